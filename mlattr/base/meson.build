@@ -1,0 +1,18 @@
+headers = files(
+  'mlattr-error.h',
+  'mlattr-immutable.h',
+  'mlattr-limits.h',
+  'mlattr-macros.h',
+  'mlattr-progress.h',
+  'mlattr-save-stream.h',
+)
+
+sources = files(
+  'mlattr-checked.c',
+  'mlattr-error.c',
+  'mlattr-immutable.c',
+  'mlattr-memory.c',
+  'mlattr-parallel.c',
+  'mlattr-save-stream.c',
+  'mlattr-sink.c',
+)

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-macros.h>
+
+G_BEGIN_DECLS
+
+#define MLATTR_TYPE_IMMUTABLE (mlattr_immutable_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrImmutable, mlattr_immutable, MLATTR, IMMUTABLE, GObject)
+
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_immutable_equal (MlattrImmutable *self, MlattrImmutable *other);
+MLATTR_AVAILABLE_IN_1_0
+guint mlattr_immutable_hash (MlattrImmutable *self);
+
+G_END_DECLS

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-macros.h>
+
+G_BEGIN_DECLS
+
+/**
+ * MLATTR_DYNAMIC:
+ *
+ * MLIR's `?`: a size, stride or offset that is not known. It is exact in JavaScript too.
+ */
+#define MLATTR_DYNAMIC G_GINT64_CONSTANT (-9007199254740991)
+
+/**
+ * MLATTR_MAX_NESTING:
+ *
+ * How deep types, attributes, locations and affine expressions may nest in each other.
+ */
+#define MLATTR_MAX_NESTING 256
+
+/**
+ * MLATTR_MAX_RANK:
+ *
+ * The most dimensions that a shape may have.
+ */
+#define MLATTR_MAX_RANK 64
+
+/**
+ * MLATTR_MAX_INTEGER_WIDTH:
+ *
+ * The most bits in an integer type, as in MLIR.
+ */
+#define MLATTR_MAX_INTEGER_WIDTH 16777215
+
+/**
+ * MLATTR_MAX_ELEMENT_WIDTH:
+ *
+ * The most bits in an integer that is an element of tensor data.
+ */
+#define MLATTR_MAX_ELEMENT_WIDTH 4096
+
+/**
+ * MLATTR_MAX_EXPANSION:
+ *
+ * How many bytes a value may grow by when the parts that it uses more than once, through aliases
+ * or shared bytecode entries, are written out in full. A part counts as its data plus 16 bytes.
+ * This bounds the work of printing, comparing and hashing.
+ */
+#define MLATTR_MAX_EXPANSION 67108864
+
+G_END_DECLS

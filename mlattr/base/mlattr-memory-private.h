@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-error-private.h>
+
+/* Uninitialized memory for @count items, aligned to 64 bytes and on huge pages where it is large.
+ * Fill it through @data before sharing the result. Lack of memory is an error. */
+GBytes *mlattr_bytes_allocate (guint64 count, gsize item_size, guint8 **data, GError **error);
+
+/* The same, zeroed without touching the pages. */
+GBytes *
+mlattr_bytes_allocate_zeroed (guint64 count, gsize item_size, guint8 **data, GError **error);

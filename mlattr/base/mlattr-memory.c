@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/base/mlattr-memory-private.h>
+
+#include <string.h>
+#include <sys/mman.h>
+
+#define ALIGNMENT 64
+#define HUGE_PAGE ((gsize) 2 << 20)
+
+typedef struct
+{
+  void *start;
+  gsize size;
+} Mapping;
+
+static void
+unmap (gpointer data)
+{
+  Mapping *mapping = data;
+
+  munmap (mapping->start, mapping->size);
+  g_free (mapping);
+}
+
+/* Large blocks bypass malloc(), so that they return to the system as soon as they are dropped. */
+static GBytes *
+allocate (guint64 count, gsize item_size, gboolean zeroed, guint8 **data, GError **error)
+{
+  gssize size;
+  Mapping mapping = { MAP_FAILED };
+
+  if (__builtin_mul_overflow (count, item_size, &size))
+    return mlattr_fail_null (error, LIMIT,
+                             "%" G_GUINT64_FORMAT " elements of %zu bytes do not fit in memory",
+                             count, item_size);
+
+  if ((gsize) size < HUGE_PAGE)
+    {
+      *data = g_aligned_alloc (MAX (size, 1), 1, ALIGNMENT);
+      if (zeroed)
+        memset (*data, 0, size);
+      return g_bytes_new_with_free_func (*data, size, g_aligned_free, *data);
+    }
+
+  mapping.size = size + HUGE_PAGE;
+  mapping.start =
+      mmap (NULL, mapping.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping.start == MAP_FAILED)
+    return mlattr_fail_null (error, LIMIT, "%zd bytes do not fit in memory", size);
+
+  *data = (guint8 *) mapping.start + -(guintptr) mapping.start % HUGE_PAGE;
+#ifdef MADV_HUGEPAGE
+  if (!zeroed)
+    madvise (*data, size, MADV_HUGEPAGE);
+#endif
+  return g_bytes_new_with_free_func (*data, size, unmap, g_memdup2 (&mapping, sizeof mapping));
+}
+
+GBytes *
+mlattr_bytes_allocate (guint64 count, gsize item_size, guint8 **data, GError **error)
+{
+  return allocate (count, item_size, FALSE, data, error);
+}
+
+GBytes *
+mlattr_bytes_allocate_zeroed (guint64 count, gsize item_size, guint8 **data, GError **error)
+{
+  return allocate (count, item_size, TRUE, data, error);
+}

@@ -1,0 +1,223 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/base/mlattr-save-stream.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+/**
+ * SECTION:mlattr-save-stream
+ * @title: MlattrSaveStream
+ * @short_description: Replaces a file whole or not at all
+ *
+ * What is written goes to a temporary file beside the target. mlattr_save_stream_commit() syncs it
+ * and renames it over the target; closing or dropping the stream without that removes it. So a
+ * failure, a cancellation or a crash leaves the old file, and whoever has that file mapped keeps
+ * seeing the old bytes.
+ *
+ * Symbolic links are followed and the target's permissions are kept. A target that is not a
+ * regular file, such as a pipe, is written directly.
+ */
+
+#define MAX_LINKS 40
+
+struct _MlattrSaveStream
+{
+  GOutputStream parent_instance;
+
+  int fd;
+  char *target;
+  char *temporary; /* NULL if the target is written directly */
+  gboolean has_failed;
+};
+
+struct _MlattrSaveStreamClass
+{
+  GOutputStreamClass parent_class;
+};
+
+G_DEFINE_FINAL_TYPE (MlattrSaveStream, mlattr_save_stream, G_TYPE_OUTPUT_STREAM)
+
+static gboolean
+fail_with (MlattrSaveStream *self, int number, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (self->target != NULL ? self->target : "");
+
+  /* Writing from a mapping of a file that was cut short is EFAULT, not SIGBUS. */
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (number), "cannot write %s: %s", name,
+               number == EFAULT ? "the file changed while being read" : g_strerror (number));
+  self->has_failed = TRUE;
+  return FALSE;
+}
+
+static gssize
+mlattr_save_stream_write (GOutputStream *stream,
+                          const void *buffer,
+                          gsize count,
+                          GCancellable *cancellable,
+                          GError **error)
+{
+  MlattrSaveStream *self = MLATTR_SAVE_STREAM (stream);
+  gssize written;
+
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    {
+      self->has_failed = TRUE;
+      return -1;
+    }
+
+  do
+    written = write (self->fd, buffer, count);
+  while (written < 0 && errno == EINTR);
+  if (written < 0)
+    fail_with (self, errno, error);
+
+#ifdef SYNC_FILE_RANGE_WRITE
+  /* Sets the disk to work now, so that the final sync has little left to wait for. */
+  if (written >= 1 << 20)
+    sync_file_range (self->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+  return written;
+}
+
+static gboolean
+mlattr_save_stream_close (GOutputStream *stream, GCancellable *cancellable, GError **error)
+{
+  MlattrSaveStream *self = MLATTR_SAVE_STREAM (stream);
+
+  if (self->fd >= 0)
+    close (g_steal_fd (&self->fd));
+  if (self->temporary != NULL)
+    g_unlink (self->temporary);
+  g_clear_pointer (&self->temporary, g_free);
+  return TRUE;
+}
+
+static void
+mlattr_save_stream_finalize (GObject *object)
+{
+  g_free (MLATTR_SAVE_STREAM (object)->target);
+  G_OBJECT_CLASS (mlattr_save_stream_parent_class)->finalize (object);
+}
+
+static void
+mlattr_save_stream_class_init (MlattrSaveStreamClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = mlattr_save_stream_finalize;
+  G_OUTPUT_STREAM_CLASS (klass)->write_fn = mlattr_save_stream_write;
+  G_OUTPUT_STREAM_CLASS (klass)->close_fn = mlattr_save_stream_close;
+}
+
+static void
+mlattr_save_stream_init (MlattrSaveStream *self)
+{
+  self->fd = -1;
+}
+
+/* Unlike realpath(), this also follows a link to a file that does not exist yet. */
+static void
+follow_links (MlattrSaveStream *self)
+{
+  for (int i = 0; i < MAX_LINKS; i++)
+    {
+      g_autofree char *link = g_file_read_link (self->target, NULL);
+      if (link == NULL)
+        return;
+
+      g_autofree char *folder = g_path_get_dirname (self->target);
+      g_free (self->target);
+      self->target = g_build_filename (g_path_is_absolute (link) ? "/" : folder, link, NULL);
+    }
+}
+
+/* Leaves the cause of a failure in errno. */
+static gboolean
+open_target (MlattrSaveStream *self)
+{
+  GStatBuf old;
+  gboolean exists = g_stat (self->target, &old) == 0;
+
+  if (exists ? g_access (self->target, W_OK) != 0 : errno != ENOENT)
+    return FALSE;
+  if (exists && !S_ISREG (old.st_mode))
+    return (self->fd = g_open (self->target, O_WRONLY | O_CLOEXEC, 0)) >= 0;
+
+  follow_links (self);
+  char *folder = g_path_get_dirname (self->target);
+  self->temporary = g_build_filename (folder, ".mlattr-XXXXXX", NULL);
+  g_free (folder);
+
+  self->fd = g_mkstemp_full (self->temporary, O_WRONLY | O_CLOEXEC, exists ? 0600 : 0666);
+  if (self->fd < 0 || !exists)
+    return self->fd >= 0;
+
+  /* If the group cannot be kept, its rights must not pass to ours. */
+  if (fchown (self->fd, old.st_uid, old.st_gid) != 0 && fchown (self->fd, -1, old.st_gid) != 0)
+    old.st_mode &= ~S_IRWXG;
+  return fchmod (self->fd, old.st_mode & 0777) == 0;
+}
+
+/**
+ * mlattr_save_stream_new:
+ * @file: the file to create or replace; it must have a local path
+ * @error: return location for a #GError
+ *
+ * Starts replacing a file.
+ *
+ * Returns: (transfer full): the stream, or %NULL if the file or its folder cannot be written
+ */
+MlattrSaveStream *
+mlattr_save_stream_new (GFile *file, GError **error)
+{
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+
+  g_autoptr (MlattrSaveStream) self = g_object_new (MLATTR_TYPE_SAVE_STREAM, NULL);
+
+  self->target = g_file_get_path (file);
+  if (self->target == NULL)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                   "only a file with a local path can be replaced safely");
+      return NULL;
+    }
+  if (!open_target (self))
+    {
+      fail_with (self, errno, error);
+      return NULL;
+    }
+  return g_steal_pointer (&self);
+}
+
+/**
+ * mlattr_save_stream_commit:
+ * @self: a stream
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Puts what was written in place of the target, and closes the stream. This fails if any write
+ * did.
+ *
+ * Returns: whether the target was replaced
+ */
+gboolean
+mlattr_save_stream_commit (MlattrSaveStream *self, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_SAVE_STREAM (self), FALSE);
+
+  if (self->fd < 0 || self->has_failed)
+    return fail_with (self, self->has_failed ? EIO : EBADF, error);
+
+  if (self->temporary != NULL)
+    {
+      if (g_fsync (self->fd) != 0)
+        return fail_with (self, errno, error);
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      if (g_rename (self->temporary, self->target) != 0)
+        return fail_with (self, errno, error);
+      g_clear_pointer (&self->temporary, g_free);
+    }
+  return g_output_stream_close (G_OUTPUT_STREAM (self), NULL, error);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-macros.h>
+
+G_BEGIN_DECLS
+
+#define MLATTR_TYPE_SAVE_STREAM (mlattr_save_stream_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrSaveStream,
+                                mlattr_save_stream,
+                                MLATTR,
+                                SAVE_STREAM,
+                                GOutputStream)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrSaveStream *mlattr_save_stream_new (GFile *file, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+gboolean
+mlattr_save_stream_commit (MlattrSaveStream *self, GCancellable *cancellable, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/attributes/mlattr-elements-attr.h>
+
+G_BEGIN_DECLS
+
+/**
+ * MlattrStorage:
+ * @MLATTR_STORAGE_INLINE: every element stands in the attribute
+ * @MLATTR_STORAGE_SPLAT: one element stands for all
+ * @MLATTR_STORAGE_SPARSE: only some elements are given, and the rest are zero
+ * @MLATTR_STORAGE_RESOURCE: the data is a blob in the file's resource section
+ * @MLATTR_STORAGE_NO_DATA: a resource whose blob is not in the file
+ *
+ * How a file holds a constant.
+ */
+typedef enum
+{
+  MLATTR_STORAGE_INLINE,
+  MLATTR_STORAGE_SPLAT,
+  MLATTR_STORAGE_SPARSE,
+  MLATTR_STORAGE_RESOURCE,
+  MLATTR_STORAGE_NO_DATA,
+} MlattrStorage;
+
+MLATTR_AVAILABLE_IN_1_0
+const char *mlattr_storage_to_string (MlattrStorage storage);
+
+#define MLATTR_TYPE_CONSTANT (mlattr_constant_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrConstant, mlattr_constant, MLATTR, CONSTANT, GObject)
+
+MLATTR_AVAILABLE_IN_1_0
+const char *mlattr_constant_get_name (MlattrConstant *self);
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_constant_has_generated_name (MlattrConstant *self);
+MLATTR_AVAILABLE_IN_1_0
+MlattrShapedType *mlattr_constant_get_value_type (MlattrConstant *self);
+MLATTR_AVAILABLE_IN_1_0
+MlattrStorage mlattr_constant_get_storage (MlattrConstant *self);
+MLATTR_AVAILABLE_IN_1_0
+guint64 mlattr_constant_get_size (MlattrConstant *self);
+MLATTR_AVAILABLE_IN_1_0
+guint64 mlattr_constant_get_offset (MlattrConstant *self);
+MLATTR_AVAILABLE_IN_1_0
+guint64 mlattr_constant_get_line (MlattrConstant *self);
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_constant_check (MlattrConstant *self, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrElementsAttr *mlattr_constant_get_value (MlattrConstant *self, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/document/mlattr-document.h>
+
+G_BEGIN_DECLS
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrDocument *
+mlattr_document_new_from_file (GFile *file, GCancellable *cancellable, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrDocument *mlattr_document_new_from_mapped_file (const char *filename, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrDocument *
+mlattr_document_new_from_stream (GInputStream *stream, GCancellable *cancellable, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+void mlattr_document_load_async (GFile *file,
+                                 GCancellable *cancellable,
+                                 MlattrProgressFunc progress,
+                                 gpointer progress_data,
+                                 GDestroyNotify progress_destroy,
+                                 GAsyncReadyCallback callback,
+                                 gpointer user_data);
+MLATTR_AVAILABLE_IN_1_0
+MlattrDocument *mlattr_document_load_finish (GAsyncResult *result, GError **error);
+
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_document_write (MlattrDocument *self,
+                                GOutputStream *stream,
+                                GCancellable *cancellable,
+                                MlattrProgressFunc progress,
+                                gpointer progress_data,
+                                GError **error);
+MLATTR_AVAILABLE_IN_1_0
+gboolean
+mlattr_document_save (MlattrDocument *self, GFile *file, GCancellable *cancellable, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+void mlattr_document_save_async (MlattrDocument *self,
+                                 GFile *file,
+                                 GCancellable *cancellable,
+                                 MlattrProgressFunc progress,
+                                 gpointer progress_data,
+                                 GDestroyNotify progress_destroy,
+                                 GAsyncReadyCallback callback,
+                                 gpointer user_data);
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_document_save_finish (MlattrDocument *self, GAsyncResult *result, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-progress.h>
+#include <mlattr/document/mlattr-constant.h>
+
+G_BEGIN_DECLS
+
+/**
+ * MlattrFileFormat:
+ * @MLATTR_FILE_FORMAT_TEXT: MLIR's textual form, usually `.mlir`
+ * @MLATTR_FILE_FORMAT_BYTECODE: MLIR's binary form, usually `.mlirbc`
+ *
+ * The two forms of an MLIR file.
+ */
+typedef enum
+{
+  MLATTR_FILE_FORMAT_TEXT,
+  MLATTR_FILE_FORMAT_BYTECODE,
+} MlattrFileFormat;
+
+#define MLATTR_TYPE_DOCUMENT (mlattr_document_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDocument, mlattr_document, MLATTR, DOCUMENT, GObject)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrDocument *mlattr_document_new_from_bytes (GBytes *bytes, GError **error);
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrFileFormat mlattr_document_get_format (MlattrDocument *self);
+MLATTR_AVAILABLE_IN_1_0
+guint mlattr_document_get_n_constants (MlattrDocument *self);
+MLATTR_AVAILABLE_IN_1_0
+MlattrConstant *mlattr_document_get_constant (MlattrDocument *self, guint64 index, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrConstant *mlattr_document_lookup (MlattrDocument *self, const char *name, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_document_contains (MlattrDocument *self, const char *name);
+
+G_END_DECLS

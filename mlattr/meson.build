@@ -1,0 +1,84 @@
+public_headers = []
+library_sources = []
+
+# A folder includes only those before it. Each sets `headers` (the public ones) and `sources`.
+foreach folder : ['base', 'numeric', 'values', 'ir', 'text', 'bytecode', 'document']
+  subdir(folder)
+  install_headers(headers, subdir: api_name / 'mlattr' / folder, preserve_path: true)
+  public_headers += headers
+  library_sources += sources
+endforeach
+install_headers('mlattr.h', subdir: api_name / 'mlattr')
+
+library_deps = [gio_dep, json_dep, gmp_dep, xxhash_dep, math_dep]
+
+# Tests link this to reach private functions.
+mlattr_internal = static_library(
+  'mlattr-internal',
+  library_sources,
+  include_directories: root_include,
+  dependencies: library_deps,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+mlattr_internal_dep = declare_dependency(
+  link_with: mlattr_internal,
+  include_directories: root_include,
+  dependencies: library_deps,
+)
+
+mlattr_library = shared_library(
+  api_name,
+  link_whole: mlattr_internal,
+  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+  dependencies: library_deps,
+  soversion: 0,
+  install: true,
+)
+mlattr_dep = declare_dependency(
+  link_with: mlattr_library,
+  include_directories: root_include,
+  dependencies: gio_dep,
+)
+meson.override_dependency(api_name, mlattr_dep)
+
+import('pkgconfig').generate(
+  mlattr_library,
+  name: api_name,
+  description: 'MLIR types, attributes and model weights without LLVM',
+  subdirs: api_name,
+  requires: gio_dep,
+)
+
+gir_scanner = find_program('g-ir-scanner', required: get_option('introspection'))
+if gir_scanner.found()
+  mlattr_gir = gnome.generate_gir(
+    mlattr_library,
+    sources: public_headers + library_sources,
+    namespace: 'Mlattr',
+    nsversion: api_version,
+    identifier_prefix: 'Mlattr',
+    symbol_prefix: 'mlattr',
+    includes: 'Gio-2.0',
+    header: 'mlattr/mlattr.h',
+    export_packages: api_name,
+    include_directories: root_include,
+    extra_args: ['--quiet', '--warn-all'],
+    fatal_warnings: get_option('werror'),
+    install: true,
+  )
+endif
+
+vapigen = find_program('vapigen', required: get_option('vapi'))
+if gir_scanner.found() and vapigen.found()
+  mlattr_vapi = gnome.generate_vapi(
+    api_name,
+    sources: mlattr_gir[0],
+    packages: 'gio-2.0',
+    install: true,
+  )
+endif
+
+subdir('cli')
+subdir('python')
+subdir('inspector')

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-error.h>
+#include <mlattr/base/mlattr-immutable.h>
+#include <mlattr/base/mlattr-limits.h>
+#include <mlattr/base/mlattr-macros.h>
+#include <mlattr/base/mlattr-progress.h>
+#include <mlattr/base/mlattr-save-stream.h>
+
+#include <mlattr/numeric/mlattr-float-format.h>
+
+#include <mlattr/values/attributes/mlattr-attribute.h>
+#include <mlattr/values/attributes/mlattr-container-attrs.h>
+#include <mlattr/values/attributes/mlattr-dense-array-attr.h>
+#include <mlattr/values/attributes/mlattr-dense-attrs.h>
+#include <mlattr/values/attributes/mlattr-elements-attr.h>
+#include <mlattr/values/attributes/mlattr-layout-attrs.h>
+#include <mlattr/values/attributes/mlattr-location.h>
+#include <mlattr/values/attributes/mlattr-number-attrs.h>
+#include <mlattr/values/attributes/mlattr-simple-attrs.h>
+#include <mlattr/values/attributes/mlattr-sparse-attr.h>
+#include <mlattr/values/attributes/mlattr-string-attrs.h>
+#include <mlattr/values/mlattr-affine-expr.h>
+#include <mlattr/values/mlattr-difference.h>
+#include <mlattr/values/mlattr-layout.h>
+#include <mlattr/values/mlattr-opaque.h>
+#include <mlattr/values/mlattr-statistics.h>
+#include <mlattr/values/mlattr-subview.h>
+#include <mlattr/values/mlattr-view-data.h>
+#include <mlattr/values/mlattr-view.h>
+#include <mlattr/values/types/mlattr-list-types.h>
+#include <mlattr/values/types/mlattr-memref-type.h>
+#include <mlattr/values/types/mlattr-scalar-types.h>
+#include <mlattr/values/types/mlattr-shaped-type.h>
+#include <mlattr/values/types/mlattr-tensor-types.h>
+#include <mlattr/values/types/mlattr-type.h>
+
+#include <mlattr/text/mlattr-text.h>
+
+#include <mlattr/document/mlattr-constant.h>
+#include <mlattr/document/mlattr-document-edit.h>
+#include <mlattr/document/mlattr-document-io.h>
+#include <mlattr/document/mlattr-document.h>

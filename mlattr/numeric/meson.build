@@ -1,0 +1,2 @@
+headers = files('mlattr-float-format.h')
+sources = []

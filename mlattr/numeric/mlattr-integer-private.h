@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/numeric/mlattr-encoding-private.h>
+
+#include <gmp.h>
+
+/* One part of an integer encoding, of any width, to and from GMP. */
+void mlattr_integer_load (mpz_t value, const MlattrEncoding *encoding, const guint8 *bits);
+
+/* Stores the low bits of the two's complement, whether or not the value fits. */
+void mlattr_integer_store (const mpz_t value, const MlattrEncoding *encoding, guint8 *bits);
+gboolean mlattr_integer_fits (const mpz_t value, const MlattrEncoding *encoding);
+
+/* For widths up to 64: the value, extended by its sign if the encoding has one. */
+guint64 mlattr_integer_load_word (const MlattrEncoding *encoding, const guint8 *bits);

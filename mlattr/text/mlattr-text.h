@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/attributes/mlattr-attribute.h>
+#include <mlattr/values/mlattr-affine-expr.h>
+
+G_BEGIN_DECLS
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrType *mlattr_type_parse (const char *text, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+char *mlattr_type_to_string (MlattrType *self);
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrAttribute *mlattr_attribute_parse (const char *text, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+char *mlattr_attribute_to_string (MlattrAttribute *self);
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_attribute_print (MlattrAttribute *self,
+                                 GOutputStream *stream,
+                                 GCancellable *cancellable,
+                                 GError **error);
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrAffineExpr *mlattr_affine_expr_parse (const char *text, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+char *mlattr_affine_expr_to_string (MlattrAffineExpr *self);
+
+G_END_DECLS

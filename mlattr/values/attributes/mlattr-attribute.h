@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/types/mlattr-type.h>
+
+G_BEGIN_DECLS
+
+#define MLATTR_TYPE_ATTRIBUTE (mlattr_attribute_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrAttribute,
+                                mlattr_attribute,
+                                MLATTR,
+                                ATTRIBUTE,
+                                MlattrImmutable)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrType *mlattr_attribute_get_value_type (MlattrAttribute *self);
+
+G_END_DECLS

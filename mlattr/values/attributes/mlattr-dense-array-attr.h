@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/mlattr-view.h>
+
+G_BEGIN_DECLS
+
+#define MLATTR_TYPE_DENSE_ARRAY_ATTR (mlattr_dense_array_attr_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDenseArrayAttr,
+                                mlattr_dense_array_attr,
+                                MLATTR,
+                                DENSE_ARRAY_ATTR,
+                                MlattrAttribute)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrDenseArrayAttr *
+mlattr_dense_array_attr_new (MlattrType *element_type, GBytes *data, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrType *mlattr_dense_array_attr_get_element_type (MlattrDenseArrayAttr *self);
+MLATTR_AVAILABLE_IN_1_0
+gint64 mlattr_dense_array_attr_get_n_elements (MlattrDenseArrayAttr *self);
+MLATTR_AVAILABLE_IN_1_0
+GBytes *mlattr_dense_array_attr_get_raw_data (MlattrDenseArrayAttr *self);
+MLATTR_AVAILABLE_IN_1_0
+MlattrView *mlattr_dense_array_attr_get_view (MlattrDenseArrayAttr *self, GError **error);
+
+G_END_DECLS

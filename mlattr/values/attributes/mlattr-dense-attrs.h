@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/attributes/mlattr-elements-attr.h>
+#include <mlattr/values/attributes/mlattr-string-attrs.h>
+
+G_BEGIN_DECLS
+
+#define MLATTR_TYPE_DENSE_ELEMENTS_ATTR (mlattr_dense_elements_attr_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDenseElementsAttr,
+                                mlattr_dense_elements_attr,
+                                MLATTR,
+                                DENSE_ELEMENTS_ATTR,
+                                MlattrElementsAttr)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrDenseElementsAttr *
+mlattr_dense_elements_attr_new (MlattrShapedType *type, GBytes *data, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrDenseElementsAttr *mlattr_dense_elements_attr_new_splat (MlattrShapedType *type,
+                                                               MlattrAttribute *element,
+                                                               GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrDenseElementsAttr *
+mlattr_dense_elements_attr_new_from_view (MlattrView *view, MlattrShapedType *type, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+GBytes *mlattr_dense_elements_attr_get_raw_data (MlattrDenseElementsAttr *self);
+
+#define MLATTR_TYPE_DENSE_STRING_ELEMENTS_ATTR (mlattr_dense_string_elements_attr_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDenseStringElementsAttr,
+                                mlattr_dense_string_elements_attr,
+                                MLATTR,
+                                DENSE_STRING_ELEMENTS_ATTR,
+                                MlattrElementsAttr)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrDenseStringElementsAttr *mlattr_dense_string_elements_attr_new (MlattrShapedType *type,
+                                                                      MlattrStringAttr **strings,
+                                                                      gsize n_strings,
+                                                                      GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrStringAttr **
+mlattr_dense_string_elements_attr_get_strings (MlattrDenseStringElementsAttr *self,
+                                               gsize *n_strings);
+
+#define MLATTR_TYPE_DENSE_RESOURCE_ELEMENTS_ATTR (mlattr_dense_resource_elements_attr_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDenseResourceElementsAttr,
+                                mlattr_dense_resource_elements_attr,
+                                MLATTR,
+                                DENSE_RESOURCE_ELEMENTS_ATTR,
+                                MlattrElementsAttr)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrDenseResourceElementsAttr *mlattr_dense_resource_elements_attr_new (MlattrShapedType *type,
+                                                                          MlattrStringAttr *key,
+                                                                          GBytes *data,
+                                                                          guint alignment,
+                                                                          GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrStringAttr *
+mlattr_dense_resource_elements_attr_get_key (MlattrDenseResourceElementsAttr *self);
+MLATTR_AVAILABLE_IN_1_0
+GBytes *mlattr_dense_resource_elements_attr_get_raw_data (MlattrDenseResourceElementsAttr *self);
+MLATTR_AVAILABLE_IN_1_0
+guint mlattr_dense_resource_elements_attr_get_alignment (MlattrDenseResourceElementsAttr *self);
+
+G_END_DECLS

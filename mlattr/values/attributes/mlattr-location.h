@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/attributes/mlattr-string-attrs.h>
+
+G_BEGIN_DECLS
+
+#define MLATTR_TYPE_LOCATION (mlattr_location_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrLocation, mlattr_location, MLATTR, LOCATION, MlattrAttribute)
+
+#define MLATTR_TYPE_UNKNOWN_LOC (mlattr_unknown_loc_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrUnknownLoc,
+                                mlattr_unknown_loc,
+                                MLATTR,
+                                UNKNOWN_LOC,
+                                MlattrLocation)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrUnknownLoc *mlattr_unknown_loc_new (void);
+
+#define MLATTR_TYPE_FILE_LINE_COL_LOC (mlattr_file_line_col_loc_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrFileLineColLoc,
+                                mlattr_file_line_col_loc,
+                                MLATTR,
+                                FILE_LINE_COL_LOC,
+                                MlattrLocation)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrFileLineColLoc *
+mlattr_file_line_col_loc_new (MlattrStringAttr *filename, guint line, guint column, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrFileLineColLoc *mlattr_file_line_col_loc_new_range (MlattrStringAttr *filename,
+                                                          guint line,
+                                                          guint column,
+                                                          guint end_line,
+                                                          guint end_column,
+                                                          GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrStringAttr *mlattr_file_line_col_loc_get_filename (MlattrFileLineColLoc *self);
+MLATTR_AVAILABLE_IN_1_0
+guint mlattr_file_line_col_loc_get_line (MlattrFileLineColLoc *self);
+MLATTR_AVAILABLE_IN_1_0
+guint mlattr_file_line_col_loc_get_column (MlattrFileLineColLoc *self);
+MLATTR_AVAILABLE_IN_1_0
+guint mlattr_file_line_col_loc_get_end_line (MlattrFileLineColLoc *self);
+MLATTR_AVAILABLE_IN_1_0
+guint mlattr_file_line_col_loc_get_end_column (MlattrFileLineColLoc *self);
+
+#define MLATTR_TYPE_NAME_LOC (mlattr_name_loc_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrNameLoc, mlattr_name_loc, MLATTR, NAME_LOC, MlattrLocation)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrNameLoc *mlattr_name_loc_new (MlattrStringAttr *name, MlattrLocation *child, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrStringAttr *mlattr_name_loc_get_name (MlattrNameLoc *self);
+MLATTR_AVAILABLE_IN_1_0
+MlattrLocation *mlattr_name_loc_get_child (MlattrNameLoc *self);
+
+#define MLATTR_TYPE_CALL_SITE_LOC (mlattr_call_site_loc_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrCallSiteLoc,
+                                mlattr_call_site_loc,
+                                MLATTR,
+                                CALL_SITE_LOC,
+                                MlattrLocation)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrCallSiteLoc *
+mlattr_call_site_loc_new (MlattrLocation *callee, MlattrLocation *caller, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrLocation *mlattr_call_site_loc_get_callee (MlattrCallSiteLoc *self);
+MLATTR_AVAILABLE_IN_1_0
+MlattrLocation *mlattr_call_site_loc_get_caller (MlattrCallSiteLoc *self);
+
+#define MLATTR_TYPE_FUSED_LOC (mlattr_fused_loc_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrFusedLoc, mlattr_fused_loc, MLATTR, FUSED_LOC, MlattrLocation)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrLocation *mlattr_location_fuse (MlattrLocation **locations,
+                                      gsize n_locations,
+                                      MlattrAttribute *metadata,
+                                      GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrLocation **mlattr_fused_loc_get_locations (MlattrFusedLoc *self, gsize *n_locations);
+MLATTR_AVAILABLE_IN_1_0
+MlattrAttribute *mlattr_fused_loc_get_metadata (MlattrFusedLoc *self);
+
+G_END_DECLS

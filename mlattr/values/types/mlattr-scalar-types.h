@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/numeric/mlattr-float-format.h>
+#include <mlattr/values/types/mlattr-type.h>
+
+G_BEGIN_DECLS
+
+/**
+ * MlattrSignedness:
+ * @MLATTR_SIGNEDNESS_SIGNLESS: as in `i32`; reads as signed, except that `i1` is 0 or 1
+ * @MLATTR_SIGNEDNESS_SIGNED: as in `si32`
+ * @MLATTR_SIGNEDNESS_UNSIGNED: as in `ui32`
+ *
+ * What an integer type says about its sign.
+ */
+typedef enum
+{
+  MLATTR_SIGNEDNESS_SIGNLESS,
+  MLATTR_SIGNEDNESS_SIGNED,
+  MLATTR_SIGNEDNESS_UNSIGNED,
+} MlattrSignedness;
+
+#define MLATTR_TYPE_INTEGER_TYPE (mlattr_integer_type_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrIntegerType,
+                                mlattr_integer_type,
+                                MLATTR,
+                                INTEGER_TYPE,
+                                MlattrType)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrIntegerType *
+mlattr_integer_type_new (guint width, MlattrSignedness signedness, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+guint mlattr_integer_type_get_width (MlattrIntegerType *self);
+MLATTR_AVAILABLE_IN_1_0
+MlattrSignedness mlattr_integer_type_get_signedness (MlattrIntegerType *self);
+
+#define MLATTR_TYPE_INDEX_TYPE (mlattr_index_type_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrIndexType, mlattr_index_type, MLATTR, INDEX_TYPE, MlattrType)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrIndexType *mlattr_index_type_new (void);
+
+#define MLATTR_TYPE_FLOAT_TYPE (mlattr_float_type_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrFloatType, mlattr_float_type, MLATTR, FLOAT_TYPE, MlattrType)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrFloatType *mlattr_float_type_new (MlattrFloatFormat format);
+MLATTR_AVAILABLE_IN_1_0
+MlattrFloatFormat mlattr_float_type_get_format (MlattrFloatType *self);
+MLATTR_AVAILABLE_IN_1_0
+guint mlattr_float_type_get_width (MlattrFloatType *self);
+
+#define MLATTR_TYPE_NONE_TYPE (mlattr_none_type_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrNoneType, mlattr_none_type, MLATTR, NONE_TYPE, MlattrType)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrNoneType *mlattr_none_type_new (void);
+
+#define MLATTR_TYPE_COMPLEX_TYPE (mlattr_complex_type_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrComplexType,
+                                mlattr_complex_type,
+                                MLATTR,
+                                COMPLEX_TYPE,
+                                MlattrType)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrComplexType *mlattr_complex_type_new (MlattrType *element_type, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrType *mlattr_complex_type_get_element_type (MlattrComplexType *self);
+
+G_END_DECLS

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/types/mlattr-type.h>
+
+G_BEGIN_DECLS
+
+#define MLATTR_TYPE_SHAPED_TYPE (mlattr_shaped_type_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrShapedType,
+                                mlattr_shaped_type,
+                                MLATTR,
+                                SHAPED_TYPE,
+                                MlattrType)
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrType *mlattr_shaped_type_get_element_type (MlattrShapedType *self);
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_shaped_type_has_rank (MlattrShapedType *self);
+MLATTR_AVAILABLE_IN_1_0
+gsize mlattr_shaped_type_get_rank (MlattrShapedType *self);
+MLATTR_AVAILABLE_IN_1_0
+const gint64 *mlattr_shaped_type_get_shape (MlattrShapedType *self, gsize *rank);
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_shaped_type_has_static_shape (MlattrShapedType *self);
+MLATTR_AVAILABLE_IN_1_0
+gint64 mlattr_shaped_type_get_n_elements (MlattrShapedType *self, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-immutable.h>
+
+G_BEGIN_DECLS
+
+#define MLATTR_TYPE_TYPE (mlattr_type_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrType, mlattr_type, MLATTR, TYPE, MlattrImmutable)
+
+MLATTR_AVAILABLE_IN_1_0
+gsize mlattr_type_get_element_size (MlattrType *self);
+
+G_END_DECLS

@@ -1,0 +1,79 @@
+"""Shared fixtures, and TAP output so that meson counts each test."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class TapReporter:
+    def __init__(self):
+        self.count = 0
+
+    def pytest_runtest_logreport(self, report):
+        if report.passed and getattr(report, "when", None) != "call":
+            return
+        self.count += 1
+        name = report.nodeid.replace("#", " ")
+        if report.skipped:
+            print(f"ok {self.count} {name} # SKIP {report.longrepr[2]}")
+        elif report.passed:
+            print(f"ok {self.count} {name}")
+        else:
+            print(f"not ok {self.count} {name}")
+            for line in report.longreprtext.splitlines():
+                print(f"# {line}")
+
+    pytest_collectreport = pytest_runtest_logreport
+
+    def pytest_sessionfinish(self):
+        print(f"1..{self.count}")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--tap", action="store_true", help="report in the Test Anything Protocol")
+
+
+def pytest_configure(config):
+    if config.getoption("tap"):
+        config.pluginmanager.register(TapReporter())
+
+
+@pytest.fixture(scope="session")
+def root():
+    """The top of the source tree."""
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def digits():
+    """The example model."""
+    return ROOT / "docs/examples/digits.mlirbc"
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """A folder of real models that lies beside the source tree, where there is one."""
+    folder = ROOT.parent / "shared/corpus"
+    if not folder.is_dir():
+        pytest.skip("the corpus of real models is not beside the source tree")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def mlir_opt():
+    """Runs a release of mlir-opt and returns its output; None if it refuses and need not load."""
+
+    def run(*arguments, text=None, release=22, must_load=True):
+        program = shutil.which(f"mlir-opt-{release}")
+        if program is None:
+            pytest.skip(f"mlir-opt-{release} is not installed")
+        command = [program, "--allow-unregistered-dialect", *map(str, arguments)]
+        done = subprocess.run(command, input=(text or "").encode(), capture_output=True)
+        assert not (must_load and done.returncode), done.stderr.decode(errors="replace")[:2000]
+        return None if done.returncode else done.stdout.decode()
+
+    return run
