@@ -1,2 +1,24 @@
 headers = files('mlattr-float-format.h')
-sources = []
+
+# These need no GLib, so the tests can build them for another processor.
+kernel_sources = files(
+  'mlattr-kernels.c',
+  'mlattr-kernels-scalar.c',
+)
+
+sources = kernel_sources + files(
+  'mlattr-attempt.c',
+  'mlattr-block.c',
+  'mlattr-bulk.c',
+  'mlattr-convert.c',
+  'mlattr-decimal-parse.c',
+  'mlattr-decimal-print.c',
+  'mlattr-exact.c',
+  'mlattr-float-format.c',
+  'mlattr-gather.c',
+  'mlattr-integer.c',
+  'mlattr-real.c',
+  'mlattr-scale.c',
+  'mlattr-summary.c',
+  'mlattr-words.c',
+)

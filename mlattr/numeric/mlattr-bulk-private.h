@@ -7,6 +7,9 @@
 /* Bulk work on bytes, with the best kernels for the machine and on several threads where that
  * pays. No pointer needs to be aligned. */
 
+/* Bytes of output that are worth a thread: a huge page, so that no two threads fault in one. */
+#define MLATTR_BULK_GRAIN ((gsize) 2 << 20)
+
 /* Reads 2 × @size digits of either case. Returns how many bytes precede the first bad digit. */
 gsize mlattr_hex_decode (const char *digits, guint8 *bytes, gsize size);
 

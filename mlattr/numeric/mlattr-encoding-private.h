@@ -39,6 +39,13 @@ mlattr_encoding_get_size (const MlattrEncoding *self)
   return mlattr_encoding_get_part_size (self) * (self->is_complex ? 2 : 1);
 }
 
+static inline gboolean
+mlattr_encoding_has_same_parts (const MlattrEncoding *self, const MlattrEncoding *other)
+{
+  return self->kind == other->kind && self->width == other->width
+         && (self->kind != MLATTR_NUMBER_FLOAT || self->format == other->format);
+}
+
 const char *mlattr_float_format_get_name (MlattrFloatFormat format);
 guint mlattr_float_format_get_width (MlattrFloatFormat format);
 gboolean mlattr_float_format_from_name (const char *name, gsize length, MlattrFloatFormat *format);

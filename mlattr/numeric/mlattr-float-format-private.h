@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/numeric/mlattr-encoding-private.h>
+
+/* Which bit patterns of a format are not numbers. */
+typedef enum
+{
+  MLATTR_SPECIALS_IEEE,          /* the top exponent is for infinities and NaNs */
+  MLATTR_SPECIALS_ALL_ONES,      /* the largest magnitude is NaN */
+  MLATTR_SPECIALS_NEGATIVE_ZERO, /* what would be -0 is NaN */
+  MLATTR_SPECIALS_NONE,
+} MlattrSpecials;
+
+typedef struct
+{
+  const char *name;
+  guint width;
+  guint exponent_bits;
+  guint fraction_bits;
+  int bias;
+  MlattrSpecials specials;
+  gboolean stores_leading_bit; /* between the exponent and the fraction */
+  gboolean is_positive;        /* it has no sign, no zero and no subnormals */
+} MlattrFloatInfo;
+
+extern const MlattrFloatInfo mlattr_float_infos[MLATTR_N_FLOAT_FORMATS];
+
+/* Whether the format has values that no double holds. */
+static inline gboolean
+mlattr_float_format_is_wide (MlattrFloatFormat format)
+{
+  return mlattr_float_infos[format].width > 64;
+}

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/numeric/mlattr-unaligned-private.h>
+
+#include <stdbool.h>
+
+/* The inner loops, once for each instruction set. They are free of GLib, so that a bare cross
+ * compiler can test them. No pointer needs to be aligned. */
+
+#define MLATTR_HEX_DIGITS "0123456789ABCDEF"
+
+/* How to round an f32 to a narrower format. Magnitudes are given as the bits of an f32. */
+typedef struct
+{
+  uint32_t size;            /* bytes in the result */
+  uint32_t sign_position;   /* in the result */
+  uint32_t dropped_bits;    /* of the fraction */
+  uint32_t smallest_normal; /* magnitude */
+  uint32_t largest;         /* magnitude */
+  uint32_t rebias;          /* to subtract from a normal magnitude */
+  float subnormal_unit;     /* the f32 whose last bit is worth the smallest subnormal */
+  bool has_negative_zero;
+} MlattrNarrowing;
+
+/* The sums are of the differences from an origin, and are finite only if all values are. */
+typedef struct
+{
+  double sum;
+  double sum_of_squares;
+  float minimum;
+  float maximum;
+  size_t n_zeros;
+} MlattrMoments;
+
+typedef struct
+{
+  const char *name;
+
+  /* Returns how many bytes precede the first bad digit. */
+  size_t (*hex_decode) (const char *digits, uint8_t *bytes, size_t size);
+  void (*hex_encode) (const uint8_t *bytes, char *digits, size_t size);
+
+  /* To f32, keeping every bit of a NaN. */
+  void (*widen_f16) (const uint8_t *source, MlattrAnyFloat *target, size_t count);
+  void (*widen_bf16) (const uint8_t *source, MlattrAnyFloat *target, size_t count);
+  void (*widen_bytes) (const uint32_t table[256],
+                       const uint8_t *source,
+                       MlattrAnyFloat *target,
+                       size_t count);
+
+  /* From f32, to nearest even. These return false if any value is a NaN or lies beyond the
+   * largest; the results for such values, and only those, mean nothing. */
+  bool (*narrow) (const MlattrNarrowing *how,
+                  const MlattrAnyFloat *source,
+                  uint8_t *target,
+                  size_t count);
+  bool (*narrow_f16) (const MlattrNarrowing *how,
+                      const MlattrAnyFloat *source,
+                      uint8_t *target,
+                      size_t count);
+  bool (*narrow_bf16) (const MlattrNarrowing *how,
+                       const MlattrAnyFloat *source,
+                       uint8_t *target,
+                       size_t count);
+
+  /* Adds fewer than 2^32 values to @moments. The order of summation is the kernel's own. */
+  void (*add_moments) (MlattrMoments *moments,
+                       double origin,
+                       const MlattrAnyFloat *values,
+                       size_t count);
+} MlattrKernels;
+
+/* The reference. The others hand it what does not fill a vector. */
+extern const MlattrKernels mlattr_kernels_scalar;
+
+/* The fastest table that this processor runs. */
+const MlattrKernels *mlattr_kernels_detect (void);
+
+/* The same, unless the environment has MLATTR_SIMD=scalar. */
+const MlattrKernels *mlattr_kernels_get (void);
+
+static inline MlattrNarrowing
+mlattr_narrowing_make (uint32_t width,
+                       uint32_t fraction_bits,
+                       int bias,
+                       float largest,
+                       bool has_negative_zero)
+{
+  uint32_t rebias = (uint32_t) (127 - bias) << 23;
+  uint32_t dropped_bits = 23 - fraction_bits;
+
+  return (MlattrNarrowing){
+    .size = (width + 7) / 8,
+    .sign_position = width - 1,
+    .dropped_bits = dropped_bits,
+    .smallest_normal = rebias + (1 << 23),
+    .largest = mlattr_float_to_bits (largest),
+    .rebias = rebias,
+    .subnormal_unit = mlattr_float_from_bits (rebias + ((1 + dropped_bits) << 23)),
+    .has_negative_zero = has_negative_zero,
+  };
+}
