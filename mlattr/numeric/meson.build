@@ -1,8 +1,11 @@
 headers = files('mlattr-float-format.h')
 
-# These need no GLib, so the tests can build them for another processor.
+# These need no GLib, so the tests can build them for another processor. The file of an
+# instruction set is empty on any other.
 kernel_sources = files(
   'mlattr-kernels.c',
+  'mlattr-kernels-avx2.c',
+  'mlattr-kernels-neon.c',
   'mlattr-kernels-scalar.c',
 )
 

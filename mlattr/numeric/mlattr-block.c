@@ -7,36 +7,28 @@
 
 #include <math.h>
 
-/* What the kernels need to know of a format that is narrower than f32. */
-typedef struct
-{
-  gsize is_ready;
-  MlattrNarrowing narrowing;
-  guint32 widened[256]; /* if it takes one byte */
-} NarrowFormat;
-
-static const NarrowFormat *
+static const MlattrNarrowFormat *
 get_narrow_format (MlattrFloatFormat format)
 {
-  static NarrowFormat formats[MLATTR_N_FLOAT_FORMATS];
-  NarrowFormat *self = &formats[format];
+  static MlattrNarrowFormat formats[MLATTR_N_FLOAT_FORMATS];
+  static gsize is_ready[MLATTR_N_FLOAT_FORMATS];
+  MlattrNarrowFormat *self = &formats[format];
 
-  if (g_once_init_enter (&self->is_ready))
+  if (g_once_init_enter (&is_ready[format]))
     {
       const MlattrFloatInfo *info = &mlattr_float_infos[format];
       MlattrReal real = mlattr_real_get_largest (format);
       double largest;
 
       mlattr_real_to_double (&real, &largest);
-      self->narrowing =
-          mlattr_narrowing_make (info->width, info->fraction_bits, info->bias, largest,
-                                 info->specials != MLATTR_SPECIALS_NEGATIVE_ZERO);
+      *self = mlattr_narrow_format_make (info->width, info->fraction_bits, info->bias, largest,
+                                         info->specials != MLATTR_SPECIALS_NEGATIVE_ZERO);
       for (guint i = 0; info->width <= 8 && i < G_N_ELEMENTS (self->widened); i++)
         {
           real = mlattr_real_load (format, &(guint8){ i });
           mlattr_real_store (&real, MLATTR_FLOAT_FORMAT_F32, (guint8 *) &self->widened[i]);
         }
-      g_once_init_leave (&self->is_ready, TRUE);
+      g_once_init_leave (&is_ready[format], TRUE);
     }
   return self;
 }
@@ -73,8 +65,10 @@ mlattr_block_load_floats (const MlattrEncoding *from,
     for (gsize i = 0; i < count; i++, source += 3)
       ((MlattrAnyUint32 *) buffer)[i] = (guint32) (source[0] | source[1] << 8 | source[2] << 16)
                                         << 13;
+  else if (mlattr_float_infos[from->format].is_positive) /* only the table describes it */
+    mlattr_kernels_scalar.widen_bytes (get_narrow_format (from->format), source, buffer, count);
   else
-    kernels->widen_bytes (get_narrow_format (from->format)->widened, source, buffer, count);
+    kernels->widen_bytes (get_narrow_format (from->format), source, buffer, count);
   return buffer;
 }
 
@@ -218,7 +212,7 @@ convert_to_narrow (const MlattrEncoding *from,
                    gsize count)
 {
   const MlattrKernels *kernels = mlattr_kernels_get ();
-  const MlattrNarrowing *how = &get_narrow_format (to->format)->narrowing;
+  const MlattrNarrowFormat *format = get_narrow_format (to->format);
   float buffer[MLATTR_BLOCK_LENGTH];
   const MlattrAnyFloat *floats = buffer;
   gboolean in_range;
@@ -229,15 +223,15 @@ convert_to_narrow (const MlattrEncoding *from,
     round_to_odd ((const MlattrAnyDouble *) source, buffer, count);
 
   if (to->format == MLATTR_FLOAT_FORMAT_F16)
-    in_range = kernels->narrow_f16 (how, floats, target, count);
+    in_range = kernels->narrow_f16 (format, floats, target, count);
   else if (to->format == MLATTR_FLOAT_FORMAT_BF16)
-    in_range = kernels->narrow_bf16 (how, floats, target, count);
+    in_range = kernels->narrow_bf16 (format, floats, target, count);
   else
-    in_range = kernels->narrow (how, floats, target, count);
+    in_range = kernels->narrow (format, floats, target, count);
 
   return in_range
-         || mend_outliers (from, source, to, target, floats, mlattr_float_from_bits (how->largest),
-                           count);
+         || mend_outliers (from, source, to, target, floats,
+                           mlattr_float_from_bits (format->largest), count);
 }
 
 /* From f64, or from anything that fits f32. */
@@ -263,7 +257,7 @@ convert_integers_to_floats (const MlattrEncoding *from,
                             guint8 *target,
                             gsize count)
 {
-  static const MlattrEncoding f64 = { MLATTR_NUMBER_FLOAT, MLATTR_FLOAT_FORMAT_F64, 64 };
+  const MlattrEncoding f64 = mlattr_encoding_for_float (MLATTR_FLOAT_FORMAT_F64);
   double values[MLATTR_BLOCK_LENGTH];
   double stored[MLATTR_BLOCK_LENGTH];
 

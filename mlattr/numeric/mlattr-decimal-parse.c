@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include <mlattr/base/mlattr-error-private.h>
+#include <mlattr/numeric/mlattr-block-private.h>
 #include <mlattr/numeric/mlattr-decimal-private.h>
 #include <mlattr/numeric/mlattr-scale-private.h>
 
@@ -23,7 +24,7 @@
 /* The number is digits × 10^power. */
 typedef struct
 {
-  const char *digits; /* with the point among them, and without leading zeros if they are many */
+  const char *digits; /* the point may be among them */
   const char *digits_end;
   gsize n_digits;
   guint64 word; /* the digits' value, if there are at most MAX_WORD_DIGITS */
@@ -108,11 +109,26 @@ scan_literal (const char *text, const char *end, Literal *self)
   self->n_digits = self->digits_end - self->digits - 1;
   self->power = point + 1 - self->digits_end;
 
-  for (; self->n_digits > MAX_DOUBLE_DIGITS && (*self->digits == '0' || self->digits == point);
-       self->digits++)
-    self->n_digits -= self->digits != point;
-
   return scan_exponent (self->digits_end, end, &self->power);
+}
+
+/* Without a branch on how many there are, for a literal of eight digits or more. */
+static inline void
+skip_first_zeros (Literal *self)
+{
+  guint64 differences =
+      *(const MlattrAnyUint64 *) self->digits ^ *(const MlattrAnyUint64 *) "0.000000";
+  guint length = __builtin_ctzll (differences | G_GUINT64_CONSTANT (1) << 63) / 8;
+
+  self->digits += length;
+  self->n_digits -= length - (length >= 2);
+}
+
+static inline void
+skip_leading_zeros (Literal *self)
+{
+  for (; self->n_digits > 1 && (*self->digits == '0' || *self->digits == '.'); self->digits++)
+    self->n_digits -= *self->digits == '0';
 }
 
 /* Digits and a power of bounded size that round, in every format, as the literal does. */
@@ -145,17 +161,39 @@ read_long_magnitude (const Literal *self)
   return g_ascii_strtod (text->str, NULL);
 }
 
+/* A branch on the sign would be mispredicted for half of all weights. */
+static inline double
+apply_sign (const Literal *self, double magnitude)
+{
+  return mlattr_double_from_bits (mlattr_double_to_bits (magnitude)
+                                  | (guint64) self->is_negative << 63);
+}
+
 static inline double
 read_double (const Literal *self)
 {
-  double magnitude =
-      self->n_digits <= MAX_WORD_DIGITS
-          ? mlattr_scale_to_double (self->word, CLAMP (self->power, -MAX_MAGNITUDE, MAX_MAGNITUDE))
-          : read_long_magnitude (self);
+  if (self->n_digits > MAX_WORD_DIGITS)
+    return apply_sign (self, read_long_magnitude (self));
+  return apply_sign (self, mlattr_scale_to_double (
+                               self->word, CLAMP (self->power, -MAX_MAGNITUDE, MAX_MAGNITUDE)));
+}
 
-  /* A branch on the sign would be mispredicted for half of all weights. */
-  return mlattr_double_from_bits (mlattr_double_to_bits (magnitude)
-                                  | (guint64) self->is_negative << 63);
+/* An estimate within a few units of the nearest double rounds to the same f32, unless it is that
+ * near a tie. */
+static inline gboolean
+estimate_f32 (const Literal *self, guint8 *bits)
+{
+  const guint64 tie = 1 << (DBL_MANT_DIG - FLT_MANT_DIG - 1);
+  const guint64 margin = 4;
+
+  if (self->n_digits >= MAX_WORD_DIGITS || self->power > 0
+      || self->power < -MLATTR_MAX_DOUBLE_POWER)
+    return FALSE;
+
+  double estimate = (gint64) self->word / mlattr_powers_of_ten[-self->power];
+
+  *(MlattrAnyFloat *) bits = apply_sign (self, estimate);
+  return (mlattr_double_to_bits (estimate) - tie + margin) % (2 * tie) > 2 * margin;
 }
 
 static MlattrReal
@@ -173,13 +211,27 @@ read_exactly (const Literal *self)
   return real;
 }
 
+/* Takes a copy, so that the caller's can stay in registers. */
 static MlattrFit
-store_literal (const Literal *self, double nearest, MlattrFloatFormat format, guint8 *bits)
+store_literal (Literal literal, MlattrFloatFormat format, guint8 *bits)
 {
+  const MlattrEncoding encoding = mlattr_encoding_for_float (format);
+  const MlattrEncoding f64 = mlattr_encoding_for_float (MLATTR_FLOAT_FORMAT_F64);
+  double nearest = read_double (&literal);
+
+  if (format == MLATTR_FLOAT_FORMAT_F64 && isfinite (nearest))
+    {
+      *(MlattrAnyDouble *) bits = nearest;
+      return MLATTR_FIT_ROUNDED;
+    }
+  if (isfinite (nearest)
+      && mlattr_block_convert (&f64, (const guint8 *) &nearest, &encoding, bits, 1))
+    return MLATTR_FIT_ROUNDED;
+
   gboolean is_exact = mlattr_float_format_is_wide (format)
-                      && (self->n_digits > MAX_DOUBLE_DIGITS || isinf (nearest)
-                          || (nearest == 0 && self->word != 0));
-  MlattrReal real = is_exact ? read_exactly (self) : mlattr_real_from_double (nearest);
+                      && (literal.n_digits > MAX_DOUBLE_DIGITS || isinf (nearest)
+                          || (nearest == 0 && literal.word != 0));
+  MlattrReal real = is_exact ? read_exactly (&literal) : mlattr_real_from_double (nearest);
 
   if (real.kind != MLATTR_REAL_FINITE)
     return MLATTR_FIT_OUT_OF_RANGE;
@@ -199,20 +251,14 @@ mlattr_float_parse (MlattrFloatFormat format,
   if (rest == NULL)
     return NULL;
 
-  double nearest = read_double (&literal);
+  if (literal.n_digits >= DBL_DIG)
+    skip_first_zeros (&literal);
+  if (literal.n_digits >= MAX_WORD_DIGITS || mlattr_float_format_is_wide (format))
+    skip_leading_zeros (&literal);
+  if (format == MLATTR_FLOAT_FORMAT_F32 && estimate_f32 (&literal, bits))
+    return rest;
 
-  if (format == MLATTR_FLOAT_FORMAT_F32 && fabs (nearest) <= FLT_MAX)
-    {
-      *(MlattrAnyFloat *) bits = nearest;
-      return rest;
-    }
-  if (format == MLATTR_FLOAT_FORMAT_F64 && isfinite (nearest))
-    {
-      *(MlattrAnyDouble *) bits = nearest;
-      return rest;
-    }
-
-  MlattrFit fit = store_literal (&literal, nearest, format, bits);
+  MlattrFit fit = store_literal (literal, format, bits);
 
   if (fit <= MLATTR_FIT_ROUNDED)
     return rest;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+#include <mlattr/numeric/mlattr-block-private.h>
 #include <mlattr/numeric/mlattr-decimal-private.h>
 #include <mlattr/numeric/mlattr-scale-private.h>
 
@@ -7,7 +8,7 @@
 
 #define SHORT_PRECISION 6
 #define MAX_PADDING 3 /* zeros that a number may need before it turns scientific */
-#define MAX_DIGITS 40 /* of 128 bits */
+#define MAX_DIGITS 40 /* of 128 bits, and a leading zero */
 
 /* A positive double: odd × 2^exponent. */
 typedef struct
@@ -47,8 +48,20 @@ set_digits (Decimal *self, MlattrUint128 number)
 
   for (; number > G_MAXUINT64; number /= 10)
     *--first = '0' + number % 10;
-  for (guint64 word = number; word != 0; word /= 10)
-    *--first = '0' + word % 10;
+
+  /* In pairs, which halves the chain of divisions. */
+  guint64 word = number;
+
+  do
+    {
+      guint pair = word % 100;
+
+      *--first = '0' + pair % 10;
+      *--first = '0' + pair / 10;
+      word /= 100;
+    }
+  while (word != 0);
+  first += *first == '0';
 
   self->digits = first;
   self->n_digits = self->storage + MAX_DIGITS - first;
@@ -208,10 +221,12 @@ write_hex (char *out, MlattrFloatFormat format, const guint8 *bits)
 static inline gboolean
 load_finite_double (MlattrFloatFormat format, const guint8 *bits, double *value)
 {
+  const MlattrEncoding encoding = mlattr_encoding_for_float (format);
+
   if (format == MLATTR_FLOAT_FORMAT_F32)
     *value = *(const MlattrAnyFloat *) bits;
-  else if (format == MLATTR_FLOAT_FORMAT_F64)
-    *value = *(const MlattrAnyDouble *) bits;
+  else if (!mlattr_float_format_is_wide (format))
+    mlattr_block_load_doubles (&encoding, bits, value, 1);
   else
     {
       MlattrReal real = mlattr_real_load (format, bits);

@@ -27,6 +27,12 @@ typedef struct
 
 extern const MlattrFloatInfo mlattr_float_infos[MLATTR_N_FLOAT_FORMATS];
 
+static inline MlattrEncoding
+mlattr_encoding_for_float (MlattrFloatFormat format)
+{
+  return (MlattrEncoding){ MLATTR_NUMBER_FLOAT, format, mlattr_float_infos[format].width };
+}
+
 /* Whether the format has values that no double holds. */
 static inline gboolean
 mlattr_float_format_is_wide (MlattrFloatFormat format)

@@ -11,7 +11,7 @@
 
 #define MLATTR_HEX_DIGITS "0123456789ABCDEF"
 
-/* How to round an f32 to a narrower format. Magnitudes are given as the bits of an f32. */
+/* A signed format that is narrower than f32. Magnitudes are given as the bits of an f32. */
 typedef struct
 {
   uint32_t size;            /* bytes in the result */
@@ -22,9 +22,11 @@ typedef struct
   uint32_t rebias;          /* to subtract from a normal magnitude */
   float subnormal_unit;     /* the f32 whose last bit is worth the smallest subnormal */
   bool has_negative_zero;
-} MlattrNarrowing;
+  uint32_t widened[256]; /* each value as an f32, if the size is 1 */
+} MlattrNarrowFormat;
 
-/* The sums are of the differences from an origin, and are finite only if all values are. */
+/* The sums are of the differences from an origin. They are finite only if all values are, and
+ * otherwise the rest means nothing. */
 typedef struct
 {
   double sum;
@@ -45,22 +47,22 @@ typedef struct
   /* To f32, keeping every bit of a NaN. */
   void (*widen_f16) (const uint8_t *source, MlattrAnyFloat *target, size_t count);
   void (*widen_bf16) (const uint8_t *source, MlattrAnyFloat *target, size_t count);
-  void (*widen_bytes) (const uint32_t table[256],
+  void (*widen_bytes) (const MlattrNarrowFormat *format,
                        const uint8_t *source,
                        MlattrAnyFloat *target,
                        size_t count);
 
   /* From f32, to nearest even. These return false if any value is a NaN or lies beyond the
    * largest; the results for such values, and only those, mean nothing. */
-  bool (*narrow) (const MlattrNarrowing *how,
+  bool (*narrow) (const MlattrNarrowFormat *format,
                   const MlattrAnyFloat *source,
                   uint8_t *target,
                   size_t count);
-  bool (*narrow_f16) (const MlattrNarrowing *how,
+  bool (*narrow_f16) (const MlattrNarrowFormat *format,
                       const MlattrAnyFloat *source,
                       uint8_t *target,
                       size_t count);
-  bool (*narrow_bf16) (const MlattrNarrowing *how,
+  bool (*narrow_bf16) (const MlattrNarrowFormat *format,
                        const MlattrAnyFloat *source,
                        uint8_t *target,
                        size_t count);
@@ -74,6 +76,8 @@ typedef struct
 
 /* The reference. The others hand it what does not fill a vector. */
 extern const MlattrKernels mlattr_kernels_scalar;
+extern const MlattrKernels mlattr_kernels_avx2;
+extern const MlattrKernels mlattr_kernels_neon;
 
 /* The fastest table that this processor runs. */
 const MlattrKernels *mlattr_kernels_detect (void);
@@ -81,17 +85,17 @@ const MlattrKernels *mlattr_kernels_detect (void);
 /* The same, unless the environment has MLATTR_SIMD=scalar. */
 const MlattrKernels *mlattr_kernels_get (void);
 
-static inline MlattrNarrowing
-mlattr_narrowing_make (uint32_t width,
-                       uint32_t fraction_bits,
-                       int bias,
-                       float largest,
-                       bool has_negative_zero)
+static inline MlattrNarrowFormat
+mlattr_narrow_format_make (uint32_t width,
+                           uint32_t fraction_bits,
+                           int bias,
+                           float largest,
+                           bool has_negative_zero)
 {
   uint32_t rebias = (uint32_t) (127 - bias) << 23;
   uint32_t dropped_bits = 23 - fraction_bits;
 
-  return (MlattrNarrowing){
+  return (MlattrNarrowFormat){
     .size = (width + 7) / 8,
     .sign_position = width - 1,
     .dropped_bits = dropped_bits,

@@ -60,53 +60,59 @@ widen_bf16 (const uint8_t *source, MlattrAnyFloat *target, size_t count)
 }
 
 static void
-widen_bytes (const uint32_t table[256], const uint8_t *source, MlattrAnyFloat *target, size_t count)
+widen_bytes (const MlattrNarrowFormat *format,
+             const uint8_t *source,
+             MlattrAnyFloat *target,
+             size_t count)
 {
   for (size_t i = 0; i < count; i++)
-    ((MlattrAnyUint32 *) target)[i] = table[source[i]];
+    ((MlattrAnyUint32 *) target)[i] = format->widened[source[i]];
 }
 
 MLATTR_ALWAYS_INLINE bool
-narrow_to_size (MlattrNarrowing how,
+narrow_to_size (const MlattrNarrowFormat *restrict format,
                 const MlattrAnyFloat *source,
                 uint8_t *target,
                 size_t count,
                 size_t size)
 {
-  uint32_t below_half = (1u << (how.dropped_bits - 1)) - 1;
+  uint32_t below_half = (1u << (format->dropped_bits - 1)) - 1;
   bool in_range = true;
 
   for (size_t i = 0; i < count; i++)
     {
       uint32_t bits = ((const MlattrAnyUint32 *) source)[i];
       uint32_t magnitude = bits & INT32_MAX;
-      uint32_t is_odd = magnitude >> how.dropped_bits & 1;
-      uint32_t normal = (magnitude - how.rebias + below_half + is_odd) >> how.dropped_bits;
+      uint32_t is_odd = magnitude >> format->dropped_bits & 1;
+      uint32_t normal = (magnitude - format->rebias + below_half + is_odd) >> format->dropped_bits;
 
       /* The addition shifts the value to the place of a subnormal, and rounds it there. */
       uint32_t subnormal =
-          mlattr_float_to_bits (mlattr_float_from_bits (magnitude) + how.subnormal_unit)
-          - mlattr_float_to_bits (how.subnormal_unit);
-      uint32_t code = magnitude < how.smallest_normal ? subnormal : normal;
+          mlattr_float_to_bits (mlattr_float_from_bits (magnitude) + format->subnormal_unit)
+          - mlattr_float_to_bits (format->subnormal_unit);
+      uint32_t code = magnitude < format->smallest_normal ? subnormal : normal;
 
-      code |= (bits >> 31 & (how.has_negative_zero | (code != 0))) << how.sign_position;
+      code |= (bits >> 31 & (format->has_negative_zero | (code != 0))) << format->sign_position;
       memcpy (target + i * size, &code, size);
-      in_range &= magnitude <= how.largest;
+      in_range &= magnitude <= format->largest;
     }
   return in_range;
 }
 
 static bool
-narrow (const MlattrNarrowing *how, const MlattrAnyFloat *source, uint8_t *target, size_t count)
+narrow (const MlattrNarrowFormat *format,
+        const MlattrAnyFloat *source,
+        uint8_t *target,
+        size_t count)
 {
-  switch (how->size)
+  switch (format->size)
     {
     case 1:
-      return narrow_to_size (*how, source, target, count, 1);
+      return narrow_to_size (format, source, target, count, 1);
     case 2:
-      return narrow_to_size (*how, source, target, count, 2);
+      return narrow_to_size (format, source, target, count, 2);
     default:
-      return narrow_to_size (*how, source, target, count, 3);
+      return narrow_to_size (format, source, target, count, 3);
     }
 }
 

@@ -4,10 +4,30 @@
 
 #include <stdlib.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+
+/* Not every compiler's __builtin_cpu_supports() knows this one. */
+static bool
+has_f16c (void)
+{
+  unsigned int eax, ebx, ecx, edx;
+
+  return __get_cpuid (1, &eax, &ebx, &ecx, &edx) && (ecx & bit_F16C) != 0;
+}
+#endif
+
 const MlattrKernels *
 mlattr_kernels_detect (void)
 {
+#if defined(__x86_64__)
+  return __builtin_cpu_supports ("avx2") && has_f16c () ? &mlattr_kernels_avx2
+                                                        : &mlattr_kernels_scalar;
+#elif defined(__aarch64__)
+  return &mlattr_kernels_neon;
+#else
   return &mlattr_kernels_scalar;
+#endif
 }
 
 const MlattrKernels *
