@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/base/mlattr-error.h>
+#include <mlattr/base/mlattr-file.h>
 #include <mlattr/base/mlattr-immutable.h>
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/base/mlattr-macros.h>
@@ -37,9 +38,18 @@
 #include <mlattr/values/types/mlattr-tensor-types.h>
 #include <mlattr/values/types/mlattr-type.h>
 
+#include <mlattr/ir/mlattr-block.h>
+#include <mlattr/ir/mlattr-builder.h>
+#include <mlattr/ir/mlattr-operation.h>
+
+#include <mlattr/text/mlattr-operation-text.h>
 #include <mlattr/text/mlattr-text.h>
+
+#include <mlattr/bytecode/mlattr-bytecode.h>
 
 #include <mlattr/document/mlattr-constant.h>
 #include <mlattr/document/mlattr-document-edit.h>
 #include <mlattr/document/mlattr-document-io.h>
 #include <mlattr/document/mlattr-document.h>
+#include <mlattr/document/mlattr-npy.h>
+#include <mlattr/document/mlattr-weights.h>

@@ -10,6 +10,8 @@
 gboolean mlattr_extent_add (gint64 a, gint64 b, gint64 *sum, GError **error);
 gboolean mlattr_extent_multiply (gint64 a, gint64 b, gint64 *product, GError **error);
 
+gboolean mlattr_check_alignment (guint64 alignment, GError **error);
+
 /* Files spell `?` as INT64_MIN. A real number in a file that equals MLATTR_DYNAMIC is an error. */
 gboolean mlattr_extent_from_file (gint64 stored, gint64 *extent, GError **error);
 

@@ -40,6 +40,17 @@ mlattr_extent_multiply (gint64 a, gint64 b, gint64 *product, GError **error)
 }
 
 gboolean
+mlattr_check_alignment (guint64 alignment, GError **error)
+{
+  if (alignment == 0 || (alignment & (alignment - 1)) != 0 || alignment > MLATTR_MAX_ALIGNMENT)
+    return mlattr_fail (error, INVALID,
+                        "an alignment of %" G_GUINT64_FORMAT
+                        " is not a power of two up to the limit of %d",
+                        alignment, MLATTR_MAX_ALIGNMENT);
+  return TRUE;
+}
+
+gboolean
 mlattr_extent_from_file (gint64 stored, gint64 *extent, GError **error)
 {
   *extent = stored == G_MININT64 ? MLATTR_DYNAMIC : stored;

@@ -114,6 +114,10 @@ struct _MlattrImmutableClass
   MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS (TypeName, type_name, PARENT, G_TYPE_FLAG_ABSTRACT, KIND,     \
                                       DEFAULT)
 
+/* Two lists of values as one. Free it with g_free(). */
+gpointer *
+mlattr_join_parts (gconstpointer first, gsize n_first, gconstpointer second, gsize n_second);
+
 /* Makes a value from a copy of @fields. Fails only past the limits on nesting and expansion. */
 gpointer mlattr_immutable_new (GType type, const MlattrFields *fields, GError **error);
 const MlattrFields *mlattr_immutable_get_default_fields (gconstpointer self);

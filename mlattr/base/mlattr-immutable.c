@@ -119,6 +119,17 @@ copy_fields (const MlattrFields *fields)
   return copy;
 }
 
+gpointer *
+mlattr_join_parts (gconstpointer first, gsize n_first, gconstpointer second, gsize n_second)
+{
+  gpointer *parts = g_new (gpointer, n_first + n_second);
+
+  for (gsize i = 0; i < n_first + n_second; i++)
+    parts[i] =
+        i < n_first ? ((const gpointer *) first)[i] : ((const gpointer *) second)[i - n_first];
+  return parts;
+}
+
 gpointer
 mlattr_immutable_new (GType type, const MlattrFields *fields, GError **error)
 {

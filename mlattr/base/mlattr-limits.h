@@ -42,6 +42,20 @@ G_BEGIN_DECLS
 #define MLATTR_MAX_ELEMENT_WIDTH 4096
 
 /**
+ * MLATTR_MAX_AFFINE_INPUTS:
+ *
+ * The most dimensions, and the most symbols, of an affine map or an integer set.
+ */
+#define MLATTR_MAX_AFFINE_INPUTS 1024
+
+/**
+ * MLATTR_MAX_ALIGNMENT:
+ *
+ * The largest alignment, in bytes, of a resource blob or a bytecode section.
+ */
+#define MLATTR_MAX_ALIGNMENT 2097152
+
+/**
  * MLATTR_MAX_EXPANSION:
  *
  * How many bytes a value may grow by when the parts that it uses more than once, through aliases

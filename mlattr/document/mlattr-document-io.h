@@ -11,9 +11,7 @@ MlattrDocument *
 mlattr_document_new_from_file (GFile *file, GCancellable *cancellable, GError **error);
 MLATTR_AVAILABLE_IN_1_0
 MlattrDocument *mlattr_document_new_from_mapped_file (const char *filename, GError **error);
-MLATTR_AVAILABLE_IN_1_0
-MlattrDocument *
-mlattr_document_new_from_stream (GInputStream *stream, GCancellable *cancellable, GError **error);
+
 MLATTR_AVAILABLE_IN_1_0
 void mlattr_document_load_async (GFile *file,
                                  GCancellable *cancellable,
@@ -46,5 +44,12 @@ void mlattr_document_save_async (MlattrDocument *self,
                                  gpointer user_data);
 MLATTR_AVAILABLE_IN_1_0
 gboolean mlattr_document_save_finish (MlattrDocument *self, GAsyncResult *result, GError **error);
+
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_operation_save (MlattrOperation *self,
+                                GFile *file,
+                                MlattrFileFormat format,
+                                GCancellable *cancellable,
+                                GError **error);
 
 G_END_DECLS

@@ -4,6 +4,7 @@
 
 #include <mlattr/base/mlattr-progress.h>
 #include <mlattr/document/mlattr-constant.h>
+#include <mlattr/ir/mlattr-operation.h>
 
 G_BEGIN_DECLS
 
@@ -37,5 +38,8 @@ MLATTR_AVAILABLE_IN_1_0
 MlattrConstant *mlattr_document_lookup (MlattrDocument *self, const char *name, GError **error);
 MLATTR_AVAILABLE_IN_1_0
 gboolean mlattr_document_contains (MlattrDocument *self, const char *name);
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrOperation *mlattr_document_get_root (MlattrDocument *self, GError **error);
 
 G_END_DECLS

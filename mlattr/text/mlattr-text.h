@@ -27,4 +27,7 @@ MlattrAffineExpr *mlattr_affine_expr_parse (const char *text, GError **error);
 MLATTR_AVAILABLE_IN_1_0
 char *mlattr_affine_expr_to_string (MlattrAffineExpr *self);
 
+MLATTR_AVAILABLE_IN_1_0
+char *mlattr_immutable_describe (MlattrImmutable *self);
+
 G_END_DECLS

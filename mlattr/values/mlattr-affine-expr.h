@@ -44,7 +44,7 @@ MlattrAffineExpr *mlattr_affine_expr_new_dimension (guint position);
 MLATTR_AVAILABLE_IN_1_0
 MlattrAffineExpr *mlattr_affine_expr_new_symbol (guint position);
 MLATTR_AVAILABLE_IN_1_0
-MlattrAffineExpr *mlattr_affine_expr_new_constant (gint64 value);
+MlattrAffineExpr *mlattr_affine_expr_new_constant (gint64 value, GError **error);
 MLATTR_AVAILABLE_IN_1_0
 MlattrAffineExpr *mlattr_affine_expr_new_binary (MlattrAffineKind kind,
                                                  MlattrAffineExpr *left,

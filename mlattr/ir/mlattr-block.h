@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/ir/mlattr-operation.h>
+
+G_BEGIN_DECLS
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrBlock *mlattr_region_add_block (MlattrRegion *self, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrBlock **mlattr_region_get_blocks (MlattrRegion *self, gsize *n_blocks);
+MLATTR_AVAILABLE_IN_1_0
+MlattrOperation *mlattr_region_get_operation (MlattrRegion *self);
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrSsaValue *mlattr_block_add_argument (MlattrBlock *self,
+                                           MlattrType *type,
+                                           MlattrLocation *location,
+                                           GError **error);
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_block_append (MlattrBlock *self, MlattrOperation *operation, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrSsaValue **mlattr_block_get_arguments (MlattrBlock *self, gsize *n_arguments);
+MLATTR_AVAILABLE_IN_1_0
+MlattrOperation **mlattr_block_get_operations (MlattrBlock *self, gsize *n_operations);
+MLATTR_AVAILABLE_IN_1_0
+MlattrRegion *mlattr_block_get_region (MlattrBlock *self);
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrType *mlattr_ssa_value_get_value_type (MlattrSsaValue *self);
+MLATTR_AVAILABLE_IN_1_0
+MlattrLocation *mlattr_ssa_value_get_location (MlattrSsaValue *self);
+MLATTR_AVAILABLE_IN_1_0
+MlattrOperation *mlattr_ssa_value_get_operation (MlattrSsaValue *self);
+MLATTR_AVAILABLE_IN_1_0
+MlattrBlock *mlattr_ssa_value_get_block (MlattrSsaValue *self);
+
+G_END_DECLS

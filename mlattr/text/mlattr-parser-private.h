@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/text/mlattr-scanner-private.h>
+#include <mlattr/values/attributes/mlattr-container-attrs.h>
+#include <mlattr/values/attributes/mlattr-location.h>
+#include <mlattr/values/mlattr-values-private.h>
+
+/* Parses types and attributes by recursive descent, and makes them with their ordinary
+ * constructors. Every function returns a new reference, or NULL with the lexer's error set. */
+typedef struct
+{
+  MlattrLexer lexer;
+  const MlattrChunk *chunk; /* what aliases and resource keys refer to, or NULL */
+  guint depth;
+
+  /* Made on first need. */
+  GHashTable *aliases; /* where one is defined → its value; NULL if that failed or is under way */
+  GHashTable *blobs;   /* MlattrBlob → GBytes */
+  GHashTable *distinct; /* the number in the text → MlattrDistinctAttr */
+} MlattrParser;
+
+void mlattr_parser_init (MlattrParser *self, const char *text, gsize length);
+void mlattr_parser_clear (MlattrParser *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrParser, mlattr_parser_clear)
+
+typedef gpointer (*MlattrParseFunc) (MlattrParser *self);
+
+/* Raises `depth`, within the limit on nesting. The caller lowers it again. */
+gboolean mlattr_parser_enter (MlattrParser *self);
+
+/* Calls @parse one level deeper. */
+gpointer mlattr_parse_nested (MlattrParser *self, MlattrParseFunc parse);
+
+/* Items between commas, up to and including @closing. */
+GPtrArray *mlattr_parse_list (MlattrParser *self, char closing, MlattrParseFunc parse);
+
+/* A whole text that is one value. */
+gpointer mlattr_parse_whole (const char *text, gsize length, MlattrParseFunc parse, GError **error);
+
+/* An alias, or a dialect's type or attribute: whatever starts with `!` or `#`. */
+gpointer mlattr_parse_extended (MlattrParser *self);
+
+/* A stride or an offset: a signed number or `?`. */
+gboolean mlattr_parse_extent (MlattrParser *self, gint64 *extent);
+
+gpointer mlattr_parse_type (MlattrParser *self);
+gpointer mlattr_parse_attribute (MlattrParser *self);
+gpointer mlattr_parse_dictionary (MlattrParser *self);
+MlattrStringAttr *mlattr_parse_symbol_name (MlattrParser *self);
+
+/* NULL without an error if no type starts here. */
+gpointer mlattr_parse_optional_type (MlattrParser *self);
+
+/* One type, or a list in parentheses. */
+GPtrArray *mlattr_parse_result_types (MlattrParser *self);
+
+/* These start after the keyword. */
+gpointer mlattr_parse_location (MlattrParser *self);
+gpointer mlattr_parse_affine_map (MlattrParser *self);
+gpointer mlattr_parse_affine_set (MlattrParser *self);
+gpointer mlattr_parse_dense_array (MlattrParser *self);
+
+/* An expression whose dimensions and symbols are called `d0…` and `s0…`. */
+gpointer mlattr_parse_affine_expr (MlattrParser *self);
+
+/* A number with its optional type. */
+gpointer mlattr_parse_number_attribute (MlattrParser *self);
+
+/* One number of a type that is not complex, into its bytes. */
+gboolean mlattr_parse_number (MlattrParser *self,
+                              MlattrType *type,
+                              const MlattrEncoding *encoding,
+                              guint8 *bits);
+
+/* A tensor literal from its `<` to the end of its type. */
+gpointer mlattr_parse_elements (MlattrParser *self, MlattrLiteralKind kind);
+
+/* The same from after its `<` to its `>`, for a type that is known. */
+gpointer
+mlattr_parse_elements_body (MlattrParser *self, MlattrLiteralKind kind, MlattrShapedType *type);
+MlattrShapedType *mlattr_parse_shaped_type (MlattrParser *self);

@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/text/mlattr-scanner-private.h>
+
+#include <mlattr/base/mlattr-checked-private.h>
+#include <mlattr/base/mlattr-memory-private.h>
+#include <mlattr/numeric/mlattr-bulk-private.h>
+#include <mlattr/values/mlattr-values-private.h>
+
+gboolean
+mlattr_strip_hex_prefix (MlattrSpan *text, GError **error)
+{
+  if (mlattr_span_length (*text) < 2 || memcmp (text->start, "0x", 2) != 0
+      || mlattr_span_length (*text) % 2 != 0)
+    return mlattr_fail (error, SYNTAX, "expected \"0x\" and an even number of hex digits");
+
+  text->start += 2;
+  return TRUE;
+}
+
+static gboolean
+decode_into (const char *digits, guint8 *bytes, gsize size, GError **error)
+{
+  gsize n_good = mlattr_hex_decode (digits, bytes, size);
+
+  if (n_good == size)
+    return TRUE;
+
+  g_autofree char *found = mlattr_quote (digits + 2 * n_good, 2);
+  return mlattr_fail (error, SYNTAX, "expected hex digits for byte %zu of the data, found %s",
+                      n_good, found);
+}
+
+GBytes *
+mlattr_decode_hex (MlattrSpan digits, GError **error)
+{
+  guint8 *data;
+  g_autoptr (GBytes) bytes =
+      mlattr_bytes_allocate (mlattr_span_length (digits) / 2, 1, &data, error);
+
+  return bytes != NULL && decode_into (digits.start, data, g_bytes_get_size (bytes), error)
+             ? g_steal_pointer (&bytes)
+             : NULL;
+}
+
+/* A blob starts with its alignment, in four bytes. */
+static gboolean
+read_header (MlattrSpan *digits, guint *alignment, GError **error)
+{
+  if (!mlattr_strip_hex_prefix (digits, error))
+    return FALSE;
+  if (mlattr_span_length (*digits) < 2 * sizeof (guint32))
+    return mlattr_fail (error, SYNTAX, "expected four bytes of alignment at the start of the blob");
+
+  const char *header = digits->start;
+  digits->start += 2 * sizeof (guint32);
+  return decode_into (header, (guint8 *) alignment, sizeof (guint32), error)
+         && mlattr_check_alignment (*alignment, error);
+}
+
+static gboolean
+blame (const MlattrBlob *self, GError **error)
+{
+  g_prefix_error (error, "the blob on line %" G_GUINT64_FORMAT ": ", self->line);
+  return FALSE;
+}
+
+gboolean
+mlattr_blob_measure (const MlattrBlob *self, guint *alignment, guint64 *size, GError **error)
+{
+  MlattrSpan digits = self->value;
+
+  if (!read_header (&digits, alignment, error))
+    return blame (self, error);
+
+  *size = mlattr_span_length (digits) / 2;
+  return TRUE;
+}
+
+GBytes *
+mlattr_blob_decode (const MlattrBlob *self, guint *alignment, GError **error)
+{
+  MlattrSpan digits = self->value;
+  GBytes *data = read_header (&digits, alignment, error) ? mlattr_decode_hex (digits, error) : NULL;
+
+  if (data == NULL)
+    blame (self, error);
+  return data;
+}
+
+/* Counts the lines from the lexer's anchor to its next token, and moves the anchor there. */
+static void
+count_lines (MlattrLexer *lexer)
+{
+  for (mlattr_lexer_peek (lexer); lexer->anchor < lexer->p; lexer->anchor++)
+    lexer->anchor_line += *lexer->anchor == '\n';
+}
+
+static gboolean
+scan_entry (MlattrLexer *lexer, MlattrChunk *chunk, gboolean is_builtin, gboolean is_first)
+{
+  count_lines (lexer);
+
+  MlattrBlob blob = { .start = lexer->p, .line = lexer->anchor_line, .is_first = is_first };
+  g_autoptr (MlattrStringAttr) key = mlattr_lexer_read_key (lexer);
+
+  if (key == NULL || !mlattr_lexer_expect (lexer, ':'))
+    return FALSE;
+
+  count_lines (lexer);
+  if ((is_builtin
+       || (!mlattr_lexer_accept_token (lexer, "true")
+           && !mlattr_lexer_accept_token (lexer, "false")))
+      && !mlattr_lexer_read_raw_string (lexer, &blob.value))
+    return FALSE;
+  lexer->anchor = lexer->p;
+
+  if (chunk == NULL)
+    return TRUE;
+  chunk->has_foreign_resources |= !is_builtin;
+  if (!is_builtin)
+    return TRUE;
+  if (g_hash_table_contains (chunk->blobs_by_key, key))
+    return mlattr_lexer_check (
+        lexer, blob.start,
+        mlattr_refuse (key, "is repeated as the key of a resource", &lexer->error));
+
+  blob.key = g_steal_pointer (&key);
+  g_ptr_array_add (chunk->blobs, g_memdup2 (&blob, sizeof blob));
+  g_hash_table_insert (chunk->blobs_by_key, blob.key, chunk->blobs->pdata[chunk->blobs->len - 1]);
+  return TRUE;
+}
+
+static gboolean
+read_heading (MlattrLexer *lexer, MlattrSpan *name)
+{
+  *name = mlattr_lexer_read_word (lexer);
+  return (name->start < name->end || mlattr_lexer_expected (lexer, "a name"))
+         && mlattr_lexer_expect (lexer, ':') && mlattr_lexer_expect (lexer, '{');
+}
+
+gboolean
+mlattr_scan_resources (MlattrLexer *lexer, MlattrChunk *chunk, guint64 *line)
+{
+  MlattrSpan section, owner;
+
+  lexer->anchor = lexer->p;
+  lexer->anchor_line = *line;
+  for (guint i = 0; lexer->error == NULL && !mlattr_lexer_accept_token (lexer, "#-}"); i++)
+    {
+      if ((i > 0 && !mlattr_lexer_accept (lexer, ',')
+           && !mlattr_lexer_expected (lexer, "',' or '#-}'"))
+          || !read_heading (lexer, &section))
+        return FALSE;
+
+      for (guint j = 0; mlattr_lexer_next_item (lexer, '}', j == 0) && read_heading (lexer, &owner);
+           j++)
+        {
+          gboolean is_builtin =
+              mlattr_span_is (section, "dialect_resources") && mlattr_span_is (owner, "builtin");
+
+          for (guint k = 0; mlattr_lexer_next_item (lexer, '}', k == 0); k++)
+            scan_entry (lexer, chunk, is_builtin, k == 0);
+        }
+    }
+
+  for (*line = lexer->anchor_line; lexer->anchor < lexer->p; lexer->anchor++)
+    *line += *lexer->anchor == '\n';
+  lexer->anchor_line = *line;
+  return lexer->error == NULL;
+}

@@ -1,0 +1,378 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/text/mlattr-scanner-private.h>
+
+#include <mlattr/base/mlattr-immutable-private.h>
+
+#define CHUNK_MARKER "// -----"
+
+/* What the statement being scanned says about the literals in it. */
+typedef struct
+{
+  const char *variable;
+  const char *symbol;
+  const char *global_type;
+  gboolean is_global;
+  guint depth;
+  guint first_literal;
+} Statement;
+
+/* An open `{`. If it is a dictionary, its `sym_name` names the literals directly in it. */
+typedef struct
+{
+  const char *symbol;
+  guint first_member; /* in `members` */
+} Brace;
+
+typedef struct
+{
+  MlattrLexer lexer;
+  MlattrOutline *outline;
+  MlattrChunk *chunk;
+  guint64 line;
+  char previous; /* the last character of the last token */
+  Statement statement;
+  GArray *braces;
+  GArray *members; /* the indices of the literals in the open braces */
+} Scanner;
+
+static void
+blob_free (gpointer blob)
+{
+  g_object_unref (((MlattrBlob *) blob)->key);
+  g_free (blob);
+}
+
+static void
+chunk_free (gpointer data)
+{
+  MlattrChunk *chunk = data;
+
+  g_hash_table_unref (chunk->aliases);
+  g_hash_table_unref (chunk->blobs_by_key);
+  g_ptr_array_unref (chunk->blobs);
+  g_free (chunk);
+}
+
+void
+mlattr_outline_clear (MlattrOutline *self)
+{
+  g_clear_pointer (&self->chunks, g_ptr_array_unref);
+  g_clear_pointer (&self->literals, g_array_unref);
+}
+
+static MlattrLiteral *
+get_literal (Scanner *self, guint index)
+{
+  return &g_array_index (self->outline->literals, MlattrLiteral, index);
+}
+
+static void
+begin_statement (Scanner *self, const char *variable)
+{
+  self->statement = (Statement){ .variable = variable,
+                                 .depth = self->braces->len,
+                                 .first_literal = self->outline->literals->len };
+}
+
+static void
+begin_chunk (Scanner *self)
+{
+  if (self->chunk != NULL)
+    self->chunk->text.end = self->lexer.p;
+
+  self->chunk = g_new0 (MlattrChunk, 1);
+  self->chunk->text = (MlattrSpan){ self->lexer.p, self->lexer.end };
+  self->chunk->aliases = g_hash_table_new_full (mlattr_span_hash, mlattr_span_equal, g_free, NULL);
+  self->chunk->blobs = g_ptr_array_new_with_free_func (blob_free);
+  self->chunk->blobs_by_key = g_hash_table_new (mlattr_hash, mlattr_equal);
+  g_ptr_array_add (self->outline->chunks, self->chunk);
+
+  g_array_set_size (self->braces, 0);
+  g_array_set_size (self->members, 0);
+  begin_statement (self, NULL);
+}
+
+/* Where the token after the next starts, if the next one is @c. Reads nothing, so that the main
+ * loop sees every line break and comment. */
+static const char *
+look_past (Scanner *self, char c)
+{
+  MlattrLexer ahead = self->lexer;
+
+  return mlattr_lexer_accept (&ahead, c) ? ahead.p : NULL;
+}
+
+static void
+scan_comment (Scanner *self)
+{
+  MlattrSpan comment = { self->lexer.p, mlattr_find_any (self->lexer.p, self->lexer.end, "\n\r") };
+  gsize length = strlen (CHUNK_MARKER);
+
+  /* A longer rule is decoration. */
+  if (mlattr_span_length (comment) >= length && memcmp (comment.start, CHUNK_MARKER, length) == 0
+      && (mlattr_span_length (comment) == length || comment.start[length] != '-'))
+    begin_chunk (self);
+  self->lexer.p = comment.end;
+}
+
+static void
+scan_literal (Scanner *self, MlattrSpan keyword, MlattrLiteralKind kind)
+{
+  MlattrLexer *lexer = &self->lexer;
+  Statement *statement = &self->statement;
+  MlattrLiteral literal = { .body = look_past (self, '<'),
+                            .variable = statement->variable,
+                            .line = self->line,
+                            .chunk = self->outline->chunks->len - 1,
+                            .kind = kind };
+
+  if (literal.body == NULL)
+    return;
+
+  lexer->p = mlattr_find_literal_end (literal.body, lexer->end, &self->line);
+  literal.is_closed = lexer->p < lexer->end && *lexer->p == '>';
+  if (literal.is_closed)
+    {
+      for (const char *p = keyword.end; p < literal.body; p++)
+        self->line += *p == '\n';
+      lexer->p++;
+      literal.type = look_past (self, ':');
+    }
+  else if (lexer->p < lexer->end && *lexer->p == '<')
+    {
+      /* That bracket may belong to the next literal. */
+      while (lexer->p > literal.body && mlattr_is_word_char (lexer->p[-1]))
+        lexer->p--;
+    }
+
+  literal.text = (MlattrSpan){ keyword.start, lexer->p };
+  if (statement->depth == self->braces->len)
+    {
+      literal.symbol = statement->symbol;
+      literal.is_in_global = literal.type == NULL && statement->global_type != NULL;
+      if (literal.is_in_global)
+        literal.type = statement->global_type;
+    }
+
+  g_array_append_val (self->members, self->outline->literals->len);
+  g_array_append_val (self->outline->literals, literal);
+}
+
+/* A name in a place where no value or key can stand starts an operation. */
+static gboolean
+may_begin_operation (Scanner *self)
+{
+  return strchr ("=,(<[:", self->previous) == NULL && look_past (self, '=') == NULL;
+}
+
+static void
+scan_word (Scanner *self)
+{
+  MlattrSpan word = mlattr_lexer_read_word (&self->lexer);
+  Statement *statement = &self->statement;
+
+  if (mlattr_span_is (word, "dense"))
+    scan_literal (self, word, MLATTR_LITERAL_DENSE);
+  else if (mlattr_span_is (word, "sparse"))
+    scan_literal (self, word, MLATTR_LITERAL_SPARSE);
+  else if (mlattr_span_is (word, "dense_resource"))
+    scan_literal (self, word, MLATTR_LITERAL_RESOURCE);
+  else if (mlattr_span_is (word, "sym_name") && self->braces->len > 0)
+    g_array_index (self->braces, Brace, self->braces->len - 1).symbol = look_past (self, '=');
+  else if (mlattr_span_is (word, "loc") && statement->depth == self->braces->len)
+    while (statement->first_literal < self->outline->literals->len)
+      get_literal (self, statement->first_literal++)->location = word.end;
+  else if ((memchr (word.start, '.', mlattr_span_length (word)) != NULL
+            || mlattr_span_is (word, "module"))
+           && may_begin_operation (self))
+    {
+      begin_statement (self, NULL);
+      statement->is_global = mlattr_span_is (word, "memref.global");
+    }
+}
+
+static void
+scan_string (Scanner *self)
+{
+  MlattrLexer *lexer = &self->lexer;
+
+  lexer->p = mlattr_find_string_end (lexer->p, lexer->end);
+  if (lexer->p == lexer->end || *lexer->p != '"')
+    return;
+
+  lexer->p++;
+  if (lexer->p < lexer->end && *lexer->p == '(' && may_begin_operation (self))
+    begin_statement (self, NULL);
+}
+
+static void
+scan_name (Scanner *self)
+{
+  MlattrSpan name = mlattr_lexer_read_name (&self->lexer);
+  const char *definition = look_past (self, '=');
+
+  if (definition == NULL)
+    return;
+
+  /* In `memref.global @w : !t = …` the name is a use. */
+  if (*name.start == '%')
+    begin_statement (self, name.start);
+  else if (*name.start != '^' && self->braces->len == 0 && self->previous != ':')
+    {
+      begin_statement (self, name.start);
+      g_hash_table_insert (self->chunk->aliases, g_memdup2 (&name, sizeof name),
+                           (gpointer) definition);
+    }
+}
+
+static void
+scan_symbol (Scanner *self)
+{
+  Statement *statement = &self->statement;
+  MlattrLexer *lexer = &self->lexer;
+
+  lexer->p++;
+  if (statement->symbol == NULL && statement->variable == NULL
+      && statement->depth == self->braces->len)
+    statement->symbol = lexer->p;
+
+  if (lexer->p < lexer->end && *lexer->p == '"')
+    {
+      self->previous = '=';
+      scan_string (self);
+    }
+  else
+    while (lexer->p < lexer->end && (mlattr_is_word_char (*lexer->p) || (guchar) *lexer->p >= 0x80))
+      lexer->p++;
+}
+
+static void
+close_brace (Scanner *self)
+{
+  if (self->braces->len == 0)
+    return;
+
+  Brace brace = g_array_index (self->braces, Brace, self->braces->len - 1);
+
+  for (guint i = brace.first_member; brace.symbol != NULL && i < self->members->len; i++)
+    get_literal (self, g_array_index (self->members, guint, i))->symbol = brace.symbol;
+  g_array_set_size (self->members, brace.first_member);
+  g_array_set_size (self->braces, self->braces->len - 1);
+  if (self->statement.depth > self->braces->len)
+    begin_statement (self, NULL);
+}
+
+static void
+scan_punctuation (Scanner *self)
+{
+  MlattrLexer *lexer = &self->lexer;
+  char c = *lexer->p;
+
+  if (c == '{' && mlattr_lexer_accept_token (lexer, "{-#"))
+    {
+      mlattr_scan_resources (lexer, self->chunk, &self->line);
+      return;
+    }
+
+  if (c == '{')
+    g_array_append_val (self->braces, ((Brace){ .first_member = self->members->len }));
+  else if (c == '}')
+    close_brace (self);
+  else if (c == ':' && self->statement.is_global && self->statement.global_type == NULL)
+    self->statement.global_type = lexer->p + 1;
+  else if (g_ascii_iscntrl (c))
+    mlattr_lexer_set_error (lexer, lexer->p, "not MLIR text: it holds the control character 0x%02X",
+                            c);
+  lexer->p++;
+}
+
+static void
+scan_token (Scanner *self)
+{
+  MlattrLexer *lexer = &self->lexer;
+  char c = *lexer->p;
+
+  if (c == '/' && lexer->p + 1 < lexer->end && lexer->p[1] == '/')
+    {
+      scan_comment (self);
+      return;
+    }
+
+  if (mlattr_is_word_start (c))
+    scan_word (self);
+  else if (c == '"')
+    scan_string (self);
+  else if (c == '%' || c == '#' || c == '!' || c == '^')
+    scan_name (self);
+  else if (c == '@')
+    scan_symbol (self);
+  else if (g_ascii_isdigit (c) || (guchar) c >= 0x80)
+    do
+      lexer->p++;
+    while (lexer->p < lexer->end && mlattr_is_word_char (*lexer->p));
+  else
+    scan_punctuation (self);
+  self->previous = lexer->p[-1];
+}
+
+static gboolean
+starts_like_mlir (GBytes *text)
+{
+  g_auto (MlattrLexer) lexer;
+
+  mlattr_lexer_init (&lexer, g_bytes_get_data (text, NULL), g_bytes_get_size (text));
+
+  char first = mlattr_lexer_peek (&lexer);
+  if (first == '#' || first == '!')
+    return mlattr_span_length (mlattr_lexer_read_name (&lexer)) > 1
+           && mlattr_lexer_accept (&lexer, '=');
+
+  MlattrSpan word = mlattr_lexer_read_word (&lexer);
+  return first == '\0' || first == '%' || first == '"' || mlattr_span_is (word, "module")
+         || mlattr_span_is (word, "func")
+         || memchr (word.start, '.', mlattr_span_length (word)) != NULL
+         || (first == '{' && mlattr_lexer_accept_token (&lexer, "{-#"));
+}
+
+static void
+check_ending (Scanner *self, GBytes *text)
+{
+  guint n_literals = self->outline->literals->len;
+
+  if (n_literals == 0 && !starts_like_mlir (text))
+    (void) mlattr_fail (&self->lexer.error, SYNTAX,
+                        "not MLIR: it starts with neither an operation nor an alias");
+  /* A literal that is cut reports that itself, and leaves the others readable. */
+  else if (self->braces->len > 0
+           && (n_literals == 0 || get_literal (self, n_literals - 1)->is_closed))
+    mlattr_lexer_set_error (&self->lexer, self->lexer.end, "the file is cut short: expected '}'");
+}
+
+gboolean
+mlattr_scan_text (MlattrOutline *outline, GBytes *text, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GArray) braces = g_array_new (FALSE, FALSE, sizeof (Brace));
+  g_autoptr (GArray) members = g_array_new (FALSE, FALSE, sizeof (guint));
+  Scanner self = {
+    .outline = outline, .line = 1, .previous = '\n', .braces = braces, .members = members
+  };
+  MlattrLexer *lexer = &self.lexer;
+
+  outline->chunks = g_ptr_array_new_with_free_func (chunk_free);
+  outline->literals = g_array_new (FALSE, FALSE, sizeof (MlattrLiteral));
+  mlattr_lexer_init (lexer, g_bytes_get_data (text, NULL), g_bytes_get_size (text));
+  begin_chunk (&self);
+
+  while (lexer->p < lexer->end && lexer->error == NULL)
+    {
+      if (!g_ascii_isspace (*lexer->p))
+        scan_token (&self);
+      else if (*lexer->p++ == '\n' && ++self.line % 1024 == 0)
+        g_cancellable_set_error_if_cancelled (cancellable, &lexer->error);
+    }
+
+  if (lexer->error == NULL)
+    check_ending (&self, text);
+  return mlattr_lexer_finish (lexer, error);
+}

@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/values/mlattr-difference.h>
+
+#include <mlattr/numeric/mlattr-convert-private.h>
+#include <mlattr/values/mlattr-view-private.h>
+
+#include <math.h>
+
+/**
+ * SECTION:mlattr-difference
+ * @title: Differences
+ * @short_description: How far two constants are apart
+ *
+ * mlattr_immutable_equal() also tells a resource from inline data. This compares elements alone,
+ * however they are stored.
+ */
+
+#define RUN 4096
+
+typedef struct
+{
+  guint64 count;
+  double largest;
+} Difference;
+
+static double
+measure_distance (const MlattrEncoding *part, const guint8 *a, const guint8 *b)
+{
+  double x, y;
+
+  /* Doubles would round away a small difference between large integers. */
+  if (part->kind != MLATTR_NUMBER_FLOAT && part->width > 53)
+    {
+      g_auto (MlattrBigInt) left = mlattr_big_int_new (), right = mlattr_big_int_new ();
+
+      mlattr_integer_load (left.value, part, a);
+      mlattr_integer_load (right.value, part, b);
+      mpz_sub (left.value, left.value, right.value);
+      return mpz_sizeinbase (left.value, 2) < DBL_MAX_EXP ? fabs (mpz_get_d (left.value))
+                                                          : INFINITY;
+    }
+
+  mlattr_approximate (part, a, &x, 1);
+  mlattr_approximate (part, b, &y, 1);
+  return x == y ? 0 : fabs (x - y);
+}
+
+static void
+compare_run (Difference *difference,
+             const MlattrEncoding *encoding,
+             const guint8 *a,
+             const guint8 *b,
+             gsize count)
+{
+  gsize size = mlattr_encoding_get_size (encoding);
+  MlattrEncoding part = *encoding;
+
+  part.is_complex = FALSE;
+  if (memcmp (a, b, count * size) == 0)
+    return;
+
+  for (gsize i = 0; i < count; i++, a += size, b += size)
+    {
+      if (memcmp (a, b, size) == 0)
+        continue;
+
+      double distance = measure_distance (&part, a, b);
+      if (encoding->is_complex)
+        distance = hypot (distance, measure_distance (&part, a + size / 2, b + size / 2));
+      if (isnan (distance) || distance > difference->largest)
+        difference->largest = distance;
+      difference->count++;
+    }
+}
+
+static gboolean
+compare_numbers (Difference *difference,
+                 MlattrElementsAttr *self,
+                 MlattrElementsAttr *other,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  g_autoptr (MlattrView) a = mlattr_elements_attr_get_view (self, error);
+  g_autoptr (MlattrView) b = a != NULL ? mlattr_elements_attr_get_view (other, error) : NULL;
+
+  if (b == NULL)
+    return FALSE;
+
+  if (mlattr_elements_attr_is_splat (self) && mlattr_elements_attr_is_splat (other))
+    {
+      compare_run (difference, &a->encoding, a->origin, b->origin, MIN (a->n_elements, 1));
+      difference->count *= a->n_elements;
+      return TRUE;
+    }
+
+  g_auto (MlattrRuns) left, right;
+  mlattr_runs_init (&left, a, RUN);
+  mlattr_runs_init (&right, b, RUN);
+  while (mlattr_runs_next (&left) && mlattr_runs_next (&right))
+    {
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      compare_run (difference, &a->encoding, left.data, right.data, left.count);
+    }
+  return TRUE;
+}
+
+static void
+compare_strings (Difference *difference, MlattrElementsAttr *self, MlattrElementsAttr *other)
+{
+  guint64 count = mlattr_elements_attr_get_n_elements (self);
+  gsize n_a, n_b;
+  MlattrStringAttr **a = mlattr_dense_string_elements_attr_get_strings (
+      MLATTR_DENSE_STRING_ELEMENTS_ATTR (self), &n_a);
+  MlattrStringAttr **b = mlattr_dense_string_elements_attr_get_strings (
+      MLATTR_DENSE_STRING_ELEMENTS_ATTR (other), &n_b);
+  gsize n_stored = count > 0 ? MAX (n_a, n_b) : 0;
+
+  for (gsize i = 0; i < n_stored; i++)
+    if (!mlattr_equal (a[i % n_a], b[i % n_b]))
+      difference->count += count / n_stored;
+  if (difference->count > 0)
+    difference->largest = NAN;
+}
+
+/**
+ * mlattr_elements_attr_compare:
+ * @self: a #MlattrElementsAttr
+ * @other: a constant of the same type
+ * @n_different: (out): how many elements differ
+ * @largest_error: (out): the largest distance between two that differ; NaN if one of them is NaN or
+ *   a string
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Compares the elements of two constants, by their bits.
+ *
+ * Returns: whether they could be compared: the types are equal, and both have data
+ */
+gboolean
+mlattr_elements_attr_compare (MlattrElementsAttr *self,
+                              MlattrElementsAttr *other,
+                              guint64 *n_different,
+                              double *largest_error,
+                              GCancellable *cancellable,
+                              GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (self), FALSE);
+  g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (other), FALSE);
+
+  Difference difference = { 0, 0 };
+  gboolean ok = TRUE;
+
+  if (!mlattr_equal (mlattr_elements_attr_get_shaped_type (self),
+                     mlattr_elements_attr_get_shaped_type (other)))
+    ok = mlattr_refuse (mlattr_elements_attr_get_shaped_type (other),
+                        "is not the type of the constant that it is compared with", error);
+  else if (MLATTR_IS_DENSE_STRING_ELEMENTS_ATTR (self)
+           && MLATTR_IS_DENSE_STRING_ELEMENTS_ATTR (other))
+    compare_strings (&difference, self, other);
+  else if (!MLATTR_IS_SPARSE_ELEMENTS_ATTR (self) || !mlattr_equal (self, other))
+    ok = compare_numbers (&difference, self, other, cancellable, error);
+
+  *n_different = difference.count;
+  *largest_error = difference.largest;
+  return ok;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/attributes/mlattr-dense-attrs.h>
+
+/* Dense data as MLIR stores it in hex text and in bytecode. Releases differ: i1 takes a bit or a
+ * byte, and tf32 takes 3 or 4 bytes. The length tells which. */
+
+/* Checks the length without reading the data. @size is what the data takes once decoded.
+ * @first_byte matters for i1 alone. */
+gboolean mlattr_measure_stored_data (MlattrShapedType *type,
+                                     guint64 length,
+                                     guint8 first_byte,
+                                     gboolean *is_splat,
+                                     guint64 *size,
+                                     GError **error);
+MlattrDenseElementsAttr *
+mlattr_decode_stored_data (MlattrShapedType *type, GBytes *stored, GError **error);
+
+/* The form that MLIR 22 writes. */
+GBytes *mlattr_encode_stored_data (MlattrDenseElementsAttr *attribute, GError **error);
+
+/* Whether all releases agree on the stored form of these elements. */
+gboolean mlattr_is_stored_plainly (MlattrType *element_type);

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-sink-private.h>
+#include <mlattr/values/attributes/mlattr-layout-attrs.h>
+#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/mlattr-view-data.h>
+
+struct _MlattrView
+{
+  GObject parent_instance;
+
+  GBytes *bytes;
+  MlattrMemRefType *type;
+  MlattrStridedLayoutAttr *layout;
+
+  /* Derived from the above. */
+  const guint8 *origin; /* the element at index 0 */
+  const gint64 *shape;
+  const gint64 *strides;
+  gsize rank;
+  guint64 n_elements;
+  MlattrEncoding encoding;
+  gsize element_size;
+  gboolean is_contiguous;
+};
+
+/* A view in row-major order of bytes whose spare bits are known to be clear. Dimensions where
+ * @repeat_like has a zero stride are stored once. */
+MlattrView *mlattr_view_wrap (GBytes *bytes,
+                              MlattrType *element_type,
+                              const gint64 *shape,
+                              gsize rank,
+                              const gint64 *repeat_like,
+                              GError **error);
+
+/* @type if it has the view's shape, and without one a tensor like the view. */
+MlattrShapedType *
+mlattr_view_choose_type (MlattrView *self, MlattrShapedType *type, GError **error);
+
+/* The view with each dimension of stride zero cut to one element. @times is how often that part
+ * occurs in the whole. */
+MlattrView *mlattr_view_drop_repeats (MlattrView *self, guint64 *times);
+
+/* Elements in row-major order: in place if the view is contiguous, or else copied to @scratch. */
+const guint8 *mlattr_view_peek (MlattrView *self, guint64 first, gsize count, guint8 *scratch);
+
+/* Steps through a view in runs that fit the processor's cache. */
+typedef struct
+{
+  MlattrView *view;
+  gsize limit; /* the most elements in a run */
+  guint8 *scratch;
+
+  guint64 first;
+  gsize count;
+  const guint8 *data;
+} MlattrRuns;
+
+void mlattr_runs_init (MlattrRuns *self, MlattrView *view, gsize limit);
+gboolean mlattr_runs_next (MlattrRuns *self);
+void mlattr_runs_clear (MlattrRuns *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrRuns, mlattr_runs_clear)
+
+/* Writes the elements in row-major order, converted if @element_type is given. */
+void mlattr_view_write_to_sink (MlattrView *self, MlattrType *element_type, MlattrSink *sink);
