@@ -1,0 +1,96 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""MLIR's builtin types and attributes, and the weights in any MLIR file, without LLVM.
+
+Names follow mlir.ir, without a Context. Start with load(), Type.parse() or DenseElementsAttr.get().
+"""
+
+from ._affine import (
+    AffineAddExpr, AffineBinaryExpr, AffineCeilDivExpr, AffineConstantExpr, AffineDimExpr,
+    AffineExpr, AffineFloorDivExpr, AffineMap, AffineMapAttr, AffineModExpr, AffineMulExpr,
+    AffineSymbolExpr, IntegerSet, IntegerSetAttr, IntegerSetConstraint,
+)
+from ._arrays_in import as_view, from_dlpack
+from ._attributes import (
+    ArrayAttr, Attribute, BoolAttr, DictAttr, DictionaryAttr, DistinctAttr, FlatSymbolRefAttr,
+    FloatAttr, IntegerAttr, OpaqueAttr, StridedLayoutAttr, StringAttr, SymbolRefAttr, TypeAttr,
+    UnitAttr,
+)
+from ._base import Immutable
+from ._elements import (
+    DenseArrayAttr, DenseBoolArrayAttr, DenseElementsAttr, DenseF32ArrayAttr, DenseF64ArrayAttr,
+    DenseFPElementsAttr, DenseI16ArrayAttr, DenseI32ArrayAttr, DenseI64ArrayAttr, DenseI8ArrayAttr,
+    DenseIntElementsAttr, DenseResourceElementsAttr, DenseStringElementsAttr, ElementsAttr,
+    SparseElementsAttr,
+)
+from ._errors import (
+    BadIndexError, Error, FileError, FilePermissionError, InvalidError, MissingFileError,
+    MissingKeyError,
+)
+from ._locations import CallSiteLoc, FileLineColLoc, FusedLoc, Location, NameLoc, UnknownLoc
+from ._shaped import (
+    MemRefType, RankedTensorType, ShapedType, UnrankedMemRefType, UnrankedTensorType, VectorType,
+)
+from ._typelib import C as _C
+from ._types import (
+    BF16Type, ComplexType, F128Type, F16Type, F32Type, F64Type, F80Type, Float4E2M1FNType,
+    Float6E2M3FNType, Float6E3M2FNType, Float8E3M4Type, Float8E4M3B11FNUZType, Float8E4M3FNType,
+    Float8E4M3FNUZType, Float8E4M3Type, Float8E5M2FNUZType, Float8E5M2Type, Float8E8M0FNUType,
+    FloatTF32Type, FloatType, FunctionType, IndexType, IntegerType, NoneType, OpaqueType, TupleType,
+    Type,
+)
+from ._view import Statistics, View
+
+if hasattr(_C, 'Builder') and hasattr(_C.Builder, 'props'):
+    from ._builder import Builder
+if hasattr(_C, 'Document') and hasattr(_C.Document, 'props'):
+    from ._document import (
+        Constant, Document, SaveStream, Weights, load, load_npy, load_safetensors, loads, save_npy,
+    )
+if hasattr(_C, 'Operation') and hasattr(_C.Operation, 'props'):
+    from ._operations import Block, Operation, Region, SsaValue, Value
+AffineKind = _C.AffineKind
+DataError = _C.DataError
+FileFormat = getattr(_C, "FileFormat", None)
+FloatFormat = _C.FloatFormat
+Signedness = _C.Signedness
+Storage = getattr(_C, "Storage", None)
+
+BYTECODE_VERSION: int = getattr(_C, "BYTECODE_VERSION", 6)
+MAX_AFFINE_INPUTS: int = _C.MAX_AFFINE_INPUTS
+MAX_ALIGNMENT: int = _C.MAX_ALIGNMENT
+MAX_ELEMENT_WIDTH: int = _C.MAX_ELEMENT_WIDTH
+MAX_EXPANSION: int = _C.MAX_EXPANSION
+MAX_INTEGER_WIDTH: int = _C.MAX_INTEGER_WIDTH
+MAX_NESTING: int = _C.MAX_NESTING
+MAX_RANK: int = _C.MAX_RANK
+DYNAMIC = None
+
+MLIRError = Error
+data_error_quark = _C.data_error_quark
+
+__all__ = [
+    "AffineAddExpr", "AffineBinaryExpr", "AffineCeilDivExpr", "AffineConstantExpr", "AffineDimExpr",
+    "AffineExpr", "AffineFloorDivExpr", "AffineKind", "AffineMap", "AffineMapAttr", "AffineModExpr",
+    "AffineMulExpr", "AffineSymbolExpr", "ArrayAttr", "Attribute", "BF16Type", "BYTECODE_VERSION",
+    "BadIndexError", "Block", "BoolAttr", "Builder", "CallSiteLoc", "ComplexType", "Constant",
+    "DYNAMIC", "DataError", "DenseArrayAttr", "DenseBoolArrayAttr", "DenseElementsAttr",
+    "DenseF32ArrayAttr", "DenseF64ArrayAttr", "DenseFPElementsAttr", "DenseI16ArrayAttr",
+    "DenseI32ArrayAttr", "DenseI64ArrayAttr", "DenseI8ArrayAttr", "DenseIntElementsAttr",
+    "DenseResourceElementsAttr", "DenseStringElementsAttr", "DictAttr", "DictionaryAttr",
+    "DistinctAttr", "Document", "ElementsAttr", "Error", "F128Type", "F16Type", "F32Type",
+    "F64Type", "F80Type", "FileError", "FileFormat", "FileLineColLoc", "FilePermissionError",
+    "FlatSymbolRefAttr", "Float4E2M1FNType", "Float6E2M3FNType", "Float6E3M2FNType",
+    "Float8E3M4Type", "Float8E4M3B11FNUZType", "Float8E4M3FNType", "Float8E4M3FNUZType",
+    "Float8E4M3Type", "Float8E5M2FNUZType", "Float8E5M2Type", "Float8E8M0FNUType", "FloatAttr",
+    "FloatFormat", "FloatTF32Type", "FloatType", "FunctionType", "FusedLoc", "Immutable",
+    "IndexType", "IntegerAttr", "IntegerSet", "IntegerSetAttr", "IntegerSetConstraint",
+    "IntegerType", "InvalidError", "Location", "MAX_AFFINE_INPUTS", "MAX_ALIGNMENT",
+    "MAX_ELEMENT_WIDTH", "MAX_EXPANSION", "MAX_INTEGER_WIDTH", "MAX_NESTING", "MAX_RANK",
+    "MLIRError", "MemRefType", "MissingFileError", "MissingKeyError", "NameLoc", "NoneType",
+    "OpaqueAttr", "OpaqueType", "Operation", "RankedTensorType", "Region", "SaveStream",
+    "ShapedType", "Signedness", "SparseElementsAttr", "SsaValue", "Statistics", "Storage",
+    "StridedLayoutAttr", "StringAttr", "SymbolRefAttr", "TupleType", "Type", "TypeAttr", "UnitAttr",
+    "UnknownLoc", "UnrankedMemRefType", "UnrankedTensorType", "Value", "VectorType", "View",
+    "Weights", "as_view", "data_error_quark", "from_dlpack", "load", "load_npy", "load_safetensors",
+    "loads", "save_npy",
+]

@@ -1,0 +1,130 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Hands data to numpy and other libraries, without a copy where they can read it in place."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._errors import invalid
+from ._formats import BUFFER_FORMATS, DLPACK_TYPES, ML_DTYPES, key_of
+
+if TYPE_CHECKING:
+    from ._view import View
+
+_CPU = (1, 0)
+
+
+def _name_conversion(view: View) -> str:
+    """Advice on an element type that others know and that holds the same values."""
+    element = view.element_type
+    text, size = str(element), element.element_size
+    if text.startswith("complex"):
+        wider = "complex<f64>"
+    elif "f" in text:
+        wider = "f32" if size < 4 else "f64"
+    else:
+        wider = f"{'ui' if text[0] == 'u' else 'i'}{min(64, 8 << (size - 1).bit_length())}"
+    return f'use .view.convert("{wider}")'
+
+
+def _find_ml_dtype(view: View) -> Any:
+    name = ML_DTYPES.get(key_of(view.element_type))
+    problem = f"numpy has no dtype for {view.element_type}"
+    if name is None:
+        raise invalid(f"{problem}: {_name_conversion(view)}", "UNSUPPORTED")
+    try:
+        import ml_dtypes
+
+        return getattr(ml_dtypes, name)
+    except (ImportError, AttributeError):
+        advice = f"install a current ml_dtypes, or {_name_conversion(view)}"
+        raise invalid(f"{problem}: {advice}", "UNSUPPORTED") from None
+
+
+def _pad_to_long_double(numpy: Any, view: View, dtype: Any) -> Any:
+    array = numpy.zeros(view.shape, dtype)
+    parts = numpy.frombuffer(view.tobytes(), numpy.uint8).reshape(-1, 10)
+    array.reshape(-1).view(numpy.uint8).reshape(-1, 16)[:, :10] = parts
+    array.flags.writeable = False
+    return array
+
+
+def _to_numpy(view: View, may_copy: bool) -> Any:
+    import numpy
+
+    key, size = key_of(view.element_type), view.element_type.element_size
+    if key in BUFFER_FORMATS and "f80" in key:
+        if not may_copy:
+            raise invalid("f80 becomes longdouble only through a copy")
+        return _pad_to_long_double(numpy, view, "G" if size > 10 else "g")
+    if key in BUFFER_FORMATS:
+        return numpy.asarray(as_memoryview(view))
+
+    strides = [stride * size for stride in view.strides]
+    data = memory_of(view.get_bytes())
+    offset = view.offset * size if view.size else 0
+    return numpy.ndarray(view.shape, _find_ml_dtype(view), data, offset, strides)
+
+
+def as_memoryview(exporter: Any) -> memoryview:
+    return memoryview(exporter)
+
+
+def memory_of(data: Any) -> memoryview:
+    """The contents of a GLib.Bytes, without a copy."""
+    from ._view import View
+
+    return as_memoryview(View.new_contiguous(data, "ui8", [data.get_size()]))
+
+
+class ArraySource(_native.Exporter):
+    """The buffer protocol, __array__ and DLPack, for anything that has a view."""
+
+    @property
+    def view(self) -> View:
+        """A read-only window on the elements."""
+        return getattr(self, "get_view")()
+
+    def _describe_buffer(self) -> tuple[View, str]:
+        view = self.view
+        key = key_of(view.element_type)
+        if key not in BUFFER_FORMATS or "f80" in key:
+            raise BufferError(f"no buffer holds {view.element_type}: {_name_conversion(view)}")
+        return view, BUFFER_FORMATS[key]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        array = _to_numpy(self.view, copy is not False)
+        if dtype is None or array.dtype == dtype:
+            return array.copy() if copy else array
+        if copy is False:
+            raise invalid(f"{array.dtype} becomes {dtype} only through a copy")
+        return array.astype(dtype)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _CPU
+
+    def __dlpack__(
+        self,
+        *,
+        stream: object = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        view = self.view
+        kind = DLPACK_TYPES.get(key_of(view.element_type))
+        if kind is None:
+            raise BufferError(f"DLPack has no {view.element_type}: {_name_conversion(view)}")
+        if stream is not None or dl_device not in (None, _CPU):
+            raise BufferError("the data is in the memory of the CPU")
+
+        # Before version 1 a tensor cannot be marked read-only, and a consumer could write to it.
+        is_versioned = max_version is not None and max_version[0] >= 1
+        is_aligned = _native.get_address(view) % min(view.element_type.element_size, 8) == 0
+        can_share = is_versioned and is_aligned
+        if copy is False and not can_share:
+            raise BufferError("only aligned data can be shared, and only through DLPack 1")
+
+        is_copy = bool(copy) or not can_share
+        return _native.export_dlpack(view.copy() if is_copy else view, *kind, is_versioned, is_copy)

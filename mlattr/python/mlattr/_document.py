@@ -1,0 +1,267 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Files of any dialect, and the weights in them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from gi.repository import Gio, GLib
+
+from ._arrays_in import borrow_view
+from ._arrays_out import memory_of
+from ._attributes import NamedItems
+from ._base import Wrapper
+from ._calls import checked
+from ._elements import DenseElementsAttr, ElementsAttr
+from ._errors import InvalidError, invalid, missing_key, translate
+from ._typelib import C
+from ._view import View
+
+if TYPE_CHECKING:
+    from ._operations import Operation
+    from ._shaped import ShapedType
+
+Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+
+_map_file = checked(C.map_file, C.map_file)
+_read_file = checked(C.read_file, C.read_file)
+
+
+class SaveStream(Wrapper, C.SaveStream):
+    """A stream that replaces a file atomically when it is committed."""
+
+
+def _read(path: Path, mmap: bool) -> Any:
+    return _map_file(path) if mmap else _read_file(path, None)
+
+
+def _save(path: Path, write: Callable[[SaveStream], object]) -> None:
+    stream = SaveStream.new(path)
+    try:
+        write(stream)
+        stream.commit(None)
+    finally:
+        try:
+            stream.close(None)
+        except GLib.Error as error:
+            raise translate(error) from None
+
+
+def _is_name(name: object) -> bool:
+    return isinstance(name, str) and "\0" not in name
+
+
+class Constant(Wrapper, C.Constant):
+    """A tensor constant of a document."""
+
+    @property
+    def name(self) -> str:
+        return self.get_name()
+
+    @property
+    def has_generated_name(self) -> bool:
+        return self._c_has_generated_name()
+
+    @property
+    def type(self) -> ShapedType | None:
+        """The type, unless the file is damaged there."""
+        return self.get_value_type()
+
+    @property
+    def storage(self) -> int:
+        """A Storage."""
+        return self.get_storage()
+
+    @property
+    def size(self) -> int:
+        """The bytes of its stored data."""
+        return self.get_size()
+
+    @property
+    def offset(self) -> int:
+        return self.get_offset()
+
+    @property
+    def line(self) -> int:
+        return self.get_line()
+
+    @property
+    def value(self) -> ElementsAttr:
+        """The value, decoded on each use and not kept."""
+        return self.get_value()
+
+    def __repr__(self) -> str:
+        type = "?" if self.type is None else self.type.describe()
+        return f"Constant({self.name!r}, {type}, {C.storage_to_string(self.storage)})"
+
+
+class Document(Wrapper, NamedItems, C.Document):
+    """An MLIR file, as a mapping from the names of its constants to their values.
+
+    Assigning to a name replaces that constant with a copy of an array, converted to its type.
+    """
+
+    @property
+    def format(self) -> int:
+        """A FileFormat."""
+        return self.get_format()
+
+    @property
+    def constants(self) -> list[Constant]:
+        return [self.get_constant(i) for i in range(len(self))]
+
+    @property
+    def root(self) -> Operation:
+        """The outermost operation: a frozen snapshot of the document as edited."""
+        return self.get_root()
+
+    @property
+    def leftovers(self) -> list[str]:
+        """The replaced data that must stay in the file, since something opaque may use it."""
+        return self.list_leftovers()
+
+    def _find(self, name: str) -> Constant:
+        if not _is_name(name):
+            raise missing_key(f"no constant is named {name!r}")
+        try:
+            return self.lookup(name)
+        except InvalidError as error:
+            raise missing_key(error.message) from None
+
+    def __len__(self) -> int:
+        return self.get_n_constants()
+
+    def __iter__(self) -> Iterator[str]:
+        return (constant.name for constant in self.constants)
+
+    def __contains__(self, name: object) -> bool:
+        return _is_name(name) and self.contains(name)
+
+    def __getitem__(self, name: str) -> ElementsAttr:
+        return self._find(name).value
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        constant = self._find(name)
+        if not isinstance(value, ElementsAttr):
+            value = DenseElementsAttr.get(value, type=constant.type)
+        self.replace(name, value)
+
+    def __delitem__(self, name: str) -> None:
+        raise TypeError("a constant cannot be removed; strip() drops its data")
+
+    def strip(self, name: str, zeros: bool = False) -> None:
+        """Drops a constant's data. With zeros, a resource too becomes a splat of zero."""
+        self._c_strip(name, zeros)
+
+    def repack(self, name: str, storage: int | str) -> None:
+        """Moves a constant's data: storage is "inline", "resource" or that Storage."""
+        if isinstance(storage, str):
+            if storage not in ("inline", "resource"):
+                raise invalid(f"the storage is 'inline' or 'resource', not {storage!r}")
+            storage = getattr(C.Storage, storage.upper())
+        self._c_repack(name, storage)
+
+    def save(self, path: Path, cancellable: Any = None) -> None:
+        """Writes the file atomically, keeping every byte that no edit touched."""
+        self._c_save(path, cancellable)
+
+    def tobytes(self) -> bytes:
+        """What save() would write."""
+        stream = Gio.MemoryOutputStream.new_resizable()
+        self.write(stream, None, None)
+        stream.close(None)
+        return memory_of(stream.steal_as_bytes()).tobytes()
+
+    def save_safetensors(self, path: Path, names: Iterable[str] | None = None) -> None:
+        """Writes the named constants, or all that have data."""
+        _save(path, lambda stream: self.export_safetensors(names, stream, None, None))
+
+    def update(self, weights: Weights | Mapping[str, Any]) -> None:
+        """Replaces many constants. From Weights it replaces all or, on an error, none."""
+        if isinstance(weights, Weights):
+            self.import_weights(weights, None)
+        else:
+            for name, value in weights.items():
+                self[name] = value
+
+    def __repr__(self) -> str:
+        form = "text" if self.format == C.FileFormat.TEXT else "bytecode"
+        return f"Document({form}, {len(self)} constants)"
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return loads, (self.tobytes(),)
+
+    def __copy__(self) -> Document:
+        return loads(self.tobytes())
+
+    def __deepcopy__(self, memo: object) -> Document:
+        return self.__copy__()
+
+
+class Weights(Wrapper, NamedItems, C.Weights):
+    """A safetensors file, as a mapping from names to views."""
+
+    def __len__(self) -> int:
+        return len(self.list_names())
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.list_names())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.list_names()
+
+    def __getitem__(self, name: str) -> View:
+        if not _is_name(name):
+            raise missing_key(f"no tensor is named {name!r}")
+        try:
+            return self.get_view(name)
+        except InvalidError as error:
+            if error.code != C.DataError.NOT_FOUND:
+                raise
+            raise missing_key(error.message) from None
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default
+
+    def to_module(self) -> Operation:
+        """A module with a memref.global for each tensor."""
+        return self._c_to_module()
+
+    def __repr__(self) -> str:
+        return f"Weights({len(self)} tensors)"
+
+
+getattr(Mapping, "register")(Document)
+getattr(Mapping, "register")(Weights)
+
+
+def load(path: Path, *, mmap: bool = False) -> Document:
+    """Opens a text or bytecode file of any dialect.
+
+    With mmap, only what is used is read, and nothing may rewrite the file meanwhile.
+    """
+    return Document.new_from_mapped_file(path) if mmap else Document.new_from_file(path, None)
+
+
+def loads(data: str | bytes) -> Document:
+    """Like load(), from the contents of a file."""
+    return Document.new_from_bytes(data)
+
+
+def load_safetensors(path: Path, *, mmap: bool = False) -> Weights:
+    return Weights.new_from_safetensors(_read(path, mmap))
+
+
+def load_npy(path: Path, *, mmap: bool = False) -> View:
+    return View.new_from_npy(_read(path, mmap))
+
+
+def save_npy(path: Path, array: Any) -> None:
+    """Writes a constant, a view or an array as a .npy file, atomically."""
+    view = borrow_view(array)
+    _save(path, lambda stream: view.write_npy(stream, None))

@@ -1,0 +1,337 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Tensor constants and dense arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar, SupportsIndex
+
+from . import _native
+from ._arrays_in import borrow_view
+from ._arrays_out import ArraySource, as_memoryview, memory_of
+from ._attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, to_python
+from ._base import Refinement, resolve_index
+from ._errors import InvalidError, invalid
+from ._lists import flatten
+from ._shaped import RankedTensorType, ShapedType
+from ._typelib import C
+from ._types import FloatType, IndexType, IntegerType, Type, TypeLike
+from ._view import Statistics, View
+
+
+def _convert(source: Any, element_type: Type | None, signless: bool) -> tuple[View, View]:
+    """The view of the source, and the same in the wanted element type."""
+    given = borrow_view(source, element_type)
+    own = given.element_type
+    if element_type is None:
+        drops_sign = signless and isinstance(own, IntegerType) and not _names_its_type(source)
+        element_type = IntegerType.get_signless(own.width) if drops_sign else own
+
+    try:
+        return given, given.convert(element_type)
+    except InvalidError as error:
+        if not (isinstance(own, IntegerType) and own.is_unsigned):
+            raise
+        if element_type != IntegerType.get_signless(own.width):
+            raise
+        advice = f"{element_type} reads as signed, so pass signless=False for {own}"
+        raise invalid(f"{error}; {advice}", "INEXACT") from None
+
+
+def _names_its_type(source: Any) -> bool:
+    """Whether the source is made of mlattr's own values."""
+    while isinstance(source, (list, tuple)) and source:
+        source = source[0]
+    return isinstance(source, (View, Attribute))
+
+
+def _detach(data: Any, source: Any, given: View) -> Any:
+    """The data, copied if it still lies in memory that the source's owner can change."""
+    if isinstance(source, ArraySource) or not _native.overlaps(data, given.get_bytes()):
+        return data
+    return View.new_contiguous(data, "ui8", [data.get_size()]).copy().get_bytes()
+
+
+def _read_array(
+    array: Any, type: TypeLike | None, signless: bool, shape: Sequence[int] | None = None
+) -> tuple[View, View, ShapedType]:
+    """The view of the array, the converted view and the type of the constant."""
+    wanted = None if type is None else Type(type)
+    element_type = wanted.element_type if isinstance(wanted, ShapedType) else wanted
+    given, view = _convert(array, element_type, signless)
+    if shape is not None:
+        view = View.new_contiguous(view.to_bytes(), view.element_type, shape)
+    if not isinstance(wanted, ShapedType):
+        wanted = RankedTensorType.get(view.shape, view.element_type)
+    return given, view, wanted
+
+
+def _pickled(data: Any, protocol: int) -> Any:
+    from pickle import PickleBuffer
+
+    memory = memory_of(data)
+    return PickleBuffer(memory) if protocol >= 5 else memory.tobytes()
+
+
+def _unpickled(buffer: Any) -> Any:
+    return None if buffer is None else _native.borrow_buffer(as_memoryview(buffer).cast("B"))[0]
+
+
+class ElementsAttr(Attribute, ArraySource, C.ElementsAttr):
+    """A tensor constant. As in mlir.ir, len() and indexing count all elements in row-major order."""
+
+    @property
+    def type(self) -> ShapedType:
+        return self.get_shaped_type()
+
+    @property
+    def is_splat(self) -> bool:
+        return self._c_is_splat()
+
+    def get_splat_value(self) -> Attribute:
+        if not self.is_splat:
+            raise invalid(f"{self!r} is not a splat")
+        return self.get_element(0)
+
+    def statistics(self, bins: int = 0) -> Statistics:
+        """Summarizes the elements, without expanding a splat or a sparse constant."""
+        return self.get_statistics(bins, None)
+
+    def compare(self, other: ElementsAttr) -> tuple[int, float]:
+        """How many elements differ from those of a constant of the same type, and by how much."""
+        _, n_different, largest_error = self._c_compare(other, None)
+        return n_different, largest_error
+
+    def __len__(self) -> int:
+        return self.type.get_n_elements()
+
+    def __bool__(self) -> bool:
+        return self.get_n_elements() != 0
+
+    def __getitem__(self, index: SupportsIndex) -> Any:
+        return to_python(self.get_element(resolve_index(index, len(self))))
+
+    def __iter__(self) -> Iterator[Any]:
+        return (to_python(self.get_element(i)) for i in range(len(self)))
+
+
+class DenseElementsAttr(ElementsAttr, C.DenseElementsAttr):
+    @staticmethod
+    def get(
+        array: Any,
+        signless: bool = True,
+        type: TypeLike | None = None,
+        shape: Sequence[int] | None = None,
+        *,
+        copy: bool = True,
+    ) -> DenseElementsAttr:
+        """Makes a constant of an array, a view, a number or nested lists.
+
+        Integers become signless unless signless is false. type is an element type to convert the
+        values to, or the whole type. shape reshapes. With copy=False the array is lent where its
+        layout allows, and must not change afterwards.
+        """
+        given, view, shaped = _read_array(array, type, signless, shape)
+        attribute = DenseElementsAttr.new_from_view(view, shaped)
+        if not copy:
+            return attribute
+        return DenseElementsAttr.new(shaped, _detach(attribute.get_raw_data(), array, given))
+
+    @staticmethod
+    def get_splat(shaped_type: TypeLike, element_attr: Attribute | complex) -> DenseElementsAttr:
+        """Makes a constant whose elements all are one attribute or number."""
+        shaped = ShapedType(shaped_type)
+        if not isinstance(element_attr, (IntegerAttr, FloatAttr, ArrayAttr)):
+            scalar = RankedTensorType.get([], shaped.element_type)
+            element_attr = DenseElementsAttr.get(element_attr, type=scalar).get_element(0)
+        return DenseElementsAttr.new_splat(shaped, element_attr)
+
+    def _reduce(self, protocol: int) -> tuple[Any, ...]:
+        return _restore_dense, (self.type, _pickled(self.get_raw_data(), protocol))
+
+
+def _restore_dense(type: ShapedType, buffer: Any) -> DenseElementsAttr:
+    return DenseElementsAttr.new(type, _unpickled(buffer))
+
+
+class _DenseElementsOf(metaclass=Refinement):
+    _element_classes: ClassVar[tuple[type, ...]]
+    get = DenseElementsAttr.get
+    get_splat = DenseElementsAttr.get_splat
+
+    @classmethod
+    def _includes(cls, value: object) -> bool:
+        is_dense = isinstance(value, DenseElementsAttr)
+        return is_dense and isinstance(getattr(value, "type").element_type, cls._element_classes)
+
+
+class DenseIntElementsAttr(_DenseElementsOf):
+    _element_classes = (IntegerType, IndexType)
+
+
+class DenseFPElementsAttr(_DenseElementsOf):
+    _element_classes = (FloatType,)
+
+
+class DenseStringElementsAttr(ElementsAttr, C.DenseStringElementsAttr):
+    @staticmethod
+    def get(strings: Any, type: TypeLike) -> DenseStringElementsAttr:
+        """Takes one string for a splat, or all of them in a list, nested or flat."""
+        shaped, (shape, items) = ShapedType(type), flatten(strings)
+        if len(shape) > 1 and shape != shaped.shape:
+            raise invalid(f"the shape {shape} is not that of {shaped}")
+        return DenseStringElementsAttr.new(shaped, items)
+
+
+class DenseResourceElementsAttr(ElementsAttr, C.DenseResourceElementsAttr):
+    @staticmethod
+    def get(
+        array: Any,
+        name: str,
+        type: TypeLike | None = None,
+        alignment: int | None = None,
+        *,
+        signless: bool = True,
+        copy: bool = True,
+    ) -> DenseResourceElementsAttr:
+        """Like DenseElementsAttr.get(), with the data kept under a name."""
+        given, view, shaped = _read_array(array, type, signless)
+        if list(view.shape) != shaped.shape:
+            raise invalid(f"the shape {list(view.shape)} is not that of {shaped}")
+        data = _detach(view.to_bytes(), array, given) if copy else view.to_bytes()
+        return DenseResourceElementsAttr.new(shaped, name, data, alignment or 0)
+
+    @staticmethod
+    def get_from_buffer(
+        array: Any, name: str, type: TypeLike, alignment: int | None = None
+    ) -> DenseResourceElementsAttr:
+        """Takes a copy of the buffer's bytes as the raw data of the type."""
+        return DenseResourceElementsAttr.new(ShapedType(type), name, array, alignment or 0)
+
+    @property
+    def key(self) -> str:
+        return self.get_key().value
+
+    @property
+    def alignment(self) -> int:
+        return self.get_alignment()
+
+    @property
+    def has_data(self) -> bool:
+        return self.get_raw_data() is not None
+
+    def _reduce(self, protocol: int) -> tuple[Any, ...]:
+        data = _pickled(self.get_raw_data(), protocol) if self.has_data else None
+        return _restore_resource, (self.type, self.key, data, self.alignment)
+
+
+def _restore_resource(type: ShapedType, key: str, buffer: Any, alignment: int) -> ElementsAttr:
+    return DenseResourceElementsAttr.new(type, key, _unpickled(buffer), alignment)
+
+
+class SparseElementsAttr(ElementsAttr, C.SparseElementsAttr):
+    @staticmethod
+    def get(type: TypeLike, indices: Any, values: Any) -> SparseElementsAttr:
+        """Takes the coordinates of some elements, a row for each, and their values."""
+        shaped = ShapedType(type)
+        if not isinstance(values, ElementsAttr):
+            values = DenseElementsAttr.get(values, type=shaped.element_type)
+        return SparseElementsAttr.new(shaped, DenseElementsAttr.get(indices, type="i64"), values)
+
+    @staticmethod
+    def from_dense(
+        array: Any, signless: bool = True, type: TypeLike | None = None
+    ) -> SparseElementsAttr:
+        """Keeps the elements of an array that are not zero."""
+        _, view, shaped = _read_array(array, type, signless)
+        return SparseElementsAttr.new_from_view(view, shaped)
+
+    def to_dense(self) -> DenseElementsAttr:
+        return self._c_to_dense()
+
+    @property
+    def indices(self) -> DenseElementsAttr:
+        return self.get_indices()
+
+    @property
+    def values(self) -> ElementsAttr:
+        return self.get_values()
+
+    def _reduce(self, protocol: int) -> tuple[Any, ...]:
+        return SparseElementsAttr.get, (self.type, self.indices, self.values)
+
+
+class DenseArrayAttr(Attribute, ArraySource, C.DenseArrayAttr):
+    """A flat array of numbers, such as array<i64: 1, 2>."""
+
+    @staticmethod
+    def get(values: Any, type: TypeLike | None = None) -> DenseArrayAttr:
+        """Takes an array or a list, and an element type to convert to."""
+        given, view = _convert(values, None if type is None else Type(type), True)
+        if len(view.shape) != 1:
+            raise invalid(f"a dense array has one dimension, not {len(view.shape)}")
+        return DenseArrayAttr.new(view.element_type, _detach(view.to_bytes(), values, given))
+
+    @property
+    def element_type(self) -> Type:
+        return self.get_element_type()
+
+    def __len__(self) -> int:
+        return self.get_n_elements()
+
+    def __getitem__(self, index: SupportsIndex) -> Any:
+        return to_python(self.view.get_element(resolve_index(index, len(self))))
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.view.tolist())
+
+    def __add__(self, more: Iterable[Any]) -> DenseArrayAttr:
+        added = DenseArrayAttr.get(list(more), self.element_type)
+        return DenseArrayAttr.new(self.element_type, self.view.tobytes() + added.view.tobytes())
+
+    def _reduce(self, protocol: int) -> tuple[Any, ...]:
+        return _restore_array, (self.element_type, _pickled(self.get_raw_data(), protocol))
+
+
+def _restore_array(element_type: Type, buffer: Any) -> DenseArrayAttr:
+    return DenseArrayAttr.new(element_type, _unpickled(buffer))
+
+
+class _DenseArrayOf(metaclass=Refinement):
+    _element: ClassVar[str]
+
+    @classmethod
+    def get(cls, values: Any) -> DenseArrayAttr:
+        return DenseArrayAttr.get(values, cls._element)
+
+    @classmethod
+    def _includes(cls, value: object) -> bool:
+        return isinstance(value, DenseArrayAttr) and str(value.element_type) == cls._element
+
+
+class DenseBoolArrayAttr(_DenseArrayOf):
+    _element = "i1"
+
+
+class DenseI8ArrayAttr(_DenseArrayOf):
+    _element = "i8"
+
+
+class DenseI16ArrayAttr(_DenseArrayOf):
+    _element = "i16"
+
+
+class DenseI32ArrayAttr(_DenseArrayOf):
+    _element = "i32"
+
+
+class DenseI64ArrayAttr(_DenseArrayOf):
+    _element = "i64"
+
+
+class DenseF32ArrayAttr(_DenseArrayOf):
+    _element = "f32"
+
+
+class DenseF64ArrayAttr(_DenseArrayOf):
+    _element = "f64"

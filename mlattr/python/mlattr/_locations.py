@@ -1,0 +1,106 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Locations, which are attributes here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from ._attributes import Attribute
+from ._errors import invalid
+from ._typelib import C
+
+
+class Location(Attribute, C.Location):
+    @staticmethod
+    def unknown() -> UnknownLoc:
+        return UnknownLoc.new()
+
+    @staticmethod
+    def file(
+        filename: str, line: int, col: int, end_line: int | None = None, end_col: int | None = None
+    ) -> FileLineColLoc:
+        end_line = line if end_line is None else end_line
+        end_col = col if end_col is None else end_col
+        return FileLineColLoc.new_range(filename, line, col, end_line, end_col)
+
+    @staticmethod
+    def name(name: str, childLoc: Location | None = None) -> NameLoc:
+        return NameLoc.new(name, Location.unknown() if childLoc is None else childLoc)
+
+    @staticmethod
+    def callsite(callee: Location, frames: Sequence[Location]) -> CallSiteLoc:
+        """The frames are the callers, innermost first."""
+        if not frames:
+            raise invalid("a call site needs at least one caller")
+        caller = frames[-1]
+        for frame in reversed(frames[:-1]):
+            caller = CallSiteLoc.new(frame, caller)
+        return CallSiteLoc.new(callee, caller)
+
+    @staticmethod
+    def fused(locations: Iterable[Location], metadata: Attribute | None = None) -> Location:
+        return Location.fuse(locations, metadata)
+
+    @staticmethod
+    def from_attr(attribute: Attribute) -> Location:
+        return Location(attribute)
+
+    @property
+    def attr(self) -> Location:
+        return self
+
+
+class UnknownLoc(Location, C.UnknownLoc):
+    pass
+
+
+class FileLineColLoc(Location, C.FileLineColLoc):
+    @property
+    def filename(self) -> str:
+        return self.get_filename().value
+
+    @property
+    def start_line(self) -> int:
+        return self.get_line()
+
+    @property
+    def start_col(self) -> int:
+        return self.get_column()
+
+    @property
+    def end_line(self) -> int:
+        return self.get_end_line()
+
+    @property
+    def end_col(self) -> int:
+        return self.get_end_column()
+
+
+class NameLoc(Location, C.NameLoc):
+    @property
+    def name_str(self) -> str:
+        return self.get_name().value
+
+    @property
+    def child_loc(self) -> Location:
+        return self.get_child()
+
+
+class CallSiteLoc(Location, C.CallSiteLoc):
+    @property
+    def callee(self) -> Location:
+        return self.get_callee()
+
+    @property
+    def caller(self) -> Location:
+        return self.get_caller()
+
+
+class FusedLoc(Location, C.FusedLoc):
+    @property
+    def locations(self) -> list[Location]:
+        return self.get_locations()
+
+    @property
+    def metadata(self) -> Attribute | None:
+        return self.get_metadata()

@@ -1,0 +1,196 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The tree of operations, regions, blocks and SSA values."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from ._arrays_out import memory_of
+from ._attributes import Attribute, DictionaryAttr
+from ._base import Wrapper
+from ._errors import invalid
+from ._typelib import C
+
+if TYPE_CHECKING:
+    from ._document import Path
+    from ._locations import Location
+    from ._types import Type, TypeLike
+
+
+class SsaValue(Wrapper, C.SsaValue):
+    """The result of an operation, or the argument of a block. Value is another name for it."""
+
+    @property
+    def type(self) -> Type:
+        return self.get_value_type()
+
+    @property
+    def location(self) -> Location:
+        return self.get_location()
+
+    @property
+    def owner(self) -> Operation | Block | None:
+        operation = self.get_operation()
+        return self.get_block() if operation is None else operation
+
+    def __repr__(self) -> str:
+        return f"SsaValue({self.type.describe()})"
+
+
+Value = SsaValue
+
+
+class Block(Wrapper, C.Block):
+    @property
+    def arguments(self) -> list[SsaValue]:
+        return self.get_arguments()
+
+    @property
+    def operations(self) -> list[Operation]:
+        return self.get_operations()
+
+    @property
+    def region(self) -> Region | None:
+        return self.get_region()
+
+    @property
+    def owner(self) -> Operation | None:
+        return None if self.region is None else self.region.owner
+
+    def add_argument(self, type: TypeLike, loc: Location | None = None) -> SsaValue:
+        return self._c_add_argument(type, loc)
+
+    def append(self, operation: Operation) -> Operation:
+        """Adds the operation at the end, and returns it."""
+        self._c_append(operation)
+        return operation
+
+    def __iter__(self) -> Iterator[Operation]:
+        return iter(self.operations)
+
+
+class Region(Wrapper, C.Region):
+    @property
+    def blocks(self) -> list[Block]:
+        return self.get_blocks()
+
+    @property
+    def owner(self) -> Operation | None:
+        return self.get_operation()
+
+    def add_block(self, *argument_types: TypeLike) -> Block:
+        block = self._c_add_block()
+        for type in argument_types:
+            block.add_argument(type)
+        return block
+
+    def __iter__(self) -> Iterator[Block]:
+        return iter(self.blocks)
+
+
+class Operation(Wrapper, C.Operation):
+    @staticmethod
+    def create(
+        name: str,
+        results: Iterable[TypeLike] | None = None,
+        operands: Iterable[SsaValue] | None = None,
+        attributes: Mapping[str, Attribute] | DictionaryAttr | None = None,
+        successors: Iterable[Block] | None = None,
+        regions: int = 0,
+        loc: Location | None = None,
+    ) -> Operation:
+        """Makes an operation that is in no block yet, with so many empty regions."""
+        dictionary = DictionaryAttr.get(attributes)
+        operation = Operation.new(name, operands, results, dictionary, loc)
+        for successor in successors or ():
+            operation.add_successor(successor)
+        for _ in range(regions):
+            operation.add_region()
+        return operation
+
+    @staticmethod
+    def parse(text: str) -> Operation:
+        """Parses the generic form, and the custom forms that mlattr knows."""
+        return Operation._c_parse(text)
+
+    @property
+    def name(self) -> str:
+        return self.get_name()
+
+    @property
+    def location(self) -> Location:
+        return self.get_location()
+
+    @property
+    def attributes(self) -> DictionaryAttr:
+        return self.get_attributes()
+
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it has properties that only its dialect can read."""
+        return self._c_is_opaque()
+
+    @property
+    def operands(self) -> list[SsaValue]:
+        return self.get_operands()
+
+    @property
+    def results(self) -> list[SsaValue]:
+        return self.get_results()
+
+    @property
+    def result(self) -> SsaValue:
+        """The only result."""
+        results = self.results
+        if len(results) != 1:
+            raise invalid(f"{self.name} has {len(results)} results, not one")
+        return results[0]
+
+    @property
+    def successors(self) -> list[Block]:
+        return self.get_successors()
+
+    @property
+    def regions(self) -> list[Region]:
+        return self.get_regions()
+
+    @property
+    def body(self) -> Block:
+        """The first block of the first region, as of a module or a function."""
+        if not self.regions or not self.regions[0].blocks:
+            raise invalid(f"{self.name} has no body")
+        return self.regions[0].blocks[0]
+
+    @property
+    def block(self) -> Block | None:
+        return self.get_block()
+
+    @property
+    def parent(self) -> Operation | None:
+        return None if self.block is None else self.block.owner
+
+    def walk(self) -> list[Operation]:
+        """This operation and all inside it, each before those that it holds."""
+        return self._c_walk()
+
+    def get_asm(self, *, print_generic_op_form: bool = False) -> str:
+        return self.to_text(print_generic_op_form)
+
+    def tobytes(self, version: int = getattr(C, "BYTECODE_VERSION", 6)) -> bytes:
+        """The operation as a bytecode file."""
+        return memory_of(self.to_bytecode(version)).tobytes()
+
+    def save(self, path: Path, format: int | None = None) -> None:
+        """Writes a file atomically: bytecode if the name ends in .mlirbc or .bc, else text."""
+        if format is None:
+            is_bytecode = os.fsdecode(path).endswith((".mlirbc", ".bc"))
+            format = C.FileFormat.BYTECODE if is_bytecode else C.FileFormat.TEXT
+        self._c_save(path, format, None)
+
+    def __str__(self) -> str:
+        return self.get_asm()
+
+    def __repr__(self) -> str:
+        return f"Operation({self.name!r})"

@@ -1,0 +1,238 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The types that have no shape."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, ClassVar, TypeAlias
+
+from ._base import Immutable, Refinement
+from ._typelib import C
+
+
+class Type(Immutable, C.Type):
+    """An MLIR type. Its text is accepted wherever a type is."""
+
+    @staticmethod
+    def parse(text: str) -> Any:
+        """Returns the type as an instance of its concrete class."""
+        return Type._c_parse(text)
+
+    @property
+    def element_size(self) -> int:
+        """The bytes that one value takes in tensor data, or 0 if it is no number."""
+        return self.get_element_size()
+
+
+TypeLike: TypeAlias = Type | str
+
+
+class IntegerType(Type, C.IntegerType):
+    Signedness = C.Signedness
+    SIGNLESS = C.Signedness.SIGNLESS
+    SIGNED = C.Signedness.SIGNED
+    UNSIGNED = C.Signedness.UNSIGNED
+
+    @staticmethod
+    def get(width: int, signedness: int = SIGNLESS) -> IntegerType:
+        return IntegerType.new(width, signedness)
+
+    @staticmethod
+    def get_signless(width: int) -> IntegerType:
+        return IntegerType.new(width, IntegerType.SIGNLESS)
+
+    @staticmethod
+    def get_signed(width: int) -> IntegerType:
+        return IntegerType.new(width, IntegerType.SIGNED)
+
+    @staticmethod
+    def get_unsigned(width: int) -> IntegerType:
+        return IntegerType.new(width, IntegerType.UNSIGNED)
+
+    @property
+    def width(self) -> int:
+        return self.get_width()
+
+    @property
+    def signedness(self) -> int:
+        return self.get_signedness()
+
+    @property
+    def is_signless(self) -> bool:
+        return self.signedness == self.SIGNLESS
+
+    @property
+    def is_signed(self) -> bool:
+        return self.signedness == self.SIGNED
+
+    @property
+    def is_unsigned(self) -> bool:
+        return self.signedness == self.UNSIGNED
+
+
+class IndexType(Type, C.IndexType):
+    @staticmethod
+    def get() -> IndexType:
+        return IndexType.new()
+
+
+class NoneType(Type, C.NoneType):
+    @staticmethod
+    def get() -> NoneType:
+        return NoneType.new()
+
+
+class FloatType(Type, C.FloatType):
+    @staticmethod
+    def get(format: int) -> FloatType:
+        """Takes a FloatFormat."""
+        return FloatType.new(format)
+
+    @property
+    def format(self) -> int:
+        return self.get_format()
+
+    @property
+    def width(self) -> int:
+        return self.get_width()
+
+
+class ComplexType(Type, C.ComplexType):
+    @staticmethod
+    def get(element_type: TypeLike) -> ComplexType:
+        return ComplexType.new(element_type)
+
+    @property
+    def element_type(self) -> Type:
+        return self.get_element_type()
+
+
+class TupleType(Type, C.TupleType):
+    @staticmethod
+    def get_tuple(elements: Iterable[TypeLike]) -> TupleType:
+        return TupleType.new(elements)
+
+    def get_type(self, pos: int) -> Type:
+        return self.get_nth_type(pos)
+
+    @property
+    def num_types(self) -> int:
+        return self.get_n_types()
+
+    @property
+    def types(self) -> list[Type]:
+        return self.get_types()
+
+
+class FunctionType(Type, C.FunctionType):
+    @staticmethod
+    def get(inputs: Iterable[TypeLike], results: Iterable[TypeLike]) -> FunctionType:
+        return FunctionType.new(inputs, results)
+
+    @property
+    def inputs(self) -> list[Type]:
+        return self.get_inputs()
+
+    @property
+    def results(self) -> list[Type]:
+        return self.get_results()
+
+
+class OpaqueType(Type, C.OpaqueType):
+    """A type of another dialect, kept as text."""
+
+    @staticmethod
+    def get(dialect_namespace: str, buffer: str | bytes) -> OpaqueType:
+        return OpaqueType.new(dialect_namespace, buffer)
+
+    @property
+    def dialect_namespace(self) -> str:
+        return self.get_dialect()
+
+    @property
+    def data(self) -> str:
+        return (self.get_body().get_data() or b"").decode(errors="surrogateescape")
+
+
+class _OneFloatType(metaclass=Refinement):
+    _format: ClassVar[int]
+
+    @classmethod
+    def get(cls) -> FloatType:
+        return FloatType.get(cls._format)
+
+    @classmethod
+    def _includes(cls, value: object) -> bool:
+        return isinstance(value, FloatType) and value.format == cls._format
+
+
+class F16Type(_OneFloatType):
+    _format = C.FloatFormat.F16
+
+
+class F32Type(_OneFloatType):
+    _format = C.FloatFormat.F32
+
+
+class F64Type(_OneFloatType):
+    _format = C.FloatFormat.F64
+
+
+class F80Type(_OneFloatType):
+    _format = C.FloatFormat.F80
+
+
+class F128Type(_OneFloatType):
+    _format = C.FloatFormat.F128
+
+
+class BF16Type(_OneFloatType):
+    _format = C.FloatFormat.BF16
+
+
+class FloatTF32Type(_OneFloatType):
+    _format = C.FloatFormat.TF32
+
+
+class Float8E5M2Type(_OneFloatType):
+    _format = C.FloatFormat.F8E5M2
+
+
+class Float8E4M3Type(_OneFloatType):
+    _format = C.FloatFormat.F8E4M3
+
+
+class Float8E3M4Type(_OneFloatType):
+    _format = C.FloatFormat.F8E3M4
+
+
+class Float8E4M3FNType(_OneFloatType):
+    _format = C.FloatFormat.F8E4M3FN
+
+
+class Float8E5M2FNUZType(_OneFloatType):
+    _format = C.FloatFormat.F8E5M2FNUZ
+
+
+class Float8E4M3FNUZType(_OneFloatType):
+    _format = C.FloatFormat.F8E4M3FNUZ
+
+
+class Float8E4M3B11FNUZType(_OneFloatType):
+    _format = C.FloatFormat.F8E4M3B11FNUZ
+
+
+class Float8E8M0FNUType(_OneFloatType):
+    _format = C.FloatFormat.F8E8M0FNU
+
+
+class Float6E2M3FNType(_OneFloatType):
+    _format = C.FloatFormat.F6E2M3FN
+
+
+class Float6E3M2FNType(_OneFloatType):
+    _format = C.FloatFormat.F6E3M2FN
+
+
+class Float4E2M1FNType(_OneFloatType):
+    _format = C.FloatFormat.F4E2M1FN

@@ -1,0 +1,189 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Views of tensor data, and their statistics."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from ._arrays_out import ArraySource, as_memoryview, memory_of
+from ._attributes import to_python
+from ._base import Wrapper, resolve_index
+from ._errors import bad_index
+from ._formats import BUFFER_FORMATS, key_of
+from ._typelib import C
+
+if TYPE_CHECKING:
+    from ._shaped import MemRefType
+    from ._types import Type, TypeLike
+
+
+class Statistics(Wrapper, C.Statistics):
+    """A summary of elements. The minimum, maximum, mean and deviation are of the finite ones."""
+
+    @property
+    def min(self) -> float:
+        return self.get_minimum()
+
+    @property
+    def max(self) -> float:
+        return self.get_maximum()
+
+    @property
+    def mean(self) -> float:
+        return self.get_mean()
+
+    @property
+    def std(self) -> float:
+        return self.get_standard_deviation()
+
+    @property
+    def n_finite(self) -> int:
+        return self.get_n_finite()
+
+    @property
+    def n_zeros(self) -> int:
+        return self.get_n_zeros()
+
+    @property
+    def n_nans(self) -> int:
+        return self.get_n_nans()
+
+    @property
+    def n_infinities(self) -> int:
+        return self.get_n_infinities()
+
+    @property
+    def histogram(self) -> list[int]:
+        """The counts in bins of equal width from the minimum to the maximum."""
+        return self.get_histogram()
+
+    def __repr__(self) -> str:
+        names = "min max mean std n_zeros n_nans n_infinities".split()
+        return f"Statistics({', '.join(f'{name}={getattr(self, name):g}' for name in names)})"
+
+
+def _index_per_dimension(key: Any, rank: int) -> list[Any]:
+    indices = list(key) if isinstance(key, tuple) else [key]
+    gap = next((i for i, index in enumerate(indices) if index is ...), len(indices))
+    before, after = indices[:gap], indices[gap + 1:]
+    if len(before) + len(after) > rank:
+        raise bad_index(f"too many indices for {rank} dimensions")
+    if any(isinstance(index, bool) for index in indices):
+        raise TypeError("a view takes integers, slices and ..., not a mask")
+    return before + [slice(None)] * (rank - len(before) - len(after)) + after
+
+
+class View(Wrapper, ArraySource, C.View):
+    """A read-only window on tensor data. Indexing works as in numpy, and copies nothing."""
+
+    @property
+    def view(self) -> View:
+        return self
+
+    @property
+    def type(self) -> MemRefType:
+        return self.get_memref_type()
+
+    @property
+    def element_type(self) -> Type:
+        return self.get_element_type()
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.get_shape())
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """The step of each dimension, in elements."""
+        return tuple(self.get_strides())
+
+    @property
+    def offset(self) -> int:
+        return self.get_offset()
+
+    @property
+    def size(self) -> int:
+        return self.get_n_elements()
+
+    @property
+    def is_contiguous(self) -> bool:
+        return self._c_is_contiguous()
+
+    @property
+    def T(self) -> View:
+        return self.transpose()
+
+    def transpose(self, permutation: Iterable[int] | None = None) -> View:
+        """Reorders the dimensions; by default, reverses them."""
+        reverse = range(len(self.shape))[::-1]
+        return self._c_transpose(reverse if permutation is None else permutation)
+
+    def convert(self, element_type: TypeLike) -> View:
+        """Rounds floats to the new type, and raises where any other value would change."""
+        return self._c_convert(element_type)
+
+    def copy(self) -> View:
+        """A contiguous and aligned copy, with a splat expanded."""
+        return self._c_copy()
+
+    def statistics(self, bins: int = 0) -> Statistics:
+        return self.get_statistics(bins, None)
+
+    def tobytes(self) -> bytes:
+        """All elements in row-major order, with a splat expanded."""
+        return memory_of(self.to_bytes()).tobytes()
+
+    def tolist(self) -> Any:
+        """The elements as nested lists of Python numbers."""
+        if BUFFER_FORMATS.get(key_of(self.element_type), "") in tuple("?bBhHiIlLfd"):
+            return as_memoryview(self).tolist()
+        if len(self.shape) > 1:
+            return [row.tolist() for row in self]
+        elements = [to_python(self.get_element(i)) for i in range(self.size)]
+        return elements if self.shape else elements[0]
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("a view of rank 0 has no length")
+        return self.shape[0]
+
+    def __bool__(self) -> bool:
+        return self.size > 0
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[i] for i in range(len(self)))
+
+    def __getitem__(self, key: Any) -> Any:
+        shape = self.shape
+        ranges, dropped = [], []
+        for dim, index in enumerate(_index_per_dimension(key, len(shape))):
+            if isinstance(index, slice):
+                ranges.append(range(shape[dim])[index])
+            else:
+                position = resolve_index(index, shape[dim])
+                ranges.append(range(position, position + 1))
+                dropped.append(dim)
+
+        part = self.subview(
+            [taken.start if taken else 0 for taken in ranges],
+            [len(taken) for taken in ranges],
+            [taken.step if len(taken) > 1 else 1 for taken in ranges],
+        )
+        if len(dropped) == len(shape) and key is not ...:
+            return to_python(part.get_element(0))
+        return part.drop_dimensions(dropped) if dropped else part
+
+    def __repr__(self) -> str:
+        return f"View({self.type.describe()})"
+
+    def __copy__(self) -> View:
+        return self
+
+    def __deepcopy__(self, memo: object) -> View:
+        return self
+
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        from ._elements import DenseElementsAttr
+
+        return getattr, (DenseElementsAttr.new_from_view(self, None), "view")
