@@ -1,14 +1,24 @@
 public_headers = []
 library_sources = []
 
+# A wheel holds the library, the typelib and the tool in its package, and nothing for compilers.
+is_wheel = get_option('wheel')
+python = import('python').find_installation(
+  pure: false,
+  required: is_wheel ? true : get_option('python'),
+)
+package_dir = python.found() ? python.get_install_dir() / 'mlattr' : ''
+package_rpath = is_wheel ? '$ORIGIN' : ''
+
 # A folder includes only those before it. Each sets `headers` (the public ones) and `sources`.
 foreach folder : ['base', 'numeric', 'values', 'ir', 'text', 'bytecode', 'document']
   subdir(folder)
-  install_headers(headers, subdir: api_name / 'mlattr' / folder, preserve_path: true)
+  if not is_wheel
+    install_headers(headers, subdir: api_name / 'mlattr' / folder, preserve_path: true)
+  endif
   public_headers += headers
   library_sources += sources
 endforeach
-install_headers('mlattr.h', subdir: api_name / 'mlattr')
 
 library_deps = [gio_dep, json_dep, gmp_dep, xxhash_dep, math_dep]
 
@@ -32,8 +42,8 @@ mlattr_library = shared_library(
   link_whole: mlattr_internal,
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   dependencies: library_deps,
-  soversion: 0,
   install: true,
+  kwargs: is_wheel ? {'install_dir': package_dir} : {'soversion': 0},
 )
 mlattr_dep = declare_dependency(
   link_with: mlattr_library,
@@ -42,13 +52,16 @@ mlattr_dep = declare_dependency(
 )
 meson.override_dependency(api_name, mlattr_dep)
 
-import('pkgconfig').generate(
-  mlattr_library,
-  name: api_name,
-  description: 'MLIR types, attributes and model weights without LLVM',
-  subdirs: api_name,
-  requires: gio_dep,
-)
+if not is_wheel
+  install_headers('mlattr.h', subdir: api_name / 'mlattr')
+  import('pkgconfig').generate(
+    mlattr_library,
+    name: api_name,
+    description: 'MLIR types, attributes and model weights without LLVM',
+    subdirs: api_name,
+    requires: gio_dep,
+  )
+endif
 
 gir_scanner = find_program('g-ir-scanner', required: get_option('introspection'))
 if gir_scanner.found()
@@ -66,6 +79,7 @@ if gir_scanner.found()
     extra_args: ['--quiet', '--warn-all'],
     fatal_warnings: get_option('werror'),
     install: true,
+    kwargs: is_wheel ? {'install_gir': false, 'install_dir_typelib': package_dir} : {},
   )
 endif
 

@@ -1,4 +1,3 @@
-python = import('python').find_installation(pure: false, required: get_option('python'))
 pygobject_dep = dependency('pygobject-3.0', include_type: 'system', required: get_option('python'))
 
 build_python = get_option('python').require(

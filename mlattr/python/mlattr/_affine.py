@@ -111,7 +111,7 @@ def _combine(kind: int, lhs: Operand, rhs: Operand) -> AffineExpr:
     return AffineExpr.new_binary(kind, _to_expr(lhs), _to_expr(rhs))
 
 
-class _OneKind(metaclass=Refinement):
+class _OneKind(Refinement):
     _kind: ClassVar[int]
 
     @classmethod
@@ -151,7 +151,7 @@ class AffineCeilDivExpr(_OneKind):
     _kind, get = _Kind.CEIL_DIV, AffineExpr.get_ceil_div
 
 
-class AffineBinaryExpr(metaclass=Refinement):
+class AffineBinaryExpr(Refinement):
     @staticmethod
     def _includes(value: object) -> bool:
         return isinstance(value, AffineExpr) and value.lhs is not None

@@ -119,12 +119,10 @@ class ArraySource(_native.Exporter):
         if stream is not None or dl_device not in (None, _CPU):
             raise BufferError("the data is in the memory of the CPU")
 
-        # Before version 1 a tensor cannot be marked read-only, and a consumer could write to it.
         is_versioned = max_version is not None and max_version[0] >= 1
         is_aligned = _native.get_address(view) % min(view.element_type.element_size, 8) == 0
-        can_share = is_versioned and is_aligned
-        if copy is False and not can_share:
-            raise BufferError("only aligned data can be shared, and only through DLPack 1")
+        if copy is False and not is_aligned:
+            raise BufferError("the data is not aligned, so DLPack needs a copy")
 
-        is_copy = bool(copy) or not can_share
+        is_copy = bool(copy) or not is_aligned
         return _native.export_dlpack(view.copy() if is_copy else view, *kind, is_versioned, is_copy)

@@ -146,7 +146,7 @@ class SymbolRefAttr(Attribute, C.SymbolRefAttr):
         return [name.value for name in self.get_path()]
 
 
-class FlatSymbolRefAttr(metaclass=Refinement):
+class FlatSymbolRefAttr(Refinement):
     @staticmethod
     def get(value: str) -> SymbolRefAttr:
         return SymbolRefAttr.get([value])

@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ._calls import checked, needs_checks
@@ -117,21 +116,26 @@ def _parse(cls: Any, text: str) -> Any:
     return cls.parse(text)
 
 
-class Refinement(type):
-    """The metaclass of names that mlir.ir has for some values of a class, such as F32Type.
-
-    They work in isinstance() and as casts, and have no instances of their own.
-    """
-
-    _includes: Callable[[Any], bool]
-
-    def __instancecheck__(cls, value: object) -> bool:
+class _AsksClass(type):
+    def __instancecheck__(cls: Any, value: object) -> bool:
         return cls._includes(value)
 
-    def __call__(cls, value: object) -> Any:
-        if not cls._includes(value):
+
+class Refinement(metaclass=_AsksClass):
+    """A name that mlir.ir has for some values of a class, such as F32Type.
+
+    It works in isinstance() and as a cast, by asking its _includes(), and has no instances.
+    """
+
+    def __new__(cls, value: object) -> Any:
+        if not isinstance(value, cls):
             raise _refuse_cast(value, cls)
         return value
 
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+    @classmethod
     def isinstance(cls, value: object) -> bool:
-        return cls._includes(value)
+        return isinstance(value, cls)

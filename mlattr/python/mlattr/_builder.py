@@ -27,7 +27,7 @@ def _to_attribute(value: Any, type: Type | None) -> Attribute:
             return DenseElementsAttr.get_splat(type, value)
         if isinstance(type, FloatType):
             return FloatAttr.get(type, value)
-        return IntegerAttr.get(type, value)  # type: ignore[arg-type]
+        return IntegerAttr.get(type, value)
 
     tensor = DenseElementsAttr.get(value, type=type)
     return tensor.get_element(0) if isinstance(value, (int, float)) else tensor

@@ -108,7 +108,9 @@ def _choose_converter(name: str, type_info: Any) -> Converter:
         class_name = type_info.get_interface().get_name()
         return _to_type if class_name.endswith("Type") else _BY_CLASS.get(class_name, _unchanged)
     if tag in _INTEGER_TAGS:
-        return _to_extent if name in _MAY_BE_DYNAMIC else operator.index
+        if name in _MAY_BE_DYNAMIC:
+            return _to_extent
+        return operator.index
     return _BY_TAG.get(tag, _unchanged)
 
 
@@ -126,7 +128,9 @@ def _choose_converters(info: Any) -> dict[str, Converter]:
         name = argument.get_name()
         if not is_length and argument.get_direction() == 0:
             convert = _choose_converter(name, type_info)
-            converters[name] = partial(_or_none, convert) if argument.may_be_null() else convert
+            if argument.may_be_null():
+                convert = partial(_or_none, convert)
+            converters[name] = convert
         # Throughout the library, an array's length follows it.
         is_length = type_info.get_tag_as_string() == "array" and not type_info.is_zero_terminated()
     return converters

@@ -78,7 +78,7 @@ def _unpickled(buffer: Any) -> Any:
 
 
 class ElementsAttr(Attribute, ArraySource, C.ElementsAttr):
-    """A tensor constant. As in mlir.ir, len() and indexing count all elements in row-major order."""
+    """A tensor constant. len() and indexing count all elements in row-major order."""
 
     @property
     def type(self) -> ShapedType:
@@ -154,7 +154,7 @@ def _restore_dense(type: ShapedType, buffer: Any) -> DenseElementsAttr:
     return DenseElementsAttr.new(type, _unpickled(buffer))
 
 
-class _DenseElementsOf(metaclass=Refinement):
+class _DenseElementsOf(Refinement):
     _element_classes: ClassVar[tuple[type, ...]]
     get = DenseElementsAttr.get
     get_splat = DenseElementsAttr.get_splat
@@ -297,7 +297,7 @@ def _restore_array(element_type: Type, buffer: Any) -> DenseArrayAttr:
     return DenseArrayAttr.new(element_type, _unpickled(buffer))
 
 
-class _DenseArrayOf(metaclass=Refinement):
+class _DenseArrayOf(Refinement):
     _element: ClassVar[str]
 
     @classmethod

@@ -2,7 +2,6 @@
 """Loads the introspected API."""
 
 import os
-from typing import Any
 
 import gi
 
@@ -21,16 +20,11 @@ def _prepend_search_path(folder: str) -> None:
         GIRepository.Repository.prepend_search_path(folder)
 
 
-def _load() -> Any:
-    # A wheel carries its own typelib.
-    folder = os.path.dirname(__file__)
-    if os.path.exists(os.path.join(folder, "Mlattr-1.0.typelib")):
-        _prepend_search_path(folder)
+# A wheel carries its own typelib.
+if os.path.exists(os.path.join(os.path.dirname(__file__), "Mlattr-1.0.typelib")):
+    _prepend_search_path(os.path.dirname(__file__))
 
-    gi.require_version("Mlattr", "1.0")
-    from gi.repository import Mlattr
+gi.require_version("Mlattr", "1.0")
+from gi.repository import Mlattr as C  # noqa: E402
 
-    return Mlattr
-
-
-C = _load()
+__all__ = ["C"]

@@ -154,7 +154,7 @@ class OpaqueType(Type, C.OpaqueType):
         return (self.get_body().get_data() or b"").decode(errors="surrogateescape")
 
 
-class _OneFloatType(metaclass=Refinement):
+class _OneFloatType(Refinement):
     _format: ClassVar[int]
 
     @classmethod

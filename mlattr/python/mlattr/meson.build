@@ -1,5 +1,6 @@
 python_sources = files(
   '__init__.py',
+  '__main__.py',
   '_affine.py',
   '_arrays_in.py',
   '_arrays_out.py',
@@ -43,5 +44,7 @@ shared_module(
   ],
   gnu_symbol_visibility: 'hidden',
   install: true,
-  install_dir: python.get_install_dir() / 'mlattr',
+  install_dir: package_dir,
+  build_rpath: package_rpath,
+  install_rpath: package_rpath,
 )
