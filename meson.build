@@ -17,6 +17,10 @@ if host_machine.endian() != 'little'
   error('mlattr hands out little-endian tensor data in place, so it needs a little-endian host')
 endif
 
+if cc.sizeof('void *') != 8
+  error('mlattr maps whole models and computes with 128-bit integers, so it needs a 64-bit host')
+endif
+
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
 json_dep = dependency('json-glib-1.0')
 gmp_dep = dependency('gmp')

@@ -1,5 +1,6 @@
 headers = files(
   'mlattr-error.h',
+  'mlattr-file.h',
   'mlattr-immutable.h',
   'mlattr-limits.h',
   'mlattr-macros.h',
@@ -10,6 +11,7 @@ headers = files(
 sources = files(
   'mlattr-checked.c',
   'mlattr-error.c',
+  'mlattr-file.c',
   'mlattr-immutable.c',
   'mlattr-memory.c',
   'mlattr-parallel.c',

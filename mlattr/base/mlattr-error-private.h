@@ -9,6 +9,15 @@
   (g_set_error (error, MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_##code, __VA_ARGS__), FALSE)
 #define mlattr_fail_null(error, code, ...) ((void) mlattr_fail (error, code, __VA_ARGS__), NULL)
 
+/* Hands on @failure, which may be NULL. Returns whether it is. */
+static inline gboolean
+mlattr_pass_error (GError *failure, GError **error)
+{
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return failure == NULL;
+}
+
 /* Fails unless index < count. @noun names what is counted, in the plural. */
 gboolean mlattr_check_index (guint64 index, guint64 count, const char *noun, GError **error);
 

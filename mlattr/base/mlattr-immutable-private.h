@@ -147,6 +147,13 @@ mlattr_number (gconstpointer value, gsize index)
   return mlattr_fields (value)->numbers[index];
 }
 
+/* For containers in which a slot may be empty. */
+static inline void
+mlattr_unref_if_set (gpointer object)
+{
+  g_clear_object (&object);
+}
+
 /* These take any value or NULL, and suit a GHashTable. */
 gboolean mlattr_equal (gconstpointer a, gconstpointer b);
 guint mlattr_hash (gconstpointer value);

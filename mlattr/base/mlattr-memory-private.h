@@ -8,6 +8,9 @@
  * Fill it through @data before sharing the result. Lack of memory is an error. */
 GBytes *mlattr_bytes_allocate (guint64 count, gsize item_size, guint8 **data, GError **error);
 
-/* The same, zeroed without touching the pages. */
+/* Part of a mapping, which is unmapped with its last reference. */
+GBytes *mlattr_bytes_take_mapping (void *start, gsize length, gconstpointer data, gsize size);
+
+/* As mlattr_bytes_allocate(), zeroed without touching the pages. */
 GBytes *
 mlattr_bytes_allocate_zeroed (guint64 count, gsize item_size, guint8 **data, GError **error);

@@ -23,6 +23,13 @@ unmap (gpointer data)
   g_free (mapping);
 }
 
+GBytes *
+mlattr_bytes_take_mapping (void *start, gsize length, gconstpointer data, gsize size)
+{
+  return g_bytes_new_with_free_func (data, size, unmap,
+                                     g_memdup2 (&(Mapping){ start, length }, sizeof (Mapping)));
+}
+
 /* Large blocks bypass malloc(), so that they return to the system as soon as they are dropped. */
 static GBytes *
 allocate (guint64 count, gsize item_size, gboolean zeroed, guint8 **data, GError **error)
@@ -54,7 +61,7 @@ allocate (guint64 count, gsize item_size, gboolean zeroed, guint8 **data, GError
   if (!zeroed)
     madvise (*data, size, MADV_HUGEPAGE);
 #endif
-  return g_bytes_new_with_free_func (*data, size, unmap, g_memdup2 (&mapping, sizeof mapping));
+  return mlattr_bytes_take_mapping (mapping.start, mapping.size, *data, size);
 }
 
 GBytes *

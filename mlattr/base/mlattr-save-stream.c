@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/base/mlattr-save-stream.h>
+#include <mlattr/base/mlattr-file-private.h>
 
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 /**
@@ -50,6 +51,15 @@ fail_with (MlattrSaveStream *self, int number, GError **error)
                number == EFAULT ? "the file changed while being read" : g_strerror (number));
   self->has_failed = TRUE;
   return FALSE;
+}
+
+gboolean
+mlattr_save_stream_check_room (MlattrSaveStream *self, guint64 size, GError **error)
+{
+  struct statvfs system;
+
+  return self->temporary == NULL || fstatvfs (self->fd, &system) != 0 || system.f_blocks == 0
+         || size / MAX (system.f_frsize, 1) <= system.f_bfree || fail_with (self, ENOSPC, error);
 }
 
 static gssize

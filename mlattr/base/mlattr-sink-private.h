@@ -40,6 +40,10 @@ void mlattr_sink_write_large (MlattrSink *self, gconstpointer data, gsize size);
 void mlattr_sink_write_unsigned (MlattrSink *self, guint64 number);
 void mlattr_sink_write_signed (MlattrSink *self, gint64 number);
 
+/* Sets the total that progress is reported against. A file that has no room for so much fails at
+ * once, rather than after it has filled the disk. */
+void mlattr_sink_expect (MlattrSink *self, guint64 size);
+
 /* Makes @error, which it takes, the sink's failure unless there is one already. */
 void mlattr_sink_take_error (MlattrSink *self, GError *error);
 

@@ -2,6 +2,9 @@
 
 #include <mlattr/base/mlattr-sink-private.h>
 
+#include <mlattr/base/mlattr-file-private.h>
+#include <mlattr/base/mlattr-save-stream.h>
+
 /* Large writes go out in pieces, for the sake of progress and cancellation. */
 #define PIECE_SIZE ((gsize) 8 << 20)
 
@@ -25,6 +28,15 @@ mlattr_sink_take_error (MlattrSink *self, GError *error)
     self->error = error;
   else
     g_error_free (error);
+}
+
+void
+mlattr_sink_expect (MlattrSink *self, guint64 size)
+{
+  self->expected_size = size;
+  if (self->error == NULL && MLATTR_IS_SAVE_STREAM (self->stream))
+    mlattr_save_stream_check_room (MLATTR_SAVE_STREAM (self->stream),
+                                   size - MIN (size, self->flushed), &self->error);
 }
 
 static void

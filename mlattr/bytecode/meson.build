@@ -1,2 +1,23 @@
-headers = []
-sources = []
+headers = files(
+  'mlattr-bytecode.h',
+)
+
+sources = files(
+  'mlattr-assembly.c',
+  'mlattr-container.c',
+  'mlattr-cursor.c',
+  'mlattr-decode-affine.c',
+  'mlattr-decode-attribute.c',
+  'mlattr-decode-type.c',
+  'mlattr-decoder.c',
+  'mlattr-encoder.c',
+  'mlattr-inventory.c',
+  'mlattr-lone-value.c',
+  'mlattr-properties.c',
+  'mlattr-splice.c',
+  'mlattr-tree-reader.c',
+  'mlattr-tree-writer.c',
+  'mlattr-users.c',
+  'mlattr-vhlo.c',
+  'mlattr-walker.c',
+)

@@ -1,2 +1,15 @@
-headers = []
-sources = []
+headers = files(
+  'mlattr-block.h',
+  'mlattr-builder.h',
+  'mlattr-operation.h',
+)
+
+sources = files(
+  'mlattr-block.c',
+  'mlattr-builder.c',
+  'mlattr-entries.c',
+  'mlattr-operation.c',
+  'mlattr-portability.c',
+  'mlattr-schema.c',
+  'mlattr-tree.c',
+)

@@ -325,9 +325,5 @@ mlattr_lexer_set_expected (MlattrLexer *self, const char *what)
 gboolean
 mlattr_lexer_finish (MlattrLexer *self, GError **error)
 {
-  if (self->error == NULL)
-    return TRUE;
-
-  g_propagate_error (error, g_steal_pointer (&self->error));
-  return FALSE;
+  return mlattr_pass_error (g_steal_pointer (&self->error), error);
 }

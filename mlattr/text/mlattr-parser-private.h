@@ -14,6 +14,7 @@ typedef struct
   MlattrLexer lexer;
   const MlattrChunk *chunk; /* what aliases and resource keys refer to, or NULL */
   guint depth;
+  guint64 n_expanded; /* bytes that aliases have added to the bodies of opaque values */
 
   /* Made on first need. */
   GHashTable *aliases; /* where one is defined → its value; NULL if that failed or is under way */
@@ -41,6 +42,9 @@ gpointer mlattr_parse_whole (const char *text, gsize length, MlattrParseFunc par
 
 /* An alias, or a dialect's type or attribute: whatever starts with `!` or `#`. */
 gpointer mlattr_parse_extended (MlattrParser *self);
+
+/* `#name = …` or `!name = …`, of a scanned chunk. */
+gboolean mlattr_parse_alias_definition (MlattrParser *self);
 
 /* A stride or an offset: a signed number or `?`. */
 gboolean mlattr_parse_extent (MlattrParser *self, gint64 *extent);

@@ -3,6 +3,7 @@
 #include <mlattr/text/mlattr-parser-private.h>
 
 #include <mlattr/base/mlattr-checked-private.h>
+#include <mlattr/text/mlattr-printer-private.h>
 
 void
 mlattr_parser_init (MlattrParser *self, const char *text, gsize length)
@@ -87,10 +88,12 @@ mlattr_parse_extent (MlattrParser *self, gint64 *extent)
              lexer, at, mlattr_extent_from_file (sign * (gint64) magnitude, extent, &lexer->error));
 }
 
-static void
-unref_if_set (gpointer object)
+static GHashTable *
+get_aliases (MlattrParser *self)
 {
-  g_clear_object (&object);
+  if (self->aliases == NULL)
+    self->aliases = g_hash_table_new_full (NULL, NULL, NULL, mlattr_unref_if_set);
+  return self->aliases;
 }
 
 /* Aliases are parsed when first used, so they may be defined anywhere in their chunk. */
@@ -101,10 +104,8 @@ resolve_alias (MlattrParser *self, MlattrSpan name)
       self->chunk != NULL ? g_hash_table_lookup (self->chunk->aliases, &name) : NULL;
   gpointer value = NULL;
 
-  if (self->aliases == NULL)
-    self->aliases = g_hash_table_new_full (NULL, NULL, NULL, unref_if_set);
-
-  if (definition != NULL && !g_hash_table_lookup_extended (self->aliases, definition, NULL, &value))
+  if (definition != NULL
+      && !g_hash_table_lookup_extended (get_aliases (self), definition, NULL, &value))
     {
       g_hash_table_insert (self->aliases, (gpointer) definition, NULL);
       self->lexer.p = definition;
@@ -119,6 +120,80 @@ resolve_alias (MlattrParser *self, MlattrSpan name)
   mlattr_lexer_set_error (&self->lexer, name.start, "the alias %s %s", quoted,
                           definition == NULL ? "is not defined" : "is invalid or refers to itself");
   return NULL;
+}
+
+gboolean
+mlattr_parse_alias_definition (MlattrParser *self)
+{
+  MlattrLexer *lexer = &self->lexer;
+  MlattrSpan name = mlattr_lexer_read_name (lexer);
+
+  if (!mlattr_lexer_expect (lexer, '='))
+    return FALSE;
+
+  const char *definition = lexer->p;
+  if (g_hash_table_lookup (self->chunk->aliases, &name) != definition)
+    return mlattr_lexer_fail (lexer, name.start, "the alias is defined twice");
+
+  g_autoptr (GObject) value =
+      *name.start == '!' ? mlattr_parse_type (self) : mlattr_parse_attribute (self);
+  if (value != NULL && !g_hash_table_contains (get_aliases (self), definition))
+    g_hash_table_insert (self->aliases, (gpointer) definition, g_object_ref (value));
+  return value != NULL;
+}
+
+static gboolean
+expand_alias (MlattrParser *self, MlattrSpan name, MlattrSink *sink)
+{
+  g_autoptr (GObject) value = resolve_alias (self, name);
+  g_auto (MlattrPrinter) printer = { sink };
+  guint64 before = mlattr_sink_get_position (sink);
+
+  if (value == NULL)
+    return FALSE;
+
+  mlattr_print (&printer, value);
+  self->n_expanded += mlattr_sink_get_position (sink) - before;
+  return mlattr_lexer_check (&self->lexer, name.start,
+                             self->n_expanded <= MLATTR_MAX_EXPANSION
+                                 || mlattr_fail (&self->lexer.error, LIMIT,
+                                                 "aliases in a dialect's types and attributes pass "
+                                                 "the limit of %d bytes when written out",
+                                                 MLATTR_MAX_EXPANSION));
+}
+
+/* The body of an opaque value with its aliases written out, so that it means the same anywhere. */
+static GBytes *
+expand_body (MlattrParser *self, MlattrSpan body)
+{
+  g_auto (MlattrSink) sink = { 0 };
+  MlattrLexer reader = { body.start, body.end };
+  const char *after = self->lexer.p;
+
+  while (self->chunk != NULL
+         && (reader.p = mlattr_find_any (reader.p, body.end, "\"#!")) < body.end)
+    {
+      if (*reader.p == '"')
+        {
+          reader.p = MIN (mlattr_find_string_end (reader.p, body.end) + 1, body.end);
+          continue;
+        }
+
+      MlattrSpan name = mlattr_lexer_read_name (&reader);
+      if ((name.end < body.end && *name.end == '<')
+          || !g_hash_table_contains (self->chunk->aliases, &name))
+        continue;
+
+      mlattr_sink_write (&sink, body.start, name.start - body.start);
+      if (!expand_alias (self, name, &sink))
+        return NULL;
+      body.start = name.end;
+    }
+
+  self->lexer.p = after;
+  mlattr_sink_write (&sink, body.start, mlattr_span_length (body));
+  return mlattr_lexer_made (&self->lexer, after,
+                            mlattr_sink_steal_bytes (&sink, &self->lexer.error));
 }
 
 gpointer
@@ -146,8 +221,10 @@ mlattr_parse_extended (MlattrParser *self)
       dot != NULL ? (MlattrSpan){ dot + 1, lexer->p } : (MlattrSpan){ name.end + 1, lexer->p - 1 };
   g_autofree char *dialect =
       g_strndup (name.start + 1, (dot != NULL ? dot : name.end) - name.start - 1);
-  g_autoptr (GBytes) bytes = g_bytes_new (body.start, mlattr_span_length (body));
+  g_autoptr (GBytes) bytes = expand_body (self, body);
 
+  if (bytes == NULL)
+    return NULL;
   if (*name.start == '!')
     return mlattr_lexer_made (lexer, name.start,
                               mlattr_opaque_type_new (dialect, bytes, &lexer->error));

@@ -19,8 +19,8 @@ is_one_bit (const MlattrEncoding *encoding)
   return encoding->width == 1 && !encoding->is_complex;
 }
 
-static gboolean
-is_tf32 (const MlattrEncoding *encoding)
+gboolean
+mlattr_encoding_is_tf32 (const MlattrEncoding *encoding)
 {
   return encoding->kind == MLATTR_NUMBER_FLOAT && encoding->format == MLATTR_FLOAT_FORMAT_TF32;
 }
@@ -31,7 +31,7 @@ mlattr_is_stored_plainly (MlattrType *element_type)
   MlattrEncoding encoding;
 
   return mlattr_type_get_encoding (element_type, &encoding, NULL) && encoding.width != 1
-         && !is_tf32 (&encoding);
+         && !mlattr_encoding_is_tf32 (&encoding);
 }
 
 /* Finds the form, and how many elements are stored. */
@@ -63,7 +63,8 @@ classify (MlattrShapedType *type,
       *n_stored = count;
       return TRUE;
     }
-  if (is_tf32 (encoding) && length % padded == 0 && (length == padded || length / padded == count))
+  if (mlattr_encoding_is_tf32 (encoding) && length % padded == 0
+      && (length == padded || length / padded == count))
     {
       *form = STORED_PADDED;
       *n_stored = length / padded;
@@ -118,6 +119,15 @@ mlattr_decode_stored_data (MlattrShapedType *type, GBytes *stored, GError **erro
   else
     mlattr_gather (source, 0, 4, 1, length / 4, 3, target);
   return mlattr_dense_elements_attr_new (type, data, error);
+}
+
+guint64
+mlattr_get_stored_size (MlattrShapedType *type, guint64 size)
+{
+  MlattrEncoding encoding;
+
+  mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &encoding, NULL);
+  return is_one_bit (&encoding) ? (size + 7) / 8 : size;
 }
 
 GBytes *

@@ -112,6 +112,8 @@ gboolean mlattr_check_plain_strings (MlattrStringAttr **strings,
                                      gboolean may_be_empty,
                                      GError **error);
 
+guint mlattr_choose_resource_alignment (MlattrShapedType *type);
+
 /* A splat whose bits are all zero. */
 MlattrDenseElementsAttr *mlattr_dense_elements_attr_new_zeros (MlattrShapedType *type,
                                                                GError **error);

@@ -289,8 +289,8 @@ mlattr_check_resource_size (MlattrShapedType *type, guint64 size, GError **error
 }
 
 /* Enough for any element, and no more than MLIR reads reliably from bytecode. */
-static guint
-choose_alignment (MlattrShapedType *type)
+guint
+mlattr_choose_resource_alignment (MlattrShapedType *type)
 {
   gsize size = mlattr_type_get_element_size (mlattr_shaped_type_get_element_type (type));
 
@@ -327,7 +327,7 @@ mlattr_dense_resource_elements_attr_new (MlattrShapedType *type,
     return NULL;
 
   if (data == NULL || alignment == 0)
-    alignment = choose_alignment (type);
+    alignment = mlattr_choose_resource_alignment (type);
 
   MlattrFields fields = { MLATTR_PARTS (type, key), MLATTR_NUMBERS (alignment), .bytes = data };
   return mlattr_immutable_new (MLATTR_TYPE_DENSE_RESOURCE_ELEMENTS_ATTR, &fields, error);

@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/bytecode/mlattr-cursor-private.h>
+
+#include <mlattr/base/mlattr-checked-private.h>
+
+#define PADDING_BYTE 0xCB
+
+gboolean
+mlattr_cursor_check (MlattrCursor *self, gboolean ok)
+{
+  if (ok)
+    return TRUE;
+
+  g_prefix_error (self->error, "byte %td: ", self->p - self->file);
+  self->end = self->p;
+  return FALSE;
+}
+
+void
+mlattr_cursor_set_error (MlattrCursor *self, const char *format, ...)
+{
+  va_list arguments;
+
+  self->end = self->p;
+  if (!mlattr_cursor_is_ok (self))
+    return;
+
+  va_start (arguments, format);
+  *self->error =
+      g_error_new_valist (MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_DAMAGED, format, arguments);
+  va_end (arguments);
+  mlattr_cursor_check (self, FALSE);
+}
+
+gboolean
+mlattr_cursor_expect_end (MlattrCursor *self, const char *what)
+{
+  if (self->p < self->end)
+    mlattr_cursor_set_error (self, "%zu bytes are left over after %s",
+                             mlattr_cursor_get_left (self), what);
+  return mlattr_cursor_is_ok (self);
+}
+
+MlattrCursor
+mlattr_cursor_take (MlattrCursor *self, guint64 size)
+{
+  MlattrCursor part = *self;
+
+  if (size > mlattr_cursor_get_left (self))
+    mlattr_cursor_set_error (self,
+                             "the file is cut or damaged: %" G_GUINT64_FORMAT
+                             " bytes should follow, but only %zu do",
+                             size, mlattr_cursor_get_left (self));
+  else
+    self->p += size;
+  part.end = self->p;
+  return part;
+}
+
+MlattrCursor
+mlattr_cursor_take_blob (MlattrCursor *self)
+{
+  return mlattr_cursor_take (self, mlattr_cursor_read (self));
+}
+
+void
+mlattr_cursor_align (MlattrCursor *self, guint64 alignment)
+{
+  if (!mlattr_cursor_is_ok (self)
+      || !mlattr_cursor_check (self, mlattr_check_alignment (alignment, self->error)))
+    return;
+
+  for (MlattrCursor padding =
+           mlattr_cursor_take (self, -(gsize) (self->p - self->file) % alignment);
+       padding.p < padding.end; padding.p++)
+    if (*padding.p != PADDING_BYTE)
+      {
+        mlattr_cursor_set_error (&padding, "expected padding");
+        return;
+      }
+}
+
+MlattrCursor
+mlattr_cursor_take_section (MlattrCursor *self, gboolean is_aligned)
+{
+  guint64 size = mlattr_cursor_read (self);
+
+  if (is_aligned)
+    mlattr_cursor_align (self, mlattr_cursor_read (self));
+  return mlattr_cursor_take (self, size);
+}
+
+guint8
+mlattr_cursor_read_byte (MlattrCursor *self)
+{
+  MlattrCursor byte = mlattr_cursor_take (self, 1);
+
+  return byte.p < byte.end ? *byte.p : 0;
+}
+
+gsize
+mlattr_measure_varint (guint64 value)
+{
+  return MIN ((g_bit_storage (value) + 6) / 7, 9);
+}
+
+void
+mlattr_write_varint_as (MlattrSink *sink, guint64 value, gsize length)
+{
+  if (length == 9)
+    mlattr_sink_write_byte (sink, 0);
+  else
+    value = (2 * value + 1) << (length - 1);
+  mlattr_sink_write (sink, &value, MIN (length, sizeof value));
+}
+
+void
+mlattr_write_varint (MlattrSink *sink, guint64 value)
+{
+  mlattr_write_varint_as (sink, value, mlattr_measure_varint (value));
+}
+
+void
+mlattr_write_signed_varint (MlattrSink *sink, gint64 value)
+{
+  mlattr_write_varint (sink, (guint64) value << 1 ^ -(guint64) (value < 0));
+}
+
+void
+mlattr_write_padding (MlattrSink *sink, guint64 alignment)
+{
+  for (guint64 count = -mlattr_sink_get_position (sink) % alignment; count > 0; count--)
+    mlattr_sink_write_byte (sink, PADDING_BYTE);
+}

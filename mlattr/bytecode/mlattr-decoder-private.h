@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/bytecode/mlattr-container-private.h>
+#include <mlattr/values/mlattr-values-private.h>
+
+/* Decodes attributes and types on demand, and keeps them while it lives. For one thread. */
+typedef struct
+{
+  const MlattrContainer *container;
+  GHashTable *values;  /* MlattrEntry → its value; NULL if that failed or is under way */
+  GHashTable *strings; /* index → MlattrStringAttr */
+  guint depth;
+} MlattrDecoder;
+
+void mlattr_decoder_init (MlattrDecoder *self, const MlattrContainer *container);
+void mlattr_decoder_clear (MlattrDecoder *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrDecoder, mlattr_decoder_clear)
+
+/* The decoder owns what these return. They give NULL, with the error in @cursor, if that has failed
+ * before, if the entry is damaged, or if it is not of @class. */
+gpointer mlattr_decoder_get (MlattrDecoder *self, MlattrCursor *cursor, guint64 index, GType class);
+gpointer mlattr_decoder_read (MlattrDecoder *self, MlattrCursor *cursor, GType class);
+MlattrStringAttr *mlattr_decoder_read_string (MlattrDecoder *self, MlattrCursor *cursor);
+
+/* A count and that many entries. The array, which is never NULL, does not own them. */
+GPtrArray *mlattr_decoder_read_list (MlattrDecoder *self, MlattrCursor *cursor, GType class);
+
+/* Passes on the result of a constructor that was given the cursor's error. */
+static inline gpointer
+mlattr_cursor_made (MlattrCursor *cursor, gpointer value)
+{
+  mlattr_cursor_check (cursor, value != NULL);
+  return value;
+}
+
+/* These read the fields after the code, and return a new reference. NULL without an error means
+ * that the code is unknown. */
+gpointer mlattr_decode_builtin_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
+gpointer mlattr_decode_builtin_attribute (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
+gpointer mlattr_decode_vhlo_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
+gpointer mlattr_decode_vhlo_attribute (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
+gpointer mlattr_decode_affine_map (MlattrCursor *cursor);

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/bytecode/mlattr-assembly-private.h>
+
+/* Fills the tables of a new file. Equal values share an entry. The builtin dialect must be the
+ * file's first. */
+typedef struct
+{
+  MlattrAssembly assembly;
+  MlattrSink *errors;  /* where a failure goes */
+  GHashTable *entries; /* value → its index in its table */
+  GHashTable *strings; /* MlattrStringAttr → index */
+  GHashTable *handles; /* the key of a resource → its handle */
+} MlattrEncoder;
+
+void mlattr_encoder_init (MlattrEncoder *self, MlattrSink *errors);
+void mlattr_encoder_clear (MlattrEncoder *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrEncoder, mlattr_encoder_clear)
+
+/* These return an index, and add an entry on first use. */
+guint mlattr_encoder_add (MlattrEncoder *self, gpointer value);
+guint mlattr_encoder_add_string (MlattrEncoder *self, MlattrStringAttr *string);

@@ -1,0 +1,450 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/bytecode/mlattr-encoder-private.h>
+
+#include <mlattr/base/mlattr-checked-private.h>
+#include <mlattr/text/mlattr-printer-private.h>
+#include <mlattr/values/attributes/mlattr-layout-attrs.h>
+#include <mlattr/values/mlattr-stored-data-private.h>
+#include <mlattr/values/types/mlattr-list-types.h>
+#include <mlattr/values/types/mlattr-tensor-types.h>
+
+/* Smaller tensors are not worth the padding that would align them. */
+#define MIN_ALIGNED_SIZE 1024
+
+/* An entry that is being written. */
+typedef struct
+{
+  MlattrEncoder *encoder;
+  MlattrSink head;
+  MlattrPayload payload;
+} Draft;
+
+void
+mlattr_encoder_init (MlattrEncoder *self, MlattrSink *errors)
+{
+  mlattr_assembly_init (&self->assembly);
+  self->errors = errors;
+  self->entries = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
+  self->strings = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
+  self->handles = g_hash_table_new (mlattr_hash, mlattr_equal);
+}
+
+void
+mlattr_encoder_clear (MlattrEncoder *self)
+{
+  mlattr_assembly_clear (&self->assembly);
+  g_clear_pointer (&self->handles, g_hash_table_unref);
+  g_clear_pointer (&self->strings, g_hash_table_unref);
+  g_clear_pointer (&self->entries, g_hash_table_unref);
+}
+
+guint
+mlattr_encoder_add_string (MlattrEncoder *self, MlattrStringAttr *string)
+{
+  gpointer index;
+
+  if (!g_hash_table_lookup_extended (self->strings, string, NULL, &index))
+    {
+      index = GUINT_TO_POINTER (mlattr_assembly_add_string (&self->assembly, string));
+      g_hash_table_insert (self->strings, g_object_ref (string), index);
+    }
+  return GPOINTER_TO_UINT (index);
+}
+
+static void
+put (Draft *draft, guint64 number)
+{
+  mlattr_write_varint (&draft->head, number);
+}
+
+/* Puts nothing for NULL. */
+static void
+put_entry (Draft *draft, gpointer value)
+{
+  if (value != NULL)
+    put (draft, mlattr_encoder_add (draft->encoder, value));
+}
+
+/* Takes @value, which is never NULL: it is a part of a value that is within the limits. */
+static void
+put_new_entry (Draft *draft, gpointer value)
+{
+  put_entry (draft, value);
+  g_object_unref (value);
+}
+
+static void
+put_list (Draft *draft, gconstpointer values, gsize count)
+{
+  put (draft, count);
+  for (gsize i = 0; i < count; i++)
+    put_entry (draft, ((const gpointer *) values)[i]);
+}
+
+/* A code, and then the value's parts in their order. */
+static gboolean
+put_parts (Draft *draft, guint code, gpointer value)
+{
+  put (draft, code);
+  for (gsize i = 0; i < mlattr_fields (value)->n_parts; i++)
+    put_entry (draft, mlattr_part (value, i));
+  return TRUE;
+}
+
+/* The codes of shaped types come in pairs: the second is for one with a @detail. */
+static gboolean
+put_shaped (Draft *draft, guint code, gpointer type, MlattrAttribute *detail)
+{
+  gsize rank;
+  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
+
+  put (draft, code + (detail != NULL));
+  put_entry (draft, detail);
+  if (mlattr_shaped_type_has_rank (type))
+    put (draft, rank);
+  for (gsize i = 0; i < rank; i++)
+    mlattr_write_signed_varint (&draft->head, mlattr_extent_to_file (shape[i]));
+  put_entry (draft, mlattr_shaped_type_get_element_type (type));
+  return TRUE;
+}
+
+static gboolean
+put_memref (Draft *draft, gpointer type)
+{
+  MlattrAttribute *layout = mlattr_memref_type_get_layout (type);
+
+  put_shaped (draft, MLATTR_CODE_MEMREF_TYPE, type, mlattr_memref_type_get_memory_space (type));
+  put_new_entry (draft, layout != NULL ? (gpointer) g_object_ref (layout)
+                                       : mlattr_affine_map_attr_new_identity (
+                                           mlattr_shaped_type_get_rank (type), NULL));
+  return TRUE;
+}
+
+static gboolean
+put_function (Draft *draft, MlattrFunctionType *type)
+{
+  gsize n_inputs, n_results;
+  MlattrType **inputs = mlattr_function_type_get_inputs (type, &n_inputs),
+             **results = mlattr_function_type_get_results (type, &n_results);
+
+  put (draft, MLATTR_CODE_FUNCTION_TYPE);
+  put_list (draft, inputs, n_inputs);
+  put_list (draft, results, n_results);
+  return TRUE;
+}
+
+static gboolean
+put_float_type (Draft *draft, gpointer type)
+{
+  guint code = mlattr_get_float_codes (mlattr_float_type_get_format (type)).builtin;
+
+  return code < MLATTR_FIRST_NEW_TYPE_CODE && put_parts (draft, code, type);
+}
+
+/* A byte, a word, or a list of words from the least significant up. */
+static gboolean
+put_number (Draft *draft, gpointer number)
+{
+  MlattrType *type = mlattr_attribute_get_value_type (number);
+  g_auto (MlattrBigInt) bits = mlattr_big_int_new ();
+  MlattrEncoding encoding;
+  gsize size;
+
+  if (mlattr_type_get_integer_encoding (type, &encoding))
+    mlattr_integer_attr_get_mpz (number, bits.value);
+  else
+    {
+      const guint8 *bytes = mlattr_float_attr_get_bits (number, &size);
+
+      mpz_import (bits.value, size, -1, 1, 0, 0, bytes);
+      encoding.width = mlattr_float_type_get_width (MLATTR_FLOAT_TYPE (type));
+    }
+  mpz_fdiv_r_2exp (bits.value, bits.value, encoding.width);
+  size = MAX (mpz_size (bits.value), 1);
+
+  put (draft, MLATTR_IS_FLOAT_ATTR (number) ? MLATTR_CODE_FLOAT : MLATTR_CODE_INTEGER);
+  put_entry (draft, type);
+  if (encoding.width > 64)
+    put (draft, size);
+  if (encoding.width <= 8)
+    mlattr_sink_write_byte (&draft->head, mpz_get_ui (bits.value));
+  for (gsize i = 0; encoding.width > 8 && i < size; i++)
+    mlattr_write_signed_varint (&draft->head, mpz_getlimbn (bits.value, i));
+  return TRUE;
+}
+
+static gboolean
+put_string (Draft *draft, gpointer string)
+{
+  MlattrType *type = mlattr_attribute_get_value_type (string);
+
+  put (draft, type != NULL ? MLATTR_CODE_TYPED_STRING : MLATTR_CODE_STRING);
+  put (draft, mlattr_encoder_add_string (draft->encoder, string));
+  put_entry (draft, type);
+  return TRUE;
+}
+
+static gboolean
+put_dictionary (Draft *draft, MlattrDictionaryAttr *dictionary)
+{
+  gsize count;
+  MlattrStringAttr **names = mlattr_dictionary_attr_get_names (dictionary, &count);
+  MlattrAttribute **values = mlattr_dictionary_attr_get_values (dictionary, &count);
+
+  put (draft, MLATTR_CODE_DICTIONARY);
+  put (draft, count);
+  for (gsize i = 0; i < count; i++)
+    {
+      put_entry (draft, names[i]);
+      put_entry (draft, values[i]);
+    }
+  return TRUE;
+}
+
+static gboolean
+put_symbol_ref (Draft *draft, MlattrSymbolRefAttr *reference)
+{
+  gsize count;
+  MlattrStringAttr **path = mlattr_symbol_ref_attr_get_path (reference, &count);
+
+  put (draft, count > 1 ? MLATTR_CODE_SYMBOL_REF : MLATTR_CODE_FLAT_SYMBOL_REF);
+  put_entry (draft, path[0]);
+  if (count > 1)
+    put (draft, count - 1);
+  for (gsize i = 1; i < count; i++)
+    put_new_entry (draft, mlattr_symbol_ref_attr_new (&path[i], 1, NULL));
+  return TRUE;
+}
+
+static gboolean
+put_file_location (Draft *draft, MlattrFileLineColLoc *location)
+{
+  guint line = mlattr_file_line_col_loc_get_line (location),
+        end_line = mlattr_file_line_col_loc_get_end_line (location);
+  guint column = mlattr_file_line_col_loc_get_column (location),
+        end_column = mlattr_file_line_col_loc_get_end_column (location);
+  gboolean is_range = end_line != line || end_column != column;
+
+  put_parts (draft, is_range ? MLATTR_CODE_FILE_RANGE_LOC : MLATTR_CODE_FILE_LINE_COL_LOC,
+             location);
+  if (is_range)
+    put (draft, end_line != line ? 4 : 3);
+  put (draft, line);
+  put (draft, column);
+  if (end_line != line)
+    put (draft, end_line);
+  if (is_range)
+    put (draft, end_column);
+  return TRUE;
+}
+
+static gboolean
+put_fused (Draft *draft, MlattrFusedLoc *fused)
+{
+  MlattrAttribute *metadata = mlattr_fused_loc_get_metadata (fused);
+  gsize count;
+  MlattrLocation **members = mlattr_fused_loc_get_locations (fused, &count);
+
+  put (draft, metadata != NULL ? MLATTR_CODE_FUSED_LOC_WITH_METADATA : MLATTR_CODE_FUSED_LOC);
+  put_list (draft, members, count);
+  put_entry (draft, metadata);
+  return TRUE;
+}
+
+static GBytes *
+load_raw (gpointer value, GError **error)
+{
+  return g_bytes_ref (mlattr_fields (value)->bytes);
+}
+
+static GBytes *
+load_stored (gpointer value, GError **error)
+{
+  return mlattr_encode_stored_data (value, error);
+}
+
+static gboolean
+put_payload (Draft *draft, MlattrPayload payload)
+{
+  draft->payload = payload;
+  put (draft, payload.size);
+  return TRUE;
+}
+
+static gboolean
+put_dense_array (Draft *draft, gpointer array)
+{
+  put_parts (draft, MLATTR_CODE_DENSE_ARRAY, array);
+  put (draft, mlattr_dense_array_attr_get_n_elements (array));
+  return put_payload (
+      draft, (MlattrPayload){ g_bytes_get_size (mlattr_dense_array_attr_get_raw_data (array)),
+                              load_raw, array });
+}
+
+static gboolean
+put_dense (Draft *draft, gpointer dense)
+{
+  MlattrShapedType *type = mlattr_elements_attr_get_shaped_type (dense);
+  gsize size = g_bytes_get_size (mlattr_dense_elements_attr_get_raw_data (dense));
+  MlattrEncoding encoding;
+
+  mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &encoding, NULL);
+  return !mlattr_encoding_is_tf32 (&encoding) && put_parts (draft, MLATTR_CODE_DENSE, dense)
+         && put_payload (
+             draft, (MlattrPayload){ mlattr_get_stored_size (type, size), load_stored, dense });
+}
+
+static gboolean
+put_dense_strings (Draft *draft, gpointer dense)
+{
+  gsize count;
+  MlattrStringAttr **strings = mlattr_dense_string_elements_attr_get_strings (dense, &count);
+
+  put (draft, MLATTR_CODE_DENSE_STRINGS);
+  put_entry (draft, mlattr_elements_attr_get_shaped_type (dense));
+  put (draft, count == 1);
+  for (gsize i = 0; i < count; i++)
+    put (draft, mlattr_encoder_add_string (draft->encoder, strings[i]));
+  return TRUE;
+}
+
+static guint
+add_resource (MlattrEncoder *self, gpointer resource)
+{
+  MlattrStringAttr *key = mlattr_dense_resource_elements_attr_get_key (resource);
+  GBytes *data = mlattr_dense_resource_elements_attr_get_raw_data (resource);
+  gpointer handle;
+
+  if (g_hash_table_lookup_extended (self->handles, key, NULL, &handle))
+    return GPOINTER_TO_UINT (handle);
+
+  MlattrResourceItem item = { { .key = mlattr_encoder_add_string (self, key),
+                                .kind = MLATTR_RESOURCE_BLOB } };
+  if (data != NULL)
+    {
+      item.resource.alignment = mlattr_dense_resource_elements_attr_get_alignment (resource);
+      item.payload = (MlattrPayload){ g_bytes_get_size (data), load_raw, resource };
+    }
+  g_hash_table_insert (self->handles, key, GUINT_TO_POINTER (self->assembly.resources->len));
+  return g_array_append_val (self->assembly.resources, item)->len - 1;
+}
+
+/* Returns FALSE, having written nothing, if some release reads no binary form of the value. */
+static gboolean
+put_binary (Draft *draft, gpointer value)
+{
+  switch (mlattr_kind (value))
+    {
+    case MLATTR_KIND_NONE_TYPE:
+      return put_parts (draft, MLATTR_CODE_NONE_TYPE, value);
+    case MLATTR_KIND_INDEX_TYPE:
+      return put_parts (draft, MLATTR_CODE_INDEX_TYPE, value);
+    case MLATTR_KIND_COMPLEX_TYPE:
+      return put_parts (draft, MLATTR_CODE_COMPLEX_TYPE, value);
+    case MLATTR_KIND_INTEGER_TYPE:
+      put (draft, MLATTR_CODE_INTEGER_TYPE);
+      put (draft,
+           mlattr_integer_type_get_width (value) << 2 | mlattr_integer_type_get_signedness (value));
+      return TRUE;
+    case MLATTR_KIND_FLOAT_TYPE:
+      return put_float_type (draft, value);
+    case MLATTR_KIND_FUNCTION_TYPE:
+      return put_function (draft, value);
+    case MLATTR_KIND_VECTOR_TYPE:
+      return !mlattr_vector_type_is_scalable (value)
+             && put_shaped (draft, MLATTR_CODE_VECTOR_TYPE, value, NULL);
+    case MLATTR_KIND_RANKED_TENSOR_TYPE:
+      return put_shaped (draft, MLATTR_CODE_TENSOR_TYPE, value,
+                         mlattr_ranked_tensor_type_get_encoding (value));
+    case MLATTR_KIND_UNRANKED_TENSOR_TYPE:
+      return put_shaped (draft, MLATTR_CODE_UNRANKED_TENSOR_TYPE, value, NULL);
+    case MLATTR_KIND_MEMREF_TYPE:
+      return put_memref (draft, value);
+    case MLATTR_KIND_UNRANKED_MEMREF_TYPE:
+      return put_shaped (draft, MLATTR_CODE_UNRANKED_MEMREF_TYPE, value,
+                         mlattr_unranked_memref_type_get_memory_space (value));
+    case MLATTR_KIND_TUPLE_TYPE:
+    case MLATTR_KIND_ARRAY_ATTR:
+      put (draft, MLATTR_IS_TYPE (value) ? MLATTR_CODE_TUPLE_TYPE : MLATTR_CODE_ARRAY);
+      put_list (draft, mlattr_fields (value)->parts, mlattr_fields (value)->n_parts);
+      return TRUE;
+
+    case MLATTR_KIND_UNIT_ATTR:
+      return put_parts (draft, MLATTR_CODE_UNIT, value);
+    case MLATTR_KIND_TYPE_ATTR:
+      return put_parts (draft, MLATTR_CODE_TYPE, value);
+    case MLATTR_KIND_DISTINCT_ATTR:
+      return put_parts (draft, MLATTR_CODE_DISTINCT, value);
+    case MLATTR_KIND_INTEGER_ATTR:
+    case MLATTR_KIND_FLOAT_ATTR:
+      return put_number (draft, value);
+    case MLATTR_KIND_STRING_ATTR:
+      return put_string (draft, value);
+    case MLATTR_KIND_DICTIONARY_ATTR:
+      return put_dictionary (draft, value);
+    case MLATTR_KIND_SYMBOL_REF_ATTR:
+      return put_symbol_ref (draft, value);
+    case MLATTR_KIND_DENSE_ARRAY_ATTR:
+      return put_dense_array (draft, value);
+    case MLATTR_KIND_DENSE_ELEMENTS_ATTR:
+      return put_dense (draft, value);
+    case MLATTR_KIND_DENSE_STRING_ELEMENTS_ATTR:
+      return put_dense_strings (draft, value);
+    case MLATTR_KIND_SPARSE_ELEMENTS_ATTR:
+      return put_parts (draft, MLATTR_CODE_SPARSE, value);
+    case MLATTR_KIND_DENSE_RESOURCE_ELEMENTS_ATTR:
+      put (draft, MLATTR_CODE_DENSE_RESOURCE);
+      put_entry (draft, mlattr_elements_attr_get_shaped_type (value));
+      put (draft, add_resource (draft->encoder, value));
+      return TRUE;
+
+    case MLATTR_KIND_UNKNOWN_LOC:
+      return put_parts (draft, MLATTR_CODE_UNKNOWN_LOC, value);
+    case MLATTR_KIND_NAME_LOC:
+      return put_parts (draft, MLATTR_CODE_NAME_LOC, value);
+    case MLATTR_KIND_CALL_SITE_LOC:
+      return put_parts (draft, MLATTR_CODE_CALL_SITE_LOC, value);
+    case MLATTR_KIND_FILE_LINE_COL_LOC:
+      return put_file_location (draft, value);
+    case MLATTR_KIND_FUSED_LOC:
+      return put_fused (draft, value);
+
+    case MLATTR_KIND_OPAQUE_TYPE:
+    case MLATTR_KIND_OPAQUE_ATTR:
+    case MLATTR_KIND_STRIDED_LAYOUT_ATTR:
+    case MLATTR_KIND_AFFINE_MAP_ATTR:
+    case MLATTR_KIND_INTEGER_SET_ATTR:
+    case MLATTR_KIND_AFFINE_EXPR:
+      break;
+    }
+  return FALSE;
+}
+
+guint
+mlattr_encoder_add (MlattrEncoder *self, gpointer value)
+{
+  gpointer index;
+
+  if (g_hash_table_lookup_extended (self->entries, value, NULL, &index))
+    return GPOINTER_TO_UINT (index);
+
+  GArray *table = MLATTR_IS_TYPE (value) ? self->assembly.types : self->assembly.attributes;
+  Draft draft = { self };
+  gboolean is_text = !put_binary (&draft, value);
+
+  if (is_text)
+    {
+      g_auto (MlattrPrinter) printer = { &draft.head };
+
+      mlattr_print (&printer, value);
+      mlattr_sink_write_byte (&draft.head, '\0');
+    }
+  if (draft.payload.size >= MIN_ALIGNED_SIZE)
+    g_array_append_val (table, ((MlattrItem){ .is_filler = TRUE }));
+
+  MlattrItem item = { mlattr_assembly_keep (&self->assembly, &draft.head, self->errors),
+                      draft.payload, .is_text = is_text };
+  g_hash_table_insert (self->entries, g_object_ref (value), GUINT_TO_POINTER (table->len));
+  return g_array_append_val (table, item)->len - 1;
+}

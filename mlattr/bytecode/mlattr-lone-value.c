@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/bytecode/mlattr-bytecode.h>
+
+#include <mlattr/bytecode/mlattr-tree-reader-private.h>
+#include <mlattr/ir/mlattr-entries-private.h>
+#include <mlattr/values/attributes/mlattr-simple-attrs.h>
+#include <mlattr/values/mlattr-values-private.h>
+
+/* Bytecode holds operations, so a lone value travels as the attribute of an empty module. */
+#define HOLDER "mlattr.value"
+
+/**
+ * mlattr_attribute_to_bytecode:
+ * @self: a #MlattrAttribute
+ * @error: return location for a #GError
+ *
+ * Encodes an attribute as a bytecode file: an empty module that has it as `mlattr.value`.
+ *
+ * Returns: (transfer full): the bytes
+ */
+GBytes *
+mlattr_attribute_to_bytecode (MlattrAttribute *self, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_ATTRIBUTE (self), NULL);
+
+  g_autoptr (MlattrOperation) module =
+      mlattr_operation_new ("builtin.module", NULL, 0, NULL, 0, NULL, NULL, NULL);
+  g_auto (MlattrEntries) entries = mlattr_entries_new ();
+
+  mlattr_region_add_block (mlattr_operation_add_region (module, NULL), NULL);
+  mlattr_entries_take (&entries, HOLDER, g_object_ref (self));
+  return mlattr_entries_apply (&entries, module, error)
+             ? mlattr_operation_to_bytecode (module, MLATTR_BYTECODE_VERSION, error)
+             : NULL;
+}
+
+/**
+ * mlattr_attribute_from_bytecode:
+ * @bytes: what mlattr_attribute_to_bytecode() gave
+ * @error: return location for a #GError
+ *
+ * Decodes an attribute. Tensor data stays in @bytes.
+ *
+ * Returns: (transfer full): the attribute
+ */
+MlattrAttribute *
+mlattr_attribute_from_bytecode (GBytes *bytes, GError **error)
+{
+  g_return_val_if_fail (bytes != NULL, NULL);
+
+  g_auto (MlattrContainer) container = { 0 };
+  g_autoptr (MlattrOperation) module = mlattr_container_open (&container, bytes, error)
+                                           ? mlattr_read_operations (&container, error)
+                                           : NULL;
+
+  if (module == NULL)
+    return NULL;
+
+  MlattrAttribute *value = mlattr_operation_get_attribute (module, HOLDER);
+  return value != NULL ? g_object_ref (value)
+                       : mlattr_fail_null (
+                           error, NOT_FOUND,
+                           "the bytecode is not that of a lone value: its module has no " HOLDER);
+}
+
+/**
+ * mlattr_type_to_bytecode:
+ * @self: a #MlattrType
+ * @error: return location for a #GError
+ *
+ * Encodes a type, as mlattr_attribute_to_bytecode() does an attribute.
+ *
+ * Returns: (transfer full): the bytes
+ */
+GBytes *
+mlattr_type_to_bytecode (MlattrType *self, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_TYPE (self), NULL);
+
+  g_autoptr (MlattrTypeAttr) holder = mlattr_type_attr_new (self, error);
+
+  return holder != NULL ? mlattr_attribute_to_bytecode (MLATTR_ATTRIBUTE (holder), error) : NULL;
+}
+
+/**
+ * mlattr_type_from_bytecode:
+ * @bytes: what mlattr_type_to_bytecode() gave
+ * @error: return location for a #GError
+ *
+ * Decodes a type.
+ *
+ * Returns: (transfer full): the type
+ */
+MlattrType *
+mlattr_type_from_bytecode (GBytes *bytes, GError **error)
+{
+  g_return_val_if_fail (bytes != NULL, NULL);
+
+  g_autoptr (MlattrAttribute) holder = mlattr_attribute_from_bytecode (bytes, error);
+
+  return holder != NULL
+                 && (MLATTR_IS_TYPE_ATTR (holder) || mlattr_refuse (holder, "is not a type", error))
+             ? g_object_ref (mlattr_type_attr_get_value (MLATTR_TYPE_ATTR (holder)))
+             : NULL;
+}

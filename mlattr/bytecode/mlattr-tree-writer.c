@@ -1,0 +1,364 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/bytecode/mlattr-bytecode.h>
+
+#include <mlattr/bytecode/mlattr-encoder-private.h>
+#include <mlattr/ir/mlattr-entries-private.h>
+#include <mlattr/ir/mlattr-schema-private.h>
+
+/**
+ * SECTION:mlattr-bytecode
+ * @title: Bytecode
+ * @short_description: Write operations, attributes and types in MLIR's binary form
+ *
+ * Output is deterministic and streamed. It has no properties section to speak of: inherent
+ * attributes go in the ordinary dictionary, where every release finds them. Inline tensors of 1 KiB
+ * and more start at a multiple of 64 bytes.
+ *
+ * To read bytecode, open a #MlattrDocument.
+ */
+
+#define PRODUCER "mlattr"
+
+typedef struct
+{
+  MlattrEncoder encoder;
+  guint version;
+  MlattrSink ir;
+  MlattrSink operation_names; /* each in a group of its own, so that they keep their numbers */
+  GHashTable *name_numbers;
+  GPtrArray *dialects;
+  GHashTable *dialect_numbers;
+  GHashTable *value_numbers;
+  GArray *value_counts; /* for each open region: how many values it and those around it have */
+} Writer;
+
+static void
+writer_clear (Writer *self)
+{
+  mlattr_encoder_clear (&self->encoder);
+  mlattr_sink_clear (&self->ir);
+  mlattr_sink_clear (&self->operation_names);
+  g_hash_table_unref (self->name_numbers);
+  g_hash_table_unref (self->dialect_numbers);
+  g_ptr_array_unref (self->dialects);
+  g_hash_table_unref (self->value_numbers);
+  g_array_unref (self->value_counts);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Writer, writer_clear)
+
+static void
+put (Writer *self, guint64 number)
+{
+  mlattr_write_varint (&self->ir, number);
+}
+
+static void
+put_entry (Writer *self, gpointer value)
+{
+  put (self, mlattr_encoder_add (&self->encoder, value));
+}
+
+static guint
+add_dialect (Writer *self, const char *name, gsize length)
+{
+  g_autoptr (MlattrStringAttr) dialect =
+      mlattr_string_attr_new_from_data ((const guint8 *) name, length, NULL, NULL);
+  gpointer number;
+
+  if (g_hash_table_lookup_extended (self->dialect_numbers, dialect, NULL, &number))
+    return GPOINTER_TO_UINT (number);
+
+  g_hash_table_insert (self->dialect_numbers, dialect, GUINT_TO_POINTER (self->dialects->len));
+  g_ptr_array_add (self->dialects, g_steal_pointer (&dialect));
+  return self->dialects->len - 1;
+}
+
+/* From some version on, a string's index has a flag beside it, which is never set here. */
+static void
+write_string (Writer *self, MlattrSink *sink, MlattrStringAttr *string, guint flagged_since)
+{
+  mlattr_write_varint (sink, (guint64) mlattr_encoder_add_string (&self->encoder, string)
+                                 << (self->version >= flagged_since));
+}
+
+static guint
+add_operation_name (Writer *self, MlattrOperation *operation)
+{
+  gpointer number;
+
+  if (g_hash_table_lookup_extended (self->name_numbers, operation->name, NULL, &number))
+    return GPOINTER_TO_UINT (number);
+
+  const char *name = mlattr_operation_get_name (operation);
+  gsize length = strcspn (name, ".");
+  g_autoptr (MlattrStringAttr) rest =
+      mlattr_string_attr_new (name[length] != '\0' ? name + length + 1 : "");
+
+  mlattr_write_varint (&self->operation_names, add_dialect (self, name, length));
+  mlattr_write_varint (&self->operation_names, 1);
+  write_string (self, &self->operation_names, rest, MLATTR_SINCE_PROPERTIES);
+  g_hash_table_insert (self->name_numbers, operation->name,
+                       GUINT_TO_POINTER (g_hash_table_size (self->name_numbers)));
+  return g_hash_table_size (self->name_numbers) - 1;
+}
+
+/* MLIR 16, which reads version 0 alone, knows another spelling. Later releases take both. */
+static MlattrDictionaryAttr *
+respell_segments (MlattrDictionaryAttr *attributes, GError **error)
+{
+  g_auto (MlattrEntries) entries = mlattr_entries_new ();
+
+  mlattr_entries_add_all (&entries, attributes);
+  for (guint i = 0; i < entries.names->len; i++)
+    if (g_strcmp0 (mlattr_string_attr_get_value (entries.names->pdata[i], NULL),
+                   MLATTR_SEGMENT_SIZES)
+        == 0)
+      {
+        g_object_unref (entries.names->pdata[i]);
+        entries.names->pdata[i] = mlattr_string_attr_new ("operand_segment_sizes");
+      }
+  return mlattr_entries_to_dictionary (&entries, error);
+}
+
+static MlattrDictionaryAttr *
+gather_attributes (Writer *self, MlattrOperation *operation, GError **error)
+{
+  const char *name = mlattr_operation_get_name (operation);
+  gboolean is_proven = mlattr_properties_fit_dictionary (name);
+
+  if (operation->properties != NULL
+      && (!is_proven || !MLATTR_IS_DICTIONARY_ATTR (operation->properties)))
+    return mlattr_fail_null (error, UNSUPPORTED,
+                             "its properties may have an encoding that only its dialect can write; "
+                             "keep the file as text");
+  if (name[strcspn (name, ".")] == '.' && name[strcspn (name, ".") + 1] == '\0')
+    return mlattr_fail_null (error, UNSUPPORTED,
+                             "bytecode would drop the dot at the end of its name");
+
+  g_autoptr (MlattrDictionaryAttr) attributes = mlattr_operation_get_attributes (operation, error);
+  return attributes != NULL && is_proven && self->version == 0
+             ? respell_segments (attributes, error)
+             : g_steal_pointer (&attributes);
+}
+
+static gboolean
+write_operation (Writer *self, MlattrOperation *operation, GError **error)
+{
+  g_autoptr (MlattrDictionaryAttr) attributes = gather_attributes (self, operation, error);
+
+  if (attributes == NULL)
+    return mlattr_operation_blame (operation, error);
+
+  gboolean has_attributes = mlattr_dictionary_attr_get_n_entries (attributes) > 0;
+  guint n_results = mlattr_list_length (operation->results),
+        n_operands = mlattr_list_length (operation->operands),
+        n_successors = mlattr_list_length (operation->successors),
+        n_regions = mlattr_list_length (operation->regions);
+
+  put (self, add_operation_name (self, operation));
+  mlattr_sink_write_byte (&self->ir, (has_attributes ? MLATTR_HAS_DICTIONARY : 0)
+                                         | (n_results > 0 ? MLATTR_HAS_RESULTS : 0)
+                                         | (n_operands > 0 ? MLATTR_HAS_OPERANDS : 0)
+                                         | (n_successors > 0 ? MLATTR_HAS_SUCCESSORS : 0)
+                                         | (n_regions > 0 ? MLATTR_HAS_REGIONS : 0));
+  put_entry (self, operation->location);
+  if (has_attributes)
+    put_entry (self, attributes);
+
+  if (n_results > 0)
+    put (self, n_results);
+  for (guint i = 0; i < n_results; i++)
+    put_entry (self, MLATTR_SSA_VALUE (operation->results->pdata[i])->type);
+
+  if (n_operands > 0)
+    put (self, n_operands);
+  for (guint i = 0; i < n_operands; i++)
+    put (self, GPOINTER_TO_UINT (
+                   g_hash_table_lookup (self->value_numbers, operation->operands->pdata[i])));
+
+  if (n_successors > 0)
+    put (self, n_successors);
+  for (guint i = 0; i < n_successors; i++)
+    put (self, MLATTR_BLOCK (operation->successors->pdata[i])->position);
+
+  /* Regions are never marked as isolated, which is optional and would need nested sections. */
+  if (n_regions > 0)
+    put (self, 2 * (guint64) n_regions);
+  return TRUE;
+}
+
+static void
+write_region (Writer *self, MlattrRegion *region)
+{
+  g_autoptr (GPtrArray) values = mlattr_region_list_values (region);
+  guint count = g_array_index (self->value_counts, guint, self->value_counts->len - 1);
+
+  for (guint i = 0; i < values->len; i++)
+    g_hash_table_insert (self->value_numbers, values->pdata[i], GUINT_TO_POINTER (count++));
+  g_array_append_val (self->value_counts, count);
+
+  put (self, mlattr_list_length (region->blocks));
+  if (region->blocks != NULL)
+    put (self, values->len);
+}
+
+static void
+write_block (Writer *self, MlattrBlock *block)
+{
+  put (self, 2 * (guint64) mlattr_list_length (block->operations) + (block->arguments != NULL));
+  if (block->arguments == NULL)
+    return;
+
+  put (self, block->arguments->len);
+  for (guint i = 0; i < block->arguments->len; i++)
+    {
+      MlattrSsaValue *argument = block->arguments->pdata[i];
+      guint64 type = mlattr_encoder_add (&self->encoder, argument->type);
+
+      put (self, self->version >= MLATTR_SINCE_OPTIONAL_LOCATIONS ? 2 * type + 1 : type);
+      put_entry (self, mlattr_ssa_value_get_location (argument));
+    }
+  if (self->version >= MLATTR_SINCE_USE_ORDERS)
+    mlattr_sink_write_byte (&self->ir, 0);
+}
+
+static gboolean
+write_tree (Writer *self, MlattrOperation *root, GError **error)
+{
+  g_auto (MlattrTreeIter) iter;
+
+  put (self, 2); /* a block of one operation, without arguments */
+  mlattr_tree_iter_init (&iter, root);
+  for (MlattrVisit visit; (visit = mlattr_tree_iter_next (&iter)) != MLATTR_VISIT_DONE;)
+    {
+      if (visit == MLATTR_VISIT_OPERATION && !write_operation (self, iter.operation, error))
+        return FALSE;
+      if (visit == MLATTR_VISIT_REGION)
+        write_region (self, iter.region);
+      if (visit == MLATTR_VISIT_BLOCK)
+        write_block (self, iter.block);
+      if (visit == MLATTR_VISIT_REGION_END)
+        g_array_set_size (self->value_counts, self->value_counts->len - 1);
+    }
+  return TRUE;
+}
+
+static void
+assemble (Writer *self, MlattrSink *sink)
+{
+  static const MlattrSectionId order[] = {
+    MLATTR_SECTION_DIALECTS, MLATTR_SECTION_ENTRIES,        MLATTR_SECTION_ENTRY_INDEX,
+    MLATTR_SECTION_IR,       MLATTR_SECTION_RESOURCE_INDEX, MLATTR_SECTION_RESOURCES,
+    MLATTR_SECTION_STRINGS,  MLATTR_SECTION_PROPERTIES
+  };
+  MlattrAssembly *assembly = &self->encoder.assembly;
+  MlattrRange names = mlattr_assembly_keep (assembly, &self->operation_names, sink);
+  g_auto (MlattrSink) part = { 0 };
+
+  mlattr_sink_write_string (&part, MLATTR_BYTECODE_MAGIC);
+  mlattr_write_varint (&part, self->version);
+  mlattr_sink_write (&part, PRODUCER, sizeof PRODUCER);
+  assembly->header = mlattr_assembly_keep (assembly, &part, sink);
+
+  mlattr_write_varint (&part, self->dialects->len);
+  for (guint i = 0; i < self->dialects->len; i++)
+    write_string (self, &part, self->dialects->pdata[i], MLATTR_SINCE_DIALECT_VERSIONS);
+  if (self->version >= MLATTR_SINCE_NAME_COUNT)
+    mlattr_write_varint (&part, g_hash_table_size (self->name_numbers));
+  mlattr_sink_write (&part, names.start, mlattr_range_get_size (names));
+  assembly->dialects = mlattr_assembly_keep (assembly, &part, sink);
+
+  assembly->ir = mlattr_assembly_keep (assembly, &self->ir, sink);
+  g_array_append_vals (assembly->order, order,
+                       G_N_ELEMENTS (order) - (self->version < MLATTR_SINCE_PROPERTIES));
+  mlattr_assembly_write (assembly, sink);
+}
+
+static gboolean
+check_writable (MlattrOperation *root, guint version, GError **error)
+{
+  if (version > MLATTR_BYTECODE_VERSION)
+    return mlattr_fail (error, INVALID, "there is no bytecode version %u: the newest is %d",
+                        version, MLATTR_BYTECODE_VERSION);
+  if (root->results != NULL)
+    return mlattr_fail (error, UNSUPPORTED,
+                        "the outermost operation of a bytecode file cannot have results")
+           || mlattr_operation_blame (root, error);
+
+  g_autoptr (GPtrArray) resources = mlattr_operation_check_portable (root, error)
+                                        ? mlattr_operation_list_resources (root, error)
+                                        : NULL;
+  return resources != NULL;
+}
+
+static gboolean
+write_file (MlattrOperation *root, MlattrSink *sink, guint version, GError **error)
+{
+  g_auto (Writer) self = {
+    .version = version,
+    .name_numbers = g_hash_table_new (mlattr_hash, mlattr_equal),
+    .dialects = g_ptr_array_new_with_free_func (g_object_unref),
+    .dialect_numbers = g_hash_table_new (mlattr_hash, mlattr_equal),
+    .value_numbers = g_hash_table_new (NULL, NULL),
+    .value_counts = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint)), 1),
+  };
+
+  mlattr_encoder_init (&self.encoder, sink);
+  add_dialect (&self, "builtin", strlen ("builtin"));
+  if (!check_writable (root, version, error) || !write_tree (&self, root, error))
+    return FALSE;
+
+  assemble (&self, sink);
+  return mlattr_sink_finish (sink, error);
+}
+
+/**
+ * mlattr_operation_write_bytecode:
+ * @self: a #MlattrOperation
+ * @stream: where to write, at the start of a file; it stays open
+ * @version: from 0 to %MLATTR_BYTECODE_VERSION
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Writes the operation and all in it as a bytecode file. This is refused, naming the operation, if
+ * any is opaque, uses a value from outside, or has properties in a dialect that is not known to
+ * read them from the dictionary.
+ *
+ * Returns: whether all was written
+ */
+gboolean
+mlattr_operation_write_bytecode (MlattrOperation *self,
+                                 GOutputStream *stream,
+                                 guint version,
+                                 GCancellable *cancellable,
+                                 GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_OPERATION (self), FALSE);
+  g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
+
+  g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
+
+  return write_file (self, &sink, version, error);
+}
+
+/**
+ * mlattr_operation_to_bytecode:
+ * @self: a #MlattrOperation
+ * @version: from 0 to %MLATTR_BYTECODE_VERSION
+ * @error: return location for a #GError
+ *
+ * Gets what mlattr_operation_write_bytecode() would write.
+ *
+ * Returns: (transfer full): the file's bytes
+ */
+GBytes *
+mlattr_operation_to_bytecode (MlattrOperation *self, guint version, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
+
+  g_auto (MlattrSink) sink = { 0 };
+
+  return write_file (self, &sink, version, error) ? mlattr_sink_steal_bytes (&sink, error) : NULL;
+}

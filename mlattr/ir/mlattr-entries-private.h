@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/ir/mlattr-tree-private.h>
+#include <mlattr/values/attributes/mlattr-dense-array-attr.h>
+#include <mlattr/values/types/mlattr-shaped-type.h>
+
+/* Gathers the attributes of an operation whose properties mlattr knows by name. */
+typedef struct
+{
+  GPtrArray *names;
+  GPtrArray *values;
+} MlattrEntries;
+
+MlattrEntries mlattr_entries_new (void);
+void mlattr_entries_clear (MlattrEntries *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrEntries, mlattr_entries_clear)
+
+/* Takes @value. NULL adds nothing. */
+void mlattr_entries_take (MlattrEntries *self, const char *name, gpointer value);
+void mlattr_entries_add_all (MlattrEntries *self, MlattrDictionaryAttr *dictionary);
+MlattrDictionaryAttr *mlattr_entries_to_dictionary (MlattrEntries *self, GError **error);
+
+/* Gives the operation those of the entries that are its properties as such, and the rest as its
+ * dictionary. */
+gboolean mlattr_entries_apply (MlattrEntries *self, MlattrOperation *operation, GError **error);
+
+/* The attributes that hold operand counts, and offsets, sizes or strides. */
+MlattrDenseArrayAttr *mlattr_make_segments (const gint32 *sizes, gsize count);
+MlattrDenseArrayAttr *mlattr_make_extents (const gint64 *extents, gsize count);
+
+/* What memref.subview calls its three lists. */
+extern const char *const mlattr_subview_list_names[3];
+
+/* The type of the initial value of a memref.global. */
+MlattrShapedType *mlattr_tensor_like (MlattrShapedType *type, GError **error);

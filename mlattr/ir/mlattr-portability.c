@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/ir/mlattr-tree-private.h>
+
+#include <mlattr/values/mlattr-values-private.h>
+
+#define ENCODED "it uses an attribute or type in its dialect's private binary encoding"
+
+static const char *
+find_obstacle (MlattrOperation *operation, GHashTable *open_regions)
+{
+  if (mlattr_operation_is_opaque (operation))
+    return operation->obstacle != NULL ? operation->obstacle : ENCODED;
+
+  for (guint i = 0; i < mlattr_list_length (operation->operands); i++)
+    {
+      MlattrBlock *home = mlattr_ssa_value_get_block (operation->operands->pdata[i]);
+
+      if (home == NULL || !g_hash_table_contains (open_regions, home->region))
+        return "it uses a value that no region around it defines";
+    }
+  if (operation->successors != NULL
+      && !g_hash_table_contains (open_regions, operation->block->region))
+    return "its successors are outside the tree";
+  for (guint i = 0; i < mlattr_list_length (operation->successors); i++)
+    if (MLATTR_BLOCK (operation->successors->pdata[i])->position == 0)
+      return "it branches to the entry of its region";
+  return NULL;
+}
+
+static const char *
+find_block_obstacle (MlattrBlock *block)
+{
+  for (guint i = 0; i < mlattr_list_length (block->arguments); i++)
+    {
+      MlattrSsaValue *argument = block->arguments->pdata[i];
+
+      if (mlattr_fields (argument->type)->is_encoded
+          || mlattr_fields (mlattr_ssa_value_get_location (argument))->is_encoded)
+        return ENCODED;
+    }
+  return NULL;
+}
+
+gboolean
+mlattr_operation_check_portable (MlattrOperation *root, GError **error)
+{
+  g_autoptr (GHashTable) open_regions = g_hash_table_new (NULL, NULL);
+  g_auto (MlattrTreeIter) iter;
+  const char *obstacle = NULL;
+
+  mlattr_tree_iter_init (&iter, root);
+  for (MlattrVisit visit;
+       obstacle == NULL && (visit = mlattr_tree_iter_next (&iter)) != MLATTR_VISIT_DONE;)
+    {
+      if (visit == MLATTR_VISIT_OPERATION)
+        obstacle = find_obstacle (iter.operation, open_regions);
+      else if (visit == MLATTR_VISIT_BLOCK)
+        obstacle = find_block_obstacle (iter.block);
+      else if (visit == MLATTR_VISIT_REGION)
+        g_hash_table_add (open_regions, iter.region);
+      else if (visit == MLATTR_VISIT_REGION_END)
+        g_hash_table_remove (open_regions, iter.region);
+    }
+
+  return obstacle == NULL
+         || mlattr_fail (error, UNSUPPORTED, "cannot be written faithfully: %s", obstacle)
+         || mlattr_operation_blame (iter.operation, error);
+}
+
+typedef struct
+{
+  GHashTable *seen;
+  GHashTable *by_key;
+  GPtrArray *resources;
+  gpointer culprit;
+  const char *complaint;
+} Collector;
+
+static void
+refuse (Collector *self, gpointer culprit, const char *complaint)
+{
+  self->culprit = culprit;
+  self->complaint = complaint;
+}
+
+/* Such text depends on the rest of its file, in ways that only its dialect could carry over. */
+static gboolean
+refers_to_file (GBytes *body)
+{
+  gsize size;
+  const char *text = g_bytes_get_data (body, &size);
+
+  return size > 0
+         && (memmem (text, size, "dense_resource<", strlen ("dense_resource<")) != NULL
+             || memmem (text, size, "distinct[", strlen ("distinct[")) != NULL);
+}
+
+static void
+collect (gpointer value, gpointer data)
+{
+  Collector *self = data;
+  const MlattrFields *fields = mlattr_fields (value);
+
+  if (fields->n_parts == 0 || !g_hash_table_add (self->seen, value))
+    return;
+
+  for (gsize i = 0; i < fields->n_parts; i++)
+    if (fields->parts[i] != NULL)
+      collect (fields->parts[i], self);
+  if ((MLATTR_IS_OPAQUE_ATTR (value) || MLATTR_IS_OPAQUE_TYPE (value))
+      && refers_to_file (fields->bytes))
+    refuse (self, value, "holds a resource or a distinct attribute, which would lose its identity");
+  if (!MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (value))
+    return;
+
+  MlattrStringAttr *key = mlattr_dense_resource_elements_attr_get_key (value);
+  gpointer first = g_hash_table_lookup (self->by_key, key);
+  GBytes *known = first != NULL ? mlattr_fields (first)->bytes : NULL;
+
+  if (first == NULL)
+    {
+      g_hash_table_insert (self->by_key, key, value);
+      g_ptr_array_add (self->resources, value);
+    }
+  else if (known != fields->bytes
+           && (known == NULL || fields->bytes == NULL || !g_bytes_equal (known, fields->bytes)))
+    refuse (self, key, "is the key of two resources with different data");
+}
+
+GPtrArray *
+mlattr_operation_list_resources (MlattrOperation *root, GError **error)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) by_key = g_hash_table_new (mlattr_hash, mlattr_equal);
+  g_autoptr (GPtrArray) resources = g_ptr_array_new ();
+  Collector collector = { seen, by_key, resources };
+
+  mlattr_operation_foreach_value (root, collect, &collector);
+  return collector.culprit == NULL || mlattr_refuse (collector.culprit, collector.complaint, error)
+             ? g_steal_pointer (&resources)
+             : NULL;
+}

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-immutable-private.h>
+#include <mlattr/ir/mlattr-block.h>
+
+/* Parents own their children. The links back up are plain pointers, which a parent clears when it
+ * goes. Lists are NULL while they are empty. */
+
+struct _MlattrOperation
+{
+  GObject parent_instance;
+
+  MlattrStringAttr *name;
+  MlattrLocation *location;
+  MlattrDictionaryAttr *attributes; /* or NULL */
+  MlattrAttribute *properties;      /* or NULL */
+  GPtrArray *operands;
+  GPtrArray *results;
+  GPtrArray *successors; /* not owned: they are blocks of the region that this is in */
+  GPtrArray *regions;
+  MlattrBlock *block;
+
+  const char *obstacle; /* why it cannot be written out faithfully, if so */
+  gboolean is_frozen;
+};
+
+struct _MlattrRegion
+{
+  GObject parent_instance;
+
+  GPtrArray *blocks;
+  MlattrOperation *operation;
+  gboolean is_frozen;
+};
+
+struct _MlattrBlock
+{
+  GObject parent_instance;
+
+  GPtrArray *arguments;
+  GPtrArray *operations;
+  MlattrRegion *region;
+  guint position;
+  gboolean is_frozen;
+};
+
+struct _MlattrSsaValue
+{
+  GObject parent_instance;
+
+  MlattrType *type;           /* NULL while a reader has seen only uses */
+  MlattrLocation *location;   /* of an argument, or NULL */
+  MlattrOperation *operation; /* of a result */
+  MlattrBlock *block;         /* of an argument */
+};
+
+static inline guint
+mlattr_list_length (const GPtrArray *list)
+{
+  return list != NULL ? list->len : 0;
+}
+
+/* Takes @item. */
+void mlattr_list_add (GPtrArray **list, gpointer item);
+gpointer mlattr_list_get_all (GPtrArray *list, gsize *length);
+
+/* Unrefs @list once the caller's stack has unwound, so that freeing a deep tree does not recurse. */
+void mlattr_list_release (GPtrArray *list);
+
+#define MLATTR_FOREIGN_RESOURCES "its file holds resources of a dialect or tool other than builtin"
+
+/* The operation around a block, which may be NULL. */
+MlattrOperation *mlattr_block_get_parent (MlattrBlock *self);
+
+gboolean mlattr_check_not_frozen (gboolean is_frozen, GError **error);
+MlattrLocation *mlattr_location_peek_unknown (void);
+
+/* For readers, which check what they need themselves. Arguments are borrowed. */
+MlattrOperation *mlattr_operation_new_empty (MlattrStringAttr *name, GError **error);
+void mlattr_operation_add_result (MlattrOperation *self, MlattrSsaValue *value, MlattrType *type);
+void mlattr_region_attach_block (MlattrRegion *self, MlattrBlock *block);
+void mlattr_block_attach_argument (MlattrBlock *self,
+                                   MlattrSsaValue *value,
+                                   MlattrType *type,
+                                   MlattrLocation *location);
+void mlattr_block_attach_operation (MlattrBlock *self, MlattrOperation *operation);
+void mlattr_operation_freeze (MlattrOperation *self);
+
+static inline gboolean
+mlattr_operation_is (MlattrOperation *self, const char *name)
+{
+  return g_str_equal (mlattr_operation_get_name (self), name);
+}
+
+/* Puts the operation's name before the message. Yields FALSE. */
+gboolean mlattr_operation_blame (MlattrOperation *self, GError **error);
+
+/* Visits a tree in the order of its text, without recursion. */
+typedef enum
+{
+  MLATTR_VISIT_DONE,
+  MLATTR_VISIT_OPERATION,
+  MLATTR_VISIT_REGION,
+  MLATTR_VISIT_BLOCK,
+  MLATTR_VISIT_REGION_END,
+  MLATTR_VISIT_OPERATION_END,
+} MlattrVisit;
+
+typedef struct
+{
+  GArray *stack;
+  MlattrOperation *root; /* until it is visited */
+
+  /* The place of the last step, as far as it has one. */
+  MlattrOperation *operation;
+  MlattrRegion *region;
+  MlattrBlock *block;
+  guint depth; /* how many operations enclose `operation` */
+} MlattrTreeIter;
+
+void mlattr_tree_iter_init (MlattrTreeIter *self, MlattrOperation *root);
+MlattrVisit mlattr_tree_iter_next (MlattrTreeIter *self);
+void mlattr_tree_iter_clear (MlattrTreeIter *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrTreeIter, mlattr_tree_iter_clear)
+
+/* The values that the region itself defines, in order. */
+GPtrArray *mlattr_region_list_values (MlattrRegion *self);
+
+/* Fails if writing the tree could lose anything, or if it uses a value that is not in scope. */
+gboolean mlattr_operation_check_portable (MlattrOperation *root, GError **error);
+
+/* Calls @func for each attribute, location and type that the tree holds directly. */
+void mlattr_operation_foreach_value (MlattrOperation *self, GFunc func, gpointer user_data);
+
+/* The resources that the tree uses, one for each key. Fails if a key has two blobs. */
+GPtrArray *mlattr_operation_list_resources (MlattrOperation *root, GError **error);
