@@ -54,6 +54,27 @@ mlattr_append_escaped (GString *out, const char *text, gsize length)
     }
 }
 
+/**
+ * mlattr_escape_text:
+ * @text: (type filename): any bytes
+ *
+ * Makes text from a file safe to show. Control characters and bytes that are not UTF-8 are spelled
+ * as a backslash and two hex digits, as in MLIR's strings. The names of constants are escaped
+ * already.
+ *
+ * Returns: (transfer full): valid UTF-8
+ */
+char *
+mlattr_escape_text (const char *text)
+{
+  g_return_val_if_fail (text != NULL, NULL);
+
+  GString *out = g_string_new (NULL);
+
+  mlattr_append_escaped (out, text, strlen (text));
+  return g_string_free (out, FALSE);
+}
+
 char *
 mlattr_quote (const char *text, gssize length)
 {

@@ -43,4 +43,7 @@ typedef enum
 MLATTR_AVAILABLE_IN_1_0
 GQuark mlattr_data_error_quark (void);
 
+MLATTR_AVAILABLE_IN_1_0
+char *mlattr_escape_text (const char *text);
+
 G_END_DECLS

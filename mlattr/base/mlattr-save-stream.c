@@ -30,7 +30,8 @@ struct _MlattrSaveStream
 
   int fd;
   char *target;
-  char *temporary; /* NULL if the target is written directly */
+  char *temporary;     /* NULL if the target is written directly */
+  gboolean is_unnamed; /* `temporary` is still a template, so a killed process leaves no file */
   gboolean has_failed;
 };
 
@@ -99,7 +100,7 @@ mlattr_save_stream_close (GOutputStream *stream, GCancellable *cancellable, GErr
 
   if (self->fd >= 0)
     close (g_steal_fd (&self->fd));
-  if (self->temporary != NULL)
+  if (self->temporary != NULL && !self->is_unnamed)
     g_unlink (self->temporary);
   g_clear_pointer (&self->temporary, g_free);
   return TRUE;
@@ -142,6 +143,35 @@ follow_links (MlattrSaveStream *self)
     }
 }
 
+static void
+open_temporary (MlattrSaveStream *self, int mode)
+{
+  g_autofree char *folder = g_path_get_dirname (self->target);
+
+  self->temporary = g_build_filename (folder, ".mlattr-XXXXXX", NULL);
+#ifdef O_TMPFILE
+  self->is_unnamed = g_access ("/proc/self/fd", X_OK) == 0
+                     && (self->fd = g_open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode)) >= 0;
+#endif
+  if (!self->is_unnamed)
+    self->fd = g_mkstemp_full (self->temporary, O_WRONLY | O_CLOEXEC, mode);
+}
+
+/* A link cannot replace the target, so the file gets a name of its own first. */
+static gboolean
+name_temporary (MlattrSaveStream *self)
+{
+  g_autofree char *descriptor = g_strdup_printf ("/proc/self/fd/%d", self->fd);
+
+  do
+    g_snprintf (strrchr (self->temporary, '-') + 1, sizeof "XXXXXX", "%06x",
+                g_random_int_range (0, 1 << 24));
+  while ((self->is_unnamed =
+              linkat (AT_FDCWD, descriptor, AT_FDCWD, self->temporary, AT_SYMLINK_FOLLOW) != 0)
+         && errno == EEXIST);
+  return !self->is_unnamed;
+}
+
 /* Leaves the cause of a failure in errno. */
 static gboolean
 open_target (MlattrSaveStream *self)
@@ -155,11 +185,7 @@ open_target (MlattrSaveStream *self)
     return (self->fd = g_open (self->target, O_WRONLY | O_CLOEXEC, 0)) >= 0;
 
   follow_links (self);
-  char *folder = g_path_get_dirname (self->target);
-  self->temporary = g_build_filename (folder, ".mlattr-XXXXXX", NULL);
-  g_free (folder);
-
-  self->fd = g_mkstemp_full (self->temporary, O_WRONLY | O_CLOEXEC, exists ? 0600 : 0666);
+  open_temporary (self, exists ? 0600 : 0666);
   if (self->fd < 0 || !exists)
     return self->fd >= 0;
 
@@ -225,7 +251,8 @@ mlattr_save_stream_commit (MlattrSaveStream *self, GCancellable *cancellable, GE
         return fail_with (self, errno, error);
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      if (g_rename (self->temporary, self->target) != 0)
+      if ((self->is_unnamed && !name_temporary (self))
+          || g_rename (self->temporary, self->target) != 0)
         return fail_with (self, errno, error);
       g_clear_pointer (&self->temporary, g_free);
     }

@@ -1,0 +1,34 @@
+mlattr_tool = executable(
+  'mlattr',
+  files(
+    'convert.c',
+    'diff.c',
+    'extract.c',
+    'files.c',
+    'layout.c',
+    'list.c',
+    'main.c',
+    'replace.c',
+    'show.c',
+    'slice.c',
+    'storage.c',
+    'table.c',
+    'terminal.c',
+    'values.c',
+  ),
+  c_args: '-DPACKAGE_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: [mlattr_dep, dependency('gio-unix-2.0'), json_dep, math_dep],
+  install: true,
+  install_dir: is_wheel ? package_dir : get_option('bindir'),
+  install_rpath: package_rpath,
+)
+meson.override_find_program('mlattr', mlattr_tool)
+
+if not is_wheel
+  install_man('mlattr.1')
+  install_data(
+    'mlattr.bash',
+    rename: 'mlattr',
+    install_dir: get_option('datadir') / 'bash-completion/completions',
+  )
+endif

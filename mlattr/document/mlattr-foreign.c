@@ -2,6 +2,8 @@
 
 #include <mlattr/document/mlattr-document-private.h>
 
+#include <mlattr/document/mlattr-weights.h>
+
 #define MAGIC(offset, bytes, what)                                                                 \
   {                                                                                                \
     offset, bytes, sizeof bytes - 1, what                                                          \
@@ -25,7 +27,7 @@ static const struct
   MAGIC (0, "\x89HDF", "an HDF5 file"),
   MAGIC (0, "version https://git-lfs", "a Git LFS pointer; fetch the file with git lfs pull"),
   MAGIC (4, "TFL3", "a TensorFlow Lite model"),
-  MAGIC (4, "\0\0\0\0{", "a safetensors file"),
+
   MAGIC (0, "\x08", "a protocol buffer, such as an ONNX model"),
 };
 
@@ -35,6 +37,8 @@ mlattr_check_not_foreign (GBytes *bytes, GError **error)
   gsize size;
   const char *data = g_bytes_get_data (bytes, &size);
 
+  if (mlattr_is_safetensors (bytes))
+    return mlattr_fail (error, UNSUPPORTED, "not MLIR: this is a safetensors file");
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     if (size >= formats[i].offset + formats[i].length
         && memcmp (data + formats[i].offset, formats[i].bytes, formats[i].length) == 0)

@@ -231,6 +231,26 @@ read_tensors (MlattrWeights *self, JsonObject *header, GBytes *data, GError **er
   return TRUE;
 }
 
+/**
+ * mlattr_is_safetensors:
+ * @bytes: the contents of a file
+ *
+ * Looks at the first bytes of a file.
+ *
+ * Returns: whether it starts as a safetensors file does
+ */
+gboolean
+mlattr_is_safetensors (GBytes *bytes)
+{
+  g_return_val_if_fail (bytes != NULL, FALSE);
+
+  gsize size;
+  const char *file = g_bytes_get_data (bytes, &size);
+
+  /* The upper half of the header's length, and the header's first character. */
+  return size > HEADER_START && memcmp (file + 4, "\0\0\0\0{", 5) == 0;
+}
+
 gboolean
 mlattr_weights_read_safetensors (MlattrWeights *self, GBytes *bytes, GError **error)
 {
@@ -239,7 +259,7 @@ mlattr_weights_read_safetensors (MlattrWeights *self, GBytes *bytes, GError **er
   const char *file = g_bytes_get_data (bytes, &size);
   guint64 length;
 
-  if (size <= HEADER_START || file[HEADER_START] != '{')
+  if (!mlattr_is_safetensors (bytes))
     return mlattr_fail (error, DAMAGED, "byte 0: not a safetensors file");
 
   memcpy (&length, file, sizeof length);

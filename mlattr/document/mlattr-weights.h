@@ -11,6 +11,9 @@ MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrWeights, mlattr_weights, MLATTR, WEIGHTS, GObject)
 
 MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_is_safetensors (GBytes *bytes);
+
+MLATTR_AVAILABLE_IN_1_0
 MlattrWeights *mlattr_weights_new_from_safetensors (GBytes *bytes, GError **error);
 MLATTR_AVAILABLE_IN_1_0
 char **mlattr_weights_list_names (MlattrWeights *self);

@@ -143,14 +143,33 @@ parse_float (MlattrLexer *lexer, const MlattrEncoding *encoding, guint8 *bits)
   return TRUE;
 }
 
+/* f8E8M0FNU has no zero, yet real files spell its least value so, and MLIR reads them. */
+static gboolean
+accept_missing_zero (MlattrLexer *lexer, guint8 *bits)
+{
+  guint64 wide = 1;
+  const char *end = mlattr_float_parse (MLATTR_FLOAT_FORMAT_F64, mlattr_lexer_mark (lexer),
+                                        lexer->end, (guint8 *) &wide, NULL);
+
+  if (end == NULL || wide != 0)
+    return FALSE;
+
+  lexer->p = end;
+  *bits = 0;
+  return TRUE;
+}
+
 gboolean
 mlattr_parse_number (MlattrParser *self,
                      MlattrType *type,
                      const MlattrEncoding *encoding,
                      guint8 *bits)
 {
-  return encoding->kind == MLATTR_NUMBER_FLOAT ? parse_float (&self->lexer, encoding, bits)
-                                               : parse_integer (&self->lexer, type, encoding, bits);
+  if (encoding->kind != MLATTR_NUMBER_FLOAT)
+    return parse_integer (&self->lexer, type, encoding, bits);
+  return (encoding->format == MLATTR_FLOAT_FORMAT_F8E8M0FNU && self->chunk != NULL
+          && accept_missing_zero (&self->lexer, bits))
+         || parse_float (&self->lexer, encoding, bits);
 }
 
 static void

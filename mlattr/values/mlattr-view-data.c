@@ -195,6 +195,9 @@ mlattr_view_write_to_sink (MlattrView *self, MlattrType *element_type, MlattrSin
   MlattrEncoding to = self->encoding;
   GError *error = NULL;
 
+  if (sink->expected_size == 0)
+    mlattr_sink_expect (sink, self->n_elements * self->element_size);
+
   if (element_type == NULL || mlattr_equal (element_type, mlattr_view_get_element_type (self)))
     {
       element_type = mlattr_view_get_element_type (self);

@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/mlattr.h>
+
+#include <stdio.h>
+
+typedef enum
+{
+  STATUS_OK,
+  STATUS_FAILED, /* or there is a difference */
+  STATUS_USAGE,
+} Status;
+
+typedef struct
+{
+  const char *name;
+  const char *arguments;
+  const char *summary;
+  const char *example;
+  const GOptionEntry *options;
+  int min_arguments;
+  int max_arguments;
+
+  /* An error in G_OPTION_ERROR is one of usage. A command may also fail without an error, when it
+   * has said why already. */
+  gboolean (*run) (char **arguments, GError **error);
+} Command;
+
+extern const Command list_command, show_command, extract_command, replace_command, strip_command,
+    repack_command, diff_command, layout_command, convert_command;
+
+/* An option that takes text. As a file name, GLib hands it over whatever the locale is. */
+#define TEXT_OPTION(name, letter, variable, help, placeholder)                                     \
+  {                                                                                                \
+    name, letter, 0, G_OPTION_ARG_FILENAME, &(variable), help, placeholder                         \
+  }
+#define FLAG_OPTION(name, variable, help)                                                          \
+  {                                                                                                \
+    name, 0, 0, G_OPTION_ARG_NONE, &(variable), help                                               \
+  }
+#define OUTPUT_OPTION(variable)                                                                    \
+  TEXT_OPTION ("output", 'o', variable, "Where to write; - is standard output", "OUT")
+
+#define usage_error(error, ...)                                                                    \
+  (g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), FALSE)
+
+/* terminal.c */
+
+/* A line on standard error. */
+void report (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* Draws a bar on a terminal once the work has taken a while. It is a MlattrProgressFunc. */
+void show_progress (guint64 done, guint64 total, gpointer label);
+void hide_progress (void);
+
+/* A number of bytes such as `4096`, `64K` or `1.5MiB`. Without @text, @size stays as it is. */
+gboolean parse_size (const char *text, guint64 *size, GError **error);
+char *format_size (guint64 size);
+
+/* files.c */
+
+/* Maps a regular file, and reads any other; `-` is standard input. */
+GBytes *read_input (const char *path, GError **error);
+MlattrDocument *open_document (const char *path, GError **error);
+
+/* Puts the path before the message. Yields FALSE. */
+gboolean blame_file (const char *path, GError **error);
+
+gboolean require_output (const char *path, GError **error);
+
+/* Whether the extension names one of MLIR's formats. */
+gboolean guess_format (const char *path, MlattrFileFormat *format);
+
+/* A file changes only when its stream is committed. */
+GOutputStream *open_output (const char *path, gboolean is_binary, GError **error);
+gboolean commit_output (GOutputStream *stream, GError **error);
+gboolean save_document (MlattrDocument *document, const char *path, GError **error);
+
+/* table.c */
+
+typedef struct Table Table;
+
+/* @alignments has an `l` or an `r` for each column. */
+Table *table_new (const char *alignments);
+void table_free (Table *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Table, table_free)
+
+/* Fills the next cell. A loud one stands out on a terminal. */
+void table_add (Table *self, const char *text);
+void table_add_loud (Table *self, const char *text);
+void table_print (Table *self);
+
+/* slice.c */
+
+typedef struct
+{
+  gsize rank;
+  gint64 offsets[MLATTR_MAX_RANK];
+  gint64 sizes[MLATTR_MAX_RANK];
+  gint64 steps[MLATTR_MAX_RANK];
+  gboolean is_index[MLATTR_MAX_RANK]; /* a single index, which takes the dimension away */
+} Slice;
+
+/* Reads numpy's notation, such as `0:4,::2,-1`. Dimensions that it leaves out are whole. */
+gboolean parse_slice (const char *text, MlattrShapedType *type, Slice *slice, GError **error);
+
+/* values.c */
+
+/* Prints the elements of a slice, shortened as numpy does. */
+gboolean print_values (MlattrElementsAttr *value, const Slice *slice, GError **error);

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cli.h"
+
+#include <gio/gunixinputstream.h>
+#include <gio/gunixoutputstream.h>
+#include <unistd.h>
+
+static gboolean
+is_standard (const char *path)
+{
+  return g_str_equal (path, "-");
+}
+
+gboolean
+blame_file (const char *path, GError **error)
+{
+  g_prefix_error (error, "%s: ", is_standard (path) ? "standard input" : path);
+  return FALSE;
+}
+
+GBytes *
+read_input (const char *path, GError **error)
+{
+  if (is_standard (path))
+    {
+      g_autoptr (GInputStream) stream = g_unix_input_stream_new (STDIN_FILENO, FALSE);
+      return mlattr_read_stream (stream, NULL, error);
+    }
+  if (g_file_test (path, G_FILE_TEST_IS_REGULAR) || !g_file_test (path, G_FILE_TEST_EXISTS))
+    return mlattr_map_file (path, error);
+
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  return mlattr_read_file (file, NULL, error);
+}
+
+MlattrDocument *
+open_document (const char *path, GError **error)
+{
+  g_autoptr (GBytes) bytes = read_input (path, error);
+  MlattrDocument *document = bytes != NULL ? mlattr_document_new_from_bytes (bytes, error) : NULL;
+
+  if (bytes != NULL && document == NULL)
+    blame_file (path, error);
+  return document;
+}
+
+gboolean
+require_output (const char *path, GError **error)
+{
+  return path != NULL || usage_error (error, "expected -o OUT");
+}
+
+gboolean
+guess_format (const char *path, MlattrFileFormat *format)
+{
+  *format =
+      g_str_has_suffix (path, ".mlir") ? MLATTR_FILE_FORMAT_TEXT : MLATTR_FILE_FORMAT_BYTECODE;
+  return *format == MLATTR_FILE_FORMAT_TEXT || g_str_has_suffix (path, ".mlirbc")
+         || g_str_has_suffix (path, ".bc");
+}
+
+GOutputStream *
+open_output (const char *path, gboolean is_binary, GError **error)
+{
+  if (!is_standard (path))
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (path);
+      return (GOutputStream *) mlattr_save_stream_new (file, error);
+    }
+  if (is_binary && isatty (STDOUT_FILENO)
+      && !usage_error (error, "the output is not for a terminal: redirect it, or name a file"))
+    return NULL;
+  return g_unix_output_stream_new (STDOUT_FILENO, FALSE);
+}
+
+gboolean
+commit_output (GOutputStream *stream, GError **error)
+{
+  return !MLATTR_IS_SAVE_STREAM (stream)
+         || mlattr_save_stream_commit (MLATTR_SAVE_STREAM (stream), NULL, error);
+}
+
+gboolean
+save_document (MlattrDocument *document, const char *path, GError **error)
+{
+  MlattrFileFormat format = mlattr_document_get_format (document), named;
+
+  if (guess_format (path, &named) && named != format)
+    return usage_error (error,
+                        "the model is %s and stays so, which the name '%s' would belie: use "
+                        "'mlattr convert' to change its form",
+                        format == MLATTR_FILE_FORMAT_TEXT ? "text" : "bytecode", path);
+
+  /* Even text is copied byte for byte, so its strings could hold a terminal's escapes. */
+  g_autoptr (GOutputStream) stream = open_output (path, TRUE, error);
+  if (stream == NULL
+      || !mlattr_document_write (document, stream, NULL, show_progress, "writing", error)
+      || !commit_output (stream, error))
+    return FALSE;
+
+  g_auto (GStrv) leftovers = mlattr_document_list_leftovers (document);
+  for (char **name = leftovers; *name != NULL; name++)
+    report ("constant '%s': its old data stays in the file, since a dialect's own encoding may use "
+            "it too",
+            *name);
+  return TRUE;
+}

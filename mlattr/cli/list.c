@@ -1,0 +1,270 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cli.h"
+
+#include <json-glib/json-glib.h>
+#include <math.h>
+
+static gboolean with_statistics, as_json;
+static char *min_size_text, *sort_key;
+
+static const GOptionEntry options[] = {
+  FLAG_OPTION ("stats", with_statistics, "Read the data, and add its statistics"),
+  TEXT_OPTION ("min-size",
+               0,
+               min_size_text,
+               "Leave out constants below this size, such as 64K",
+               "N"),
+  TEXT_OPTION ("sort", 0, sort_key, "Sort by size, largest first, or by name", "size|name"),
+  FLAG_OPTION ("json", as_json, "Print an array of JSON objects"), G_OPTION_ENTRY_NULL
+};
+
+typedef struct
+{
+  MlattrConstant *constant;
+  const char *type; /* NULL if it cannot be read */
+  MlattrStatistics *statistics;
+  GError *error;
+} Row;
+
+static void
+row_clear (Row *row)
+{
+  g_clear_object (&row->statistics);
+  g_clear_error (&row->error);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Row, row_clear)
+
+static int
+compare_constants (gconstpointer a, gconstpointer b)
+{
+  MlattrConstant *x = *(MlattrConstant *const *) a, *y = *(MlattrConstant *const *) b;
+
+  if (g_str_equal (sort_key, "name"))
+    return strcmp (mlattr_constant_get_name (x), mlattr_constant_get_name (y));
+  return (mlattr_constant_get_size (x) < mlattr_constant_get_size (y))
+         - (mlattr_constant_get_size (x) > mlattr_constant_get_size (y));
+}
+
+static GPtrArray *
+choose_constants (MlattrDocument *document, guint64 min_size)
+{
+  GPtrArray *constants = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < mlattr_document_get_n_constants (document); i++)
+    {
+      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (document, i, NULL);
+
+      if (mlattr_constant_get_size (constant) >= min_size
+          || !mlattr_constant_check (constant, NULL))
+        g_ptr_array_add (constants, g_steal_pointer (&constant));
+    }
+  if (sort_key != NULL)
+    g_ptr_array_sort (constants, compare_constants);
+  return constants;
+}
+
+/* Models repeat a few types, so @types keeps the text of each. */
+static const char *
+spell_type (MlattrShapedType *type, GHashTable *types)
+{
+  char *text = g_hash_table_lookup (types, type);
+
+  if (text == NULL && type != NULL)
+    {
+      g_autofree char *whole = as_json ? mlattr_type_to_string (MLATTR_TYPE (type)) : NULL;
+
+      text = whole != NULL ? mlattr_escape_text (whole)
+                           : mlattr_immutable_describe (MLATTR_IMMUTABLE (type));
+      g_hash_table_insert (types, type, text);
+    }
+  return text;
+}
+
+static Row
+make_row (MlattrConstant *constant, GHashTable *types)
+{
+  Row row = { constant, spell_type (mlattr_constant_get_value_type (constant), types) };
+
+  if (!mlattr_constant_check (constant, &row.error) || !with_statistics
+      || !mlattr_constant_check_exportable (constant, NULL))
+    return row;
+
+  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, &row.error);
+  if (value != NULL)
+    row.statistics = mlattr_elements_attr_get_statistics (value, 0, NULL, &row.error);
+  return row;
+}
+
+static const struct
+{
+  const char *heading;
+  const char *key;
+  double (*get) (MlattrStatistics *statistics);
+} measures[] = {
+  { "MIN", "min", mlattr_statistics_get_minimum },
+  { "MAX", "max", mlattr_statistics_get_maximum },
+  { "MEAN", "mean", mlattr_statistics_get_mean },
+  { "STD", "std", mlattr_statistics_get_standard_deviation },
+};
+
+static const struct
+{
+  const char *heading;
+  const char *key;
+  guint64 (*get) (MlattrStatistics *statistics);
+  gboolean is_alarming;
+} counts[] = {
+  { "ZEROS", "zeros", mlattr_statistics_get_n_zeros },
+  { "NAN", "nans", mlattr_statistics_get_n_nans, TRUE },
+  { "INF", "infinities", mlattr_statistics_get_n_infinities, TRUE },
+};
+
+static void
+add_json_statistics (JsonObject *object, MlattrStatistics *statistics)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (measures); i++)
+    if (isfinite (measures[i].get (statistics)))
+      json_object_set_double_member (object, measures[i].key, measures[i].get (statistics));
+    else
+      json_object_set_null_member (object, measures[i].key);
+  for (gsize i = 0; i < G_N_ELEMENTS (counts); i++)
+    json_object_set_int_member (object, counts[i].key, (gint64) counts[i].get (statistics));
+}
+
+static void
+print_json (const Row *row, gboolean is_first)
+{
+  g_autoptr (JsonObject) object = json_object_new ();
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), object);
+
+  json_object_set_string_member (object, "name", mlattr_constant_get_name (row->constant));
+  json_object_set_string_member (object, "type", row->type);
+  json_object_set_string_member (
+      object, "storage", mlattr_storage_to_string (mlattr_constant_get_storage (row->constant)));
+  json_object_set_int_member (object, "size", (gint64) mlattr_constant_get_size (row->constant));
+  json_object_set_int_member (object, "offset",
+                              (gint64) mlattr_constant_get_offset (row->constant));
+  if (mlattr_constant_get_line (row->constant) != 0)
+    json_object_set_int_member (object, "line", (gint64) mlattr_constant_get_line (row->constant));
+  if (row->statistics != NULL)
+    add_json_statistics (object, row->statistics);
+  if (row->error != NULL)
+    json_object_set_string_member (object, "error", row->error->message);
+
+  g_autofree char *text = json_to_string (node, FALSE);
+  hide_progress ();
+  printf ("%s%s", is_first ? "[\n" : ",\n", text);
+}
+
+static Table *
+begin_table (void)
+{
+  Table *table = table_new (with_statistics ? "lllrrrrrrrr" : "lllr");
+
+  table_add (table, "NAME");
+  table_add (table, "TYPE");
+  table_add (table, "STORAGE");
+  table_add (table, "SIZE");
+  for (gsize i = 0; with_statistics && i < G_N_ELEMENTS (measures); i++)
+    table_add (table, measures[i].heading);
+  for (gsize i = 0; with_statistics && i < G_N_ELEMENTS (counts); i++)
+    table_add (table, counts[i].heading);
+  return table;
+}
+
+static void
+add_statistics (Table *table, MlattrStatistics *statistics)
+{
+  char text[32] = "";
+
+  for (gsize i = 0; i < G_N_ELEMENTS (measures); i++)
+    {
+      if (statistics != NULL)
+        g_snprintf (text, sizeof text, "%.4g", measures[i].get (statistics));
+      table_add (table, text);
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (counts); i++)
+    {
+      guint64 count = statistics != NULL ? counts[i].get (statistics) : 0;
+      gboolean is_loud = counts[i].is_alarming && count > 0;
+
+      if (statistics != NULL)
+        g_snprintf (text, sizeof text, "%s%" G_GUINT64_FORMAT, is_loud ? "! " : "", count);
+      (is_loud ? table_add_loud : table_add) (table, text);
+    }
+}
+
+static void
+add_row (Table *table, const Row *row)
+{
+  g_autofree char *size = format_size (mlattr_constant_get_size (row->constant));
+
+  table_add (table, mlattr_constant_get_name (row->constant));
+  table_add (table, row->type != NULL ? row->type : "?");
+  if (row->error != NULL)
+    table_add_loud (table, "unreadable");
+  else
+    table_add (table, mlattr_storage_to_string (mlattr_constant_get_storage (row->constant)));
+  table_add (table, size);
+  if (with_statistics)
+    add_statistics (table, row->statistics);
+}
+
+static gboolean
+print_constants (GPtrArray *constants, const char *path)
+{
+  g_autoptr (GHashTable) types = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (Table) table = begin_table ();
+  gboolean are_all_readable = TRUE;
+  guint64 total = 0;
+
+  for (guint i = 0; i < constants->len; i++)
+    {
+      g_auto (Row) row = make_row (constants->pdata[i], types);
+
+      if (as_json)
+        print_json (&row, i == 0);
+      else
+        add_row (table, &row);
+      if (row.error != NULL)
+        report ("%s: %s", path, row.error->message);
+      else
+        total += mlattr_constant_get_size (row.constant);
+      are_all_readable &= row.error == NULL;
+      if (with_statistics)
+        show_progress (i + 1, constants->len, "reading");
+    }
+
+  g_autofree char *total_text = format_size (total);
+  if (as_json)
+    puts (constants->len > 0 ? "\n]" : "[]");
+  else
+    {
+      table_print (table);
+      printf ("total: %u constant%s, %s\n", constants->len, constants->len == 1 ? "" : "s",
+              total_text);
+    }
+  return are_all_readable;
+}
+
+static gboolean
+run (char **arguments, GError **error)
+{
+  guint64 min_size = 0;
+
+  if (sort_key != NULL && !g_str_equal (sort_key, "size") && !g_str_equal (sort_key, "name"))
+    return usage_error (error, "--sort takes size or name");
+
+  g_autoptr (MlattrDocument) document =
+      parse_size (min_size_text, &min_size, error) ? open_document (arguments[0], error) : NULL;
+  g_autoptr (GPtrArray) constants = document != NULL ? choose_constants (document, min_size) : NULL;
+
+  return constants != NULL && print_constants (constants, arguments[0]);
+}
+
+const Command list_command = {
+  "list", "FILE", "List the constants of a model", "model.mlirbc --stats --sort size", options, 1,
+  1,      run
+};

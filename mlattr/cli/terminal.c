@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cli.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#define BAR_WIDTH 30
+#define BAR_DELAY (G_USEC_PER_SEC / 2)
+#define BAR_INTERVAL (G_USEC_PER_SEC / 10)
+
+static gboolean is_bar_shown;
+
+void
+report (const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *escaped = mlattr_escape_text (message);
+  hide_progress ();
+  fflush (stdout);
+  fprintf (stderr, "mlattr: %s\n", escaped);
+}
+
+void
+show_progress (guint64 done, guint64 total, gpointer label)
+{
+  static gint64 next_time;
+  gint64 now = g_get_monotonic_time ();
+
+  if (next_time == 0)
+    next_time = isatty (STDERR_FILENO) ? now + BAR_DELAY : G_MAXINT64;
+  if (now < next_time || total == 0)
+    return;
+
+  double fraction = (double) done / (double) total;
+  char bar[BAR_WIDTH + 1] = "";
+
+  memset (bar, '#', (gsize) (fraction * BAR_WIDTH));
+  fprintf (stderr, "\r%s [%-*s] %3.0f%%\033[K", (const char *) label, BAR_WIDTH, bar,
+           100 * fraction);
+  is_bar_shown = TRUE;
+  next_time = now + BAR_INTERVAL;
+}
+
+void
+hide_progress (void)
+{
+  if (is_bar_shown)
+    fputs ("\r\033[K", stderr);
+  is_bar_shown = FALSE;
+}
+
+gboolean
+parse_size (const char *text, guint64 *size, GError **error)
+{
+  static const char prefixes[] = "KMGT";
+  char *unit;
+
+  if (text == NULL)
+    return TRUE;
+
+  double number = g_ascii_strtod (text, &unit);
+  const char *prefix = *unit != '\0' ? strchr (prefixes, g_ascii_toupper (*unit)) : NULL;
+
+  if (prefix != NULL)
+    {
+      number = ldexp (number, 10 * (int) (prefix - prefixes + 1));
+      unit += g_str_equal (unit + 1, "iB") ? 3 : 1;
+    }
+  if (!g_ascii_isdigit (*text) || *unit != '\0' || number >= 0x1p63)
+    return usage_error (error, "'%s' is not a size such as 4096, 64K or 1.5MiB", text);
+
+  *size = (guint64) ceil (number);
+  return TRUE;
+}
+
+/* g_format_size() would bring in translations, and spell small sizes with a word. */
+char *
+format_size (guint64 size)
+{
+  int power = size < 1024 ? 0 : (int) (g_bit_storage (size) - 1) / 10;
+
+  return power == 0
+             ? g_strdup_printf ("%u B", (guint) size)
+             : g_strdup_printf ("%.1f %ciB", ldexp ((double) size, -10 * power), " KMGTPE"[power]);
+}

@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cli.h"
+
+#include <math.h>
+
+/* As in numpy: past so many elements, each dimension shows only its edges. */
+#define THRESHOLD 1000
+#define EDGE 3
+#define LINE_WIDTH 80
+
+/* Many dimensions multiply even their edges. */
+#define MAX_PRINTED 10000
+
+/* Runs twice: to learn the width of the widest element, and then to print. */
+typedef struct
+{
+  MlattrElementsAttr *value;
+  const Slice *slice;
+  gint64 strides[MLATTR_MAX_RANK];
+  gboolean is_shortened;
+  guint n_brackets;
+
+  GString *out;
+  gsize width;
+  guint n_printed;
+} Layout;
+
+/* The fewest digits that read back as the same value. */
+static char *
+format_float (MlattrFloatAttr *element)
+{
+  MlattrType *type = mlattr_attribute_get_value_type (MLATTR_ATTRIBUTE (element));
+  g_autoptr (GError) inexact = NULL;
+  double number = mlattr_float_attr_get_value (element, &inexact);
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (inexact != NULL)
+    return mlattr_immutable_describe (MLATTR_IMMUTABLE (element));
+
+  for (int digits = 1; digits <= DBL_DECIMAL_DIG; digits++)
+    {
+      g_snprintf (text, sizeof text, "%.*g", digits, number);
+
+      g_autoptr (MlattrFloatAttr) again =
+          mlattr_float_attr_new (type, g_ascii_strtod (text, NULL), NULL);
+      gboolean is_needlessly_scientific = strstr (text, "e+0") != NULL && fabs (number) < 1e8;
+      if (again != NULL && !is_needlessly_scientific
+          && mlattr_immutable_equal (MLATTR_IMMUTABLE (again), MLATTR_IMMUTABLE (element)))
+        break;
+    }
+  return g_strdup (text);
+}
+
+static char *
+format_scalar (gpointer element)
+{
+  if (MLATTR_IS_FLOAT_ATTR (element))
+    return format_float (element);
+  if (MLATTR_IS_INTEGER_ATTR (element) && !MLATTR_IS_BOOL_ATTR (element))
+    return mlattr_integer_attr_to_decimal (element);
+  return mlattr_immutable_describe (element);
+}
+
+static char *
+format_element (gpointer element)
+{
+  gsize n_parts;
+
+  if (!MLATTR_IS_ARRAY_ATTR (element))
+    return format_scalar (element);
+
+  MlattrAttribute **parts = mlattr_array_attr_get_elements (element, &n_parts);
+  g_autofree char *real = format_scalar (parts[0]), *imaginary = format_scalar (parts[1]);
+  return g_strconcat (real, *imaginary == '-' ? "" : "+", imaginary, "j", NULL);
+}
+
+static gboolean
+add_element (Layout *self, gint64 index, GError **error)
+{
+  g_autoptr (MlattrAttribute) element =
+      mlattr_elements_attr_get_element (self->value, index, error);
+
+  if (element == NULL)
+    return FALSE;
+
+  g_autofree char *text = format_element (element);
+  self->width = MAX (self->width, strlen (text));
+  self->n_printed++;
+  g_string_append_printf (self->out, "%*s", (int) self->width, text);
+  return TRUE;
+}
+
+static void
+add_separator (Layout *self, guint depth)
+{
+  const char *line =
+      strrchr (self->out->str + self->out->len - MIN (self->out->len, LINE_WIDTH), '\n');
+  gsize column = line != NULL ? (gsize) (self->out->str + self->out->len - line) : self->out->len;
+  guint n_breaks = MIN (self->n_brackets - depth, 2);
+
+  if (n_breaks == 0 && column + self->width + 3 <= LINE_WIDTH)
+    g_string_append (self->out, ", ");
+  else
+    g_string_append_printf (self->out, ",%s%*s", n_breaks == 2 ? "\n\n" : "\n", (int) depth, "");
+}
+
+static gboolean
+add_dimension (Layout *self, gsize dimension, guint depth, gint64 index, GError **error)
+{
+  const Slice *slice = self->slice;
+
+  if (dimension == slice->rank)
+    return add_element (self, index, error);
+
+  gint64 size = slice->sizes[dimension];
+  gboolean has_brackets = !slice->is_index[dimension];
+
+  g_string_append (self->out, has_brackets ? "[" : "");
+  for (gint64 i = 0; i < size; i++)
+    {
+      gint64 position = slice->offsets[dimension] + i * slice->steps[dimension];
+
+      if (i > 0)
+        add_separator (self, depth + 1);
+      if (self->n_printed >= MAX_PRINTED || (self->is_shortened && i == EDGE && size > 2 * EDGE))
+        {
+          g_string_append (self->out, "...");
+          i = self->n_printed >= MAX_PRINTED ? size - 1 : size - EDGE - 1;
+        }
+      else if (!add_dimension (self, dimension + 1, depth + has_brackets,
+                               index + position * self->strides[dimension], error))
+        return FALSE;
+    }
+  g_string_append (self->out, has_brackets ? "]" : "");
+  return TRUE;
+}
+
+gboolean
+print_values (MlattrElementsAttr *value, const Slice *slice, GError **error)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+  Layout layout = { value, slice, .out = out };
+  gsize rank;
+  const gint64 *shape =
+      mlattr_shaped_type_get_shape (mlattr_elements_attr_get_shaped_type (value), &rank);
+  gint64 stride = 1, count = mlattr_elements_attr_get_n_elements (value) > 0;
+
+  for (gsize i = rank; count > 0 && i-- > 0; stride *= shape[i])
+    {
+      layout.strides[i] = stride;
+      layout.n_brackets += !slice->is_index[i];
+      count *= slice->sizes[i];
+    }
+  layout.is_shortened = count > THRESHOLD;
+
+  for (int pass = 0; count > 0 && pass < 2; pass++)
+    {
+      g_string_truncate (out, layout.n_printed = 0);
+      if (!add_dimension (&layout, 0, 0, 0, error))
+        return FALSE;
+    }
+  puts (count > 0 ? out->str : "[]");
+  return TRUE;
+}

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+// The API from JavaScript. Reports in the Test Anything Protocol; a warning is fatal.
+
+import Gio from 'gi://Gio';
+import GLib from 'gi://GLib';
+import Mlattr from 'gi://Mlattr?version=1.0';
+import System from 'system';
+
+Gio._promisify(Mlattr.Document, 'load_async', 'load_finish');
+Gio._promisify(Mlattr.Document.prototype, 'save_async', 'save_finish');
+
+const MODEL = `memref.global @a : memref<2x2xi32> = dense<[[1, 2], [3, 4]]>
+memref.global @b : memref<3xbf16> = dense<1.5>
+`;
+
+const type = text => Mlattr.Type.parse(text);
+const bytesOf = array => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+const copyOut = (view, Kind) => new Kind(view.copy_range(0, view.get_n_elements()).buffer);
+const openModel = () => Mlattr.Document.new_from_bytes(new TextEncoder().encode(MODEL));
+
+function assertSame(got, expected) {
+    if (String(got) !== String(expected))
+        throw new Error(`got ${got}, expected ${expected}`);
+}
+
+async function assertFails(domain, code, work) {
+    try {
+        await work();
+    } catch (error) {
+        if (error.matches?.(domain, code))
+            return;
+        throw error;
+    }
+    throw new Error('it did not fail');
+}
+
+const tests = {
+    'parsing gives the concrete class'() {
+        const tuple = type('tuple<i32, f32>');
+        assertSame(tuple instanceof Mlattr.TupleType, true);
+        assertSame(tuple.get_nth_type(1).equal(type('f32')), true);
+    },
+
+    'dynamic sizes are exact'() {
+        const memref = Mlattr.MemRefType.new([10, Mlattr.DYNAMIC], type('i32'), null, null);
+        assertSame(Mlattr.DYNAMIC, Number.MIN_SAFE_INTEGER);
+        assertSame(memref.to_string(), 'memref<10x?xi32>');
+        assertSame(memref.get_strided_layout().get_strides(), [Mlattr.DYNAMIC, 1]);
+    },
+
+    '64-bit integers go through BigInt'() {
+        const values = new BigInt64Array([-(2n ** 63n), 2n ** 63n - 1n]);
+        const tensor = Mlattr.DenseElementsAttr.new(type('tensor<2xi64>'), bytesOf(values));
+        assertSame(copyOut(tensor.get_view(), BigInt64Array), values);
+        assertSame(BigInt(Mlattr.IntegerAttr.new(type('i64'), values[1]).to_decimal()), values[1]);
+    },
+
+    'a typed array is a private copy'() {
+        const given = new Float32Array([0, 1.5, 2.5]).subarray(1);
+        const tensor = Mlattr.DenseElementsAttr.new(type('tensor<2xf32>'), bytesOf(given));
+        given[0] = 9;
+        copyOut(tensor.get_view(), Float32Array)[1] = 9;
+        assertSame(copyOut(tensor.get_view(), Float32Array), [1.5, 2.5]);
+    },
+
+    'a bf16 splat reads as floats'() {
+        const view = openModel().lookup('b').get_value().get_view();
+        assertSame(copyOut(view.convert(type('f32')), Float32Array), [1.5, 1.5, 1.5]);
+    },
+
+    async 'errors have codes'() {
+        const {DataError} = Mlattr;
+        await assertFails(DataError, DataError.SYNTAX, () => type('tensor<'));
+        await assertFails(DataError, DataError.NOT_FOUND, () => openModel().lookup('c'));
+        await assertFails(DataError, DataError.OUT_OF_RANGE, () => openModel().get_constant(2));
+        await assertFails(DataError, DataError.INVALID,
+            () => Mlattr.DenseElementsAttr.new(type('tensor<2xf32>'), new Uint8Array(2)));
+    },
+
+    'a document is a list model'() {
+        const model = openModel(), changes = [];
+        model.connect('items-changed', (_model, ...change) => changes.push(change));
+        model.replace_from_view('a', model.lookup('a').get_value().get_view().transpose([1, 0]));
+        assertSame(changes, [0, 1, 1]);
+        assertSame(copyOut(model.get_item(0).get_value().get_view(), Int32Array), [1, 3, 2, 4]);
+    },
+
+    async 'loading and saving give promises'() {
+        const [file] = Gio.File.new_tmp(null), cancelled = new Gio.Cancellable();
+        let written = 0;
+        await openModel().save_async(file, null, done => (written = done));
+        const again = await Mlattr.Document.load_async(file, null, null);
+        assertSame([again.get_n_constants(), written], [2, MODEL.length]);
+
+        cancelled.cancel();
+        await assertFails(Gio.IOErrorEnum, Gio.IOErrorEnum.CANCELLED,
+            () => again.save_async(file, cancelled, null));
+        file.delete(null);
+    },
+
+    'the builder infers a subview'() {
+        const builder = Mlattr.Builder.new(null);
+        builder.begin_function('f', type('() -> ()'));
+        const memory = builder.add_alloc(type('memref<10x10xi32>'), []);
+        const part = builder.add_subview(memory, [1, 1], [3, 3], [1, 1], [], null);
+        builder.end_function([]);
+        assertSame(part.get_value_type().to_string(),
+            'memref<3x3xi32, strided<[10, 1], offset: 11>>');
+        assertSame(builder.get_module().walk().map(operation => operation.get_name()),
+            'builtin.module,func.func,memref.alloc,memref.subview,func.return');
+    },
+};
+
+async function runTests() {
+    let failures = 0;
+    print(`1..${Object.keys(tests).length}`);
+    for (const [name, test] of Object.entries(tests)) {
+        try {
+            await test();
+            print(`ok - ${name}`);
+        } catch (error) {
+            print(`not ok - ${name}\n# ${error}`);
+            failures++;
+        }
+    }
+    return failures;
+}
+
+const loop = new GLib.MainLoop(null, false);
+let status = 1;
+GLib.idle_add(GLib.PRIORITY_DEFAULT, () => {
+    runTests().then(failures => (status = Math.min(failures, 1))).finally(() => loop.quit());
+    return GLib.SOURCE_REMOVE;
+});
+loop.run();
+System.exit(status);

@@ -1,0 +1,153 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Documents, weight files and operations from Python."""
+
+import copy
+import gc
+import multiprocessing
+import pickle
+from collections.abc import Mapping
+
+import mlattr as m
+import numpy as np
+import pytest
+
+NAMES = ["fc1.weight", "fc1.bias", "fc2.weight", "fc2.bias"]
+
+
+@pytest.fixture
+def model(digits):
+    return m.load(digits)
+
+
+def total(value):
+    return float(np.asarray(value).sum(dtype=np.float64))
+
+
+def test_a_document_is_a_mapping(model):
+    assert isinstance(model, Mapping) and sorted(model) == sorted(NAMES) and len(model) == 4
+    assert dict(model) == {constant.name: constant.value for constant in model.constants}
+    assert "fc1.bias" in model and "fc1.bias\0" not in model and model.get("fc3") is None
+    assert repr(model) == "Document(bytecode, 4 constants)"
+    assert model["fc1.weight"].type.shape == [64, 32]
+    for name in ("fc3", 0, "fc1.bias\0"):
+        with pytest.raises(KeyError):
+            model[name]
+    with pytest.raises(KeyError):
+        model["fc3"] = 1
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+def test_arrays_share_the_file_and_outlive_the_document(digits, mmap):
+    model = m.load(digits, mmap=mmap)
+    weights = np.asarray(model["fc1.weight"])
+    assert np.shares_memory(weights, np.asarray(model["fc1.weight"]))
+    del model
+    gc.collect()
+    assert weights.tobytes() in digits.read_bytes() and not weights.flags.writeable
+
+
+def test_assignment_copies_and_converts(model, tmp_path):
+    bias = np.arange(10.0)
+    model["fc2.bias"] = bias
+    bias[:] = 0
+    model.save(tmp_path / "edited.mlirbc")
+    saved = np.asarray(m.load(tmp_path / "edited.mlirbc")["fc2.bias"])
+    assert saved.dtype == np.float32 and saved.tolist() == list(range(10))
+
+
+@pytest.mark.parametrize(
+    "value, message", [(np.zeros(9), "tensor<10xf32>"), (np.full(10, 1e300), "element 0")]
+)
+def test_a_refused_assignment_changes_nothing(model, digits, value, message):
+    with pytest.raises(ValueError, match=message):
+        model["fc2.bias"] = value
+    assert model.tobytes() == digits.read_bytes()
+
+
+def test_weights_are_split_off_and_joined_back(model, tmp_path):
+    before = {name: np.asarray(value).tolist() for name, value in model.items()}
+    model.save_safetensors(tmp_path / "weights.safetensors")
+    for name in model:
+        model.strip(name, zeros=True)
+    assert {constant.storage for constant in model.constants} == {m.Storage.SPLAT}
+
+    weights = m.load_safetensors(tmp_path / "weights.safetensors")
+    assert {name: view.tolist() for name, view in weights.items()} == before
+    model.update(weights)
+    assert {name: np.asarray(value).tolist() for name, value in model.items()} == before
+    with pytest.raises(KeyError):
+        weights["fc3"]
+
+
+def test_repacking_keeps_values():
+    model = m.loads("memref.global @a : memref<2xi8> = dense<[1, 2]>\n")
+    model.repack("a", "resource")
+    again = m.loads(model.tobytes())
+    assert again["a"].key == "a" and list(again["a"]) == [1, 2]
+
+
+def test_npy_both_ways(model, tmp_path):
+    path, expected = tmp_path / "weight.npy", np.asarray(model["fc2.weight"]).T
+    m.save_npy(path, model["fc2.weight"].view.T)
+    assert np.array_equal(np.load(path), expected)
+    np.save(path, expected)
+    assert np.array_equal(m.load_npy(path, mmap=True), expected)
+
+
+def test_a_failed_export_leaves_no_file(model, tmp_path):
+    with pytest.raises(ValueError, match="fc3"):
+        model.save_safetensors(tmp_path / "weights.safetensors", ["fc3"])
+    with pytest.raises(OSError):
+        model.save(tmp_path / "no" / "folder")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_copies_of_a_document_are_edited_apart(model):
+    for other in (copy.copy(model), copy.deepcopy(model), pickle.loads(pickle.dumps(model))):
+        other.strip("fc1.bias", zeros=True)
+        assert total(other["fc1.bias"]) == 0 != total(model["fc1.bias"])
+
+
+def test_values_cross_multiprocessing(model):
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.map(np.sum, model.values()) == [np.sum(value) for value in model.values()]
+
+
+def test_weights_are_summed_on_a_dask_cluster(model):
+    distributed = pytest.importorskip("distributed")
+    options = dict(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
+        sums = client.gather(client.map(np.sum, list(model.values())))
+    assert sums == [np.sum(value) for value in model.values()]
+
+
+def test_the_operations_of_a_document(model):
+    tables = [op for op in model.root.walk() if op.name == "memref.global"]
+    assert sorted(op.attributes["sym_name"].value for op in tables) == sorted(NAMES)
+    assert tables[0].parent.name == "builtin.module"
+
+
+def test_the_builder_takes_numbers_and_values(mlir_opt, tmp_path):
+    builder = m.Builder("example")
+    builder.add_global("table", np.arange(100, dtype=np.int32).reshape(10, 10))
+    (row,) = builder.begin_function("pick", "(index) -> f32").arguments
+    table, three = builder.add_get_global("table"), builder.add_constant(3, "index")
+    part = builder.add_subview(table, [row, 1], [three, 3], [1, row])
+    builder.add_alloc("memref<?xf32>", [row])
+    builder.end_function([builder.add_constant(1, "f32")])
+
+    assert str(part.type) == "memref<3x3xi32, strided<[10, ?], offset: ?>>"
+    assert part.owner.operands == [table, row, row]
+    for name, magic in (("built.mlir", b"modu"), ("built.mlirbc", b"ML\xefR")):
+        builder.module.save(tmp_path / name)
+        assert (tmp_path / name).read_bytes().startswith(magic)
+        assert mlir_opt(tmp_path / name).strip() == str(builder.module).strip()
+
+
+def test_generic_operations():
+    outer = m.Operation.create("my.outer", attributes={"flag": m.UnitAttr.get()}, regions=1)
+    block = outer.regions[0].add_block("i8")
+    inner = block.append(m.Operation.create("my.inner", ["f32"], block.arguments))
+    assert list(outer.body) == [inner] and inner.result.owner is inner and inner.parent is outer
+    assert '"my.inner"(%arg0) : (i8) -> f32' in str(outer)
+    assert [op.name for op in m.loads(outer.tobytes()).root.walk()][-2:] == ["my.outer", "my.inner"]

@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The package in other settings: without numpy, under a type checker, on another Python."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+
+def test_numpy_is_optional():
+    script = """if True:
+        import sys
+        sys.modules["numpy"] = None
+        import mlattr
+        print(mlattr.DenseElementsAttr.get([[1, 2], [3, 4]], type="bf16").view.T.tolist())
+    """
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed == "[[1.0, 3.0], [2.0, 4.0]]\n"
+
+
+def test_a_type_checker_knows_the_api(tmp_path):
+    api = pytest.importorskip("mypy.api")
+    (tmp_path / "user.py").write_text(
+        "import mlattr\n"
+        "shape: list[int | None] = mlattr.MemRefType.get([2, None], 'f32').shape\n"
+        "width: int = mlattr.F32Type(mlattr.Type.parse('f32')).width\n"
+        "text: str = mlattr.load('model.mlir')['weight'].view.size\n"
+    )
+    report = api.run([f"--cache-dir={tmp_path}", "--config-file=", str(tmp_path / "user.py")])[0]
+    assert "user.py:4: error: Incompatible types" in report and "Found 1 error" in report
+
+
+def test_on_another_interpreter():
+    python = os.environ.get("MLATTR_TEST_PYTHON")
+    if not python:
+        pytest.skip("MLATTR_TEST_PYTHON names no Python with current PyGObject and ml_dtypes")
+    suites = [Path(__file__).with_name(f"test_{n}.py") for n in ("values", "arrays", "documents")]
+    command = [python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *suites]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-4000:]
