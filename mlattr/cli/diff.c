@@ -54,11 +54,23 @@ describe_change (MlattrConstant *a, MlattrConstant *b, GError **error)
 }
 
 static gboolean
+are_stored_alike (MlattrConstant *a, MlattrConstant *b)
+{
+  g_autofree char *a_type = describe_type (a), *b_type = describe_type (b);
+  g_autoptr (GBytes) a_bytes = mlattr_constant_get_stored_bytes (a),
+                     b_bytes = mlattr_constant_get_stored_bytes (b);
+
+  return g_str_equal (a_type, b_type) && g_bytes_equal (a_bytes, b_bytes);
+}
+
+static gboolean
 compare (MlattrConstant *a, MlattrConstant *b)
 {
   g_autoptr (GError) failure = NULL;
   g_autofree char *change = describe_change (a, b, &failure);
 
+  if (failure != NULL && are_stored_alike (a, b))
+    return TRUE;
   if (failure != NULL)
     report ("cannot compare %s", failure->message);
   if (change != NULL)

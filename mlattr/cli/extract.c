@@ -48,7 +48,7 @@ mark_matches (MlattrDocument *document, const char *pattern, GHashTable *matches
 static GPtrArray *
 choose_names (MlattrDocument *document,
               char **patterns,
-              gboolean *is_any_unreadable,
+
               GError **error)
 {
   g_autoptr (GHashTable) matches = g_hash_table_new_full (NULL, NULL, g_object_unref, NULL);
@@ -69,7 +69,6 @@ choose_names (MlattrDocument *document,
         g_ptr_array_add (names, (char *) mlattr_constant_get_name (constant));
       else
         report ("left out %s", obstacle->message);
-      *is_any_unreadable |= !mlattr_constant_check (constant, NULL);
     }
   return names;
 }
@@ -92,7 +91,6 @@ write_npy (MlattrDocument *document, GPtrArray *names, GOutputStream *stream, GE
 static gboolean
 run (char **arguments, GError **error)
 {
-  gboolean is_any_unreadable = FALSE;
 
   if (!require_output (output, error))
     return FALSE;
@@ -110,7 +108,7 @@ run (char **arguments, GError **error)
 
   g_autoptr (MlattrDocument) document = open_document (arguments[0], error);
   g_autoptr (GPtrArray) names =
-      document != NULL ? choose_names (document, arguments + 1, &is_any_unreadable, error) : NULL;
+      document != NULL ? choose_names (document, arguments + 1, error) : NULL;
   g_autoptr (GOutputStream) stream = names != NULL ? open_output (output, TRUE, error) : NULL;
 
   return stream != NULL
@@ -118,7 +116,7 @@ run (char **arguments, GError **error)
                     : mlattr_document_export_safetensors (
                         document, (const char *const *) names->pdata, stream, NULL, show_progress,
                         "writing", error))
-         && commit_output (stream, error) && !is_any_unreadable;
+         && commit_output (stream, error);
 }
 
 const Command extract_command = { "extract",

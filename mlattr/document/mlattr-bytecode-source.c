@@ -247,6 +247,21 @@ mlattr_bytecode_source_get_resource (MlattrBytecodeSource *self, guint index)
   return position;
 }
 
+static GBytes *
+source_slice_stored (MlattrSource *source, guint index)
+{
+  MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
+  const MlattrSite *site = mlattr_source_get_site (source, index);
+  MlattrRange range =
+      site->storage == MLATTR_STORAGE_RESOURCE && self->kinds[site->item] == MLATTR_TENSOR_RESOURCE
+          ? mlattr_container_get_resource (&self->container,
+                                           mlattr_bytecode_source_get_resource (self, index))
+                ->data
+          : mlattr_container_get_attribute (&self->container, site->item)->data;
+
+  return mlattr_container_slice (&self->container, range.start, range.end);
+}
+
 static MlattrStringAttr *
 source_dup_key (MlattrSource *source, guint index, guint *alignment)
 {
@@ -311,6 +326,7 @@ mlattr_bytecode_source_new (GBytes *bytes, GError **error)
     .clear = source_clear,
     .check = source_check,
     .decode = source_decode,
+    .slice_stored = source_slice_stored,
     .read_root = source_read_root,
     .dup_key = source_dup_key,
     .has_key = source_has_key,

@@ -223,6 +223,24 @@ mlattr_constant_get_line (MlattrConstant *self)
 }
 
 /**
+ * mlattr_constant_get_stored_bytes:
+ * @self: a #MlattrConstant
+ *
+ * Gets the constant as the file had it when it was opened, whether or not it can be decoded: its
+ * resource's blob, or else its literal or its bytecode entry.
+ *
+ * Returns: (transfer full): part of the file
+ */
+GBytes *
+mlattr_constant_get_stored_bytes (MlattrConstant *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
+
+  return self->source != NULL ? self->source->klass->slice_stored (self->source, self->index)
+                              : g_bytes_new (NULL, 0);
+}
+
+/**
  * mlattr_constant_check:
  * @self: a #MlattrConstant
  * @error: return location for a #GError

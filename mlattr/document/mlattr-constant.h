@@ -46,6 +46,9 @@ MLATTR_AVAILABLE_IN_1_0
 guint64 mlattr_constant_get_offset (MlattrConstant *self);
 MLATTR_AVAILABLE_IN_1_0
 guint64 mlattr_constant_get_line (MlattrConstant *self);
+
+MLATTR_AVAILABLE_IN_1_0
+GBytes *mlattr_constant_get_stored_bytes (MlattrConstant *self);
 MLATTR_AVAILABLE_IN_1_0
 gboolean mlattr_constant_check (MlattrConstant *self, GError **error);
 MLATTR_AVAILABLE_IN_1_0

@@ -55,6 +55,8 @@ typedef struct
   /* Fails for a constant that is known to be unreadable, without touching its data. */
   gboolean (*check) (MlattrSource *self, guint index, GError **error);
   MlattrElementsAttr *(*decode) (MlattrSource *self, guint index, GError **error);
+  GBytes *(*slice_stored) (MlattrSource *self,
+                           guint index); /* see mlattr_constant_get_stored_bytes() */
   guint64 (*get_line) (MlattrSource *self, guint index); /* optional */
   MlattrOperation *(*read_root) (MlattrSource *self, GError **error);
 

@@ -425,6 +425,19 @@ mlattr_text_source_find_blob (MlattrTextSource *self, guint index)
   return key != NULL ? g_hash_table_lookup (chunk->blobs_by_key, key) : NULL;
 }
 
+static GBytes *
+source_slice_stored (MlattrSource *source, guint index)
+{
+  MlattrBlob *blob = mlattr_text_source_find_blob ((MlattrTextSource *) source, index);
+  MlattrSpan span = blob != NULL
+                        ? blob->value
+                        : mlattr_text_source_get_literal ((MlattrTextSource *) source, index)->text;
+
+  return g_bytes_new_from_bytes (source->bytes,
+                                 span.start - (const char *) g_bytes_get_data (source->bytes, NULL),
+                                 mlattr_span_length (span));
+}
+
 static MlattrStringAttr *
 source_dup_key (MlattrSource *source, guint index, guint *alignment)
 {
@@ -450,6 +463,7 @@ mlattr_text_source_new (GBytes *bytes, GCancellable *cancellable, GError **error
     .clear = source_clear,
     .check = source_check,
     .decode = source_decode,
+    .slice_stored = source_slice_stored,
     .get_line = source_get_line,
     .read_root = source_read_root,
     .dup_key = source_dup_key,

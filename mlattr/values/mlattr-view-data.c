@@ -196,7 +196,8 @@ mlattr_view_write_to_sink (MlattrView *self, MlattrType *element_type, MlattrSin
   GError *error = NULL;
 
   if (sink->expected_size == 0)
-    mlattr_sink_expect (sink, self->n_elements * self->element_size);
+    mlattr_sink_expect (sink, MIN (self->n_elements, G_MAXUINT64 / self->element_size)
+                                  * self->element_size);
 
   if (element_type == NULL || mlattr_equal (element_type, mlattr_view_get_element_type (self)))
     {
