@@ -1,0 +1,38 @@
+"""Writes the binary samples. Needs mlir-opt-16 and -22, and a Python with jax and safetensors."""
+
+import os
+import subprocess
+
+import jax
+import numpy as np
+import safetensors.numpy
+
+os.chdir(os.path.dirname(os.path.abspath(__file__)))
+
+
+def compile_text(text, target, release=22, *options):
+    command = [f"mlir-opt-{release}", "--allow-unregistered-dialect", "--emit-bytecode", *options]
+    subprocess.run([*command, "-o", target], input=text, text=True, check=True)
+
+
+def read(name):
+    with open(name) as file:
+        return file.read()
+
+
+values = ", ".join(f"x.a{i} = {line}" for i, line in enumerate(read("values.txt").splitlines()))
+compile_text(f"module attributes {{{values}}} {{}}", "values.mlirbc")
+compile_text(read("constants.mlir"), "constants.mlirbc")
+compile_text(read("constants.mlir"), "constants.v0.mlirbc", 16)
+compile_text(read("program.mlir"), "program.mlirbc", 22, "--emit-bytecode-version=4")
+
+weight = np.arange(6, dtype=np.float32).reshape(2, 3) / 4
+bias = np.array([1, -2, 3], np.float32)
+jax.config.update("jax_traceback_in_locations_limit", 0)  # they would name this machine's files
+exported = jax.export.export(jax.jit(lambda x: x @ weight + bias))(np.zeros((1, 2), np.float32))
+with open("affine.vhlo.mlirbc", "wb") as file:
+    file.write(exported.mlir_module_serialized)
+
+tensors = {"weight": weight, "twin": np.arange(4, dtype=np.int32), "mask": np.arange(9) % 2 == 0}
+safetensors.numpy.save_file(tensors, "weights.safetensors", {"format": "np"})
+np.save("weight.npy", np.asfortranarray(weight.astype(">f8")))
