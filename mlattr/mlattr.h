@@ -25,8 +25,10 @@
 #include <mlattr/values/attributes/mlattr-string-attrs.h>
 #include <mlattr/values/mlattr-affine-expr.h>
 #include <mlattr/values/mlattr-difference.h>
+#include <mlattr/values/mlattr-element-text.h>
 #include <mlattr/values/mlattr-layout.h>
 #include <mlattr/values/mlattr-opaque.h>
+#include <mlattr/values/mlattr-overview.h>
 #include <mlattr/values/mlattr-statistics.h>
 #include <mlattr/values/mlattr-subview.h>
 #include <mlattr/values/mlattr-view-data.h>

@@ -176,7 +176,7 @@ mlattr_elements_attr_get_statistics (MlattrElementsAttr *self,
 
   g_autoptr (MlattrView) view = MLATTR_IS_SPARSE_ELEMENTS_ATTR (self)
                                     ? mlattr_sparse_elements_attr_get_visible_values (
-                                        MLATTR_SPARSE_ELEMENTS_ATTR (self), error)
+                                        MLATTR_SPARSE_ELEMENTS_ATTR (self), NULL, error)
                                     : mlattr_elements_attr_get_view (self, error);
 
   return view != NULL

@@ -122,8 +122,10 @@ MlattrDenseElementsAttr *mlattr_dense_elements_attr_new_zeros (MlattrShapedType 
 gboolean mlattr_check_data_size (MlattrShapedType *type, guint64 size, GError **error);
 gboolean mlattr_check_resource_size (MlattrShapedType *type, guint64 size, GError **error);
 
-/* The first entry for each distinct index: the values that the sparse attribute really holds. */
+/* The first entry for each distinct index: the values that the sparse attribute really holds. Their
+ * row-major indices are added to @indices, an array of gint64, if it is given. */
 MlattrView *mlattr_sparse_elements_attr_get_visible_values (MlattrSparseElementsAttr *self,
+                                                            GArray *indices,
                                                             GError **error);
 MlattrAttribute *mlattr_sparse_elements_attr_get_element (MlattrSparseElementsAttr *self,
                                                           guint64 index,

@@ -369,7 +369,9 @@ mlattr_sparse_elements_attr_get_element (MlattrSparseElementsAttr *self,
 }
 
 MlattrView *
-mlattr_sparse_elements_attr_get_visible_values (MlattrSparseElementsAttr *self, GError **error)
+mlattr_sparse_elements_attr_get_visible_values (MlattrSparseElementsAttr *self,
+                                                GArray *indices,
+                                                GError **error)
 {
   g_autoptr (MlattrView) values = get_values_view (self, error);
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
@@ -379,9 +381,15 @@ mlattr_sparse_elements_attr_get_visible_values (MlattrSparseElementsAttr *self, 
     return NULL;
 
   for (guint64 i = 0; i < values->n_elements; i++)
-    if (g_hash_table_add (seen, GSIZE_TO_POINTER (locate (mlattr_part (self, TYPE),
-                                                          mlattr_part (self, INDICES), i))))
+    {
+      gint64 index = locate (mlattr_part (self, TYPE), mlattr_part (self, INDICES), i);
+
+      if (!g_hash_table_add (seen, GSIZE_TO_POINTER (index)))
+        continue;
       mlattr_sink_write (&sink, peek_value (values, i), values->element_size);
+      if (indices != NULL)
+        g_array_append_val (indices, index);
+    }
 
   g_autoptr (GBytes) bytes = mlattr_sink_steal_bytes (&sink, error);
   return bytes != NULL ? mlattr_view_wrap (bytes, mlattr_view_get_element_type (values),
