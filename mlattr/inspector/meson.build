@@ -1,0 +1,62 @@
+feature = get_option('inspector').require(
+  is_variable('mlattr_vapi'),
+  error_message: 'mlattr-inspector needs the Vala bindings',
+)
+gtk_dep = dependency('gtk4', version: '>= 4.8', required: feature)
+adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', required: feature)
+has_toolkit = gtk_dep.found() and adwaita_dep.found()
+if not (has_toolkit and add_languages('vala', native: false, required: feature))
+  subdir_done()
+endif
+
+app_id = 'local.mlattr.Inspector'
+subdir('data')
+
+# The C that valac writes is not ours to mend.
+inspector_c_args = ['-w']
+inspector_deps = [mlattr_vapi, mlattr_dep, gtk_dep, adwaita_dep, math_dep]
+
+# All but main(), which the tests replace.
+inspector_sources = files(
+  'activity-bar.vala',
+  'activity.vala',
+  'application.vala',
+  'axis-chooser.vala',
+  'background.vala',
+  'color-scale.vala',
+  'commands.vala',
+  'constant-list.vala',
+  'constant-page.vala',
+  'constant-row.vala',
+  'coordinates.vala',
+  'dialogs.vala',
+  'file-picker.vala',
+  'format.vala',
+  'heat-map.vala',
+  'histogram.vala',
+  'legend.vala',
+  'model-file.vala',
+  'sidebar.vala',
+  'slice-view.vala',
+  'statistics-view.vala',
+  'string-view.vala',
+  'window.vala',
+)
+inspector_sources += configure_file(
+  input: 'config.vala.in',
+  output: 'config.vala',
+  configuration: {'APP_ID': app_id, 'VERSION': meson.project_version()},
+)
+inspector_sources += gnome.compile_resources(
+  'inspector-resources',
+  'inspector.gresource.xml',
+  c_name: 'inspector',
+)
+
+mlattr_inspector = executable(
+  'mlattr-inspector',
+  inspector_sources + files('main.vala'),
+  c_args: inspector_c_args,
+  dependencies: inspector_deps,
+  install: true,
+)

@@ -1,1 +1,34 @@
 c_tests = ['element-text', 'overview']
+
+if not is_variable('mlattr_inspector')
+  subdir_done()
+endif
+
+python_tests = ['desktop']
+
+xvfb_run = find_program('xvfb-run', required: false)
+dbus_run_session = find_program('dbus-run-session', required: false)
+if not (xvfb_run.found() and dbus_run_session.found())
+  warning('mlattr-inspector is not tested, for lack of xvfb-run or dbus-run-session')
+  subdir_done()
+endif
+
+test(
+  'app',
+  xvfb_run,
+  args: [
+    '--auto-servernum',
+    '--server-args=-screen 0 1280x1024x24',
+    dbus_run_session.full_path(),
+    executable(
+      'test-inspector-app',
+      inspector_sources + files('driver.vala', 'test-app.vala'),
+      c_args: inspector_c_args,
+      dependencies: inspector_deps,
+    ),
+  ],
+  env: test_env,
+  protocol: 'tap',
+  suite: ['inspector', 'vala'],
+  timeout: 300,
+)

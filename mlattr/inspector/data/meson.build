@@ -1,0 +1,19 @@
+datadir = get_option('datadir')
+
+inspector_desktop_file = files(app_id + '.desktop')
+inspector_metainfo = files(app_id + '.metainfo.xml')
+inspector_mime_types = files(app_id + '.mime.xml')
+
+install_data(inspector_desktop_file, install_dir: datadir / 'applications')
+install_data(inspector_metainfo, install_dir: datadir / 'metainfo')
+install_data(inspector_mime_types, rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
+install_data(app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
+install_data(app_id + '-symbolic.svg', install_dir: datadir / 'icons/hicolor/symbolic/apps')
+
+# Meson insists on each tool that it is asked to run, and a build machine may have none.
+icon_tool = find_program('gtk4-update-icon-cache', 'gtk-update-icon-cache', required: false)
+gnome.post_install(
+  gtk_update_icon_cache: icon_tool.found(),
+  update_desktop_database: find_program('update-desktop-database', required: false).found(),
+  update_mime_database: find_program('update-mime-database', required: false).found(),
+)

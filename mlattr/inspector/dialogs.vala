@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+/* Messages and questions. A question throws IOError.CANCELLED if the user backs out. */
+namespace Inspector.Dialogs {
+    async void tell (Gtk.Window parent, string heading, string body) {
+        var dialog = new Adw.MessageDialog (parent, heading, body);
+        dialog.add_response ("close", "_Close");
+        dialog.default_response = "close";
+        yield run (dialog);
+    }
+
+    /** Returns whether to save before closing. */
+    async bool ask_to_save (Gtk.Window parent, File file) throws Error {
+        var dialog = new Adw.MessageDialog (
+            parent, "Save Changes?",
+            @"“$(Format.file_name (file))” has replaced constants, which are lost unless saved.");
+        dialog.add_response ("close", "_Cancel");
+        dialog.add_response ("discard", "_Discard");
+        dialog.add_response ("save", "_Save");
+        dialog.set_response_appearance ("discard", DESTRUCTIVE);
+        dialog.set_response_appearance ("save", SUGGESTED);
+        dialog.default_response = "save";
+        return (yield ask (dialog)) == "save";
+    }
+
+    async void confirm_overwrite (Gtk.Window parent, File file) throws Error {
+        var dialog = new Adw.MessageDialog (
+            parent, "File Has Changed",
+            @"Another program changed “$(Format.file_name (file))”. Saving will undo its changes.");
+        dialog.add_response ("close", "_Cancel");
+        dialog.add_response ("overwrite", "_Save Anyway");
+        dialog.set_response_appearance ("overwrite", DESTRUCTIVE);
+        dialog.default_response = "close";
+        yield ask (dialog);
+    }
+
+    async string ask (Adw.MessageDialog dialog) throws Error {
+        var response = yield run (dialog);
+        if (response == dialog.close_response) {
+            throw new IOError.CANCELLED ("The question was dismissed");
+        }
+        return response;
+    }
+
+    async string run (Adw.MessageDialog dialog) {
+        string? answer = null;
+
+        var handler = dialog.response.connect ((response) => {
+            if (answer == null) {
+                answer = response;
+                Idle.add (run.callback);
+            }
+        });
+        dialog.present ();
+        yield;
+
+        dialog.disconnect (handler);
+        return answer;
+    }
+}

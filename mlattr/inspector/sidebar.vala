@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+/** The list of constants, with its search entry and sort menu. */
+[GtkTemplate (ui = "/local/mlattr/Inspector/ui/sidebar.ui")]
+class Inspector.Sidebar : Gtk.Box {
+    [GtkChild] unowned Gtk.SearchEntry search_entry;
+    [GtkChild] unowned Gtk.ListView list_view;
+    [GtkChild] unowned Gtk.Widget no_results;
+
+    ConstantList list = new ConstantList ();
+    Gtk.SingleSelection selection;
+    Mlattr.Document? document;
+
+    /** Stays chosen while a search hides it. */
+    public Mlattr.Constant? constant { get; private set; }
+
+    /** The user asked to see the constant, rather than passing over it. */
+    public signal void activated ();
+
+    construct {
+        var actions = new SimpleActionGroup ();
+        actions.add_action (new PropertyAction ("order", list, "order"));
+        insert_action_group ("sidebar", actions);
+
+        selection = new Gtk.SingleSelection (list.items) { autoselect = false };
+        selection.notify["selected-item"].connect (() => {
+            if (selection.selected_item != null && selection.selected_item != constant) {
+                constant = (Mlattr.Constant) selection.selected_item;
+            }
+        });
+        list_view.model = selection;
+        list.settled.connect (on_settled);
+        search_entry.set_key_capture_widget (list_view);
+    }
+
+    public void show_document (Mlattr.Document document) {
+        this.document = document;
+        list.set_document (document);
+        document.items_changed.connect_after (on_replaced);
+        selection.selected = 0;
+    }
+
+    public void start_search () {
+        search_entry.grab_focus ();
+    }
+
+    void on_replaced (uint position, uint n_removed, uint n_added) {
+        var replacement = (Mlattr.Constant) document.get_item (position);
+        if (replacement.get_name () == constant.get_name ()) {
+            constant = replacement;
+        }
+    }
+
+    void on_settled () {
+        var n_items = selection.get_n_items ();
+
+        no_results.visible = n_items == 0;
+        for (uint i = 0; i < n_items && constant != null && selection.selected_item == null; i++) {
+            if (selection.get_item (i) == constant) {
+                selection.selected = i;
+            }
+        }
+    }
+
+    [GtkCallback]
+    void on_search_changed () {
+        list.search (search_entry.text);
+    }
+
+    [GtkCallback]
+    void on_search_stopped () {
+        search_entry.text = "";
+        list_view.grab_focus ();
+    }
+
+    [GtkCallback]
+    void on_search_activated () {
+        on_search_changed ();
+        choose (0);
+    }
+
+    [GtkCallback]
+    void choose (uint position) {
+        if (position < selection.get_n_items ()) {
+            selection.selected = position;
+            activated ();
+        }
+    }
+
+    [GtkCallback]
+    void on_setup_row (Object item) {
+        var row = new ConstantRow ();
+
+        // The list's own single-click mode would also select whatever the pointer passes over.
+        var click = new Gtk.GestureClick ();
+        click.released.connect (() => activated ());
+        row.add_controller (click);
+        ((Gtk.ListItem) item).child = row;
+    }
+
+    [GtkCallback]
+    void on_bind_row (Object object) {
+        var item = (Gtk.ListItem) object;
+        ((ConstantRow) item.child).show_constant ((Mlattr.Constant) item.item);
+    }
+}

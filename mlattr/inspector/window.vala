@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+/** Lays out one model, and keeps the header bar and the actions in step with it. */
+[GtkTemplate (ui = "/local/mlattr/Inspector/ui/window.ui")]
+class Inspector.Window : Adw.ApplicationWindow {
+    const ActionEntry[] ACTIONS = {
+        { "open", on_open },
+        { "save", on_save },
+        { "save-as", on_save_as },
+        { "export", on_export },
+        { "export-all", on_export_all },
+        { "replace", on_replace },
+        { "search", on_search },
+        { "find-peak", on_find_peak },
+        { "back", show_sidebar },
+    };
+
+    [GtkChild] unowned Adw.WindowTitle window_title;
+    [GtkChild] unowned Gtk.Button back_button;
+    [GtkChild] unowned Gtk.Button open_button;
+    [GtkChild] unowned Gtk.Button save_button;
+    [GtkChild] unowned Adw.ToastOverlay toasts;
+    [GtkChild] unowned Gtk.Stack pages;
+    [GtkChild] unowned Adw.StatusPage start_page;
+    [GtkChild] unowned Adw.Leaflet leaflet;
+    [GtkChild] unowned Sidebar sidebar;
+    [GtkChild] unowned ConstantPage constant_page;
+    [GtkChild] unowned ActivityBar activity_bar;
+
+    Commands commands;
+    Adw.Toast? toast;
+    uint logout_inhibitor;
+
+    ModelFile? model { get { return commands.model; } }
+
+    public File? file { get { return model != null ? model.file : commands.loading; } }
+    public bool is_vacant { get { return model == null && !commands.is_busy; } }
+
+    public Window (Application application) {
+        Object (application: application);
+    }
+
+    construct {
+        add_action_entries (ACTIONS, this);
+
+        commands = new Commands (this, activity_bar);
+        commands.notify["model"].connect (() => sidebar.show_document (model.document));
+        commands.notify.connect (update);
+        commands.load_failed.connect (show_load_error);
+        commands.notice.connect (show_notice);
+
+        sidebar.notify["constant"].connect (() => {
+            constant_page.show_constant.begin (sidebar.constant);
+            update ();
+        });
+        sidebar.activated.connect (show_constant);
+        constant_page.notify["has-heat-map"].connect (update);
+        leaflet.notify["folded"].connect (on_folded);
+        leaflet.notify["visible-child"].connect (update);
+
+        var drop = new Gtk.DropTarget (typeof (Gdk.FileList), COPY);
+        drop.on_drop.connect (on_drop);
+        toasts.add_controller (drop);
+        update ();
+    }
+
+    public void load (File file) {
+        commands.load.begin (file);
+    }
+
+    public override bool close_request () {
+        if (!commands.request_close ()) {
+            return Gdk.EVENT_STOP;
+        }
+        inhibit_logout (false);
+        constant_page.cancel ();
+        return base.close_request ();
+    }
+
+    void on_open () {
+        commands.perform.begin (OPEN, null);
+    }
+
+    void on_save () {
+        commands.perform.begin (SAVE, null);
+    }
+
+    void on_save_as () {
+        commands.perform.begin (SAVE_AS, null);
+    }
+
+    void on_export () {
+        commands.perform.begin (EXPORT, sidebar.constant);
+    }
+
+    void on_export_all () {
+        commands.perform.begin (EXPORT_ALL, null);
+    }
+
+    void on_replace () {
+        commands.perform.begin (REPLACE, sidebar.constant);
+    }
+
+    void on_search () {
+        show_sidebar ();
+        sidebar.start_search ();
+    }
+
+    void on_find_peak () {
+        show_constant ();
+        constant_page.find_peak ();
+    }
+
+    bool on_drop (Value value, double x, double y) {
+        foreach (var dropped in ((Gdk.FileList) value.get_boxed ()).get_files ()) {
+            ((Application) application).open_file (dropped);
+        }
+        return true;
+    }
+
+    /** The leaflet folds during layout, which is too late to change the header bar. */
+    void on_folded () {
+        add_tick_callback ((window) => {
+            ((Window) window).update ();
+            return Source.REMOVE;
+        });
+    }
+
+    void show_sidebar () {
+        leaflet.visible_child = sidebar;
+    }
+
+    void show_constant () {
+        leaflet.visible_child = constant_page;
+    }
+
+    void show_load_error (string message) {
+        start_page.icon_name = "dialog-error-symbolic";
+        start_page.title = Command.OPEN.describe_failure ();
+        start_page.description = Markup.escape_text (message);
+    }
+
+    void show_notice (string text) {
+        toast?.dismiss ();
+        toast = new Adw.Toast (Markup.escape_text (text));
+        toast.dismissed.connect (() => toast = null);
+        toasts.add_toast (toast);
+    }
+
+    void update () {
+        var is_modified = model != null && model.is_modified;
+        var is_ready = model != null && !commands.is_busy;
+        var constant = sidebar.constant;
+
+        title = file != null ? (is_modified ? "• " : "") + Format.file_name (file) : APP_NAME;
+        window_title.subtitle = model != null ? describe (model.document) : "";
+        pages.visible_child_name = choose_page ();
+        back_button.visible = leaflet.folded && leaflet.visible_child != sidebar;
+        open_button.visible = !back_button.visible;
+        save_button.visible = is_modified;
+
+        enable ("open", !commands.is_busy);
+        enable ("save", is_ready && is_modified);
+        enable ("save-as", is_ready);
+        enable ("export", is_ready && constant != null && ModelFile.is_exportable (constant));
+        enable ("export-all", is_ready && constant != null);
+        enable ("replace", is_ready && constant != null && ModelFile.is_replaceable (constant));
+        enable ("search", constant != null);
+        enable ("find-peak", constant_page.has_heat_map);
+        inhibit_logout (is_modified);
+    }
+
+    string choose_page () {
+        if (model == null) {
+            return commands.loading != null ? "loading" : "start";
+        }
+        return model.document.get_n_constants () > 0 ? "model" : "no-constants";
+    }
+
+    static string describe (Mlattr.Document document) {
+        return "%s · %s".printf (document.get_format () == TEXT ? "Text" : "Bytecode",
+                                 Format.count (document.get_n_constants (), "constant"));
+    }
+
+    void enable (string action, bool enabled) {
+        ((SimpleAction) lookup_action (action)).set_enabled (enabled);
+    }
+
+    void inhibit_logout (bool inhibit) {
+        if (inhibit && logout_inhibitor == 0) {
+            logout_inhibitor = application.inhibit (this, LOGOUT, "A model has unsaved changes");
+        } else if (!inhibit && logout_inhibitor != 0) {
+            application.uninhibit (logout_inhibitor);
+            logout_inhibitor = 0;
+        }
+    }
+}
