@@ -7,6 +7,14 @@
 G_BEGIN_DECLS
 
 /**
+ * SECTION:mlattr-error
+ * @title: Errors
+ * @short_description: What a file or a caller got wrong
+ *
+ * A message names the bad value, where it is and what was expected.
+ */
+
+/**
  * MLATTR_DATA_ERROR:
  *
  * The domain of #MlattrDataError. Failures of input and output are in %G_IO_ERROR.

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrImmutable:
+ *
+ * A value that never changes and is compared by structure. The class is abstract.
+ */
 #define MLATTR_TYPE_IMMUTABLE (mlattr_immutable_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrImmutable, mlattr_immutable, MLATTR, IMMUTABLE, GObject)

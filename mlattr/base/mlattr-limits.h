@@ -7,6 +7,15 @@
 G_BEGIN_DECLS
 
 /**
+ * SECTION:mlattr-limits
+ * @title: Limits
+ * @short_description: The marker for `?`, and the bounds on any input
+ *
+ * The limits lie well above real use, and keep a hostile file from exhausting the stack, memory or
+ * time. Input that passes one gets an error that names it.
+ */
+
+/**
  * MLATTR_DYNAMIC:
  *
  * MLIR's `?`: a size, stride or offset that is not known. It is exact in JavaScript too.

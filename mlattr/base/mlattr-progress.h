@@ -7,6 +7,14 @@
 G_BEGIN_DECLS
 
 /**
+ * SECTION:mlattr-progress
+ * @title: Progress
+ * @short_description: How far a long call has come
+ *
+ * Loading, saving and exporting take a function to report to.
+ */
+
+/**
  * MlattrProgressFunc:
  * @done: the bytes handled so far
  * @total: an estimate of all the bytes, never below @done

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrSaveStream:
+ *
+ * An output stream that replaces its file when it is committed.
+ */
 #define MLATTR_TYPE_SAVE_STREAM (mlattr_save_stream_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrSaveStream,

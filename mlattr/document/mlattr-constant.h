@@ -28,6 +28,11 @@ typedef enum
 MLATTR_AVAILABLE_IN_1_0
 const char *mlattr_storage_to_string (MlattrStorage storage);
 
+/**
+ * MlattrConstant:
+ *
+ * The name, type and storage of a tensor in a document, with its value on demand.
+ */
 #define MLATTR_TYPE_CONSTANT (mlattr_constant_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrConstant, mlattr_constant, MLATTR, CONSTANT, GObject)

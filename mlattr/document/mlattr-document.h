@@ -21,6 +21,11 @@ typedef enum
   MLATTR_FILE_FORMAT_BYTECODE,
 } MlattrFileFormat;
 
+/**
+ * MlattrDocument:
+ *
+ * An MLIR file, as a #GListModel of #MlattrConstant.
+ */
 #define MLATTR_TYPE_DOCUMENT (mlattr_document_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDocument, mlattr_document, MLATTR, DOCUMENT, GObject)

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrWeights:
+ *
+ * The named tensors of a safetensors file.
+ */
 #define MLATTR_TYPE_WEIGHTS (mlattr_weights_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrWeights, mlattr_weights, MLATTR, WEIGHTS, GObject)

@@ -8,6 +8,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrBuilder:
+ *
+ * Appends operations to a new module.
+ */
 #define MLATTR_TYPE_BUILDER (mlattr_builder_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrBuilder, mlattr_builder, MLATTR, BUILDER, GObject)

@@ -7,18 +7,38 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrOperation:
+ *
+ * An operation of any dialect.
+ */
 #define MLATTR_TYPE_OPERATION (mlattr_operation_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrOperation, mlattr_operation, MLATTR, OPERATION, GObject)
 
+/**
+ * MlattrRegion:
+ *
+ * A list of blocks inside an operation.
+ */
 #define MLATTR_TYPE_REGION (mlattr_region_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrRegion, mlattr_region, MLATTR, REGION, GObject)
 
+/**
+ * MlattrBlock:
+ *
+ * A list of operations, with arguments.
+ */
 #define MLATTR_TYPE_BLOCK (mlattr_block_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrBlock, mlattr_block, MLATTR, BLOCK, GObject)
 
+/**
+ * MlattrSsaValue:
+ *
+ * A result of an operation, or an argument of a block.
+ */
 #define MLATTR_TYPE_SSA_VALUE (mlattr_ssa_value_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrSsaValue, mlattr_ssa_value, MLATTR, SSA_VALUE, GObject)

@@ -7,6 +7,14 @@
 G_BEGIN_DECLS
 
 /**
+ * SECTION:mlattr-float-format
+ * @title: Float formats
+ * @short_description: The floating-point formats of MLIR
+ *
+ * All formats share one class, #MlattrFloatType.
+ */
+
+/**
  * MlattrFloatFormat:
  * @MLATTR_FLOAT_FORMAT_F16: IEEE half precision
  * @MLATTR_FLOAT_FORMAT_F32: IEEE single precision

@@ -31,6 +31,11 @@ typedef enum
   MLATTR_AFFINE_KIND_CEIL_DIV,
 } MlattrAffineKind;
 
+/**
+ * MlattrAffineExpr:
+ *
+ * An expression over dimensions and symbols, such as `d0 * 4 + s0`.
+ */
 #define MLATTR_TYPE_AFFINE_EXPR (mlattr_affine_expr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrAffineExpr,

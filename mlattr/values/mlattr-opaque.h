@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrOpaqueType:
+ *
+ * A type of another dialect, kept as the file had it.
+ */
 #define MLATTR_TYPE_OPAQUE_TYPE (mlattr_opaque_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrOpaqueType,
@@ -23,6 +28,11 @@ GBytes *mlattr_opaque_type_get_body (MlattrOpaqueType *self);
 MLATTR_AVAILABLE_IN_1_0
 gboolean mlattr_opaque_type_is_encoded (MlattrOpaqueType *self);
 
+/**
+ * MlattrOpaqueAttr:
+ *
+ * An attribute of another dialect, kept as the file had it.
+ */
 #define MLATTR_TYPE_OPAQUE_ATTR (mlattr_opaque_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrOpaqueAttr,

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrOverview:
+ *
+ * A slice of a constant, reduced to a grid for display.
+ */
 #define MLATTR_TYPE_OVERVIEW (mlattr_overview_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrOverview, mlattr_overview, MLATTR, OVERVIEW, GObject)

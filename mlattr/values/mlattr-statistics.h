@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrStatistics:
+ *
+ * The counts, range, mean, deviation and histogram of some elements.
+ */
 #define MLATTR_TYPE_STATISTICS (mlattr_statistics_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrStatistics, mlattr_statistics, MLATTR, STATISTICS, GObject)

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrView:
+ *
+ * A #GBytes seen through an element type, a shape, strides and an offset.
+ */
 #define MLATTR_TYPE_VIEW (mlattr_view_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrView, mlattr_view, MLATTR, VIEW, GObject)

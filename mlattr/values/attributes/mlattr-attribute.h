@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrAttribute:
+ *
+ * Any attribute. The class is abstract.
+ */
 #define MLATTR_TYPE_ATTRIBUTE (mlattr_attribute_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrAttribute,

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrArrayAttr:
+ *
+ * A list of attributes, such as `[1, "two"]`.
+ */
 #define MLATTR_TYPE_ARRAY_ATTR (mlattr_array_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrArrayAttr,
@@ -25,6 +30,11 @@ mlattr_array_attr_get_element (MlattrArrayAttr *self, guint64 index, GError **er
 MLATTR_AVAILABLE_IN_1_0
 MlattrAttribute **mlattr_array_attr_get_elements (MlattrArrayAttr *self, gsize *n_elements);
 
+/**
+ * MlattrDictionaryAttr:
+ *
+ * Attributes sorted by name, such as `{a = 1, b}`.
+ */
 #define MLATTR_TYPE_DICTIONARY_ATTR (mlattr_dictionary_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDictionaryAttr,

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrDenseArrayAttr:
+ *
+ * A flat list of numbers, such as `array<i64: 1, 2>`.
+ */
 #define MLATTR_TYPE_DENSE_ARRAY_ATTR (mlattr_dense_array_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDenseArrayAttr,

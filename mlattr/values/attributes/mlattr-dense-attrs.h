@@ -7,6 +7,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrDenseElementsAttr:
+ *
+ * A tensor of numbers, such as `dense<[1, 2]> : tensor<2xi8>`.
+ */
 #define MLATTR_TYPE_DENSE_ELEMENTS_ATTR (mlattr_dense_elements_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDenseElementsAttr,
@@ -28,6 +33,11 @@ mlattr_dense_elements_attr_new_from_view (MlattrView *view, MlattrShapedType *ty
 MLATTR_AVAILABLE_IN_1_0
 GBytes *mlattr_dense_elements_attr_get_raw_data (MlattrDenseElementsAttr *self);
 
+/**
+ * MlattrDenseStringElementsAttr:
+ *
+ * A tensor of strings, such as `dense<["a", "b"]> : tensor<2x!tf.string>`.
+ */
 #define MLATTR_TYPE_DENSE_STRING_ELEMENTS_ATTR (mlattr_dense_string_elements_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDenseStringElementsAttr,
@@ -46,6 +56,11 @@ MlattrStringAttr **
 mlattr_dense_string_elements_attr_get_strings (MlattrDenseStringElementsAttr *self,
                                                gsize *n_strings);
 
+/**
+ * MlattrDenseResourceElementsAttr:
+ *
+ * A tensor whose data is kept under a key: `dense_resource<key> : tensor<2xi8>`.
+ */
 #define MLATTR_TYPE_DENSE_RESOURCE_ELEMENTS_ATTR (mlattr_dense_resource_elements_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDenseResourceElementsAttr,

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrElementsAttr:
+ *
+ * Any tensor constant. The class is abstract.
+ */
 #define MLATTR_TYPE_ELEMENTS_ATTR (mlattr_elements_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrElementsAttr,

@@ -7,6 +7,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrStridedLayoutAttr:
+ *
+ * The strides and offset of a memref, such as `strided<[10, 1], offset: 11>`.
+ */
 #define MLATTR_TYPE_STRIDED_LAYOUT_ATTR (mlattr_strided_layout_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrStridedLayoutAttr,
@@ -23,6 +28,11 @@ gint64 mlattr_strided_layout_attr_get_offset (MlattrStridedLayoutAttr *self);
 MLATTR_AVAILABLE_IN_1_0
 const gint64 *mlattr_strided_layout_attr_get_strides (MlattrStridedLayoutAttr *self, gsize *rank);
 
+/**
+ * MlattrAffineMapAttr:
+ *
+ * A map between indices, such as `affine_map<(d0, d1) -> (d1, d0)>`.
+ */
 #define MLATTR_TYPE_AFFINE_MAP_ATTR (mlattr_affine_map_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrAffineMapAttr,
@@ -48,6 +58,11 @@ MlattrAffineExpr **mlattr_affine_map_attr_get_results (MlattrAffineMapAttr *self
 MLATTR_AVAILABLE_IN_1_0
 gboolean mlattr_affine_map_attr_is_identity (MlattrAffineMapAttr *self);
 
+/**
+ * MlattrIntegerSetAttr:
+ *
+ * The points that meet some constraints, such as `affine_set<(d0) : (d0 >= 0)>`.
+ */
 #define MLATTR_TYPE_INTEGER_SET_ATTR (mlattr_integer_set_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrIntegerSetAttr,

@@ -6,10 +6,20 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrLocation:
+ *
+ * Any location. The class is abstract.
+ */
 #define MLATTR_TYPE_LOCATION (mlattr_location_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrLocation, mlattr_location, MLATTR, LOCATION, MlattrAttribute)
 
+/**
+ * MlattrUnknownLoc:
+ *
+ * The location `loc(unknown)`.
+ */
 #define MLATTR_TYPE_UNKNOWN_LOC (mlattr_unknown_loc_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrUnknownLoc,
@@ -21,6 +31,11 @@ MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrUnknownLoc,
 MLATTR_AVAILABLE_IN_1_0
 MlattrUnknownLoc *mlattr_unknown_loc_new (void);
 
+/**
+ * MlattrFileLineColLoc:
+ *
+ * A place or a range in a file, such as `loc("a.py":1:2)`.
+ */
 #define MLATTR_TYPE_FILE_LINE_COL_LOC (mlattr_file_line_col_loc_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrFileLineColLoc,
@@ -50,6 +65,11 @@ guint mlattr_file_line_col_loc_get_end_line (MlattrFileLineColLoc *self);
 MLATTR_AVAILABLE_IN_1_0
 guint mlattr_file_line_col_loc_get_end_column (MlattrFileLineColLoc *self);
 
+/**
+ * MlattrNameLoc:
+ *
+ * A name for a location, such as `loc("weight")`.
+ */
 #define MLATTR_TYPE_NAME_LOC (mlattr_name_loc_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrNameLoc, mlattr_name_loc, MLATTR, NAME_LOC, MlattrLocation)
@@ -61,6 +81,11 @@ MlattrStringAttr *mlattr_name_loc_get_name (MlattrNameLoc *self);
 MLATTR_AVAILABLE_IN_1_0
 MlattrLocation *mlattr_name_loc_get_child (MlattrNameLoc *self);
 
+/**
+ * MlattrCallSiteLoc:
+ *
+ * A location and its caller, such as `loc(callsite("f" at "g"))`.
+ */
 #define MLATTR_TYPE_CALL_SITE_LOC (mlattr_call_site_loc_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrCallSiteLoc,
@@ -77,6 +102,11 @@ MlattrLocation *mlattr_call_site_loc_get_callee (MlattrCallSiteLoc *self);
 MLATTR_AVAILABLE_IN_1_0
 MlattrLocation *mlattr_call_site_loc_get_caller (MlattrCallSiteLoc *self);
 
+/**
+ * MlattrFusedLoc:
+ *
+ * Several locations as one, such as `loc(fused["a", "b"])`.
+ */
 #define MLATTR_TYPE_FUSED_LOC (mlattr_fused_loc_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrFusedLoc, mlattr_fused_loc, MLATTR, FUSED_LOC, MlattrLocation)

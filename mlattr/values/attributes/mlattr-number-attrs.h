@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrIntegerAttr:
+ *
+ * An integer of any width, such as `42 : i32`.
+ */
 #define MLATTR_TYPE_INTEGER_ATTR (mlattr_integer_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrIntegerAttr,
@@ -24,6 +29,11 @@ gint64 mlattr_integer_attr_get_value (MlattrIntegerAttr *self, GError **error);
 MLATTR_AVAILABLE_IN_1_0
 char *mlattr_integer_attr_to_decimal (MlattrIntegerAttr *self);
 
+/**
+ * MlattrBoolAttr:
+ *
+ * An integer of type `i1`: `true` or `false`.
+ */
 #define MLATTR_TYPE_BOOL_ATTR (mlattr_bool_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrBoolAttr,
@@ -37,6 +47,11 @@ MlattrBoolAttr *mlattr_bool_attr_new (gboolean value);
 MLATTR_AVAILABLE_IN_1_0
 gboolean mlattr_bool_attr_is_true (MlattrBoolAttr *self);
 
+/**
+ * MlattrFloatAttr:
+ *
+ * A float of any format, such as `1.5 : f32`.
+ */
 #define MLATTR_TYPE_FLOAT_ATTR (mlattr_float_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrFloatAttr,

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrUnitAttr:
+ *
+ * The attribute `unit`, which counts by being there.
+ */
 #define MLATTR_TYPE_UNIT_ATTR (mlattr_unit_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrUnitAttr,
@@ -17,6 +22,11 @@ MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrUnitAttr,
 MLATTR_AVAILABLE_IN_1_0
 MlattrUnitAttr *mlattr_unit_attr_new (void);
 
+/**
+ * MlattrTypeAttr:
+ *
+ * A type used as an attribute.
+ */
 #define MLATTR_TYPE_TYPE_ATTR (mlattr_type_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrTypeAttr,
@@ -30,6 +40,11 @@ MlattrTypeAttr *mlattr_type_attr_new (MlattrType *value, GError **error);
 MLATTR_AVAILABLE_IN_1_0
 MlattrType *mlattr_type_attr_get_value (MlattrTypeAttr *self);
 
+/**
+ * MlattrDistinctAttr:
+ *
+ * An attribute with an identity, such as `distinct[0]<42>`.
+ */
 #define MLATTR_TYPE_DISTINCT_ATTR (mlattr_distinct_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDistinctAttr,

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrSparseElementsAttr:
+ *
+ * A tensor that is zero but for some elements: `sparse<[[1]], [5]> : tensor<4xi8>`.
+ */
 #define MLATTR_TYPE_SPARSE_ELEMENTS_ATTR (mlattr_sparse_elements_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrSparseElementsAttr,

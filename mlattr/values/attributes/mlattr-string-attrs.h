@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrStringAttr:
+ *
+ * Any bytes, such as `"text"`.
+ */
 #define MLATTR_TYPE_STRING_ATTR (mlattr_string_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrStringAttr,
@@ -24,6 +29,11 @@ const char *mlattr_string_attr_get_value (MlattrStringAttr *self, GError **error
 MLATTR_AVAILABLE_IN_1_0
 const guint8 *mlattr_string_attr_get_data (MlattrStringAttr *self, gsize *size);
 
+/**
+ * MlattrSymbolRefAttr:
+ *
+ * The name of a symbol, or a path of nested names.
+ */
 #define MLATTR_TYPE_SYMBOL_REF_ATTR (mlattr_symbol_ref_attr_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrSymbolRefAttr,

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrTupleType:
+ *
+ * A list of types, such as `tuple<i32, f32>`.
+ */
 #define MLATTR_TYPE_TUPLE_TYPE (mlattr_tuple_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrTupleType, mlattr_tuple_type, MLATTR, TUPLE_TYPE, MlattrType)
@@ -19,6 +24,11 @@ MlattrType *mlattr_tuple_type_get_nth_type (MlattrTupleType *self, guint64 index
 MLATTR_AVAILABLE_IN_1_0
 MlattrType **mlattr_tuple_type_get_types (MlattrTupleType *self, gsize *n_types);
 
+/**
+ * MlattrFunctionType:
+ *
+ * The inputs and results of a function, such as `(i32, f32) -> i1`.
+ */
 #define MLATTR_TYPE_FUNCTION_TYPE (mlattr_function_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrFunctionType,

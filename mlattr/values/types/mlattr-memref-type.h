@@ -7,6 +7,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrMemRefType:
+ *
+ * Memory with a shape and a layout, such as `memref<4x?xf32>`.
+ */
 #define MLATTR_TYPE_MEMREF_TYPE (mlattr_memref_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrMemRefType,
@@ -27,6 +32,11 @@ MlattrAttribute *mlattr_memref_type_get_layout (MlattrMemRefType *self);
 MLATTR_AVAILABLE_IN_1_0
 MlattrAttribute *mlattr_memref_type_get_memory_space (MlattrMemRefType *self);
 
+/**
+ * MlattrUnrankedMemRefType:
+ *
+ * Memory of unknown rank, such as `memref<*xf32>`.
+ */
 #define MLATTR_TYPE_UNRANKED_MEMREF_TYPE (mlattr_unranked_memref_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrUnrankedMemRefType,

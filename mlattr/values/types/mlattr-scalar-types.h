@@ -22,6 +22,11 @@ typedef enum
   MLATTR_SIGNEDNESS_UNSIGNED,
 } MlattrSignedness;
 
+/**
+ * MlattrIntegerType:
+ *
+ * An integer type of any width and signedness, such as `i32` or `ui4`.
+ */
 #define MLATTR_TYPE_INTEGER_TYPE (mlattr_integer_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrIntegerType,
@@ -38,6 +43,11 @@ guint mlattr_integer_type_get_width (MlattrIntegerType *self);
 MLATTR_AVAILABLE_IN_1_0
 MlattrSignedness mlattr_integer_type_get_signedness (MlattrIntegerType *self);
 
+/**
+ * MlattrIndexType:
+ *
+ * The type `index`, whose values have 64 bits here.
+ */
 #define MLATTR_TYPE_INDEX_TYPE (mlattr_index_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrIndexType, mlattr_index_type, MLATTR, INDEX_TYPE, MlattrType)
@@ -45,6 +55,11 @@ MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrIndexType, mlattr_index_type, MLATTR, INDE
 MLATTR_AVAILABLE_IN_1_0
 MlattrIndexType *mlattr_index_type_new (void);
 
+/**
+ * MlattrFloatType:
+ *
+ * A floating-point type, such as `f32`. Each #MlattrFloatFormat has one.
+ */
 #define MLATTR_TYPE_FLOAT_TYPE (mlattr_float_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrFloatType, mlattr_float_type, MLATTR, FLOAT_TYPE, MlattrType)
@@ -56,6 +71,11 @@ MlattrFloatFormat mlattr_float_type_get_format (MlattrFloatType *self);
 MLATTR_AVAILABLE_IN_1_0
 guint mlattr_float_type_get_width (MlattrFloatType *self);
 
+/**
+ * MlattrNoneType:
+ *
+ * The type `none`.
+ */
 #define MLATTR_TYPE_NONE_TYPE (mlattr_none_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrNoneType, mlattr_none_type, MLATTR, NONE_TYPE, MlattrType)
@@ -63,6 +83,11 @@ MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrNoneType, mlattr_none_type, MLATTR, NONE_T
 MLATTR_AVAILABLE_IN_1_0
 MlattrNoneType *mlattr_none_type_new (void);
 
+/**
+ * MlattrComplexType:
+ *
+ * A pair of integers or floats, such as `complex<f32>`.
+ */
 #define MLATTR_TYPE_COMPLEX_TYPE (mlattr_complex_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrComplexType,

@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrShapedType:
+ *
+ * Any tensor, vector or memref type. The class is abstract.
+ */
 #define MLATTR_TYPE_SHAPED_TYPE (mlattr_shaped_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrShapedType,

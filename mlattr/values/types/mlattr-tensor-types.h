@@ -7,6 +7,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrRankedTensorType:
+ *
+ * A tensor with a shape, such as `tensor<2x?xf32>`.
+ */
 #define MLATTR_TYPE_RANKED_TENSOR_TYPE (mlattr_ranked_tensor_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrRankedTensorType,
@@ -24,6 +29,11 @@ MlattrRankedTensorType *mlattr_ranked_tensor_type_new (const gint64 *shape,
 MLATTR_AVAILABLE_IN_1_0
 MlattrAttribute *mlattr_ranked_tensor_type_get_encoding (MlattrRankedTensorType *self);
 
+/**
+ * MlattrUnrankedTensorType:
+ *
+ * A tensor of unknown rank, such as `tensor<*xf32>`.
+ */
 #define MLATTR_TYPE_UNRANKED_TENSOR_TYPE (mlattr_unranked_tensor_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrUnrankedTensorType,
@@ -36,6 +46,11 @@ MLATTR_AVAILABLE_IN_1_0
 MlattrUnrankedTensorType *mlattr_unranked_tensor_type_new (MlattrType *element_type,
                                                            GError **error);
 
+/**
+ * MlattrVectorType:
+ *
+ * A vector, such as `vector<2x[4]xf32>`, whose bracketed dimensions are scalable.
+ */
 #define MLATTR_TYPE_VECTOR_TYPE (mlattr_vector_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrVectorType,

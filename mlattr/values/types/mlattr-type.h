@@ -6,6 +6,11 @@
 
 G_BEGIN_DECLS
 
+/**
+ * MlattrType:
+ *
+ * Any type. The class is abstract.
+ */
 #define MLATTR_TYPE_TYPE (mlattr_type_get_type ())
 MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrType, mlattr_type, MLATTR, TYPE, MlattrImmutable)
