@@ -1,5 +1,6 @@
 """Shared fixtures, and TAP output so that meson counts each test."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -75,5 +76,25 @@ def mlir_opt():
         done = subprocess.run(command, input=(text or "").encode(), capture_output=True)
         assert not (must_load and done.returncode), done.stderr.decode(errors="replace")[:2000]
         return None if done.returncode else done.stdout.decode()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return ROOT / "tests/samples"
+
+
+@pytest.fixture
+def tool(tmp_path, monkeypatch):
+    """Runs the mlattr command in an empty folder, which becomes the test's too."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0, **options):
+        command = ["mlattr", *map(os.fspath, arguments)]
+        done = subprocess.run(command, capture_output=True, timeout=60, **options)
+        done.out, done.err = done.stdout.decode(errors="replace"), done.stderr.decode()
+        assert done.returncode == status, done.err
+        return done
 
     return run

@@ -2,8 +2,6 @@
 
 #include "cli.h"
 
-#include <math.h>
-
 /* As in numpy: past so many elements, each dimension shows only its edges. */
 #define THRESHOLD 1000
 #define EDGE 3
@@ -26,55 +24,6 @@ typedef struct
   guint n_printed;
 } Layout;
 
-/* The fewest digits that read back as the same value. */
-static char *
-format_float (MlattrFloatAttr *element)
-{
-  MlattrType *type = mlattr_attribute_get_value_type (MLATTR_ATTRIBUTE (element));
-  g_autoptr (GError) inexact = NULL;
-  double number = mlattr_float_attr_get_value (element, &inexact);
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (inexact != NULL)
-    return mlattr_immutable_describe (MLATTR_IMMUTABLE (element));
-
-  for (int digits = 1; digits <= DBL_DECIMAL_DIG; digits++)
-    {
-      g_snprintf (text, sizeof text, "%.*g", digits, number);
-
-      g_autoptr (MlattrFloatAttr) again =
-          mlattr_float_attr_new (type, g_ascii_strtod (text, NULL), NULL);
-      gboolean is_needlessly_scientific = strstr (text, "e+0") != NULL && fabs (number) < 1e8;
-      if (again != NULL && !is_needlessly_scientific
-          && mlattr_immutable_equal (MLATTR_IMMUTABLE (again), MLATTR_IMMUTABLE (element)))
-        break;
-    }
-  return g_strdup (text);
-}
-
-static char *
-format_scalar (gpointer element)
-{
-  if (MLATTR_IS_FLOAT_ATTR (element))
-    return format_float (element);
-  if (MLATTR_IS_INTEGER_ATTR (element) && !MLATTR_IS_BOOL_ATTR (element))
-    return mlattr_integer_attr_to_decimal (element);
-  return mlattr_immutable_describe (element);
-}
-
-static char *
-format_element (gpointer element)
-{
-  gsize n_parts;
-
-  if (!MLATTR_IS_ARRAY_ATTR (element))
-    return format_scalar (element);
-
-  MlattrAttribute **parts = mlattr_array_attr_get_elements (element, &n_parts);
-  g_autofree char *real = format_scalar (parts[0]), *imaginary = format_scalar (parts[1]);
-  return g_strconcat (real, *imaginary == '-' ? "" : "+", imaginary, "j", NULL);
-}
-
 static gboolean
 add_element (Layout *self, gint64 index, GError **error)
 {
@@ -84,7 +33,7 @@ add_element (Layout *self, gint64 index, GError **error)
   if (element == NULL)
     return FALSE;
 
-  g_autofree char *text = format_element (element);
+  g_autofree char *text = mlattr_format_element (element);
   self->width = MAX (self->width, strlen (text));
   self->n_printed++;
   g_string_append_printf (self->out, "%*s", (int) self->width, text);

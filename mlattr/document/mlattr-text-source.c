@@ -64,9 +64,9 @@ read_type (Opening *opening, const MlattrLiteral *literal)
   MlattrLexer *lexer = &opening->parser.lexer;
 
   if (literal->type == NULL)
-    return mlattr_fail_null (&lexer->error, SYNTAX,
-                             literal->is_closed ? "expected ':' and a type after the literal"
-                                                : "expected '>' to close the literal");
+    return literal->is_closed ? mlattr_fail_null (&lexer->error, SYNTAX,
+                                                  "expected ':' and a type after the literal")
+                              : NULL;
 
   lexer->p = literal->type;
   MlattrSpan text = find_simple_type (lexer);
@@ -313,7 +313,9 @@ add_literal (Opening *opening, guint position)
       return;
     }
 
-  if (site.type != NULL && literal->kind != MLATTR_LITERAL_RESOURCE)
+  if (*fault == NULL && !literal->is_closed)
+    (void) mlattr_fail (fault, SYNTAX, "expected '>' to close the literal");
+  if (*fault == NULL && literal->kind != MLATTR_LITERAL_RESOURCE)
     describe_inline (peek_at (self, literal->body), literal, &site, fault);
   if (*fault != NULL)
     g_hash_table_insert (self->faults, GUINT_TO_POINTER (*index), g_steal_pointer (fault));

@@ -248,6 +248,17 @@ mlattr_document_export_safetensors (MlattrDocument *self,
   return mlattr_sink_finish (&sink, error);
 }
 
+/* A repeated name gets its `#2` by position, just as a generated one gets its number. */
+static gboolean
+depends_on_order (const char *name)
+{
+  const char *suffix = strrchr (name, '#');
+
+  return mlattr_is_generated_name (name)
+         || (suffix != NULL
+             && g_ascii_string_to_unsigned (suffix + 1, 10, 2, G_MAXUINT, NULL, NULL));
+}
+
 static gboolean
 check_origin (MlattrDocument *self, MlattrWeights *weights, GError **error)
 {
@@ -258,7 +269,7 @@ check_origin (MlattrDocument *self, MlattrWeights *weights, GError **error)
     {
       const char *name = ((MlattrWeight *) weights->tensors->pdata[i])->name;
 
-      if (mlattr_is_generated_name (name))
+      if (depends_on_order (name))
         return mlattr_fail (error, INVALID,
                             "the weights come from a different model, where this generated name "
                             "may mean another constant")

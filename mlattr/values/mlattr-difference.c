@@ -74,6 +74,82 @@ compare_run (Difference *difference,
     }
 }
 
+/* A splat or sparse constant: a few elements by their index, and one that stands for the rest. */
+typedef struct
+{
+  MlattrView *values;
+  GHashTable *exceptions;
+  const guint8 *background;
+} Scatter;
+
+static void
+scatter_clear (Scatter *self)
+{
+  g_clear_object (&self->values);
+  g_clear_pointer (&self->exceptions, g_hash_table_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scatter, scatter_clear)
+
+static gboolean
+is_scatter (MlattrElementsAttr *value)
+{
+  return MLATTR_IS_SPARSE_ELEMENTS_ATTR (value) || mlattr_elements_attr_is_splat (value);
+}
+
+static gboolean
+scatter_init (Scatter *self, gpointer value, GError **error)
+{
+  static const guint8 zero[MLATTR_MAX_ELEMENT_SIZE];
+  g_autoptr (GArray) indices = g_array_new (FALSE, FALSE, sizeof (gint64));
+  gboolean is_sparse = MLATTR_IS_SPARSE_ELEMENTS_ATTR (value);
+
+  self->values = is_sparse ? mlattr_sparse_elements_attr_get_visible_values (value, indices, error)
+                           : mlattr_elements_attr_get_view (value, error);
+  if (self->values == NULL)
+    return FALSE;
+
+  self->background = is_sparse ? zero : self->values->origin;
+  self->exceptions = g_hash_table_new (NULL, NULL);
+  for (guint i = 0; i < indices->len; i++)
+    g_hash_table_insert (self->exceptions, GSIZE_TO_POINTER (g_array_index (indices, gint64, i)),
+                         (gpointer) (self->values->origin + i * self->values->element_size));
+  return TRUE;
+}
+
+static gboolean
+compare_scatters (Difference *difference,
+                  MlattrElementsAttr *self,
+                  MlattrElementsAttr *other,
+                  GError **error)
+{
+  g_auto (Scatter) a = { 0 }, b = { 0 };
+  guint64 n_left = mlattr_elements_attr_get_n_elements (self);
+  gpointer index, element;
+  GHashTableIter iter;
+
+  if (!scatter_init (&a, self, error) || !scatter_init (&b, other, error))
+    return FALSE;
+
+  const MlattrEncoding *encoding = &a.values->encoding;
+  for (g_hash_table_iter_init (&iter, a.exceptions);
+       g_hash_table_iter_next (&iter, &index, &element); n_left--)
+    {
+      compare_run (difference, encoding, element,
+                   g_hash_table_lookup (b.exceptions, index) ?: b.background, 1);
+      g_hash_table_remove (b.exceptions, index);
+    }
+  for (g_hash_table_iter_init (&iter, b.exceptions); g_hash_table_iter_next (&iter, NULL, &element);
+       n_left--)
+    compare_run (difference, encoding, a.background, element, 1);
+
+  guint64 n_before = difference->count;
+  if (n_left > 0)
+    compare_run (difference, encoding, a.background, b.background, 1);
+  difference->count = n_before + (difference->count - n_before) * n_left;
+  return TRUE;
+}
+
 static gboolean
 compare_numbers (Difference *difference,
                  MlattrElementsAttr *self,
@@ -86,13 +162,6 @@ compare_numbers (Difference *difference,
 
   if (b == NULL)
     return FALSE;
-
-  if (mlattr_elements_attr_is_splat (self) && mlattr_elements_attr_is_splat (other))
-    {
-      compare_run (difference, &a->encoding, a->origin, b->origin, MIN (a->n_elements, 1));
-      difference->count *= a->n_elements;
-      return TRUE;
-    }
 
   g_auto (MlattrRuns) left, right;
   mlattr_runs_init (&left, a, RUN);
@@ -160,7 +229,9 @@ mlattr_elements_attr_compare (MlattrElementsAttr *self,
            && MLATTR_IS_DENSE_STRING_ELEMENTS_ATTR (other))
     compare_strings (&difference, self, other);
   else if (!MLATTR_IS_SPARSE_ELEMENTS_ATTR (self) || !mlattr_equal (self, other))
-    ok = compare_numbers (&difference, self, other, cancellable, error);
+    ok = is_scatter (self) && is_scatter (other)
+             ? compare_scatters (&difference, self, other, error)
+             : compare_numbers (&difference, self, other, cancellable, error);
 
   *n_different = difference.count;
   *largest_error = difference.largest;

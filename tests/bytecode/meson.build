@@ -1,0 +1,2 @@
+c_tests = ['bytecode']
+python_tests = ['releases']

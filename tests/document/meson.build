@@ -1,0 +1,2 @@
+c_tests = ['document']
+python_tests = ['weights', 'corpus', 'outside']

@@ -1,0 +1,2 @@
+c_tests = ['tree', 'builder']
+python_tests = ['dialects', 'programs']

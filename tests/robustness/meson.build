@@ -1,0 +1,2 @@
+c_tests = ['limits', 'threads']
+python_tests = ['damage', 'faults', 'variants']

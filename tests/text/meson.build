@@ -1,0 +1,2 @@
+c_tests = ['text', 'operations']
+python_tests = ['printing']

@@ -1,0 +1,2 @@
+c_tests = ['types', 'attributes', 'layout', 'views']
+python_tests = ['subviews']

@@ -259,10 +259,14 @@ mlattr_float_attr_new (MlattrType *type, double value, GError **error)
   guint8 bits[16];
   gsize failed;
 
-  if (!get_float_encoding (type, &encoding, error)
-      || !mlattr_convert (&double_encoding, (const guint8 *) &value, &encoding, bits, 1, &failed,
-                          error))
+  if (!get_float_encoding (type, &encoding, error))
     return NULL;
+  if (!mlattr_convert (&double_encoding, (const guint8 *) &value, &encoding, bits, 1, &failed,
+                       error))
+    {
+      g_prefix_error (error, "as %s: ", mlattr_float_format_get_name (encoding.format));
+      return NULL;
+    }
   return mlattr_float_attr_new_from_bits (type, bits, mlattr_encoding_get_size (&encoding), error);
 }
 

@@ -196,7 +196,7 @@ mlattr_complex_type_new (MlattrType *element_type, GError **error)
     {
       mlattr_refuse (
           element_type,
-          "cannot be the element of a complex type: it is neither an integer nor a float type",
+          "is neither an integer nor a float type, so it cannot be the element of a complex type",
           error);
       return NULL;
     }

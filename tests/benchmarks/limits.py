@@ -1,0 +1,93 @@
+"""How time and memory grow, and what the tool needs for a model past 32-bit sizes."""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import mlattr
+
+import models
+from harness import MIB, measure, print_heading, print_row, show_time, status
+from speed import subject
+
+
+def run_tool(*arguments, expected=0):
+    """The time, and the most private memory that polling sees; mapped files are not private."""
+    start, most = time.perf_counter(), 0
+    process = subprocess.Popen(["mlattr", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        most = max(most, status("RssAnon", process.pid))
+        time.sleep(0.001)
+    assert process.returncode == expected, arguments
+    return time.perf_counter() - start, most
+
+
+def growth():
+    def parse(count):
+        text = f"dense<[{models.decimals(count)}]> : tensor<{count}xf32>"
+        return measure(lambda: mlattr.Attribute.parse(text))
+
+    def list_file(path):
+        return measure(lambda: subject.subject_list(bytes(path)))
+
+    def convert(path):
+        return measure(lambda: mlattr.load(path).root.tobytes(), repeats=3)
+
+    def generic(count):
+        path = Path(f"generic{count}.mlir")
+        source = models.long_text(count)
+        subprocess.run(["mlir-opt-22", source, "--mlir-print-op-generic", "-o", path], check=True)
+        return path
+
+    print_heading("Ten times the", "Time", "Memory")
+    for title, work in (
+        ("elements, parsed", lambda scale: parse(500000 * scale)),
+        ("constants, listed from text", lambda scale: list_file(models.long_text(50000 * scale))),
+        ("constants, listed from bytecode",
+         lambda scale: list_file(models.long_bytecode(50000 * scale))),
+        ("operations, converted", lambda scale: convert(generic(50000 * scale))),
+    ):
+        small, large = work(1), work(10)
+        print_row(title, f"{large.seconds / small.seconds:.1f}×",
+                  f"{large.memory / max(small.memory, 1):.1f}×")
+
+
+def run_commands(model, title, limit):
+    stripped, out = "stripped" + model.suffix, "out" + model.suffix
+    print_heading(title, "Time", "Private memory", f"Under {limit // MIB} MiB")
+    for command in (
+        ["list", model, "--stats"],
+        ["show", model, "w7"],
+        ["extract", model, "-o", "w.safetensors"],
+        ["strip", model, "-o", stripped],
+        ["replace", stripped, "--from", "w.safetensors", "-o", out],
+        ["diff", model, out],
+        ["repack", model, "--storage", "resource", "-o", out],
+        ["diff", model, out],
+    ):
+        seconds, memory = run_tool(*command)
+        print_row(command[0], show_time(seconds), f"{memory / MIB:.0f} MiB",
+                  "yes" if memory < limit else "NO")
+        if command[0] == "diff":
+            os.remove(out)
+    os.remove("w.safetensors")
+
+
+def memory():
+    run_commands(models.weighty_text(), "1 GiB of text, 32 tensors of 16 MiB", (16 + 64) * MIB)
+    model = Path("huge.mlirbc")
+    models.write_safetensors("huge.safetensors", 72, 16 * MIB)
+    run_tool("convert", "huge.safetensors", "-o", model)
+    os.remove("huge.safetensors")
+    run_commands(model, "4.5 GiB of bytecode, 72 tensors of 64 MiB", (64 + 64) * MIB)
+    model.unlink()
+
+
+def size():
+    library = Path(os.environ["MLATTR_BUILD_DIR"]) / "mlattr/libmlattr-1.0.so"
+    subprocess.run(["strip", library, "-o", "stripped.so"], check=True)
+    print(f"\nThe stripped library takes {os.path.getsize('stripped.so') // 1024} KiB.")
+
+
+SECTIONS = [growth, memory, size]

@@ -1,0 +1,53 @@
+"""usage: run.py BUILD_FOLDER [ROW...]
+
+Times mlattr beside its peers and beside the floor, a plain read, write or copy of the same bytes.
+Prints Markdown tables. It needs about 16 GiB of disk in the build folder.
+"""
+
+import os
+import sys
+import tempfile
+
+from harness import MIB, print_heading, print_row, show_time
+
+
+def print_speeds(rows):
+    print_heading("Work", "mlattr", "Peer", "Ratio", "Goal", "Floor", "Added memory, and peer's")
+    for row in rows:
+        for title, goal, peer_name, ours, peer, floor in row():
+            if ours.digest != peer.digest:
+                sys.exit(f"{title}: mlattr and {peer_name} give different results")
+            ratio = peer.seconds / ours.seconds
+            print_row(
+                title,
+                show_time(ours.seconds),
+                f"{peer_name} {show_time(peer.seconds)}",
+                f"{ratio:.1f}×" if ratio < 100 else f"{ratio:.0f}×",
+                "" if goal is None else f"{goal}×" + (", MISSED" if ratio < goal else ""),
+                show_time(floor.seconds) if floor else "",
+                "" if "process" in title else f"{ours.memory / MIB:.0f}, {peer.memory / MIB:.0f} MiB",
+            )
+
+
+def main():
+    build, *chosen = sys.argv[1:]
+    os.environ["MLATTR_BUILD_DIR"] = build
+    import limits
+    import speed
+
+    names = [job.__name__ for job in speed.ROWS + limits.SECTIONS]
+    if set(chosen) - set(names):
+        sys.exit("the rows are: " + ", ".join(names))
+
+    def select(jobs):
+        return [job for job in jobs if job.__name__ in (chosen or names)]
+
+    with tempfile.TemporaryDirectory(dir=build) as scratch:
+        os.chdir(scratch)
+        if select(speed.ROWS):
+            print_speeds(select(speed.ROWS))
+        for section in select(limits.SECTIONS):
+            section()
+
+
+main()
