@@ -46,8 +46,10 @@ class Inspector.ConstantList : Object {
     }
 
     public void search (string text) {
-        filter.folded_text = text.casefold ();
-        filter.changed (DIFFERENT);
+        if (filter.folded_text != text.casefold ()) {
+            filter.folded_text = text.casefold ();
+            filter.changed (DIFFERENT);
+        }
         check_settled ();
     }
 

@@ -11,6 +11,10 @@ class Inspector.Sidebar : Gtk.Box {
     Gtk.SingleSelection selection;
     Mlattr.Document? document;
 
+    // What is to happen once the list has settled.
+    bool wants_top;
+    bool wants_first_match;
+
     /** Stays chosen while a search hides it. */
     public Mlattr.Constant? constant { get; private set; }
 
@@ -29,6 +33,7 @@ class Inspector.Sidebar : Gtk.Box {
             }
         });
         list_view.model = selection;
+        list.notify["order"].connect (() => wants_top = true);
         list.settled.connect (on_settled);
         search_entry.set_key_capture_widget (list_view);
     }
@@ -52,18 +57,38 @@ class Inspector.Sidebar : Gtk.Box {
     }
 
     void on_settled () {
-        var n_items = selection.get_n_items ();
+        no_results.visible = selection.get_n_items () == 0;
+        if (selection.selected_item == null) {
+            restore_selection ();
+        }
+        if (wants_top) {
+            scroll_to (0);
+        }
+        if (wants_first_match) {
+            choose (0);
+        }
+        wants_top = wants_first_match = false;
+    }
 
-        no_results.visible = n_items == 0;
-        for (uint i = 0; i < n_items && constant != null && selection.selected_item == null; i++) {
+    void restore_selection () {
+        for (uint i = 0; i < selection.get_n_items (); i++) {
             if (selection.get_item (i) == constant) {
                 selection.selected = i;
+                scroll_to (i);
+                return;
             }
+        }
+    }
+
+    void scroll_to (uint position) {
+        if (position < selection.get_n_items ()) {
+            list_view.activate_action ("list.scroll-to-item", "u", position);
         }
     }
 
     [GtkCallback]
     void on_search_changed () {
+        wants_top = search_entry.text != "";
         list.search (search_entry.text);
     }
 
@@ -75,8 +100,8 @@ class Inspector.Sidebar : Gtk.Box {
 
     [GtkCallback]
     void on_search_activated () {
+        wants_first_match = true;
         on_search_changed ();
-        choose (0);
     }
 
     [GtkCallback]

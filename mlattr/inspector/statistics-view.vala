@@ -6,6 +6,7 @@ class Inspector.StatisticsView : Gtk.Box {
         selection_mode = NONE,
         homogeneous = true,
         min_children_per_line = 3,
+        column_spacing = 12,
         row_spacing = 6,
     };
     Gtk.Box chart = new Gtk.Box (VERTICAL, 3);

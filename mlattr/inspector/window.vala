@@ -157,7 +157,7 @@ class Inspector.Window : Adw.ApplicationWindow {
         pages.visible_child_name = choose_page ();
         back_button.visible = leaflet.folded && leaflet.visible_child != sidebar;
         open_button.visible = !back_button.visible;
-        save_button.visible = is_modified;
+        save_button.visible = is_modified && !leaflet.folded;
 
         enable ("open", !commands.is_busy);
         enable ("save", is_ready && is_modified);

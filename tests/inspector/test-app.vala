@@ -107,6 +107,10 @@ void test_browse () throws Error {
     driver.expect ("No Results Found");
     driver.search ("");
     wait_until ("the selection to return", () => driver.rows.is_selected (2));
+
+    driver.search ("2.w");
+    Signal.emit_by_name (driver["search_entry"], "activate");
+    driver.expect ("memref<32x10xf32, strided<[10, 1]>>");
     driver.close ();
 }
 
@@ -419,6 +423,7 @@ void test_many_constants () throws Error {
     driver.expect ("100000");
     driver.sort ("name");
     wait_until ("the sort", () => driver.rows.is_selected (99999) && driver.get_name (9) == "w10");
+    driver.expect ("w1");
     driver.search ("w9999");
     driver.expect_rows ("w9999 w99990 w99991 w99992 w99993 w99994 "
                         + "w99995 w99996 w99997 w99998 w99999");
