@@ -14,7 +14,7 @@ if import('fs').is_dir(mlir_root / 'include/mlir-c')
       c_args: ['-isystem', mlir_root / 'include'],
       link_args: [
         '-Wl,--whole-archive', mlir_archives, '-Wl,--no-whole-archive',
-        '-L' + mlir_root / 'lib', '-lMLIR', '-lLLVM', '-lstdc++',
+        '-L' + mlir_root / 'lib', '-lMLIR', '-l:libLLVM.so.22.1', '-lstdc++',
       ],
       build_rpath: mlir_root / 'lib',
       build_by_default: false,

@@ -2,12 +2,14 @@
 
 import ctypes
 import hashlib
+import importlib.util
 import mmap
 import os
+import pickle
 import subprocess
+import sys
 from pathlib import Path
 
-import ml_dtypes
 import mlattr
 import numpy as np
 from gi.repository import Gio, Mlattr
@@ -16,7 +18,8 @@ import models
 from harness import MIB, measure
 
 BUILD = Path(os.environ["MLATTR_BUILD_DIR"]) / "tests/benchmarks"
-DIGITS = Path(__file__).resolve().parents[2] / "docs/examples/digits.mlirbc"
+HERE = Path(__file__).resolve().parent
+DIGITS = HERE.parents[1] / "docs/examples/digits.mlirbc"
 subject = ctypes.CDLL(BUILD / "libsubject.so")
 
 
@@ -116,7 +119,7 @@ def print_row(title, goal, text):
     """Times printing to /dev/null, so that no disk is measured, and compares real files after."""
     def print_ours(attribute, path):
         stream = Gio.File.new_for_path(path).append_to(0, None)
-        Mlattr.Attribute.print(attribute, stream, None)
+        Mlattr.Attribute.print_(attribute, stream, None)
         return attribute
 
     def parse_in_mlir():
@@ -211,18 +214,34 @@ def starting():
            run("mlattr", "list", DIGITS), run("mlir-opt-22", DIGITS), run("cat", DIGITS))
 
 
-def converting():
+def convert_both_ways(name, dtype, goal, peer):
     wide = models.weights(16 * MIB)
-    for name, dtype, goal in (("f16", np.float16, 3), ("f8E4M3FN", ml_dtypes.float8_e4m3fn, 6),
-                              ("bf16", ml_dtypes.bfloat16, 1)):
-        peer = "numpy" if dtype is np.float16 else "ml_dtypes"
-        for source, target, array, result in (("f32", name, wide, dtype),
-                                              (name, "f32", wide.astype(dtype), np.float32)):
-            view = mlattr.DenseElementsAttr.get(array).view
-            yield (f"{source} to {target}, 16M values", goal, peer,
-                   measure(lambda: view.convert(target), lambda done: done.tobytes()),
-                   measure(lambda: array.astype(result), raw),
-                   copy_plainly(array.size * np.dtype(result).itemsize))
+    for source, target, array, result in (("f32", name, wide, dtype),
+                                          (name, "f32", wide.astype(dtype), np.float32)):
+        view = mlattr.DenseElementsAttr.get(array).view
+        yield (f"{source} to {target}, 16M values", goal, peer,
+               measure(lambda: view.convert(target), lambda done: done.tobytes()),
+               measure(lambda: array.astype(result), raw),
+               copy_plainly(array.size * np.dtype(result).itemsize))
+
+
+def converting():
+    return convert_both_ways("f16", np.float16, 3, "numpy")
+
+
+def converting_narrow():
+    """Debian 12 has no ml_dtypes, so these rows may need the Python that the tests are given."""
+    other = os.environ.pop("MLATTR_TEST_PYTHON", None)
+    if importlib.util.find_spec("ml_dtypes"):
+        import ml_dtypes
+
+        yield from convert_both_ways("f8E4M3FN", ml_dtypes.float8_e4m3fn, 6, "ml_dtypes")
+        yield from convert_both_ways("bf16", ml_dtypes.bfloat16, 1, "ml_dtypes")
+    elif other:
+        code = "import pickle, speed, sys; pickle.dump([*speed.converting_narrow()], sys.stdout.buffer)"
+        yield from pickle.loads(subprocess.check_output([other, "-c", code], cwd=HERE))
+    else:
+        print("skipped f8 and bf16: set MLATTR_TEST_PYTHON to a Python with ml_dtypes", file=sys.stderr)
 
 
 def summarizing():
@@ -272,4 +291,4 @@ def converting_operations():
 
 
 ROWS = [opening, decoding_hex, printing, parsing, replacing, listing, starting, converting,
-        summarizing, transposing, making_types, converting_operations]
+        converting_narrow, summarizing, transposing, making_types, converting_operations]
