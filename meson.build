@@ -29,6 +29,7 @@ math_dep = cc.find_library('m', required: false)
 
 add_project_arguments(
   '-D_GNU_SOURCE',
+  get_option('optimization') in ['0', '1', 'g'] ? [] : '-DG_DISABLE_CAST_CHECKS',
   '-DG_LOG_DOMAIN="Mlattr"',
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',

@@ -36,6 +36,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrSink, mlattr_sink_clear)
 void mlattr_sink_make_room (MlattrSink *self, gsize size);
 void mlattr_sink_write_large (MlattrSink *self, gconstpointer data, gsize size);
 
+/* Stores up to MLATTR_MAX_DIGITS decimal digits, without a NUL, and returns how many. */
+#define MLATTR_MAX_DIGITS 20
+gsize mlattr_spell_unsigned (guint64 number, char *digits);
+
 /* These write decimal digits. */
 void mlattr_sink_write_unsigned (MlattrSink *self, guint64 number);
 void mlattr_sink_write_signed (MlattrSink *self, gint64 number);

@@ -100,16 +100,23 @@ mlattr_sink_write_large (MlattrSink *self, gconstpointer data, gsize size)
     mlattr_sink_write (self, (const guint8 *) data + done, MIN (size - done, MLATTR_SINK_CHUNK));
 }
 
+gsize
+mlattr_spell_unsigned (guint64 number, char *digits)
+{
+  gsize length = 1;
+
+  for (guint64 power = 10; length < MLATTR_MAX_DIGITS && number >= power; power *= 10)
+    length++;
+  for (gsize i = length; i-- > 0; number /= 10)
+    digits[i] = '0' + number % 10;
+  return length;
+}
+
 void
 mlattr_sink_write_unsigned (MlattrSink *self, guint64 number)
 {
-  char digits[20];
-  gsize start = sizeof digits;
-
-  do
-    digits[--start] = '0' + number % 10;
-  while ((number /= 10) != 0);
-  mlattr_sink_write (self, digits + start, sizeof digits - start);
+  mlattr_sink_commit (
+      self, mlattr_spell_unsigned (number, (char *) mlattr_sink_reserve (self, MLATTR_MAX_DIGITS)));
 }
 
 void

@@ -63,6 +63,12 @@ mlattr_decode_varint (const guint8 *p, const guint8 *end, guint64 *value)
   if ((gsize) (end - p) < length)
     return 0;
 
+  if (G_LIKELY (length < 9 && end - p >= 8))
+    {
+      memcpy (value, p, 8);
+      *value = *value << (64 - 8 * length) >> (64 - 7 * length);
+      return length;
+    }
   for (gsize i = length; i-- > (length == 9);)
     *value = *value << 8 | p[i];
   *value >>= length % 9;

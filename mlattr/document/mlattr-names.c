@@ -68,18 +68,17 @@ mlattr_names_clear (MlattrNames *self)
 char *
 mlattr_names_dup (MlattrNames *self, guint index)
 {
-  g_auto (MlattrSink) sink = { 0 };
+  char text[sizeof GENERATED_PREFIX + MLATTR_MAX_DIGITS] = GENERATED_PREFIX;
 
   if (self->chosen[index] != NULL)
     return g_strdup (self->chosen[index]);
 
-  mlattr_sink_write_string (&sink, GENERATED_PREFIX);
-  mlattr_sink_write_unsigned (&sink, mlattr_source_get_site (self->source, index)->ordinal);
-  mlattr_sink_write_byte (&sink, '\0');
-  if (!g_hash_table_contains (self->by_name, sink.buffer))
-    return g_strdup ((const char *) sink.buffer);
+  mlattr_spell_unsigned (mlattr_source_get_site (self->source, index)->ordinal,
+                         text + strlen (GENERATED_PREFIX));
+  if (!g_hash_table_contains (self->by_name, text))
+    return g_strdup (text);
 
-  GString *name = g_string_new ((const char *) sink.buffer);
+  GString *name = g_string_new (text);
   make_unique (self, name, 1);
   return g_string_free (name, FALSE);
 }

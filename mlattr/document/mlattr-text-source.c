@@ -10,7 +10,7 @@ typedef struct
 {
   MlattrTextSource *self;
   MlattrParser parser;
-  GHashTable *types;     /* MlattrSpan → MlattrShapedType, since models repeat a few types */
+
   GHashTable *resources; /* a key with the type as its own → 1 + its site */
   GHashTable *groups;    /* key → guint */
 } Opening;
@@ -46,18 +46,6 @@ keep (MlattrTextSource *self, gpointer object)
   return object;
 }
 
-/* The text of a type such as `tensor<2xf32>`, in which nothing nests. Empty for any other. */
-static MlattrSpan
-find_simple_type (MlattrLexer *lexer)
-{
-  const char *start = mlattr_lexer_mark (lexer), *p = start;
-  guint n_opened = 0;
-
-  for (; p < lexer->end && (mlattr_is_word_char (*p) || *p == '<'); p++)
-    n_opened += *p == '<';
-  return (MlattrSpan){ start, n_opened == 1 && p < lexer->end && *p == '>' ? p + 1 : start };
-}
-
 static MlattrShapedType *
 read_type (Opening *opening, const MlattrLiteral *literal)
 {
@@ -69,14 +57,7 @@ read_type (Opening *opening, const MlattrLiteral *literal)
                               : NULL;
 
   lexer->p = literal->type;
-  MlattrSpan text = find_simple_type (lexer);
-  MlattrShapedType *type =
-      text.start < text.end ? g_hash_table_lookup (opening->types, &text) : NULL;
-
-  if (type == NULL
-      && (type = keep (opening->self, mlattr_parse_shaped_type (&opening->parser))) != NULL
-      && text.start < text.end)
-    g_hash_table_insert (opening->types, g_memdup2 (&text, sizeof text), type);
+  MlattrShapedType *type = keep (opening->self, mlattr_parse_shaped_type (&opening->parser));
   if (type == NULL || !literal->is_in_global)
     return type;
 
@@ -329,15 +310,12 @@ add_chunk (MlattrTextSource *self, guint chunk_index, guint *position)
 {
   const MlattrChunk *chunk = self->outline.chunks->pdata[chunk_index];
   GArray *literals = self->outline.literals;
-  g_autoptr (GHashTable) types =
-      g_hash_table_new_full (mlattr_span_hash, mlattr_span_equal, g_free, NULL);
+
   g_autoptr (GHashTable) resources =
       g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
   g_autoptr (GHashTable) groups =
       g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, g_free);
-  Opening opening = {
-    self, { peek_at (self, chunk->text.start), chunk }, types, resources, groups
-  };
+  Opening opening = { self, { peek_at (self, chunk->text.start), chunk }, resources, groups };
 
   for (guint i = 0; i < chunk->blobs->len; i++)
     g_hash_table_add (self->keys, g_object_ref (((MlattrBlob *) chunk->blobs->pdata[i])->key));

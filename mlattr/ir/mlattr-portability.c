@@ -4,6 +4,7 @@
 
 #include <mlattr/values/mlattr-values-private.h>
 
+#define SMALL_SIZE 256
 #define ENCODED "it uses an attribute or type in its dialect's private binary encoding"
 
 static const char *
@@ -102,16 +103,20 @@ collect (gpointer value, gpointer data)
   Collector *self = data;
   const MlattrFields *fields = mlattr_fields (value);
 
-  if (fields->n_parts == 0 || !g_hash_table_add (self->seen, value))
+  /* A small value is quicker to look through than to remember. */
+  if (fields->n_parts == 0
+      || (((MlattrImmutable *) value)->expanded_size > SMALL_SIZE
+          && !g_hash_table_add (self->seen, value)))
     return;
 
   for (gsize i = 0; i < fields->n_parts; i++)
     if (fields->parts[i] != NULL)
       collect (fields->parts[i], self);
-  if ((MLATTR_IS_OPAQUE_ATTR (value) || MLATTR_IS_OPAQUE_TYPE (value))
+  if ((mlattr_kind (value) == MLATTR_KIND_OPAQUE_ATTR
+       || mlattr_kind (value) == MLATTR_KIND_OPAQUE_TYPE)
       && refers_to_file (fields->bytes))
     refuse (self, value, "holds a resource or a distinct attribute, which would lose its identity");
-  if (!MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (value))
+  if (mlattr_kind (value) != MLATTR_KIND_DENSE_RESOURCE_ELEMENTS_ATTR)
     return;
 
   MlattrStringAttr *key = mlattr_dense_resource_elements_attr_get_key (value);

@@ -255,13 +255,42 @@ mlattr_parse_optional_type (MlattrParser *self)
   return NULL;
 }
 
+/* The text of a type such as `f32` or `tensor<2x?xf32>`, if it is one in which nothing nests. */
+static MlattrSpan
+find_plain_type (MlattrLexer *lexer)
+{
+  const char *start = mlattr_lexer_mark (lexer), *p = start;
+  gboolean is_open = FALSE;
+
+  for (; p < lexer->end && (mlattr_is_word_char (*p) || *p == (is_open ? '?' : '<')); p++)
+    is_open |= *p == '<';
+  return (MlattrSpan){ start, p + (is_open && p < lexer->end && *p == '>') };
+}
+
+/* Files repeat a few types, so those of a file are made once. */
 gpointer
 mlattr_parse_type (MlattrParser *self)
 {
-  MlattrType *type = mlattr_parse_nested (self, mlattr_parse_optional_type);
+  MlattrSpan text = self->chunk != NULL ? find_plain_type (&self->lexer) : (MlattrSpan){ NULL };
+  MlattrType *type = self->types != NULL && text.start < text.end
+                         ? g_hash_table_lookup (self->types, &text)
+                         : NULL;
 
-  if (type == NULL)
+  if (type != NULL)
+    {
+      self->lexer.p = text.end;
+      return g_object_ref (type);
+    }
+
+  if ((type = mlattr_parse_nested (self, mlattr_parse_optional_type)) == NULL)
     mlattr_lexer_set_expected (&self->lexer, "a type");
+  else if (self->lexer.p == text.end)
+    {
+      if (self->types == NULL)
+        self->types =
+            g_hash_table_new_full (mlattr_span_hash, mlattr_span_equal, g_free, g_object_unref);
+      g_hash_table_insert (self->types, g_memdup2 (&text, sizeof text), g_object_ref (type));
+    }
   return type;
 }
 

@@ -18,6 +18,7 @@ typedef struct
 
   /* Made on first need. */
   GHashTable *aliases; /* where one is defined → its value; NULL if that failed or is under way */
+  GHashTable *types;   /* MlattrSpan → MlattrType */
   GHashTable *blobs;   /* MlattrBlob → GBytes */
   GHashTable *distinct; /* the number in the text → MlattrDistinctAttr */
 } MlattrParser;

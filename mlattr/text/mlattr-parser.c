@@ -17,6 +17,7 @@ mlattr_parser_clear (MlattrParser *self)
 {
   mlattr_lexer_clear (&self->lexer);
   g_clear_pointer (&self->aliases, g_hash_table_unref);
+  g_clear_pointer (&self->types, g_hash_table_unref);
   g_clear_pointer (&self->blobs, g_hash_table_unref);
   g_clear_pointer (&self->distinct, g_hash_table_unref);
 }

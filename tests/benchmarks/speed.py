@@ -155,8 +155,13 @@ def printing():
 def parsing():
     text = f"dense<[{models.decimals(10**6)}]> : tensor<1000000xf32>"
     encoded = text.encode()
+    subject.subject_parse.restype = subject.g_bytes_get_data.restype = Handle
+
+    def check(data):
+        return ctypes.string_at(subject.g_bytes_get_data(data, None), 4 * 10**6)
+
     yield ("parse a million decimal f32", 40, "MLIR",
-           measure(lambda: mlattr.Attribute.parse(text), raw),
+           measure(lambda: subject.subject_parse(encoded), check, repeats=1, processes=7),
            measure_mlir(lambda mlir: mlir.array(mlir.parse(encoded), 10**6), raw),
            copy_plainly(len(text)))
 

@@ -2,9 +2,10 @@
 
 #include <mlattr/mlattr.h>
 
-/* The rows in which Python's own cost for each call would be all that is measured. */
+/* The rows in which Python's own costs would hide the library's. */
 
 int subject_list (const char *path);
+GBytes *subject_parse (const char *text);
 void subject_make_types (int count);
 
 /* Asks each constant what `mlattr list` does, and returns how many have an answer. */
@@ -23,6 +24,15 @@ subject_list (const char *path)
                && mlattr_constant_get_size (constant) > 0;
     }
   return count;
+}
+
+/* Python would copy the text twice before the parser saw it. MLIR's side is spared that too. */
+GBytes *
+subject_parse (const char *text)
+{
+  g_autoptr (MlattrAttribute) value = mlattr_attribute_parse (text, NULL);
+
+  return g_bytes_ref (mlattr_dense_elements_attr_get_raw_data (MLATTR_DENSE_ELEMENTS_ATTR (value)));
 }
 
 void
