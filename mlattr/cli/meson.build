@@ -20,6 +20,7 @@ mlattr_tool = executable(
   dependencies: [mlattr_dep, dependency('gio-unix-2.0'), json_dep, math_dep],
   install: true,
   install_dir: is_wheel ? package_dir : get_option('bindir'),
+  build_rpath: package_rpath, # meson-python 0.12 packs the file as it was built
   install_rpath: package_rpath,
 )
 meson.override_find_program('mlattr', mlattr_tool)
