@@ -10,21 +10,28 @@ function make(plan) {
         return plan.map(make);
     if (plan?.bare)
         return new Mlattr[plan.bare]();
-    if (plan?.parse)
-        return Mlattr[plan.parse[0]].parse(plan.parse[1]);
-    if (plan?.bytes || plan?.data)
-        return new Uint8Array(plan.bytes ?? plan.data);
-    if (plan?.stream)
+    if (plan?.call) {
+        const [owner, name, ...args] = plan.call;
+        return Mlattr[owner][name](...make(args));
+    }
+    if (plan?.bytes)
+        return new Uint8Array(plan.bytes);
+    if (plan?.file)
+        return Gio.File.new_for_path(plan.file);
+    if (plan?.stream === 'input')
+        return new Gio.MemoryInputStream();
+    if (plan?.stream === 'output')
         return Gio.MemoryOutputStream.new_resizable();
     return plan;
 }
 
 const [, contents] = GLib.file_get_contents('calls.json');
 for (const call of JSON.parse(new TextDecoder().decode(contents))) {
-    const owner = Mlattr[call.class], instance = make(call.instance);
+    const owner = call.class ? Mlattr[call.class] : Mlattr;
+    const instance = make(call.instance), args = make(call.arguments);
     const method = (instance === null ? owner : owner.prototype)[call.name];
     try {
-        method.apply(instance ?? owner, make(call.arguments));
+        method.apply(instance ?? owner, args);
         print('done');
     } catch (error) {
         if (!(error instanceof GLib.Error))

@@ -8,26 +8,36 @@ import mlattr
 from gi.repository import Gio, GObject, Mlattr
 
 
+def find_function(owner, name):
+    """The introspected function, even where the package gives its name to something else."""
+    names = vars(getattr(mlattr, owner) if owner else mlattr)
+    return next(names[key] for key in (f"_c_{name}", name, f"{name}_") if key in names)
+
+
 def make(plan):
     match plan:
         case list():
             return [make(item) for item in plan]
         case {"bare": name}:
             return GObject.new(getattr(Mlattr, name))
-        case {"parse": [name, text]}:
-            return getattr(mlattr, name).parse(text)
-        case {"bytes": numbers} | {"data": numbers}:
+        case {"call": [owner, name, *arguments]}:
+            return find_function(owner, name)(*make(arguments))
+        case {"bytes": numbers}:
             return bytes(numbers)
-        case {"stream": _}:
+        case {"file": path}:
+            return Path(path)
+        case {"stream": "input"}:
+            return Gio.MemoryInputStream()
+        case {"stream": "output"}:
             return Gio.MemoryOutputStream.new_resizable()
     return plan
 
 
 for call in json.loads(Path("calls.json").read_text()):
-    owner, instance = getattr(mlattr, call["class"]), make(call["instance"])
-    function = vars(owner).get(f"_c_{call['name']}") or vars(owner)[call["name"]]
+    function = find_function(call["class"], call["name"])
+    instance, arguments = make(call["instance"]), make(call["arguments"])
     try:
-        repr(function(*([] if instance is None else [instance]), *make(call["arguments"])))
+        repr(function(*arguments) if instance is None else function(instance, *arguments))
         print("done", flush=True)
     except mlattr.Error:
         print("refused", flush=True)

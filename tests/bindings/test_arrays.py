@@ -6,6 +6,7 @@ import ctypes
 import gc
 import hashlib
 import pickle
+import random
 import sys
 import weakref
 from fractions import Fraction
@@ -204,6 +205,31 @@ def test_views_index_as_numpy_does(key):
     assert part.tolist() == part.convert("f16").tolist() == given[key].tolist()
 
 
+def random_index(rng, size):
+    if size and rng.random() < 0.15:
+        return rng.randrange(-size, size)
+    bounds = [rng.randint(-size - 1, size + 1) if rng.random() < 0.2 else None for _ in range(2)]
+    return slice(*bounds, rng.choice([None, 1, 2, 3, -1, -2]))
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i2", "f4", "i8", "c16"])
+def test_random_subviews_of_views_hold_what_numpy_slices_do(dtype):
+    rng, n_filled = random.Random(dtype), 0
+    for _ in range(300):
+        shape = [rng.randint(1, 9) for _ in range(rng.randint(1, 4))]
+        expected = (np.arange(np.prod(shape)) % 127).astype(dtype).reshape(shape)
+        view = dense(expected).view
+        for _ in range(3):
+            order = rng.sample(range(expected.ndim), expected.ndim)
+            key = (*(random_index(rng, expected.shape[dim]) for dim in order), ...)
+            view, expected = view.transpose(order)[key], expected.transpose(order)[key]
+            assert (view.shape, view.tobytes()) == (expected.shape, expected.tobytes())
+            assert np.array_equal(np.asarray(view), expected)
+            assert view.convert("complex<f32>").tolist() == expected.tolist()
+            n_filled += expected.size > 1
+    assert n_filled > 300
+
+
 def test_views_refuse_bad_indices():
     view = dense([[1, 2]]).view
     assert view[0, -1] == 2 and [row.tolist() for row in view.T] == [[1], [2]]
@@ -222,6 +248,15 @@ def test_statistics_and_differences():
     assert (found.n_finite, found.n_zeros, found.n_nans, found.n_infinities) == (4, 1, 1, 1)
     assert found.std == pytest.approx(np.std([0, 1, 2, 5]))
     assert dense([1, 2, 3]).compare(dense([1, 4, 2])) == (2, 2)
+
+
+def test_an_overview_holds_the_peak_of_each_block():
+    given = np.random.default_rng(0).normal(size=(8, 12))
+    overview = dense(given).overview([0, 1], max_side=4)
+    assert (overview.shape, overview.block_size) == ((4, 4), (2, 3))
+    peaks = np.abs(given).reshape(4, 2, 4, 3).max(axis=(1, 3))
+    assert np.array_equal(np.abs(overview.values), peaks.ravel())
+    assert given.ravel()[overview.indices].tolist() == overview.values
 
 
 @pytest.mark.parametrize("dtype", ["i1", "u8", "f2", "f4", "c16"])

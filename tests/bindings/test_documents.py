@@ -6,10 +6,12 @@ import gc
 import multiprocessing
 import pickle
 from collections.abc import Mapping
+from functools import partial
 
 import mlattr as m
 import numpy as np
 import pytest
+from gi.repository import Gio, GLib
 
 NAMES = ["fc1.weight", "fc1.bias", "fc2.weight", "fc2.bias"]
 
@@ -19,8 +21,13 @@ def model(digits):
     return m.load(digits)
 
 
-def total(value):
-    return float(np.asarray(value).sum(dtype=np.float64))
+def finish(start):
+    """Runs the main loop until an asynchronous call ends, and returns its result."""
+    results = []
+    start(lambda source, result: results.append(result))
+    while not results:
+        GLib.MainContext.default().iteration(True)
+    return results[0]
 
 
 def test_a_document_is_a_mapping(model):
@@ -102,10 +109,32 @@ def test_a_failed_export_leaves_no_file(model, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_loading_and_saving_in_a_thread(model, digits, tmp_path):
+    path, reports = tmp_path / "copy.mlirbc", []
+    model.save_finish(finish(partial(model.save_async, path, None, lambda *n: reports.append(n))))
+    assert reports[-1] == (digits.stat().st_size,) * 2
+    again = m.Document.load_finish(finish(partial(m.Document.load_async, path, None, None)))
+    assert again.tobytes() == digits.read_bytes()
+
+    cancelled = Gio.Cancellable()
+    cancelled.cancel()
+    with pytest.raises(OSError) as raised:
+        m.Document.load_finish(finish(partial(m.Document.load_async, path, cancelled, None)))
+    assert raised.value.code == Gio.IOErrorEnum.CANCELLED
+
+
+def test_functions_outside_classes(model, tmp_path):
+    model.save_safetensors(tmp_path / "weights")
+    assert m.is_safetensors(m.map_file(tmp_path / "weights"))
+    assert not m.is_safetensors(model.tobytes())
+    assert m.escape_text(b"a\n\xff") == r"a\0A\FF"
+    assert m.format_element(m.FloatAttr.get_f32(0.1)) == "0.1"
+
+
 def test_copies_of_a_document_are_edited_apart(model):
     for other in (copy.copy(model), copy.deepcopy(model), pickle.loads(pickle.dumps(model))):
         other.strip("fc1.bias", zeros=True)
-        assert total(other["fc1.bias"]) == 0 != total(model["fc1.bias"])
+        assert not np.any(other["fc1.bias"]) and np.any(model["fc1.bias"])
 
 
 def test_values_cross_multiprocessing(model):
@@ -150,4 +179,7 @@ def test_generic_operations():
     inner = block.append(m.Operation.create("my.inner", ["f32"], block.arguments))
     assert list(outer.body) == [inner] and inner.result.owner is inner and inner.parent is outer
     assert '"my.inner"(%arg0) : (i8) -> f32' in str(outer)
+    assert str(inner) == '"my.inner"(...) : (i8) -> f32'
+    with pytest.raises(ValueError, match="uses a value"):
+        inner.get_asm()
     assert [op.name for op in m.loads(outer.tobytes()).root.walk()][-2:] == ["my.outer", "my.inner"]

@@ -21,16 +21,35 @@ HERE = Path(__file__).parent
 GIR = Path(os.environ["MLATTR_BUILD_DIR"]) / "mlattr/Mlattr-1.0.gir"
 MOST_CALLS = 80
 FAR = 2**53 - 1
+MODULE = """memref.global @a : memref<2xi8> = dense<[1, 2]>
+func.func @f(%x: i8) -> i8 { return %x : i8 }"""
 
-# Values as the drivers read them: {"bare": class}, {"parse": [class, text]} or {"bytes": [...]}.
-PARSED = {
-    "IntegerType": ["i8"],
-    "TupleType": ["tuple<i1, f32>"],
-    "MemRefType": ["memref<2x3xf32>", "memref<?xi8, affine_map<(i) -> (i mod 2)>>"],
-    "RankedTensorType": ["tensor<2xi8>"],
-    "ArrayAttr": ["[1, 2]"],
-    "StringAttr": ['"name"'],
-    "DenseElementsAttr": ["dense<[1, 2]> : tensor<2xi8>"],
+
+def made(*call):
+    return {"call": call}
+
+
+def parsed(owner, *texts):
+    return [made(owner, "parse", text) for text in texts]
+
+
+def encoded(text):
+    return {"bytes": list(text.encode())}
+
+
+# Values as the drivers' make() reads them. Every class is also tried bare.
+INSTANCES = {
+    "IntegerType": parsed("Type", "i8"),
+    "TupleType": parsed("Type", "tuple<i1, f32>"),
+    "MemRefType": parsed("Type", "memref<2x3xf32>", "memref<?xi8, affine_map<(i) -> (i mod 2)>>"),
+    "RankedTensorType": parsed("Type", "tensor<2xi8>"),
+    "ArrayAttr": parsed("Attribute", "[1, 2]"),
+    "StringAttr": parsed("Attribute", '"name"'),
+    "DenseElementsAttr": parsed("Attribute", "dense<[1, 2]> : tensor<2xi8>"),
+    "SparseElementsAttr": parsed("Attribute", "sparse<[[1]], [5]> : tensor<2xi8>"),
+    "View": [made("View", "new", encoded("abcdef"), *parsed("Type", "memref<2x3xi8>"))],
+    "Document": [made("Document", "new_from_bytes", encoded(MODULE))],
+    "Operation": parsed("Operation", MODULE),
 }
 PLAIN = {
     "gboolean": [False, True],
@@ -43,7 +62,10 @@ PLAIN = {
     "filename": ["missing"],
     "GLib.Bytes": [{"bytes": [1] * size} for size in (0, 1, 2, 24)],
     "Gio.Cancellable": [],
-    "Gio.OutputStream": [{"stream": True}],
+    "Gio.File": [{"file": "missing/file"}, {"file": "."}],
+    "Gio.InputStream": [{"stream": "input"}],
+    "Gio.OutputStream": [{"stream": "output"}],
+    "ProgressFunc": [],
 }
 
 
@@ -61,41 +83,37 @@ class Api:
         for name, node in self.classes.items():
             if self.is_a(name, base) and not node.get("abstract"):
                 yield {"bare": name}
-                parser = "Type" if self.is_a(name, "Type") else "Attribute"
-                yield from ({"parse": [parser, text]} for text in PARSED.get(name, []))
+                yield from INSTANCES.get(name, [])
 
     def values(self, name):
-        """None for what the drivers cannot make: files and callbacks."""
         members = self.namespace.findall(f"{{*}}enumeration[@name='{name}']/{{*}}member")
         numbers = [int(member.get("value")) for member in members]
-        return PLAIN.get(name, numbers or list(self.instances(name)) or None)
+        return PLAIN.get(name, numbers or list(self.instances(name)))
 
     def choices(self, parameter):
         array = parameter.find("{*}array")
         values = self.values((parameter if array is None else array).find("{*}type").get("name"))
-        if values is None:
-            return None
         if array is not None:
             values = [[], *([value] * length for value in values[:6] for length in (1, 2, 3))]
             if array.find("{*}type").get("name") == "guint8":
-                values = [{"data": value} for value in values]
+                values = [{"bytes": value} for value in values]
         return values + [None] * (parameter.get("nullable") == "1")
 
     def calls(self, owner, function):
         parameters = function.findall("{*}parameters/{*}parameter")
         arrays = function.findall(".//{*}array[@length]")
-        lengths = {int(array.get("length")) for array in arrays}
+        hidden = {int(array.get("length")) for array in arrays}
+        hidden |= {int(item.get("closure")) for item in parameters if item.get("closure")}
         passed = [
             parameter
             for i, parameter in enumerate(parameters)
-            if i not in lengths and parameter.get("direction") != "out"
+            if i not in hidden and parameter.get("direction") != "out"
         ]
         choices = [self.choices(parameter) for parameter in passed]
-        if None in choices:
-            return
-
         is_method = function.tag.endswith("method")
         choices.insert(0, list(self.instances(owner)) if is_method else [None])
+        assert all(choices), f"PLAIN lacks values for an argument of {function.get('name')}"
+
         chosen = list(itertools.islice(itertools.product(*choices), MOST_CALLS + 1))
         if len(chosen) > MOST_CALLS:
             pick = random.Random(0).choice
@@ -112,10 +130,12 @@ class Api:
             }
 
     def plan(self):
-        for name, node in self.classes.items():
+        """All but the asynchronous functions, which need a main loop and have their own tests."""
+        for name, node in [*self.classes.items(), (None, self.namespace)]:
             for kind in ("constructor", "function", "method"):
                 for function in node.findall(f"{{*}}{kind}"):
-                    yield from self.calls(name, function)
+                    if not function.get("name").endswith(("_async", "_finish")):
+                        yield from self.calls(name, function)
 
 
 def is_wrong(arguments):

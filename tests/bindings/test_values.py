@@ -5,6 +5,7 @@ import copy
 import pickle
 from collections.abc import Mapping
 
+import gi
 import mlattr as m
 import pytest
 from gi.repository import GLib, Mlattr
@@ -87,11 +88,19 @@ def test_a_built_value_is_the_parsed_one(value, text):
         assert pickle.loads(pickle.dumps(value, protocol)) == value
 
 
-def test_every_introspected_class_has_a_python_class():
-    names = [n for n in dir(Mlattr) if n[0] != "_" and hasattr(getattr(Mlattr, n), "props")]
-    assert len(names) > 50
-    for name in names:
+def test_the_package_has_the_whole_introspected_api():
+    infos = gi.Repository.get_default().get_infos("Mlattr")
+    names = {info.get_name() for info in infos if not info.get_name().endswith(("Class", "Func"))}
+    assert names - set(m.__all__) == set()
+
+    classes = [name for name in names if hasattr(getattr(Mlattr, name), "props")]
+    assert len(classes) > 50
+    for name in classes:
         assert getattr(Mlattr, name).__gtype__.pytype is getattr(m, name)
+
+
+def test_all_lists_the_public_names():
+    assert sorted(m.__all__) == sorted(name for name in vars(m) if not name.startswith("_"))
 
 
 def test_constants():
@@ -202,6 +211,7 @@ def test_errors_have_codes():
         "m.IntegerAttr.new('i64', None)",
         "m.SymbolRefAttr.get('name')",
         "m.MemRefType()",
+        "reversed(m.Attribute.parse('{a}'))",
     ],
 )
 def test_nothing_is_coerced(source):

@@ -16,6 +16,9 @@ from ._attributes import (
     UnitAttr,
 )
 from ._base import Immutable
+from ._builder import Builder
+from ._calls import checked_function as _checked_function
+from ._document import Constant, Document, Weights, load, load_safetensors, loads
 from ._elements import (
     DenseArrayAttr, DenseBoolArrayAttr, DenseElementsAttr, DenseF32ArrayAttr, DenseF64ArrayAttr,
     DenseFPElementsAttr, DenseI16ArrayAttr, DenseI32ArrayAttr, DenseI64ArrayAttr, DenseI8ArrayAttr,
@@ -26,7 +29,12 @@ from ._errors import (
     BadIndexError, Error, FileError, FilePermissionError, InvalidError, MissingFileError,
     MissingKeyError,
 )
+from ._files import (
+    SaveStream, is_safetensors, load_npy, map_file, read_file, read_stream, save_npy,
+)
 from ._locations import CallSiteLoc, FileLineColLoc, FusedLoc, Location, NameLoc, UnknownLoc
+from ._operations import Block, Operation, Region, SsaValue, Value
+from ._overview import Overview
 from ._shaped import (
     MemRefType, RankedTensorType, ShapedType, UnrankedMemRefType, UnrankedTensorType, VectorType,
 )
@@ -40,22 +48,14 @@ from ._types import (
 )
 from ._view import Statistics, View
 
-if hasattr(_C, 'Builder') and hasattr(_C.Builder, 'props'):
-    from ._builder import Builder
-if hasattr(_C, 'Document') and hasattr(_C.Document, 'props'):
-    from ._document import (
-        Constant, Document, SaveStream, Weights, load, load_npy, load_safetensors, loads, save_npy,
-    )
-if hasattr(_C, 'Operation') and hasattr(_C.Operation, 'props'):
-    from ._operations import Block, Operation, Region, SsaValue, Value
 AffineKind = _C.AffineKind
 DataError = _C.DataError
-FileFormat = getattr(_C, "FileFormat", None)
+FileFormat = _C.FileFormat
 FloatFormat = _C.FloatFormat
 Signedness = _C.Signedness
-Storage = getattr(_C, "Storage", None)
+Storage = _C.Storage
 
-BYTECODE_VERSION: int = getattr(_C, "BYTECODE_VERSION", 6)
+BYTECODE_VERSION: int = _C.BYTECODE_VERSION
 MAX_AFFINE_INPUTS: int = _C.MAX_AFFINE_INPUTS
 MAX_ALIGNMENT: int = _C.MAX_ALIGNMENT
 MAX_ELEMENT_WIDTH: int = _C.MAX_ELEMENT_WIDTH
@@ -67,6 +67,9 @@ DYNAMIC = None
 
 MLIRError = Error
 data_error_quark = _C.data_error_quark
+escape_text = _checked_function(_C.escape_text)
+format_element = _checked_function(_C.format_element)
+storage_to_string = _checked_function(_C.storage_to_string)
 
 __all__ = [
     "AffineAddExpr", "AffineBinaryExpr", "AffineCeilDivExpr", "AffineConstantExpr", "AffineDimExpr",
@@ -87,10 +90,11 @@ __all__ = [
     "IntegerType", "InvalidError", "Location", "MAX_AFFINE_INPUTS", "MAX_ALIGNMENT",
     "MAX_ELEMENT_WIDTH", "MAX_EXPANSION", "MAX_INTEGER_WIDTH", "MAX_NESTING", "MAX_RANK",
     "MLIRError", "MemRefType", "MissingFileError", "MissingKeyError", "NameLoc", "NoneType",
-    "OpaqueAttr", "OpaqueType", "Operation", "RankedTensorType", "Region", "SaveStream",
+    "OpaqueAttr", "OpaqueType", "Operation", "Overview", "RankedTensorType", "Region", "SaveStream",
     "ShapedType", "Signedness", "SparseElementsAttr", "SsaValue", "Statistics", "Storage",
     "StridedLayoutAttr", "StringAttr", "SymbolRefAttr", "TupleType", "Type", "TypeAttr", "UnitAttr",
     "UnknownLoc", "UnrankedMemRefType", "UnrankedTensorType", "Value", "VectorType", "View",
-    "Weights", "as_view", "data_error_quark", "from_dlpack", "load", "load_npy", "load_safetensors",
-    "loads", "save_npy",
+    "Weights", "as_view", "data_error_quark", "escape_text", "format_element", "from_dlpack",
+    "is_safetensors", "load", "load_npy", "load_safetensors", "loads", "map_file", "read_file",
+    "read_stream", "save_npy", "storage_to_string",
 ]

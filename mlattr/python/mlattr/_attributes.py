@@ -188,6 +188,8 @@ class ArrayAttr(Attribute, C.ArrayAttr):
 class NamedItems:
     """The methods of a Mapping, whose metaclass cannot be mixed with GObject's."""
 
+    __reversed__ = None
+
     def keys(self: Any) -> KeysView[str]:
         return KeysView(self)
 

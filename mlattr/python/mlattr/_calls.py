@@ -160,5 +160,10 @@ def checked(info: Any, function: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
+def checked_function(function: Any) -> Callable[..., Any]:
+    """Wraps a function outside any class, which is its own info."""
+    return checked(function, function)
+
+
 def needs_checks(info: Any) -> bool:
     return info.can_throw_gerror() or bool(info.get_arguments())

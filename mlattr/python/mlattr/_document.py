@@ -3,19 +3,17 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from gi.repository import Gio, GLib
+from gi.repository import Gio
 
-from ._arrays_in import borrow_view
 from ._arrays_out import memory_of
 from ._attributes import NamedItems
 from ._base import Wrapper
-from ._calls import checked
 from ._elements import DenseElementsAttr, ElementsAttr
-from ._errors import InvalidError, invalid, missing_key, translate
+from ._errors import InvalidError, invalid, missing_key
+from ._files import Path, contents_of, replace_file
 from ._typelib import C
 from ._view import View
 
@@ -23,30 +21,8 @@ if TYPE_CHECKING:
     from ._operations import Operation
     from ._shaped import ShapedType
 
-Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-
-_map_file = checked(C.map_file, C.map_file)
-_read_file = checked(C.read_file, C.read_file)
-
-
-class SaveStream(Wrapper, C.SaveStream):
-    """A stream that replaces a file atomically when it is committed."""
-
-
-def _read(path: Path, mmap: bool) -> Any:
-    return _map_file(path) if mmap else _read_file(path, None)
-
-
-def _save(path: Path, write: Callable[[SaveStream], object]) -> None:
-    stream = SaveStream.new(path)
-    try:
-        write(stream)
-        stream.commit(None)
-    finally:
-        try:
-            stream.close(None)
-        except GLib.Error as error:
-            raise translate(error) from None
+Progress: TypeAlias = Callable[[int, int], object]
+Done: TypeAlias = Callable[[Any, Any], object]
 
 
 def _is_name(name: object) -> bool:
@@ -170,6 +146,21 @@ class Document(Wrapper, NamedItems, C.Document):
         """Writes the file atomically, keeping every byte that no edit touched."""
         self._c_save(path, cancellable)
 
+    # PyGObject wants a tuple of extra arguments for a callback that is not the last.
+
+    @staticmethod
+    def load_async(
+        path: Path, cancellable: Any, progress: Progress | None, callback: Done | None
+    ) -> None:
+        """Loads in a thread. The callback gets None and the result for load_finish()."""
+        Document._c_load_async(path, cancellable, progress, (), callback)
+
+    def save_async(
+        self, path: Path, cancellable: Any, progress: Progress | None, callback: Done | None
+    ) -> None:
+        """Saves in a thread. The callback gets the document and the result for save_finish()."""
+        self._c_save_async(path, cancellable, progress, (), callback)
+
     def tobytes(self) -> bytes:
         """What save() would write."""
         stream = Gio.MemoryOutputStream.new_resizable()
@@ -179,7 +170,7 @@ class Document(Wrapper, NamedItems, C.Document):
 
     def save_safetensors(self, path: Path, names: Iterable[str] | None = None) -> None:
         """Writes the named constants, or all that have data."""
-        _save(path, lambda stream: self.export_safetensors(names, stream, None, None))
+        replace_file(path, lambda stream: self.export_safetensors(names, stream, None, None))
 
     def update(self, weights: Weights | Mapping[str, Any]) -> None:
         """Replaces many constants. From Weights it replaces all or, on an error, none."""
@@ -254,14 +245,4 @@ def loads(data: str | bytes) -> Document:
 
 
 def load_safetensors(path: Path, *, mmap: bool = False) -> Weights:
-    return Weights.new_from_safetensors(_read(path, mmap))
-
-
-def load_npy(path: Path, *, mmap: bool = False) -> View:
-    return View.new_from_npy(_read(path, mmap))
-
-
-def save_npy(path: Path, array: Any) -> None:
-    """Writes a constant, a view or an array as a .npy file, atomically."""
-    view = borrow_view(array)
-    _save(path, lambda stream: view.write_npy(stream, None))
+    return Weights.new_from_safetensors(contents_of(path, mmap))

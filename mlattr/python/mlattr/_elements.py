@@ -13,6 +13,7 @@ from ._attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, to_python
 from ._base import Refinement, resolve_index
 from ._errors import InvalidError, invalid
 from ._lists import flatten
+from ._overview import Overview
 from ._shaped import RankedTensorType, ShapedType
 from ._typelib import C
 from ._types import FloatType, IndexType, IntegerType, Type, TypeLike
@@ -96,6 +97,10 @@ class ElementsAttr(Attribute, ArraySource, C.ElementsAttr):
     def statistics(self, bins: int = 0) -> Statistics:
         """Summarizes the elements, without expanding a splat or a sparse constant."""
         return self.get_statistics(bins, None)
+
+    def overview(self, axes: Sequence[int], through: int = 0, max_side: int = 256) -> Overview:
+        """Reduces to a grid the slice along one or two axes that goes through an element."""
+        return self.get_overview(axes, through, max_side, None)
 
     def compare(self, other: ElementsAttr) -> tuple[int, float]:
         """How many elements differ from those of a constant of the same type, and by how much."""

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from ._arrays_out import memory_of
 from ._attributes import Attribute, DictionaryAttr
 from ._base import Wrapper
-from ._errors import invalid
+from ._errors import InvalidError, invalid
 from ._typelib import C
+from ._types import FunctionType, Type, TypeLike
 
 if TYPE_CHECKING:
-    from ._document import Path
+    from ._files import Path
     from ._locations import Location
-    from ._types import Type, TypeLike
 
 
 class SsaValue(Wrapper, C.SsaValue):
@@ -70,6 +70,9 @@ class Block(Wrapper, C.Block):
     def __iter__(self) -> Iterator[Operation]:
         return iter(self.operations)
 
+    def __repr__(self) -> str:
+        return f"Block({len(self.arguments)} arguments, {len(self.operations)} operations)"
+
 
 class Region(Wrapper, C.Region):
     @property
@@ -88,6 +91,9 @@ class Region(Wrapper, C.Region):
 
     def __iter__(self) -> Iterator[Block]:
         return iter(self.blocks)
+
+    def __repr__(self) -> str:
+        return f"Region({len(self.blocks)} blocks)"
 
 
 class Operation(Wrapper, C.Operation):
@@ -178,7 +184,7 @@ class Operation(Wrapper, C.Operation):
     def get_asm(self, *, print_generic_op_form: bool = False) -> str:
         return self.to_text(print_generic_op_form)
 
-    def tobytes(self, version: int = getattr(C, "BYTECODE_VERSION", 6)) -> bytes:
+    def tobytes(self, version: int = C.BYTECODE_VERSION) -> bytes:
         """The operation as a bytecode file."""
         return memory_of(self.to_bytecode(version)).tobytes()
 
@@ -190,7 +196,14 @@ class Operation(Wrapper, C.Operation):
         self._c_save(path, format, None)
 
     def __str__(self) -> str:
-        return self.get_asm()
+        """The text. Of an inner operation that cannot be written alone, a one-line summary."""
+        try:
+            return self.get_asm()
+        except InvalidError:
+            if self.block is None:
+                raise
+        types = ([value.type for value in values] for values in (self.operands, self.results))
+        return f'"{self.name}"(...) : {FunctionType.get(*types)}'
 
     def __repr__(self) -> str:
         return f"Operation({self.name!r})"

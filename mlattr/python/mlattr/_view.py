@@ -63,8 +63,7 @@ class Statistics(Wrapper, C.Statistics):
         return f"Statistics({', '.join(f'{name}={getattr(self, name):g}' for name in names)})"
 
 
-def _index_per_dimension(key: Any, rank: int) -> list[Any]:
-    indices = list(key) if isinstance(key, tuple) else [key]
+def _index_per_dimension(indices: list[Any], rank: int) -> list[Any]:
     gap = next((i for i, index in enumerate(indices) if index is ...), len(indices))
     before, after = indices[:gap], indices[gap + 1:]
     if len(before) + len(after) > rank:
@@ -156,8 +155,9 @@ class View(Wrapper, ArraySource, C.View):
 
     def __getitem__(self, key: Any) -> Any:
         shape = self.shape
+        indices = list(key) if isinstance(key, tuple) else [key]
         ranges, dropped = [], []
-        for dim, index in enumerate(_index_per_dimension(key, len(shape))):
+        for dim, index in enumerate(_index_per_dimension(indices, len(shape))):
             if isinstance(index, slice):
                 ranges.append(range(shape[dim])[index])
             else:
@@ -170,7 +170,7 @@ class View(Wrapper, ArraySource, C.View):
             [len(taken) for taken in ranges],
             [taken.step if len(taken) > 1 else 1 for taken in ranges],
         )
-        if len(dropped) == len(shape) and key is not ...:
+        if len(dropped) == len(shape) and not any(index is ... for index in indices):
             return to_python(part.get_element(0))
         return part.drop_dimensions(dropped) if dropped else part
 
