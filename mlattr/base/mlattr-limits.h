@@ -9,7 +9,7 @@ G_BEGIN_DECLS
 /**
  * SECTION:mlattr-limits
  * @title: Limits
- * @short_description: The marker for `?`, and the bounds on any input
+ * @short_description: The marker for dynamic sizes, and the bounds on any input
  *
  * The limits lie well above real use, and keep a hostile file from exhausting the stack, memory or
  * time. Input that passes one gets an error that names it.
