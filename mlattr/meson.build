@@ -37,9 +37,11 @@ mlattr_internal_dep = declare_dependency(
   dependencies: library_deps,
 )
 
+# meson-python would read the ".0.so" of the usual name as the tag of an extension module.
 mlattr_library = shared_library(
-  api_name,
+  is_wheel ? 'mlattr' : api_name,
   link_whole: mlattr_internal,
+  include_directories: root_include, # for the pkg-config file of the build folder
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   dependencies: library_deps,
   install: true,
@@ -87,7 +89,7 @@ vapigen = find_program('vapigen', required: get_option('vapi'))
 if gir_scanner.found() and vapigen.found()
   mlattr_vapi = gnome.generate_vapi(
     api_name,
-    sources: mlattr_gir[0],
+    sources: [mlattr_gir[0], 'Mlattr-1.0-custom.vala'],
     packages: 'gio-2.0',
     install: true,
   )

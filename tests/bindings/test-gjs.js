@@ -6,6 +6,8 @@ import GLib from 'gi://GLib';
 import Mlattr from 'gi://Mlattr?version=1.0';
 import System from 'system';
 
+GLib.log_set_always_fatal(GLib.LogLevelFlags.LEVEL_WARNING | GLib.LogLevelFlags.LEVEL_CRITICAL);
+
 Gio._promisify(Mlattr.Document, 'load_async', 'load_finish');
 Gio._promisify(Mlattr.Document.prototype, 'save_async', 'save_finish');
 
@@ -61,6 +63,14 @@ const tests = {
         given[0] = 9;
         copyOut(tensor.get_view(), Float32Array)[1] = 9;
         assertSame(copyOut(tensor.get_view(), Float32Array), [1.5, 2.5]);
+    },
+
+    'a write through toArray() reaches no mapped file'() {
+        const [file] = Gio.File.new_tmp(null);
+        GLib.file_set_contents(file.get_path(), 'abc');
+        Mlattr.map_file(file.get_path()).toArray()[0] = 0;
+        assertSame(new TextDecoder().decode(file.load_contents(null)[1]), 'abc');
+        file.delete(null);
     },
 
     'a bf16 splat reads as floats'() {

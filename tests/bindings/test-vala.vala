@@ -53,7 +53,7 @@ void check_foreach () throws Error {
 
 void check_ranges_past_two_gib () throws Error {
     const uint64 LENGTH = 3221225472;
-    var path = Path.build_filename (DirUtils.make_tmp (null), "sparse");
+    var path = Path.build_filename (DirUtils.make_tmp ("mlattr-XXXXXX"), "sparse");
     var stream = File.new_for_path (path).create (NONE);
 
     stream.truncate ((int64) LENGTH - 2);

@@ -9,28 +9,35 @@ from xml.etree import ElementTree
 
 import pytest
 
+HERE = Path(__file__).parent
 BUILD = Path(os.environ["MLATTR_BUILD_DIR"]) / "mlattr"
 
 
-@pytest.fixture(scope="module")
-def declared(root):
+@pytest.fixture
+def exported(tmp_path):
+    listing = tmp_path / "symbols.txt"
+    subprocess.run([HERE / "list-symbols.sh", BUILD / "libmlattr-1.0.so", listing], check=True)
+    return set(listing.read_text().split())
+
+
+def test_the_exports_are_those_checked_in(exported):
+    changed = exported ^ set((HERE / "symbols.txt").read_text().split())
+    assert not changed, f"{changed}: if meant, run `ninja -C _build/default update-symbols`"
+
+
+def test_the_exports_are_those_that_the_one_header_declares(exported, root):
     included = re.findall(r"#include <(mlattr/.*)>", (root / "mlattr/mlattr.h").read_text())
     text = "".join((root / header).read_text() for header in included)
     functions = re.findall(r"^MLATTR_AVAILABLE_IN_\w+\s[^(;]*?\b(mlattr_\w+) \(", text, re.M)
     classes = re.findall(r"^MLATTR_G_DECLARE_INTERNAL_TYPE \(\w+,\s+(\w+),", text, re.M)
-    return {*functions, *(f"{name}_get_type" for name in classes)}
+    assert exported ^ {*functions, *(f"{name}_get_type" for name in classes)} == set()
 
 
-def test_exactly_the_declared_functions_are_exported(declared):
-    command = ["nm", "--dynamic", "--defined-only", "--just-symbols", BUILD / "libmlattr-1.0.so"]
-    assert set(subprocess.check_output(command, text=True).split()) == declared
-
-
-def test_every_function_is_introspectable(declared):
+def test_every_function_is_introspectable(exported):
     reachable = {
         value
         for node in ElementTree.parse(BUILD / "Mlattr-1.0.gir").iter()
         for key, value in node.items()
         if key.endswith(("}identifier", "}get-type")) and node.get("introspectable") != "0"
     }
-    assert declared - reachable == set()
+    assert exported - reachable == set()

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """The code in the README and in the pages about the languages runs."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -8,7 +9,15 @@ import sys
 
 import pytest
 
-RUNNERS = {"python": [sys.executable], "js": ["gjs", "-m"]}
+BUILD = os.environ["MLATTR_BUILD_DIR"]
+
+# The program that a language needs, and how it runs snippets.LANGUAGE.
+RUNNERS = {
+    "python": (sys.executable, "snippets.python"),
+    "js": ("gjs", "-m snippets.js"),
+    "c": ("cc", "-Wall snippets.c -o snippets $(pkg-config --cflags --libs mlattr-1.0)"),
+    "vala": ("valac", f"--vapidir='{BUILD}/mlattr' --pkg=mlattr-1.0 --pkg=gio-2.0 snippets.vala"),
+}
 
 
 @pytest.mark.parametrize(
@@ -18,16 +27,22 @@ RUNNERS = {"python": [sys.executable], "js": ["gjs", "-m"]}
         ("docs/python.md", "python"),
         ("docs/from-mlir-ir.md", "python"),
         ("docs/javascript.md", "js"),
+        ("docs/c.md", "c"),
+        ("docs/vala.md", "vala"),
     ],
 )
-def test_the_snippets_of_a_page_run_in_order(page, language, root, tmp_path):
-    if not shutil.which(RUNNERS[language][0]):
-        pytest.skip(f"{RUNNERS[language][0]} is not installed")
+def test_the_snippets_of_a_page_run_in_order(page, language, root, tmp_path, monkeypatch):
+    program, arguments = RUNNERS[language]
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
     blocks = re.findall(rf"^```{language}\n(.*?)^```", (root / page).read_text(), re.M | re.S)
     assert blocks
 
     shutil.copytree(root / "docs/examples", tmp_path / "docs/examples")
-    (tmp_path / "snippets").write_text("\n".join(blocks))
-    command = [*RUNNERS[language], "snippets"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stderr) == (0, "")
+    (tmp_path / f"snippets.{language}").write_text("\n".join(blocks))
+    monkeypatch.setenv("PKG_CONFIG_PATH", f"{BUILD}/meson-uninstalled", prepend=":")
+    command = f"'{program}' {arguments}"
+    if language in ("c", "vala"):
+        command += " && ./snippets"
+    done = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
