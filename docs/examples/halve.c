@@ -37,7 +37,8 @@ static gboolean
 print_slice (MlattrView *view, GError **error)
 {
   const gint64 offsets[] = { 1, 0 }, sizes[] = { 1, 3 }, strides[] = { 1, 2 };
-  g_autoptr (MlattrView) slice = mlattr_view_subview (view, offsets, 2, sizes, 2, strides, 2, error);
+  g_autoptr (MlattrView) slice =
+      mlattr_view_subview (view, offsets, 2, sizes, 2, strides, 2, error);
   gsize size;
   g_autofree float *values = slice != NULL ? copy_floats (slice, &size, error) : NULL;
 
