@@ -60,6 +60,8 @@ BUILT = [
     (m.IntegerSet.get(1, 0, [d0 - 1], [False]), "affine_set<(d0) : (d0 - 1 >= 0)>"),
     (m.Location.file("a.py", 1, 2), 'loc("a.py":1:2)'),
     (m.Location.callsite(m.Location.name("f"), [nowhere]), 'loc(callsite("f" at unknown))'),
+    (m.NameLoc.get("a", m.FileLineColLoc.get("b", 1, 2)), 'loc("a"("b":1:2))'),
+    (m.CallSiteLoc.get(m.UnknownLoc.get(), [nowhere]), "loc(callsite(unknown at unknown))"),
     (m.Location.fused(map(m.Location.name, "ab")), 'loc(fused["a", "b"])'),
     (m.DenseElementsAttr.get_splat("tensor<2xi4>", -3), "dense<-3> : tensor<2xi4>"),
     (
@@ -132,6 +134,13 @@ def test_getters():
     assert m.Attribute.parse("-0.0 : f16").bits == 0x8000
     assert m.Attribute.parse('loc("a":1:2 to 3:4)').end_col == 4
     assert (d0 + 3).rhs.value == 3 and isinstance(d0 + 3, m.AffineAddExpr)
+
+
+def test_maps_and_sets():
+    maps = [m.AffineMap.get(2, 0, results) for results in ([d1, d0], [d0, d0], [d0], [d0, d1 + 1])]
+    assert [each.is_permutation for each in maps] == [True, False, False, False]
+    points = m.Attribute.parse("affine_set<(i) : (i >= 0, 9 - i >= 0, i mod 2 == 0)>")
+    assert (points.n_equalities, points.n_inequalities) == (1, 2)
 
 
 def test_subviews():

@@ -210,6 +210,11 @@ class AffineMapAttr(Attribute, C.AffineMapAttr):
     def is_identity(self) -> bool:
         return self._c_is_identity()
 
+    @property
+    def is_permutation(self) -> bool:
+        dims = set(map(AffineExpr.get_dim, range(self.n_dims)))
+        return self.n_inputs == len(self.results) == len(dims) and set(self.results) == dims
+
 
 class IntegerSetConstraint(NamedTuple):
     expr: AffineExpr
@@ -248,6 +253,14 @@ class IntegerSetAttr(Attribute, C.IntegerSetAttr):
             IntegerSetConstraint(expr, self.is_equality(i))
             for i, expr in enumerate(self.get_constraints())
         ]
+
+    @property
+    def n_equalities(self) -> int:
+        return sum(constraint.is_eq for constraint in self.constraints)
+
+    @property
+    def n_inequalities(self) -> int:
+        return len(self.constraints) - self.n_equalities
 
 
 AffineMap = AffineMapAttr

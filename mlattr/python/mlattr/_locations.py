@@ -51,10 +51,12 @@ class Location(Attribute, C.Location):
 
 
 class UnknownLoc(Location, C.UnknownLoc):
-    pass
+    get = staticmethod(Location.unknown)
 
 
 class FileLineColLoc(Location, C.FileLineColLoc):
+    get = staticmethod(Location.file)
+
     @property
     def filename(self) -> str:
         return self.get_filename().value
@@ -77,6 +79,10 @@ class FileLineColLoc(Location, C.FileLineColLoc):
 
 
 class NameLoc(Location, C.NameLoc):
+    @staticmethod
+    def get(name: str, child_loc: Location | None = None) -> NameLoc:
+        return Location.name(name, child_loc)
+
     @property
     def name_str(self) -> str:
         return self.get_name().value
@@ -87,6 +93,8 @@ class NameLoc(Location, C.NameLoc):
 
 
 class CallSiteLoc(Location, C.CallSiteLoc):
+    get = staticmethod(Location.callsite)
+
     @property
     def callee(self) -> Location:
         return self.get_callee()
@@ -97,6 +105,8 @@ class CallSiteLoc(Location, C.CallSiteLoc):
 
 
 class FusedLoc(Location, C.FusedLoc):
+    get = staticmethod(Location.fused)
+
     @property
     def locations(self) -> list[Location]:
         return self.get_locations()
