@@ -118,6 +118,31 @@ get_value (MlattrDocument *document, const char *name)
   return value;
 }
 
+/* The path of an empty folder, which goes away with its files. */
+typedef char Scratch;
+
+static inline Scratch *
+scratch_new (void)
+{
+  return g_dir_make_tmp ("mlattr-test-XXXXXX", NULL);
+}
+
+static inline void
+scratch_free (Scratch *self)
+{
+  g_autoptr (GDir) folder = g_dir_open (self, 0, NULL);
+
+  for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (self, name, NULL);
+      g_unlink (path);
+    }
+  g_rmdir (self);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Scratch, scratch_free)
+
 static inline GBytes *
 finish_stream (GOutputStream *stream)
 {

@@ -11,9 +11,10 @@ typedef struct
   MlattrSource source;
   MlattrOutline outline;
   guint *site_of_literal;
-  GPtrArray *kept;    /* the types and names of the sites */
-  GHashTable *keys;   /* all that literals or blobs use, in any chunk */
-  GHashTable *faults; /* the position of a site → why its type cannot be read */
+  GPtrArray *kept;       /* the types and names of the sites */
+  GHashTable *keys;      /* all that literals or blobs use, in any chunk */
+  guint64 unclosed_line; /* of a literal that is not closed, or 0 */
+  GHashTable *faults;    /* the position of a site → why its type cannot be read */
 } MlattrTextSource;
 
 static inline const MlattrLiteral *

@@ -294,6 +294,8 @@ add_literal (Opening *opening, guint position)
       return;
     }
 
+  if (!literal->is_closed)
+    self->unclosed_line = literal->line;
   if (*fault == NULL && !literal->is_closed)
     (void) mlattr_fail (fault, SYNTAX, "expected '>' to close the literal");
   if (*fault == NULL && literal->kind != MLATTR_LITERAL_RESOURCE)
@@ -435,6 +437,18 @@ source_has_key (MlattrSource *source, MlattrStringAttr *key)
   return g_hash_table_contains (((MlattrTextSource *) source)->keys, key);
 }
 
+static gboolean
+source_check_edit (MlattrSource *source, const MlattrEdit *edit, GError **error)
+{
+  guint64 line = ((MlattrTextSource *) source)->unclosed_line;
+
+  return line == 0 || edit->storage != MLATTR_STORAGE_RESOURCE
+         || mlattr_fail (error, SYNTAX,
+                         "line %" G_GUINT64_FORMAT
+                         ": a literal is not closed, and could swallow the data of a resource",
+                         line);
+}
+
 MlattrSource *
 mlattr_text_source_new (GBytes *bytes, GCancellable *cancellable, GError **error)
 {
@@ -448,6 +462,7 @@ mlattr_text_source_new (GBytes *bytes, GCancellable *cancellable, GError **error
     .read_root = source_read_root,
     .dup_key = source_dup_key,
     .has_key = source_has_key,
+    .check_edit = source_check_edit,
     .write = mlattr_text_source_write,
   };
   g_autoptr (MlattrSource) source = mlattr_source_new (&klass, sizeof (MlattrTextSource), bytes);

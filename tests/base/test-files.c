@@ -2,13 +2,6 @@
 
 #include <tests/helpers.h>
 
-static char *
-make_path (const char *name)
-{
-  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
-  return g_build_filename (g_get_user_cache_dir (), name, NULL);
-}
-
 static MlattrSaveStream *
 begin_save (const char *path, const char *text)
 {
@@ -23,7 +16,8 @@ begin_save (const char *path, const char *text)
 static void
 assert_folder (const char *path, const char *contents, guint n_files)
 {
-  g_autoptr (GDir) folder = g_dir_open (g_get_user_cache_dir (), 0, NULL);
+  g_autofree char *parent = g_path_get_dirname (path);
+  g_autoptr (GDir) folder = g_dir_open (parent, 0, NULL);
   g_autofree char *found = NULL;
 
   g_assert_true (g_file_get_contents (path, &found, NULL, NULL));
@@ -36,7 +30,9 @@ assert_folder (const char *path, const char *contents, guint n_files)
 static void
 test_save_follows_links (void)
 {
-  g_autofree char *path = make_path ("model"), *link = make_path ("link");
+  g_autoptr (Scratch) scratch = scratch_new ();
+  g_autofree char *path = g_build_filename (scratch, "model", NULL),
+                  *link = g_build_filename (scratch, "link", NULL);
   GStatBuf status;
 
   g_assert_true (g_file_set_contents_full (path, "old", -1, 0, 0640, NULL));
@@ -53,7 +49,8 @@ test_save_follows_links (void)
 static void
 test_unfinished_save (void)
 {
-  g_autofree char *path = make_path ("model");
+  g_autoptr (Scratch) scratch = scratch_new ();
+  g_autofree char *path = g_build_filename (scratch, "model", NULL);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
 
   g_assert_true (g_file_set_contents (path, "old", -1, NULL));
@@ -70,13 +67,14 @@ test_unfinished_save (void)
 static void
 test_missing_files (void)
 {
-  g_autofree char *path = make_path ("no/such");
+  g_autoptr (Scratch) scratch = scratch_new ();
+  g_autofree char *path = g_build_filename (scratch, "no/such", NULL);
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
   assert_refused (mlattr_save_stream_new (file, &error), "no/such: No such file");
   assert_refused (mlattr_map_file (path, &error), "no/such: No such file");
   assert_refused (mlattr_read_file (file, NULL, &error), "No such file");
-  assert_refused (mlattr_map_file (g_get_user_cache_dir (), &error), "Is a directory");
+  assert_refused (mlattr_map_file (scratch, &error), "Is a directory");
 }
 
 static void
@@ -90,7 +88,7 @@ test_escape (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/files/save-follows-links", test_save_follows_links);
   g_test_add_func ("/files/unfinished-save", test_unfinished_save);
   g_test_add_func ("/files/missing-files", test_missing_files);

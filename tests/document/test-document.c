@@ -209,13 +209,12 @@ test_async (void)
 {
   g_autoptr (GFile) source =
       g_file_new_for_path (g_test_get_filename (G_TEST_DIST, "samples/constants.mlirbc", NULL));
-  g_autoptr (GFile) target =
-      g_file_new_build_filename (g_get_user_cache_dir (), "saved.mlirbc", NULL);
+  g_autoptr (Scratch) scratch = scratch_new ();
+  g_autoptr (GFile) target = g_file_new_build_filename (scratch, "saved.mlirbc", NULL);
   g_autoptr (GAsyncResult) loaded = NULL, saved = NULL, cancelled = NULL;
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   guint64 done = 0;
 
-  g_mkdir_with_parents (g_get_user_cache_dir (), 0700);
   mlattr_document_load_async (source, NULL, keep_progress, &done, NULL, keep_result, &loaded);
   wait_for (&loaded);
   g_assert_cmpuint (done, >, 1000);
@@ -279,7 +278,7 @@ test_export (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/document/listing", test_listing);
   g_test_add_func ("/document/names-in-text", test_names_in_text);
   g_test_add_func ("/document/one-bad-constant", test_one_bad_constant);

@@ -61,7 +61,8 @@ list_values (MlattrDocument *document)
       g_autoptr (MlattrView) view = mlattr_elements_attr_get_view (value, NULL);
       g_autoptr (GBytes) data = view != NULL ? mlattr_view_to_bytes (view, NULL) : NULL;
       if (data != NULL)
-        g_hash_table_add (values, g_compute_checksum_for_bytes (G_CHECKSUM_MD5, data));
+        g_hash_table_insert (values, g_compute_checksum_for_bytes (G_CHECKSUM_MD5, data),
+                             (gpointer) mlattr_constant_get_name (constant));
     }
   return values;
 }
@@ -95,6 +96,8 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   g_autofree gpointer *sums = g_hash_table_get_keys_as_array (expected, NULL);
 
   for (gpointer *sum = sums; *sum != NULL; sum++)
-    g_assert_true (g_hash_table_contains (found, *sum));
+    if (!g_hash_table_contains (found, *sum))
+      g_error ("the values of %s are not in:\n%.*s", (char *) g_hash_table_lookup (expected, *sum),
+               (int) g_bytes_get_size (written), (const char *) g_bytes_get_data (written, NULL));
   return 0;
 }

@@ -17,7 +17,7 @@ for target in "$@"; do
   [[ $target != values ]] || split --lines 1 "$here/../samples/values.txt" "$work/values/sample-"
   echo "fuzzing $target for $seconds s; the log is $work/$target.log"
   "$work/fuzz-$target" "$work/$target" "$here/../samples" "$here/findings" \
-    -dict="$here/mlir.dict" -max_len=4096 -max_total_time="$seconds" -timeout=10 \
+    -dict="$here/mlir.dict" -entropic=0 -max_len=4096 -max_total_time="$seconds" -timeout=10 \
     -artifact_prefix="$work/$target-" -print_final_stats=1 2>"$work/$target.log" || {
     tail -n 60 "$work/$target.log"
     exit 1
