@@ -72,7 +72,7 @@ mlattr_cursor_align (MlattrCursor *self, guint64 alignment)
     return;
 
   for (MlattrCursor padding =
-           mlattr_cursor_take (self, -(gsize) (self->p - self->file) % alignment);
+           mlattr_cursor_take (self, -(gsize) (self->p - self->file) & (alignment - 1));
        padding.p < padding.end; padding.p++)
     if (*padding.p != PADDING_BYTE)
       {

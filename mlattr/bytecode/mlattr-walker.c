@@ -39,7 +39,7 @@ mlattr_walker_read_list (MlattrWalker *self, MlattrIndexList list)
   return cursor;
 }
 
-static MlattrIndexList
+static inline MlattrIndexList
 read_list (MlattrCursor *cursor, guint64 table_size, const char *table)
 {
   MlattrIndexList list = { mlattr_cursor_read_count (cursor) };

@@ -44,7 +44,6 @@ mark_matches (MlattrDocument *document, const char *pattern, GHashTable *matches
   return is_found;
 }
 
-/* The names belong to the document. */
 static GPtrArray *
 choose_names (MlattrDocument *document,
               char **patterns,
@@ -57,7 +56,7 @@ choose_names (MlattrDocument *document,
     if (!mark_matches (document, *pattern, matches, error))
       return NULL;
 
-  GPtrArray *names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  GPtrArray *names = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   for (guint i = 0; i < mlattr_document_get_n_constants (document); i++)
     {
       g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (document, i, NULL);
@@ -66,7 +65,7 @@ choose_names (MlattrDocument *document,
       if (*patterns != NULL && !g_hash_table_contains (matches, constant))
         continue;
       if (mlattr_constant_check_exportable (constant, &obstacle))
-        g_ptr_array_add (names, (char *) mlattr_constant_get_name (constant));
+        g_ptr_array_add (names, g_strdup (mlattr_constant_get_name (constant)));
       else
         report ("left out %s", obstacle->message);
     }

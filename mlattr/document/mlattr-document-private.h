@@ -16,6 +16,7 @@ struct _MlattrDocument
   GMutex lock;
   GPtrArray *edits;
   GPtrArray *constants;
+  guint newest_constant;
   MlattrOperation *root;
   guint64 n_changes;
 };

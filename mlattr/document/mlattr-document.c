@@ -242,6 +242,18 @@ mlattr_document_apply (MlattrDocument *self, GPtrArray *edits)
     g_list_model_items_changed (G_LIST_MODEL (self), ((MlattrEdit *) edits->pdata[i])->index, 1, 1);
 }
 
+/* A constant must stay the same object only while somebody holds it. Dropping the last one made, if
+ * nobody does, lets a pass over a long list run in the same few bytes. */
+static GObject *
+steal_unwanted_locked (MlattrDocument *self)
+{
+  gpointer *slot = &self->constants->pdata[self->newest_constant];
+
+  return *slot != NULL && g_atomic_int_get (&G_OBJECT (*slot)->ref_count) == 1
+             ? g_steal_pointer (slot)
+             : NULL;
+}
+
 /**
  * mlattr_document_get_constant:
  * @self: a #MlattrDocument
@@ -261,12 +273,17 @@ mlattr_document_get_constant (MlattrDocument *self, guint64 index, GError **erro
   if (!mlattr_check_index (index, self->source->sites->len, "constants", error))
     return NULL;
 
+  g_autoptr (GObject) unwanted G_GNUC_UNUSED = NULL; /* freed after the lock is let go */
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
   gpointer *slot = get_slot (self, &self->constants, mlattr_unref_if_set, index);
 
   if (*slot == NULL)
-    *slot = mlattr_constant_new (self->source, index, mlattr_names_dup (&self->names, index),
-                                 dup_edit_locked (self, index));
+    {
+      unwanted = steal_unwanted_locked (self);
+      *slot = mlattr_constant_new (self->source, index, mlattr_names_dup (&self->names, index),
+                                   dup_edit_locked (self, index));
+      self->newest_constant = index;
+    }
   return g_object_ref (*slot);
 }
 

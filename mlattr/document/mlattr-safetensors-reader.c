@@ -32,7 +32,7 @@ measure_escape (const char *p, const char *end)
   gint unit = read_code_unit (p, end);
 
   if (unit < 0)
-    return end - p >= 2 && memchr ("\"\\/bfnrt", p[1], 8) != NULL ? 2 : 0;
+    return end - p >= 2 && p[1] != '\0' && strchr ("\"\\/bfnrt", p[1]) != NULL ? 2 : 0;
   if ((unit & 0xFC00) == 0xD800)
     return (read_code_unit (p + 6, end) & 0xFC00) == 0xDC00 ? 12 : 0;
   return unit != 0 && g_unichar_validate (unit) ? 6 : 0;

@@ -2,14 +2,9 @@
 
 #include <mlattr/text/mlattr-lexer-private.h>
 
-#include <mlattr/numeric/mlattr-bulk-private.h>
-
-#include <mlattr/base/mlattr-parallel-private.h>
-
 #include <xxhash.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define WINDOW_GRAINS 4
 
 guint
 mlattr_span_hash (gconstpointer span)
@@ -45,8 +40,8 @@ mlattr_lexer_clear (MlattrLexer *self)
   g_clear_error (&self->error);
 }
 
-static const char *
-find_any_alone (const char *p, const char *end, const char *set)
+const char *
+mlattr_find_any (const char *p, const char *end, const char *set)
 {
   /* memchr() is the fastest search there is, so it runs once per character over a block that stays
    * in the cache. Blocks start small, since most searches are short. */
@@ -59,45 +54,6 @@ find_any_alone (const char *p, const char *end, const char *set)
       if (found < block_end)
         return found;
       p = block_end;
-    }
-  return end;
-}
-
-typedef struct
-{
-  const char *start;
-  const char *set;
-  const char *found[WINDOW_GRAINS];
-} Window;
-
-static void
-search_grain (gsize first, gsize count, gpointer data)
-{
-  Window *window = data;
-  const char *end = window->start + first + count,
-             *found = find_any_alone (end - count, end, window->set);
-
-  window->found[first / MLATTR_BULK_GRAIN] = found < end ? found : NULL;
-}
-
-const char *
-mlattr_find_any (const char *p, const char *end, const char *set)
-{
-  const char *start = p, *limit = p + MIN ((gsize) (end - p), 2 * MLATTR_BULK_GRAIN);
-
-  if ((p = find_any_alone (p, limit, set)) < limit)
-    return p;
-
-  /* Only hex data runs this long. Threads look ahead by no more than has been passed. */
-  for (gsize size; p < end; p += size)
-    {
-      Window window = { p, set };
-
-      size = MIN ((gsize) MIN (end - p, p - start), WINDOW_GRAINS * MLATTR_BULK_GRAIN);
-      mlattr_parallel_for (size, MLATTR_BULK_GRAIN, search_grain, &window);
-      for (gsize i = 0; i < WINDOW_GRAINS; i++)
-        if (window.found[i] != NULL)
-          return window.found[i];
     }
   return end;
 }
@@ -284,7 +240,7 @@ mlattr_lexer_read_string (MlattrLexer *self)
 
   for (const char *p = raw.start; p < raw.end; p++)
     {
-      const char *escape = *p == '\\' ? memchr (escapes, p[1], 4) : NULL;
+      const char *escape = *p == '\\' && p[1] != '\0' ? strchr (escapes, p[1]) : NULL;
 
       if (*p != '\\')
         bytes[length++] = *p;

@@ -3,6 +3,7 @@
 #include <mlattr/text/mlattr-parser-private.h>
 
 #include <mlattr/base/mlattr-memory-private.h>
+#include <mlattr/numeric/mlattr-decimal-private.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
 
 /* Where the elements of a dense literal go: numbers into a buffer, or else strings into a list. */
@@ -52,6 +53,32 @@ fail_on_length (MlattrLexer *lexer, gint64 size)
   return mlattr_lexer_expected (lexer, what);
 }
 
+/* The short way through a row of weights as MLIR prints it. Stops after the last decimal that it
+ * could take, and returns how many there were. */
+static gint64
+parse_plain_floats (Elements *self, gint64 count)
+{
+  MlattrLexer *lexer = &self->parser->lexer;
+  const char *p = lexer->p;
+  gint64 n_done = 0;
+
+  if (self->encoding.kind != MLATTR_NUMBER_FLOAT || self->encoding.is_complex)
+    return 0;
+
+  while (n_done < count
+         && (p = mlattr_float_parse (self->encoding.format, p, lexer->end, self->next, NULL))
+                != NULL)
+    {
+      lexer->p = p;
+      self->next += self->part_size;
+      n_done++;
+      if (lexer->end - p < 2 || memcmp (p, ", ", 2) != 0)
+        break;
+      p += 2;
+    }
+  return n_done;
+}
+
 static gboolean
 parse_rows (Elements *self, const gint64 *shape, gsize rank)
 {
@@ -60,7 +87,7 @@ parse_rows (Elements *self, const gint64 *shape, gsize rank)
   if (!mlattr_lexer_accept (lexer, '['))
     return fail_on_length (lexer, shape[0]);
 
-  for (gint64 i = 0; i < shape[0]; i++)
+  for (gint64 i = rank == 1 ? parse_plain_floats (self, shape[0]) : 0; i < shape[0]; i++)
     {
       if (i > 0 && !mlattr_lexer_accept (lexer, ','))
         return fail_on_length (lexer, shape[0]);

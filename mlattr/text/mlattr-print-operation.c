@@ -120,7 +120,7 @@ print_block_header (MlattrOperationPrinter *self, MlattrBlock *block, guint dept
 {
   indent (self, depth);
   print_label (self, block);
-  for (guint i = 0; i < mlattr_list_length (block->arguments); i++)
+  for (guint i = 0; block->arguments != NULL && i < block->arguments->len; i++)
     {
       MlattrSsaValue *argument = block->arguments->pdata[i];
 

@@ -51,7 +51,7 @@ classify (MlattrShapedType *type,
       || !mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), encoding, error))
     return FALSE;
 
-  gsize size = mlattr_encoding_get_size (encoding), padded = size / 3 * 4;
+  gsize size = mlattr_encoding_get_size (encoding), padded = encoding->is_complex ? 8 : 4;
   *form = STORED_PLAINLY;
   *n_stored = length == size ? 1 : count;
 

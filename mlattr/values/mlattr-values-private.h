@@ -39,7 +39,14 @@ mlattr_big_int_clear (MlattrBigInt *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrBigInt, mlattr_big_int_clear)
 
 /* Fails with "<the text of @value> <complaint>". */
-gboolean mlattr_refuse (gconstpointer value, const char *complaint, GError **error);
+void mlattr_set_refusal (gconstpointer value, const char *complaint, GError **error);
+
+static inline gboolean
+mlattr_refuse (gconstpointer value, const char *complaint, GError **error)
+{
+  mlattr_set_refusal (value, complaint, error);
+  return FALSE;
+}
 
 /* Shared instances of the types that bare instances and defaults use. */
 MlattrType *mlattr_type_peek_f32 (void);

@@ -4,14 +4,14 @@
 
 #include <mlattr/values/types/mlattr-tensor-types.h>
 
-gboolean
-mlattr_refuse (gconstpointer value, const char *complaint, GError **error)
+void
+mlattr_set_refusal (gconstpointer value, const char *complaint, GError **error)
 {
   if (error == NULL)
-    return FALSE;
+    return;
 
   g_autofree char *text = mlattr_describe (value);
-  return mlattr_fail (error, INVALID, "%s %s", text, complaint);
+  (void) mlattr_fail (error, INVALID, "%s %s", text, complaint);
 }
 
 MlattrType *

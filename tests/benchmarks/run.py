@@ -18,6 +18,7 @@ def print_speeds(rows):
             if ours.digest != peer.digest:
                 sys.exit(f"{title}: mlattr and {peer_name} give different results")
             ratio = peer.seconds / ours.seconds
+            memory = f"{ours.memory / MIB:.0f}, {peer.memory / MIB:.0f} MiB"
             print_row(
                 title,
                 show_time(ours.seconds),
@@ -25,7 +26,7 @@ def print_speeds(rows):
                 f"{ratio:.1f}×" if ratio < 100 else f"{ratio:.0f}×",
                 "" if goal is None else f"{goal}×" + (", MISSED" if ratio < goal else ""),
                 show_time(floor.seconds) if floor else "",
-                "" if "process" in title else f"{ours.memory / MIB:.0f}, {peer.memory / MIB:.0f} MiB",
+                "" if "process" in title else memory,
             )
 
 

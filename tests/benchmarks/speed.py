@@ -203,7 +203,8 @@ def listing():
     def count(pair):
         return b"%d" % pair[0].api.peer_count_constants(pair[1])
 
-    for form, path in ("bytecode", models.long_bytecode(200000)), ("text", models.long_text(200000)):
+    for form, make in ("bytecode", models.long_bytecode), ("text", models.long_text):
+        path = make(200000)
         yield (f"list the constants of 200,000 operations, {form}", 10, "MLIR",
                measure(lambda: subject.subject_list(bytes(path)), lambda n: b"%d" % n),
                measure_mlir(lambda mlir: (mlir, mlir.load(path)), count),
@@ -243,10 +244,10 @@ def converting_narrow():
         yield from convert_both_ways("f8E4M3FN", ml_dtypes.float8_e4m3fn, 6, "ml_dtypes")
         yield from convert_both_ways("bf16", ml_dtypes.bfloat16, 1, "ml_dtypes")
     elif other:
-        code = "import pickle, speed, sys; pickle.dump([*speed.converting_narrow()], sys.stdout.buffer)"
+        code = "from speed import *; pickle.dump([*converting_narrow()], sys.stdout.buffer)"
         yield from pickle.loads(subprocess.check_output([other, "-c", code], cwd=HERE))
     else:
-        print("skipped f8 and bf16: set MLATTR_TEST_PYTHON to a Python with ml_dtypes", file=sys.stderr)
+        print("skipped f8 and bf16: MLATTR_TEST_PYTHON must have ml_dtypes", file=sys.stderr)
 
 
 def summarizing():

@@ -36,7 +36,8 @@ def test_read_and_edit(mlir_opt, samples, tmp_path, release, version):
 
 @pytest.mark.parametrize("version", range(7))
 def test_every_value_reaches_mlir(mlir_opt, samples, tmp_path, version):
-    (tmp_path / "out.mlirbc").write_bytes(mlattr.load(samples / "values.mlirbc").root.tobytes(version))
+    module = mlattr.load(samples / "values.mlirbc").root
+    (tmp_path / "out.mlirbc").write_bytes(module.tobytes(version))
     assert mlir_opt(tmp_path / "out.mlirbc") == mlir_opt(samples / "values.mlirbc")
 
 
@@ -48,7 +49,7 @@ def test_forms_that_releases_store_differently(mlir_opt, tmp_path, release):
     module = mlattr.Operation.parse(f"module attributes {{x.a = {text}}} {{}}")
     (tmp_path / "ours.mlirbc").write_bytes(module.tobytes(0))
     assert text in mlir_opt(tmp_path / "ours.mlirbc", release=release)
-    theirs = compile_with(mlir_opt, tmp_path / "ours.mlirbc", tmp_path / "theirs.mlirbc", release, 0)
+    theirs = compile_with(mlir_opt, tmp_path / "ours.mlirbc", tmp_path / "theirs.bc", release, 0)
     assert str(mlattr.load(theirs).root.attributes["x.a"]) == text
 
 

@@ -36,7 +36,8 @@ def test_nan_and_infinity_stand_out(tool, samples):
 
 
 def test_an_unreadable_constant_hides_no_other(tool):
-    Path("a.mlir").write_text('%a = x.c dense<"0x01"> : tensor<3xi16>\n%b = x.c dense<1> : tensor<i8>')
+    Path("a.mlir").write_text('%a = x.c dense<"0x01"> : tensor<3xi16>\n'
+                              '%b = x.c dense<1> : tensor<i8>')
     done = tool("list", "a.mlir", status=1)
     assert re.search(r"a .*unreadable.*\nb .*splat", done.out)
     assert "a.mlir: constant 'a': line 1, column 10" in done.err
@@ -84,8 +85,8 @@ def test_strip_keeps_small_constants_and_keys(tool, mlir_opt, digits):
 def test_diff(tool):
     line = "%{} = x.c {} : tensor<{}>\n".format
     same = line("same", "dense<[1, 2]>", "2xi8")
-    Path("a.mlir").write_text(same + line("v", "dense<[1, 2]>", "2xi8") + line("t", "dense<1>", "i8")
-                              + line("gone", "dense<1>", "i8") + line("r", "dense<1>", "i8"))
+    Path("a.mlir").write_text(same + line("v", "dense<[1, 2]>", "2xi8")
+                              + "".join(line(n, "dense<1>", "i8") for n in ("t", "gone", "r")))
     Path("b.mlir").write_text(line("new", "dense<1>", "i8") + line("v", "dense<[1, 9]>", "2xi8")
                               + line("t", "dense<1>", "i4") + line("r", "dense_resource<r>", "i8")
                               + same)

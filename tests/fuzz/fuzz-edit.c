@@ -46,7 +46,7 @@ edit (MlattrDocument *document, GRand *random)
 static GHashTable *
 list_values (MlattrDocument *document)
 {
-  GHashTable *values = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GHashTable *values = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 
   for (guint i = 0; i < mlattr_document_get_n_constants (document); i++)
     {
@@ -62,7 +62,7 @@ list_values (MlattrDocument *document)
       g_autoptr (GBytes) data = view != NULL ? mlattr_view_to_bytes (view, NULL) : NULL;
       if (data != NULL)
         g_hash_table_insert (values, g_compute_checksum_for_bytes (G_CHECKSUM_MD5, data),
-                             (gpointer) mlattr_constant_get_name (constant));
+                             g_strdup (mlattr_constant_get_name (constant)));
     }
   return values;
 }

@@ -13,7 +13,7 @@ def build():
     one = builder.add_constant(1, "index")
     weight = builder.add_get_global("weight")
     builder.add_subview(weight, [one, n], [3, n], [2, one])
-    builder.add_subview(weight, [4, 0], [1, 30], [1, 1], "memref<30xf32, strided<[1], offset: 120>>")
+    builder.add_subview(weight, [3, 0], [1, 30], [1, 1], "memref<30xf32, strided<[1], offset: 90>>")
     memory = builder.add_alloc("memref<?x8xi32, strided<[?, 1], offset: 3>>", [n, n])
     builder.add_subview(builder.add_subview(memory, [1, 2], [n, 4], [1, 1]), [n, 1], [1, 2], [1, 2])
     builder.end_function([builder.add_constant(np.array([True, False, True]))])

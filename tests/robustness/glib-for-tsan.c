@@ -32,20 +32,39 @@ WRAP (gboolean, g_once_init_enter, (void *location))
   return is_first;
 }
 
-static _Thread_local GDestroyNotify clear_box;
+/* Dropping a reference follows every earlier drop of one to the same thing. The lock, which the
+ * sanitizer does not see either, makes the announcement and the drop one step. */
+static GMutex drop_lock;
+static _Thread_local guint drop_depth;
 
 static void
-acquire_and_clear (gpointer box)
+begin_drop (gpointer counted)
 {
-  __tsan_acquire (box);
-  clear_box (box);
+  if (drop_depth++ == 0)
+    __real_g_mutex_lock (&drop_lock);
+  __tsan_acquire (counted);
+  __tsan_release (counted);
+}
+
+static void
+end_drop (void)
+{
+  if (--drop_depth == 0)
+    __real_g_mutex_unlock (&drop_lock);
+}
+
+WRAP (void, g_object_unref, (gpointer object))
+{
+  begin_drop (object);
+  __real_g_object_unref (object);
+  end_drop ();
 }
 
 WRAP (void, g_atomic_rc_box_release_full, (gpointer box, GDestroyNotify clear))
 {
-  clear_box = clear;
-  __tsan_release (box);
-  __real_g_atomic_rc_box_release_full (box, acquire_and_clear);
+  begin_drop (box);
+  __real_g_atomic_rc_box_release_full (box, clear);
+  end_drop ();
 }
 
 WRAP (void, g_once_init_leave, (void *location, gsize result))

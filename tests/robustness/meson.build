@@ -6,6 +6,7 @@ if get_option('b_sanitize') == 'thread'
     'g_atomic_rc_box_release_full',
     'g_mutex_lock',
     'g_mutex_unlock',
+    'g_object_unref',
     'g_once_init_enter',
     'g_once_init_leave',
   ]

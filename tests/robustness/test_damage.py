@@ -24,7 +24,7 @@ def find_fault(path):
     other_form = "text" if path.suffix == ".mlirbc" else "bytecode"
     for arguments in ["list", "--stats"], ["convert", "--to", other_form, "-o", "-"]:
         done = subprocess.run([*CAPPED, *arguments, path], capture_output=True, timeout=10)
-        is_clean = all(line.startswith("mlattr: ") for line in done.stderr.decode().split("\n")[:-1])
+        is_clean = all(line.startswith(b"mlattr: ") for line in done.stderr.splitlines())
         if not is_clean or done.returncode != (1 if done.stderr else 0):
             return path, arguments, done.returncode, done.stderr
     return None

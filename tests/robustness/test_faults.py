@@ -25,7 +25,7 @@ def assert_untouched(model, digits):
 
 def test_a_write_that_fails_midway(model, digits):
     """A limit on file size fails a write as a full disk does, and needs no mount."""
-    command = ["prlimit", "--fsize=4096", "mlattr", "repack", model, "--storage=resource", "-o", model]
+    command = ["prlimit", "--fsize=4096", "mlattr", "strip", model, "--min-size=1M", "-o", model]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1 and "model.mlirbc: File too large" in done.stderr
     assert_untouched(model, digits)
