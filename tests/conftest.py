@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -25,8 +26,7 @@ class TapReporter:
             print(f"ok {self.count} {name}")
         else:
             print(f"not ok {self.count} {name}")
-            for line in report.longreprtext.splitlines():
-                print(f"# {line}")
+            print(name, report.longreprtext, sep="\n", file=sys.stderr)
 
     pytest_collectreport = pytest_runtest_logreport
 
