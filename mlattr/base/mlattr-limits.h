@@ -58,6 +58,28 @@ G_BEGIN_DECLS
 #define MLATTR_MAX_AFFINE_INPUTS 1024
 
 /**
+ * MLATTR_MAX_NAME_LENGTH:
+ *
+ * The most bytes of a name that go into a constant's, and the most in the name of an operation in
+ * bytecode.
+ */
+#define MLATTR_MAX_NAME_LENGTH 1024
+
+/**
+ * MLATTR_MAX_EQUAL_INDICES:
+ *
+ * The most entries of a sparse constant whose indices are all the same number.
+ */
+#define MLATTR_MAX_EQUAL_INDICES 1024
+
+/**
+ * MLATTR_MAX_OPAQUE_NESTING:
+ *
+ * How deep, on average, a file's tensor literals may nest by way of a dialect's types.
+ */
+#define MLATTR_MAX_OPAQUE_NESTING 16
+
+/**
  * MLATTR_MAX_ALIGNMENT:
  *
  * The largest alignment, in bytes, of a resource blob or a bytecode section.

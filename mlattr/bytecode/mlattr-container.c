@@ -3,6 +3,7 @@
 #include <mlattr/bytecode/mlattr-container-private.h>
 
 #include <mlattr/base/mlattr-immutable-private.h>
+#include <mlattr/base/mlattr-limits.h>
 #include <mlattr/bytecode/mlattr-bytecode.h>
 
 #include <stdlib.h>
@@ -156,6 +157,17 @@ read_dialects (MlattrContainer *self, MlattrCursor *cursor)
           if (!mlattr_cursor_is_ok (cursor))
             return;
 
+          if (mlattr_range_get_size (mlattr_container_get_string (self, name.name))
+                  + mlattr_range_get_size (mlattr_container_get_string (
+                      self, mlattr_container_get_dialect (self, name.dialect)->name))
+              >= MLATTR_MAX_NAME_LENGTH)
+            {
+              mlattr_cursor_check (
+                  cursor, mlattr_fail (cursor->error, LIMIT,
+                                       "the name of an operation passes the limit of %d bytes",
+                                       MLATTR_MAX_NAME_LENGTH));
+              return;
+            }
           name.schema = find_schema (self, &name);
           g_array_append_val (self->operation_names, name);
         }

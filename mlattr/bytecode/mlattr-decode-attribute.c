@@ -44,16 +44,12 @@ decode_string (MlattrDecoder *self, MlattrCursor *cursor, gboolean is_typed)
 {
   MlattrStringAttr *string = mlattr_decoder_read_string (self, cursor);
   MlattrType *type = is_typed ? mlattr_decoder_read (self, cursor, MLATTR_TYPE_TYPE) : NULL;
-  gsize size;
 
   if (!mlattr_cursor_is_ok (cursor))
     return NULL;
-  if (!is_typed)
-    return g_object_ref (string);
-
-  const guint8 *data = mlattr_string_attr_get_data (string, &size);
-  return mlattr_cursor_made (cursor,
-                             mlattr_string_attr_new_from_data (data, size, type, cursor->error));
+  return is_typed ? mlattr_cursor_made (cursor,
+                                        mlattr_string_attr_with_type (string, type, cursor->error))
+                  : g_object_ref (string);
 }
 
 static gpointer
@@ -194,7 +190,7 @@ decode_resource (MlattrDecoder *self, MlattrCursor *cursor)
     return NULL;
 
   const MlattrResource *resource = mlattr_container_get_resource (self->container, index);
-  g_autoptr (MlattrStringAttr) key = mlattr_container_dup_string (self->container, resource->key);
+  MlattrStringAttr *key = mlattr_decoder_get_string (self, resource->key);
   g_autoptr (GBytes) data =
       resource->alignment != 0
           ? mlattr_container_slice (self->container, resource->data.start, resource->data.end)

@@ -12,6 +12,9 @@ typedef struct
   GHashTable *values;  /* MlattrEntry → its value; NULL if that failed or is under way */
   GHashTable *strings; /* index → MlattrStringAttr */
   guint depth;
+
+  /* Optional: the `values` of a decoder that has finished, which any thread may then draw on. */
+  GHashTable *earlier;
 } MlattrDecoder;
 
 void mlattr_decoder_init (MlattrDecoder *self, const MlattrContainer *container);
@@ -22,6 +25,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrDecoder, mlattr_decoder_clear)
  * before, if the entry is damaged, or if it is not of @class. */
 gpointer mlattr_decoder_get (MlattrDecoder *self, MlattrCursor *cursor, guint64 index, GType class);
 gpointer mlattr_decoder_read (MlattrDecoder *self, MlattrCursor *cursor, GType class);
+MlattrStringAttr *mlattr_decoder_get_string (MlattrDecoder *self, guint index);
 MlattrStringAttr *mlattr_decoder_read_string (MlattrDecoder *self, MlattrCursor *cursor);
 
 /* A count and that many entries. The array, which is never NULL, does not own them. */

@@ -21,8 +21,8 @@ mlattr_decoder_clear (MlattrDecoder *self)
   g_clear_pointer (&self->strings, g_hash_table_unref);
 }
 
-static MlattrStringAttr *
-get_string (MlattrDecoder *self, guint index)
+MlattrStringAttr *
+mlattr_decoder_get_string (MlattrDecoder *self, guint index)
 {
   MlattrStringAttr *string = g_hash_table_lookup (self->strings, GUINT_TO_POINTER (index));
 
@@ -37,7 +37,7 @@ mlattr_decoder_read_string (MlattrDecoder *self, MlattrCursor *cursor)
 {
   guint index = mlattr_cursor_read_index (cursor, self->container->strings->len, "string");
 
-  return mlattr_cursor_is_ok (cursor) ? get_string (self, index) : NULL;
+  return mlattr_cursor_is_ok (cursor) ? mlattr_decoder_get_string (self, index) : NULL;
 }
 
 static gpointer
@@ -80,8 +80,8 @@ decode_entry (MlattrDecoder *self, const MlattrEntry *entry, gboolean is_type, G
         return mlattr_cursor_expect_end (&cursor, "an entry") ? g_steal_pointer (&value) : NULL;
     }
 
-  MlattrStringAttr *dialect =
-      get_string (self, mlattr_container_get_dialect (self->container, entry->dialect)->name);
+  MlattrStringAttr *dialect = mlattr_decoder_get_string (
+      self, mlattr_container_get_dialect (self->container, entry->dialect)->name);
   g_autoptr (GBytes) body =
       mlattr_container_slice (self->container, entry->data.start, entry->data.end);
   return mlattr_cursor_made (
@@ -102,7 +102,9 @@ mlattr_decoder_get (MlattrDecoder *self, MlattrCursor *cursor, guint64 index, GT
     return NULL;
 
   MlattrEntry *entry = &g_array_index (table, MlattrEntry, index);
-  if (!g_hash_table_lookup_extended (self->values, entry, NULL, &value))
+  if (self->earlier != NULL)
+    value = g_hash_table_lookup (self->earlier, entry);
+  if (value == NULL && !g_hash_table_lookup_extended (self->values, entry, NULL, &value))
     {
       /* A memref's layout and a symbol's names are a level here that the value does not have. */
       if (self->depth > MLATTR_MAX_NESTING + 2)

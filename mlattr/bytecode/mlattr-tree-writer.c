@@ -2,6 +2,7 @@
 
 #include <mlattr/bytecode/mlattr-bytecode.h>
 
+#include <mlattr/base/mlattr-limits.h>
 #include <mlattr/bytecode/mlattr-encoder-private.h>
 #include <mlattr/ir/mlattr-entries-private.h>
 #include <mlattr/ir/mlattr-schema-private.h>
@@ -133,6 +134,9 @@ gather_attributes (Writer *self, MlattrOperation *operation, GError **error)
     return mlattr_fail_null (error, UNSUPPORTED,
                              "its properties may have an encoding that only its dialect can write; "
                              "keep the file as text");
+  if (strlen (name) >= MLATTR_MAX_NAME_LENGTH)
+    return mlattr_fail_null (error, LIMIT, "its name passes the limit of %d bytes",
+                             MLATTR_MAX_NAME_LENGTH);
   if (name[strcspn (name, ".")] == '.' && name[strcspn (name, ".") + 1] == '\0')
     return mlattr_fail_null (error, UNSUPPORTED,
                              "bytecode would drop the dot at the end of its name");

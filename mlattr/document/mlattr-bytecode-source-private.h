@@ -12,7 +12,7 @@ typedef struct
 {
   MlattrSource source;
   MlattrContainer container;
-  MlattrDecoder types; /* owns the types of the sites; not used after opening */
+  MlattrDecoder types; /* owns the types of the sites; not changed after opening */
   guint8 *kinds;
   guint n_uses;
   guint8 *is_damaged; /* for each entry */

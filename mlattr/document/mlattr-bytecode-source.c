@@ -215,6 +215,7 @@ source_decode (MlattrSource *source, guint index, GError **error)
   g_auto (MlattrDecoder) decoder;
 
   mlattr_decoder_init (&decoder, &self->container);
+  decoder.earlier = self->types.values;
 
   MlattrElementsAttr *value =
       mlattr_decoder_get (&decoder, &cursor, site->item, MLATTR_TYPE_ELEMENTS_ATTR);

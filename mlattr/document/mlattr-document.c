@@ -103,6 +103,9 @@ open_source (GBytes *bytes, GCancellable *cancellable, GError **error)
 {
   gsize size = g_bytes_get_size (bytes);
 
+  if (size == 0)
+    return mlattr_fail_null (error, DAMAGED, "the file is empty");
+
   /* The start of the magic number alone is a cut file rather than text. */
   if (size >= 3 && memcmp (g_bytes_get_data (bytes, NULL), MLATTR_BYTECODE_MAGIC, 3) == 0)
     return mlattr_bytecode_source_new (bytes, error);

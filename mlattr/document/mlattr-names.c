@@ -2,16 +2,16 @@
 
 #include <mlattr/document/mlattr-names-private.h>
 
+#include <mlattr/base/mlattr-limits.h>
+
 #define GENERATED_PREFIX "const_"
 
-/* Many constants may take their name from one long string. */
-#define MAX_NAME_LENGTH 4096
 #define MAX_COMPARED 128
 
 static void
 append_name (GString *name, const MlattrSite *site)
 {
-  gsize length = MIN (site->name_length, MAX_NAME_LENGTH), plain = 0;
+  gsize length = MIN (site->name_length, MLATTR_MAX_NAME_LENGTH), plain = 0;
 
   while (plain < length && g_ascii_isprint (site->name[plain]))
     plain++;

@@ -13,6 +13,7 @@ typedef struct
 
   GHashTable *resources; /* a key with the type as its own → 1 + its site */
   GHashTable *groups;    /* key → guint */
+  GHashTable *names; /* where one stands → its MlattrStringAttr or NULL, as many may share it */
 } Opening;
 
 static void
@@ -26,6 +27,7 @@ start_parser (MlattrParser *parser,
   parser->chunk = self->outline.chunks->pdata[literal->chunk];
   parser->lexer.anchor = literal->text.start;
   parser->lexer.anchor_line = literal->line;
+  parser->lexer.line_start = literal->line_start;
   parser->lexer.p = at;
 }
 
@@ -35,7 +37,8 @@ peek_at (MlattrTextSource *self, const char *at)
 {
   const char *text = g_bytes_get_data (self->source.bytes, NULL);
 
-  return (MlattrLexer){ .p = at, .end = text + g_bytes_get_size (self->source.bytes) };
+  return (
+      MlattrLexer){ .p = at, .start = text, .end = text + g_bytes_get_size (self->source.bytes) };
 }
 
 static gpointer
@@ -116,11 +119,10 @@ describe_inline (MlattrLexer lexer, const MlattrLiteral *literal, MlattrSite *si
 }
 
 static void
-set_name (MlattrTextSource *self, MlattrSite *site, MlattrStringAttr *name)
+set_name (MlattrSite *site, MlattrStringAttr *name)
 {
   gsize length = 0;
-  const guint8 *text =
-      name != NULL ? mlattr_string_attr_get_data (keep (self, name), &length) : NULL;
+  const guint8 *text = name != NULL ? mlattr_string_attr_get_data (name, &length) : NULL;
 
   if (length == 0)
     return;
@@ -157,11 +159,11 @@ is_made_up (MlattrSpan name)
   return name.start == name.end;
 }
 
-/* `("name")` or `("name"(…))`, perhaps by way of an alias. */
-static MlattrStringAttr *
-read_location_name (MlattrTextSource *self, const MlattrChunk *chunk, const char *at)
+/* The start of `"name"` or `"name"(…)` in a location, perhaps by way of an alias; or NULL. */
+static const char *
+find_location_name (MlattrTextSource *self, const MlattrChunk *chunk, const char *at)
 {
-  g_auto (MlattrLexer) lexer = peek_at (self, at);
+  MlattrLexer lexer = peek_at (self, at);
 
   if (!mlattr_lexer_accept (&lexer, '('))
     return NULL;
@@ -174,10 +176,30 @@ read_location_name (MlattrTextSource *self, const MlattrChunk *chunk, const char
           || !mlattr_lexer_accept (&lexer, '('))
         return NULL;
     }
+  return mlattr_lexer_peek (&lexer) == '"' ? lexer.p : NULL;
+}
 
-  g_autoptr (MlattrStringAttr) name =
-      mlattr_lexer_peek (&lexer) == '"' ? mlattr_lexer_read_string (&lexer) : NULL;
+/* A string that a line number follows is a file's name instead. */
+static MlattrStringAttr *
+read_location_name (MlattrTextSource *self, const char *at)
+{
+  g_auto (MlattrLexer) lexer = peek_at (self, at);
+  g_autoptr (MlattrStringAttr) name = mlattr_lexer_read_string (&lexer);
+
   return mlattr_lexer_peek (&lexer) != ':' ? g_steal_pointer (&name) : NULL;
+}
+
+static MlattrStringAttr *
+read_once (Opening *opening,
+           const char *at,
+           MlattrStringAttr *(*read) (MlattrTextSource *self, const char *at))
+{
+  gpointer name = NULL;
+
+  if (at != NULL && !g_hash_table_lookup_extended (opening->names, at, NULL, &name))
+    g_hash_table_insert (opening->names, (gpointer) at,
+                         name = keep (opening->self, read (opening->self, at)));
+  return name;
 }
 
 static void
@@ -188,10 +210,9 @@ choose_name (Opening *opening,
 {
   MlattrTextSource *self = opening->self;
 
-  if (literal->symbol != NULL)
-    set_name (self, site, read_symbol (self, literal->symbol));
+  set_name (site, read_once (opening, literal->symbol, read_symbol));
   if (site->name == NULL && key != NULL)
-    set_name (self, site, g_object_ref (key));
+    set_name (site, keep (self, g_object_ref (key)));
   if (site->name == NULL && literal->variable != NULL)
     {
       MlattrLexer lexer = peek_at (self, literal->variable);
@@ -205,7 +226,9 @@ choose_name (Opening *opening,
         }
     }
   if (site->name == NULL && literal->location != NULL)
-    set_name (self, site, read_location_name (self, opening->parser.chunk, literal->location));
+    set_name (site, read_once (opening,
+                               find_location_name (self, opening->parser.chunk, literal->location),
+                               read_location_name));
 }
 
 /* Returns the key, unless it is `__elided__` without a blob or cannot be read. */
@@ -242,10 +265,7 @@ is_repeat (Opening *opening,
            guint *index,
            guint **group)
 {
-  gsize length;
-  const guint8 *text = mlattr_string_attr_get_data (key, &length);
-  MlattrStringAttr *typed_key =
-      mlattr_string_attr_new_from_data (text, length, MLATTR_TYPE (type), NULL);
+  MlattrStringAttr *typed_key = mlattr_string_attr_with_type (key, MLATTR_TYPE (type), NULL);
   gpointer known = typed_key != NULL ? g_hash_table_lookup (opening->resources, typed_key) : NULL;
 
   if (known != NULL)
@@ -317,7 +337,10 @@ add_chunk (MlattrTextSource *self, guint chunk_index, guint *position)
       g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
   g_autoptr (GHashTable) groups =
       g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, g_free);
-  Opening opening = { self, { peek_at (self, chunk->text.start), chunk }, resources, groups };
+  g_autoptr (GHashTable) names = g_hash_table_new (NULL, NULL);
+  Opening opening = {
+    self, { peek_at (self, chunk->text.start), chunk }, resources, groups, names
+  };
 
   for (guint i = 0; i < chunk->blobs->len; i++)
     g_hash_table_add (self->keys, g_object_ref (((MlattrBlob *) chunk->blobs->pdata[i])->key));

@@ -47,6 +47,8 @@ typedef struct
   const char *anchor;
   guint64 anchor_line; /* 0 to leave places out of errors */
 
+  const char *line_start; /* of the anchor's line */
+
   GError *error;
 } MlattrLexer;
 
@@ -131,6 +133,9 @@ MlattrStringAttr *mlattr_lexer_read_string (MlattrLexer *self);
 
 /* A word or a string, as dictionaries and symbols have. */
 MlattrStringAttr *mlattr_lexer_read_key (MlattrLexer *self);
+
+/* Makes @at, which is on @line and not before the anchor, the new anchor. */
+void mlattr_lexer_move_anchor (MlattrLexer *self, const char *at, guint64 line);
 
 /* Puts the line and column of @at before the message of `error`. */
 void mlattr_lexer_place_error (MlattrLexer *self, const char *at);

@@ -31,7 +31,7 @@ mlattr_lexer_init (MlattrLexer *self, const char *text, gsize length)
   *self = (MlattrLexer){ .p = text, .end = text + length, .anchor_line = 1 };
   if (length >= 3 && memcmp (text, BYTE_ORDER_MARK, 3) == 0)
     self->p += 3;
-  self->start = self->anchor = self->p;
+  self->start = self->anchor = self->line_start = self->p;
 }
 
 void
@@ -280,6 +280,18 @@ mlattr_lexer_read_key (MlattrLexer *self)
 }
 
 void
+mlattr_lexer_move_anchor (MlattrLexer *self, const char *at, guint64 line)
+{
+  if (line != self->anchor_line)
+    {
+      const char *line_break = memrchr (self->anchor, '\n', at - self->anchor);
+      self->line_start = line_break != NULL ? line_break + 1 : self->line_start;
+    }
+  self->anchor = at;
+  self->anchor_line = line;
+}
+
+void
 mlattr_lexer_place_error (MlattrLexer *self, const char *at)
 {
   if (self->anchor_line == 0)
@@ -287,12 +299,15 @@ mlattr_lexer_place_error (MlattrLexer *self, const char *at)
 
   const char *p = at >= self->anchor ? self->anchor : self->start;
   guint64 line = at >= self->anchor ? self->anchor_line : 1;
-  const char *line_break = memrchr (self->start, '\n', at - self->start);
+  const char *line_break = memrchr (p, '\n', at - p);
+  const char *line_start = line_break != NULL   ? line_break + 1
+                           : at >= self->anchor ? self->line_start
+                                                : self->start;
 
   for (; (p = memchr (p, '\n', at - p)) != NULL; p++)
     line++;
   g_prefix_error (&self->error, "line %" G_GUINT64_FORMAT ", column %td: ", line,
-                  line_break != NULL ? at - line_break : at - self->start + 1);
+                  at - line_start + 1);
 }
 
 void

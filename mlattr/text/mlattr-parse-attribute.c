@@ -14,11 +14,8 @@ parse_string (MlattrParser *self, const char *at)
     return g_steal_pointer (&string);
 
   g_autoptr (MlattrType) type = mlattr_parse_type (self);
-  gsize size;
-  const guint8 *data = mlattr_string_attr_get_data (string, &size);
   return type != NULL ? mlattr_lexer_made (
-             &self->lexer, at,
-             mlattr_string_attr_new_from_data (data, size, type, &self->lexer.error))
+             &self->lexer, at, mlattr_string_attr_with_type (string, type, &self->lexer.error))
                       : NULL;
 }
 

@@ -14,6 +14,7 @@ typedef struct
   MlattrLexer lexer;
   const MlattrChunk *chunk; /* what aliases and resource keys refer to, or NULL */
   guint depth;
+  guint64 n_skipped;  /* bytes of the bodies of opaque values */
   guint64 n_expanded; /* bytes that aliases have added to the bodies of opaque values */
 
   /* Made on first need. */

@@ -197,6 +197,30 @@ expand_body (MlattrParser *self, MlattrSpan body)
                             mlattr_sink_steal_bytes (&sink, &self->lexer.error));
 }
 
+/* A literal inside a body has a type of its own, so bodies can be read again and again. */
+static gboolean
+skip_body (MlattrParser *self)
+{
+  MlattrLexer *lexer = &self->lexer;
+  const char *at = lexer->p;
+  MlattrSpan text = self->chunk != NULL && at < self->chunk->text.end
+                        ? self->chunk->text
+                        : (MlattrSpan){ lexer->start, lexer->end };
+
+  if (self->n_skipped / MLATTR_MAX_OPAQUE_NESTING > mlattr_span_length (text))
+    return mlattr_lexer_check (
+        lexer, at,
+        mlattr_fail (&lexer->error, LIMIT,
+                     "literals nest in a dialect's types past the limit of %d levels",
+                     MLATTR_MAX_OPAQUE_NESTING));
+
+  lexer->p += mlattr_measure_opaque_body (at, text.end);
+  self->n_skipped += (lexer->p > at ? lexer->p : text.end) - at;
+  return lexer->p > at
+         || mlattr_lexer_fail (lexer, at,
+                               "expected the brackets and strings after this '<' to close");
+}
+
 gpointer
 mlattr_parse_extended (MlattrParser *self)
 {
@@ -207,13 +231,8 @@ mlattr_parse_extended (MlattrParser *self)
 
   if (lexer->p < lexer->end && *lexer->p == '<')
     {
-      lexer->p += mlattr_measure_opaque_body (lexer->p, lexer->end);
-      if (lexer->p == name.end)
-        {
-          mlattr_lexer_set_error (lexer, name.end,
-                                  "expected the brackets and strings after this '<' to close");
-          return NULL;
-        }
+      if (!skip_body (self))
+        return NULL;
     }
   else if (dot == NULL)
     return resolve_alias (self, name);

@@ -88,18 +88,21 @@ mlattr_blob_decode (const MlattrBlob *self, guint *alignment, GError **error)
   return data;
 }
 
-/* Counts the lines from the lexer's anchor to its next token, and moves the anchor there. */
+/* Counts the lines from the lexer's anchor to @at, and moves the anchor there. */
 static void
-count_lines (MlattrLexer *lexer)
+count_lines (MlattrLexer *lexer, const char *at)
 {
-  for (mlattr_lexer_peek (lexer); lexer->anchor < lexer->p; lexer->anchor++)
-    lexer->anchor_line += *lexer->anchor == '\n';
+  guint64 line = lexer->anchor_line;
+
+  for (const char *p = lexer->anchor; p < at; p++)
+    line += *p == '\n';
+  mlattr_lexer_move_anchor (lexer, at, line);
 }
 
 static gboolean
 scan_entry (MlattrLexer *lexer, MlattrChunk *chunk, gboolean is_builtin, gboolean is_first)
 {
-  count_lines (lexer);
+  count_lines (lexer, mlattr_lexer_mark (lexer));
 
   MlattrBlob blob = { .start = lexer->p, .line = lexer->anchor_line, .is_first = is_first };
   g_autoptr (MlattrStringAttr) key = mlattr_lexer_read_key (lexer);
@@ -107,7 +110,7 @@ scan_entry (MlattrLexer *lexer, MlattrChunk *chunk, gboolean is_builtin, gboolea
   if (key == NULL || !mlattr_lexer_expect (lexer, ':'))
     return FALSE;
 
-  count_lines (lexer);
+  count_lines (lexer, mlattr_lexer_mark (lexer));
   if ((is_builtin
        || (!mlattr_lexer_accept_token (lexer, "true")
            && !mlattr_lexer_accept_token (lexer, "false")))
@@ -144,8 +147,7 @@ mlattr_scan_resources (MlattrLexer *lexer, MlattrChunk *chunk, guint64 *line)
 {
   MlattrSpan section, owner;
 
-  lexer->anchor = lexer->p;
-  lexer->anchor_line = *line;
+  mlattr_lexer_move_anchor (lexer, lexer->p, *line);
   for (guint i = 0; lexer->error == NULL && !mlattr_lexer_accept_token (lexer, "#-}"); i++)
     {
       if ((i > 0 && !mlattr_lexer_accept (lexer, ',')
@@ -164,8 +166,7 @@ mlattr_scan_resources (MlattrLexer *lexer, MlattrChunk *chunk, guint64 *line)
         }
     }
 
-  for (*line = lexer->anchor_line; lexer->anchor < lexer->p; lexer->anchor++)
-    *line += *lexer->anchor == '\n';
-  lexer->anchor_line = *line;
+  count_lines (lexer, lexer->p);
+  *line = lexer->anchor_line;
   return lexer->error == NULL;
 }

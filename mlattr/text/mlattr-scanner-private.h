@@ -43,6 +43,7 @@ typedef struct
   const char *symbol;   /* a word or a string */
   const char *variable; /* the `%name` or `#name` that is being defined */
   const char *location; /* the `(` after `loc` */
+  const char *line_start;
   guint64 line;
   guint chunk;
   MlattrLiteralKind kind : 8;

@@ -130,6 +130,8 @@ scan_literal (Scanner *self, MlattrSpan keyword, MlattrLiteralKind kind)
   if (literal.body == NULL)
     return;
 
+  mlattr_lexer_move_anchor (lexer, keyword.start, self->line);
+  literal.line_start = lexer->line_start;
   lexer->p = mlattr_find_literal_end (literal.body, lexer->end, &self->line);
   literal.is_closed = lexer->p < lexer->end && *lexer->p == '>';
   if (literal.is_closed)

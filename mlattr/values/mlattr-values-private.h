@@ -110,6 +110,10 @@ gboolean mlattr_element_from_attribute (MlattrType *type,
 /* The data with the bits above each element's width cleared; a copy only if any were set. */
 GBytes *mlattr_clear_spare_bits (GBytes *data, const MlattrEncoding *encoding, GError **error);
 
+/* The same bytes, without a copy. */
+MlattrStringAttr *
+mlattr_string_attr_with_type (MlattrStringAttr *self, MlattrType *type, GError **error);
+
 /* Orders strings by their bytes. */
 int mlattr_string_attr_compare (MlattrStringAttr *a, MlattrStringAttr *b);
 

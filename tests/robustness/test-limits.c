@@ -67,6 +67,28 @@ test_shared_values_print_once (void)
   g_assert_cmpuint (strlen (printed), <, 2 * strlen (text));
 }
 
+static void
+test_literals_nested_in_types (void)
+{
+  g_autofree char *text = nest ("dense<1> : tensor<1x!x.y<", "", ">>", 50000);
+  g_autoptr (MlattrDocument) document = open_text (text);
+  g_autoptr (MlattrConstant) late = mlattr_document_get_constant (document, 100, NULL);
+
+  assert_refused (mlattr_constant_check (late, &error), "limit of 16");
+}
+
+static void
+test_a_long_name_is_read_once (void)
+{
+  g_autofree char *name = nest ("n", "", "", 1000000),
+                  *literals = nest ("dense<1> : tensor<i8>, ", "", "", 20000);
+  g_autofree char *text = g_strconcat ("x.op @", name, " [", literals, "]", NULL);
+  g_autoptr (MlattrDocument) document = open_text (text);
+  g_autoptr (MlattrConstant) last = mlattr_document_get_constant (document, 19999, NULL);
+
+  g_assert_cmpstr (mlattr_constant_get_name (last) + 1023, ==, "n#20000");
+}
+
 static gsize
 get_resident_pages (void)
 {
@@ -107,6 +129,8 @@ main (int argc, char **argv)
   g_test_add_func ("/limits/rank-and-width", test_rank_and_width);
   g_test_add_func ("/limits/alias-expansion", test_alias_expansion);
   g_test_add_func ("/limits/shared-values-print-once", test_shared_values_print_once);
+  g_test_add_func ("/limits/literals-nested-in-types", test_literals_nested_in_types);
+  g_test_add_func ("/limits/a-long-name-is-read-once", test_a_long_name_is_read_once);
   g_test_add_func ("/limits/memory-comes-back", test_memory_comes_back);
   return g_test_run ();
 }

@@ -53,8 +53,8 @@ def zipped():
     (zipped(), "zip"), (gzip.compress(b"module {}"), "gzip"), (b"\x08\x07\x12\x07pytorch", "ONNX"),
     (b"\x02\0\0\0\0\0\0\0{}", "safetensors"), (b'{"layers": 3}', "not MLIR"),
     (b"<!DOCTYPE html>", "not MLIR"), (b"Dear reader,\n", "not MLIR"),
-    (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
-], ids=range(10))
+    (b"", "empty"), (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+], ids=range(11))
 def test_other_formats_are_named(tool, data, words):
     Path("model.mlir").write_bytes(data)
     assert words in tool("list", "model.mlir", status=1).err

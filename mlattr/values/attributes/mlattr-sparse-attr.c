@@ -89,9 +89,10 @@ check_parts (MlattrShapedType *type,
 
   /* Indices that take no room in a file must not count without bound. */
   if (g_bytes_get_size (mlattr_dense_elements_attr_get_raw_data (indices)) <= sizeof (gint64)
-      && (guint64) count > MLATTR_MAX_EXPANSION / sizeof (gint64) / (rank + 1))
-    return mlattr_fail (
-        error, LIMIT, "%" G_GINT64_FORMAT " equal sparse indices pass the expansion limit", count);
+      && count > MLATTR_MAX_EQUAL_INDICES)
+    return mlattr_fail (error, LIMIT,
+                        "%" G_GINT64_FORMAT " equal sparse indices pass the limit of %d", count,
+                        MLATTR_MAX_EQUAL_INDICES);
 
   for (gint64 i = 0; i < count; i++)
     if (locate (type, indices, i) < 0)

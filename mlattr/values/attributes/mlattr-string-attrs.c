@@ -33,6 +33,20 @@ MLATTR_DEFINE_IMMUTABLE (MlattrSymbolRefAttr,
                          SYMBOL_REF_ATTR,
                          default_symbol_ref_new ())
 
+static MlattrStringAttr *
+string_new (GBytes *bytes, MlattrType *type, GError **error)
+{
+  MlattrFields fields = { MLATTR_PARTS (MLATTR_IS_NONE_TYPE (type) ? NULL : type), .bytes = bytes };
+
+  return mlattr_immutable_new (MLATTR_TYPE_STRING_ATTR, &fields, error);
+}
+
+MlattrStringAttr *
+mlattr_string_attr_with_type (MlattrStringAttr *self, MlattrType *type, GError **error)
+{
+  return string_new (mlattr_fields (self)->bytes, type, error);
+}
+
 int
 mlattr_string_attr_compare (MlattrStringAttr *a, MlattrStringAttr *b)
 {
@@ -95,8 +109,8 @@ mlattr_string_attr_new_from_data (const guint8 *data, gsize size, MlattrType *ty
     memcpy (copy, data, size);
 
   g_autoptr (GBytes) bytes = g_bytes_new_take (copy, size);
-  MlattrFields fields = { MLATTR_PARTS (MLATTR_IS_NONE_TYPE (type) ? NULL : type), .bytes = bytes };
-  return mlattr_immutable_new (MLATTR_TYPE_STRING_ATTR, &fields, error);
+
+  return string_new (bytes, type, error);
 }
 
 /**
