@@ -6,7 +6,7 @@
 #include <mlattr/document/mlattr-carrier-private.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/text/mlattr-text.h>
-#include <mlattr/values/mlattr-difference.h>
+
 #include <mlattr/values/mlattr-view-private.h>
 
 #include <json-glib/json-glib.h>
@@ -283,16 +283,15 @@ has_values (MlattrDocument *self, guint index, MlattrView *view)
 {
   g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (self, index, NULL);
   g_autoptr (MlattrElementsAttr) current = mlattr_constant_get_value (constant, NULL);
-  g_autoptr (MlattrDenseElementsAttr) value =
-      current != NULL ? mlattr_dense_elements_attr_new_from_view (
-          view, mlattr_constant_get_value_type (constant), NULL)
-                      : NULL;
-  guint64 n_different;
+  g_autoptr (MlattrView) old_view =
+      current != NULL ? mlattr_elements_attr_get_view (current, NULL) : NULL;
+  MlattrShapedType *type = mlattr_constant_get_value_type (constant);
+  g_autoptr (MlattrDenseElementsAttr) before =
+      old_view != NULL ? mlattr_dense_elements_attr_new_from_view (old_view, type, NULL) : NULL;
+  g_autoptr (MlattrDenseElementsAttr) after =
+      before != NULL ? mlattr_dense_elements_attr_new_from_view (view, type, NULL) : NULL;
 
-  return value != NULL
-         && mlattr_elements_attr_compare (current, MLATTR_ELEMENTS_ATTR (value), &n_different,
-                                          &(double){ 0 }, NULL, NULL)
-         && n_different == 0;
+  return after != NULL && mlattr_equal (before, after);
 }
 
 /**

@@ -16,7 +16,7 @@
  * however they are stored.
  */
 
-#define RUN 4096
+#define RUN 1024
 
 typedef struct
 {
@@ -24,28 +24,42 @@ typedef struct
   double largest;
 } Difference;
 
+/* Doubles would round away a small difference between large integers. */
 static double
-measure_distance (const MlattrEncoding *part, const guint8 *a, const guint8 *b)
+measure_integer_distance (const MlattrEncoding *part, const guint8 *a, const guint8 *b)
 {
-  double x, y;
+  g_auto (MlattrBigInt) left = mlattr_big_int_new (), right = mlattr_big_int_new ();
 
-  /* Doubles would round away a small difference between large integers. */
-  if (part->kind != MLATTR_NUMBER_FLOAT && part->width > 53)
-    {
-      g_auto (MlattrBigInt) left = mlattr_big_int_new (), right = mlattr_big_int_new ();
-
-      mlattr_integer_load (left.value, part, a);
-      mlattr_integer_load (right.value, part, b);
-      mpz_sub (left.value, left.value, right.value);
-      return mpz_sizeinbase (left.value, 2) < DBL_MAX_EXP ? fabs (mpz_get_d (left.value))
-                                                          : INFINITY;
-    }
-
-  mlattr_approximate (part, a, &x, 1);
-  mlattr_approximate (part, b, &y, 1);
-  return x == y ? 0 : fabs (x - y);
+  mlattr_integer_load (left.value, part, a);
+  mlattr_integer_load (right.value, part, b);
+  mpz_sub (left.value, left.value, right.value);
+  return mpz_sizeinbase (left.value, 2) < DBL_MAX_EXP ? fabs (mpz_get_d (left.value)) : INFINITY;
 }
 
+static void
+measure_distances (const MlattrEncoding *part,
+                   const guint8 *a,
+                   const guint8 *b,
+                   double *distances,
+                   gsize count)
+{
+  gsize size = mlattr_encoding_get_size (part);
+  double others[2 * RUN];
+
+  if (part->kind != MLATTR_NUMBER_FLOAT && part->width > DBL_MANT_DIG)
+    {
+      for (gsize i = 0; i < count; i++)
+        distances[i] = measure_integer_distance (part, a + i * size, b + i * size);
+      return;
+    }
+
+  mlattr_approximate (part, a, distances, count);
+  mlattr_approximate (part, b, others, count);
+  for (gsize i = 0; i < count; i++)
+    distances[i] = distances[i] == others[i] ? 0 : fabs (distances[i] - others[i]);
+}
+
+/* @count is at most RUN. */
 static void
 compare_run (Difference *difference,
              const MlattrEncoding *encoding,
@@ -55,19 +69,21 @@ compare_run (Difference *difference,
 {
   gsize size = mlattr_encoding_get_size (encoding);
   MlattrEncoding part = *encoding;
+  double distances[2 * RUN];
 
-  part.is_complex = FALSE;
   if (memcmp (a, b, count * size) == 0)
     return;
 
-  for (gsize i = 0; i < count; i++, a += size, b += size)
+  part.is_complex = FALSE;
+  measure_distances (&part, a, b, distances, encoding->is_complex ? 2 * count : count);
+  for (gsize i = 0; i < count; i++)
     {
-      if (memcmp (a, b, size) == 0)
-        continue;
+      double distance =
+          encoding->is_complex ? hypot (distances[2 * i], distances[2 * i + 1]) : distances[i];
 
-      double distance = measure_distance (&part, a, b);
-      if (encoding->is_complex)
-        distance = hypot (distance, measure_distance (&part, a + size / 2, b + size / 2));
+      /* Only the bits tell zeros of both signs, or NaNs, apart. */
+      if (!(distance > 0) && memcmp (a + i * size, b + i * size, size) == 0)
+        continue;
       if (isnan (distance) || distance > difference->largest)
         difference->largest = distance;
       difference->count++;

@@ -25,8 +25,8 @@ def run_tool(*arguments, expected=0):
 
 def growth():
     def parse(count):
-        text = f"dense<[{models.decimals(count)}]> : tensor<{count}xf32>"
-        return measure(lambda: mlattr.Attribute.parse(text))
+        text = f"dense<[{models.decimals(count)}]> : tensor<{count}xf32>".encode()
+        return measure(lambda: subject.subject_parse(text), repeats=1, processes=7)
 
     def list_file(path):
         return measure(lambda: subject.subject_list(bytes(path)))
@@ -42,7 +42,7 @@ def growth():
 
     print_heading("Ten times the", "Time", "Memory")
     for title, work in (
-        ("elements, parsed", lambda scale: parse(500000 * scale)),
+        ("elements, parsed", lambda scale: parse(10**6 * scale)),
         ("constants, listed from text", lambda scale: list_file(models.long_text(50000 * scale))),
         ("constants, listed from bytecode",
          lambda scale: list_file(models.long_bytecode(50000 * scale))),
@@ -61,15 +61,17 @@ def run_commands(model, title, limit):
         ["show", model, "w7"],
         ["extract", model, "-o", "w.safetensors"],
         ["strip", model, "-o", stripped],
+        ["diff", model, stripped],
         ["replace", stripped, "--from", "w.safetensors", "-o", out],
         ["diff", model, out],
         ["repack", model, "--storage", "resource", "-o", out],
         ["diff", model, out],
     ):
-        seconds, memory = run_tool(*command)
-        print_row(command[0], show_time(seconds), f"{memory / MIB:.0f} MiB",
+        differs = command[-1] == stripped and command[0] == "diff"
+        seconds, memory = run_tool(*command, expected=differs)
+        print_row("diff, all changed" if differs else command[0], show_time(seconds), f"{memory / MIB:.0f} MiB",
                   "yes" if memory < limit else "NO")
-        if command[0] == "diff":
+        if command == ["diff", model, out]:
             os.remove(out)
     os.remove("w.safetensors")
 

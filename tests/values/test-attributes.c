@@ -138,6 +138,8 @@ assert_difference (const char *a, const char *b, guint64 expected_count, double 
 static void
 test_compare (void)
 {
+  assert_difference ("dense<[0.0, 0x7E00, 0x7C00]> : tensor<3xf16>",
+                     "dense<[-0.0, 0x7E00, 0x7C00]> : tensor<3xf16>", 1, 0);
   assert_difference ("dense<[0, 5]> : tensor<2xi8>", "sparse<[[1]], [5]> : tensor<2xi8>", 0, 0);
   assert_difference ("dense<9007199254740993> : tensor<9xi64>",
                      "dense<9007199254740992> : tensor<9xi64>", 9, 1);
