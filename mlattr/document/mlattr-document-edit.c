@@ -230,7 +230,9 @@ prepare_strip (MlattrDocument *self,
 
   if (!self->source->klass->check (self->source, index, error))
     return FALSE;
-  if (to_zeros || !mlattr_storage_has_key (get_storage (self, index)))
+  /* Those that share an inline entry must all end the same, whichever were moved out of it since. */
+  if (to_zeros || !mlattr_storage_has_key (get_storage (self, index))
+      || !mlattr_storage_has_key (get_site (self, index)->storage))
     {
       if ((zeros = mlattr_dense_elements_attr_new_zeros (get_site (self, index)->type, error))
           == NULL)

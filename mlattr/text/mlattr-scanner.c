@@ -3,6 +3,7 @@
 #include <mlattr/text/mlattr-scanner-private.h>
 
 #include <mlattr/base/mlattr-immutable-private.h>
+#include <mlattr/values/mlattr-values-private.h>
 
 #define CHUNK_MARKER "// -----"
 
@@ -30,7 +31,9 @@ typedef struct
   MlattrOutline *outline;
   MlattrChunk *chunk;
   guint64 line;
-  char previous; /* the last character of the last token */
+  char previous;        /* the last character of the last token */
+  const char *body_end; /* after the last `<…>` of a dialect's type or attribute */
+  gboolean has_broken_body;
   Statement statement;
   GArray *braces;
   GArray *members; /* the indices of the literals in the open braces */
@@ -132,8 +135,9 @@ scan_literal (Scanner *self, MlattrSpan keyword, MlattrLiteralKind kind)
 
   mlattr_lexer_move_anchor (lexer, keyword.start, self->line);
   literal.line_start = lexer->line_start;
-  lexer->p = mlattr_find_literal_end (literal.body, lexer->end, &self->line);
-  literal.is_closed = lexer->p < lexer->end && *lexer->p == '>';
+  lexer->p = mlattr_find_literal_end (
+      literal.body, literal.body < self->body_end ? self->body_end - 1 : lexer->end, &self->line);
+  literal.is_closed = lexer->p < lexer->end && *lexer->p == '>' && lexer->p + 1 != self->body_end;
   if (literal.is_closed)
     {
       for (const char *p = keyword.end; p < literal.body; p++)
@@ -180,6 +184,8 @@ scan_word (Scanner *self)
     scan_literal (self, word, MLATTR_LITERAL_SPARSE);
   else if (mlattr_span_is (word, "dense_resource"))
     scan_literal (self, word, MLATTR_LITERAL_RESOURCE);
+  else if (word.start < self->body_end)
+    return;
   else if (mlattr_span_is (word, "sym_name") && self->braces->len > 0)
     g_array_index (self->braces, Brace, self->braces->len - 1).symbol = look_past (self, '=');
   else if (mlattr_span_is (word, "loc") && statement->depth == self->braces->len)
@@ -213,6 +219,14 @@ scan_name (Scanner *self)
 {
   MlattrSpan name = mlattr_lexer_read_name (&self->lexer);
   const char *definition = look_past (self, '=');
+
+  /* Searching again after a body that does not close could take quadratic time. */
+  if ((*name.start == '#' || *name.start == '!') && name.end < self->lexer.end && *name.end == '<'
+      && !self->has_broken_body)
+    {
+      self->body_end = name.end + mlattr_measure_opaque_body (name.end, self->lexer.end);
+      self->has_broken_body = self->body_end == name.end;
+    }
 
   if (definition == NULL)
     return;
@@ -289,6 +303,30 @@ scan_punctuation (Scanner *self)
   lexer->p++;
 }
 
+/* The body of a dialect's type or attribute may hold literals, and nothing else that counts. MLIR
+ * ends it by brackets alone, even after a `//`. */
+static void
+scan_in_body (Scanner *self)
+{
+  MlattrLexer *lexer = &self->lexer;
+
+  if (mlattr_is_word_start (*lexer->p))
+    scan_word (self);
+  else if (*lexer->p == '"')
+    lexer->p = MIN (mlattr_find_string_end (lexer->p, self->body_end) + 1, self->body_end);
+  else if (*lexer->p == '/' && lexer->p[1] == '/')
+    lexer->p = mlattr_find_any (lexer->p, self->body_end, "\n\r");
+  else if (*lexer->p == '#' || *lexer->p == '!' || *lexer->p == '@')
+    {
+      lexer->p++;
+      while (mlattr_is_word_char (*lexer->p))
+        lexer->p++;
+    }
+  else
+    lexer->p++;
+  self->previous = '>';
+}
+
 static void
 scan_token (Scanner *self)
 {
@@ -356,9 +394,12 @@ mlattr_scan_text (MlattrOutline *outline, GBytes *text, GCancellable *cancellabl
 {
   g_autoptr (GArray) braces = g_array_new (FALSE, FALSE, sizeof (Brace));
   g_autoptr (GArray) members = g_array_new (FALSE, FALSE, sizeof (guint));
-  Scanner self = {
-    .outline = outline, .line = 1, .previous = '\n', .braces = braces, .members = members
-  };
+  Scanner self = { .outline = outline,
+                   .line = 1,
+                   .body_end = g_bytes_get_data (text, NULL),
+                   .previous = '\n',
+                   .braces = braces,
+                   .members = members };
   MlattrLexer *lexer = &self.lexer;
 
   outline->chunks = g_ptr_array_new_with_free_func (chunk_free);
@@ -369,7 +410,7 @@ mlattr_scan_text (MlattrOutline *outline, GBytes *text, GCancellable *cancellabl
   while (lexer->p < lexer->end && lexer->error == NULL)
     {
       if (!g_ascii_isspace (*lexer->p))
-        scan_token (&self);
+        (lexer->p < self.body_end ? scan_in_body : scan_token) (&self);
       else if (*lexer->p++ == '\n' && ++self.line % 1024 == 0)
         g_cancellable_set_error_if_cancelled (cancellable, &lexer->error);
     }

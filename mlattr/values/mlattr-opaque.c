@@ -44,7 +44,7 @@ static const char *
 skip_string (const char *p, const char *end)
 {
   for (p++; p < end && *p != '"' && *p != '\n'; p++)
-    if (*p == '\\' && p + 1 < end)
+    if (*p == '\\' && p + 1 < end && p[1] != '\n')
       p++;
   return p < end && *p == '"' ? p : NULL;
 }

@@ -76,6 +76,17 @@ test_names_in_text (void)
 }
 
 static void
+test_bodies_of_dialect_attributes (void)
+{
+  g_autoptr (MlattrDocument) document = open_text (
+      "x.op {a = #x.url<https://example/{a}>, b = dense<1> : tensor<i8>}\n"
+      "x.op {a = #x.in<#x.dense<1>, // dense<2> : tensor<i8>\n dense<3> : tensor<i8>>}\n");
+
+  assert_names (document, "const_0,const_1");
+  assert_new (get_value (document, "const_1"), "dense<3> : tensor<i8>");
+}
+
+static void
 test_one_bad_constant (void)
 {
   g_autoptr (MlattrDocument) document =
@@ -165,6 +176,21 @@ test_strip_and_repack (void)
       assert_new (get_value (saved, "const_14"), "dense_resource<const_14> : vector<2xi8>");
       g_assert_cmpint (mlattr_constant_get_storage (blob), ==, MLATTR_STORAGE_NO_DATA);
     }
+}
+
+static void
+test_strip_of_a_repacked_twin (void)
+{
+  g_autoptr (MlattrDocument) document = open_sample ("constants.mlirbc");
+
+  g_assert_true (mlattr_document_repack (document, "other_twin", MLATTR_STORAGE_RESOURCE, NULL)
+                 && mlattr_document_strip (document, "twin", FALSE, NULL));
+
+  g_autoptr (GBytes) bytes = save_to_bytes (document);
+  g_autoptr (MlattrDocument) saved = open_bytes (bytes);
+
+  assert_new (get_value (saved, "twin"), "dense<0> : tensor<4xi32>");
+  assert_new (get_value (saved, "other_twin"), "dense<0> : tensor<4xi32>");
 }
 
 static void
@@ -281,10 +307,12 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/document/listing", test_listing);
   g_test_add_func ("/document/names-in-text", test_names_in_text);
+  g_test_add_func ("/document/bodies-of-dialect-attributes", test_bodies_of_dialect_attributes);
   g_test_add_func ("/document/one-bad-constant", test_one_bad_constant);
   g_test_add_func ("/document/zero-scale-reads-as-in-mlir", test_zero_scale_reads_as_in_mlir);
   g_test_add_func ("/document/replace", test_replace);
   g_test_add_func ("/document/strip-and-repack", test_strip_and_repack);
+  g_test_add_func ("/document/strip-of-a-repacked-twin", test_strip_of_a_repacked_twin);
   g_test_add_func ("/document/root-has-edits", test_root_has_edits);
   g_test_add_func ("/document/async", test_async);
   g_test_add_func ("/document/weights-are-all-or-nothing", test_weights_are_all_or_nothing);

@@ -2,6 +2,21 @@
 
 #include "fuzz.h"
 
+#include <signal.h>
+
+static void
+on_trap (int number)
+{
+  abort ();
+}
+
+/* GLib ends a fatal message with a breakpoint, for which libFuzzer would not save the input. */
+__attribute__ ((constructor)) static void
+abort_on_traps (void)
+{
+  signal (SIGTRAP, on_trap);
+}
+
 gpointer
 fuzz_outcome (gpointer result, GError **error)
 {

@@ -59,9 +59,12 @@ BYTECODE_VERSION: int = _C.BYTECODE_VERSION
 MAX_AFFINE_INPUTS: int = _C.MAX_AFFINE_INPUTS
 MAX_ALIGNMENT: int = _C.MAX_ALIGNMENT
 MAX_ELEMENT_WIDTH: int = _C.MAX_ELEMENT_WIDTH
+MAX_EQUAL_INDICES: int = _C.MAX_EQUAL_INDICES
 MAX_EXPANSION: int = _C.MAX_EXPANSION
 MAX_INTEGER_WIDTH: int = _C.MAX_INTEGER_WIDTH
+MAX_NAME_LENGTH: int = _C.MAX_NAME_LENGTH
 MAX_NESTING: int = _C.MAX_NESTING
+MAX_OPAQUE_NESTING: int = _C.MAX_OPAQUE_NESTING
 MAX_RANK: int = _C.MAX_RANK
 DYNAMIC = None
 
@@ -88,7 +91,8 @@ __all__ = [
     "FloatFormat", "FloatTF32Type", "FloatType", "FunctionType", "FusedLoc", "Immutable",
     "IndexType", "IntegerAttr", "IntegerSet", "IntegerSetAttr", "IntegerSetConstraint",
     "IntegerType", "InvalidError", "Location", "MAX_AFFINE_INPUTS", "MAX_ALIGNMENT",
-    "MAX_ELEMENT_WIDTH", "MAX_EXPANSION", "MAX_INTEGER_WIDTH", "MAX_NESTING", "MAX_RANK",
+    "MAX_ELEMENT_WIDTH", "MAX_EQUAL_INDICES", "MAX_EXPANSION", "MAX_INTEGER_WIDTH",
+    "MAX_NAME_LENGTH", "MAX_NESTING", "MAX_OPAQUE_NESTING", "MAX_RANK",
     "MLIRError", "MemRefType", "MissingFileError", "MissingKeyError", "NameLoc", "NoneType",
     "OpaqueAttr", "OpaqueType", "Operation", "Overview", "RankedTensorType", "Region", "SaveStream",
     "ShapedType", "Signedness", "SparseElementsAttr", "SsaValue", "Statistics", "Storage",
