@@ -38,16 +38,21 @@ measure_escape (const char *p, const char *end)
   return unit != 0 && g_unichar_validate (unit) ? 6 : 0;
 }
 
-/* json-glib recurses without a limit, aborts on a lone surrogate, and takes comments and other
- * quotes that could hide either. Returns where the text stops being safe to give it. */
+/* json-glib recurses without a limit, aborts on a lone surrogate, takes comments and other quotes
+ * that could hide either, and leaks a second value after the first. Returns where the text stops
+ * being safe to give it. */
 static const char *
 find_hazard (const char *p, const char *end)
 {
+  const char *start = p;
   gboolean is_in_string = FALSE;
   int depth = 0;
 
   for (gsize length; p < end; p += length)
     {
+      if (depth == 0 && p > start && !g_ascii_isspace (*p))
+        break;
+
       length = is_in_string && *p == '\\' ? measure_escape (p, end) : 1;
       is_in_string ^= *p == '"';
       if (!is_in_string)

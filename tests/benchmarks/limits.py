@@ -69,8 +69,8 @@ def run_commands(model, title, limit):
     ):
         differs = command[-1] == stripped and command[0] == "diff"
         seconds, memory = run_tool(*command, expected=differs)
-        print_row("diff, all changed" if differs else command[0], show_time(seconds), f"{memory / MIB:.0f} MiB",
-                  "yes" if memory < limit else "NO")
+        print_row("diff, all changed" if differs else command[0], show_time(seconds),
+                  f"{memory / MIB:.0f} MiB", "yes" if memory < limit else "NO")
         if command == ["diff", model, out]:
             os.remove(out)
     os.remove("w.safetensors")
