@@ -2,7 +2,9 @@
 
 #include <glib-object.h>
 
-#include <sanitizer/tsan_interface.h>
+/* As in <sanitizer/tsan_interface.h>, which clang-tidy lacks without clang's runtime. */
+void __tsan_acquire (void *address);
+void __tsan_release (void *address);
 
 /* ThreadSanitizer cannot see the futexes and atomic counters inside a distribution's GLib. The
  * linker routes the library's calls through these, which tell it what order each one guarantees. */
