@@ -3,6 +3,7 @@
 #include <mlattr/bytecode/mlattr-bytecode.h>
 
 #include <mlattr/bytecode/mlattr-tree-reader-private.h>
+#include <mlattr/ir/mlattr-builder.h>
 #include <mlattr/ir/mlattr-entries-private.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 #include <mlattr/values/mlattr-values-private.h>
@@ -24,11 +25,10 @@ mlattr_attribute_to_bytecode (MlattrAttribute *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_ATTRIBUTE (self), NULL);
 
-  g_autoptr (MlattrOperation) module =
-      mlattr_operation_new ("builtin.module", NULL, 0, NULL, 0, NULL, NULL, NULL);
+  g_autoptr (MlattrBuilder) builder = mlattr_builder_new (NULL, NULL);
+  MlattrOperation *module = mlattr_builder_get_module (builder);
   g_auto (MlattrEntries) entries = mlattr_entries_new ();
 
-  mlattr_region_add_block (mlattr_operation_add_region (module, NULL), NULL);
   mlattr_entries_take (&entries, HOLDER, g_object_ref (self));
   return mlattr_entries_apply (&entries, module, error)
              ? mlattr_operation_to_bytecode (module, MLATTR_BYTECODE_VERSION, error)
