@@ -11,7 +11,9 @@ package_dir = python.found() ? python.get_install_dir() / 'mlattr' : ''
 package_rpath = is_wheel ? '$ORIGIN' : ''
 
 # A folder includes only those before it. Each sets `headers` (the public ones) and `sources`.
-foreach folder : ['base', 'numeric', 'values', 'ir', 'text', 'bytecode', 'document']
+foreach folder : [
+  'base', 'numeric', 'values', 'analysis', 'ir', 'text', 'bytecode', 'weights', 'document',
+]
   subdir(folder)
   if not is_wheel
     install_headers(headers, subdir: api_name / 'mlattr' / folder, preserve_path: true)

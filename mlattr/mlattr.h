@@ -4,7 +4,6 @@
 
 #include <mlattr/base/mlattr-error.h>
 #include <mlattr/base/mlattr-file.h>
-#include <mlattr/base/mlattr-immutable.h>
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/base/mlattr-macros.h>
 #include <mlattr/base/mlattr-progress.h>
@@ -12,6 +11,7 @@
 
 #include <mlattr/numeric/mlattr-float-format.h>
 
+#include <mlattr/values/affine/mlattr-affine-expr.h>
 #include <mlattr/values/attributes/mlattr-attribute.h>
 #include <mlattr/values/attributes/mlattr-container-attrs.h>
 #include <mlattr/values/attributes/mlattr-dense-array-attr.h>
@@ -23,13 +23,10 @@
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 #include <mlattr/values/attributes/mlattr-sparse-attr.h>
 #include <mlattr/values/attributes/mlattr-string-attrs.h>
-#include <mlattr/values/mlattr-affine-expr.h>
-#include <mlattr/values/mlattr-difference.h>
 #include <mlattr/values/mlattr-element-text.h>
+#include <mlattr/values/mlattr-immutable.h>
 #include <mlattr/values/mlattr-layout.h>
 #include <mlattr/values/mlattr-opaque.h>
-#include <mlattr/values/mlattr-overview.h>
-#include <mlattr/values/mlattr-statistics.h>
 #include <mlattr/values/mlattr-subview.h>
 #include <mlattr/values/mlattr-view-data.h>
 #include <mlattr/values/mlattr-view.h>
@@ -40,6 +37,10 @@
 #include <mlattr/values/types/mlattr-tensor-types.h>
 #include <mlattr/values/types/mlattr-type.h>
 
+#include <mlattr/analysis/mlattr-difference.h>
+#include <mlattr/analysis/mlattr-overview.h>
+#include <mlattr/analysis/mlattr-statistics.h>
+
 #include <mlattr/ir/mlattr-block.h>
 #include <mlattr/ir/mlattr-builder.h>
 #include <mlattr/ir/mlattr-operation.h>
@@ -49,9 +50,11 @@
 
 #include <mlattr/bytecode/mlattr-bytecode.h>
 
+#include <mlattr/weights/mlattr-npy.h>
+#include <mlattr/weights/mlattr-weights.h>
+
 #include <mlattr/document/mlattr-constant.h>
 #include <mlattr/document/mlattr-document-edit.h>
 #include <mlattr/document/mlattr-document-io.h>
+#include <mlattr/document/mlattr-document-weights.h>
 #include <mlattr/document/mlattr-document.h>
-#include <mlattr/document/mlattr-npy.h>
-#include <mlattr/document/mlattr-weights.h>

@@ -66,6 +66,7 @@
     <xi:include href="xml/mlattr-constant.xml"/>
     <xi:include href="xml/mlattr-document-io.xml"/>
     <xi:include href="xml/mlattr-document-edit.xml"/>
+    <xi:include href="xml/mlattr-document-weights.xml"/>
     <xi:include href="xml/mlattr-weights.xml"/>
     <xi:include href="xml/mlattr-npy.xml"/>
   </chapter>

@@ -1,7 +1,6 @@
 headers = files(
   'mlattr-error.h',
   'mlattr-file.h',
-  'mlattr-immutable.h',
   'mlattr-limits.h',
   'mlattr-macros.h',
   'mlattr-progress.h',
@@ -12,7 +11,7 @@ sources = files(
   'mlattr-checked.c',
   'mlattr-error.c',
   'mlattr-file.c',
-  'mlattr-immutable.c',
+  'mlattr-job.c',
   'mlattr-memory.c',
   'mlattr-parallel.c',
   'mlattr-save-stream.c',

@@ -29,3 +29,6 @@ void mlattr_append_escaped (GString *out, const char *text, gsize length);
 
 /* The same for a message: shortened, and in single quotes. */
 char *mlattr_quote (const char *text, gssize length);
+
+/* Puts the constant's name before the message. Yields FALSE. */
+gboolean mlattr_blame_constant (const char *name, GError **error);

@@ -85,3 +85,12 @@ mlattr_quote (const char *text, gssize length)
   g_string_append (out, size > MAX_QUOTED ? "...'" : "'");
   return g_string_free (out, FALSE);
 }
+
+gboolean
+mlattr_blame_constant (const char *name, GError **error)
+{
+  g_autofree char *quoted = mlattr_quote (name, -1);
+
+  g_prefix_error (error, "constant %s: ", quoted);
+  return FALSE;
+}

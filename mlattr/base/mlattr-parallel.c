@@ -2,6 +2,8 @@
 
 #include <mlattr/base/mlattr-parallel-private.h>
 
+#include <stdatomic.h>
+
 /* The work is bound by memory, which more threads than this do not speed up. */
 #define MAX_THREADS 8
 
@@ -43,4 +45,36 @@ mlattr_parallel_for (gsize count, gsize grain, MlattrRangeFunc func, gpointer us
   take_ranges (&job);
   while (started > 0)
     g_thread_join (threads[--started]);
+}
+
+typedef struct
+{
+  MlattrFallibleRangeFunc func;
+  gpointer user_data;
+  _Atomic gsize first_failure;
+} FallibleJob;
+
+static void
+try_range (gsize first, gsize count, gpointer user_data)
+{
+  FallibleJob *self = user_data;
+  gsize known = self->first_failure;
+
+  if (known < first)
+    return;
+
+  gsize done = self->func (first, count, self->user_data);
+
+  while (done < count && first + done < known)
+    if (atomic_compare_exchange_weak (&self->first_failure, &known, first + done))
+      break;
+}
+
+gsize
+mlattr_parallel_try (gsize count, gsize grain, MlattrFallibleRangeFunc func, gpointer user_data)
+{
+  FallibleJob self = { func, user_data, count };
+
+  mlattr_parallel_for (count, grain, try_range, &self);
+  return self.first_failure;
 }

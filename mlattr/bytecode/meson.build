@@ -3,7 +3,7 @@ headers = files(
 )
 
 sources = files(
-  'mlattr-assembly.c',
+  'dialects/mlattr-vhlo.c',
   'mlattr-container.c',
   'mlattr-cursor.c',
   'mlattr-decode-affine.c',
@@ -15,9 +15,9 @@ sources = files(
   'mlattr-lone-value.c',
   'mlattr-properties.c',
   'mlattr-splice.c',
+  'mlattr-tables.c',
   'mlattr-tree-reader.c',
   'mlattr-tree-writer.c',
   'mlattr-users.c',
-  'mlattr-vhlo.c',
   'mlattr-walker.c',
 )

@@ -2,9 +2,9 @@
 
 #include <mlattr/bytecode/mlattr-container-private.h>
 
-#include <mlattr/base/mlattr-immutable-private.h>
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/bytecode/mlattr-bytecode.h>
+#include <mlattr/values/mlattr-immutable-private.h>
 
 #include <stdlib.h>
 

@@ -2,11 +2,15 @@
 
 #include <mlattr/bytecode/mlattr-decoder-private.h>
 
+#include <mlattr/numeric/mlattr-big-int-private.h>
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-container-attrs.h>
 #include <mlattr/values/attributes/mlattr-dense-array-attr.h>
 #include <mlattr/values/attributes/mlattr-location.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
+#include <mlattr/values/attributes/mlattr-sparse-attr.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 static gpointer
 decode_array (MlattrDecoder *self, MlattrCursor *cursor)

@@ -5,6 +5,7 @@
 #include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/values/types/mlattr-list-types.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 MlattrFloatCodes
 mlattr_get_float_codes (MlattrFloatFormat format)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <mlattr/bytecode/mlattr-container-private.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /* Decodes attributes and types on demand, and keeps them while it lives. For one thread. */
 typedef struct

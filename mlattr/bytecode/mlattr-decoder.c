@@ -3,6 +3,7 @@
 #include <mlattr/bytecode/mlattr-decoder-private.h>
 
 #include <mlattr/text/mlattr-parser-private.h>
+#include <mlattr/values/mlattr-opaque-private.h>
 
 void
 mlattr_decoder_init (MlattrDecoder *self, const MlattrContainer *container)

@@ -2,13 +2,13 @@
 
 #pragma once
 
-#include <mlattr/bytecode/mlattr-assembly-private.h>
+#include <mlattr/bytecode/mlattr-tables-private.h>
 
 /* Fills the tables of a new file. Equal values share an entry. The builtin dialect must be the
  * file's first. */
 typedef struct
 {
-  MlattrAssembly assembly;
+  MlattrTables tables;
   MlattrSink *errors;  /* where a failure goes */
   GHashTable *entries; /* value → its index in its table */
   GHashTable *strings; /* MlattrStringAttr → index */

@@ -3,11 +3,14 @@
 #include <mlattr/bytecode/mlattr-encoder-private.h>
 
 #include <mlattr/base/mlattr-checked-private.h>
+#include <mlattr/numeric/mlattr-big-int-private.h>
 #include <mlattr/text/mlattr-printer-private.h>
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
 #include <mlattr/values/types/mlattr-list-types.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /* Smaller tensors are not worth the padding that would align them. */
 #define MIN_ALIGNED_SIZE 1024
@@ -23,7 +26,7 @@ typedef struct
 void
 mlattr_encoder_init (MlattrEncoder *self, MlattrSink *errors)
 {
-  mlattr_assembly_init (&self->assembly);
+  mlattr_tables_init (&self->tables);
   self->errors = errors;
   self->entries = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
   self->strings = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
@@ -33,7 +36,7 @@ mlattr_encoder_init (MlattrEncoder *self, MlattrSink *errors)
 void
 mlattr_encoder_clear (MlattrEncoder *self)
 {
-  mlattr_assembly_clear (&self->assembly);
+  mlattr_tables_clear (&self->tables);
   g_clear_pointer (&self->handles, g_hash_table_unref);
   g_clear_pointer (&self->strings, g_hash_table_unref);
   g_clear_pointer (&self->entries, g_hash_table_unref);
@@ -46,7 +49,7 @@ mlattr_encoder_add_string (MlattrEncoder *self, MlattrStringAttr *string)
 
   if (!g_hash_table_lookup_extended (self->strings, string, NULL, &index))
     {
-      index = GUINT_TO_POINTER (mlattr_assembly_add_string (&self->assembly, string));
+      index = GUINT_TO_POINTER (mlattr_tables_add_string (&self->tables, string));
       g_hash_table_insert (self->strings, g_object_ref (string), index);
     }
   return GPOINTER_TO_UINT (index);
@@ -326,8 +329,8 @@ add_resource (MlattrEncoder *self, gpointer resource)
       item.resource.alignment = mlattr_dense_resource_elements_attr_get_alignment (resource);
       item.payload = (MlattrPayload){ g_bytes_get_size (data), load_raw, resource };
     }
-  g_hash_table_insert (self->handles, key, GUINT_TO_POINTER (self->assembly.resources->len));
-  return g_array_append_val (self->assembly.resources, item)->len - 1;
+  g_hash_table_insert (self->handles, key, GUINT_TO_POINTER (self->tables.resources->len));
+  return g_array_append_val (self->tables.resources, item)->len - 1;
 }
 
 /* Returns FALSE, having written nothing, if some release reads no binary form of the value. */
@@ -429,7 +432,7 @@ mlattr_encoder_add (MlattrEncoder *self, gpointer value)
   if (g_hash_table_lookup_extended (self->entries, value, NULL, &index))
     return GPOINTER_TO_UINT (index);
 
-  GArray *table = MLATTR_IS_TYPE (value) ? self->assembly.types : self->assembly.attributes;
+  GArray *table = MLATTR_IS_TYPE (value) ? self->tables.types : self->tables.attributes;
   Draft draft = { self };
   gboolean is_text = !put_binary (&draft, value);
 
@@ -443,8 +446,8 @@ mlattr_encoder_add (MlattrEncoder *self, gpointer value)
   if (draft.payload.size >= MIN_ALIGNED_SIZE)
     g_array_append_val (table, ((MlattrItem){ .is_filler = TRUE }));
 
-  MlattrItem item = { mlattr_assembly_keep (&self->assembly, &draft.head, self->errors),
-                      draft.payload, .is_text = is_text };
+  MlattrItem item = { mlattr_tables_keep (&self->tables, &draft.head, self->errors), draft.payload,
+                      .is_text = is_text };
   g_hash_table_insert (self->entries, g_object_ref (value), GUINT_TO_POINTER (table->len));
   return g_array_append_val (table, item)->len - 1;
 }

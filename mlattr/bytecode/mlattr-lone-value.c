@@ -6,7 +6,7 @@
 #include <mlattr/ir/mlattr-builder.h>
 #include <mlattr/ir/mlattr-entries-private.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/mlattr-immutable-private.h>
 
 /* Bytecode holds operations, so a lone value travels as the attribute of an empty module. */
 #define HOLDER "mlattr.value"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/bytecode/mlattr-assembly-private.h>
+#include <mlattr/bytecode/mlattr-tables-private.h>
 
 #include <mlattr/bytecode/mlattr-walker-private.h>
 

@@ -6,6 +6,7 @@
 #include <mlattr/bytecode/mlattr-walker-private.h>
 #include <mlattr/ir/mlattr-entries-private.h>
 #include <mlattr/values/attributes/mlattr-dense-array-attr.h>
+#include <mlattr/values/mlattr-opaque-private.h>
 
 #define USE_GENERIC_TEXT "; mlir-opt --mlir-print-op-generic gives text that mlattr can convert"
 

@@ -257,14 +257,14 @@ assemble (Writer *self, MlattrSink *sink)
     MLATTR_SECTION_IR,       MLATTR_SECTION_RESOURCE_INDEX, MLATTR_SECTION_RESOURCES,
     MLATTR_SECTION_STRINGS,  MLATTR_SECTION_PROPERTIES
   };
-  MlattrAssembly *assembly = &self->encoder.assembly;
-  MlattrRange names = mlattr_assembly_keep (assembly, &self->operation_names, sink);
+  MlattrTables *assembly = &self->encoder.tables;
+  MlattrRange names = mlattr_tables_keep (assembly, &self->operation_names, sink);
   g_auto (MlattrSink) part = { 0 };
 
   mlattr_sink_write_string (&part, MLATTR_BYTECODE_MAGIC);
   mlattr_write_varint (&part, self->version);
   mlattr_sink_write (&part, PRODUCER, sizeof PRODUCER);
-  assembly->header = mlattr_assembly_keep (assembly, &part, sink);
+  assembly->header = mlattr_tables_keep (assembly, &part, sink);
 
   mlattr_write_varint (&part, self->dialects->len);
   for (guint i = 0; i < self->dialects->len; i++)
@@ -272,12 +272,12 @@ assemble (Writer *self, MlattrSink *sink)
   if (self->version >= MLATTR_SINCE_NAME_COUNT)
     mlattr_write_varint (&part, g_hash_table_size (self->name_numbers));
   mlattr_sink_write (&part, names.start, mlattr_range_get_size (names));
-  assembly->dialects = mlattr_assembly_keep (assembly, &part, sink);
+  assembly->dialects = mlattr_tables_keep (assembly, &part, sink);
 
-  assembly->ir = mlattr_assembly_keep (assembly, &self->ir, sink);
+  assembly->ir = mlattr_tables_keep (assembly, &self->ir, sink);
   g_array_append_vals (assembly->order, order,
                        G_N_ELEMENTS (order) - (self->version < MLATTR_SINCE_PROPERTIES));
-  mlattr_assembly_write (assembly, sink);
+  mlattr_tables_write (assembly, sink);
 }
 
 static gboolean

@@ -3,7 +3,7 @@
 #include <mlattr/document/mlattr-constant.h>
 
 #include <mlattr/document/mlattr-document-private.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/mlattr-immutable-private.h>
 
 /**
  * SECTION:mlattr-constant
@@ -72,15 +72,6 @@ get_site (MlattrConstant *self)
   static const MlattrSite none = { .storage = MLATTR_STORAGE_NO_DATA };
 
   return self->source != NULL ? mlattr_source_get_site (self->source, self->index) : &none;
-}
-
-gboolean
-mlattr_blame_constant (const char *name, GError **error)
-{
-  g_autofree char *quoted = mlattr_quote (name, -1);
-
-  g_prefix_error (error, "constant %s: ", quoted);
-  return FALSE;
 }
 
 /**

@@ -3,6 +3,7 @@
 #include <mlattr/document/mlattr-document-edit.h>
 
 #include <mlattr/document/mlattr-document-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-view-private.h>
 
 /**

@@ -3,10 +3,10 @@
 #include <mlattr/document/mlattr-document-io.h>
 
 #include <mlattr/base/mlattr-file-private.h>
+#include <mlattr/base/mlattr-job-private.h>
 #include <mlattr/base/mlattr-save-stream.h>
 #include <mlattr/bytecode/mlattr-bytecode.h>
 #include <mlattr/document/mlattr-document-private.h>
-#include <mlattr/document/mlattr-job-private.h>
 #include <mlattr/text/mlattr-operation-text.h>
 
 /**

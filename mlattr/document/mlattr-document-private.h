@@ -46,8 +46,7 @@ void mlattr_source_write (MlattrSource *source, GPtrArray *edits, MlattrSink *si
 MlattrConstant *
 mlattr_constant_new (MlattrSource *source, guint index, char *name, MlattrEdit *edit);
 
-/* Puts the constant's name before the message. Yields FALSE. */
-gboolean mlattr_blame_constant (const char *name, GError **error);
-
 /* Fails, naming the format, if the bytes are of one that people mistake for MLIR. */
-gboolean mlattr_check_not_foreign (GBytes *bytes, GError **error);
+gboolean mlattr_sniff_other_formats (GBytes *bytes, GError **error);
+
+char *mlattr_document_dup_fingerprint (MlattrDocument *self);

@@ -109,7 +109,7 @@ open_source (GBytes *bytes, GCancellable *cancellable, GError **error)
   /* The start of the magic number alone is a cut file rather than text. */
   if (size >= 3 && memcmp (g_bytes_get_data (bytes, NULL), MLATTR_BYTECODE_MAGIC, 3) == 0)
     return mlattr_bytecode_source_new (bytes, error);
-  return mlattr_check_not_foreign (bytes, error)
+  return mlattr_sniff_other_formats (bytes, error)
              ? mlattr_text_source_new (bytes, cancellable, error)
              : NULL;
 }

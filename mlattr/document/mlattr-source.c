@@ -2,6 +2,7 @@
 
 #include <mlattr/document/mlattr-source-private.h>
 
+#include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-view-private.h>
 
 static void

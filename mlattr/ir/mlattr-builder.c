@@ -4,12 +4,13 @@
 
 #include <mlattr/ir/mlattr-entries-private.h>
 #include <mlattr/ir/mlattr-schema-private.h>
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 #include <mlattr/values/mlattr-layout.h>
 #include <mlattr/values/mlattr-subview.h>
-#include <mlattr/values/mlattr-values-private.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-builder

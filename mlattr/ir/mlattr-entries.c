@@ -4,7 +4,7 @@
 
 #include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/ir/mlattr-schema-private.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 const char *const mlattr_subview_list_names[3] = { "static_offsets", "static_sizes",
                                                    "static_strides" };

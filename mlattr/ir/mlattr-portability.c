@@ -2,7 +2,8 @@
 
 #include <mlattr/ir/mlattr-tree-private.h>
 
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/attributes/mlattr-dense-attrs.h>
+#include <mlattr/values/mlattr-immutable-private.h>
 
 #define SMALL_SIZE 256
 #define ENCODED "it uses an attribute or type in its dialect's private binary encoding"

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include <mlattr/base/mlattr-immutable-private.h>
 #include <mlattr/ir/mlattr-block.h>
+#include <mlattr/values/mlattr-immutable-private.h>
 
 /* Parents own their children. The links back up are plain pointers, which a parent clears when it
  * goes. Lists are NULL while they are empty. */

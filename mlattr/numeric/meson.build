@@ -10,8 +10,6 @@ kernel_sources = files(
 )
 
 sources = kernel_sources + files(
-  'mlattr-attempt.c',
-  'mlattr-block.c',
   'mlattr-bulk.c',
   'mlattr-convert.c',
   'mlattr-decimal-parse.c',
@@ -20,6 +18,7 @@ sources = kernel_sources + files(
   'mlattr-float-format.c',
   'mlattr-gather.c',
   'mlattr-integer.c',
+  'mlattr-native.c',
   'mlattr-real.c',
   'mlattr-scale.c',
   'mlattr-summary.c',

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include <mlattr/base/mlattr-parallel-private.h>
-#include <mlattr/numeric/mlattr-attempt-private.h>
 #include <mlattr/numeric/mlattr-bulk-private.h>
 #include <mlattr/numeric/mlattr-kernels-private.h>
 
@@ -25,8 +24,7 @@ decode_range (gsize first, gsize count, gpointer user_data)
 gsize
 mlattr_hex_decode (const char *digits, guint8 *bytes, gsize size)
 {
-  return mlattr_parallel_attempt (size, MLATTR_BULK_GRAIN, decode_range,
-                                  &(Transfer){ digits, bytes });
+  return mlattr_parallel_try (size, MLATTR_BULK_GRAIN, decode_range, &(Transfer){ digits, bytes });
 }
 
 static void

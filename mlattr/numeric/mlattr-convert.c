@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/numeric/mlattr-attempt-private.h>
-#include <mlattr/numeric/mlattr-block-private.h>
+#include <mlattr/base/mlattr-parallel-private.h>
 #include <mlattr/numeric/mlattr-bulk-private.h>
 #include <mlattr/numeric/mlattr-convert-private.h>
 #include <mlattr/numeric/mlattr-exact-private.h>
+#include <mlattr/numeric/mlattr-native-private.h>
 
 #include <math.h>
 
 /* Elements in a block, of which each may have two parts. */
-#define BLOCK_ELEMENTS (MLATTR_BLOCK_LENGTH / 2)
+#define BLOCK_ELEMENTS (MLATTR_BATCH_LENGTH / 2)
 
 typedef struct
 {
@@ -67,16 +67,16 @@ convert_quickly (const MlattrEncoding *from,
   guint8 parts[BLOCK_ELEMENTS * sizeof (guint64)];
 
   if (from->is_complex == to->is_complex)
-    return mlattr_block_convert (from, source, to, target, from->is_complex ? 2 * count : count);
+    return mlattr_native_convert (from, source, to, target, from->is_complex ? 2 * count : count);
 
   if (!has_plain_zero (paired))
     return FALSE;
 
   if (from->is_complex)
     return MLATTR_CALL_WITH_SIZE (size, drop_imaginary_zeros, source, parts, count)
-           && mlattr_block_convert (from, parts, to, target, count);
+           && mlattr_native_convert (from, parts, to, target, count);
 
-  if (!mlattr_block_convert (from, source, to, parts, count))
+  if (!mlattr_native_convert (from, source, to, parts, count))
     return FALSE;
   MLATTR_CALL_WITH_SIZE (size, add_imaginary_zeros, parts, target, count);
   return TRUE;
@@ -122,7 +122,7 @@ mlattr_convert (const MlattrEncoding *from,
   Conversion self = { from, from_size > 0 ? source : &nothing, to,
                       to_size > 0 ? target : &nothing };
   gsize grain = MLATTR_BULK_GRAIN / CLAMP (to_size, sizeof (float), MLATTR_BULK_GRAIN);
-  gsize done = mlattr_parallel_attempt (count, grain, convert_range, &self);
+  gsize done = mlattr_parallel_try (count, grain, convert_range, &self);
 
   if (done == count)
     return TRUE;
@@ -140,7 +140,7 @@ void
 mlattr_approximate (const MlattrEncoding *from, const guint8 *source, double *target, gsize count)
 {
   gsize size = mlattr_encoding_get_size (from);
-  double parts[MLATTR_BLOCK_LENGTH];
+  double parts[MLATTR_BATCH_LENGTH];
 
   for (gsize done = 0; done < count; done += BLOCK_ELEMENTS)
     {
@@ -149,10 +149,10 @@ mlattr_approximate (const MlattrEncoding *from, const guint8 *source, double *ta
       if (size == 0)
         memset (target + done, 0, length * sizeof (double));
       else if (!from->is_complex)
-        mlattr_block_load_doubles (from, source + done * size, target + done, length);
+        mlattr_native_load_doubles (from, source + done * size, target + done, length);
       else
         {
-          mlattr_block_load_doubles (from, source + done * size, parts, 2 * length);
+          mlattr_native_load_doubles (from, source + done * size, parts, 2 * length);
           for (gsize i = 0; i < length; i++)
             target[done + i] = hypot (parts[2 * i], parts[2 * i + 1]);
         }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include <mlattr/base/mlattr-error-private.h>
-#include <mlattr/numeric/mlattr-block-private.h>
 #include <mlattr/numeric/mlattr-decimal-private.h>
+#include <mlattr/numeric/mlattr-native-private.h>
 #include <mlattr/numeric/mlattr-scale-private.h>
 
 #include <math.h>
@@ -225,7 +225,7 @@ store_literal (Literal literal, MlattrFloatFormat format, guint8 *bits)
       return MLATTR_FIT_ROUNDED;
     }
   if (isfinite (nearest)
-      && mlattr_block_convert (&f64, (const guint8 *) &nearest, &encoding, bits, 1))
+      && mlattr_native_convert (&f64, (const guint8 *) &nearest, &encoding, bits, 1))
     return MLATTR_FIT_ROUNDED;
 
   gboolean is_exact = mlattr_float_format_is_wide (format)

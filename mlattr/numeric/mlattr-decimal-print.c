@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/numeric/mlattr-block-private.h>
 #include <mlattr/numeric/mlattr-decimal-private.h>
+#include <mlattr/numeric/mlattr-native-private.h>
 #include <mlattr/numeric/mlattr-scale-private.h>
 
 #include <math.h>
@@ -226,7 +226,7 @@ load_finite_double (MlattrFloatFormat format, const guint8 *bits, double *value)
   if (format == MLATTR_FLOAT_FORMAT_F32)
     *value = *(const MlattrAnyFloat *) bits;
   else if (!mlattr_float_format_is_wide (format))
-    mlattr_block_load_doubles (&encoding, bits, value, 1);
+    mlattr_native_load_doubles (&encoding, bits, value, 1);
   else
     {
       MlattrReal real = mlattr_real_load (format, bits);

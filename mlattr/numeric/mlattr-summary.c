@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include <mlattr/base/mlattr-parallel-private.h>
-#include <mlattr/numeric/mlattr-block-private.h>
 #include <mlattr/numeric/mlattr-convert-private.h>
 #include <mlattr/numeric/mlattr-exact-private.h>
 #include <mlattr/numeric/mlattr-kernels-private.h>
+#include <mlattr/numeric/mlattr-native-private.h>
 #include <mlattr/numeric/mlattr-summary-private.h>
 
 #include <math.h>
 
 /* Ranges have a fixed length and are merged in order, so threads do not affect the result. */
-#define RANGE_LENGTH (256 * MLATTR_BLOCK_LENGTH)
+#define RANGE_LENGTH (256 * MLATTR_BATCH_LENGTH)
 
 typedef struct
 {
@@ -160,12 +160,12 @@ keep_in_range (const MlattrEncoding *encoding, const guint8 *element, double nea
 static MlattrSummary
 summarize_block (const MlattrEncoding *encoding, const guint8 *data, gsize count)
 {
-  float floats[MLATTR_BLOCK_LENGTH];
-  double values[MLATTR_BLOCK_LENGTH];
+  float floats[MLATTR_BATCH_LENGTH];
+  double values[MLATTR_BATCH_LENGTH];
   MlattrSummary self;
 
   if (!encoding->is_complex && mlattr_encoding_fits_f32 (encoding)
-      && summarize_floats (&self, mlattr_block_load_floats (encoding, data, floats, count), count))
+      && summarize_floats (&self, mlattr_native_load_floats (encoding, data, floats, count), count))
     return self;
 
   mlattr_approximate (encoding, data, values, count);
@@ -184,10 +184,10 @@ summarize_range (gsize first, gsize count, gpointer user_data)
   gsize size = mlattr_encoding_get_size (survey->encoding);
   MlattrSummary range = { 0 };
 
-  for (gsize done = 0; done < count; done += MLATTR_BLOCK_LENGTH)
+  for (gsize done = 0; done < count; done += MLATTR_BATCH_LENGTH)
     {
       MlattrSummary block = summarize_block (survey->encoding, survey->data + (first + done) * size,
-                                             MIN (count - done, MLATTR_BLOCK_LENGTH));
+                                             MIN (count - done, MLATTR_BATCH_LENGTH));
 
       mlattr_summary_merge (&range, &block, 1);
     }

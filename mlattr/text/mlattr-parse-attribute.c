@@ -2,8 +2,10 @@
 
 #include <mlattr/text/mlattr-parser-private.h>
 
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 static gpointer
 parse_string (MlattrParser *self, const char *at)

@@ -5,6 +5,7 @@
 #include <mlattr/ir/mlattr-schema-private.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 #include <mlattr/values/types/mlattr-list-types.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /* The custom forms that mlattr knows. mlattr-print-custom.c writes them. */
 

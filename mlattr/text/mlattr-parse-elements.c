@@ -4,7 +4,9 @@
 
 #include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/numeric/mlattr-decimal-private.h>
+#include <mlattr/values/attributes/mlattr-sparse-attr.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /* Where the elements of a dense literal go: numbers into a buffer, or else strings into a list. */
 typedef struct

@@ -3,8 +3,11 @@
 #include <mlattr/text/mlattr-parser-private.h>
 
 #include <mlattr/base/mlattr-sink-private.h>
+#include <mlattr/numeric/mlattr-big-int-private.h>
 #include <mlattr/numeric/mlattr-decimal-private.h>
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-dense-array-attr.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 typedef struct
 {

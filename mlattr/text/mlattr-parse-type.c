@@ -5,6 +5,7 @@
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
 #include <mlattr/values/types/mlattr-list-types.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 typedef struct
 {

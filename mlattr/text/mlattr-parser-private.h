@@ -5,7 +5,7 @@
 #include <mlattr/text/mlattr-scanner-private.h>
 #include <mlattr/values/attributes/mlattr-container-attrs.h>
 #include <mlattr/values/attributes/mlattr-location.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /* Parses types and attributes by recursive descent, and makes them with their ordinary
  * constructors. Every function returns a new reference, or NULL with the lexer's error set. */

@@ -4,6 +4,7 @@
 
 #include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/text/mlattr-printer-private.h>
+#include <mlattr/values/mlattr-opaque-private.h>
 
 void
 mlattr_parser_init (MlattrParser *self, const char *text, gsize length)

@@ -5,9 +5,11 @@
 #include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/ir/mlattr-entries-private.h>
 #include <mlattr/ir/mlattr-schema-private.h>
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 #include <mlattr/values/mlattr-view-data.h>
 #include <mlattr/values/types/mlattr-list-types.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /* The custom forms that mlattr knows. mlattr-parse-custom.c reads them. Each function first makes
  * sure that its form can say all there is to the operation. */

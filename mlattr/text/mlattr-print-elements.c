@@ -2,9 +2,12 @@
 
 #include <mlattr/text/mlattr-printer-private.h>
 
+#include <mlattr/numeric/mlattr-big-int-private.h>
 #include <mlattr/numeric/mlattr-bulk-private.h>
 #include <mlattr/numeric/mlattr-decimal-private.h>
+#include <mlattr/values/attributes/mlattr-sparse-attr.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /* Tensors with more elements print as hex, as in MLIR. */
 #define MAX_LISTED 100

@@ -2,6 +2,8 @@
 
 #include <mlattr/text/mlattr-print-operation-private.h>
 
+#include <mlattr/values/attributes/mlattr-number-attrs.h>
+
 /* Names values as MLIR does: a region's come before those of the regions in it. */
 
 typedef struct

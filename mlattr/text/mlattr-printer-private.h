@@ -3,10 +3,13 @@
 #pragma once
 
 #include <mlattr/base/mlattr-sink-private.h>
+#include <mlattr/values/affine/mlattr-affine-expr.h>
 #include <mlattr/values/attributes/mlattr-container-attrs.h>
 #include <mlattr/values/attributes/mlattr-dense-array-attr.h>
+#include <mlattr/values/attributes/mlattr-dense-attrs.h>
+#include <mlattr/values/attributes/mlattr-elements-attr.h>
 #include <mlattr/values/attributes/mlattr-location.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /* Writes values as MLIR 22 prints them. */
 typedef struct _MlattrPrinter MlattrPrinter;

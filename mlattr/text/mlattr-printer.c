@@ -5,9 +5,12 @@
 #include <mlattr/numeric/mlattr-decimal-private.h>
 #include <mlattr/text/mlattr-lexer-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
+#include <mlattr/values/attributes/mlattr-number-attrs.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
+#include <mlattr/values/mlattr-opaque-private.h>
 #include <mlattr/values/types/mlattr-list-types.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 void
 mlattr_printer_clear (MlattrPrinter *self)

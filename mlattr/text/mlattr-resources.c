@@ -5,7 +5,7 @@
 #include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/numeric/mlattr-bulk-private.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/mlattr-immutable-private.h>
 
 gboolean
 mlattr_strip_hex_prefix (MlattrSpan *text, GError **error)

@@ -2,8 +2,8 @@
 
 #include <mlattr/text/mlattr-scanner-private.h>
 
-#include <mlattr/base/mlattr-immutable-private.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/mlattr-immutable-private.h>
+#include <mlattr/values/mlattr-opaque-private.h>
 
 #define CHUNK_MARKER "// -----"
 

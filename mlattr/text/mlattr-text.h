@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include <mlattr/values/affine/mlattr-affine-expr.h>
 #include <mlattr/values/attributes/mlattr-attribute.h>
-#include <mlattr/values/mlattr-affine-expr.h>
 
 G_BEGIN_DECLS
 

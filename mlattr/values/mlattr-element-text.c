@@ -3,7 +3,8 @@
 #include <mlattr/values/mlattr-element-text.h>
 
 #include <mlattr/values/attributes/mlattr-container-attrs.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/attributes/mlattr-number-attrs.h>
+#include <mlattr/values/mlattr-immutable-private.h>
 
 #include <math.h>
 

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/numeric/mlattr-big-int-private.h>
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 #include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/numeric/mlattr-convert-private.h>

@@ -3,8 +3,8 @@
 #include <mlattr/values/mlattr-layout.h>
 
 #include <mlattr/base/mlattr-checked-private.h>
-#include <mlattr/values/mlattr-linear-form-private.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/affine/mlattr-linear-form-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-layout

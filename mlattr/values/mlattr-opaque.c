@@ -2,7 +2,8 @@
 
 #include <mlattr/values/mlattr-opaque.h>
 
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/mlattr-opaque-private.h>
+#include <mlattr/values/types/mlattr-scalar-types.h>
 
 /**
  * SECTION:mlattr-opaque

@@ -4,7 +4,8 @@
 
 #include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/numeric/mlattr-bulk-private.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 typedef enum
 {

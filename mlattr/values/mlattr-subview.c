@@ -4,7 +4,7 @@
 
 #include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/values/mlattr-layout.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-subview

@@ -4,7 +4,9 @@
 
 #include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/numeric/mlattr-convert-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-view-data

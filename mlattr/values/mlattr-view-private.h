@@ -4,8 +4,8 @@
 
 #include <mlattr/base/mlattr-sink-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
-#include <mlattr/values/mlattr-values-private.h>
 #include <mlattr/values/mlattr-view-data.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 struct _MlattrView
 {

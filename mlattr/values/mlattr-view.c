@@ -3,8 +3,10 @@
 #include <mlattr/values/mlattr-view-private.h>
 
 #include <mlattr/base/mlattr-checked-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-layout.h>
 #include <mlattr/values/mlattr-subview.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-view

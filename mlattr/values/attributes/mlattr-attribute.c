@@ -2,8 +2,12 @@
 
 #include <mlattr/values/attributes/mlattr-attribute.h>
 
+#include <mlattr/values/attributes/mlattr-elements-attr.h>
+#include <mlattr/values/attributes/mlattr-number-attrs.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/attributes/mlattr-string-attrs.h>
+#include <mlattr/values/mlattr-immutable-private.h>
+#include <mlattr/values/mlattr-opaque.h>
 
 /**
  * SECTION:mlattr-attribute

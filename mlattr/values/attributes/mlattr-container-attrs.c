@@ -2,7 +2,7 @@
 
 #include <mlattr/values/attributes/mlattr-container-attrs.h>
 
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
 
 #include <stdlib.h>
 

@@ -3,7 +3,11 @@
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 
 #include <mlattr/base/mlattr-checked-private.h>
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
+#include <mlattr/values/mlattr-opaque.h>
 #include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-dense-attrs

@@ -2,7 +2,9 @@
 
 #include <mlattr/values/attributes/mlattr-elements-attr.h>
 
+#include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-elements-attr

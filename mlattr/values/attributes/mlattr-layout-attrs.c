@@ -2,7 +2,8 @@
 
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
 
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/affine/mlattr-affine-expr-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-layout-attrs

@@ -2,8 +2,11 @@
 
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 
+#include <mlattr/numeric/mlattr-big-int-private.h>
 #include <mlattr/numeric/mlattr-convert-private.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-number-attrs

@@ -2,7 +2,7 @@
 
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-simple-attrs

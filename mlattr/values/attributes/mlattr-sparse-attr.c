@@ -3,7 +3,10 @@
 #include <mlattr/values/attributes/mlattr-sparse-attr.h>
 
 #include <mlattr/base/mlattr-memory-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
+#include <mlattr/values/attributes/mlattr-number-attrs.h>
 #include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-sparse-attr

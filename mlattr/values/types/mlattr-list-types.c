@@ -2,7 +2,7 @@
 
 #include <mlattr/values/types/mlattr-list-types.h>
 
-#include <mlattr/base/mlattr-immutable-private.h>
+#include <mlattr/values/mlattr-immutable-private.h>
 
 /**
  * SECTION:mlattr-list-types

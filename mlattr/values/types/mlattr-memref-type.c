@@ -4,8 +4,10 @@
 
 #include <mlattr/values/attributes/mlattr-container-attrs.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/attributes/mlattr-number-attrs.h>
+#include <mlattr/values/mlattr-opaque.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-memref-type

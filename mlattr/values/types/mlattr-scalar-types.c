@@ -2,7 +2,7 @@
 
 #include <mlattr/values/types/mlattr-scalar-types.h>
 
-#include <mlattr/values/mlattr-values-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-scalar-types

@@ -2,8 +2,8 @@
 
 #include <mlattr/values/types/mlattr-shaped-type.h>
 
-#include <mlattr/values/mlattr-values-private.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 
 /**
  * SECTION:mlattr-shaped-type

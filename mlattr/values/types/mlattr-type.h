@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <mlattr/base/mlattr-immutable.h>
+#include <mlattr/values/mlattr-immutable.h>
 
 G_BEGIN_DECLS
 

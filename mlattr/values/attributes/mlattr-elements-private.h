@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/attributes/mlattr-sparse-attr.h>
+#include <mlattr/values/types/mlattr-types-private.h>
+
+/* The key that MLIR gives a resource whose data it left out when printing. */
+#define MLATTR_ELIDED_KEY "__elided__"
+
+/* Between one element of tensor data and an attribute. A complex number is an array of two. */
+MlattrAttribute *
+mlattr_element_to_attribute (MlattrType *type, const guint8 *element, GError **error);
+gboolean mlattr_element_from_attribute (MlattrType *type,
+                                        MlattrAttribute *attribute,
+                                        guint8 *element,
+                                        GError **error);
+
+/* The data with the bits above each element's width cleared; a copy only if any were set. */
+GBytes *mlattr_clear_spare_bits (GBytes *data, const MlattrEncoding *encoding, GError **error);
+
+guint mlattr_choose_resource_alignment (MlattrShapedType *type);
+
+/* A splat whose bits are all zero. */
+MlattrDenseElementsAttr *mlattr_dense_elements_attr_new_zeros (MlattrShapedType *type,
+                                                               GError **error);
+
+/* These fail unless @size is what all elements of the type take. */
+gboolean mlattr_check_data_size (MlattrShapedType *type, guint64 size, GError **error);
+gboolean mlattr_check_resource_size (MlattrShapedType *type, guint64 size, GError **error);
+
+/* The first entry for each distinct index: the values that the sparse attribute really holds. Their
+ * row-major indices are added to @indices, an array of gint64, if it is given. */
+MlattrView *mlattr_sparse_elements_attr_get_visible_values (MlattrSparseElementsAttr *self,
+                                                            GArray *indices,
+                                                            GError **error);
+MlattrAttribute *mlattr_sparse_elements_attr_get_element (MlattrSparseElementsAttr *self,
+                                                          guint64 index,
+                                                          GError **error);
+MlattrView *mlattr_sparse_elements_attr_expand (MlattrSparseElementsAttr *self, GError **error);

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/attributes/mlattr-string-attrs.h>
+#include <mlattr/values/mlattr-immutable-private.h>
+#include <mlattr/values/mlattr-opaque.h>
+
+/* Bytecode entries in a dialect's own encoding. They cannot leave their file. */
+MlattrOpaqueType *
+mlattr_opaque_type_new_encoded (MlattrStringAttr *dialect, GBytes *entry, GError **error);
+MlattrOpaqueAttr *
+mlattr_opaque_attr_new_encoded (MlattrStringAttr *dialect, GBytes *entry, GError **error);
+
+/* The length of the `<…>` that starts at @text, by MLIR's rule for the body of a dialect's type or
+ * attribute; 0 if its brackets or strings do not close properly before @end. */
+gsize mlattr_measure_opaque_body (const char *text, const char *end);

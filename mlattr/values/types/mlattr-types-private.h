@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/numeric/mlattr-encoding-private.h>
+#include <mlattr/values/mlattr-immutable-private.h>
+#include <mlattr/values/types/mlattr-memref-type.h>
+#include <mlattr/values/types/mlattr-scalar-types.h>
+
+/* Shared instances of the types that bare instances and defaults use. */
+MlattrType *mlattr_type_peek_f32 (void);
+MlattrType *mlattr_type_peek_i64 (void);
+MlattrShapedType *mlattr_type_peek_scalar_tensor (void);
+
+/* How data of a number type lies in memory: signless integers and index as signed, i1 as unsigned.
+ * Fails for any other type, for i0, and for integers wider than MLATTR_MAX_ELEMENT_WIDTH. */
+gboolean mlattr_type_get_encoding (MlattrType *type, MlattrEncoding *encoding, GError **error);
+
+/* The same for an integer type of any width, or index. Returns FALSE for other types. */
+gboolean mlattr_type_get_integer_encoding (MlattrType *type, MlattrEncoding *encoding);
+
+/* Whether it is an integer, index, float or complex type. Tensors of all others hold strings. */
+gboolean mlattr_type_is_number (MlattrType *type);
+gboolean mlattr_type_is_signless_integer (MlattrType *type, guint width);
+
+gboolean mlattr_get_dense_array_encoding (MlattrType *element_type,
+                                          MlattrEncoding *encoding,
+                                          GError **error);
+
+/* The type with the same elements and memory space, and another shape and layout. */
+MlattrMemRefType *mlattr_memref_type_with_strides (MlattrMemRefType *self,
+                                                   const gint64 *shape,
+                                                   const gint64 *strides,
+                                                   gsize rank,
+                                                   gint64 offset,
+                                                   GError **error);
+MlattrMemRefType *mlattr_memref_type_drop_dimensions (MlattrMemRefType *self,
+                                                      const gint64 *dropped,
+                                                      gsize n_dropped,
+                                                      GError **error);
+
+gboolean mlattr_check_rank (guint64 rank, GError **error);
+gboolean mlattr_check_shape (const gint64 *shape, gsize rank, GError **error);
+gboolean mlattr_shape_equal (const gint64 *a, gsize a_rank, const gint64 *b, gsize b_rank);
+
+/* A plain tensor type. */
+MlattrShapedType *
+mlattr_tensor_of (const gint64 *shape, gsize rank, MlattrType *element_type, GError **error);
+
+/* The bytes that all elements take when none is left out. Fails unless the shape is static and
+ * the elements are numbers, and on overflow. */
+gboolean mlattr_shaped_type_get_data_size (MlattrShapedType *type, guint64 *size, GError **error);

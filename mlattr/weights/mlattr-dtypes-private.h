@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/types/mlattr-types-private.h>
+
+/* The element types of safetensors and .npy files, and which of them carries an MLIR type. */
+
+typedef enum
+{
+  MLATTR_DTYPES_SAFETENSORS,
+  MLATTR_DTYPES_NPY,
+} MlattrDtypes;
+
+/* The MLIR type for a format's name of a type, or NULL. For .npy it lacks the byte order. */
+MlattrType *mlattr_dtypes_find (MlattrDtypes dtypes, const char *dtype);
+
+/* The narrowest type of the format that gives every value of @type back bit for bit, or NULL if
+ * the data must go as bytes. */
+MlattrType *mlattr_dtypes_choose (MlattrDtypes dtypes, MlattrType *type, const char **dtype);
+
+/* Parses the name of a number type that a file gives. */
+MlattrType *mlattr_dtypes_parse_type (const char *text, GError **error);

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/weights/mlattr-dtypes-private.h>
+
+#include <mlattr/numeric/mlattr-float-format-private.h>
+#include <mlattr/text/mlattr-text.h>
+#include <mlattr/values/types/mlattr-types-private.h>
+
+typedef struct
+{
+  const char *type;
+  const char *dtypes[2];
+  gboolean is_recent; /* read, but not written: many readers would refuse the whole file */
+} Carrier;
+
+/* From narrow to wide. */
+static const Carrier carriers[] = {
+  { "i1", { "BOOL", "b1" } },
+  { "ui8", { "U8", "u1" } },
+  { "i8", { "I8", "i1" } },
+  { "ui16", { "U16", "u2" } },
+  { "i16", { "I16", "i2" } },
+  { "ui32", { "U32", "u4" } },
+  { "i32", { "I32", "i4" } },
+  { "ui64", { "U64", "u8" } },
+  { "i64", { "I64", "i8" } },
+  { "f8E4M3FN", { "F8_E4M3" } },
+  { "f8E5M2", { "F8_E5M2" } },
+  { "f8E8M0FNU", { "F8_E8M0" }, TRUE },
+  { "f8E4M3FNUZ", { "F8_E4M3FNUZ" }, TRUE },
+  { "f8E5M2FNUZ", { "F8_E5M2FNUZ" }, TRUE },
+  { "bf16", { "BF16" } },
+  { "f16", { "F16", "f2" } },
+  { "f32", { "F32", "f4" } },
+  { "f64", { "F64", "f8" } },
+  { "complex<f32>", { "C64", "c8" } },
+  { "complex<f64>", { NULL, "c16" } },
+};
+
+static MlattrType *
+get_type (gsize index)
+{
+  static gpointer types[G_N_ELEMENTS (carriers)];
+
+  if (g_once_init_enter (&types[index]))
+    g_once_init_leave (&types[index], mlattr_type_parse (carriers[index].type, NULL));
+  return types[index];
+}
+
+MlattrType *
+mlattr_dtypes_find (MlattrDtypes dtypes, const char *dtype)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (carriers); i++)
+    if (carriers[i].dtypes[dtypes] != NULL && g_str_equal (carriers[i].dtypes[dtypes], dtype))
+      return get_type (i);
+  return NULL;
+}
+
+/* Narrow floats widen to f32 alone, which holds them all and which every reader knows. */
+static gboolean
+holds (const MlattrEncoding *carrier, const MlattrEncoding *value, gboolean is_bool)
+{
+  if (carrier->kind != value->kind || carrier->is_complex != value->is_complex)
+    return FALSE;
+  if (value->kind != MLATTR_NUMBER_FLOAT)
+    return carrier->width >= value->width && (carrier->width > 1 || is_bool);
+  return carrier->format == value->format
+         || (carrier->format == MLATTR_FLOAT_FORMAT_F32 && value->width < 32);
+}
+
+MlattrType *
+mlattr_dtypes_choose (MlattrDtypes dtypes, MlattrType *type, const char **dtype)
+{
+  MlattrEncoding value, carrier;
+
+  mlattr_type_get_encoding (type, &value, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (carriers); i++)
+    {
+      mlattr_type_get_encoding (get_type (i), &carrier, NULL);
+      if (!carriers[i].is_recent && (*dtype = carriers[i].dtypes[dtypes]) != NULL
+          && holds (&carrier, &value, mlattr_type_is_signless_integer (type, 1)))
+        return get_type (i);
+    }
+  return NULL;
+}
+
+MlattrType *
+mlattr_dtypes_parse_type (const char *text, GError **error)
+{
+  g_autoptr (MlattrType) type = mlattr_type_parse (text, error);
+
+  return type != NULL && mlattr_type_get_encoding (type, &(MlattrEncoding){ 0 }, error)
+             ? g_steal_pointer (&type)
+             : NULL;
+}

@@ -1,0 +1,228 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/weights/mlattr-npy.h>
+
+#include <mlattr/base/mlattr-memory-private.h>
+#include <mlattr/text/mlattr-text.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
+#include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
+#include <mlattr/weights/mlattr-dtypes-private.h>
+
+/**
+ * SECTION:mlattr-npy
+ * @title: NumPy files
+ * @short_description: Read and write a view as .npy
+ *
+ * A type that NumPy lacks is widened where that is exact: `bf16` to `float32`, `i4` to `int8`. Any
+ * other, such as `f80`, is written as records with one field of raw bytes, whose name is the MLIR
+ * type.
+ */
+
+#define MAGIC "\x93NUMPY"
+#define MAGIC_LENGTH 6
+#define HEADER_ALIGNMENT 64
+
+/* What NumPy itself reads by default. */
+#define MAX_HEADER_LENGTH 10000
+
+typedef struct
+{
+  MlattrType *type;
+  gboolean is_big_endian;
+  gboolean is_column_major;
+  gint64 shape[MLATTR_MAX_RANK];
+  gsize rank;
+} Header;
+
+static void
+header_clear (Header *self)
+{
+  g_clear_object (&self->type);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Header, header_clear)
+
+/* The header is a Python dictionary. Returns what the pattern's group matched after the key. */
+static char *
+find_value (const char *header, const char *key, const char *value_pattern)
+{
+  g_autofree char *pattern = g_strdup_printf ("['\"]%s['\"]\\s*:\\s*%s", key, value_pattern);
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  return g_regex_match (regex, header, 0, &match) ? g_match_info_fetch (match, 1) : NULL;
+}
+
+static gboolean
+read_type (Header *self, const char *header, GError **error)
+{
+  g_autofree char *field = find_value (header, "descr", "\\[\\('([^']+)', '\\|V\\d+'\\)\\]");
+  g_autofree char *dtype = find_value (header, "descr", "['\"]([<>|=]\\w+)[^'\"]*['\"]");
+
+  if (field != NULL)
+    return (self->type = mlattr_dtypes_parse_type (field, error)) != NULL;
+  if (dtype == NULL)
+    return mlattr_fail (error, UNSUPPORTED, "the .npy header names no type of numbers");
+
+  self->is_big_endian = dtype[0] == '>';
+  if (g_set_object (&self->type, mlattr_dtypes_find (MLATTR_DTYPES_NPY, dtype + 1)))
+    return TRUE;
+
+  g_autofree char *quoted = mlattr_quote (dtype, -1);
+  return mlattr_fail (error, UNSUPPORTED,
+                      "the .npy type %s is not one of NumPy's portable numbers%s", quoted,
+                      dtype[1] == 'V' || g_str_equal (dtype + 1, "f1")
+                          ? "; convert an ml_dtypes array to float32 before saving it"
+                          : "");
+}
+
+static gboolean
+read_shape (Header *self, const char *header, GError **error)
+{
+  g_autofree char *order = find_value (header, "fortran_order", "(True|False)");
+  g_autofree char *shape = find_value (header, "shape", "\\(([\\d ,L]*)\\)");
+
+  if (order == NULL || shape == NULL)
+    return mlattr_fail (error, DAMAGED, "the .npy header lacks the shape or the order");
+
+  g_auto (GStrv) sizes = g_strsplit_set (shape, " ,L", -1);
+  for (char **size = sizes; *size != NULL; size++)
+    {
+      if (**size == '\0')
+        continue;
+      if (!mlattr_check_rank (self->rank + 1, error))
+        return FALSE;
+      if (!g_ascii_string_to_signed (*size, 10, 0, G_MAXINT64, &self->shape[self->rank++], NULL))
+        return mlattr_fail (error, LIMIT, "a size in the .npy header overflows");
+    }
+  self->is_column_major = order[0] == 'T';
+  return TRUE;
+}
+
+/* Returns the data after the header. */
+static GBytes *
+read_header (Header *self, GBytes *bytes, GError **error)
+{
+  gsize size;
+  const guint8 *file = g_bytes_get_data (bytes, &size);
+  guint32 length = 0;
+
+  if (size < MAGIC_LENGTH + 6 || memcmp (file, MAGIC, MAGIC_LENGTH) != 0)
+    return mlattr_fail_null (error, DAMAGED, "byte 0: not a .npy file");
+  if (file[MAGIC_LENGTH] < 1 || file[MAGIC_LENGTH] > 3)
+    return mlattr_fail_null (error, UNSUPPORTED, "byte 6: .npy version %u is unknown",
+                             file[MAGIC_LENGTH]);
+
+  gsize length_size = file[MAGIC_LENGTH] == 1 ? 2 : 4, start = MAGIC_LENGTH + 2 + length_size;
+  memcpy (&length, file + MAGIC_LENGTH + 2, length_size);
+  if (length > MIN (size - start, MAX_HEADER_LENGTH))
+    return mlattr_fail_null (error, DAMAGED,
+                             "byte 8: the .npy header is cut, or passes the limit of %d bytes",
+                             MAX_HEADER_LENGTH);
+
+  g_autofree char *header = g_strndup ((const char *) file + start, length);
+  return read_type (self, header, error) && read_shape (self, header, error)
+             ? g_bytes_new_from_bytes (bytes, start + length, size - start - length)
+             : NULL;
+}
+
+static GBytes *
+swap_bytes (GBytes *data, MlattrType *type, GError **error)
+{
+  gsize size;
+  const guint8 *source = g_bytes_get_data (data, &size);
+  guint8 *target;
+  GBytes *swapped = mlattr_bytes_allocate (size, 1, &target, error);
+  MlattrEncoding encoding;
+
+  mlattr_type_get_encoding (type, &encoding, NULL);
+  for (gsize i = 0, last = mlattr_encoding_get_part_size (&encoding) - 1;
+       swapped != NULL && i < size; i++)
+    target[i] = source[i ^ last];
+  return swapped;
+}
+
+/**
+ * mlattr_view_new_from_npy:
+ * @bytes: the contents of a .npy file, in either byte order and either memory order
+ * @error: return location for a #GError
+ *
+ * Reads an array of numbers. The view shares @bytes, unless they are big-endian.
+ *
+ * Returns: (transfer full): the view
+ */
+MlattrView *
+mlattr_view_new_from_npy (GBytes *bytes, GError **error)
+{
+  g_return_val_if_fail (bytes != NULL, NULL);
+
+  g_auto (Header) header = { 0 };
+  g_autoptr (GBytes) data = read_header (&header, bytes, error);
+  g_autoptr (MlattrShapedType) type =
+      data != NULL ? mlattr_tensor_of (header.shape, header.rank, header.type, error) : NULL;
+  gint64 order[MLATTR_MAX_RANK], stored_shape[MLATTR_MAX_RANK];
+
+  if (type == NULL || !mlattr_check_data_size (type, g_bytes_get_size (data), error))
+    return NULL;
+
+  for (gsize i = 0; i < header.rank; i++)
+    {
+      order[i] = header.is_column_major ? header.rank - 1 - i : i;
+      stored_shape[i] = header.shape[order[i]];
+    }
+
+  g_autoptr (GBytes) native =
+      header.is_big_endian ? swap_bytes (data, header.type, error) : g_bytes_ref (data);
+  g_autoptr (MlattrView) stored =
+      native != NULL
+          ? mlattr_view_new_contiguous (native, header.type, stored_shape, header.rank, error)
+          : NULL;
+  return stored != NULL ? mlattr_view_transpose (stored, order, header.rank, error) : NULL;
+}
+
+/**
+ * mlattr_view_write_npy:
+ * @self: a #MlattrView
+ * @stream: where to write; it stays open
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Writes the view as a .npy file, a piece at a time.
+ *
+ * Returns: whether all was written
+ */
+gboolean
+mlattr_view_write_npy (MlattrView *self,
+                       GOutputStream *stream,
+                       GCancellable *cancellable,
+                       GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_VIEW (self), FALSE);
+  g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
+
+  g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
+  g_autoptr (GString) header = g_string_new ("{'descr': ");
+  MlattrType *type = mlattr_view_get_element_type (self);
+  g_autofree char *type_name = mlattr_type_to_string (type);
+  const char *dtype;
+  MlattrType *carrier = mlattr_dtypes_choose (MLATTR_DTYPES_NPY, type, &dtype);
+
+  if (carrier != NULL)
+    g_string_append_printf (header, "'<%s'", dtype);
+  else
+    g_string_append_printf (header, "[('%s', '|V%zu')]", type_name, self->element_size);
+  g_string_append (header, ", 'fortran_order': False, 'shape': (");
+  for (gsize i = 0; i < self->rank; i++)
+    g_string_append_printf (header, "%" G_GINT64_FORMAT ", ", self->shape[i]);
+  g_string_append (header, ")}");
+  while ((MAGIC_LENGTH + 4 + header->len + 1) % HEADER_ALIGNMENT != 0)
+    g_string_append_c (header, ' ');
+  g_string_append_c (header, '\n');
+
+  mlattr_sink_write (&sink, MAGIC "\1\0", MAGIC_LENGTH + 2);
+  mlattr_sink_write (&sink, &(guint16){ header->len }, sizeof (guint16));
+  mlattr_sink_write (&sink, header->str, header->len);
+  mlattr_view_write_to_sink (self, carrier, &sink);
+  return mlattr_sink_finish (&sink, error);
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/ir/mlattr-operation.h>
+#include <mlattr/values/mlattr-view.h>
+
+G_BEGIN_DECLS
+
+/**
+ * MlattrWeights:
+ *
+ * The named tensors of a safetensors file.
+ */
+#define MLATTR_TYPE_WEIGHTS (mlattr_weights_get_type ())
+MLATTR_AVAILABLE_IN_1_0
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrWeights, mlattr_weights, MLATTR, WEIGHTS, GObject)
+
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_is_safetensors (GBytes *bytes);
+
+MLATTR_AVAILABLE_IN_1_0
+MlattrWeights *mlattr_weights_new_from_safetensors (GBytes *bytes, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+char **mlattr_weights_list_names (MlattrWeights *self);
+MLATTR_AVAILABLE_IN_1_0
+MlattrView *mlattr_weights_get_view (MlattrWeights *self, const char *name, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrOperation *mlattr_weights_to_module (MlattrWeights *self, GError **error);
+
+G_END_DECLS
