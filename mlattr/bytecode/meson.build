@@ -3,6 +3,7 @@ headers = files(
 )
 
 sources = files(
+  'dialects/mlattr-codec.c',
   'dialects/mlattr-vhlo.c',
   'mlattr-container.c',
   'mlattr-cursor.c',

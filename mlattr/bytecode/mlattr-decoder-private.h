@@ -43,6 +43,4 @@ mlattr_cursor_made (MlattrCursor *cursor, gpointer value)
  * that the code is unknown. */
 gpointer mlattr_decode_builtin_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
 gpointer mlattr_decode_builtin_attribute (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
-gpointer mlattr_decode_vhlo_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
-gpointer mlattr_decode_vhlo_attribute (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
 gpointer mlattr_decode_affine_map (MlattrCursor *cursor);

@@ -2,6 +2,7 @@
 
 #include <mlattr/bytecode/mlattr-decoder-private.h>
 
+#include <mlattr/bytecode/dialects/mlattr-codec-private.h>
 #include <mlattr/text/mlattr-parser-private.h>
 #include <mlattr/values/mlattr-opaque-private.h>
 
@@ -55,31 +56,40 @@ decode_text (MlattrCursor *cursor, gboolean is_type)
                           is_type ? mlattr_parse_type : mlattr_parse_attribute, cursor->error));
 }
 
+/* NULL without an error means that no codec knows the entry. */
+static gpointer
+decode_binary (MlattrDecoder *self, const MlattrEntry *entry, gboolean is_type, GError **error)
+{
+  const MlattrCodec *codec = mlattr_codec_find (self->container, entry);
+  if (codec == NULL)
+    return NULL;
+
+  MlattrDecodeFunc decode = is_type ? codec->decode_type : codec->decode_attribute;
+  if (decode == NULL)
+    return NULL;
+
+  MlattrCursor cursor = mlattr_container_read (self->container, entry->data, error);
+  guint64 code = mlattr_cursor_read (&cursor);
+  g_autoptr (GObject) value = mlattr_cursor_is_ok (&cursor) ? decode (self, &cursor, code) : NULL;
+
+  if (value != NULL && mlattr_cursor_expect_end (&cursor, "an entry"))
+    return g_steal_pointer (&value);
+  if (!codec->is_frozen && !g_error_matches (*error, MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_LIMIT))
+    g_clear_error (error);
+  return NULL;
+}
+
 static gpointer
 decode_entry (MlattrDecoder *self, const MlattrEntry *entry, gboolean is_type, GError **error)
 {
   MlattrCursor cursor = mlattr_container_read (self->container, entry->data, error);
-  g_autoptr (GObject) value = NULL;
 
   if (entry->flavor == MLATTR_FLAVOR_TEXT)
     return decode_text (&cursor, is_type);
 
-  if (entry->flavor != MLATTR_FLAVOR_FOREIGN)
-    {
-      guint64 code = mlattr_cursor_read (&cursor);
-
-      if (!mlattr_cursor_is_ok (&cursor))
-        return NULL;
-      if (entry->flavor == MLATTR_FLAVOR_BUILTIN)
-        value = (is_type ? mlattr_decode_builtin_type
-                         : mlattr_decode_builtin_attribute) (self, &cursor, code);
-      else
-        value = (is_type ? mlattr_decode_vhlo_type : mlattr_decode_vhlo_attribute) (self, &cursor,
-                                                                                    code);
-
-      if (value != NULL || !mlattr_cursor_is_ok (&cursor))
-        return mlattr_cursor_expect_end (&cursor, "an entry") ? g_steal_pointer (&value) : NULL;
-    }
+  gpointer value = decode_binary (self, entry, is_type, error);
+  if (value != NULL || !mlattr_cursor_is_ok (&cursor))
+    return value;
 
   MlattrStringAttr *dialect = mlattr_decoder_get_string (
       self, mlattr_container_get_dialect (self->container, entry->dialect)->name);

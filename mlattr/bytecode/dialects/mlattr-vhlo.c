@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/bytecode/mlattr-decoder-private.h>
+#include <mlattr/bytecode/dialects/mlattr-codec-private.h>
 
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 
@@ -60,8 +60,8 @@ mlattr_translate_vhlo_code (guint64 code, gboolean is_type)
   return MLATTR_NO_CODE;
 }
 
-gpointer
-mlattr_decode_vhlo_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
+static gpointer
+decode_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (integer_types); i++)
     if (integer_types[i].code == code)
@@ -72,10 +72,17 @@ mlattr_decode_vhlo_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code
   return mlattr_decode_builtin_type (self, cursor, mlattr_translate_vhlo_code (code, TRUE));
 }
 
-gpointer
-mlattr_decode_vhlo_attribute (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
+static gpointer
+decode_attribute (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
 {
   if (code == MLATTR_VHLO_BOOL)
     return mlattr_bool_attr_new (mlattr_cursor_read (cursor) != 0);
   return mlattr_decode_builtin_attribute (self, cursor, mlattr_translate_vhlo_code (code, FALSE));
 }
+
+const MlattrCodec mlattr_vhlo_codec = {
+  .dialect = "vhlo",
+  .decode_type = decode_type,
+  .decode_attribute = decode_attribute,
+  .is_frozen = TRUE,
+};

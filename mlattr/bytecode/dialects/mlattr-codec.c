@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/bytecode/dialects/mlattr-codec-private.h>
+
+static const MlattrCodec builtin_codec = {
+  .dialect = "builtin",
+  .decode_type = mlattr_decode_builtin_type,
+  .decode_attribute = mlattr_decode_builtin_attribute,
+  .is_frozen = TRUE,
+};
+
+static const MlattrCodec *const codecs[] = {
+  &builtin_codec,
+  &mlattr_vhlo_codec,
+};
+
+const MlattrCodec *
+mlattr_codec_find (const MlattrContainer *container, const MlattrEntry *entry)
+{
+  if (entry->flavor == MLATTR_FLAVOR_TEXT)
+    return NULL;
+
+  const MlattrDialect *dialect = mlattr_container_get_dialect (container, entry->dialect);
+  MlattrRange name = mlattr_container_get_string (container, dialect->name);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (codecs); i++)
+    if (mlattr_range_is (name, codecs[i]->dialect))
+      return codecs[i];
+  return NULL;
+}
