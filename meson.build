@@ -22,7 +22,7 @@ if cc.sizeof('void *') != 8
 endif
 
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
-json_dep = dependency('json-glib-1.0')
+json_dep = dependency('jansson', version: '>= 2.14')
 gmp_dep = dependency('gmp')
 xxhash_dep = dependency('libxxhash')
 math_dep = cc.find_library('m', required: false)

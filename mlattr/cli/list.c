@@ -2,7 +2,7 @@
 
 #include "cli.h"
 
-#include <json-glib/json-glib.h>
+#include <jansson.h>
 #include <math.h>
 
 static gboolean with_statistics, as_json;
@@ -122,40 +122,42 @@ static const struct
 };
 
 static void
-add_json_statistics (JsonObject *object, MlattrStatistics *statistics)
+add_json_statistics (json_t *object, MlattrStatistics *statistics)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (measures); i++)
-    if (isfinite (measures[i].get (statistics)))
-      json_object_set_double_member (object, measures[i].key, measures[i].get (statistics));
-    else
-      json_object_set_null_member (object, measures[i].key);
+    {
+      double value = measures[i].get (statistics);
+
+      json_object_set_new (object, measures[i].key,
+                           isfinite (value) ? json_real (value) : json_null ());
+    }
   for (gsize i = 0; i < G_N_ELEMENTS (counts); i++)
-    json_object_set_int_member (object, counts[i].key, (gint64) counts[i].get (statistics));
+    json_object_set_new (object, counts[i].key, json_integer (counts[i].get (statistics)));
 }
 
 static void
 print_json (const Row *row, gboolean is_first)
 {
-  g_autoptr (JsonObject) object = json_object_new ();
-  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), object);
+  MlattrConstant *constant = row->constant;
+  json_auto_t *object = json_object ();
 
-  json_object_set_string_member (object, "name", mlattr_constant_get_name (row->constant));
-  json_object_set_string_member (object, "type", row->type);
-  json_object_set_string_member (
-      object, "storage", mlattr_storage_to_string (mlattr_constant_get_storage (row->constant)));
-  json_object_set_int_member (object, "size", (gint64) mlattr_constant_get_size (row->constant));
-  json_object_set_int_member (object, "offset",
-                              (gint64) mlattr_constant_get_offset (row->constant));
-  if (mlattr_constant_get_line (row->constant) != 0)
-    json_object_set_int_member (object, "line", (gint64) mlattr_constant_get_line (row->constant));
+  json_object_set_new (object, "name", json_string (mlattr_constant_get_name (constant)));
+  json_object_set_new (object, "type", row->type != NULL ? json_string (row->type) : json_null ());
+  json_object_set_new (
+      object, "storage",
+      json_string (mlattr_storage_to_string (mlattr_constant_get_storage (constant))));
+  json_object_set_new (object, "size", json_integer (mlattr_constant_get_size (constant)));
+  json_object_set_new (object, "offset", json_integer (mlattr_constant_get_offset (constant)));
+  if (mlattr_constant_get_line (constant) != 0)
+    json_object_set_new (object, "line", json_integer (mlattr_constant_get_line (constant)));
   if (row->statistics != NULL)
     add_json_statistics (object, row->statistics);
   if (row->error != NULL)
-    json_object_set_string_member (object, "error", row->error->message);
+    json_object_set_new (object, "error", json_string (row->error->message));
 
-  g_autofree char *text = json_to_string (node, FALSE);
   hide_progress ();
-  printf ("%s%s", is_first ? "[\n" : ",\n", text);
+  fputs (is_first ? "[\n" : ",\n", stdout);
+  json_dumpf (object, stdout, JSON_COMPACT);
 }
 
 static Table *

@@ -2,16 +2,10 @@
 
 #include <mlattr/weights/mlattr-weights-private.h>
 
-#include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/document/mlattr-document-weights.h>
-#include <mlattr/text/mlattr-text.h>
-#include <mlattr/weights/mlattr-dtypes-private.h>
-
-#include <mlattr/values/mlattr-view-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
-
-#include <json-glib/json-glib.h>
+#include <mlattr/weights/mlattr-weights-writer-private.h>
 
 /**
  * SECTION:mlattr-document-weights
@@ -50,52 +44,26 @@ mlattr_constant_check_exportable (MlattrConstant *self, GError **error)
          || mlattr_blame_constant (name, error);
 }
 
-typedef struct
+static MlattrView *
+get_view (gpointer constant, GError **error)
 {
-  MlattrConstant *constant;
-  MlattrType *carrier; /* NULL for bytes */
-  const char *dtype;
-  gsize element_size;
-  guint order;
-} Export;
+  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, error);
 
-static void
-export_clear (gpointer data)
-{
-  g_object_unref (((Export *) data)->constant);
+  if (value == NULL)
+    return NULL;
+
+  MlattrView *view = mlattr_elements_attr_get_view (value, error);
+  if (view == NULL)
+    mlattr_blame_constant (mlattr_constant_get_name (constant), error);
+  return view;
 }
 
-static void
-add_export (GArray *exports, MlattrConstant *constant)
+static gboolean
+add_constants (MlattrDocument *self,
+               const char *const *names,
+               MlattrWeightsWriter *writer,
+               GError **error)
 {
-  MlattrType *type =
-      mlattr_shaped_type_get_element_type (mlattr_constant_get_value_type (constant));
-  Export export = { g_object_ref (constant), .order = exports->len };
-
-  export.carrier = mlattr_dtypes_choose (MLATTR_DTYPES_SAFETENSORS, type, &export.dtype);
-  export.element_size =
-      mlattr_type_get_element_size (export.carrier != NULL ? export.carrier : type);
-  g_array_append_val (exports, export);
-}
-
-/* Data has no padding, so the widest elements go first for all to be aligned. */
-static int
-compare_exports (gconstpointer a, gconstpointer b)
-{
-  const Export *x = a, *y = b;
-
-  return ((y->carrier != NULL ? (int) y->element_size : 1)
-          - (x->carrier != NULL ? (int) x->element_size : 1))
-             ?: (x->order > y->order) - (x->order < y->order);
-}
-
-static GArray *
-choose_exports (MlattrDocument *self, const char *const *names, GError **error)
-{
-  g_autoptr (GArray) exports = g_array_new (FALSE, FALSE, sizeof (Export));
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-
-  g_array_set_clear_func (exports, export_clear);
   for (guint i = 0; names != NULL ? names[i] != NULL : i < self->source->sites->len; i++)
     {
       g_autoptr (MlattrConstant) constant = names != NULL
@@ -103,96 +71,18 @@ choose_exports (MlattrDocument *self, const char *const *names, GError **error)
                                                 : mlattr_document_get_constant (self, i, error);
 
       if (constant == NULL)
-        return NULL;
+        return FALSE;
       if (names == NULL && !mlattr_constant_check_exportable (constant, NULL)
           && mlattr_constant_check (constant, NULL))
         continue;
       if (!mlattr_constant_check_exportable (constant, error))
-        return NULL;
-      if (names == NULL || g_hash_table_add (seen, (gpointer) names[i]))
-        add_export (exports, constant);
+        return FALSE;
+
+      mlattr_weights_writer_add (writer, mlattr_constant_get_name (constant),
+                                 mlattr_constant_get_value_type (constant), get_view,
+                                 g_object_ref (constant), g_object_unref);
     }
-  g_array_sort (exports, compare_exports);
-  return g_steal_pointer (&exports);
-}
-
-static gboolean
-describe_export (const Export *export,
-                 JsonObject *header,
-                 JsonObject *metadata,
-                 gint64 *offset,
-                 GError **error)
-{
-  const char *name = mlattr_constant_get_name (export->constant);
-  MlattrShapedType *type = mlattr_constant_get_value_type (export->constant);
-  MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
-  JsonObject *tensor = json_object_new ();
-  JsonArray *sizes = json_array_new (), *offsets = json_array_new ();
-  gsize rank;
-  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
-  gint64 size;
-
-  json_object_set_object_member (header, name, tensor);
-  json_object_set_string_member (tensor, "dtype", export->carrier != NULL ? export->dtype : "U8");
-  json_object_set_array_member (tensor, "shape", sizes);
-  json_object_set_array_member (tensor, "data_offsets", offsets);
-  for (gsize i = 0; i < rank; i++)
-    json_array_add_int_element (sizes, shape[i]);
-  if (export->carrier == NULL)
-    json_array_add_int_element (sizes, export->element_size);
-
-  if (!mlattr_equal (export->carrier, element_type))
-    {
-      g_autofree char *key = g_strconcat (MLATTR_TYPE_KEY_PREFIX, name, NULL),
-                      *text = mlattr_type_to_string (element_type);
-      json_object_set_string_member (metadata, key, text);
-    }
-
-  json_array_add_int_element (offsets, *offset);
-  if (!mlattr_extent_multiply (mlattr_shaped_type_get_n_elements (type, NULL), export->element_size,
-                               &size, error)
-      || !mlattr_extent_add (*offset, size, offset, error))
-    return mlattr_blame_constant (name, error);
-  json_array_add_int_element (offsets, *offset);
   return TRUE;
-}
-
-static gboolean
-write_header (MlattrDocument *self, GArray *exports, MlattrSink *sink, GError **error)
-{
-  g_autoptr (JsonObject) header = json_object_new ();
-  g_autoptr (JsonNode) root = json_node_init_object (json_node_alloc (), header);
-  g_autofree char *fingerprint = mlattr_document_dup_fingerprint (self);
-  JsonObject *metadata = json_object_new ();
-  gint64 data_size = 0;
-
-  json_object_set_object_member (header, MLATTR_METADATA_KEY, metadata);
-  json_object_set_string_member (metadata, MLATTR_FINGERPRINT_KEY, fingerprint);
-  for (guint i = 0; i < exports->len; i++)
-    if (!describe_export (&g_array_index (exports, Export, i), header, metadata, &data_size, error))
-      return FALSE;
-
-  g_autofree char *text = json_to_string (root, FALSE);
-  guint64 padding = -strlen (text) % sizeof (guint64), length = strlen (text) + padding;
-
-  mlattr_sink_expect (sink, sizeof length + length + data_size);
-  mlattr_sink_write (sink, &length, sizeof length);
-  mlattr_sink_write_string (sink, text);
-  mlattr_sink_write (sink, "        ", padding);
-  return TRUE;
-}
-
-static gboolean
-write_export (const Export *export, MlattrSink *sink, GError **error)
-{
-  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (export->constant, error);
-  g_autoptr (MlattrView) view = value != NULL ? mlattr_elements_attr_get_view (value, error) : NULL;
-
-  if (view != NULL)
-    mlattr_view_write_to_sink (view, export->carrier, sink);
-  return view != NULL
-         || (value != NULL
-             && mlattr_blame_constant (mlattr_constant_get_name (export->constant), error));
 }
 
 /**
@@ -226,13 +116,12 @@ mlattr_document_export_safetensors (MlattrDocument *self,
                                .cancellable = cancellable,
                                .progress = progress,
                                .progress_data = progress_data };
-  g_autoptr (GArray) exports = choose_exports (self, names, error);
+  g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
+  g_autofree char *fingerprint = mlattr_document_dup_fingerprint (self);
 
-  if (exports == NULL || !write_header (self, exports, &sink, error))
+  if (!add_constants (self, names, writer, error))
     return FALSE;
 
-  for (guint i = 0; i < exports->len && !mlattr_sink_has_failed (&sink); i++)
-    if (!write_export (&g_array_index (exports, Export, i), &sink, error))
-      return FALSE;
-  return mlattr_sink_finish (&sink, error);
+  mlattr_weights_writer_set_metadata (writer, MLATTR_FINGERPRINT_KEY, fingerprint);
+  return mlattr_weights_writer_write_safetensors (writer, &sink, error);
 }

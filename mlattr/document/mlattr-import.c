@@ -20,11 +20,10 @@ depends_on_order (const char *name)
 static gboolean
 check_origin (MlattrDocument *self, MlattrWeights *weights, GError **error)
 {
-  g_autofree char *fingerprint =
-      weights->fingerprint != NULL ? mlattr_document_dup_fingerprint (self) : NULL;
+  const char *origin = mlattr_weights_get_metadata (weights, MLATTR_FINGERPRINT_KEY);
+  g_autofree char *fingerprint = origin != NULL ? mlattr_document_dup_fingerprint (self) : NULL;
 
-  for (guint i = 0; g_strcmp0 (fingerprint, weights->fingerprint) != 0 && i < weights->tensors->len;
-       i++)
+  for (guint i = 0; g_strcmp0 (fingerprint, origin) != 0 && i < weights->tensors->len; i++)
     {
       const char *name = ((MlattrWeight *) weights->tensors->pdata[i])->name;
 

@@ -3,6 +3,7 @@
 #include <mlattr/values/mlattr-view-private.h>
 
 #include <mlattr/base/mlattr-checked-private.h>
+#include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-layout.h>
 #include <mlattr/values/mlattr-subview.h>
@@ -106,6 +107,28 @@ mlattr_view_init (MlattrView *self)
   set_contents (self, zero, type, NULL);
 }
 
+/* Gives each value its one spelling. Any byte but zero is a true i1, as it is in C and in NumPy. */
+static GBytes *
+normalize (GBytes *bytes, MlattrType *element_type, const MlattrEncoding *encoding, GError **error)
+{
+  if (!mlattr_type_is_signless_integer (element_type, 1))
+    return mlattr_clear_spare_bits (bytes, encoding, error);
+
+  gsize size;
+  const guint8 *flags = g_bytes_get_data (bytes, &size);
+  guint8 seen = 0, *copy;
+
+  for (gsize i = 0; i < size; i++)
+    seen |= flags[i];
+  if (seen <= 1)
+    return g_bytes_ref (bytes);
+
+  GBytes *normal = mlattr_bytes_allocate (size, 1, &copy, error);
+  for (gsize i = 0; normal != NULL && i < size; i++)
+    copy[i] = flags[i] != 0;
+  return normal;
+}
+
 /* Takes @type, which is NULL after a failure. */
 static MlattrView *
 view_new_take (GBytes *bytes, MlattrMemRefType *type, GError **error)
@@ -126,7 +149,7 @@ view_new_take (GBytes *bytes, MlattrMemRefType *type, GError **error)
  * @error: return location for a #GError
  *
  * Creates a view of the caller's bytes. They are not copied, unless the elements are narrower than
- * their bytes and some spare bits are set.
+ * their bytes and some spare bits are set. For `i1`, any byte but zero is true.
  *
  * Returns: (transfer full): the view, or %NULL if @type is unsuitable or reaches outside @bytes
  */
@@ -142,7 +165,8 @@ mlattr_view_new (GBytes *bytes, MlattrMemRefType *type, GError **error)
                                  &encoding, error))
     return NULL;
 
-  g_autoptr (GBytes) cleared = mlattr_clear_spare_bits (bytes, &encoding, error);
+  g_autoptr (GBytes) cleared = normalize (
+      bytes, mlattr_shaped_type_get_element_type (MLATTR_SHAPED_TYPE (type)), &encoding, error);
   return cleared != NULL ? view_new_take (cleared, g_object_ref (type), error) : NULL;
 }
 
@@ -205,7 +229,7 @@ mlattr_view_new_contiguous (GBytes *bytes,
       || !mlattr_check_data_size (type, g_bytes_get_size (bytes), error))
     return NULL;
 
-  g_autoptr (GBytes) cleared = mlattr_clear_spare_bits (bytes, &encoding, error);
+  g_autoptr (GBytes) cleared = normalize (bytes, element_type, &encoding, error);
   return cleared != NULL ? mlattr_view_wrap (cleared, element_type, shape, rank, NULL, error)
                          : NULL;
 }

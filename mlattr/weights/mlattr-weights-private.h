@@ -25,8 +25,22 @@ struct _MlattrWeights
 
   GPtrArray *tensors; /* MlattrWeight, in the order of their data */
   GHashTable *by_name;
-  char *fingerprint; /* or NULL */
+  GHashTable *metadata; /* strings */
 };
+
+guint mlattr_weights_get_n_tensors (MlattrWeights *self);
+const char *mlattr_weights_get_name (MlattrWeights *self, guint index);
+gboolean mlattr_weights_contains (MlattrWeights *self, const char *name);
+
+/* NULL if the file has no such string. */
+const char *mlattr_weights_get_metadata (MlattrWeights *self, const char *key);
+
+/* The data of a tensor, for a constant of @type. It keeps the shape and the element type that the
+ * file has, and takes them from @type where the file gives none. */
+MlattrView *mlattr_weights_get_view_for (MlattrWeights *self,
+                                         const char *name,
+                                         MlattrShapedType *type,
+                                         GError **error);
 
 /* Reads the header of a file into empty weights. */
 gboolean mlattr_weights_read_safetensors (MlattrWeights *self, GBytes *bytes, GError **error);

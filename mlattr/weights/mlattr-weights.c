@@ -46,7 +46,7 @@ mlattr_weights_finalize (GObject *object)
 
   g_hash_table_unref (self->by_name);
   g_ptr_array_unref (self->tensors);
-  g_free (self->fingerprint);
+  g_hash_table_unref (self->metadata);
   G_OBJECT_CLASS (mlattr_weights_parent_class)->finalize (object);
 }
 
@@ -61,6 +61,7 @@ mlattr_weights_init (MlattrWeights *self)
 {
   self->tensors = g_ptr_array_new_with_free_func (weight_free);
   self->by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  self->metadata = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }
 
 /**
@@ -126,6 +127,41 @@ mlattr_weights_get_view (MlattrWeights *self, const char *name, GError **error)
 
   g_autofree char *quoted = mlattr_quote (name, -1);
   return mlattr_fail_null (error, NOT_FOUND, "there is no tensor %s", quoted);
+}
+
+guint
+mlattr_weights_get_n_tensors (MlattrWeights *self)
+{
+  return self->tensors->len;
+}
+
+const char *
+mlattr_weights_get_name (MlattrWeights *self, guint index)
+{
+  return ((MlattrWeight *) self->tensors->pdata[index])->name;
+}
+
+gboolean
+mlattr_weights_contains (MlattrWeights *self, const char *name)
+{
+  return g_hash_table_contains (self->by_name, name);
+}
+
+const char *
+mlattr_weights_get_metadata (MlattrWeights *self, const char *key)
+{
+  return g_hash_table_lookup (self->metadata, key);
+}
+
+MlattrView *
+mlattr_weights_get_view_for (MlattrWeights *self,
+                             const char *name,
+                             MlattrShapedType *type,
+                             GError **error)
+{
+  MlattrWeight *weight = g_hash_table_lookup (self->by_name, name);
+
+  return weight != NULL ? g_object_ref (weight->view) : mlattr_weights_get_view (self, name, error);
 }
 
 static gboolean

@@ -105,8 +105,9 @@ def tensor(start, end, dtype="U8", shape=None):
     ({"a": tensor(0, 4), "b": tensor(2, 4)}, "overlap"), ({"a": tensor(0, 4, "X")}, "dtype 'X'"),
     ({"a": tensor(0, 4, "F32", [2])}, "takes 8 bytes"), ({"a": 1}, "shape"),
     ({"a": tensor(0, 4, shape=[1 << 40, 1 << 40])}, "overflow"),
-    (b'{"a":' + b"[" * 50000, "deeply"), (b'{"\\udc00\\u0041":1}', "byte 10"), (b'{"a"', "JSON"),
-], ids=range(10))
+    (b'{"a":' + b"[" * 50000, "depth"), (b'{"\\udc00\\u0041":1}', "byte 23"), (b'{"a"', "JSON"),
+    (b'{"a":%s,"a":%s}' % ((json.dumps(tensor(0, 4)).encode(),) * 2), "duplicate"),
+], ids=range(11))
 def test_damaged_safetensors(tool, header, words):
     write_safetensors("w.safetensors", header, bytes(4))
     assert words in tool("convert", "w.safetensors", "-o", "a.mlir", status=1).err
@@ -119,3 +120,18 @@ def test_tensors_are_aligned(tool, samples):
     assert Path("w.safetensors").read_bytes()[0] % 8 == 0
     del header["__metadata__"]
     assert all(t["data_offsets"][0] % sizes.get(t["dtype"], 1) == 0 for t in header.values())
+
+
+def test_any_byte_but_zero_is_true(tool):
+    flags = np.uint8([0, 1, 2, 128]).view(bool)
+    np.save("w.npy", flags)
+    write_safetensors("w.safetensors", {"a": tensor(0, 4, "BOOL")}, flags.tobytes())
+    for view in mlattr.load_npy("w.npy"), mlattr.load_safetensors("w.safetensors")["a"]:
+        assert view.tobytes() == b"\0\1\1\1"
+    assert mlattr.as_view(flags[::-1]).tobytes() == b"\1\1\1\0"
+
+
+def test_small_statistics_are_json(tool):
+    write_model("a.mlir", [np.float64([1e-8, 1e22])])
+    row, = json.loads(tool("list", "a.mlir", "--stats", "--json").out)
+    assert (row["min"], row["max"]) == (1e-8, 1e22)

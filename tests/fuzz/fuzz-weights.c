@@ -23,24 +23,6 @@ try_npy (GBytes *bytes)
   g_assert_cmpint (mlattr_view_get_n_elements (again), ==, mlattr_view_get_n_elements (view));
 }
 
-void __lsan_disable (void) __attribute__ ((weak));
-void __lsan_enable (void) __attribute__ ((weak));
-
-/* json-glib 1.6 leaks what it has built when it meets a syntax error. */
-static gboolean
-is_refused_by_json_glib (GBytes *bytes)
-{
-  g_autoptr (GError) error = NULL;
-
-  if (__lsan_disable != NULL)
-    __lsan_disable ();
-  G_GNUC_UNUSED g_autoptr (MlattrWeights) weights =
-      mlattr_weights_new_from_safetensors (bytes, &error);
-  if (__lsan_enable != NULL)
-    __lsan_enable ();
-  return error != NULL && strstr (error->message, "is not JSON") != NULL;
-}
-
 static void
 try_safetensors (GBytes *bytes)
 {
@@ -60,7 +42,6 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   g_autoptr (GBytes) bytes = g_bytes_new_static (data, size);
 
   try_npy (bytes);
-  if (!is_refused_by_json_glib (bytes))
-    try_safetensors (bytes);
+  try_safetensors (bytes);
   return 0;
 }

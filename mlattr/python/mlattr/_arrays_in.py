@@ -14,8 +14,6 @@ from ._shaped import MemRefType
 from ._types import Type
 from ._view import View
 
-_TRUTH = bytes([0] + [1] * 255)
-
 
 def _strided(
     data: Any, element: str, shape: Sequence[int], strides: Sequence[int], offset: int
@@ -38,11 +36,6 @@ def _view_of_memory(
 
     if 0 in shape:
         return View.new_contiguous(b"", element, shape)
-    if element == "i1":
-        # Any byte but zero is true, whereas an i1 would keep only its lowest bit.
-        flags = _strided(data, "ui8", shape, strides, offset)
-        if flags.statistics().max > 1:
-            return View.new_contiguous(flags.tobytes().translate(_TRUTH), element, shape)
     if size == item_size and not is_swapped and not any(n % size for n in (offset, *strides)):
         return _strided(data, element, shape, [n // size for n in strides], offset // size)
 

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-error-private.h>
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_t, json_decref)
+
+/* Parses text that must be one JSON object, in which no key repeats. A message calls it @what, and
+ * counts bytes from @start. */
+json_t *mlattr_json_parse_object (const char *text,
+                                  gsize length,
+                                  const char *what,
+                                  guint64 start,
+                                  GError **error);
+
+/* Reads the member @key of @object, which must list at most @most numbers that are not negative. */
+gboolean mlattr_json_get_sizes (json_t *object,
+                                const char *key,
+                                gint64 *sizes,
+                                gsize most,
+                                gsize *count,
+                                GError **error);
+json_t *mlattr_json_from_sizes (const gint64 *sizes, gsize count);
+
+/* Compact text, to be freed with g_free(). */
+char *mlattr_json_to_string (json_t *value);

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/weights/mlattr-json-private.h>
+
+json_t *
+mlattr_json_parse_object (const char *text,
+                          gsize length,
+                          const char *what,
+                          guint64 start,
+                          GError **error)
+{
+  json_error_t failure;
+  g_autoptr (json_t) value =
+      json_loadb (length > 0 ? text : "", length, JSON_REJECT_DUPLICATES, &failure);
+
+  if (value == NULL)
+    {
+      g_autoptr (GString) cause = g_string_new (NULL);
+
+      mlattr_append_escaped (cause, failure.text, strlen (failure.text));
+      return mlattr_fail_null (error, DAMAGED, "byte %" G_GUINT64_FORMAT ": %s is not JSON: %s",
+                               start + failure.position, what, cause->str);
+    }
+  if (!json_is_object (value))
+    return mlattr_fail_null (error, DAMAGED, "byte %" G_GUINT64_FORMAT ": %s is no JSON object",
+                             start, what);
+  return g_steal_pointer (&value);
+}
+
+static gboolean
+read_sizes (json_t *array, gint64 *sizes, gsize most)
+{
+  if (!json_is_array (array) || json_array_size (array) > most)
+    return FALSE;
+
+  for (gsize i = 0; i < json_array_size (array); i++)
+    {
+      json_t *size = json_array_get (array, i);
+
+      if (!json_is_integer (size) || json_integer_value (size) < 0)
+        return FALSE;
+      sizes[i] = json_integer_value (size);
+    }
+  return TRUE;
+}
+
+gboolean
+mlattr_json_get_sizes (json_t *object,
+                       const char *key,
+                       gint64 *sizes,
+                       gsize most,
+                       gsize *count,
+                       GError **error)
+{
+  json_t *array = json_object_get (object, key);
+
+  *count = json_array_size (array);
+  if (!read_sizes (array, sizes, most))
+    return mlattr_fail (error, DAMAGED, "expected \"%s\" to list up to %zu whole numbers", key,
+                        most);
+  return TRUE;
+}
+
+json_t *
+mlattr_json_from_sizes (const gint64 *sizes, gsize count)
+{
+  json_t *array = json_array ();
+
+  for (gsize i = 0; i < count; i++)
+    json_array_append_new (array, json_integer (sizes[i]));
+  return array;
+}
+
+static int
+append_text (const char *text, size_t length, void *string)
+{
+  g_string_append_len (string, text, length);
+  return 0;
+}
+
+char *
+mlattr_json_to_string (json_t *value)
+{
+  GString *text = g_string_new (NULL);
+
+  json_dump_callback (value, append_text, text, JSON_COMPACT | JSON_ENCODE_ANY);
+  return g_string_free (text, FALSE);
+}

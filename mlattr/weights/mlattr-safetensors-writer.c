@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/weights/mlattr-weights-writer-private.h>
+
+#include <mlattr/base/mlattr-checked-private.h>
+#include <mlattr/text/mlattr-text.h>
+#include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/weights/mlattr-dtypes-private.h>
+#include <mlattr/weights/mlattr-json-private.h>
+#include <mlattr/weights/mlattr-weights-private.h>
+
+typedef struct
+{
+  MlattrPendingTensor *tensor;
+  MlattrType *carrier; /* NULL for bytes */
+  const char *dtype;
+  gsize alignment;
+} Entry;
+
+static int
+compare_alignments (gconstpointer a, gconstpointer b)
+{
+  const Entry *x = a, *y = b;
+
+  return (int) y->alignment - (int) x->alignment;
+}
+
+static GArray *
+plan_entries (MlattrWeightsWriter *self, GError **error)
+{
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+
+  for (guint i = 0; i < self->tensors->len; i++)
+    {
+      Entry entry = { .tensor = self->tensors->pdata[i], .alignment = 1 };
+      MlattrShapedType *type = entry.tensor->type;
+
+      if (!mlattr_shaped_type_get_data_size (type, &(guint64){ 0 }, error))
+        {
+          mlattr_blame_constant (entry.tensor->name, error);
+          return NULL;
+        }
+
+      entry.carrier = mlattr_dtypes_choose (
+          MLATTR_DTYPES_SAFETENSORS, mlattr_shaped_type_get_element_type (type), &entry.dtype);
+      if (entry.carrier != NULL)
+        entry.alignment = mlattr_type_get_element_size (entry.carrier);
+      else
+        entry.dtype = "U8";
+      g_array_append_val (entries, entry);
+    }
+
+  /* Data has no padding, so the widest elements go first for all to be aligned. */
+  g_array_sort (entries, compare_alignments);
+  return g_steal_pointer (&entries);
+}
+
+static gboolean
+describe_entry (const Entry *entry, json_t *header, gint64 *offset, GError **error)
+{
+  const char *name = entry->tensor->name;
+  MlattrShapedType *type = entry->tensor->type;
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
+  gsize element_size = mlattr_type_get_element_size (entry->carrier ?: element_type);
+  gint64 start = *offset, size;
+
+  if (g_str_equal (name, MLATTR_METADATA_KEY))
+    return mlattr_fail (error, UNSUPPORTED, "safetensors reserves its name");
+  if (!g_utf8_validate (name, -1, NULL))
+    return mlattr_fail (error, UNSUPPORTED, "safetensors needs a name in UTF-8");
+  if (!mlattr_extent_multiply (mlattr_shaped_type_get_n_elements (type, NULL), element_size, &size,
+                               error))
+    return FALSE;
+  if (!mlattr_extent_add (start, size, offset, error))
+    return FALSE;
+
+  gsize rank;
+  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
+  json_t *sizes = mlattr_json_from_sizes (shape, rank);
+
+  if (entry->carrier == NULL)
+    json_array_append_new (sizes, json_integer (element_size));
+  json_object_set_new (header, name,
+                       json_pack ("{s:s, s:o, s:[I, I]}", "dtype", entry->dtype, "shape", sizes,
+                                  "data_offsets", (json_int_t) start, (json_int_t) *offset));
+
+  if (!mlattr_equal (entry->carrier, element_type))
+    {
+      g_autofree char *key = g_strconcat (MLATTR_TYPE_KEY_PREFIX, name, NULL);
+      g_autofree char *text = mlattr_type_to_string (element_type);
+
+      json_object_set_new (json_object_get (header, MLATTR_METADATA_KEY), key, json_string (text));
+    }
+  return TRUE;
+}
+
+static gboolean
+add_metadata (gpointer key, gpointer value, gpointer object)
+{
+  json_object_set_new (object, key, json_string (value));
+  return FALSE;
+}
+
+static gboolean
+write_header (MlattrWeightsWriter *self, GArray *entries, MlattrSink *sink, GError **error)
+{
+  g_autoptr (json_t) header = json_pack ("{s:{}}", MLATTR_METADATA_KEY);
+  gint64 data_size = 0;
+
+  g_tree_foreach (self->metadata, add_metadata, json_object_get (header, MLATTR_METADATA_KEY));
+  for (guint i = 0; i < entries->len; i++)
+    {
+      const Entry *entry = &g_array_index (entries, Entry, i);
+
+      if (!describe_entry (entry, header, &data_size, error))
+        return mlattr_blame_constant (entry->tensor->name, error);
+    }
+
+  g_autofree char *text = mlattr_json_to_string (header);
+  guint64 padding = -strlen (text) % sizeof (guint64), length = strlen (text) + padding;
+
+  mlattr_sink_expect (sink, sizeof length + length + data_size);
+  mlattr_sink_write (sink, &length, sizeof length);
+  mlattr_sink_write_string (sink, text);
+  mlattr_sink_write (sink, "        ", padding);
+  return TRUE;
+}
+
+gboolean
+mlattr_weights_writer_write_safetensors (MlattrWeightsWriter *self,
+                                         MlattrSink *sink,
+                                         GError **error)
+{
+  g_autoptr (GArray) entries = plan_entries (self, error);
+
+  if (entries == NULL || !write_header (self, entries, sink, error))
+    return FALSE;
+
+  for (guint i = 0; i < entries->len && !mlattr_sink_has_failed (sink); i++)
+    {
+      const Entry *entry = &g_array_index (entries, Entry, i);
+      g_autoptr (MlattrView) view = entry->tensor->get_view (entry->tensor->user_data, error);
+
+      if (view == NULL)
+        return FALSE;
+      mlattr_view_write_to_sink (view, entry->carrier, sink);
+    }
+  return mlattr_sink_finish (sink, error);
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/weights/mlattr-weights-writer-private.h>
+
+static void
+pending_tensor_free (gpointer data)
+{
+  MlattrPendingTensor *tensor = data;
+
+  if (tensor->destroy != NULL)
+    tensor->destroy (tensor->user_data);
+  g_clear_object (&tensor->type);
+  g_free (tensor->name);
+  g_free (tensor);
+}
+
+static int
+compare_keys (gconstpointer a, gconstpointer b, gpointer user_data)
+{
+  return strcmp (a, b);
+}
+
+MlattrWeightsWriter *
+mlattr_weights_writer_new (void)
+{
+  MlattrWeightsWriter *self = g_new (MlattrWeightsWriter, 1);
+
+  self->tensors = g_ptr_array_new_with_free_func (pending_tensor_free);
+  self->names = g_hash_table_new (g_str_hash, g_str_equal);
+  self->metadata = g_tree_new_full (compare_keys, NULL, g_free, g_free);
+  return self;
+}
+
+void
+mlattr_weights_writer_free (MlattrWeightsWriter *self)
+{
+  g_tree_unref (self->metadata);
+  g_hash_table_unref (self->names);
+  g_ptr_array_unref (self->tensors);
+  g_free (self);
+}
+
+void
+mlattr_weights_writer_add (MlattrWeightsWriter *self,
+                           const char *name,
+                           MlattrShapedType *type,
+                           MlattrViewFunc get_view,
+                           gpointer user_data,
+                           GDestroyNotify destroy)
+{
+  MlattrPendingTensor *tensor = g_new (MlattrPendingTensor, 1);
+
+  *tensor = (MlattrPendingTensor){
+    .name = g_strdup (name),
+    .type = g_object_ref (type),
+    .get_view = get_view,
+    .user_data = user_data,
+    .destroy = destroy,
+  };
+  if (g_hash_table_contains (self->names, name))
+    {
+      pending_tensor_free (tensor);
+      return;
+    }
+
+  g_hash_table_add (self->names, tensor->name);
+  g_ptr_array_add (self->tensors, tensor);
+}
+
+void
+mlattr_weights_writer_set_metadata (MlattrWeightsWriter *self, const char *key, const char *value)
+{
+  g_tree_replace (self->metadata, g_strdup (key), g_strdup (value));
+}
