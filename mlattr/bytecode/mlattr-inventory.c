@@ -2,6 +2,8 @@
 
 #include <mlattr/bytecode/mlattr-inventory-private.h>
 
+#include <mlattr/bytecode/mlattr-properties-private.h>
+
 /* Many operations may share one large dictionary, so the steps through them need a bound. */
 #define FREE_STEPS (1 << 20)
 
@@ -118,16 +120,16 @@ search_properties (Visitor *self, const MlattrOperationRecord *operation)
 
   if (!mlattr_read_properties (self->container, operation, &properties))
     return;
-  if (properties.schema == NULL)
+  if (properties.is_one_attribute)
     {
-      search_dictionary (self, properties.values[0], operation->properties);
+      search_dictionary (self, properties.values[0].reference, operation->properties);
       return;
     }
 
-  for (guint i = 0; properties.schema->properties[i].name != NULL; i++)
+  for (guint i = 0; i < properties.n_values; i++)
     {
-      const MlattrProperty *property = &properties.schema->properties[i];
-      MlattrReference value = properties.values[i];
+      const MlattrProperty *property = &properties.values[i];
+      MlattrReference value = properties.values[i].reference;
 
       if (value.at.start == NULL)
         continue;

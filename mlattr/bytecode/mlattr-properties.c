@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/bytecode/mlattr-walker-private.h>
+#include <mlattr/bytecode/mlattr-properties-private.h>
+
+#include <mlattr/ir/mlattr-entries-private.h>
 
 /* A blob that does not parse is opaque rather than damaged, so nothing here sets an error. */
 
@@ -33,23 +35,17 @@ take_attribute (const MlattrContainer *container,
 }
 
 static gboolean
-has_kind (const MlattrContainer *container, guint attribute, MlattrPropertyKind kind)
+has_kind (const MlattrContainer *container, guint attribute, MlattrFieldKind kind)
 {
-  const MlattrEntry *entry = mlattr_container_get_attribute (container, attribute);
   MlattrRange rest;
+  guint64 code =
+      mlattr_entry_get_code (mlattr_container_get_attribute (container, attribute), &rest);
 
-  switch (kind)
-    {
-    case MLATTR_PROPERTY_ANY:
-      return TRUE;
-    case MLATTR_PROPERTY_STRING:
-      return mlattr_container_peek_string (container, attribute, &rest);
-    case MLATTR_PROPERTY_TYPE:
-      return mlattr_entry_get_code (entry, &rest) == MLATTR_CODE_TYPE;
-    case MLATTR_PROPERTY_SEGMENTS:
-      return mlattr_entry_get_code (entry, &rest) == MLATTR_CODE_DENSE_ARRAY;
-    }
-  return FALSE;
+  if (kind == MLATTR_FIELD_STRING)
+    return code == MLATTR_CODE_STRING;
+  if (kind == MLATTR_FIELD_TYPE)
+    return code == MLATTR_CODE_TYPE;
+  return kind == MLATTR_FIELD_ANY || code == MLATTR_CODE_DENSE_ARRAY;
 }
 
 /* All sizes in order, or the nonzero ones, each with its position in the low bits. */
@@ -87,23 +83,30 @@ read_layout (const MlattrContainer *container,
              MlattrRange rest,
              MlattrProperties *properties)
 {
-  properties->has_inline_segments =
-      schema->n_segments > 0 && container->version >= MLATTR_SINCE_INLINE_SEGMENTS;
+  gboolean has_inline_segments = container->version >= MLATTR_SINCE_INLINE_SEGMENTS;
+  gint32 segments[MLATTR_MAX_SEGMENTS];
 
-  for (guint i = 0; schema->properties[i].name != NULL; i++)
-    {
-      const MlattrProperty *property = &schema->properties[i];
-      MlattrReference *value = &properties->values[i];
+  properties->n_values = 0;
+  for (int pass = 0; pass < 2; pass++)
+    for (const MlattrField *field = schema->fields; field->name != NULL; field++)
+      {
+        if ((has_inline_segments && mlattr_field_is_segments (field)) != pass)
+          continue;
 
-      if (property->kind == MLATTR_PROPERTY_SEGMENTS && properties->has_inline_segments)
-        value->at.start = NULL;
-      else if (!take_attribute (container, &rest, property->is_optional, value)
-               || (value->at.start != NULL && !has_kind (container, value->index, property->kind)))
-        return FALSE;
-    }
-  return (!properties->has_inline_segments
-          || take_segments (&rest, schema->n_segments, properties->segments))
-         && rest.start == rest.end;
+        MlattrProperty *value = &properties->values[properties->n_values++];
+        *value = (MlattrProperty){ field->name, field->is_optional, .field = field };
+        if (pass == 1)
+          {
+            value->bytes = rest;
+            if (!take_segments (&rest, field->n_segments, segments))
+              return FALSE;
+          }
+        else if (!take_attribute (container, &rest, field->is_optional, &value->reference)
+                 || (value->reference.at.start != NULL
+                     && !has_kind (container, value->reference.index, field->kind)))
+          return FALSE;
+      }
+  return rest.start == rest.end;
 }
 
 gboolean
@@ -116,12 +119,15 @@ mlattr_read_properties (const MlattrContainer *container,
   MlattrRange blob =
       g_array_index (container->properties, MlattrRange, operation->properties.index);
 
-  properties->schema = NULL;
+  properties->is_one_attribute = !name->is_registered;
   properties->is_certain = TRUE;
-  properties->has_inline_segments = FALSE;
   if (!name->is_registered)
-    return take_attribute (container, &blob, FALSE, &properties->values[0])
-           && blob.start == blob.end;
+    {
+      properties->n_values = 1;
+      properties->values[0] = (MlattrProperty){ 0 };
+      return take_attribute (container, &blob, FALSE, &properties->values[0].reference)
+             && blob.start == blob.end;
+    }
 
   for (const MlattrSchema *schema = name->schema; schema != NULL;
        schema = mlattr_schema_next (schema))
@@ -133,12 +139,46 @@ mlattr_read_properties (const MlattrContainer *container,
       if ((is_certain || mlattr_schema_next (schema) == NULL)
           && read_layout (container, schema, blob, properties))
         {
-          properties->schema = schema;
           properties->is_certain = is_certain;
           return TRUE;
         }
     }
   return FALSE;
+}
+
+MlattrAttribute *
+mlattr_decode_property (MlattrDecoder *decoder,
+                        MlattrCursor *cursor,
+                        const MlattrProperty *property)
+{
+  MlattrAttribute *value = NULL;
+  MlattrRange bytes = property->bytes;
+  gint32 segments[MLATTR_MAX_SEGMENTS];
+
+  if (property->reference.at.start != NULL)
+    g_set_object (&value, mlattr_decoder_get (decoder, cursor, property->reference.index,
+                                              MLATTR_TYPE_ATTRIBUTE));
+  else if (bytes.start != NULL && take_segments (&bytes, property->field->n_segments, segments))
+    value = (MlattrAttribute *) mlattr_make_segments (segments, property->field->n_segments);
+  return value;
+}
+
+MlattrAttribute *
+mlattr_decode_properties (MlattrDecoder *decoder,
+                          MlattrCursor *cursor,
+                          const MlattrProperties *properties)
+{
+  if (properties->is_one_attribute)
+    return mlattr_decode_property (decoder, cursor, &properties->values[0]);
+
+  g_auto (MlattrEntries) entries = mlattr_entries_new ();
+  for (guint i = 0; i < properties->n_values; i++)
+    mlattr_entries_take (&entries, properties->values[i].name,
+                         mlattr_decode_property (decoder, cursor, &properties->values[i]));
+
+  if (!mlattr_cursor_is_ok (cursor) || entries.names->len == 0)
+    return NULL;
+  return mlattr_cursor_made (cursor, mlattr_entries_to_dictionary (&entries, cursor->error));
 }
 
 gboolean

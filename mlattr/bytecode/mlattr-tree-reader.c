@@ -3,9 +3,8 @@
 #include <mlattr/bytecode/mlattr-tree-reader-private.h>
 
 #include <mlattr/bytecode/mlattr-decoder-private.h>
-#include <mlattr/bytecode/mlattr-walker-private.h>
-#include <mlattr/ir/mlattr-entries-private.h>
-#include <mlattr/values/attributes/mlattr-dense-array-attr.h>
+#include <mlattr/bytecode/mlattr-properties-private.h>
+#include <mlattr/ir/mlattr-tree-private.h>
 #include <mlattr/values/mlattr-opaque-private.h>
 
 #define USE_GENERIC_TEXT "; mlir-opt --mlir-print-op-generic gives text that mlattr can convert"
@@ -63,39 +62,6 @@ define_value (Reader *self)
   return mlattr_cursor_is_ok (&self->walker.cursor) ? self->values->pdata[position] : NULL;
 }
 
-static gpointer
-name_properties (Reader *self, const MlattrProperties *properties)
-{
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GPtrArray) values = g_ptr_array_new ();
-  g_autoptr (MlattrAttribute) segments =
-      properties->has_inline_segments ? (MlattrAttribute *) mlattr_make_segments (
-          properties->segments, properties->schema->n_segments)
-                                      : NULL;
-  MlattrCursor *cursor = &self->walker.cursor;
-
-  for (guint i = 0; properties->schema->properties[i].name != NULL; i++)
-    {
-      const MlattrProperty *property = &properties->schema->properties[i];
-      MlattrAttribute *value = property->kind == MLATTR_PROPERTY_SEGMENTS ? segments : NULL;
-
-      if (properties->values[i].at.start != NULL)
-        value = get_entry (self, properties->values[i].index, MLATTR_TYPE_ATTRIBUTE);
-      if (value == NULL)
-        continue;
-
-      g_ptr_array_add (names, mlattr_string_attr_new (property->name));
-      g_ptr_array_add (values, value);
-    }
-
-  if (!mlattr_cursor_is_ok (cursor) || names->len == 0)
-    return NULL;
-  return mlattr_cursor_made (cursor, mlattr_dictionary_attr_new ((MlattrStringAttr **) names->pdata,
-                                                                 names->len,
-                                                                 (MlattrAttribute **) values->pdata,
-                                                                 values->len, cursor->error));
-}
-
 static void
 read_properties (Reader *self, MlattrOperation *operation, const MlattrDialect *dialect)
 {
@@ -113,12 +79,10 @@ read_properties (Reader *self, MlattrOperation *operation, const MlattrDialect *
           (MlattrAttribute *) mlattr_opaque_attr_new_encoded (name, bytes, NULL);
       operation->obstacle = "bytecode does not name its properties" USE_GENERIC_TEXT;
     }
-  else if (properties.schema == NULL)
-    g_set_object (&operation->properties,
-                  get_entry (self, properties.values[0].index, MLATTR_TYPE_ATTRIBUTE));
   else
     {
-      operation->properties = name_properties (self, &properties);
+      operation->properties =
+          mlattr_decode_properties (&self->decoder, &self->walker.cursor, &properties);
       if (!properties.is_certain)
         operation->obstacle =
             "the names of its properties depend on the release that wrote it" USE_GENERIC_TEXT;

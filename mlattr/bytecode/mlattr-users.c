@@ -2,6 +2,8 @@
 
 #include <mlattr/bytecode/mlattr-inventory-private.h>
 
+#include <mlattr/bytecode/mlattr-properties-private.h>
+
 /* Every entry but a dictionary counts as alive. A dictionary matters only if something other than
  * an owning operation reaches it, since edits leave unused ones behind. */
 typedef struct
@@ -137,12 +139,12 @@ search_properties (Search *self, const MlattrOperationRecord *operation, gboolea
       else
         mark_opaque (self, blob);
     }
-  else if (properties.schema == NULL)
-    search_dictionary (self, properties.values[0].index, is_owner);
+  else if (properties.is_one_attribute)
+    search_dictionary (self, properties.values[0].reference.index, is_owner);
   else
-    for (guint i = 0; properties.schema->properties[i].name != NULL; i++)
-      if (properties.values[i].at.start != NULL)
-        mark_held (self, properties.values[i].index, is_owner);
+    for (guint i = 0; i < properties.n_values; i++)
+      if (properties.values[i].reference.at.start != NULL)
+        mark_held (self, properties.values[i].reference.index, is_owner);
 }
 
 static void

@@ -73,22 +73,6 @@ gboolean mlattr_read_argument (const MlattrContainer *container,
                                guint *type,
                                guint *location);
 
-/* Properties whose meaning is known. */
-typedef struct
-{
-  const MlattrSchema
-      *schema;         /* NULL if the blob is one attribute, as for an unregistered operation */
-  gboolean is_certain; /* FALSE if a release may call these by other names */
-  MlattrReference values[MLATTR_MAX_PROPERTIES];
-  gboolean has_inline_segments;
-  gint32 segments[4];
-} MlattrProperties;
-
-/* Returns FALSE if the blob is opaque. */
-gboolean mlattr_read_properties (const MlattrContainer *container,
-                                 const MlattrOperationRecord *operation,
-                                 MlattrProperties *properties);
-
 /* Steps through a builtin dictionary without decoding it. */
 typedef struct
 {

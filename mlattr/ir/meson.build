@@ -11,5 +11,6 @@ sources = files(
   'mlattr-operation.c',
   'mlattr-portability.c',
   'mlattr-schema.c',
+  'mlattr-traits.c',
   'mlattr-tree.c',
 )

@@ -2,35 +2,53 @@
 
 #pragma once
 
-#include <mlattr/values/attributes/mlattr-attribute.h>
+#include <glib.h>
 
-/* What mlattr knows of operations. Bytecode stores properties without names, so reading them takes
- * this knowledge. */
+/* The layouts of operations' properties. Bytecode stores properties without names, so reading them
+ * takes this knowledge. */
 
 #define MLATTR_SEGMENT_SIZES "operandSegmentSizes"
-#define MLATTR_MAX_PROPERTIES 16
+#define MLATTR_MAX_PROPERTIES 64
+#define MLATTR_MAX_SEGMENTS 256
 
 typedef enum
 {
-  MLATTR_PROPERTY_ANY,
-  MLATTR_PROPERTY_STRING,
-  MLATTR_PROPERTY_TYPE,
-  MLATTR_PROPERTY_SEGMENTS,
-} MlattrPropertyKind;
+  /* Attributes, which bytecode names by their index. */
+  MLATTR_FIELD_ANY,
+  MLATTR_FIELD_ARRAY,
+  MLATTR_FIELD_DENSE_ARRAY,
+  MLATTR_FIELD_DICTIONARY,
+  MLATTR_FIELD_FLOAT,
+  MLATTR_FIELD_INTEGER,
+  MLATTR_FIELD_STRING,
+  MLATTR_FIELD_SYMBOL,
+  MLATTR_FIELD_TYPE,
+  MLATTR_FIELD_UNIT,
+
+  /* Dense arrays in version 5, and plain numbers at the end of the blob after that. */
+  MLATTR_FIELD_OPERAND_SEGMENTS,
+  MLATTR_FIELD_RESULT_SEGMENTS,
+} MlattrFieldKind;
 
 typedef struct
 {
   const char *name;
   gboolean is_optional;
-  MlattrPropertyKind kind;
-} MlattrProperty;
+  MlattrFieldKind kind;
+  guint n_segments;
+} MlattrField;
 
-/* One layout of one operation. An operation whose layout changed has several, next to each other. */
+static inline gboolean
+mlattr_field_is_segments (const MlattrField *self)
+{
+  return self->kind == MLATTR_FIELD_OPERAND_SEGMENTS || self->kind == MLATTR_FIELD_RESULT_SEGMENTS;
+}
+
+/* One layout of one operation. An operation whose layout changed has several. */
 typedef struct
 {
   const char *operation;
-  MlattrProperty properties[MLATTR_MAX_PROPERTIES + 1]; /* sorted by name, up to a NULL one */
-  guint n_segments;
+  MlattrField fields[17]; /* sorted by name, up to a NULL one */
 
   /* Set where layouts differ in names alone: the releases known to use these. */
   guint first_release;

@@ -7,28 +7,28 @@
 /* clang-format off */
 #define REQUIRED(name) { name }
 #define OPTIONAL(name) { name, TRUE }
-#define TYPE(name) { name, FALSE, MLATTR_PROPERTY_TYPE }
-#define SYM_NAME { "sym_name", FALSE, MLATTR_PROPERTY_STRING }
-#define SYM_VISIBILITY { "sym_visibility", TRUE, MLATTR_PROPERTY_STRING }
-#define SEGMENTS { MLATTR_SEGMENT_SIZES, FALSE, MLATTR_PROPERTY_SEGMENTS }
+#define TYPE(name) { name, FALSE, MLATTR_FIELD_TYPE }
+#define SYM_NAME { "sym_name", FALSE, MLATTR_FIELD_STRING }
+#define SYM_VISIBILITY { "sym_visibility", TRUE, MLATTR_FIELD_STRING }
+#define SEGMENTS(n) { MLATTR_SEGMENT_SIZES, FALSE, MLATTR_FIELD_OPERAND_SEGMENTS, n }
 
 static const MlattrSchema schemas[] = {
-  { "builtin.module", { { "sym_name", TRUE, MLATTR_PROPERTY_STRING }, SYM_VISIBILITY } },
+  { "builtin.module", { { "sym_name", TRUE, MLATTR_FIELD_STRING }, SYM_VISIBILITY } },
   { "func.func", { OPTIONAL ("arg_attrs"), TYPE ("function_type"), OPTIONAL ("no_inline"),
                    OPTIONAL ("res_attrs"), SYM_NAME, SYM_VISIBILITY } },
   { "func.func", { OPTIONAL ("arg_attrs"), TYPE ("function_type"), OPTIONAL ("res_attrs"),
                    SYM_NAME, SYM_VISIBILITY } },
   { "arith.constant", { REQUIRED ("value") } },
-  { "memref.alloc", { OPTIONAL ("alignment"), SEGMENTS }, 2 },
+  { "memref.alloc", { OPTIONAL ("alignment"), SEGMENTS (2) } },
   { "memref.global", { OPTIONAL ("alignment"), OPTIONAL ("constant"), OPTIONAL ("initial_value"),
                        SYM_NAME, SYM_VISIBILITY, TYPE ("type") } },
   { "memref.get_global", { REQUIRED ("name") } },
-  { "memref.subview", { SEGMENTS, REQUIRED ("static_offsets"), REQUIRED ("static_sizes"),
-                        REQUIRED ("static_strides") }, 4 },
+  { "memref.subview", { SEGMENTS (4), REQUIRED ("static_offsets"), REQUIRED ("static_sizes"),
+                        REQUIRED ("static_strides") } },
   { "ml_program.global", { OPTIONAL ("is_mutable"), SYM_NAME, SYM_VISIBILITY, TYPE ("type"),
                            OPTIONAL ("value") } },
-  { "tosa.const", { REQUIRED ("value") }, 0, 16, 19 },
-  { "tosa.const", { REQUIRED ("values") }, 0, 22, G_MAXUINT },
+  { "tosa.const", { REQUIRED ("value") }, 16, 19 },
+  { "tosa.const", { REQUIRED ("values") }, 22, G_MAXUINT },
   { "llvm.mlir.constant", { REQUIRED ("value") } },
   { "llvm.mlir.global", { OPTIONAL ("addr_space"), OPTIONAL ("alignment"), OPTIONAL ("comdat"),
                           OPTIONAL ("constant"), OPTIONAL ("dbg_exprs"), OPTIONAL ("dso_local"),
@@ -79,7 +79,7 @@ mlattr_schema_has_property (const char *operation, const char *name)
 {
   for (const MlattrSchema *schema = mlattr_schema_find (operation); schema != NULL;
        schema = mlattr_schema_next (schema))
-    for (const MlattrProperty *property = schema->properties; property->name != NULL; property++)
+    for (const MlattrField *property = schema->fields; property->name != NULL; property++)
       if (g_str_equal (property->name, name))
         return TRUE;
   return FALSE;

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+/* What mlattr knows of an operation besides the layout of its properties. Names are full ones, and
+ * need no NUL. */
+
+typedef enum
+{
+  /* Its custom syntax is `@name : type = literal`, where the literal has no type of its own. */
+  MLATTR_TRAIT_TYPE_BEFORE_VALUE = 1 << 0,
+  /* Its result is the value of the global whose address is its first operand. */
+  MLATTR_TRAIT_LOADS_THROUGH_OPERAND = 1 << 1,
+} MlattrTraits;
+
+MlattrTraits mlattr_get_operation_traits (const char *name, gsize length);
+
+/* The dialect whose prefix custom syntax may omit directly inside the operation, or NULL. */
+const char *mlattr_get_default_dialect (const char *name, gsize length);
