@@ -12,6 +12,9 @@ test_env.prepend('LD_LIBRARY_PATH', meson.project_build_root() / 'mlattr')
 
 test_python = import('python').find_installation(required: get_option('python'))
 
+# pytest runs in the `python3` of whoever runs the tests, which needs what requirements.txt lists.
+env_program = find_program('env')
+
 # Each folder may set `c_tests` (GTest programs, test-NAME.c) and `python_tests` (test_NAME.py).
 foreach area : [
   'base', 'numeric', 'values', 'ir', 'text', 'bytecode', 'document', 'cli', 'bindings',
@@ -39,9 +42,9 @@ foreach area : [
   foreach name : test_python.found() ? python_tests : []
     test(
       name,
-      test_python,
+      env_program,
       args: [
-        '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider', '--tap',
+        'python3', '-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider', '--tap',
         files(area / 'test_@0@.py'.format(name)),
       ],
       env: test_env,

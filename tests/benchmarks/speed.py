@@ -2,14 +2,12 @@
 
 import ctypes
 import hashlib
-import importlib.util
 import mmap
 import os
-import pickle
 import subprocess
-import sys
 from pathlib import Path
 
+import ml_dtypes
 import mlattr
 import numpy as np
 from gi.repository import Gio, Mlattr
@@ -236,18 +234,8 @@ def converting():
 
 
 def converting_narrow():
-    """Debian 12 has no ml_dtypes, so these rows may need the Python that the tests are given."""
-    other = os.environ.pop("MLATTR_TEST_PYTHON", None)
-    if importlib.util.find_spec("ml_dtypes"):
-        import ml_dtypes
-
-        yield from convert_both_ways("f8E4M3FN", ml_dtypes.float8_e4m3fn, 6, "ml_dtypes")
-        yield from convert_both_ways("bf16", ml_dtypes.bfloat16, 1, "ml_dtypes")
-    elif other:
-        code = "from speed import *; pickle.dump([*converting_narrow()], sys.stdout.buffer)"
-        yield from pickle.loads(subprocess.check_output([other, "-c", code], cwd=HERE))
-    else:
-        print("skipped f8 and bf16: MLATTR_TEST_PYTHON must have ml_dtypes", file=sys.stderr)
+    yield from convert_both_ways("f8E4M3FN", ml_dtypes.float8_e4m3fn, 6, "ml_dtypes")
+    yield from convert_both_ways("bf16", ml_dtypes.bfloat16, 1, "ml_dtypes")
 
 
 def summarizing():

@@ -183,7 +183,8 @@ def test_never_an_object_array(text, message, monkeypatch):
     ],
 )
 def test_ml_dtypes_both_ways(name, element):
-    ml_dtypes = pytest.importorskip("ml_dtypes")
+    import ml_dtypes
+
     values = [[1, -2, 3], [0, 4, -6]]
     given = np.array(values).astype(getattr(ml_dtypes, name))
     attribute = dense(given)
@@ -286,7 +287,8 @@ def test_dlpack_carries_what_numpy_lacks():
 
 
 def test_jax_both_ways():
-    jnp = pytest.importorskip("jax.numpy")
+    import jax.numpy as jnp
+
     attribute = dense([[1.5, 2], [3, 4]], type="bf16")
     assert dense(jnp.from_dlpack(attribute)) == attribute
     assert str(dense(jnp.array([1, -2], jnp.int4))) == "dense<[1, -2]> : tensor<2xi4>"

@@ -33,10 +33,10 @@ def test_a_type_checker_knows_the_api(tmp_path):
 
 
 def test_on_another_interpreter():
-    python = os.environ.get("MLATTR_TEST_PYTHON")
-    if not python:
-        pytest.skip("MLATTR_TEST_PYTHON names no Python with current PyGObject and ml_dtypes")
-    suites = [Path(__file__).with_name(f"test_{n}.py") for n in ("values", "arrays", "documents")]
+    """By default the system's, whose numpy is older than that of the virtual environment."""
+    python = os.environ.get("MLATTR_TEST_PYTHON", Path(sys.executable).resolve())
+    suites = [Path(__file__).with_name(f"test_{name}.py") for name in ("values", "arrays")]
     command = [python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *suites]
+    command += ["-k", "not ml_dtypes and not jax"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-4000:]
