@@ -19,6 +19,7 @@ sources = kernel_sources + files(
   'mlattr-gather.c',
   'mlattr-integer.c',
   'mlattr-native.c',
+  'mlattr-packing.c',
   'mlattr-real.c',
   'mlattr-scale.c',
   'mlattr-summary.c',

@@ -45,6 +45,7 @@ sources = files(
   'mlattr-immutable.c',
   'mlattr-layout.c',
   'mlattr-opaque.c',
+  'mlattr-resource-data.c',
   'mlattr-stored-data.c',
   'mlattr-subview.c',
   'mlattr-view-data.c',

@@ -35,6 +35,9 @@ MlattrView *mlattr_view_wrap (GBytes *bytes,
                               const gint64 *repeat_like,
                               GError **error);
 
+/* The same for one element that stands for all those of @type. */
+MlattrView *mlattr_view_wrap_splat (GBytes *element, MlattrShapedType *type, GError **error);
+
 /* @type if it has the view's shape, and without one a tensor like the view. */
 MlattrShapedType *
 mlattr_view_choose_type (MlattrView *self, MlattrShapedType *type, GError **error);

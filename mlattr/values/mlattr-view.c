@@ -200,6 +200,17 @@ mlattr_view_wrap (GBytes *bytes,
       error);
 }
 
+MlattrView *
+mlattr_view_wrap_splat (GBytes *element, MlattrShapedType *type, GError **error)
+{
+  static const gint64 all_repeat[MLATTR_MAX_RANK] = { 0 };
+  gsize rank;
+  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
+
+  return mlattr_view_wrap (element, mlattr_shaped_type_get_element_type (type), shape, rank,
+                           all_repeat, error);
+}
+
 /**
  * mlattr_view_new_contiguous:
  * @bytes: the elements

@@ -3,6 +3,7 @@
 #include "numeric-helpers.h"
 
 #include <mlattr/numeric/mlattr-bulk-private.h>
+#include <mlattr/numeric/mlattr-packing-private.h>
 
 static void
 test_hex_digits (void)
@@ -69,6 +70,60 @@ test_bits (void)
     }
 }
 
+static void
+assert_packs_to (MlattrPacking packing, const char *elements, gsize count, const char *expected)
+{
+  guint8 packed[16];
+
+  mlattr_pack (&packing, (const guint8 *) elements, packed, count);
+  g_assert_cmpmem (packed, mlattr_packing_get_size (&packing, count), expected, strlen (expected));
+}
+
+static void
+test_packed_bytes (void)
+{
+  MlattrPacking wide = mlattr_packing_in_words (24), five = mlattr_packing_in_words (5);
+
+  assert_packs_to (mlattr_packing_tight (4), "\x01\x02\x03\xFF\xF8", 5, "\x21\xF3\x08");
+  assert_packs_to (mlattr_packing_tight (2), "\x01\x02\x03\xFC\x03", 5, "\x39\x03");
+  assert_packs_to (mlattr_packing_tight (3), "\x01\x02\xFF", 3, "\xD1\x01");
+  assert_packs_to (mlattr_packing_in_words (3), "\x01\x02\xFF", 3, "\x11\x07");
+  assert_packs_to (five, "\x01\x02\x1F", 3, "\x41\x7C");
+  g_assert_cmpuint (mlattr_packing_get_size (&five, 4), ==, 4);
+  g_assert_cmpuint (mlattr_packing_get_size (&wide, 3), ==, 16);
+  g_assert_cmpuint (mlattr_packing_get_size (&wide, G_MAXINT64), ==, G_MAXUINT64);
+}
+
+static void
+assert_packing_round_trips (MlattrPacking packing, gsize count)
+{
+  gsize element_size = (packing.width + 7) / 8, size = count * element_size;
+  g_autoptr (GRand) generator = g_rand_new_with_seed (SEED);
+  g_autofree guint8 *elements = g_malloc (size);
+  g_autofree guint8 *unpacked = g_malloc (size);
+  g_autofree guint8 *packed = g_malloc (mlattr_packing_get_size (&packing, count));
+
+  fill_randomly (generator, elements, size);
+  mlattr_pack (&packing, elements, packed, count);
+  mlattr_unpack (&packing, packed, unpacked, count);
+  for (gsize i = element_size - 1; i < size; i += element_size)
+    elements[i] &= 0xFF >> (8 * element_size - packing.width);
+  g_assert_cmpmem (unpacked, size, elements, size);
+}
+
+static void
+test_packing_round_trips (void)
+{
+  for (guint width = 1; width <= MLATTR_MAX_PACKED_WIDTH; width++)
+    for (gsize count = 0; count < 70; count++)
+      {
+        assert_packing_round_trips (mlattr_packing_tight (width), count);
+        assert_packing_round_trips (mlattr_packing_in_words (width), count);
+      }
+  assert_packing_round_trips (mlattr_packing_tight (4), MLATTR_BULK_GRAIN + 77);
+  assert_packing_round_trips (mlattr_packing_in_words (5), MLATTR_BULK_GRAIN + 77);
+}
+
 /* The steps are in elements. The source is just large enough, for the sanitizers' sake. */
 static void
 assert_gathers (gssize n_rows, gssize n_columns, gssize row_step, gssize column_step, gssize size)
@@ -120,6 +175,8 @@ main (int argc, char **argv)
   g_test_add_func ("/bulk/hex-digits", test_hex_digits);
   g_test_add_func ("/bulk/hex-among-threads", test_hex_among_threads);
   g_test_add_func ("/bulk/bits", test_bits);
+  g_test_add_func ("/bulk/packed-bytes", test_packed_bytes);
+  g_test_add_func ("/bulk/packing-round-trips", test_packing_round_trips);
   g_test_add_func ("/bulk/gather", test_gather);
   g_test_add_func ("/bulk/gather-among-threads", test_gather_among_threads);
   return g_test_run ();

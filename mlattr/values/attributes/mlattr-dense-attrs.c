@@ -19,7 +19,8 @@
  * element.
  *
  * A resource keeps its data apart from the attribute, under a key, and a file may declare one
- * without its data.
+ * without its data. The length of a resource's blob tells its form: all elements as above; or else
+ * elements of 2 or 4 bits that are packed from the low bits up; or else one element for all.
  */
 
 static gpointer
@@ -284,14 +285,6 @@ mlattr_dense_string_elements_attr_get_strings (MlattrDenseStringElementsAttr *se
   return (MlattrStringAttr **) mlattr_fields (self)->parts + 1;
 }
 
-/* A dialect's own elements have no known size, so any blob suits them. */
-gboolean
-mlattr_check_resource_size (MlattrShapedType *type, guint64 size, GError **error)
-{
-  return !mlattr_type_is_number (mlattr_shaped_type_get_element_type (type))
-         || mlattr_check_data_size (type, size, error);
-}
-
 /* Enough for any element, and no more than MLIR reads reliably from bytecode. */
 guint
 mlattr_choose_resource_alignment (MlattrShapedType *type)
@@ -305,7 +298,7 @@ mlattr_choose_resource_alignment (MlattrShapedType *type)
  * mlattr_dense_resource_elements_attr_new:
  * @type: a shaped type
  * @key: the name of the blob
- * @data: (nullable): all elements, which are not copied; %NULL for a resource without data
+ * @data: (nullable): the blob, which is not copied; %NULL for a resource without data
  * @alignment: the power of two that readers should align the data to, or 0 to suit the elements
  * @error: return location for a #GError
  *
@@ -357,7 +350,8 @@ mlattr_dense_resource_elements_attr_get_key (MlattrDenseResourceElementsAttr *se
  * mlattr_dense_resource_elements_attr_get_raw_data:
  * @self: a #MlattrDenseResourceElementsAttr
  *
- * Gets the bytes of the blob.
+ * Gets the bytes of the blob, which may be packed or a splat. For the elements, use
+ * mlattr_elements_attr_get_view().
  *
  * Returns: (transfer none) (nullable): the data, if there is any
  */

@@ -60,7 +60,8 @@ mlattr_elements_attr_get_n_elements (MlattrElementsAttr *self)
  * @self: a #MlattrElementsAttr
  *
  * Tells whether one stored element stands for all. Dense constants whose elements have equal bits
- * always are splats; resources and sparse constants never are.
+ * always are splats, a resource is one if its blob holds one of several elements, and sparse
+ * constants never are.
  *
  * Returns: whether it is a splat
  */
@@ -71,6 +72,10 @@ mlattr_elements_attr_is_splat (MlattrElementsAttr *self)
 
   if (mlattr_kind (self) == MLATTR_KIND_DENSE_STRING_ELEMENTS_ATTR)
     return mlattr_fields (self)->n_parts == 2;
+  if (MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (self) && mlattr_fields (self)->bytes != NULL)
+    return mlattr_resource_data_classify (mlattr_part (self, 0),
+                                          g_bytes_get_size (mlattr_fields (self)->bytes))
+           == MLATTR_RESOURCE_SPLAT;
 
   return mlattr_kind (self) == MLATTR_KIND_DENSE_ELEMENTS_ATTR
          && g_bytes_get_size (mlattr_fields (self)->bytes)
@@ -83,7 +88,7 @@ mlattr_elements_attr_is_splat (MlattrElementsAttr *self)
  * @self: a #MlattrElementsAttr
  * @error: return location for a #GError
  *
- * Gets a view of the elements. Only a sparse constant is expanded for it.
+ * Gets a view of the elements. Only a sparse constant and a packed resource are expanded for it.
  *
  * Returns: (transfer full): the view, or %NULL for strings, for a resource without data, and if the
  *   expansion does not fit in memory
@@ -93,7 +98,6 @@ mlattr_elements_attr_get_view (MlattrElementsAttr *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (self), NULL);
 
-  static const gint64 all_repeat[MLATTR_MAX_RANK] = { 0 };
   MlattrType *element_type = mlattr_shaped_type_get_element_type (mlattr_part (self, 0));
   GBytes *bytes = mlattr_fields (self)->bytes;
   MlattrEncoding encoding;
@@ -111,9 +115,10 @@ mlattr_elements_attr_get_view (MlattrElementsAttr *self, GError **error)
   if (MLATTR_IS_SPARSE_ELEMENTS_ATTR (self))
     return mlattr_sparse_elements_attr_expand (MLATTR_SPARSE_ELEMENTS_ATTR (self), error);
   if (MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (self))
-    return mlattr_view_new_contiguous (bytes, element_type, shape, rank, error);
-  return mlattr_view_wrap (bytes, element_type, shape, rank,
-                           mlattr_elements_attr_is_splat (self) ? all_repeat : NULL, error);
+    return mlattr_resource_data_get_view (mlattr_part (self, 0), bytes, error);
+  if (mlattr_elements_attr_is_splat (self))
+    return mlattr_view_wrap_splat (bytes, mlattr_part (self, 0), error);
+  return mlattr_view_wrap (bytes, element_type, shape, rank, NULL, error);
 }
 
 /**
@@ -141,6 +146,9 @@ mlattr_elements_attr_get_element (MlattrElementsAttr *self, guint64 index, GErro
   if (MLATTR_IS_SPARSE_ELEMENTS_ATTR (self))
     return mlattr_sparse_elements_attr_get_element (MLATTR_SPARSE_ELEMENTS_ATTR (self), index,
                                                     error);
+  if (MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (self) && mlattr_fields (self)->bytes != NULL)
+    return mlattr_resource_data_get_element (mlattr_part (self, 0), mlattr_fields (self)->bytes,
+                                             index, error);
 
   g_autoptr (MlattrView) view = mlattr_elements_attr_get_view (self, error);
   return view != NULL ? mlattr_view_get_element (view, index, error) : NULL;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/values/attributes/mlattr-sparse-attr.h>
+#include <mlattr/values/mlattr-resource-data-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
 /* The key that MLIR gives a resource whose data it left out when printing. */
@@ -25,9 +26,8 @@ guint mlattr_choose_resource_alignment (MlattrShapedType *type);
 MlattrDenseElementsAttr *mlattr_dense_elements_attr_new_zeros (MlattrShapedType *type,
                                                                GError **error);
 
-/* These fail unless @size is what all elements of the type take. */
+/* Fails unless @size is what all elements of the type take. */
 gboolean mlattr_check_data_size (MlattrShapedType *type, guint64 size, GError **error);
-gboolean mlattr_check_resource_size (MlattrShapedType *type, guint64 size, GError **error);
 
 /* The first entry for each distinct index: the values that the sparse attribute really holds. Their
  * row-major indices are added to @indices, an array of gint64, if it is given. */
