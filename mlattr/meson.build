@@ -22,7 +22,7 @@ foreach folder : [
   library_sources += sources
 endforeach
 
-library_deps = [gio_dep, json_dep, gmp_dep, xxhash_dep, math_dep]
+library_deps = [gio_dep, dependency('gio-unix-2.0'), json_dep, gmp_dep, xxhash_dep, math_dep]
 
 # Tests link this to reach private functions.
 mlattr_internal = static_library(

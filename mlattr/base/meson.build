@@ -13,7 +13,9 @@ sources = files(
   'mlattr-file.c',
   'mlattr-job.c',
   'mlattr-memory.c',
+  'mlattr-origin.c',
   'mlattr-parallel.c',
+  'mlattr-permissions.c',
   'mlattr-save-stream.c',
   'mlattr-sink.c',
 )

@@ -9,6 +9,13 @@
 /* Fails if the file system is known to have less than @size bytes free. */
 gboolean mlattr_save_stream_check_room (MlattrSaveStream *self, guint64 size, GError **error);
 
+/* If @data maps a file, has the kernel copy a start of it and returns that length. The caller writes
+ * whatever it does not. */
+gsize mlattr_save_stream_copy_mapped (MlattrSaveStream *self, gconstpointer data, gsize size);
+
+/* mlattr_save_stream_add_source() for a writer, whose stream may be of any kind. */
+void mlattr_stream_add_source (GOutputStream *stream, gpointer source);
+
 GBytes *mlattr_read_file_with_progress (GFile *file,
                                         GCancellable *cancellable,
                                         MlattrProgressFunc progress,

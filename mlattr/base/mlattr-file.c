@@ -3,9 +3,11 @@
 #include <mlattr/base/mlattr-file-private.h>
 
 #include <mlattr/base/mlattr-memory-private.h>
+#include <mlattr/base/mlattr-origin-private.h>
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gfiledescriptorbased.h>
 #include <glib/gstdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,7 +18,8 @@
  * @short_description: The bytes of a file, mapped or copied
  *
  * Every reader in mlattr takes a #GBytes and shares it with the values that it makes. These
- * functions make one in the ways that suit large files.
+ * functions make one in the ways that suit large files. mlattr remembers who may read the file, so
+ * that #MlattrSaveStream can keep what is made of these bytes as private.
  */
 
 #define PIECE_SIZE ((gsize) 8 << 20)
@@ -66,6 +69,8 @@ mlattr_map_file (const char *filename, GError **error)
   GBytes *bytes = fd >= 0 ? map_descriptor (fd) : NULL;
   int cause = errno;
 
+  if (bytes != NULL)
+    bytes = mlattr_bytes_note_origin (bytes, fd, filename);
   if (fd >= 0)
     close (fd);
   if (bytes != NULL)
@@ -75,6 +80,15 @@ mlattr_map_file (const char *filename, GError **error)
   g_set_error (error, G_IO_ERROR, g_io_error_from_errno (cause), "cannot open %s: %s", name,
                cause == ENODEV ? "only a regular file can be mapped" : g_strerror (cause));
   return NULL;
+}
+
+/* Takes @bytes, which were read from @stream. */
+static GBytes *
+note_stream (GBytes *bytes, gpointer stream)
+{
+  if (bytes == NULL || !G_IS_FILE_DESCRIPTOR_BASED (stream))
+    return bytes;
+  return mlattr_bytes_note_origin (bytes, g_file_descriptor_based_get_fd (stream), NULL);
 }
 
 /**
@@ -98,7 +112,8 @@ mlattr_read_stream (GInputStream *stream, GCancellable *cancellable, GError **er
                               error)
       < 0)
     return NULL;
-  return g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (memory));
+  return note_stream (g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (memory)),
+                      stream);
 }
 
 GBytes *
@@ -137,7 +152,7 @@ mlattr_read_file_with_progress (GFile *file,
       if (progress != NULL)
         progress (done + count, size, progress_data);
     }
-  return g_steal_pointer (&bytes);
+  return note_stream (g_steal_pointer (&bytes), stream);
 }
 
 /**

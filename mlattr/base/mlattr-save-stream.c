@@ -2,6 +2,8 @@
 
 #include <mlattr/base/mlattr-file-private.h>
 
+#include <mlattr/base/mlattr-origin-private.h>
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -18,11 +20,14 @@
  * failure, a cancellation or a crash leaves the old file, and whoever has that file mapped keeps
  * seeing the old bytes.
  *
- * Symbolic links are followed and the target's permissions are kept. A target that is not a
- * regular file, such as a pipe, is written directly.
+ * Symbolic links are followed. The target keeps its permissions, ACL and extended attributes,
+ * except that nobody may read it who could not read the files that it was made from. A target that
+ * is not a regular file, such as a pipe, is written directly. So is an open descriptor, such as
+ * `/dev/stdout`, at its own position.
  */
 
 #define MAX_LINKS 40
+#define BLOCK_SIZE 4096
 
 struct _MlattrSaveStream
 {
@@ -32,7 +37,9 @@ struct _MlattrSaveStream
   char *target;
   char *temporary;     /* NULL if the target is written directly */
   gboolean is_unnamed; /* `temporary` is still a template, so a killed process leaves no file */
+  mode_t new_mode;     /* what the umask or the folder gives a new file */
   gboolean has_failed;
+  gboolean cannot_copy;
 };
 
 struct _MlattrSaveStreamClass
@@ -63,6 +70,38 @@ mlattr_save_stream_check_room (MlattrSaveStream *self, guint64 size, GError **er
          || size / MAX (system.f_frsize, 1) <= system.f_bfree || fail_with (self, ENOSPC, error);
 }
 
+/* Sets the disk to work now, so that the final sync has little left to wait for. */
+static void
+start_sync (MlattrSaveStream *self, gssize written)
+{
+  if (written >= 1 << 20)
+    sync_file_range (self->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
+gsize
+mlattr_save_stream_copy_mapped (MlattrSaveStream *self, gconstpointer data, gsize size)
+{
+  goffset offset;
+
+  if (self->temporary == NULL || self->cannot_copy)
+    return 0;
+
+  int source = mlattr_open_origin (data, &offset);
+  if (source < 0)
+    return 0;
+
+  /* A file system shares blocks only from the start of one. */
+  if (offset % BLOCK_SIZE != 0)
+    size = MIN (size, (gsize) (BLOCK_SIZE - offset % BLOCK_SIZE));
+
+  gssize copied = copy_file_range (source, &offset, self->fd, NULL, size, 0);
+  close (source);
+
+  self->cannot_copy = copied <= 0;
+  start_sync (self, copied);
+  return MAX (copied, 0);
+}
+
 static gssize
 mlattr_save_stream_write (GOutputStream *stream,
                           const void *buffer,
@@ -85,11 +124,7 @@ mlattr_save_stream_write (GOutputStream *stream,
   if (written < 0)
     fail_with (self, errno, error);
 
-#ifdef SYNC_FILE_RANGE_WRITE
-  /* Sets the disk to work now, so that the final sync has little left to wait for. */
-  if (written >= 1 << 20)
-    sync_file_range (self->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
-#endif
+  start_sync (self, written);
   return written;
 }
 
@@ -127,20 +162,42 @@ mlattr_save_stream_init (MlattrSaveStream *self)
   self->fd = -1;
 }
 
-/* Unlike realpath(), this also follows a link to a file that does not exist yet. */
-static void
+/* The number in a name like /dev/fd/1, or -1. */
+static int
+find_descriptor (const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *name = g_path_get_basename (path);
+  g_autofree char *real_folder = realpath (folder, NULL);
+  g_autofree char *descriptors = realpath ("/proc/self/fd", NULL);
+  guint64 number;
+
+  if (real_folder == NULL || g_strcmp0 (real_folder, descriptors) != 0
+      || !g_ascii_string_to_unsigned (name, 10, 0, G_MAXINT, &number, NULL))
+    return -1;
+  return number;
+}
+
+/* Unlike realpath(), this also follows a link to a file that does not exist yet. It stops at one
+ * of our descriptors, and returns that or else -1. */
+static int
 follow_links (MlattrSaveStream *self)
 {
   for (int i = 0; i < MAX_LINKS; i++)
     {
       g_autofree char *link = g_file_read_link (self->target, NULL);
       if (link == NULL)
-        return;
+        break;
+
+      int descriptor = find_descriptor (self->target);
+      if (descriptor >= 0)
+        return descriptor;
 
       g_autofree char *folder = g_path_get_dirname (self->target);
       g_free (self->target);
       self->target = g_build_filename (g_path_is_absolute (link) ? "/" : folder, link, NULL);
     }
+  return -1;
 }
 
 static void
@@ -149,12 +206,40 @@ open_temporary (MlattrSaveStream *self, int mode)
   g_autofree char *folder = g_path_get_dirname (self->target);
 
   self->temporary = g_build_filename (folder, ".mlattr-XXXXXX", NULL);
-#ifdef O_TMPFILE
   self->is_unnamed = g_access ("/proc/self/fd", X_OK) == 0
                      && (self->fd = g_open (folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode)) >= 0;
-#endif
   if (!self->is_unnamed)
     self->fd = g_mkstemp_full (self->temporary, O_WRONLY | O_CLOEXEC, mode);
+}
+
+/* Who may read the result is known only at the end, so nobody may open the file until then. */
+static gboolean
+open_private_temporary (MlattrSaveStream *self)
+{
+  struct stat status;
+
+  open_temporary (self, 0666);
+  if (self->fd < 0 || fstat (self->fd, &status) != 0)
+    return FALSE;
+
+  self->new_mode = status.st_mode & ACCESSPERMS;
+  if (!self->is_unnamed)
+    {
+      mlattr_save_stream_close (G_OUTPUT_STREAM (self), NULL, NULL);
+      open_temporary (self, 0600);
+    }
+  return self->fd >= 0;
+}
+
+static gboolean
+set_permissions (MlattrSaveStream *self)
+{
+  struct stat old;
+  mode_t mode = self->new_mode;
+
+  if (stat (self->target, &old) == 0)
+    mode = mlattr_copy_permissions (self->fd, self->target, &old);
+  return mlattr_set_mode_for_audience (self->fd, mode, mlattr_object_get_audience (self));
 }
 
 /* A link cannot replace the target, so the file gets a name of its own first. */
@@ -184,15 +269,10 @@ open_target (MlattrSaveStream *self)
   if (exists && !S_ISREG (old.st_mode))
     return (self->fd = g_open (self->target, O_WRONLY | O_CLOEXEC, 0)) >= 0;
 
-  follow_links (self);
-  open_temporary (self, exists ? 0600 : 0666);
-  if (self->fd < 0 || !exists)
-    return self->fd >= 0;
-
-  /* If the group cannot be kept, its rights must not pass to ours. */
-  if (fchown (self->fd, old.st_uid, old.st_gid) != 0 && fchown (self->fd, -1, old.st_gid) != 0)
-    old.st_mode &= ~S_IRWXG;
-  return fchmod (self->fd, old.st_mode & 0777) == 0;
+  int descriptor = follow_links (self);
+  if (descriptor >= 0)
+    return (self->fd = fcntl (descriptor, F_DUPFD_CLOEXEC, 0)) >= 0;
+  return open_private_temporary (self);
 }
 
 /**
@@ -227,6 +307,30 @@ mlattr_save_stream_new (GFile *file, GError **error)
 }
 
 /**
+ * mlattr_save_stream_add_source:
+ * @self: a stream
+ * @source: a document, weights, or a constant's value or view
+ *
+ * Says that the output holds data of @source, so that it becomes no more readable than the files
+ * which @source came from. mlattr's own writers do this; call it when you write such data yourself.
+ */
+void
+mlattr_save_stream_add_source (MlattrSaveStream *self, GObject *source)
+{
+  g_return_if_fail (MLATTR_IS_SAVE_STREAM (self));
+  g_return_if_fail (G_IS_OBJECT (source));
+
+  mlattr_object_inherit_audience (self, source);
+}
+
+void
+mlattr_stream_add_source (GOutputStream *stream, gpointer source)
+{
+  if (MLATTR_IS_SAVE_STREAM (stream))
+    mlattr_object_inherit_audience (stream, source);
+}
+
+/**
  * mlattr_save_stream_commit:
  * @self: a stream
  * @cancellable: (nullable): a #GCancellable
@@ -247,7 +351,7 @@ mlattr_save_stream_commit (MlattrSaveStream *self, GCancellable *cancellable, GE
 
   if (self->temporary != NULL)
     {
-      if (g_fsync (self->fd) != 0)
+      if (!set_permissions (self) || g_fsync (self->fd) != 0)
         return fail_with (self, errno, error);
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;

@@ -22,6 +22,8 @@ MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrSaveStream,
 MLATTR_AVAILABLE_IN_1_0
 MlattrSaveStream *mlattr_save_stream_new (GFile *file, GError **error);
 MLATTR_AVAILABLE_IN_1_0
+void mlattr_save_stream_add_source (MlattrSaveStream *self, GObject *source);
+MLATTR_AVAILABLE_IN_1_0
 gboolean
 mlattr_save_stream_commit (MlattrSaveStream *self, GCancellable *cancellable, GError **error);
 

@@ -39,15 +39,29 @@ mlattr_sink_expect (MlattrSink *self, guint64 size)
                                    size - MIN (size, self->flushed), &self->error);
 }
 
+/* Returns how much of the piece went out. */
+static gsize
+send_piece (MlattrSink *self, const guint8 *data, gsize size)
+{
+  gsize sent = 0;
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, &self->error))
+    return 0;
+
+  if (size > MLATTR_SINK_CHUNK && MLATTR_IS_SAVE_STREAM (self->stream))
+    sent = mlattr_save_stream_copy_mapped (MLATTR_SAVE_STREAM (self->stream), data, size);
+  if (sent == 0)
+    g_output_stream_write_all (self->stream, data, size, &sent, self->cancellable, &self->error);
+  return sent;
+}
+
 static void
 send (MlattrSink *self, const guint8 *data, gsize size)
 {
   for (gsize done = 0, piece; done < size && self->error == NULL; done += piece)
     {
-      piece = MIN (size - done, PIECE_SIZE);
-      if (g_cancellable_set_error_if_cancelled (self->cancellable, &self->error)
-          || !g_output_stream_write_all (self->stream, data + done, piece, NULL, self->cancellable,
-                                         &self->error))
+      piece = send_piece (self, data + done, MIN (size - done, PIECE_SIZE));
+      if (self->error != NULL)
         return;
 
       self->flushed += piece;

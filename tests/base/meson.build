@@ -1,1 +1,4 @@
 c_tests = ['files']
+if build_python
+  python_tests = ['saving']
+endif

@@ -2,6 +2,8 @@
 
 #include <tests/helpers.h>
 
+#include <mlattr/base/mlattr-sink-private.h>
+
 static MlattrSaveStream *
 begin_save (const char *path, const char *text)
 {
@@ -64,6 +66,41 @@ test_unfinished_save (void)
   assert_folder (path, "old", 1);
 }
 
+/* The kernel copies mapped runs, from wherever they start, unless the name means another file. */
+static void
+test_mapped_runs (void)
+{
+  const gsize size = 3 * MLATTR_SINK_CHUNK;
+  g_autoptr (Scratch) scratch = scratch_new ();
+  g_autofree char *path = g_build_filename (scratch, "model", NULL);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autofree char *noise = g_malloc (size);
+
+  for (gsize i = 0; i < size; i++)
+    noise[i] = (char) g_test_rand_int ();
+  g_assert_true (g_file_set_contents (path, noise, size, NULL));
+
+  g_autoptr (GBytes) mapped = mlattr_map_file (path, NULL);
+  const char *data = g_bytes_get_data (mapped, NULL);
+
+  for (gsize start = 5; start < 10; start += 4)
+    {
+      g_autoptr (MlattrSaveStream) stream = mlattr_save_stream_new (file, NULL);
+      g_auto (MlattrSink) sink;
+
+      mlattr_sink_init (&sink, G_OUTPUT_STREAM (stream), NULL);
+      mlattr_sink_write (&sink, noise + 2, start - 2);
+      mlattr_sink_write (&sink, data + start, size - start - 7);
+      mlattr_sink_write (&sink, noise + size - 7, 6);
+      g_assert_true (mlattr_sink_finish (&sink, NULL));
+      g_assert_true (mlattr_save_stream_commit (stream, NULL, NULL));
+
+      g_autoptr (GBytes) saved = mlattr_read_file (file, NULL, NULL);
+      g_assert_cmpmem (g_bytes_get_data (saved, NULL), g_bytes_get_size (saved), noise + 2,
+                       size - 3);
+    }
+}
+
 static void
 test_missing_files (void)
 {
@@ -91,6 +128,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/files/save-follows-links", test_save_follows_links);
   g_test_add_func ("/files/unfinished-save", test_unfinished_save);
+  g_test_add_func ("/files/mapped-runs", test_mapped_runs);
   g_test_add_func ("/files/missing-files", test_missing_files);
   g_test_add_func ("/files/escape", test_escape);
   return g_test_run ();

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-permissions-private.h>
+
+/* Which file some memory came from. Readers take plain GBytes and slice them freely, so this goes by
+ * address. */
+
+/* Takes @bytes, which came from @fd, and returns the same bytes with their origin known for as long
+ * as they live. @mapped_path is the file's name if they map all of it, and otherwise NULL. */
+GBytes *mlattr_bytes_note_origin (GBytes *bytes, int fd, const char *mapped_path);
+
+/* Everyone, unless the bytes lie in those of a file with fewer readers. */
+MlattrAudience mlattr_bytes_get_audience (GBytes *bytes);
+
+/* Opens the file that is mapped at @data and tells where in it that is. Returns -1 if there is
+ * none, or if its name means another file by now. */
+int mlattr_open_origin (gconstpointer data, goffset *offset);
