@@ -4,6 +4,10 @@ headers = files(
 
 sources = files(
   'dialects/mlattr-codec.c',
+  'dialects/mlattr-sdy.c',
+  'dialects/mlattr-spelling.c',
+  'dialects/mlattr-stablehlo.c',
+  'dialects/mlattr-vhlo-text.c',
   'dialects/mlattr-vhlo.c',
   'mlattr-container.c',
   'mlattr-cursor.c',

@@ -3,6 +3,7 @@
 #include <mlattr/bytecode/mlattr-decoder-private.h>
 
 #include <mlattr/numeric/mlattr-big-int-private.h>
+#include <mlattr/text/mlattr-stored-tensor-private.h>
 #include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-container-attrs.h>
 #include <mlattr/values/attributes/mlattr-dense-array-attr.h>
@@ -223,8 +224,8 @@ decode_dense_array (MlattrDecoder *self, MlattrCursor *cursor)
   return array;
 }
 
-static gpointer
-decode_dense (MlattrDecoder *self, MlattrCursor *cursor)
+gpointer
+mlattr_decode_dense (MlattrDecoder *self, MlattrCursor *cursor, gboolean may_defer)
 {
   MlattrShapedType *type = mlattr_decoder_read (self, cursor, MLATTR_TYPE_SHAPED_TYPE);
   MlattrCursor blob = mlattr_cursor_take_blob (cursor);
@@ -233,6 +234,8 @@ decode_dense (MlattrDecoder *self, MlattrCursor *cursor)
     return NULL;
 
   g_autoptr (GBytes) stored = mlattr_container_slice (self->container, blob.p, blob.end);
+  if (may_defer && g_bytes_get_size (stored) > MLATTR_MAX_ELEMENT_SIZE)
+    return mlattr_cursor_made (&blob, mlattr_stored_tensor_new (type, stored, cursor->error));
   return mlattr_cursor_made (&blob, mlattr_decode_stored_data (type, stored, cursor->error));
 }
 
@@ -307,7 +310,7 @@ mlattr_decode_builtin_attribute (MlattrDecoder *self, MlattrCursor *cursor, guin
     case MLATTR_CODE_DENSE_ARRAY:
       return decode_dense_array (self, cursor);
     case MLATTR_CODE_DENSE:
-      return decode_dense (self, cursor);
+      return mlattr_decode_dense (self, cursor, self->plain != NULL);
     case MLATTR_CODE_DENSE_STRINGS:
       return decode_dense_strings (self, cursor);
     case MLATTR_CODE_SPARSE:

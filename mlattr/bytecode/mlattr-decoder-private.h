@@ -6,16 +6,23 @@
 #include <mlattr/values/types/mlattr-types-private.h>
 
 /* Decodes attributes and types on demand, and keeps them while it lives. For one thread. */
-typedef struct
+typedef struct _MlattrDecoder MlattrDecoder;
+
+struct _MlattrDecoder
 {
   const MlattrContainer *container;
   GHashTable *values;  /* MlattrEntry → its value; NULL if that failed or is under way */
   GHashTable *strings; /* index → MlattrStringAttr */
   guint depth;
+  guint64 n_repeated; /* bytes of text that codecs have copied from other entries */
 
   /* Optional: the `values` of a decoder that has finished, which any thread may then draw on. */
   GHashTable *earlier;
-} MlattrDecoder;
+
+  /* Optional: a second decoder of the container. With it, this one gives values that are good for
+   * printing alone: VHLO as itself and not as builtin values, and large tensors undecoded. */
+  MlattrDecoder *plain;
+};
 
 void mlattr_decoder_init (MlattrDecoder *self, const MlattrContainer *container);
 void mlattr_decoder_clear (MlattrDecoder *self);
@@ -43,4 +50,7 @@ mlattr_cursor_made (MlattrCursor *cursor, gpointer value)
  * that the code is unknown. */
 gpointer mlattr_decode_builtin_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
 gpointer mlattr_decode_builtin_attribute (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
+
+/* With @may_defer, a large tensor is a MlattrStoredTensor. */
+gpointer mlattr_decode_dense (MlattrDecoder *self, MlattrCursor *cursor, gboolean may_defer);
 gpointer mlattr_decode_affine_map (MlattrCursor *cursor);

@@ -4,6 +4,7 @@
 
 #include <mlattr/bytecode/dialects/mlattr-codec-private.h>
 #include <mlattr/text/mlattr-parser-private.h>
+#include <mlattr/values/attributes/mlattr-elements-attr.h>
 #include <mlattr/values/mlattr-opaque-private.h>
 
 void
@@ -56,6 +57,17 @@ decode_text (MlattrCursor *cursor, gboolean is_type)
                           is_type ? mlattr_parse_type : mlattr_parse_attribute, cursor->error));
 }
 
+/* Even a frozen dialect may gain a value of an enum. */
+static gboolean
+may_be_of_another_release (const MlattrCodec *codec, const MlattrEntry *entry, const GError *error)
+{
+  if (entry->flavor == MLATTR_FLAVOR_BUILTIN)
+    return FALSE;
+  if (codec->is_frozen)
+    return g_error_matches (error, MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_UNSUPPORTED);
+  return !g_error_matches (error, MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_LIMIT);
+}
+
 /* NULL without an error means that no codec knows the entry. */
 static gpointer
 decode_binary (MlattrDecoder *self, const MlattrEntry *entry, gboolean is_type, GError **error)
@@ -74,7 +86,7 @@ decode_binary (MlattrDecoder *self, const MlattrEntry *entry, gboolean is_type, 
 
   if (value != NULL && mlattr_cursor_expect_end (&cursor, "an entry"))
     return g_steal_pointer (&value);
-  if (!codec->is_frozen && !g_error_matches (*error, MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_LIMIT))
+  if (may_be_of_another_release (codec, entry, *error))
     g_clear_error (error);
   return NULL;
 }
@@ -107,6 +119,10 @@ mlattr_decoder_get (MlattrDecoder *self, MlattrCursor *cursor, guint64 index, GT
   GArray *table = is_type ? self->container->types : self->container->attributes;
   const char *noun = is_type ? "type" : "attribute";
   gpointer value = NULL;
+
+  /* Whoever asks for a tensor means to read it. */
+  if (self->plain != NULL && g_type_is_a (class, MLATTR_TYPE_ELEMENTS_ATTR))
+    return mlattr_decoder_get (self->plain, cursor, index, class);
 
   mlattr_cursor_check_index (cursor, index, table->len, noun);
   if (!mlattr_cursor_is_ok (cursor))

@@ -25,5 +25,6 @@ sources = files(
   'mlattr-printer.c',
   'mlattr-resources.c',
   'mlattr-scanner.c',
+  'mlattr-stored-tensor.c',
   'mlattr-text.c',
 )

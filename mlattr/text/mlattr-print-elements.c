@@ -5,7 +5,8 @@
 #include <mlattr/numeric/mlattr-big-int-private.h>
 #include <mlattr/numeric/mlattr-bulk-private.h>
 #include <mlattr/numeric/mlattr-decimal-private.h>
-#include <mlattr/values/attributes/mlattr-sparse-attr.h>
+#include <mlattr/text/mlattr-stored-tensor-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
@@ -142,6 +143,25 @@ print_body (MlattrPrinter *self, gpointer dense, gboolean is_indices)
     }
 }
 
+static void
+print_stored (MlattrPrinter *self, MlattrStoredTensor *stored)
+{
+  GError *error = NULL;
+  g_autoptr (MlattrDenseElementsAttr) dense = mlattr_stored_tensor_decode (stored, &error);
+
+  if (dense != NULL)
+    print_body (self, dense, FALSE);
+  else
+    mlattr_sink_take_error (self->sink, error);
+}
+
+gboolean
+mlattr_printer_would_elide (MlattrPrinter *self, MlattrElementsAttr *value)
+{
+  return self->elides && !mlattr_elements_attr_is_splat (value)
+         && (guint64) mlattr_elements_attr_get_n_elements (value) > self->max_elements;
+}
+
 void
 mlattr_print_literal (MlattrPrinter *self, MlattrElementsAttr *value)
 {
@@ -150,6 +170,13 @@ mlattr_print_literal (MlattrPrinter *self, MlattrElementsAttr *value)
       mlattr_print_text (self, "dense_resource<");
       mlattr_print_key (self, mlattr_dense_resource_elements_attr_get_key (
                                   MLATTR_DENSE_RESOURCE_ELEMENTS_ATTR (value)));
+    }
+  else if (mlattr_printer_would_elide (self, value))
+    mlattr_print_text (self, "dense_resource<" MLATTR_ELIDED_KEY);
+  else if (MLATTR_IS_STORED_TENSOR (value))
+    {
+      mlattr_print_text (self, "dense<");
+      print_stored (self, MLATTR_STORED_TENSOR (value));
     }
   else if (MLATTR_IS_SPARSE_ELEMENTS_ATTR (value))
     {

@@ -20,6 +20,10 @@ struct _MlattrPrinter
   guint64 limit;        /* if not 0, printing may stop once this many bytes are out */
   GHashTable *distinct; /* MlattrDistinctAttr → its number; made on first need */
 
+  /* If set, a tensor of more than `max_elements` that is no splat goes without its data. */
+  gboolean elides;
+  guint64 max_elements;
+
   /* Optional. Called for each value; it may write an alias instead, and then returns TRUE. */
   gboolean (*substitute) (MlattrPrinter *self, gpointer value);
 };
@@ -51,12 +55,15 @@ void mlattr_print_list (MlattrPrinter *self, gconstpointer values, gsize n_value
 void mlattr_print_result_types (MlattrPrinter *self, MlattrType **types, gsize n_types);
 
 /* A string in quotes, and one that has quotes only if it is not a word. */
+void mlattr_print_quoted (MlattrPrinter *self, const guint8 *data, gsize size);
 void mlattr_print_string (MlattrPrinter *self, MlattrStringAttr *string);
 void mlattr_print_key (MlattrPrinter *self, MlattrStringAttr *key);
 void mlattr_print_extent (MlattrPrinter *self, gint64 extent);
 
 /* `name = value`, or the name alone for a unit value. */
 void mlattr_print_entry (MlattrPrinter *self, MlattrStringAttr *name, MlattrAttribute *value);
+
+gboolean mlattr_printer_would_elide (MlattrPrinter *self, MlattrElementsAttr *value);
 
 /* A tensor literal, such as `dense<[1, 2]>`, without its type. */
 void mlattr_print_literal (MlattrPrinter *self, MlattrElementsAttr *value);

@@ -41,25 +41,44 @@ print_optional (MlattrPrinter *self, const char *prefix, gpointer value)
 }
 
 void
+mlattr_print_quoted (MlattrPrinter *self, const guint8 *data, gsize size)
+{
+  static const char digits[] = "0123456789ABCDEF";
+  const gsize piece_size = 4096;
+
+  mlattr_print_text (self, "\"");
+  for (gsize i = 0; i < size && !mlattr_printer_is_done (self);)
+    {
+      gsize piece_end = MIN (size, i + piece_size);
+      guint8 *start = mlattr_sink_reserve (self->sink, 3 * (piece_end - i)), *out = start;
+
+      for (; i < piece_end; i++)
+        {
+          guint8 byte = data[i];
+
+          if (byte == '\\')
+            *out++ = '\\';
+          if (g_ascii_isprint (byte) && byte != '"')
+            *out++ = byte;
+          else
+            {
+              *out++ = '\\';
+              *out++ = digits[byte >> 4];
+              *out++ = digits[byte & 15];
+            }
+        }
+      mlattr_sink_commit (self->sink, out - start);
+    }
+  mlattr_print_text (self, "\"");
+}
+
+void
 mlattr_print_string (MlattrPrinter *self, MlattrStringAttr *string)
 {
   gsize size;
   const guint8 *data = mlattr_string_attr_get_data (string, &size);
 
-  mlattr_print_text (self, "\"");
-  for (gsize i = 0; i < size && !mlattr_printer_is_done (self); i++)
-    {
-      static const char digits[] = "0123456789ABCDEF";
-
-      if (data[i] == '\\')
-        mlattr_print_text (self, "\\\\");
-      else if (g_ascii_isprint (data[i]) && data[i] != '"')
-        mlattr_sink_write_byte (self->sink, data[i]);
-      else
-        mlattr_sink_write (self->sink, (char[]){ '\\', digits[data[i] >> 4], digits[data[i] & 15] },
-                           3);
-    }
-  mlattr_print_text (self, "\"");
+  mlattr_print_quoted (self, data, size);
 }
 
 void
@@ -209,28 +228,46 @@ is_pretty (const char *body, gsize size)
                  && mlattr_measure_opaque_body (body + length, body + size) == size - length));
 }
 
+/* Only a template has anything to put into its text. */
+static void
+print_opaque_body (MlattrPrinter *self, const MlattrFields *fields)
+{
+  gsize size, done = 0;
+  const char *text = g_bytes_get_data (fields->bytes, &size);
+
+  for (gsize i = 0; i < fields->n_numbers; i++)
+    {
+      mlattr_sink_write (self->sink, text + done, fields->numbers[i] - done);
+      mlattr_print (self, fields->parts[MLATTR_FIRST_TEMPLATE_PART + i]);
+      done = fields->numbers[i];
+    }
+  if (done < size)
+    mlattr_sink_write (self->sink, text + done, size - done);
+}
+
 static void
 print_opaque (MlattrPrinter *self,
               const char *sigil,
               const char *dialect,
-              GBytes *body,
+              const MlattrFields *fields,
               gboolean is_encoded)
 {
   gsize size;
-  const char *text = g_bytes_get_data (body, &size);
-  gboolean after_dot = !is_encoded && is_pretty (text, size);
+  const char *text = g_bytes_get_data (fields->bytes, &size);
+  gboolean is_hex = is_encoded && fields->n_numbers == 0;
+  gboolean after_dot = !is_hex && is_pretty (text, size);
 
   mlattr_print_text (self, sigil);
   mlattr_print_text (self, dialect);
   mlattr_print_text (self, after_dot ? "." : "<");
-  if (is_encoded)
+  if (is_hex)
     {
       mlattr_print_text (self, "encoded \"0x");
-      mlattr_print_hex (self, body);
+      mlattr_print_hex (self, fields->bytes);
       mlattr_print_text (self, "\"");
     }
   else
-    mlattr_sink_write (self->sink, text, size);
+    print_opaque_body (self, fields);
   mlattr_print_text (self, after_dot ? "" : ">");
 }
 
@@ -375,7 +412,7 @@ mlattr_print_definition (MlattrPrinter *self, gpointer value)
                     mlattr_unranked_memref_type_get_memory_space (value));
       return;
     case MLATTR_KIND_OPAQUE_TYPE:
-      print_opaque (self, "!", mlattr_opaque_type_get_dialect (value), fields->bytes,
+      print_opaque (self, "!", mlattr_opaque_type_get_dialect (value), fields,
                     mlattr_opaque_type_is_encoded (value));
       return;
 
@@ -431,7 +468,7 @@ mlattr_print_definition (MlattrPrinter *self, gpointer value)
       mlattr_print_string (self, value);
       break;
     case MLATTR_KIND_OPAQUE_ATTR:
-      print_opaque (self, "#", mlattr_opaque_attr_get_dialect (value), fields->bytes,
+      print_opaque (self, "#", mlattr_opaque_attr_get_dialect (value), fields,
                     mlattr_opaque_attr_is_encoded (value));
       break;
     case MLATTR_KIND_DENSE_ELEMENTS_ATTR:

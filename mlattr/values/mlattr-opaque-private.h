@@ -12,6 +12,16 @@ mlattr_opaque_type_new_encoded (MlattrStringAttr *dialect, GBytes *entry, GError
 MlattrOpaqueAttr *
 mlattr_opaque_attr_new_encoded (MlattrStringAttr *dialect, GBytes *entry, GError **error);
 
+/* An opaque type or attribute, as @class says, that prints as @body with each of @parts put in at
+ * its offset, a gint64. It is good for printing alone. */
+#define MLATTR_FIRST_TEMPLATE_PART 2
+gpointer mlattr_opaque_new_template (GType class,
+                                     const char *dialect,
+                                     GBytes *body,
+                                     GPtrArray *parts,
+                                     GArray *offsets,
+                                     GError **error);
+
 /* The length of the `<…>` that starts at @text, by MLIR's rule for the body of a dialect's type or
  * attribute; 0 if its brackets or strings do not close properly before @end. */
 gsize mlattr_measure_opaque_body (const char *text, const char *end);

@@ -26,6 +26,8 @@ enum
   DIALECT
 };
 
+G_STATIC_ASSERT (DIALECT + 1 == MLATTR_FIRST_TEMPLATE_PART);
+
 static gpointer
 opaque_new (GType class, const char *dialect, GBytes *body, MlattrType *type, GError **error);
 
@@ -137,6 +139,28 @@ MlattrOpaqueAttr *
 mlattr_opaque_attr_new_encoded (MlattrStringAttr *dialect, GBytes *entry, GError **error)
 {
   return encoded_new (MLATTR_TYPE_OPAQUE_ATTR, dialect, entry, error);
+}
+
+gpointer
+mlattr_opaque_new_template (GType class,
+                            const char *dialect,
+                            GBytes *body,
+                            GPtrArray *parts,
+                            GArray *offsets,
+                            GError **error)
+{
+  g_autoptr (MlattrStringAttr) name = mlattr_string_attr_new (dialect);
+  gpointer own[] = { [VALUE_TYPE] = NULL, [DIALECT] = name };
+  g_autofree gpointer *all = mlattr_join_parts (own, G_N_ELEMENTS (own), parts->pdata, parts->len);
+  MlattrFields fields = {
+    .parts = all,
+    .n_parts = G_N_ELEMENTS (own) + parts->len,
+    .numbers = (const gint64 *) offsets->data,
+    .n_numbers = offsets->len,
+    .bytes = body,
+  };
+
+  return mlattr_immutable_new (class, &fields, error);
 }
 
 /**

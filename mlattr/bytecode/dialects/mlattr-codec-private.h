@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/bytecode/mlattr-decoder-private.h>
+#include <mlattr/bytecode/mlattr-walker-private.h>
 
 /* Reads the fields that follow the code of an entry, and returns a new reference. NULL without an
  * error means that the code is unknown, and the entry then stays opaque. */
@@ -20,7 +21,27 @@ typedef struct
   gboolean is_frozen;
 } MlattrCodec;
 
+extern const MlattrCodec mlattr_chlo_codec;
+extern const MlattrCodec mlattr_sdy_codec;
+extern const MlattrCodec mlattr_stablehlo_codec;
 extern const MlattrCodec mlattr_vhlo_codec;
 
 /* The codec for an entry, or NULL if there is none or the entry is text. */
 const MlattrCodec *mlattr_codec_find (const MlattrContainer *container, const MlattrEntry *entry);
+
+/* An attribute that a record holds. An optional one is stored as twice its index, plus one. */
+typedef struct
+{
+  MlattrReference reference;
+  gboolean is_optional;
+} MlattrRecordReference;
+
+#define MLATTR_MAX_RECORD_REFERENCES 2
+
+/* Finds the attributes in one of VHLO's records, such as the tensor in a mesh, without decoding.
+ * Returns how many there are: 0 for a damaged entry, and for any other kind, arrays and
+ * dictionaries included. */
+guint
+mlattr_list_record_references (const MlattrContainer *container,
+                               const MlattrEntry *entry,
+                               MlattrRecordReference references[MLATTR_MAX_RECORD_REFERENCES]);

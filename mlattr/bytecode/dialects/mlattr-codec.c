@@ -10,8 +10,8 @@ static const MlattrCodec builtin_codec = {
 };
 
 static const MlattrCodec *const codecs[] = {
-  &builtin_codec,
-  &mlattr_vhlo_codec,
+  &builtin_codec,          &mlattr_vhlo_codec, &mlattr_sdy_codec,
+  &mlattr_stablehlo_codec, &mlattr_chlo_codec,
 };
 
 const MlattrCodec *

@@ -2,10 +2,11 @@
 
 #include <mlattr/bytecode/dialects/mlattr-codec-private.h>
 
+#include <mlattr/bytecode/dialects/mlattr-vhlo-private.h>
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 
 /* VHLO has its own copy of most builtin types and attributes, with the same fields under other
- * codes. They are read as the builtin ones. Enums, records and quantized types stay opaque. */
+ * codes. They are read as the builtin ones, except for printing. The rest is opaque text. */
 
 static const struct
 {
@@ -60,24 +61,45 @@ mlattr_translate_vhlo_code (guint64 code, gboolean is_type)
   return MLATTR_NO_CODE;
 }
 
-static gpointer
-decode_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
+MlattrType *
+mlattr_make_vhlo_number_type (guint64 code)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (integer_types); i++)
     if (integer_types[i].code == code)
-      return mlattr_integer_type_new (integer_types[i].width, integer_types[i].signedness, NULL);
+      return MLATTR_TYPE (
+          mlattr_integer_type_new (integer_types[i].width, integer_types[i].signedness, NULL));
   for (MlattrFloatFormat format = 0; format < MLATTR_N_FLOAT_FORMATS; format++)
     if (mlattr_get_float_codes (format).vhlo == code)
-      return mlattr_float_type_new (format);
-  return mlattr_decode_builtin_type (self, cursor, mlattr_translate_vhlo_code (code, TRUE));
+      return MLATTR_TYPE (mlattr_float_type_new (format));
+  return NULL;
+}
+
+static gpointer
+decode_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
+{
+  if (self->plain != NULL)
+    return mlattr_spell_vhlo_type (self, cursor, code);
+
+  guint64 builtin_code = mlattr_translate_vhlo_code (code, TRUE);
+  if (builtin_code != MLATTR_NO_CODE)
+    return mlattr_decode_builtin_type (self, cursor, builtin_code);
+
+  MlattrType *number = mlattr_make_vhlo_number_type (code);
+  return number != NULL ? number : mlattr_spell_vhlo_type (self, cursor, code);
 }
 
 static gpointer
 decode_attribute (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
 {
+  if (self->plain != NULL)
+    return mlattr_spell_vhlo_attribute (self, cursor, code);
   if (code == MLATTR_VHLO_BOOL)
     return mlattr_bool_attr_new (mlattr_cursor_read (cursor) != 0);
-  return mlattr_decode_builtin_attribute (self, cursor, mlattr_translate_vhlo_code (code, FALSE));
+
+  guint64 builtin_code = mlattr_translate_vhlo_code (code, FALSE);
+  if (builtin_code != MLATTR_NO_CODE)
+    return mlattr_decode_builtin_attribute (self, cursor, builtin_code);
+  return mlattr_spell_vhlo_attribute (self, cursor, code);
 }
 
 const MlattrCodec mlattr_vhlo_codec = {

@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/bytecode/dialects/mlattr-codec-private.h>
+
+#include <mlattr/bytecode/dialects/mlattr-spelling-private.h>
+#include <mlattr/values/mlattr-opaque.h>
+
+/* StableHLO and its companion CHLO, outside a portable artifact. */
+
+enum
+{
+  CONVOLUTION = 4,
+  GATHER = 7,
+  SCATTER = 11,
+  AXIS_REF = 20,
+  MESH = 22,
+};
+
+static const char *const type_formats[] = { "token", "future<%T>" };
+
+static const char *const attribute_formats[] = {
+  [1] = "channel_handle<handle = %i, type = %i>",
+  [2] = "comparison_direction " MLATTR_COMPARISON_DIRECTIONS,
+  [3] = "comparison_type " MLATTR_COMPARISON_TYPES,
+  [5] = "dot<%(lhs_batching_dimensions = [%I]%)%(%,rhs_batching_dimensions = [%I]%)"
+        "%(%,lhs_contracting_dimensions = [%I]%)%(%,rhs_contracting_dimensions = [%I]%)>",
+  [6] = "fft_type " MLATTR_FFT_TYPES,
+  [8] = "precision " MLATTR_PRECISIONS,
+  [9] = "rng_algorithm " MLATTR_RNG_ALGORITHMS,
+  [10] = "rng_distribution " MLATTR_RNG_DISTRIBUTIONS,
+  [12] = "transpose " MLATTR_TRANSPOSES,
+  [13] = "bounds<%E>",
+  [14] = "output_operand_alias<output_tuple_indices = [%I], operand_index = %i, "
+         "operand_tuple_indices = [%I]>",
+  [15] = "dot_algorithm<lhs_precision_type = %t, rhs_precision_type = %t, accumulation_type = %t, "
+         "lhs_component_count = %i, rhs_component_count = %i, num_primitive_operations = %i, "
+         "allow_imprecise_accumulation = %b>",
+  [16] = "result_accuracy_mode<" MLATTR_ACCURACY_MODES ">",
+  [17] = "result_accuracy<%(atol = %f%)%(%,rtol = %f%)%(%,ulps = %i%)%,mode = %a>",
+  [18] = "replica_group_mesh_axes<mesh = %a, axes = [%A]>",
+  [19] = "sub_axis_info(%i)%i",
+  [21] = "mesh_axis<name = %s, size = %i>",
+};
+
+static const char *const chlo_formats[] = {
+  "comparison_direction " MLATTR_COMPARISON_DIRECTIONS,
+  "comparison_type " MLATTR_COMPARISON_TYPES,
+};
+
+/* The text has the role of each dimension in order, where the entry has the dimension of each role. */
+static void
+spell_dimension_roles (MlattrSpelling *spelling, const char *letters)
+{
+  MlattrCursor *cursor = spelling->cursor;
+  gint64 dimensions[MLATTR_MAX_RANK];
+
+  dimensions[0] = mlattr_cursor_read_signed (cursor);
+  dimensions[1] = mlattr_cursor_read_signed (cursor);
+
+  guint rank = 2 + mlattr_cursor_read_index (cursor, MLATTR_MAX_RANK - 1, "spatial rank");
+  for (guint role = 2; role < rank; role++)
+    dimensions[role] = mlattr_cursor_read_signed (cursor);
+
+  for (guint dimension = 0; dimension < rank; dimension++)
+    {
+      guint role = 0;
+
+      while (role < rank && dimensions[role] != dimension)
+        role++;
+      if (role == rank)
+        mlattr_cursor_set_error (cursor, "a dimension of a convolution has no role");
+
+      mlattr_spell (spelling, dimension > 0 ? ", " : "[");
+      if (role < 2)
+        mlattr_sink_write_byte (&spelling->text, letters[role]);
+      else
+        mlattr_sink_write_unsigned (&spelling->text, role - 2);
+    }
+  mlattr_spell (spelling, "]");
+}
+
+static void
+spell_convolution (MlattrSpelling *spelling)
+{
+  mlattr_spell (spelling, "conv<");
+  spell_dimension_roles (spelling, "bf");
+  mlattr_spell (spelling, "x");
+  spell_dimension_roles (spelling, "io");
+  mlattr_spell (spelling, "->");
+  spell_dimension_roles (spelling, "bf");
+  mlattr_spell (spelling, ">");
+}
+
+/* Release 1.1 put two lists into the middle of gather's and scatter's entries, under the same codes.
+ * An older entry has one number left after three lists, and a newer one at least three. */
+static gboolean
+has_batching_dimensions (MlattrCursor ahead)
+{
+  for (int list = 0; list < 3; list++)
+    for (guint n = mlattr_cursor_read_count (&ahead); n > 0; n--)
+      mlattr_cursor_read (&ahead);
+  mlattr_cursor_read (&ahead);
+  return mlattr_cursor_has_more (&ahead);
+}
+
+static void
+spell_gather (MlattrSpelling *spelling)
+{
+  gboolean has_batching = has_batching_dimensions (*spelling->cursor);
+
+  mlattr_spell (spelling, "gather<%(offset_dims = [%I]%)%(%,collapsed_slice_dims = [%I]%)");
+  if (has_batching)
+    mlattr_spell (spelling,
+                  "%(%,operand_batching_dims = [%I]%)%(%,start_indices_batching_dims = [%I]%)");
+  mlattr_spell (spelling, "%(%,start_index_map = [%I]%)%(%,index_vector_dim = %i%)>");
+}
+
+static void
+spell_scatter (MlattrSpelling *spelling)
+{
+  gboolean has_batching = has_batching_dimensions (*spelling->cursor);
+
+  mlattr_spell (spelling, "scatter<%(update_window_dims = [%I]%)%(%,inserted_window_dims = [%I]%)");
+  if (has_batching)
+    mlattr_spell (spelling,
+                  "%(%,input_batching_dims = [%I]%)%(%,scatter_indices_batching_dims = [%I]%)");
+  mlattr_spell (spelling, "%(%,scatter_dims_to_operand_dims = [%I]%)%(%,index_vector_dim = %i%)>");
+}
+
+/* The last field of a record, after a byte that says whether it is there. */
+static void
+spell_flagged (MlattrSpelling *spelling, const char *format)
+{
+  if (mlattr_cursor_read_byte (spelling->cursor) != 0)
+    mlattr_spell (spelling, format);
+  mlattr_spell (spelling, ">");
+}
+
+static void
+spell_mesh (MlattrSpelling *spelling)
+{
+  MlattrArrayAttr *array =
+      mlattr_decoder_read (spelling->decoder, spelling->cursor, MLATTR_TYPE_ARRAY_ATTR);
+  gsize n_axes;
+
+  if (array == NULL)
+    return;
+
+  MlattrAttribute **axes = mlattr_array_attr_get_elements (array, &n_axes);
+  mlattr_spell (spelling, "mesh<axes=[");
+  for (gsize i = 0; i < n_axes; i++)
+    {
+      mlattr_spell (spelling, i > 0 ? ", " : "");
+      mlattr_spell_nested (spelling, axes[i], FALSE);
+    }
+  mlattr_spell (spelling, "]");
+  spell_flagged (spelling, ", device_ids=%a");
+}
+
+static gpointer
+decode_attribute (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
+{
+  g_auto (MlattrSpelling) spelling;
+
+  mlattr_spelling_init (&spelling, decoder, cursor, "stablehlo");
+  switch (code)
+    {
+    case CONVOLUTION:
+      spell_convolution (&spelling);
+      break;
+    case GATHER:
+      spell_gather (&spelling);
+      break;
+    case SCATTER:
+      spell_scatter (&spelling);
+      break;
+    case AXIS_REF:
+      mlattr_spell (&spelling, "axis_ref<name = %s");
+      spell_flagged (&spelling, ", sub_axis_info = %n");
+      break;
+    case MESH:
+      spell_mesh (&spelling);
+      break;
+    default:
+      return mlattr_spelling_follow (&spelling, MLATTR_FIND_FORMAT (attribute_formats, code),
+                                     MLATTR_TYPE_OPAQUE_ATTR);
+    }
+  return mlattr_spelling_finish (&spelling, MLATTR_TYPE_OPAQUE_ATTR);
+}
+
+static gpointer
+decode_type (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
+{
+  g_auto (MlattrSpelling) spelling;
+
+  mlattr_spelling_init (&spelling, decoder, cursor, "stablehlo");
+  return mlattr_spelling_follow (&spelling, MLATTR_FIND_FORMAT (type_formats, code),
+                                 MLATTR_TYPE_OPAQUE_TYPE);
+}
+
+static gpointer
+decode_chlo_attribute (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
+{
+  g_auto (MlattrSpelling) spelling;
+
+  mlattr_spelling_init (&spelling, decoder, cursor, "chlo");
+  return mlattr_spelling_follow (&spelling, MLATTR_FIND_FORMAT (chlo_formats, code),
+                                 MLATTR_TYPE_OPAQUE_ATTR);
+}
+
+const MlattrCodec mlattr_stablehlo_codec = {
+  .dialect = "stablehlo",
+  .decode_type = decode_type,
+  .decode_attribute = decode_attribute,
+};
+
+const MlattrCodec mlattr_chlo_codec = {
+  .dialect = "chlo",
+  .decode_attribute = decode_chlo_attribute,
+};

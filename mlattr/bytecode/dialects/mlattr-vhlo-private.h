@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/bytecode/mlattr-decoder-private.h>
+
+/* These read an entry as VHLO's own text has it, and are of the type MlattrDecodeFunc. */
+gpointer mlattr_spell_vhlo_type (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code);
+gpointer mlattr_spell_vhlo_attribute (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code);
+
+/* The builtin integer or float type that @code stands for, or NULL. */
+MlattrType *mlattr_make_vhlo_number_type (guint64 code);

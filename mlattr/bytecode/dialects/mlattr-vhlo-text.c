@@ -1,0 +1,258 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/bytecode/dialects/mlattr-vhlo-private.h>
+
+#include <mlattr/bytecode/dialects/mlattr-codec-private.h>
+#include <mlattr/bytecode/dialects/mlattr-spelling-private.h>
+#include <mlattr/numeric/mlattr-decimal-private.h>
+#include <mlattr/values/attributes/mlattr-number-attrs.h>
+#include <mlattr/values/mlattr-opaque.h>
+
+/* VHLO in its own syntax. */
+
+enum
+{
+  BOOL_TYPE = 0,
+  FUNCTION_TYPE = 8,
+  TENSOR_TYPE_WITH_ENCODING = 21,
+  QUANTIZED_TYPE = 24,
+  PER_AXIS_TYPE = 30,
+  TF32_TYPE = 34,
+};
+
+enum
+{
+  DICTIONARY = 6,
+  FLOAT = 8,
+  INTEGER = 9,
+};
+
+static const char *const type_formats[] = {
+  [BOOL_TYPE] = "bool_v1",         [1] = "complex_v1<%t>", [9] = "index_v1",
+  [20] = "tensor_v1<%x%t>",        [22] = "token_v1",      [23] = "tuple_v1<%T>",
+  [25] = "unranked_tensor_v1<%t>", [26] = "witness_v1",    [33] = "none_v1",
+  [TF32_TYPE] = "tf31_v1", /* sic */
+  [41] = "buffer_v1<%x%t>",        [42] = "future_v1<%T>",
+};
+
+static const char *const attribute_formats[] = {
+  [1] = "array_v1<[%A]>",
+  [MLATTR_VHLO_BOOL] = "bool_v1<%{false true}>",
+  [3] = "comparison_direction_v1 " MLATTR_COMPARISON_DIRECTIONS,
+  [4] = "comparison_type_v1 " MLATTR_COMPARISON_TYPES,
+  [5] = "api_version_v1 API_VERSION_"
+        "%{UNSPECIFIED ORIGINAL STATUS_RETURNING STATUS_RETURNING_UNIFIED TYPED_FFI}",
+  [7] = "fft_type_v1 " MLATTR_FFT_TYPES,
+  [10] = "output_operand_alias_v1<outputTupleIndices = [%I], operandIndex = %i, "
+         "operandTupleIndices = [%I]>",
+  [11] = "precision_v1 " MLATTR_PRECISIONS,
+  [12] = "rng_algorithm_v1 " MLATTR_RNG_ALGORITHMS,
+  [13] = "rng_distribution_v1 " MLATTR_RNG_DISTRIBUTIONS,
+  [14] = "string_v1<%s>",
+  [16] = "transpose_v1 " MLATTR_TRANSPOSES,
+  [17] = "type_v1<%t>",
+  [18] = "type_extensions_v1<bounds = [%E]>",
+  [19] = "result_accuracy_mode_v1 " MLATTR_ACCURACY_MODES,
+  [20] = "result_accuracy_v1<atol = %f, rtol = %f, ulps = %i, mode = %a>",
+  [21] = "sub_axis_info_v1<pre_size = %i, size = %i>",
+  [22] = "axis_ref_v1<name = %a%(%_, sub_axis_info = %a%)>",
+  [23] = "replica_group_mesh_axes_v1<mesh = %a, axes = %a>",
+  [24] = "mesh_axis_v1<name = %a, size = %i>",
+  [25] = "mesh_v1<axes = %a%(, device_ids = %o%)>",
+};
+
+static void
+begin (MlattrSpelling *spelling, MlattrDecoder *decoder, MlattrCursor *cursor)
+{
+  mlattr_spelling_init (spelling, decoder, cursor, "vhlo");
+
+  /* A tensor may be anywhere within, and is too large to hold as text. */
+  if (decoder->plain != NULL)
+    mlattr_spelling_keep_parts (spelling);
+}
+
+static void
+spell_function (MlattrSpelling *spelling)
+{
+  mlattr_spell (spelling, "func_v1<(");
+  mlattr_spell (spelling, mlattr_skip_if_zero (spelling->cursor) ? "()) -> " : "%T) -> ");
+  mlattr_spell (spelling, mlattr_skip_if_zero (spelling->cursor) ? "()>" : "%T>");
+}
+
+static void
+spell_tensor_with_encoding (MlattrSpelling *spelling)
+{
+  gpointer encoding =
+      mlattr_decoder_read (spelling->decoder, spelling->cursor, MLATTR_TYPE_ATTRIBUTE);
+
+  mlattr_spell (spelling, "tensor_v1<%x%t, ");
+  mlattr_spell_value (spelling, encoding);
+  mlattr_spell (spelling, ">");
+}
+
+static void
+spell_quantized (MlattrSpelling *spelling, gboolean is_per_axis)
+{
+  guint64 flags = mlattr_cursor_read (spelling->cursor);
+
+  if (is_per_axis)
+    {
+      mlattr_spell (spelling, "quant_per_axis_v1<%t:%t, %u, ");
+
+      gint64 min = mlattr_cursor_read_signed (spelling->cursor);
+      gint64 max = mlattr_cursor_read_signed (spelling->cursor);
+      mlattr_spell (spelling, "[%F], [%I], ");
+      mlattr_sink_write_signed (&spelling->text, min);
+      mlattr_spell (spelling, ":");
+      mlattr_sink_write_signed (&spelling->text, max);
+    }
+  else
+    mlattr_spell (spelling, "quant_v1<%t:%t, %f:%i, %i:%i");
+
+  mlattr_spell (spelling, ", ");
+  mlattr_sink_write_unsigned (&spelling->text, flags);
+  mlattr_spell (spelling, ">");
+}
+
+gpointer
+mlattr_spell_vhlo_type (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
+{
+  const char *format = MLATTR_FIND_FORMAT (type_formats, code);
+  g_autoptr (MlattrType) number = mlattr_make_vhlo_number_type (code);
+  g_auto (MlattrSpelling) spelling;
+
+  begin (&spelling, decoder, cursor);
+  if (code == FUNCTION_TYPE)
+    spell_function (&spelling);
+  else if (code == TENSOR_TYPE_WITH_ENCODING)
+    spell_tensor_with_encoding (&spelling);
+  else if (code == QUANTIZED_TYPE || code == PER_AXIS_TYPE)
+    spell_quantized (&spelling, code == PER_AXIS_TYPE);
+  else if (format == NULL && number != NULL)
+    {
+      g_autofree char *name = mlattr_describe (number);
+
+      mlattr_spell (&spelling, name);
+      mlattr_spell (&spelling, "_v1");
+    }
+  else
+    return mlattr_spelling_follow (&spelling, format, MLATTR_TYPE_OPAQUE_TYPE);
+  return mlattr_spelling_finish (&spelling, MLATTR_TYPE_OPAQUE_TYPE);
+}
+
+static void
+spell_dictionary (MlattrSpelling *spelling)
+{
+  guint count = mlattr_cursor_read_count (spelling->cursor);
+
+  mlattr_spell (spelling, "dict_v1<{");
+  for (guint i = 0; i < count; i++)
+    mlattr_spell (spelling, i > 0 ? ", %a = %a" : "%a = %a");
+  mlattr_spell (spelling, "}>");
+}
+
+/* StableHLO parses the number as a double whatever its type, so hex must be a double's. */
+static void
+spell_float (MlattrSpelling *spelling)
+{
+  MlattrCursor type = *spelling->cursor;
+  g_autoptr (MlattrFloatAttr) number = mlattr_decode_builtin_attribute (
+      spelling->decoder->plain, spelling->cursor, MLATTR_CODE_FLOAT);
+  char text[MLATTR_FLOAT_TEXT_SIZE];
+  gsize size;
+
+  if (number == NULL)
+    return;
+
+  gpointer float_type = mlattr_attribute_get_value_type (MLATTR_ATTRIBUTE (number));
+  gsize length = mlattr_float_print (mlattr_float_type_get_format (float_type),
+                                     mlattr_float_attr_get_bits (number, &size), text);
+
+  mlattr_spell (spelling, "float_v1<");
+  if (text[1] == 'x')
+    mlattr_spell_double (spelling, mlattr_float_attr_get_value (number, spelling->cursor->error));
+  else
+    mlattr_sink_write (&spelling->text, text, length);
+  mlattr_spell (spelling, " : ");
+  mlattr_spell_value (spelling, mlattr_decoder_read (spelling->decoder, &type, MLATTR_TYPE_TYPE));
+  mlattr_spell (spelling, ">");
+}
+
+/* An integer and a tensor are written as the builtin attribute, which this takes. */
+static void
+spell_builtin (MlattrSpelling *spelling, const char *opening, gpointer attribute)
+{
+  mlattr_spell (spelling, opening);
+  mlattr_spell_value (spelling, attribute);
+  mlattr_spell (spelling, ">");
+  mlattr_unref_if_set (attribute);
+}
+
+gpointer
+mlattr_spell_vhlo_attribute (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
+{
+  g_auto (MlattrSpelling) spelling;
+
+  begin (&spelling, decoder, cursor);
+  switch (code)
+    {
+    case DICTIONARY:
+      spell_dictionary (&spelling);
+      break;
+    case FLOAT:
+      spell_float (&spelling);
+      break;
+    case INTEGER:
+      spell_builtin (&spelling, "integer_v1<",
+                     mlattr_decode_builtin_attribute (decoder->plain, cursor, MLATTR_CODE_INTEGER));
+      break;
+    case MLATTR_VHLO_DENSE:
+      spell_builtin (&spelling, "tensor_v1<", mlattr_decode_dense (decoder->plain, cursor, TRUE));
+      break;
+    default:
+      return mlattr_spelling_follow (&spelling, MLATTR_FIND_FORMAT (attribute_formats, code),
+                                     MLATTR_TYPE_OPAQUE_ATTR);
+    }
+  return mlattr_spelling_finish (&spelling, MLATTR_TYPE_OPAQUE_ATTR);
+}
+
+guint
+mlattr_list_record_references (const MlattrContainer *container,
+                               const MlattrEntry *entry,
+                               MlattrRecordReference references[MLATTR_MAX_RECORD_REFERENCES])
+{
+  g_autoptr (GError) damage = NULL;
+  MlattrCursor cursor = mlattr_container_read (container, entry->data, &damage);
+  guint count = 0;
+
+  if (entry->flavor != MLATTR_FLAVOR_VHLO)
+    return 0;
+
+  guint64 code = mlattr_cursor_read (&cursor);
+  const char *format = MLATTR_FIND_FORMAT (attribute_formats, code);
+  if (format == NULL || (strstr (format, "%a") == NULL))
+    return 0;
+
+  /* Each field of such a record is one varint, and only its last ones can be absent. */
+  for (const char *p = strchr (format, '%'); p != NULL; p = strchr (p + 1, '%'))
+    {
+      if (p[1] == '(' && mlattr_skip_if_zero (&cursor))
+        break;
+      if (p[1] == '(' || p[1] == ')')
+        continue;
+
+      const guint8 *start = cursor.p;
+      guint64 field = mlattr_cursor_read (&cursor);
+      if (p[1] != 'a' && p[1] != 'o')
+        continue;
+
+      gboolean is_optional = p[1] == 'o';
+      guint index = mlattr_cursor_check_index (&cursor, is_optional ? field / 2 : field,
+                                               container->attributes->len, "attribute");
+      references[count++] = (MlattrRecordReference){
+        .reference = { .index = index, .at = { start, cursor.p } },
+        .is_optional = is_optional,
+      };
+    }
+  return damage == NULL ? count : 0;
+}
