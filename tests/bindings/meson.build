@@ -4,7 +4,7 @@ endif
 
 python_tests = ['exports']
 if build_python
-  python_tests += ['arrays', 'documents', 'interpreters', 'misuse', 'snippets', 'values']
+  python_tests += ['arrays', 'documents', 'interpreters', 'misuse', 'plain', 'snippets', 'values']
 endif
 
 run_target(

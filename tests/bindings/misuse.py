@@ -10,7 +10,7 @@ from gi.repository import Gio, GObject, Mlattr
 
 def find_function(owner, name):
     """The introspected function, even where the package gives its name to something else."""
-    names = vars(getattr(mlattr, owner) if owner else mlattr)
+    names = vars(getattr(mlattr._c, owner) if owner else mlattr._c)
     return next(names[key] for key in (f"_c_{name}", name, f"{name}_") if key in names)
 
 

@@ -145,6 +145,23 @@ def test_a_lent_array_is_shared_and_given_back():
     assert alive() is None
 
 
+def test_a_sparse_constant_is_never_copied_against_orders():
+    sparse = m.SparseElementsAttr.from_dense([0.0, 5.0])
+    assert np.asarray(sparse).tolist() == memoryview(sparse.view).tolist() == [0, 5]
+    with pytest.raises(ValueError, match="only through a copy"):
+        sparse.__array__(copy=False)
+    for share in (memoryview, lambda value: value.__dlpack__(copy=False)):
+        with pytest.raises(BufferError, match="only through a copy"):
+            share(sparse)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_small_arrays_give_what_any_other_does(dtype):
+    given = np.arange(6).reshape(2, 3).astype(dtype)
+    assert dense(given) == dense(np.asfortranarray(given)) == dense(given, copy=False)
+    assert np.asarray(dense(given)).ctypes.data % 64 == 0 or dtype in "gG"
+
+
 def test_a_splat_is_never_expanded():
     splat = dense(np.broadcast_to(np.float32(2), (2**20, 2**20)))
     assert splat.is_splat and len(splat) == 2**40 and splat[-1] == 2

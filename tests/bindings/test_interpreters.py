@@ -2,6 +2,7 @@
 """The package in other settings: without numpy, under a type checker, on another Python."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -27,9 +28,11 @@ def test_a_type_checker_knows_the_api(tmp_path):
         "shape: list[int | None] = mlattr.MemRefType.get([2, None], 'f32').shape\n"
         "width: int = mlattr.F32Type(mlattr.Type.parse('f32')).width\n"
         "text: str = mlattr.load('model.mlir')['weight'].view.size\n"
+        "rows: str = mlattr.as_view([1]).copy_range(0, 1)\n"
+        "mlattr.load('model.mlir').lookup('weight').get_nmae()\n"
     )
     report = api.run([f"--cache-dir={tmp_path}", "--config-file=", str(tmp_path / "user.py")])[0]
-    assert "user.py:4: error: Incompatible types" in report and "Found 1 error" in report
+    assert re.findall(r"user.py:(\d+): error", report) == ["4", "5", "6"] and "Found 3" in report
 
 
 def test_on_another_interpreter():

@@ -93,16 +93,13 @@ def test_a_built_value_is_the_parsed_one(value, text):
 def test_the_package_has_the_whole_introspected_api():
     infos = gi.Repository.get_default().get_infos("Mlattr")
     names = {info.get_name() for info in infos if not info.get_name().endswith(("Class", "Func"))}
-    assert names - set(m.__all__) == set()
+    assert names - set(vars(m)) == set()
 
     classes = [name for name in names if hasattr(getattr(Mlattr, name), "props")]
     assert len(classes) > 50
     for name in classes:
-        assert getattr(Mlattr, name).__gtype__.pytype is getattr(m, name)
-
-
-def test_all_lists_the_public_names():
-    assert sorted(m.__all__) == sorted(name for name in vars(m) if not name.startswith("_"))
+        plain = getattr(Mlattr, name)
+        assert issubclass(getattr(m, name), plain) and plain.__gtype__.pytype is plain
 
 
 def test_constants():

@@ -6,10 +6,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import ClassVar, NamedTuple, TypeAlias
 
+from . import _c as C
 from ._attributes import Attribute
 from ._base import Immutable, Refinement
 from ._errors import invalid
-from ._typelib import C
+
+__all__ = [
+    "AffineAddExpr", "AffineBinaryExpr", "AffineCeilDivExpr", "AffineConstantExpr", "AffineDimExpr",
+    "AffineExpr", "AffineFloorDivExpr", "AffineMap", "AffineMapAttr", "AffineModExpr",
+    "AffineMulExpr", "AffineSymbolExpr", "IntegerSet", "IntegerSetAttr", "IntegerSetConstraint",
+]
 
 _Kind = C.AffineKind
 

@@ -8,15 +8,18 @@ from . import _native
 from ._arrays_out import ArraySource
 from ._attributes import StridedLayoutAttr
 from ._errors import invalid
-from ._formats import BUFFER_FORMATS, DLPACK_TYPES, ML_DTYPES, find_key
+from ._formats import dlpack_types, find_type, ml_dtypes_names, numpy_letters
 from ._lists import view_of_lists
 from ._shaped import MemRefType
-from ._types import Type
+from ._typelib import Mlattr
+from ._types import ComplexType, IntegerType, Type, TypeLike
 from ._view import View
+
+__all__ = ["as_view", "from_dlpack"]
 
 
 def _strided(
-    data: Any, element: str, shape: Sequence[int], strides: Sequence[int], offset: int
+    data: Any, element: TypeLike, shape: Sequence[int], strides: Sequence[int], offset: int
 ) -> View:
     layout = StridedLayoutAttr.get(offset, strides)
     return View.new(data, MemRefType.get(shape, element, layout))
@@ -24,14 +27,14 @@ def _strided(
 
 def _view_of_memory(
     span: tuple[Any, int],
-    element: str,
+    element: Type,
     item_size: int,
     shape: Sequence[int],
     byte_strides: Sequence[int],
     is_swapped: bool = False,
 ) -> View:
     data, offset = span
-    size = Type.parse(element).element_size
+    size = element.element_size
     strides = [stride if extent > 1 else 0 for extent, stride in zip(shape, byte_strides)]
 
     if 0 in shape:
@@ -40,7 +43,7 @@ def _view_of_memory(
         return _strided(data, element, shape, [n // size for n in strides], offset // size)
 
     # The elements are swapped, padded or oddly spaced: pick out their bytes.
-    n_parts = 2 if element.startswith("complex") else 1
+    n_parts = 2 if isinstance(element, ComplexType) else 1
     part_step = item_size // n_parts
     picked = _strided(
         data,
@@ -52,11 +55,13 @@ def _view_of_memory(
     return View.new_contiguous(picked.to_bytes(), element, shape)
 
 
-def _view_of_buffer(memory: memoryview, element: str | None = None) -> View:
+def _view_of_buffer(memory: memoryview, element: Type | None = None) -> View:
     letters = memory.format.lstrip("@=<>!^")
     if element is None and letters.lower() in tuple("bhilqn"):
-        element = f"{'si' if letters.islower() else 'ui'}{8 * memory.itemsize}"
-    element = element or find_key(BUFFER_FORMATS, letters)
+        signedness = IntegerType.SIGNED if letters.islower() else IntegerType.UNSIGNED
+        element = IntegerType.get(8 * memory.itemsize, signedness)
+    if element is None:
+        element = find_type(numpy_letters(), letters)
     if element is None:
         raise invalid(f"the buffer format {memory.format!r} is not a number", "UNSUPPORTED")
 
@@ -66,8 +71,7 @@ def _view_of_buffer(memory: memoryview, element: str | None = None) -> View:
 
 
 def _view_of_numpy(array: Any, target: Type | None) -> View:
-    mask = getattr(array, "mask", None)
-    if mask is not None and mask.any():
+    if hasattr(array, "mask") and array.mask.any():
         raise invalid("the array has masked elements: use its filled() method", "INEXACT")
 
     dtype = array.dtype
@@ -75,7 +79,7 @@ def _view_of_numpy(array: Any, target: Type | None) -> View:
         return view_of_lists(array.tolist(), target)
 
     # The types of ml_dtypes refuse the buffer protocol, but their bits do not.
-    element = find_key(ML_DTYPES, dtype.name)
+    element = None if dtype.isbuiltin == 1 else find_type(ml_dtypes_names(), dtype.name)
     if element is None and dtype.kind not in "biufc":
         raise invalid(f"an array of {dtype} does not hold numbers", "UNSUPPORTED")
     if not dtype.isnative:
@@ -92,7 +96,7 @@ def _view_of_dlpack(source: Any) -> View:
         capsule = source.__dlpack__()
 
     span, kind, shape, strides = _native.borrow_dlpack(capsule)
-    element, size = find_key(DLPACK_TYPES, kind), kind[1] // 8
+    element, size = find_type(dlpack_types(), kind), kind[1] // 8
     if element is None:
         raise invalid(f"no element type has DLPack's code and bits {kind}", "UNSUPPORTED")
     return _view_of_memory(span, element, size, shape, [stride * size for stride in strides])
@@ -100,6 +104,8 @@ def _view_of_dlpack(source: Any) -> View:
 
 def borrow_view(source: Any, target: Type | None = None) -> View:
     """A view of the source's values, which may share its memory. Integers keep their sign."""
+    if isinstance(source, (Mlattr.Attribute, Mlattr.View)):
+        source = _native.wrap(source)
     if isinstance(source, ArraySource):
         return source.view
     if hasattr(source, "__array_interface__") and hasattr(source, "dtype"):

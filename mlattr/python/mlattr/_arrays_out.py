@@ -3,11 +3,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _native
 from ._errors import invalid
-from ._formats import BUFFER_FORMATS, DLPACK_TYPES, ML_DTYPES, key_of
+from ._formats import dlpack_types, ml_dtypes_names, numpy_letters, with_sign
+from ._types import ComplexType, IntegerType
 
 if TYPE_CHECKING:
     from ._view import View
@@ -18,26 +19,27 @@ _CPU = (1, 0)
 def _name_conversion(view: View) -> str:
     """Advice on an element type that others know and that holds the same values."""
     element = view.element_type
-    text, size = str(element), element.element_size
-    if text.startswith("complex"):
+    size = element.element_size
+    if isinstance(element, ComplexType):
         wider = "complex<f64>"
-    elif "f" in text:
-        wider = "f32" if size < 4 else "f64"
+    elif isinstance(element, IntegerType):
+        prefix = "ui" if element.is_unsigned else "i"
+        wider = f"{prefix}{min(64, 8 << (size - 1).bit_length())}"
     else:
-        wider = f"{'ui' if text[0] == 'u' else 'i'}{min(64, 8 << (size - 1).bit_length())}"
+        wider = "f32" if size < 4 else "f64"
     return f'use .view.convert("{wider}")'
 
 
 def _find_ml_dtype(view: View) -> Any:
-    name = ML_DTYPES.get(key_of(view.element_type))
+    name = ml_dtypes_names().get(with_sign(view.element_type))
     problem = f"numpy has no dtype for {view.element_type}"
     if name is None:
         raise invalid(f"{problem}: {_name_conversion(view)}", "UNSUPPORTED")
     try:
         import ml_dtypes
 
-        return getattr(ml_dtypes, name)
-    except (ImportError, AttributeError):
+        return vars(ml_dtypes)[name]
+    except (ImportError, KeyError):
         advice = f"install a current ml_dtypes, or {_name_conversion(view)}"
         raise invalid(f"{problem}: {advice}", "UNSUPPORTED") from None
 
@@ -53,12 +55,13 @@ def _pad_to_long_double(numpy: Any, view: View, dtype: Any) -> Any:
 def _to_numpy(view: View, may_copy: bool) -> Any:
     import numpy
 
-    key, size = key_of(view.element_type), view.element_type.element_size
-    if key in BUFFER_FORMATS and "f80" in key:
+    letters = numpy_letters().get(with_sign(view.element_type))
+    size = view.element_type.element_size
+    if (letters, size) in (("g", 10), ("Zg", 20)):
         if not may_copy:
             raise invalid("f80 becomes longdouble only through a copy")
         return _pad_to_long_double(numpy, view, "G" if size > 10 else "g")
-    if key in BUFFER_FORMATS:
+    if letters is not None:
         return numpy.asarray(as_memoryview(view))
 
     strides = [stride * size for stride in view.strides]
@@ -81,19 +84,31 @@ def memory_of(data: Any) -> memoryview:
 class ArraySource(_native.Exporter):
     """The buffer protocol, __array__ and DLPack, for anything that has a view."""
 
+    if TYPE_CHECKING:
+
+        def get_view(self) -> View: ...
+
     @property
     def view(self) -> View:
         """A read-only window on the elements."""
-        return getattr(self, "get_view")()
+        return self.get_view()
 
-    def _describe_buffer(self) -> tuple[View, str]:
+    def _explain_copy(self) -> str | None:
+        """Why even the view is a copy, if it is."""
+        return None
+
+    def _refuse_buffer(self) -> NoReturn:
+        """Called by the extension when it cannot export a buffer."""
+        if reason := self._explain_copy():
+            raise BufferError(reason)
+
         view = self.view
-        key = key_of(view.element_type)
-        if key not in BUFFER_FORMATS or "f80" in key:
-            raise BufferError(f"no buffer holds {view.element_type}: {_name_conversion(view)}")
-        return view, BUFFER_FORMATS[key]
+        raise BufferError(f"no buffer holds {view.element_type}: {_name_conversion(view)}")
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        if copy is False and (reason := self._explain_copy()):
+            raise invalid(reason)
+
         array = _to_numpy(self.view, copy is not False)
         if dtype is None or array.dtype == dtype:
             return array.copy() if copy else array
@@ -112,8 +127,11 @@ class ArraySource(_native.Exporter):
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> Any:
+        if copy is False and (reason := self._explain_copy()):
+            raise BufferError(reason)
+
         view = self.view
-        kind = DLPACK_TYPES.get(key_of(view.element_type))
+        kind = dlpack_types().get(with_sign(view.element_type))
         if kind is None:
             raise BufferError(f"DLPack has no {view.element_type}: {_name_conversion(view)}")
         if stream is not None or dl_device not in (None, _CPU):

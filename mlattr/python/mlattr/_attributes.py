@@ -4,14 +4,22 @@
 from __future__ import annotations
 
 import operator
+from abc import ABCMeta
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
-from typing import Any, SupportsIndex, overload
+from typing import Any, Generic, SupportsIndex, TypeVar, overload
 
-from ._base import Immutable, Refinement, resolve_index
-from ._calls import from_extent
+from . import _c as C
+from ._base import Immutable, Refinement, from_extent, resolve_index
 from ._errors import invalid, missing_key
-from ._typelib import C
 from ._types import NoneType, Type, TypeLike
+
+__all__ = [
+    "ArrayAttr", "Attribute", "BoolAttr", "DictAttr", "DictionaryAttr", "DistinctAttr",
+    "FlatSymbolRefAttr", "FloatAttr", "IntegerAttr", "OpaqueAttr", "StridedLayoutAttr",
+    "StringAttr", "SymbolRefAttr", "TypeAttr", "UnitAttr",
+]
+
+_Value = TypeVar("_Value")
 
 
 class Attribute(Immutable, C.Attribute):
@@ -123,7 +131,7 @@ class StringAttr(Attribute, C.StringAttr):
 
     @property
     def value_bytes(self) -> bytes:
-        return bytes(C.StringAttr.get_data(self))
+        return self.get_data()
 
 
 class TypeAttr(Attribute, C.TypeAttr):
@@ -185,7 +193,7 @@ class ArrayAttr(Attribute, C.ArrayAttr):
         return ArrayAttr.get, (list(self),)
 
 
-class NamedItems:
+class NamedItems(Generic[_Value]):
     """The methods of a Mapping, whose metaclass cannot be mixed with GObject's."""
 
     __reversed__ = None
@@ -193,10 +201,10 @@ class NamedItems:
     def keys(self: Any) -> KeysView[str]:
         return KeysView(self)
 
-    def values(self: Any) -> ValuesView[Any]:
+    def values(self: Any) -> ValuesView[_Value]:
         return ValuesView(self)
 
-    def items(self: Any) -> ItemsView[str, Any]:
+    def items(self: Any) -> ItemsView[str, _Value]:
         return ItemsView(self)
 
 
@@ -212,7 +220,7 @@ def _make_dictionary(value: Mapping[str, Attribute] | None = None) -> Dictionary
     return DictionaryAttr.new(entries.keys(), entries.values())
 
 
-class DictionaryAttr(Attribute, NamedItems, C.DictionaryAttr):
+class DictionaryAttr(Attribute, NamedItems[Any], C.DictionaryAttr):
     """Attributes by name, sorted: a read-only mapping."""
 
     get = _GetOrLookUp()
@@ -243,7 +251,7 @@ class DictionaryAttr(Attribute, NamedItems, C.DictionaryAttr):
         return _make_dictionary, (dict(self),)
 
 
-getattr(Mapping, "register")(DictionaryAttr)
+ABCMeta.register(Mapping, DictionaryAttr)
 DictAttr = DictionaryAttr
 
 

@@ -4,44 +4,71 @@
 from __future__ import annotations
 
 import operator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
-from ._calls import checked, needs_checks
+from . import _c as C
+from . import _native
 from ._errors import bad_index, invalid
-from ._typelib import C
+from ._typelib import Mlattr
 
 if TYPE_CHECKING:
+    from builtins import type as GObjectMeta
+
     from typing_extensions import Self
+else:
+    from gi.types import GObjectMeta
+
+__all__ = ["Immutable"]
 
 
-class Wrapper:
-    """A subclass becomes the Python class of the introspected class that is its last base.
+class _Binding(GObjectMeta):
+    """Makes a class whose last base is from C wrap the objects of that C class.
 
-    It gets each introspected method with checked arguments. Where it defines a method of the same
-    name, the introspected one is there as _c_NAME.
+    The class also derives from PyGObject's, which itself stays as it is for plain code.
     """
 
-    def __init_subclass__(cls) -> None:
-        introspected: Any = cls.__bases__[-1]
-        if introspected.__module__ != "gi.repository.Mlattr":
-            raise TypeError(f"{introspected.__name__} cannot be subclassed")
+    def __new__(meta, name: str, bases: tuple[Any, ...], members: dict[str, Any]) -> _Binding:
+        if bases == (_native.Object,):
+            return type.__new__(meta, name, bases, members)
+        if bases[-1].__module__ != C.__name__:
+            raise TypeError(f"{bases[-1].__name__} cannot be subclassed")
 
-        # Having its own __gtype__ keeps PyGObject from registering a new one for the class.
-        setattr(cls, "__gtype__", introspected.__gtype__)
-        introspected.__gtype__.pytype = cls
-        cls.__module__ = "mlattr"
+        members["__module__"] = "mlattr"
+        members["__gtype__"] = bases[-1]._introspected.__gtype__
+        cls = type.__new__(meta, name, (*bases, bases[-1]._introspected), members)
+        _native.register(cls)
+        return cls
 
-        for info in introspected.__info__.get_methods():
-            name = info.__name__
-            method: Any = info
-            if not info.is_method():
-                method = staticmethod(checked(info, getattr(introspected, name)))
-            elif needs_checks(info):
-                method = checked(info, info)
-            setattr(cls, f"_c_{name}" if name in vars(cls) else name, method)
+    # GObjectMeta's own versions look for virtual functions and signals, and are slow.
+
+    def __init__(cls, *definition: object) -> None:
+        pass
+
+    mro = type.mro
 
 
-def resolve_index(index: Any, count: int) -> int:
+def _refuse_cast(value: object, target: type) -> Exception:
+    return invalid(f"cannot cast {value!r} to {target.__name__}")
+
+
+class Wrapper(_native.Object, metaclass=_Binding):
+    """Calling a class is a cast. It also takes an object from gi.repository.Mlattr."""
+
+    def __new__(cls, value: object) -> Any:
+        value = _native.wrap(value)
+        if isinstance(value, str) and issubclass(cls, C.Type):
+            value = C.Type._c_parse(value)
+        if not isinstance(value, cls):
+            raise _refuse_cast(value, cls)
+        return value
+
+
+def from_extent(number: int) -> int | None:
+    """A size, stride or offset as Python spells it."""
+    return None if number == C.DYNAMIC else number
+
+
+def resolve_index(index: SupportsIndex, count: int) -> int:
     """The position that x[index] means, among so many items."""
     position = operator.index(index)
     if not -count <= position < count:
@@ -49,37 +76,30 @@ def resolve_index(index: Any, count: int) -> int:
     return position % count
 
 
-def _refuse_cast(value: object, target: type) -> Exception:
-    return invalid(f"cannot cast {value!r} to {target.__name__}")
-
-
 class Immutable(Wrapper, C.Immutable):
-    """A value that never changes and is compared by structure.
+    """A value that never changes and is compared by structure."""
 
-    Calling a class is a cast: it checks its argument and returns it.
-    """
+    if TYPE_CHECKING:
+        # Each subclass has these.
 
-    def __new__(cls, value: object) -> Any:
-        if isinstance(value, str) and issubclass(cls, C.Type):
-            value = cls.parse(value)
-        if not isinstance(value, cls):
-            raise _refuse_cast(value, cls)
-        return value
+        @staticmethod
+        def parse(text: str) -> Any: ...
 
-    def __init__(self, value: object) -> None:
-        pass
+        def to_string(self) -> str: ...
 
     def __eq__(self, other: object) -> bool:
-        return C.Immutable.equal(self, other) if isinstance(other, C.Immutable) else NotImplemented
+        if not isinstance(other, Mlattr.Immutable):
+            return NotImplemented
+        return Mlattr.Immutable.equal(self, other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     def __hash__(self) -> int:
-        return self.hash()
+        return Mlattr.Immutable.hash(self)
 
     def __str__(self) -> str:
-        text = self.to_string()
+        text: str | None = self.to_string()
         if text is None:
             raise MemoryError(f"the text of {self!r} does not fit in memory")
         return text
@@ -128,6 +148,7 @@ class Refinement(metaclass=_AsksClass):
     """
 
     def __new__(cls, value: object) -> Any:
+        value = _native.wrap(value)
         if not isinstance(value, cls):
             raise _refuse_cast(value, cls)
         return value

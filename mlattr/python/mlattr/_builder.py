@@ -7,14 +7,16 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
+from . import _c as C
 from ._attributes import Attribute, FloatAttr, IntegerAttr
 from ._base import Wrapper
 from ._elements import DenseElementsAttr, ElementsAttr
 from ._errors import invalid
 from ._operations import Block, Operation, SsaValue
 from ._shaped import MemRefType, ShapedType
-from ._typelib import C
 from ._types import FloatType, FunctionType, Type, TypeLike
+
+__all__ = ["Builder"]
 
 
 def _to_attribute(value: Any, type: Type | None) -> Attribute:
@@ -22,7 +24,9 @@ def _to_attribute(value: Any, type: Type | None) -> Attribute:
         if type is not None and type != value.type:
             raise invalid(f"{value!r} is not of type {type}")
         return value
-    if isinstance(value, (int, float)) and type is not None:
+
+    is_number = isinstance(value, (int, float))
+    if is_number and type is not None:
         if isinstance(type, ShapedType):
             return DenseElementsAttr.get_splat(type, value)
         if isinstance(type, FloatType):
@@ -30,7 +34,7 @@ def _to_attribute(value: Any, type: Type | None) -> Attribute:
         return IntegerAttr.get(type, value)
 
     tensor = DenseElementsAttr.get(value, type=type)
-    return tensor.get_element(0) if isinstance(value, (int, float)) else tensor
+    return tensor.get_element(0) if is_number else tensor
 
 
 class Builder(Wrapper, C.Builder):
@@ -38,9 +42,6 @@ class Builder(Wrapper, C.Builder):
 
     def __new__(cls, name: str | None = None) -> Any:
         return Builder.new(name)
-
-    def __init__(self, name: str | None = None) -> None:
-        pass
 
     @property
     def module(self) -> Operation:
@@ -100,4 +101,4 @@ class Builder(Wrapper, C.Builder):
             for items in mixed
         ]
         declared = None if result_type is None else MemRefType(result_type)
-        return self._c_add_subview(source, *static, dynamic, declared)
+        return self._c_add_subview(source, static[0], static[1], static[2], dynamic, declared)

@@ -3,29 +3,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypeAlias
+from abc import ABCMeta
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from gi.repository import Gio
 
+from . import _c as C
+from . import _native
 from ._arrays_out import memory_of
 from ._attributes import NamedItems
 from ._base import Wrapper
 from ._elements import DenseElementsAttr, ElementsAttr
 from ._errors import InvalidError, invalid, missing_key
 from ._files import Path, contents_of, replace_file
-from ._typelib import C
+from ._typelib import Mlattr
 from ._view import View
 
 if TYPE_CHECKING:
     from ._operations import Operation
     from ._shaped import ShapedType
 
-Progress: TypeAlias = Callable[[int, int], object]
-Done: TypeAlias = Callable[[Any, Any], object]
+__all__ = ["Constant", "Document", "Weights", "load", "load_safetensors", "loads"]
 
 
-def _is_name(name: object) -> bool:
+def _is_name(name: object) -> TypeGuard[str]:
     return isinstance(name, str) and "\0" not in name
 
 
@@ -73,7 +75,7 @@ class Constant(Wrapper, C.Constant):
         return f"Constant({self.name!r}, {type}, {C.storage_to_string(self.storage)})"
 
 
-class Document(Wrapper, NamedItems, C.Document):
+class Document(Wrapper, NamedItems[ElementsAttr], C.Document):
     """An MLIR file, as a mapping from the names of its constants to their values.
 
     Assigning to a name replaces that constant with a copy of an array, converted to its type.
@@ -85,8 +87,8 @@ class Document(Wrapper, NamedItems, C.Document):
         return self.get_format()
 
     @property
-    def constants(self) -> list[Constant]:
-        return [self.get_constant(i) for i in range(len(self))]
+    def constants(self) -> tuple[Constant, ...]:
+        return tuple(self.get_constant(i) for i in range(len(self)))
 
     @property
     def root(self) -> Operation:
@@ -110,20 +112,21 @@ class Document(Wrapper, NamedItems, C.Document):
         return self.get_n_constants()
 
     def __iter__(self) -> Iterator[str]:
-        return (constant.name for constant in self.constants)
+        return iter(_native.list_names(self))
 
     def __contains__(self, name: object) -> bool:
         return _is_name(name) and self.contains(name)
 
     def __getitem__(self, name: str) -> ElementsAttr:
-        return self._find(name).value
+        value = _native.try_look_up(self, name)
+        return self._find(name).value if value is None else value
 
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if name in self else default
 
     def __setitem__(self, name: str, value: Any) -> None:
         constant = self._find(name)
-        if not isinstance(value, ElementsAttr):
+        if not isinstance(value, Mlattr.ElementsAttr):
             value = DenseElementsAttr.get(value, type=constant.type)
         self.replace(name, value)
 
@@ -139,27 +142,12 @@ class Document(Wrapper, NamedItems, C.Document):
         if isinstance(storage, str):
             if storage not in ("inline", "resource"):
                 raise invalid(f"the storage is 'inline' or 'resource', not {storage!r}")
-            storage = getattr(C.Storage, storage.upper())
+            storage = C.Storage.INLINE if storage == "inline" else C.Storage.RESOURCE
         self._c_repack(name, storage)
 
     def save(self, path: Path, cancellable: Any = None) -> None:
         """Writes the file atomically, keeping every byte that no edit touched."""
         self._c_save(path, cancellable)
-
-    # PyGObject wants a tuple of extra arguments for a callback that is not the last.
-
-    @staticmethod
-    def load_async(
-        path: Path, cancellable: Any, progress: Progress | None, callback: Done | None
-    ) -> None:
-        """Loads in a thread. The callback gets None and the result for load_finish()."""
-        Document._c_load_async(path, cancellable, progress, (), callback)
-
-    def save_async(
-        self, path: Path, cancellable: Any, progress: Progress | None, callback: Done | None
-    ) -> None:
-        """Saves in a thread. The callback gets the document and the result for save_finish()."""
-        self._c_save_async(path, cancellable, progress, (), callback)
 
     def tobytes(self) -> bytes:
         """What save() would write."""
@@ -194,7 +182,7 @@ class Document(Wrapper, NamedItems, C.Document):
         return self.__copy__()
 
 
-class Weights(Wrapper, NamedItems, C.Weights):
+class Weights(Wrapper, NamedItems[View], C.Weights):
     """A safetensors file, as a mapping from names to views."""
 
     def __len__(self) -> int:
@@ -207,6 +195,10 @@ class Weights(Wrapper, NamedItems, C.Weights):
         return name in self.list_names()
 
     def __getitem__(self, name: str) -> View:
+        view = _native.try_look_up(self, name)
+        if view is not None:
+            return view
+
         if not _is_name(name):
             raise missing_key(f"no tensor is named {name!r}")
         try:
@@ -227,8 +219,8 @@ class Weights(Wrapper, NamedItems, C.Weights):
         return f"Weights({len(self)} tensors)"
 
 
-getattr(Mapping, "register")(Document)
-getattr(Mapping, "register")(Weights)
+ABCMeta.register(Mapping, Document)
+ABCMeta.register(Mapping, Weights)
 
 
 def load(path: Path, *, mmap: bool = False) -> Document:

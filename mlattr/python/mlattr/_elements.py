@@ -6,6 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, SupportsIndex
 
+from . import _c as C
 from . import _native
 from ._arrays_in import borrow_view
 from ._arrays_out import ArraySource, as_memoryview, memory_of
@@ -15,9 +16,16 @@ from ._errors import InvalidError, invalid
 from ._lists import flatten
 from ._overview import Overview
 from ._shaped import RankedTensorType, ShapedType
-from ._typelib import C
+from ._typelib import Mlattr
 from ._types import FloatType, IndexType, IntegerType, Type, TypeLike
 from ._view import Statistics, View
+
+__all__ = [
+    "DenseArrayAttr", "DenseBoolArrayAttr", "DenseElementsAttr", "DenseF32ArrayAttr",
+    "DenseF64ArrayAttr", "DenseFPElementsAttr", "DenseI16ArrayAttr", "DenseI32ArrayAttr",
+    "DenseI64ArrayAttr", "DenseI8ArrayAttr", "DenseIntElementsAttr", "DenseResourceElementsAttr",
+    "DenseStringElementsAttr", "ElementsAttr", "SparseElementsAttr",
+]
 
 
 def _convert(source: Any, element_type: Type | None, signless: bool) -> tuple[View, View]:
@@ -25,8 +33,9 @@ def _convert(source: Any, element_type: Type | None, signless: bool) -> tuple[Vi
     given = borrow_view(source, element_type)
     own = given.element_type
     if element_type is None:
-        drops_sign = signless and isinstance(own, IntegerType) and not _names_its_type(source)
-        element_type = IntegerType.get_signless(own.width) if drops_sign else own
+        element_type = own
+        if signless and isinstance(own, IntegerType) and not _names_its_type(source):
+            element_type = IntegerType.get_signless(own.width)
 
     try:
         return given, given.convert(element_type)
@@ -43,7 +52,12 @@ def _names_its_type(source: Any) -> bool:
     """Whether the source is made of mlattr's own values."""
     while isinstance(source, (list, tuple)) and source:
         source = source[0]
-    return isinstance(source, (View, Attribute))
+    return isinstance(source, (Mlattr.View, Mlattr.Attribute))
+
+
+def _is_bare(source: Any) -> bool:
+    """Whether a buffer of the source would say all that there is to know."""
+    return not hasattr(source, "mask") and not isinstance(source, (Mlattr.Attribute, Mlattr.View))
 
 
 def _detach(data: Any, source: Any, given: View) -> Any:
@@ -136,6 +150,11 @@ class DenseElementsAttr(ElementsAttr, C.DenseElementsAttr):
         values to, or the whole type. shape reshapes. With copy=False the array is lent where its
         layout allows, and must not change afterwards.
         """
+        if signless is True and type is None and shape is None and copy and _is_bare(array):
+            small = _native.try_dense(array)
+            if small is not None:
+                return small
+
         given, view, shaped = _read_array(array, type, signless, shape)
         attribute = DenseElementsAttr.new_from_view(view, shaped)
         if not copy:
@@ -166,8 +185,9 @@ class _DenseElementsOf(Refinement):
 
     @classmethod
     def _includes(cls, value: object) -> bool:
-        is_dense = isinstance(value, DenseElementsAttr)
-        return is_dense and isinstance(getattr(value, "type").element_type, cls._element_classes)
+        if not isinstance(value, DenseElementsAttr):
+            return False
+        return isinstance(value.type.element_type, cls._element_classes)
 
 
 class DenseIntElementsAttr(_DenseElementsOf):
@@ -251,8 +271,8 @@ class SparseElementsAttr(ElementsAttr, C.SparseElementsAttr):
         _, view, shaped = _read_array(array, type, signless)
         return SparseElementsAttr.new_from_view(view, shaped)
 
-    def to_dense(self) -> DenseElementsAttr:
-        return self._c_to_dense()
+    def _explain_copy(self) -> str:
+        return "a sparse constant becomes an array only through a copy, such as its .view"
 
     @property
     def indices(self) -> DenseElementsAttr:
@@ -311,7 +331,7 @@ class _DenseArrayOf(Refinement):
 
     @classmethod
     def _includes(cls, value: object) -> bool:
-        return isinstance(value, DenseArrayAttr) and str(value.element_type) == cls._element
+        return isinstance(value, DenseArrayAttr) and value.element_type == Type(cls._element)
 
 
 class DenseBoolArrayAttr(_DenseArrayOf):

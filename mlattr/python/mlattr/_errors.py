@@ -2,13 +2,20 @@
 """Exceptions that are both a GLib.Error and a builtin."""
 
 import errno
-from typing import Any
+from typing import Any, Literal
 
 from gi.repository import Gio, GLib
 
-from ._typelib import C
+from ._typelib import Mlattr
 
-_DATA_DOMAIN = GLib.quark_to_string(C.data_error_quark())
+__all__ = [
+    "BadIndexError", "Error", "FileError", "FilePermissionError", "InvalidError", "MLIRError",
+    "MissingFileError", "MissingKeyError",
+]
+
+_Code = Literal["INVALID", "INEXACT", "LIMIT", "NO_DATA", "OUT_OF_RANGE", "UNSUPPORTED"]
+
+_DATA_DOMAIN = GLib.quark_to_string(Mlattr.data_error_quark())
 _IO_DOMAIN = GLib.quark_to_string(Gio.io_error_quark())
 
 
@@ -63,20 +70,30 @@ _FILE_ERRORS: dict[int, type[FileError]] = {
 }
 
 
-def translate(error: Any) -> Error:
+MLIRError = Error
+
+# What a call into C may raise, and translate() takes.
+FAILURES = (GLib.Error, OverflowError)
+
+
+def translate(error: GLib.Error | OverflowError) -> Error:
+    if isinstance(error, Error):
+        return error
+    if isinstance(error, OverflowError):
+        return invalid(str(error), "OUT_OF_RANGE")
     if error.domain == _DATA_DOMAIN:
         return InvalidError(error.message, error.domain, error.code)
     kind = _FILE_ERRORS.get(error.code, FileError) if error.domain == _IO_DOMAIN else FileError
     return kind(error.message, error.domain, error.code)
 
 
-def invalid(message: str, code: str = "INVALID") -> InvalidError:
-    return InvalidError(message, _DATA_DOMAIN, int(getattr(C.DataError, code)))
+def invalid(message: str, code: _Code = "INVALID") -> InvalidError:
+    return InvalidError(message, _DATA_DOMAIN, int(getattr(Mlattr.DataError, code)))
 
 
 def missing_key(message: str) -> MissingKeyError:
-    return MissingKeyError(message, _DATA_DOMAIN, int(C.DataError.NOT_FOUND))
+    return MissingKeyError(message, _DATA_DOMAIN, int(Mlattr.DataError.NOT_FOUND))
 
 
 def bad_index(message: str) -> BadIndexError:
-    return BadIndexError(message, _DATA_DOMAIN, int(C.DataError.OUT_OF_RANGE))
+    return BadIndexError(message, _DATA_DOMAIN, int(Mlattr.DataError.OUT_OF_RANGE))

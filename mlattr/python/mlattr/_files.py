@@ -1,31 +1,29 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Reading and atomically replacing files, and .npy."""
 
-import os
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
+from . import _c as C
+from ._arguments import Path as Path
 from ._arrays_in import borrow_view
 from ._base import Wrapper
-from ._calls import checked_function
-from ._typelib import C
 from ._view import View
 
-Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-
-is_safetensors = checked_function(C.is_safetensors)
-map_file = checked_function(C.map_file)
-read_file = checked_function(C.read_file)
-read_stream = checked_function(C.read_stream)
+__all__ = ["SaveStream", "load_npy", "save_npy"]
 
 
 class SaveStream(Wrapper, C.SaveStream):
     """A stream that replaces a file atomically when it is committed."""
 
+    if TYPE_CHECKING:
+
+        def close(self, cancellable: Any = None) -> bool: ...
+
 
 def contents_of(path: Path, mmap: bool) -> Any:
-    return map_file(path) if mmap else read_file(path, None)
+    return C.map_file(path) if mmap else C.read_file(path)
 
 
 def replace_file(path: Path, write: Callable[[SaveStream], object]) -> None:

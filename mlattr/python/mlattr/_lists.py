@@ -5,9 +5,9 @@ import operator
 import struct
 from typing import Any
 
+from . import _c as C
 from ._attributes import FloatAttr, IntegerAttr
 from ._errors import invalid
-from ._typelib import C
 from ._types import IntegerType, Type
 from ._view import View
 

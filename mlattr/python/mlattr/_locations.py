@@ -5,9 +5,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from . import _c as C
 from ._attributes import Attribute
 from ._errors import invalid
-from ._typelib import C
+
+__all__ = ["CallSiteLoc", "FileLineColLoc", "FusedLoc", "Location", "NameLoc", "UnknownLoc"]
 
 
 class Location(Attribute, C.Location):

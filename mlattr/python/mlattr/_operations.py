@@ -7,16 +7,18 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from . import _c as C
 from ._arrays_out import memory_of
 from ._attributes import Attribute, DictionaryAttr
 from ._base import Wrapper
 from ._errors import InvalidError, invalid
-from ._typelib import C
 from ._types import FunctionType, Type, TypeLike
 
 if TYPE_CHECKING:
     from ._files import Path
     from ._locations import Location
+
+__all__ = ["Block", "Operation", "Region", "SsaValue", "Value"]
 
 
 class SsaValue(Wrapper, C.SsaValue):

@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """A constant reduced for display."""
 
+from . import _c as C
 from ._base import Wrapper
 from ._shaped import MemRefType
-from ._typelib import C
+
+__all__ = ["Overview"]
 
 
 class Overview(Wrapper, C.Overview):

@@ -6,14 +6,22 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from ._calls import from_extent
+from . import _c as C
+from . import _native
+from ._base import from_extent
 from ._errors import invalid
-from ._typelib import C
 from ._types import Type, TypeLike
 
 if TYPE_CHECKING:
     from ._affine import AffineMapAttr
     from ._attributes import Attribute
+
+__all__ = [
+    "DYNAMIC", "MemRefType", "RankedTensorType", "ShapedType", "UnrankedMemRefType",
+    "UnrankedTensorType", "VectorType",
+]
+
+DYNAMIC = None
 
 Extents: TypeAlias = Iterable[int | None]
 
@@ -75,6 +83,8 @@ class RankedTensorType(ShapedType, C.RankedTensorType):
     def get(
         shape: Extents, element_type: TypeLike, encoding: Attribute | None = None
     ) -> RankedTensorType:
+        if encoding is None and (found := _native.try_tensor_type(shape, element_type)) is not None:
+            return found
         return RankedTensorType.new(shape, element_type, encoding)
 
     @property

@@ -25,6 +25,6 @@ if os.path.exists(os.path.join(os.path.dirname(__file__), "Mlattr-1.0.typelib"))
     _prepend_search_path(os.path.dirname(__file__))
 
 gi.require_version("Mlattr", "1.0")
-from gi.repository import Mlattr as C  # noqa: E402
+from gi.repository import Mlattr  # noqa: E402
 
-__all__ = ["C"]
+__all__ = ["Mlattr"]

@@ -6,8 +6,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, ClassVar, TypeAlias
 
+from . import _c as C
 from ._base import Immutable, Refinement
-from ._typelib import C
+
+__all__ = [
+    "BF16Type", "ComplexType", "F128Type", "F16Type", "F32Type", "F64Type", "F80Type",
+    "Float4E2M1FNType", "Float6E2M3FNType", "Float6E3M2FNType", "Float8E3M4Type",
+    "Float8E4M3B11FNUZType", "Float8E4M3FNType", "Float8E4M3FNUZType", "Float8E4M3Type",
+    "Float8E5M2FNUZType", "Float8E5M2Type", "Float8E8M0FNUType", "FloatTF32Type", "FloatType",
+    "FunctionType", "IndexType", "IntegerType", "NoneType", "OpaqueType", "TupleType", "Type",
+]
 
 
 class Type(Immutable, C.Type):

@@ -6,16 +6,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from . import _c as C
 from ._arrays_out import ArraySource, as_memoryview, memory_of
 from ._attributes import to_python
 from ._base import Wrapper, resolve_index
 from ._errors import bad_index
-from ._formats import BUFFER_FORMATS, key_of
-from ._typelib import C
+from ._formats import numpy_letters, with_sign
 
 if TYPE_CHECKING:
     from ._shaped import MemRefType
     from ._types import Type, TypeLike
+
+__all__ = ["Statistics", "View"]
 
 
 class Statistics(Wrapper, C.Statistics):
@@ -59,8 +61,10 @@ class Statistics(Wrapper, C.Statistics):
         return self.get_histogram()
 
     def __repr__(self) -> str:
-        names = "min max mean std n_zeros n_nans n_infinities".split()
-        return f"Statistics({', '.join(f'{name}={getattr(self, name):g}' for name in names)})"
+        return (
+            f"Statistics(min={self.min:g}, max={self.max:g}, mean={self.mean:g}, std={self.std:g}, "
+            f"n_zeros={self.n_zeros}, n_nans={self.n_nans}, n_infinities={self.n_infinities})"
+        )
 
 
 def _index_per_dimension(indices: list[Any], rank: int) -> list[Any]:
@@ -73,11 +77,14 @@ def _index_per_dimension(indices: list[Any], rank: int) -> list[Any]:
     return before + [slice(None)] * (rank - len(before) - len(after)) + after
 
 
+def _view_of(source: ArraySource) -> View:
+    return source.view
+
+
 class View(Wrapper, ArraySource, C.View):
     """A read-only window on tensor data. Indexing works as in numpy, and copies nothing."""
 
-    @property
-    def view(self) -> View:
+    def get_view(self) -> View:
         return self
 
     @property
@@ -135,7 +142,7 @@ class View(Wrapper, ArraySource, C.View):
 
     def tolist(self) -> Any:
         """The elements as nested lists of Python numbers."""
-        if BUFFER_FORMATS.get(key_of(self.element_type), "") in tuple("?bBhHiIlLfd"):
+        if numpy_letters().get(with_sign(self.element_type)) in tuple("?bBhHiIlLfd"):
             return as_memoryview(self).tolist()
         if len(self.shape) > 1:
             return [row.tolist() for row in self]
@@ -186,4 +193,4 @@ class View(Wrapper, ArraySource, C.View):
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         from ._elements import DenseElementsAttr
 
-        return getattr, (DenseElementsAttr.new_from_view(self, None), "view")
+        return _view_of, (DenseElementsAttr.new_from_view(self),)

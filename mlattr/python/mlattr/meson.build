@@ -2,12 +2,12 @@ python_sources = files(
   '__init__.py',
   '__main__.py',
   '_affine.py',
+  '_arguments.py',
   '_arrays_in.py',
   '_arrays_out.py',
   '_attributes.py',
   '_base.py',
   '_builder.py',
-  '_calls.py',
   '_document.py',
   '_elements.py',
   '_errors.py',
@@ -18,6 +18,7 @@ python_sources = files(
   '_native.pyi',
   '_operations.py',
   '_overview.py',
+  '_plain.py',
   '_shaped.py',
   '_typelib.py',
   '_types.py',
@@ -27,15 +28,36 @@ python_sources = files(
 python.install_sources(python_sources, subdir: 'mlattr')
 
 # With these copies beside the extension, the package runs from the build folder.
+python_copies = []
 foreach source : python_sources
-  import('fs').copyfile(source)
+  python_copies += import('fs').copyfile(source)
 endforeach
+
+python_generated = custom_target(
+  input: [mlattr_gir[0], python_sources],
+  output: ['_c.py', '_rest.py'],
+  command: [python, '-B', files('../generate/generate.py'), '@OUTDIR@', '@INPUT@'],
+  depend_files: files('../generate/conversions.py', '../generate/gir.py'),
+  install: true,
+  install_dir: package_dir,
+)
+
+# Compiling takes as long as the rest of an import, and the folder may be read-only by then.
+custom_target(
+  output: 'compiled.log',
+  command: [python, '-m', 'compileall', '-l', '-f', '@OUTDIR@'],
+  depends: [python_copies, python_generated],
+  capture: true,
+  build_by_default: true,
+)
 
 shared_module(
   '_native',
   'native-buffer.c',
   'native-dlpack.c',
   'native-module.c',
+  'native-object.c',
+  'native-shortcuts.c',
   name_prefix: '',
   name_suffix: 'abi3.so',
   c_args: '-DPy_LIMITED_API=0x030b0000',

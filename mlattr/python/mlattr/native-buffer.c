@@ -5,13 +5,79 @@
 #define NO_IMPORT_PYGOBJECT
 #include "native.h"
 
+#include <float.h>
+
 typedef struct
 {
-  /* The (view, format) that keeps the data and the format's text alive. */
-  PyObject *source;
+  MlattrView *view; /* holds the data, unless the exporter does */
   Py_ssize_t shape[MLATTR_MAX_RANK];
   Py_ssize_t strides[MLATTR_MAX_RANK];
 } Export;
+
+static void
+export_free (Export *export)
+{
+  g_clear_object (&export->view);
+  g_free (export);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Export, export_free)
+
+static const char *
+get_integer_format (MlattrIntegerType *type)
+{
+  MlattrSignedness signedness = mlattr_integer_type_get_signedness (type);
+  gboolean is_unsigned = signedness == MLATTR_SIGNEDNESS_UNSIGNED;
+
+  switch (mlattr_integer_type_get_width (type))
+    {
+    case 1:
+      return signedness == MLATTR_SIGNEDNESS_SIGNLESS ? "?" : NULL;
+    case 8:
+      return is_unsigned ? "B" : "b";
+    case 16:
+      return is_unsigned ? "H" : "h";
+    case 32:
+      return is_unsigned ? "I" : "i";
+    case 64:
+      return is_unsigned ? "L" : "l";
+    default:
+      return NULL;
+    }
+}
+
+static const char *
+get_float_format (MlattrType *type, gboolean is_complex)
+{
+  if (!MLATTR_IS_FLOAT_TYPE (type))
+    return NULL;
+
+  MlattrFloatFormat format = mlattr_float_type_get_format (MLATTR_FLOAT_TYPE (type));
+
+  if (format == MLATTR_FLOAT_FORMAT_F16 && !is_complex)
+    return "e";
+  if (format == MLATTR_FLOAT_FORMAT_F32)
+    return is_complex ? "Zf" : "f";
+  if (format == MLATTR_FLOAT_FORMAT_F64)
+    return is_complex ? "Zd" : "d";
+  if (format == MLATTR_FLOAT_FORMAT_F128 && LDBL_MANT_DIG == 113)
+    return is_complex ? "Zg" : "g";
+  return NULL;
+}
+
+/* NULL if a buffer cannot hold the type. */
+static const char *
+get_format (MlattrType *type)
+{
+  if (MLATTR_IS_FLOAT_TYPE (type))
+    return get_float_format (type, FALSE);
+  if (MLATTR_IS_INTEGER_TYPE (type))
+    return get_integer_format (MLATTR_INTEGER_TYPE (type));
+  if (MLATTR_IS_COMPLEX_TYPE (type))
+    return get_float_format (mlattr_complex_type_get_element_type (MLATTR_COMPLEX_TYPE (type)),
+                             TRUE);
+  return MLATTR_IS_INDEX_TYPE (type) ? "l" : NULL;
+}
 
 static gboolean
 has_flags (int flags, int wanted)
@@ -24,6 +90,8 @@ find_obstacle (const Py_buffer *buffer, int flags)
 {
   if (has_flags (flags, PyBUF_WRITABLE))
     return "the data is read-only";
+  if (buffer->len < 0)
+    return "the data has too many elements for a buffer";
 
   if (((!has_flags (flags, PyBUF_STRIDES) || has_flags (flags, PyBUF_C_CONTIGUOUS))
        && !PyBuffer_IsContiguous (buffer, 'C'))
@@ -34,18 +102,81 @@ find_obstacle (const Py_buffer *buffer, int flags)
   return NULL;
 }
 
-static const char *
+static gboolean
+describe_elements (MlattrType *type, gsize rank, Export *export, Py_buffer *buffer)
+{
+  buffer->format = (char *) get_format (type);
+  buffer->itemsize = mlattr_type_get_element_size (type);
+  buffer->ndim = rank;
+  buffer->shape = rank > 0 ? export->shape : NULL;
+  buffer->strides = rank > 0 ? export->strides : NULL;
+  return buffer->format != NULL;
+}
+
+static GBytes *
+peek_raw_data (gpointer object)
+{
+  if (MLATTR_IS_DENSE_ELEMENTS_ATTR (object))
+    return mlattr_dense_elements_attr_get_raw_data (object);
+  if (MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (object))
+    return mlattr_dense_resource_elements_attr_get_raw_data (object);
+  return NULL;
+}
+
+/* Most constants hold all their elements in order, and making their view would take longer than
+ * all the rest. Truth values are left to the view, which makes each 0 or 1. */
+static gboolean
+describe_whole_constant (gpointer object, Export *export, Py_buffer *buffer)
+{
+  GBytes *data = peek_raw_data (object);
+  gsize rank, size;
+
+  if (data == NULL)
+    return FALSE;
+
+  MlattrShapedType *type = mlattr_elements_attr_get_shaped_type (object);
+  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
+
+  if (!describe_elements (mlattr_shaped_type_get_element_type (type), rank, export, buffer)
+      || g_str_equal (buffer->format, "?"))
+    return FALSE;
+
+  buffer->len = buffer->itemsize;
+  for (gsize i = rank; i-- > 0;)
+    {
+      export->shape[i] = shape[i];
+      export->strides[i] = buffer->len;
+      if (__builtin_mul_overflow (buffer->len, shape[i], &buffer->len))
+        return FALSE;
+    }
+  buffer->buf = (void *) g_bytes_get_data (data, &size);
+  return size > 0 && size == (gsize) buffer->len;
+}
+
+/* A sparse constant has none to share. */
+static MlattrView *
+dup_shared_view (gpointer object)
+{
+  if (MLATTR_IS_VIEW (object))
+    return g_object_ref (object);
+  if (MLATTR_IS_DENSE_ARRAY_ATTR (object))
+    return mlattr_dense_array_attr_get_view (object, NULL);
+  if (MLATTR_IS_ELEMENTS_ATTR (object) && !MLATTR_IS_SPARSE_ELEMENTS_ATTR (object))
+    return mlattr_elements_attr_get_view (object, NULL);
+  return NULL;
+}
+
+static gboolean
 describe_view (MlattrView *view, Export *export, Py_buffer *buffer)
 {
   gsize rank;
   const gint64 *shape = mlattr_view_get_shape (view, &rank);
   const gint64 *strides = mlattr_view_get_strides (view, &rank);
 
+  if (!describe_elements (mlattr_view_get_element_type (view), rank, export, buffer))
+    return FALSE;
+
   buffer->buf = native_get_origin (view);
-  buffer->itemsize = mlattr_type_get_element_size (mlattr_view_get_element_type (view));
-  buffer->ndim = rank;
-  buffer->shape = rank > 0 ? export->shape : NULL;
-  buffer->strides = rank > 0 ? export->strides : NULL;
   for (gsize i = 0; i < rank; i++)
     {
       export->shape[i] = shape[i];
@@ -55,32 +186,37 @@ describe_view (MlattrView *view, Export *export, Py_buffer *buffer)
     }
 
   if (__builtin_mul_overflow (mlattr_view_get_n_elements (view), buffer->itemsize, &buffer->len))
-    return "the data has too many elements for a buffer";
-  return NULL;
+    buffer->len = -1;
+  return TRUE;
+}
+
+static gboolean
+describe (gpointer object, Export *export, Py_buffer *buffer)
+{
+  if (describe_whole_constant (object, export, buffer))
+    return TRUE;
+
+  export->view = dup_shared_view (object);
+  return export->view != NULL && describe_view (export->view, export, buffer);
 }
 
 static int
 exporter_get_buffer (PyObject *self, Py_buffer *buffer, int flags)
 {
-  g_autofree Export *export = g_new (Export, 1);
-  MlattrView *view;
+  g_autoptr (Export) export = g_new (Export, 1);
 
+  export->view = NULL;
   *buffer = (Py_buffer){ .readonly = TRUE };
-  export->source = PyObject_CallMethod (self, "_describe_buffer", NULL);
-  if (export->source == NULL
-      || !PyArg_ParseTuple (export->source, "O&s", native_to_view, &view, &buffer->format))
+  if (!describe (native_peek (self, G_TYPE_OBJECT), export, buffer))
     {
-      Py_XDECREF (export->source);
+      Py_DecRef (PyObject_CallMethod (self, "_refuse_buffer", NULL));
       return -1;
     }
 
-  const char *obstacle = describe_view (view, export, buffer);
-  if (obstacle == NULL)
-    obstacle = find_obstacle (buffer, flags);
+  const char *obstacle = find_obstacle (buffer, flags);
   if (obstacle != NULL)
     {
       PyErr_SetString (PyExc_BufferError, obstacle);
-      Py_DECREF (export->source);
       return -1;
     }
 
@@ -101,9 +237,7 @@ exporter_get_buffer (PyObject *self, Py_buffer *buffer, int flags)
 static void
 exporter_release_buffer (PyObject *self, Py_buffer *buffer)
 {
-  g_autofree Export *export = buffer->internal;
-
-  Py_DECREF (export->source);
+  export_free (buffer->internal);
 }
 
 /* It has no fields, so that it can be a base beside GObject's wrapper. */

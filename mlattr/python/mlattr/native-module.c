@@ -1,19 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What introspection cannot do: share memory with other Python objects. */
+/* What introspection cannot do: share memory with other Python objects, and be quick. */
 
 #include "native.h"
 
 int
 native_to_view (PyObject *object, MlattrView **view)
 {
-  if (!PyObject_TypeCheck (object, &PyGObject_Type) || !MLATTR_IS_VIEW (pygobject_get (object)))
-    {
-      PyErr_SetString (PyExc_TypeError, "expected a View");
-      return FALSE;
-    }
-  *view = MLATTR_VIEW (pygobject_get (object));
-  return TRUE;
+  *view = native_peek (object, MLATTR_TYPE_VIEW);
+  if (*view == NULL)
+    PyErr_SetString (PyExc_TypeError, "expected a View");
+  return *view != NULL;
 }
 
 int
@@ -93,7 +90,13 @@ static PyMethodDef methods[] = {
   { "borrow_dlpack", native_borrow_dlpack, METH_O },
   { "export_dlpack", native_export_dlpack, METH_VARARGS },
   { "get_address", get_address, METH_O },
+  { "list_names", native_list_names, METH_O },
   { "overlaps", overlaps, METH_VARARGS },
+  { "register", native_register, METH_O },
+  { "try_dense", native_try_dense, METH_O },
+  { "try_look_up", (PyCFunction) (GCallback) native_try_look_up, METH_FASTCALL },
+  { "try_tensor_type", (PyCFunction) (GCallback) native_try_tensor_type, METH_FASTCALL },
+  { "wrap", native_wrap, METH_O },
   { NULL },
 };
 
@@ -104,6 +107,15 @@ static PyModuleDef definition = {
   .m_methods = methods,
 };
 
+/* Takes @type, which is NULL after a failure. */
+static gboolean
+add_type (PyObject *module, PyObject *type)
+{
+  g_autoptr (PyObject) owned = type;
+
+  return owned != NULL && PyModule_AddType (module, (PyTypeObject *) owned) == 0;
+}
+
 PyMODINIT_FUNC PyInit__native (void);
 
 PyMODINIT_FUNC
@@ -112,11 +124,10 @@ PyInit__native (void)
   if (pygobject_init (3, 42, 0) == NULL)
     return NULL;
 
-  PyObject *module = PyModule_Create (&definition);
-  PyObject *exporter = module != NULL ? PyType_FromSpec (&native_exporter_spec) : NULL;
+  g_autoptr (PyObject) module = PyModule_Create (&definition);
 
-  if (exporter == NULL || PyModule_AddObjectRef (module, "Exporter", exporter) < 0)
-    Py_CLEAR (module);
-  Py_XDECREF (exporter);
-  return module;
+  if (module == NULL || !add_type (module, native_create_object_type ())
+      || !add_type (module, PyType_FromSpec (&native_exporter_spec)))
+    return NULL;
+  return g_steal_pointer (&module);
 }

@@ -7,6 +7,15 @@
 #include <mlattr/mlattr.h>
 #include <pygobject.h>
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PyObject, Py_DecRef)
+
+/* The object that any wrapper holds, if it is of that type. */
+gpointer native_peek (PyObject *value, GType type);
+
+/* The package's wrapper of @object, which gains a reference. */
+PyObject *native_wrap_object (gpointer object);
+PyObject *native_create_object_type (void);
+
 /* Converters for the "O&" of PyArg_ParseTuple(). They lend their result. */
 int native_to_view (PyObject *object, MlattrView **view);
 int native_to_bytes (PyObject *object, GBytes **bytes);
@@ -26,6 +35,14 @@ PyObject *native_wrap_strided (const void *origin,
                                gpointer owner);
 
 extern PyType_Spec native_exporter_spec;
+
+PyObject *native_register (PyObject *module, PyObject *class);
+PyObject *native_wrap (PyObject *module, PyObject *value);
+
+PyObject *native_list_names (PyObject *module, PyObject *value);
+PyObject *native_try_dense (PyObject *module, PyObject *array);
+PyObject *native_try_look_up (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
+PyObject *native_try_tensor_type (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
 
 PyObject *native_borrow_buffer (PyObject *module, PyObject *exporter);
 PyObject *native_export_dlpack (PyObject *module, PyObject *args);

@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The usual case of the calls that programs make by the thousand. Each gives None for any other
+ * case and for any failure, and leaves that to the general code, which also words the error. */
+
+#define NO_IMPORT_PYGOBJECT
+#include "native.h"
+
+/* Above this, the general code's overhead is small beside the copy, and it releases the GIL. */
+#define LARGEST_SMALL_ARRAY (256 * 1024)
+#define ALIGNMENT 64
+
+/* Takes @object. */
+static PyObject *
+wrap_or_none (gpointer object)
+{
+  g_autoptr (GObject) owned = object;
+
+  PyErr_Clear ();
+  return owned != NULL ? native_wrap_object (owned) : Py_NewRef (Py_None);
+}
+
+static gboolean
+read_shape (PyObject *sizes, gint64 *shape, gsize *rank)
+{
+  gboolean is_list = PyList_CheckExact (sizes);
+
+  if ((!is_list && !PyTuple_CheckExact (sizes)) || Py_SIZE (sizes) > MLATTR_MAX_RANK)
+    return FALSE;
+
+  *rank = Py_SIZE (sizes);
+  for (gsize i = 0; i < *rank; i++)
+    {
+      PyObject *size = is_list ? PyList_GetItem (sizes, i) : PyTuple_GetItem (sizes, i);
+
+      if (size == Py_None)
+        shape[i] = MLATTR_DYNAMIC;
+      else if (!PyLong_CheckExact (size) || (shape[i] = PyLong_AsLongLong (size)) < 0)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Takes a shape and an element type. */
+PyObject *
+native_try_tensor_type (PyObject *module, PyObject *const *args, Py_ssize_t n_args)
+{
+  MlattrType *element_type = n_args == 2 ? native_peek (args[1], MLATTR_TYPE_TYPE) : NULL;
+  gint64 shape[MLATTR_MAX_RANK];
+  gsize rank;
+
+  if (element_type == NULL || !read_shape (args[0], shape, &rank))
+    return wrap_or_none (NULL);
+  return wrap_or_none (mlattr_ranked_tensor_type_new (shape, rank, element_type, NULL, NULL));
+}
+
+/* Floats and signed integers, whose bits mean the same in a constant. */
+static MlattrType *
+new_element_type (const Py_buffer *buffer)
+{
+  if (buffer->format == NULL || strlen (buffer->format) != 1)
+    return NULL;
+
+  switch (buffer->format[0])
+    {
+    case 'e':
+      return MLATTR_TYPE (mlattr_float_type_new (MLATTR_FLOAT_FORMAT_F16));
+    case 'f':
+      return MLATTR_TYPE (mlattr_float_type_new (MLATTR_FLOAT_FORMAT_F32));
+    case 'd':
+      return MLATTR_TYPE (mlattr_float_type_new (MLATTR_FLOAT_FORMAT_F64));
+    case 'b':
+    case 'h':
+    case 'i':
+    case 'l':
+    case 'q':
+      return MLATTR_TYPE (
+          mlattr_integer_type_new (8 * buffer->itemsize, MLATTR_SIGNEDNESS_SIGNLESS, NULL));
+    default:
+      return NULL;
+    }
+}
+
+static MlattrDenseElementsAttr *
+copy_small_array (const Py_buffer *buffer)
+{
+  g_autoptr (MlattrType) element_type = new_element_type (buffer);
+
+  if (element_type == NULL || buffer->len == 0 || buffer->len > LARGEST_SMALL_ARRAY)
+    return NULL;
+
+  g_autoptr (MlattrRankedTensorType) type = mlattr_ranked_tensor_type_new (
+      (const gint64 *) buffer->shape, buffer->ndim, element_type, NULL, NULL);
+  if (type == NULL)
+    return NULL;
+
+  void *copy = memcpy (g_aligned_alloc (buffer->len, 1, ALIGNMENT), buffer->buf, buffer->len);
+  g_autoptr (GBytes) data = g_bytes_new_with_free_func (copy, buffer->len, g_aligned_free, copy);
+  return mlattr_dense_elements_attr_new (MLATTR_SHAPED_TYPE (type), data, NULL);
+}
+
+PyObject *
+native_try_dense (PyObject *module, PyObject *array)
+{
+  Py_buffer buffer;
+
+  if (PyObject_GetBuffer (array, &buffer, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) < 0)
+    return wrap_or_none (NULL);
+
+  MlattrDenseElementsAttr *attribute = copy_small_array (&buffer);
+  PyBuffer_Release (&buffer);
+  return wrap_or_none (attribute);
+}
+
+static MlattrElementsAttr *
+look_up_value (MlattrDocument *document, const char *name)
+{
+  g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, name, NULL);
+
+  return constant != NULL ? mlattr_constant_get_value (constant, NULL) : NULL;
+}
+
+/* Takes a Document, or Weights, and a name. */
+PyObject *
+native_try_look_up (PyObject *module, PyObject *const *args, Py_ssize_t n_args)
+{
+  Py_ssize_t length;
+  const char *name = n_args == 2 ? PyUnicode_AsUTF8AndSize (args[1], &length) : NULL;
+
+  if (name == NULL || strlen (name) != (gsize) length)
+    return wrap_or_none (NULL);
+
+  MlattrDocument *document = native_peek (args[0], MLATTR_TYPE_DOCUMENT);
+  MlattrWeights *weights = native_peek (args[0], MLATTR_TYPE_WEIGHTS);
+  PyThreadState *thread = PyEval_SaveThread ();
+  gpointer value = NULL;
+
+  if (weights != NULL)
+    value = mlattr_weights_get_view (weights, name, NULL);
+  else if (document != NULL)
+    value = look_up_value (document, name);
+
+  PyEval_RestoreThread (thread);
+  return wrap_or_none (value);
+}
+
+PyObject *
+native_list_names (PyObject *module, PyObject *value)
+{
+  MlattrDocument *document = native_peek (value, MLATTR_TYPE_DOCUMENT);
+
+  if (document == NULL)
+    return PyErr_Format (PyExc_TypeError, "expected a Document");
+
+  guint n_constants = mlattr_document_get_n_constants (document);
+  g_autoptr (PyObject) names = PyList_New (n_constants);
+
+  for (guint i = 0; names != NULL && i < n_constants; i++)
+    {
+      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (document, i, NULL);
+      PyObject *name = PyUnicode_FromString (mlattr_constant_get_name (constant));
+
+      if (name == NULL)
+        return NULL;
+      PyList_SetItem (names, i, name);
+    }
+  return g_steal_pointer (&names);
+}
