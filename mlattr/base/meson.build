@@ -11,6 +11,7 @@ sources = files(
   'mlattr-checked.c',
   'mlattr-error.c',
   'mlattr-file.c',
+  'mlattr-foreign.c',
   'mlattr-job.c',
   'mlattr-memory.c',
   'mlattr-origin.c',

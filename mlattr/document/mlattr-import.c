@@ -87,8 +87,17 @@ mlattr_document_import_weights (MlattrDocument *self,
       if (g_cancellable_set_error_if_cancelled (cancellable, error)
           || !mlattr_names_require (&self->names, weight->name, &index, error))
         return FALSE;
-      if (!has_values (self, index, weight->view)
-          && !mlattr_document_prepare_replacement (self, index, NULL, weight->view, edits, error))
+
+      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (self, index, NULL);
+      if (!mlattr_constant_check (constant, error))
+        return FALSE;
+
+      g_autoptr (MlattrView) view =
+          mlattr_weight_get_view_for (weight, mlattr_constant_get_value_type (constant), error);
+      if (view == NULL)
+        return mlattr_blame_constant (weight->name, error);
+      if (!has_values (self, index, view)
+          && !mlattr_document_prepare_replacement (self, index, NULL, view, edits, error))
         return mlattr_blame_constant (weight->name, error);
     }
   mlattr_document_apply (self, edits);

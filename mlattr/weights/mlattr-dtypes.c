@@ -9,32 +9,34 @@
 typedef struct
 {
   const char *type;
-  const char *dtypes[2];
-  gboolean is_recent; /* read, but not written: many readers would refuse the whole file */
+  const char *dtypes[3];
+  gboolean
+      is_recent; /* in safetensors, and so not chosen: many readers would refuse the whole file */
 } Carrier;
 
 /* From narrow to wide. */
 static const Carrier carriers[] = {
-  { "i1", { "BOOL", "b1" } },
-  { "ui8", { "U8", "u1" } },
-  { "i8", { "I8", "i1" } },
-  { "ui16", { "U16", "u2" } },
-  { "i16", { "I16", "i2" } },
-  { "ui32", { "U32", "u4" } },
-  { "i32", { "I32", "i4" } },
-  { "ui64", { "U64", "u8" } },
-  { "i64", { "I64", "i8" } },
-  { "f8E4M3FN", { "F8_E4M3" } },
-  { "f8E5M2", { "F8_E5M2" } },
+  { "i1", { "BOOL", "b1", "bool" } },
+  { "ui8", { "U8", "u1", "uint8" } },
+  { "i8", { "I8", "i1", "int8" } },
+  { "ui16", { "U16", "u2", "uint16" } },
+  { "i16", { "I16", "i2", "int16" } },
+  { "ui32", { "U32", "u4", "uint32" } },
+  { "i32", { "I32", "i4", "int32" } },
+  { "ui64", { "U64", "u8", "uint64" } },
+  { "i64", { "I64", "i8", "int64" } },
+  { "f4E2M1FN", { "F4" }, TRUE },
+  { "f8E4M3FN", { "F8_E4M3", NULL, "float8_e4m3fn" } },
+  { "f8E5M2", { "F8_E5M2", NULL, "float8_e5m2" } },
   { "f8E8M0FNU", { "F8_E8M0" }, TRUE },
-  { "f8E4M3FNUZ", { "F8_E4M3FNUZ" }, TRUE },
-  { "f8E5M2FNUZ", { "F8_E5M2FNUZ" }, TRUE },
-  { "bf16", { "BF16" } },
-  { "f16", { "F16", "f2" } },
-  { "f32", { "F32", "f4" } },
-  { "f64", { "F64", "f8" } },
-  { "complex<f32>", { "C64", "c8" } },
-  { "complex<f64>", { NULL, "c16" } },
+  { "f8E4M3FNUZ", { "F8_E4M3FNUZ", NULL, "float8_e4m3fnuz" }, TRUE },
+  { "f8E5M2FNUZ", { "F8_E5M2FNUZ", NULL, "float8_e5m2fnuz" }, TRUE },
+  { "bf16", { "BF16", NULL, "bfloat16" } },
+  { "f16", { "F16", "f2", "float16" } },
+  { "f32", { "F32", "f4", "float32" } },
+  { "f64", { "F64", "f8", "float64" } },
+  { "complex<f32>", { "C64", "c8", "complex64" } },
+  { "complex<f64>", { NULL, "c16", "complex128" } },
 };
 
 static MlattrType *
@@ -80,6 +82,22 @@ mlattr_dtypes_choose (MlattrDtypes dtypes, MlattrType *type, const char **dtype)
       if (!carriers[i].is_recent && (*dtype = carriers[i].dtypes[dtypes]) != NULL
           && holds (&carrier, &value, mlattr_type_is_signless_integer (type, 1)))
         return get_type (i);
+    }
+  return NULL;
+}
+
+const char *
+mlattr_dtypes_name_exactly (MlattrDtypes dtypes, MlattrType *type)
+{
+  MlattrEncoding value, carrier;
+
+  mlattr_type_get_encoding (type, &value, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (carriers); i++)
+    {
+      mlattr_type_get_encoding (get_type (i), &carrier, NULL);
+      if (mlattr_encoding_has_same_parts (&carrier, &value)
+          && carrier.is_complex == value.is_complex)
+        return carriers[i].dtypes[dtypes];
     }
   return NULL;
 }

@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* The limit of safetensors on its header, which serves for all that describes weights. */
+#define MLATTR_MAX_JSON_LENGTH 100000000
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_t, json_decref)
 
 /* Parses text that must be one JSON object, in which no key repeats. A message calls it @what, and
@@ -15,6 +18,10 @@ json_t *mlattr_json_parse_object (const char *text,
                                   const char *what,
                                   guint64 start,
                                   GError **error);
+
+/* The same for a whole file, which may start with a byte order mark. */
+json_t *mlattr_json_parse_file (GBytes *bytes, const char *what, GError **error);
+gsize mlattr_json_measure_byte_order_mark (const char *text, gsize length);
 
 /* Reads the member @key of @object, which must list at most @most numbers that are not negative. */
 gboolean mlattr_json_get_sizes (json_t *object,

@@ -10,8 +10,7 @@ mlattr_json_parse_object (const char *text,
                           GError **error)
 {
   json_error_t failure;
-  g_autoptr (json_t) value =
-      json_loadb (length > 0 ? text : "", length, JSON_REJECT_DUPLICATES, &failure);
+  g_autoptr (json_t) value = json_loadb (text, length, JSON_REJECT_DUPLICATES, &failure);
 
   if (value == NULL)
     {
@@ -25,6 +24,25 @@ mlattr_json_parse_object (const char *text,
     return mlattr_fail_null (error, DAMAGED, "byte %" G_GUINT64_FORMAT ": %s is no JSON object",
                              start, what);
   return g_steal_pointer (&value);
+}
+
+gsize
+mlattr_json_measure_byte_order_mark (const char *text, gsize length)
+{
+  return length >= 3 && memcmp (text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
+json_t *
+mlattr_json_parse_file (GBytes *bytes, const char *what, GError **error)
+{
+  gsize length;
+  const char *text = g_bytes_get_data (bytes, &length) ?: "";
+  gsize start = mlattr_json_measure_byte_order_mark (text, length);
+
+  if (length > MLATTR_MAX_JSON_LENGTH)
+    return mlattr_fail_null (error, LIMIT, "%s passes the limit of %d bytes", what,
+                             MLATTR_MAX_JSON_LENGTH);
+  return mlattr_json_parse_object (text + start, length - start, what, start, error);
 }
 
 static gboolean

@@ -28,6 +28,7 @@
 
 typedef struct
 {
+  MlattrType *raw_type; /* what the caller takes raw records for, or NULL */
   MlattrType *type;
   gboolean is_big_endian;
   gboolean is_column_major;
@@ -54,6 +55,26 @@ find_value (const char *header, const char *key, const char *value_pattern)
   return g_regex_match (regex, header, 0, &match) ? g_match_info_fetch (match, 1) : NULL;
 }
 
+/* NumPy saves the bf16 and the 8-bit floats of ml_dtypes as raw records, and f8E5M2 as `f1`. */
+static MlattrType *
+find_raw_type (const char *dtype, MlattrType *wanted)
+{
+  MlattrEncoding encoding;
+
+  if (g_str_equal (dtype, "f1"))
+    return mlattr_dtypes_find (MLATTR_DTYPES_TORCH, "float8_e5m2");
+  if (wanted == NULL || !mlattr_type_get_encoding (wanted, &encoding, NULL))
+    return NULL;
+  if (encoding.kind != MLATTR_NUMBER_FLOAT || encoding.is_complex)
+    return NULL;
+
+  if (g_str_equal (dtype, "V2") && encoding.format == MLATTR_FLOAT_FORMAT_BF16)
+    return wanted;
+  if (g_str_equal (dtype, "V1") && encoding.width == 8)
+    return wanted;
+  return NULL;
+}
+
 static gboolean
 read_type (Header *self, const char *header, GError **error)
 {
@@ -68,13 +89,15 @@ read_type (Header *self, const char *header, GError **error)
   self->is_big_endian = dtype[0] == '>';
   if (g_set_object (&self->type, mlattr_dtypes_find (MLATTR_DTYPES_NPY, dtype + 1)))
     return TRUE;
+  if (g_set_object (&self->type, find_raw_type (dtype + 1, self->raw_type)))
+    return TRUE;
 
   g_autofree char *quoted = mlattr_quote (dtype, -1);
   return mlattr_fail (error, UNSUPPORTED,
                       "the .npy type %s is not one of NumPy's portable numbers%s", quoted,
-                      dtype[1] == 'V' || g_str_equal (dtype + 1, "f1")
-                          ? "; convert an ml_dtypes array to float32 before saving it"
-                          : "");
+                      dtype[1] == 'V' ? "; raw records go only into bf16 or an 8-bit float, so "
+                                        "convert an ml_dtypes array to float32 before saving it"
+                                      : "");
 }
 
 static gboolean
@@ -155,9 +178,28 @@ swap_bytes (GBytes *data, MlattrType *type, GError **error)
 MlattrView *
 mlattr_view_new_from_npy (GBytes *bytes, GError **error)
 {
-  g_return_val_if_fail (bytes != NULL, NULL);
+  return mlattr_view_new_from_npy_for (bytes, NULL, error);
+}
 
-  g_auto (Header) header = { 0 };
+/**
+ * mlattr_view_new_from_npy_for:
+ * @bytes: the contents of a .npy file
+ * @element_type: (nullable): the element type of the constant that the array is meant for
+ * @error: return location for a #GError
+ *
+ * Reads an array as mlattr_view_new_from_npy() does. NumPy saves `bf16` and most 8-bit floats as raw
+ * records that name no type; these are taken to be of @element_type if that is such a type of their
+ * size. Any other array keeps its own type.
+ *
+ * Returns: (transfer full): the view
+ */
+MlattrView *
+mlattr_view_new_from_npy_for (GBytes *bytes, MlattrType *element_type, GError **error)
+{
+  g_return_val_if_fail (bytes != NULL, NULL);
+  g_return_val_if_fail (element_type == NULL || MLATTR_IS_TYPE (element_type), NULL);
+
+  g_auto (Header) header = { .raw_type = element_type };
   g_autoptr (GBytes) data = read_header (&header, bytes, error);
   g_autoptr (MlattrShapedType) type =
       data != NULL ? mlattr_tensor_of (header.shape, header.rank, header.type, error) : NULL;

@@ -1,74 +1,103 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/weights/mlattr-weights-private.h>
+#include <mlattr/weights/mlattr-readers-private.h>
 
-#include <mlattr/values/attributes/mlattr-elements-private.h>
-#include <mlattr/values/mlattr-view-private.h>
-#include <mlattr/values/types/mlattr-types-private.h>
 #include <mlattr/weights/mlattr-dtypes-private.h>
-#include <mlattr/weights/mlattr-json-private.h>
+#include <mlattr/weights/mlattr-tensor-bytes-private.h>
 
 #define HEADER_START 8
 
-/* The format's own limit. */
-#define MAX_HEADER_LENGTH 100000000
-
-/* The type of the elements in the file, and in @weight the one that they stand for. */
-static MlattrType *
-read_types (MlattrWeight *weight,
-            json_t *node,
-            json_t *metadata,
-            gint64 *shape,
-            gsize *rank,
-            GError **error)
+static gboolean
+is_carried_as_bytes (MlattrType *type, const char *dtype)
 {
-  const char *dtype = json_string_value (json_object_get (node, "dtype")) ?: "";
-  MlattrType *stored = mlattr_dtypes_find (MLATTR_DTYPES_SAFETENSORS, dtype);
-  g_autofree char *key = g_strconcat (MLATTR_TYPE_KEY_PREFIX, weight->name, NULL),
-                  *quoted = mlattr_quote (dtype, -1);
-  const char *declared = json_string_value (json_object_get (metadata, key));
+  const char *carrier;
 
-  if (stored == NULL)
-    return mlattr_fail_null (error, UNSUPPORTED, "its dtype %s is unknown", quoted);
-  if ((weight->element_type =
-           declared != NULL ? mlattr_dtypes_parse_type (declared, error) : g_object_ref (stored))
-      == NULL)
-    return NULL;
-  if (mlattr_dtypes_choose (MLATTR_DTYPES_SAFETENSORS, weight->element_type,
-                            &(const char *){ NULL })
-          != NULL
-      || !g_str_equal (dtype, "U8"))
-    return stored;
-  if (*rank == 0 || (gsize) shape[--*rank] != mlattr_type_get_element_size (weight->element_type))
-    return mlattr_fail_null (
-        error, DAMAGED, "its last dimension is not the size of the type that the metadata gives");
-  return weight->element_type;
+  return g_str_equal (dtype, "U8")
+         && mlattr_dtypes_choose (MLATTR_DTYPES_SAFETENSORS, type, &carrier) == NULL;
 }
 
 static gboolean
-read_tensor (MlattrWeight *weight, json_t *node, json_t *metadata, GBytes *data, GError **error)
+read_types (MlattrWeights *self, MlattrWeight *weight, json_t *node, GError **error)
 {
-  gint64 shape[MLATTR_MAX_RANK + 1], offsets[2];
-  gsize rank, n_offsets;
+  const char *dtype = json_string_value (json_object_get (node, "dtype")) ?: "";
+  MlattrType *stored = mlattr_dtypes_find (MLATTR_DTYPES_SAFETENSORS, dtype);
+  gint64 shape[MLATTR_MAX_RANK + 1];
+  gsize rank;
 
-  if (!mlattr_json_get_sizes (node, "shape", shape, G_N_ELEMENTS (shape), &rank, error)
-      || !mlattr_json_get_sizes (node, "data_offsets", offsets, 2, &n_offsets, error))
+  if (!mlattr_json_get_sizes (node, "shape", shape, G_N_ELEMENTS (shape), &rank, error))
     return FALSE;
-  if (n_offsets != 2 || offsets[0] > offsets[1] || (gsize) offsets[1] > g_bytes_get_size (data))
+  if (stored == NULL)
+    {
+      g_autofree char *quoted = mlattr_quote (dtype, -1);
+
+      (void) mlattr_fail (&weight->error, UNSUPPORTED, "its dtype %s is unknown", quoted);
+      return TRUE;
+    }
+
+  g_autofree char *key = g_strconcat (MLATTR_TYPE_KEY_PREFIX, weight->name, NULL);
+  const char *declared = mlattr_weights_get_metadata (self, key);
+  g_autoptr (MlattrType) meant =
+      declared != NULL ? mlattr_dtypes_parse_type (declared, error) : g_object_ref (stored);
+  if (meant == NULL)
+    return FALSE;
+
+  if (is_carried_as_bytes (meant, dtype))
+    {
+      if (rank == 0 || (gsize) shape[rank - 1] != mlattr_type_get_element_size (meant))
+        return mlattr_fail (
+            error, DAMAGED,
+            "its last dimension is not the size of the type that the metadata gives");
+      stored = meant;
+      rank--;
+    }
+
+  weight->is_typed = TRUE;
+  weight->type = mlattr_tensor_of (shape, rank, meant, error);
+  if (weight->type == NULL)
+    return FALSE;
+
+  weight->stored_type =
+      stored == meant ? g_object_ref (weight->type) : mlattr_tensor_of (shape, rank, stored, NULL);
+  return mlattr_tensor_bytes_check (weight->stored_type, weight->length, error);
+}
+
+static gboolean
+read_place (MlattrWeight *weight, json_t *node, GBytes *file, gsize data_start, GError **error)
+{
+  gsize data_size = g_bytes_get_size (file) - data_start, n_offsets;
+  gint64 offsets[2];
+
+  if (!mlattr_json_get_sizes (node, "data_offsets", offsets, 2, &n_offsets, error))
+    return FALSE;
+  if (n_offsets != 2 || offsets[0] > offsets[1] || (gsize) offsets[1] > data_size)
     return mlattr_fail (error, DAMAGED, "its offsets are not within the %zu bytes of data",
-                        g_bytes_get_size (data));
+                        data_size);
 
-  weight->start = offsets[0];
-  weight->end = offsets[1];
+  weight->offset = data_start + offsets[0];
+  weight->length = offsets[1] - offsets[0];
+  weight->data = g_bytes_new_from_bytes (file, weight->offset, weight->length);
+  return TRUE;
+}
 
-  MlattrType *stored = read_types (weight, node, metadata, shape, &rank, error);
-  g_autoptr (MlattrShapedType) type =
-      stored != NULL ? mlattr_tensor_of (shape, rank, stored, error) : NULL;
-  g_autoptr (GBytes) own =
-      g_bytes_new_from_bytes (data, weight->start, weight->end - weight->start);
+static gboolean
+read_tensors (MlattrWeights *self, json_t *header, GBytes *file, gsize data_start, GError **error)
+{
+  const char *name;
+  json_t *node;
 
-  return type != NULL && mlattr_check_data_size (type, g_bytes_get_size (own), error)
-         && (weight->view = mlattr_view_new_contiguous (own, stored, shape, rank, error)) != NULL;
+  json_object_foreach (header, name, node)
+    {
+      if (g_str_equal (name, MLATTR_METADATA_KEY))
+        continue;
+
+      g_autoptr (MlattrWeight) weight = mlattr_weight_new (name, strlen (name));
+      if (!read_place (weight, node, file, data_start, error)
+          || !read_types (self, weight, node, error))
+        return mlattr_blame_tensor (name, error);
+
+      mlattr_weights_add (self, weight, NULL);
+    }
+  return TRUE;
 }
 
 static int
@@ -76,47 +105,23 @@ compare_places (gconstpointer a, gconstpointer b)
 {
   const MlattrWeight *x = *(MlattrWeight *const *) a, *y = *(MlattrWeight *const *) b;
 
-  return x->start != y->start ? (x->start > y->start) - (x->start < y->start)
-                              : (x->end > y->end) - (x->end < y->end);
+  if (x->offset != y->offset)
+    return x->offset > y->offset ? 1 : -1;
+  return (x->length > y->length) - (x->length < y->length);
 }
 
 static gboolean
 check_coverage (GPtrArray *tensors, gsize data_start, gsize file_size, GError **error)
 {
-  guint64 covered = 0;
+  guint64 covered = data_start;
   guint i = 0;
 
-  g_ptr_array_sort (tensors, compare_places);
-  for (; i < tensors->len && ((MlattrWeight *) tensors->pdata[i])->start == covered; i++)
-    covered = ((MlattrWeight *) tensors->pdata[i])->end;
-  return (i == tensors->len && data_start + covered == file_size)
-         || mlattr_fail (error, DAMAGED,
-                         "byte %" G_GUINT64_FORMAT ": the tensors overlap or leave a gap",
-                         data_start + covered);
-}
+  for (; i < tensors->len && ((MlattrWeight *) tensors->pdata[i])->offset == covered; i++)
+    covered += ((MlattrWeight *) tensors->pdata[i])->length;
 
-static gboolean
-read_tensors (MlattrWeights *self, json_t *header, GBytes *data, GError **error)
-{
-  json_t *metadata = json_object_get (header, MLATTR_METADATA_KEY), *node;
-  const char *name;
-
-  json_object_foreach (metadata, name, node)
-    if (json_is_string (node))
-      g_hash_table_insert (self->metadata, g_strdup (name), g_strdup (json_string_value (node)));
-
-  json_object_foreach (header, name, node)
-    {
-      if (g_str_equal (name, MLATTR_METADATA_KEY))
-        continue;
-
-      MlattrWeight *weight = g_new0 (MlattrWeight, 1);
-      weight->name = g_strdup (name);
-      g_ptr_array_add (self->tensors, weight);
-      g_hash_table_insert (self->by_name, weight->name, weight);
-      if (!read_tensor (weight, node, metadata, data, error))
-        return mlattr_blame_constant (weight->name, error);
-    }
+  if (i < tensors->len || covered != file_size)
+    return mlattr_fail (error, DAMAGED,
+                        "byte %" G_GUINT64_FORMAT ": the tensors overlap or leave a gap", covered);
   return TRUE;
 }
 
@@ -151,16 +156,20 @@ mlattr_weights_read_safetensors (MlattrWeights *self, GBytes *bytes, GError **er
     return mlattr_fail (error, DAMAGED, "byte 0: not a safetensors file");
 
   memcpy (&length, file, sizeof length);
-  if (length > MIN (size - HEADER_START, MAX_HEADER_LENGTH))
+  if (length > MIN (size - HEADER_START, MLATTR_MAX_JSON_LENGTH))
     return mlattr_fail (error, DAMAGED,
                         "byte 0: the safetensors header is cut, or passes the limit of %d bytes",
-                        MAX_HEADER_LENGTH);
+                        MLATTR_MAX_JSON_LENGTH);
 
   g_autoptr (json_t) header = mlattr_json_parse_object (
       file + HEADER_START, length, "the safetensors header", HEADER_START, error);
-  g_autoptr (GBytes) data =
-      g_bytes_new_from_bytes (bytes, HEADER_START + length, size - HEADER_START - length);
+  if (header == NULL)
+    return FALSE;
 
-  return header != NULL && read_tensors (self, header, data, error)
-         && check_coverage (self->tensors, HEADER_START + length, size, error);
+  mlattr_weights_read_metadata (self, json_object_get (header, MLATTR_METADATA_KEY));
+  if (!read_tensors (self, header, bytes, HEADER_START + length, error))
+    return FALSE;
+
+  g_ptr_array_sort (self->tensors, compare_places);
+  return check_coverage (self->tensors, HEADER_START + length, size, error);
 }

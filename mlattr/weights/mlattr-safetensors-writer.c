@@ -2,11 +2,9 @@
 
 #include <mlattr/weights/mlattr-weights-writer-private.h>
 
-#include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/text/mlattr-text.h>
-#include <mlattr/values/mlattr-view-private.h>
 #include <mlattr/weights/mlattr-dtypes-private.h>
-#include <mlattr/weights/mlattr-json-private.h>
+#include <mlattr/weights/mlattr-tensor-bytes-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
 typedef struct
@@ -25,6 +23,23 @@ compare_alignments (gconstpointer a, gconstpointer b)
   return (int) y->alignment - (int) x->alignment;
 }
 
+/* PyTorch holds two F4 in an element, so it reads only rows of whole bytes. */
+static MlattrType *
+choose_carrier (MlattrShapedType *type, const char **dtype)
+{
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
+  MlattrType *f4 = mlattr_dtypes_find (MLATTR_DTYPES_SAFETENSORS, "F4");
+  gsize rank;
+  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
+
+  if (mlattr_equal (element_type, f4) && rank > 0 && shape[rank - 1] % 2 == 0)
+    {
+      *dtype = "F4";
+      return f4;
+    }
+  return mlattr_dtypes_choose (MLATTR_DTYPES_SAFETENSORS, element_type, dtype);
+}
+
 static GArray *
 plan_entries (MlattrWeightsWriter *self, GError **error)
 {
@@ -41,8 +56,7 @@ plan_entries (MlattrWeightsWriter *self, GError **error)
           return NULL;
         }
 
-      entry.carrier = mlattr_dtypes_choose (
-          MLATTR_DTYPES_SAFETENSORS, mlattr_shaped_type_get_element_type (type), &entry.dtype);
+      entry.carrier = choose_carrier (type, &entry.dtype);
       if (entry.carrier != NULL)
         entry.alignment = mlattr_type_get_element_size (entry.carrier);
       else
@@ -61,25 +75,27 @@ describe_entry (const Entry *entry, json_t *header, gint64 *offset, GError **err
   const char *name = entry->tensor->name;
   MlattrShapedType *type = entry->tensor->type;
   MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
-  gsize element_size = mlattr_type_get_element_size (entry->carrier ?: element_type);
-  gint64 start = *offset, size;
+  MlattrType *stored_element = entry->carrier ?: element_type;
+  gint64 start = *offset;
+  guint64 size;
 
   if (g_str_equal (name, MLATTR_METADATA_KEY))
     return mlattr_fail (error, UNSUPPORTED, "safetensors reserves its name");
   if (!g_utf8_validate (name, -1, NULL))
     return mlattr_fail (error, UNSUPPORTED, "safetensors needs a name in UTF-8");
-  if (!mlattr_extent_multiply (mlattr_shaped_type_get_n_elements (type, NULL), element_size, &size,
-                               error))
-    return FALSE;
-  if (!mlattr_extent_add (start, size, offset, error))
-    return FALSE;
 
   gsize rank;
   const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
+  g_autoptr (MlattrShapedType) stored = mlattr_tensor_of (shape, rank, stored_element, NULL);
+  if (!mlattr_tensor_bytes_measure (stored, &size, error))
+    return FALSE;
+  if (__builtin_add_overflow (start, size, offset))
+    return mlattr_fail (error, LIMIT, "the size of the file overflows");
+
   json_t *sizes = mlattr_json_from_sizes (shape, rank);
 
   if (entry->carrier == NULL)
-    json_array_append_new (sizes, json_integer (element_size));
+    json_array_append_new (sizes, json_integer (mlattr_type_get_element_size (element_type)));
   json_object_set_new (header, name,
                        json_pack ("{s:s, s:o, s:[I, I]}", "dtype", entry->dtype, "shape", sizes,
                                   "data_offsets", (json_int_t) start, (json_int_t) *offset));
@@ -95,19 +111,11 @@ describe_entry (const Entry *entry, json_t *header, gint64 *offset, GError **err
 }
 
 static gboolean
-add_metadata (gpointer key, gpointer value, gpointer object)
-{
-  json_object_set_new (object, key, json_string (value));
-  return FALSE;
-}
-
-static gboolean
 write_header (MlattrWeightsWriter *self, GArray *entries, MlattrSink *sink, GError **error)
 {
-  g_autoptr (json_t) header = json_pack ("{s:{}}", MLATTR_METADATA_KEY);
+  g_autoptr (json_t) header = json_pack ("{s:o}", MLATTR_METADATA_KEY, json_copy (self->metadata));
   gint64 data_size = 0;
 
-  g_tree_foreach (self->metadata, add_metadata, json_object_get (header, MLATTR_METADATA_KEY));
   for (guint i = 0; i < entries->len; i++)
     {
       const Entry *entry = &g_array_index (entries, Entry, i);
@@ -143,7 +151,7 @@ mlattr_weights_writer_write_safetensors (MlattrWeightsWriter *self,
 
       if (view == NULL)
         return FALSE;
-      mlattr_view_write_to_sink (view, entry->carrier, sink);
+      mlattr_tensor_bytes_write (view, entry->carrier ?: mlattr_view_get_element_type (view), sink);
     }
   return mlattr_sink_finish (sink, error);
 }

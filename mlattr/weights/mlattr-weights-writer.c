@@ -10,14 +10,9 @@ pending_tensor_free (gpointer data)
   if (tensor->destroy != NULL)
     tensor->destroy (tensor->user_data);
   g_clear_object (&tensor->type);
+  g_clear_pointer (&tensor->original, mlattr_weight_unref);
   g_free (tensor->name);
   g_free (tensor);
-}
-
-static int
-compare_keys (gconstpointer a, gconstpointer b, gpointer user_data)
-{
-  return strcmp (a, b);
 }
 
 MlattrWeightsWriter *
@@ -27,14 +22,14 @@ mlattr_weights_writer_new (void)
 
   self->tensors = g_ptr_array_new_with_free_func (pending_tensor_free);
   self->names = g_hash_table_new (g_str_hash, g_str_equal);
-  self->metadata = g_tree_new_full (compare_keys, NULL, g_free, g_free);
+  self->metadata = json_object ();
   return self;
 }
 
 void
 mlattr_weights_writer_free (MlattrWeightsWriter *self)
 {
-  g_tree_unref (self->metadata);
+  json_decref (self->metadata);
   g_hash_table_unref (self->names);
   g_ptr_array_unref (self->tensors);
   g_free (self);
@@ -52,7 +47,7 @@ mlattr_weights_writer_add (MlattrWeightsWriter *self,
 
   *tensor = (MlattrPendingTensor){
     .name = g_strdup (name),
-    .type = g_object_ref (type),
+    .type = type != NULL ? g_object_ref (type) : NULL,
     .get_view = get_view,
     .user_data = user_data,
     .destroy = destroy,
@@ -68,7 +63,22 @@ mlattr_weights_writer_add (MlattrWeightsWriter *self,
 }
 
 void
+mlattr_weights_writer_add_entry (MlattrWeightsWriter *self,
+                                 MlattrWeight *original,
+                                 MlattrShapedType *type,
+                                 MlattrViewFunc get_view,
+                                 gpointer user_data,
+                                 GDestroyNotify destroy)
+{
+  guint index = self->tensors->len;
+
+  mlattr_weights_writer_add (self, original->name, type, get_view, user_data, destroy);
+  if (index < self->tensors->len)
+    ((MlattrPendingTensor *) self->tensors->pdata[index])->original = mlattr_weight_ref (original);
+}
+
+void
 mlattr_weights_writer_set_metadata (MlattrWeightsWriter *self, const char *key, const char *value)
 {
-  g_tree_replace (self->metadata, g_strdup (key), g_strdup (value));
+  json_object_set_new (self->metadata, key, json_string (value));
 }

@@ -2,6 +2,7 @@
 
 #include <mlattr/weights/mlattr-weights-private.h>
 
+#include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/ir/mlattr-builder.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 #include <mlattr/values/mlattr-view-data.h>
@@ -11,14 +12,18 @@
 /**
  * SECTION:mlattr-weights
  * @title: MlattrWeights
- * @short_description: Move weights between a model and a safetensors file
+ * @short_description: The named tensors of a checkpoint or a parameter archive
  *
- * #MlattrWeights is a safetensors file, read without a copy. mlattr_document_export_safetensors()
- * writes one, and mlattr_document_import_weights() puts one back.
+ * #MlattrWeights holds the tensors of a safetensors file, of all shards that an index names, or of
+ * an IREE parameter archive (`.irpa`). Opening reads only their names and types, and a view shares
+ * the file's bytes. mlattr_document_import_weights() puts them into a model.
  *
  * A type that safetensors lacks is widened where that is exact, and is otherwise stored as `U8`
  * with one more dimension. The metadata `mlattr.type.NAME` then gives the MLIR element type.
- * `mlattr.fingerprint` is a hash of the model's names and types.
+ * `mlattr.fingerprint` tells which model the weights were taken from.
+ *
+ * An archive need not give types. Such a tensor is one row of unsigned integers here, and takes the
+ * type of the constant that it goes into.
  */
 
 struct _MlattrWeightsClass
@@ -27,17 +32,6 @@ struct _MlattrWeightsClass
 };
 
 G_DEFINE_FINAL_TYPE (MlattrWeights, mlattr_weights, G_TYPE_OBJECT)
-
-static void
-weight_free (gpointer data)
-{
-  MlattrWeight *weight = data;
-
-  g_clear_object (&weight->view);
-  g_clear_object (&weight->element_type);
-  g_free (weight->name);
-  g_free (weight);
-}
 
 static void
 mlattr_weights_finalize (GObject *object)
@@ -59,28 +53,150 @@ mlattr_weights_class_init (MlattrWeightsClass *klass)
 static void
 mlattr_weights_init (MlattrWeights *self)
 {
-  self->tensors = g_ptr_array_new_with_free_func (weight_free);
+  self->tensors = g_ptr_array_new_with_free_func ((GDestroyNotify) mlattr_weight_unref);
   self->by_name = g_hash_table_new (g_str_hash, g_str_equal);
   self->metadata = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }
 
+gboolean
+mlattr_weights_add (MlattrWeights *self, MlattrWeight *weight, GError **error)
+{
+  if (g_hash_table_contains (self->by_name, weight->name))
+    {
+      g_autofree char *quoted = mlattr_quote (weight->name, -1);
+      return mlattr_fail (error, INVALID, "two files have a tensor %s", quoted);
+    }
+
+  g_ptr_array_add (self->tensors, mlattr_weight_ref (weight));
+  g_hash_table_insert (self->by_name, weight->name, weight);
+  return TRUE;
+}
+
+static void
+add_metadata (gpointer key, gpointer value, gpointer weights)
+{
+  MlattrWeights *self = weights;
+  const char *known = g_hash_table_lookup (self->metadata, key);
+
+  if (known != NULL && !g_str_equal (known, value))
+    value = "";
+  g_hash_table_insert (self->metadata, g_strdup (key), g_strdup (value));
+}
+
+void
+mlattr_weights_read_metadata (MlattrWeights *self, json_t *object)
+{
+  const char *key;
+  json_t *value;
+
+  json_object_foreach (object, key, value)
+    if (json_is_string (value))
+      add_metadata ((gpointer) key, (gpointer) json_string_value (value), self);
+}
+
+void
+mlattr_weights_inherit (MlattrWeights *self, MlattrWeights *other)
+{
+  g_hash_table_foreach (other->metadata, add_metadata, self);
+  mlattr_object_inherit_audience (self, other);
+}
+
 /**
- * mlattr_weights_new_from_safetensors:
- * @bytes: the contents of a safetensors file
+ * mlattr_weights_new_merged:
+ * @parts: (array length=n_parts) (nullable): the weights of several files
+ * @n_parts: the length of @parts
  * @error: return location for a #GError
  *
- * Reads the header, and checks that its tensors cover the data exactly.
+ * Joins weights without a copy. A key of the metadata on which they disagree gets the empty string.
  *
- * Returns: (transfer full): the weights, which share @bytes
+ * Returns: (transfer full): all their tensors, or %NULL if two have the same name
  */
 MlattrWeights *
-mlattr_weights_new_from_safetensors (GBytes *bytes, GError **error)
+mlattr_weights_new_merged (MlattrWeights **parts, gsize n_parts, GError **error)
 {
-  g_return_val_if_fail (bytes != NULL, NULL);
-
   g_autoptr (MlattrWeights) self = g_object_new (MLATTR_TYPE_WEIGHTS, NULL);
 
-  return mlattr_weights_read_safetensors (self, bytes, error) ? g_steal_pointer (&self) : NULL;
+  if (!mlattr_check_instances (parts, n_parts, MLATTR_TYPE_WEIGHTS, error))
+    return NULL;
+
+  for (gsize i = 0; i < n_parts; i++)
+    {
+      for (guint j = 0; j < parts[i]->tensors->len; j++)
+        if (!mlattr_weights_add (self, parts[i]->tensors->pdata[j], error))
+          return NULL;
+      mlattr_weights_inherit (self, parts[i]);
+    }
+  return g_steal_pointer (&self);
+}
+
+/**
+ * mlattr_weights_get_n_tensors:
+ * @self: a #MlattrWeights
+ *
+ * Counts the tensors.
+ *
+ * Returns: their number
+ */
+guint
+mlattr_weights_get_n_tensors (MlattrWeights *self)
+{
+  g_return_val_if_fail (MLATTR_IS_WEIGHTS (self), 0);
+
+  return self->tensors->len;
+}
+
+/**
+ * mlattr_weights_contains:
+ * @self: a #MlattrWeights
+ * @name: a name
+ *
+ * Looks for a tensor, in constant time.
+ *
+ * Returns: whether one has that name
+ */
+gboolean
+mlattr_weights_contains (MlattrWeights *self, const char *name)
+{
+  g_return_val_if_fail (MLATTR_IS_WEIGHTS (self), FALSE);
+  g_return_val_if_fail (name != NULL, FALSE);
+
+  return g_hash_table_contains (self->by_name, name);
+}
+
+/**
+ * mlattr_weights_get_metadata:
+ * @self: a #MlattrWeights
+ * @key: a key, such as `format`
+ *
+ * Gets one of the strings that a file holds beside its tensors.
+ *
+ * Returns: (nullable): the string, or %NULL if there is none
+ */
+const char *
+mlattr_weights_get_metadata (MlattrWeights *self, const char *key)
+{
+  g_return_val_if_fail (MLATTR_IS_WEIGHTS (self), NULL);
+  g_return_val_if_fail (key != NULL, NULL);
+
+  return g_hash_table_lookup (self->metadata, key);
+}
+
+const char *
+mlattr_weights_get_name (MlattrWeights *self, guint index)
+{
+  return ((MlattrWeight *) self->tensors->pdata[index])->name;
+}
+
+MlattrWeight *
+mlattr_weights_lookup (MlattrWeights *self, const char *name, GError **error)
+{
+  MlattrWeight *weight = g_hash_table_lookup (self->by_name, name);
+
+  if (weight != NULL)
+    return weight;
+
+  g_autofree char *quoted = mlattr_quote (name, -1);
+  return mlattr_fail_null (error, NOT_FOUND, "there is no tensor %s", quoted);
 }
 
 /**
@@ -99,7 +215,7 @@ mlattr_weights_list_names (MlattrWeights *self)
   char **names = g_new0 (char *, self->tensors->len + 1);
 
   for (guint i = 0; i < self->tensors->len; i++)
-    names[i] = g_strdup (((MlattrWeight *) self->tensors->pdata[i])->name);
+    names[i] = g_strdup (mlattr_weights_get_name (self, i));
   return names;
 }
 
@@ -109,8 +225,8 @@ mlattr_weights_list_names (MlattrWeights *self)
  * @name: the name of a tensor
  * @error: return location for a #GError
  *
- * Gets a tensor, with the MLIR element type that it was written from. Only one that was widened is
- * copied.
+ * Gets a tensor, with the MLIR element type that it was written from. Only one that is widened or
+ * packed is copied. A type that mlattr lacks is an error for that tensor alone.
  *
  * Returns: (transfer full): its data
  */
@@ -120,37 +236,15 @@ mlattr_weights_get_view (MlattrWeights *self, const char *name, GError **error)
   g_return_val_if_fail (MLATTR_IS_WEIGHTS (self), NULL);
   g_return_val_if_fail (name != NULL, NULL);
 
-  MlattrWeight *weight = g_hash_table_lookup (self->by_name, name);
+  MlattrWeight *weight = mlattr_weights_lookup (self, name, error);
 
-  if (weight != NULL)
-    return mlattr_view_convert (weight->view, weight->element_type, error);
+  if (weight == NULL)
+    return NULL;
 
-  g_autofree char *quoted = mlattr_quote (name, -1);
-  return mlattr_fail_null (error, NOT_FOUND, "there is no tensor %s", quoted);
-}
-
-guint
-mlattr_weights_get_n_tensors (MlattrWeights *self)
-{
-  return self->tensors->len;
-}
-
-const char *
-mlattr_weights_get_name (MlattrWeights *self, guint index)
-{
-  return ((MlattrWeight *) self->tensors->pdata[index])->name;
-}
-
-gboolean
-mlattr_weights_contains (MlattrWeights *self, const char *name)
-{
-  return g_hash_table_contains (self->by_name, name);
-}
-
-const char *
-mlattr_weights_get_metadata (MlattrWeights *self, const char *key)
-{
-  return g_hash_table_lookup (self->metadata, key);
+  MlattrView *view = mlattr_weight_get_view (weight, error);
+  if (view == NULL)
+    mlattr_blame_tensor (name, error);
+  return view;
 }
 
 MlattrView *
@@ -159,29 +253,33 @@ mlattr_weights_get_view_for (MlattrWeights *self,
                              MlattrShapedType *type,
                              GError **error)
 {
-  MlattrWeight *weight = g_hash_table_lookup (self->by_name, name);
+  MlattrWeight *weight = mlattr_weights_lookup (self, name, error);
 
-  return weight != NULL ? g_object_ref (weight->view) : mlattr_weights_get_view (self, name, error);
+  if (weight == NULL)
+    return NULL;
+  return mlattr_weight_get_view_for (weight, type, error);
 }
 
 static gboolean
 add_global (MlattrBuilder *builder, MlattrWeight *weight, GError **error)
 {
-  gsize rank;
-  const gint64 *shape = mlattr_view_get_shape (weight->view, &rank);
-  g_autoptr (MlattrMemRefType) type =
-      mlattr_memref_type_new (shape, rank, weight->element_type, NULL, NULL, error);
-  g_autoptr (MlattrShapedType) tensor =
-      type != NULL ? mlattr_tensor_of (shape, rank, weight->element_type, error) : NULL;
-  g_autoptr (MlattrDenseElementsAttr) value =
-      tensor != NULL ? mlattr_dense_elements_attr_new_from_view (weight->view, tensor, error)
-                     : NULL;
+  g_autoptr (MlattrView) view = mlattr_weight_get_view (weight, error);
 
-  return (value != NULL
-          && mlattr_builder_add_global (builder, weight->name, type, MLATTR_ELEMENTS_ATTR (value),
-                                        TRUE, error)
-                 != NULL)
-         || mlattr_blame_constant (weight->name, error);
+  if (view == NULL)
+    return FALSE;
+
+  g_autoptr (MlattrMemRefType) type = mlattr_memref_type_new (
+      view->shape, view->rank, mlattr_view_get_element_type (view), NULL, NULL, error);
+  if (type == NULL)
+    return FALSE;
+
+  g_autoptr (MlattrDenseElementsAttr) value =
+      mlattr_dense_elements_attr_new_from_view (view, weight->type, error);
+  if (value == NULL)
+    return FALSE;
+  return mlattr_builder_add_global (builder, weight->name, type, MLATTR_ELEMENTS_ATTR (value), TRUE,
+                                    error)
+         != NULL;
 }
 
 /**
@@ -202,6 +300,9 @@ mlattr_weights_to_module (MlattrWeights *self, GError **error)
 
   for (guint i = 0; i < self->tensors->len; i++)
     if (!add_global (builder, self->tensors->pdata[i], error))
-      return NULL;
+      {
+        mlattr_blame_tensor (mlattr_weights_get_name (self, i), error);
+        return NULL;
+      }
   return g_object_ref (mlattr_builder_get_module (builder));
 }

@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 /**
  * MlattrWeights:
  *
- * The named tensors of a safetensors file.
+ * The named tensors of a checkpoint or a parameter archive.
  */
 #define MLATTR_TYPE_WEIGHTS (mlattr_weights_get_type ())
 MLATTR_AVAILABLE_IN_1_0
@@ -21,6 +21,22 @@ gboolean mlattr_is_safetensors (GBytes *bytes);
 
 MLATTR_AVAILABLE_IN_1_0
 MlattrWeights *mlattr_weights_new_from_safetensors (GBytes *bytes, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrWeights *mlattr_weights_new_from_bytes (GBytes *bytes, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrWeights *
+mlattr_weights_new_from_file (GFile *file, GCancellable *cancellable, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrWeights *mlattr_weights_new_from_mapped_file (const char *filename, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrWeights *mlattr_weights_new_merged (MlattrWeights **parts, gsize n_parts, GError **error);
+
+MLATTR_AVAILABLE_IN_1_0
+guint mlattr_weights_get_n_tensors (MlattrWeights *self);
+MLATTR_AVAILABLE_IN_1_0
+gboolean mlattr_weights_contains (MlattrWeights *self, const char *name);
+MLATTR_AVAILABLE_IN_1_0
+const char *mlattr_weights_get_metadata (MlattrWeights *self, const char *key);
 MLATTR_AVAILABLE_IN_1_0
 char **mlattr_weights_list_names (MlattrWeights *self);
 MLATTR_AVAILABLE_IN_1_0

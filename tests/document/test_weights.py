@@ -11,7 +11,7 @@ CARRIERS = {
     "i1": ("BOOL", "?"), "ui1": ("U8", "u1"), "i4": ("I8", "i1"), "si8": ("I8", "i1"),
     "ui17": ("U32", "u4"), "index": ("I64", "i8"), "f16": ("F16", "f2"), "bf16": ("BF16", "f4"),
     "f8E4M3FN": ("F8_E4M3", "f4"), "f8E5M2": ("F8_E5M2", "f4"), "f8E3M4": ("F32", "f4"),
-    "f8E5M2FNUZ": ("F32", "f4"), "f8E8M0FNU": ("F32", "f4"), "f4E2M1FN": ("F32", "f4"),
+    "f8E5M2FNUZ": ("F32", "f4"), "f8E8M0FNU": ("F32", "f4"), "f4E2M1FN": ("F4", "f4"),
     "tf32": ("F32", "f4"), "complex<f16>": ("C64", "c8"), "complex<f64>": ("U8", "c16"),
     "i128": ("U8", [("i128", "V16")]), "f80": ("U8", [("f80", "V10")]),
     "complex<i8>": ("U8", [("complex<i8>", "V2")]),
@@ -103,7 +103,7 @@ def tensor(start, end, dtype="U8", shape=None):
 @pytest.mark.parametrize("header, words", [
     ({"a": tensor(0, 9)}, "not within"), ({"a": tensor(0, 2)}, "gap"),
     ({"a": tensor(0, 4), "b": tensor(2, 4)}, "overlap"), ({"a": tensor(0, 4, "X")}, "dtype 'X'"),
-    ({"a": tensor(0, 4, "F32", [2])}, "takes 8 bytes"), ({"a": 1}, "shape"),
+    ({"a": tensor(0, 4, "F32", [2])}, "takes 8 bytes"), ({"a": 1}, "offsets"),
     ({"a": tensor(0, 4, shape=[1 << 40, 1 << 40])}, "overflow"),
     (b'{"a":' + b"[" * 50000, "depth"), (b'{"\\udc00\\u0041":1}', "byte 23"), (b'{"a"', "JSON"),
     (b'{"a":%s,"a":%s}' % ((json.dumps(tensor(0, 4)).encode(),) * 2), "duplicate"),

@@ -1,8 +1,9 @@
-"""Writes the binary samples. Needs mlir-opt-16 and -22, and a Python with jax and safetensors."""
+"""Writes the binary samples. Needs mlir-opt-16 and -22, and what requirements.txt lists."""
 
 import os
 import subprocess
 
+import iree.runtime
 import jax
 import numpy as np
 import safetensors.numpy
@@ -36,3 +37,9 @@ with open("affine.vhlo.mlirbc", "wb") as file:
 tensors = {"weight": weight, "twin": np.arange(4, dtype=np.int32), "mask": np.arange(9) % 2 == 0}
 safetensors.numpy.save_file(tensors, "weights.safetensors", {"format": "np"})
 np.save("weight.npy", np.asfortranarray(weight.astype(">f8")))
+
+index = iree.runtime.ParameterIndex()
+iree.runtime.parameter_index_add_numpy_ndarray(index, "weight", weight)
+index.add_buffer("bias", bias)
+index.add_splat("ones", np.float32(1), 24, metadata='PYTORCH:{"dtype": "float32", "shape": [6]}')
+index.create_archive_file("weights.irpa")

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+/* What a file that was given by mistake looks like, to follow "this is"; or NULL. */
+const char *mlattr_name_foreign_format (GBytes *bytes);

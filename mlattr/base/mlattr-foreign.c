@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/base/mlattr-foreign-private.h>
+
+#include <string.h>
+
+#define MAGIC(offset, bytes, what)                                                                 \
+  {                                                                                                \
+    offset, bytes, sizeof bytes - 1, what                                                          \
+  }
+
+static const struct
+{
+  gsize offset;
+  const char *bytes;
+  gsize length;
+  const char *what;
+} formats[] = {
+  MAGIC (0, "\xFF\xFE", "UTF-16 text; save it as UTF-8"),
+  MAGIC (0, "\xFE\xFF", "UTF-16 text; save it as UTF-8"),
+  MAGIC (0, "PK\x03\x04", "a zip archive, such as a PyTorch checkpoint or an .npz"),
+  MAGIC (0, "\x1F\x8B", "compressed with gzip"),
+  MAGIC (0, "\x28\xB5\x2F\xFD", "compressed with zstd"),
+  MAGIC (0, "\x93NUMPY", "a NumPy array"),
+  MAGIC (0, "GGUF", "a GGUF model"),
+  MAGIC (0, "BC\xC0\xDE", "LLVM bitcode"),
+  MAGIC (0, "\x89HDF", "an HDF5 file"),
+  MAGIC (0, "version https://git-lfs", "a Git LFS pointer; fetch the file with git lfs pull"),
+  MAGIC (4, "TFL3", "a TensorFlow Lite model"),
+
+  MAGIC (0, "\x08", "a protocol buffer, such as an ONNX model"),
+};
+
+const char *
+mlattr_name_foreign_format (GBytes *bytes)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (bytes, &size);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (size >= formats[i].offset + formats[i].length
+        && memcmp (data + formats[i].offset, formats[i].bytes, formats[i].length) == 0)
+      return formats[i].what;
+
+  if (size >= 4 && (data[0] == '\0') != (data[1] == '\0') && (data[0] == '\0') == (data[2] == '\0')
+      && (data[1] == '\0') == (data[3] == '\0'))
+    return formats[0].what;
+  return NULL;
+}
