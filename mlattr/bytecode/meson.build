@@ -18,6 +18,8 @@ sources = files(
   'mlattr-encoder.c',
   'mlattr-inventory.c',
   'mlattr-lone-value.c',
+  'mlattr-print-locations.c',
+  'mlattr-print.c',
   'mlattr-properties.c',
   'mlattr-splice.c',
   'mlattr-tables.c',

@@ -156,20 +156,36 @@ decode_location_pair (MlattrDecoder *self, MlattrCursor *cursor, gboolean is_nam
                       : (gpointer) mlattr_call_site_loc_new (first, second, cursor->error));
 }
 
-static gpointer
-decode_file_location (MlattrDecoder *self, MlattrCursor *cursor, gboolean is_range)
+MlattrFileRange
+mlattr_read_file_range (MlattrCursor *cursor, guint64 code)
 {
-  MlattrStringAttr *filename = mlattr_decoder_read (self, cursor, MLATTR_TYPE_STRING_ATTR);
-  guint count = is_range ? mlattr_cursor_read_index (cursor, 5, "range of length") : 2;
+  guint count = code == MLATTR_CODE_FILE_RANGE_LOC
+                    ? mlattr_cursor_read_index (cursor, 5, "range of length")
+                    : 2;
   guint n[4] = { 0 };
 
   for (guint i = 0; i < count; i++)
     n[i] = mlattr_cursor_read_index (cursor, (guint64) G_MAXUINT + 1, "line or column");
+
+  return (MlattrFileRange){
+    .line = n[0],
+    .column = n[1],
+    .end_line = count == 4 ? n[2] : n[0],
+    .end_column = count > 2 ? n[count - 1] : n[1],
+  };
+}
+
+static gpointer
+decode_file_location (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
+{
+  MlattrStringAttr *filename = mlattr_decoder_read (self, cursor, MLATTR_TYPE_STRING_ATTR);
+  MlattrFileRange range = mlattr_read_file_range (cursor, code);
+
   if (!mlattr_cursor_is_ok (cursor))
     return NULL;
   return mlattr_cursor_made (
-      cursor, mlattr_file_line_col_loc_new_range (filename, n[0], n[1], count == 4 ? n[2] : n[0],
-                                                  count > 2 ? n[count - 1] : n[1], cursor->error));
+      cursor, mlattr_file_line_col_loc_new_range (filename, range.line, range.column,
+                                                  range.end_line, range.end_column, cursor->error));
 }
 
 static gpointer
@@ -299,7 +315,7 @@ mlattr_decode_builtin_attribute (MlattrDecoder *self, MlattrCursor *cursor, guin
       return decode_location_pair (self, cursor, code == MLATTR_CODE_NAME_LOC);
     case MLATTR_CODE_FILE_LINE_COL_LOC:
     case MLATTR_CODE_FILE_RANGE_LOC:
-      return decode_file_location (self, cursor, code == MLATTR_CODE_FILE_RANGE_LOC);
+      return decode_file_location (self, cursor, code);
     case MLATTR_CODE_FUSED_LOC:
     case MLATTR_CODE_FUSED_LOC_WITH_METADATA:
       return decode_fused (self, cursor, code == MLATTR_CODE_FUSED_LOC_WITH_METADATA);

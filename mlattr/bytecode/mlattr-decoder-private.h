@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/bytecode/mlattr-container-private.h>
+#include <mlattr/text/mlattr-printer-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
 /* Decodes attributes and types on demand, and keeps them while it lives. For one thread. */
@@ -54,3 +55,6 @@ gpointer mlattr_decode_builtin_attribute (MlattrDecoder *self, MlattrCursor *cur
 /* With @may_defer, a large tensor is a MlattrStoredTensor. */
 gpointer mlattr_decode_dense (MlattrDecoder *self, MlattrCursor *cursor, gboolean may_defer);
 gpointer mlattr_decode_affine_map (MlattrCursor *cursor);
+
+/* The numbers of a file location of either @code. */
+MlattrFileRange mlattr_read_file_range (MlattrCursor *cursor, guint64 code);

@@ -72,7 +72,7 @@ may_be_of_another_release (const MlattrCodec *codec, const MlattrEntry *entry, c
 static gpointer
 decode_binary (MlattrDecoder *self, const MlattrEntry *entry, gboolean is_type, GError **error)
 {
-  const MlattrCodec *codec = mlattr_codec_find (self->container, entry);
+  const MlattrCodec *codec = mlattr_codec_find (self->container, entry->dialect);
   if (codec == NULL)
     return NULL;
 

@@ -2,12 +2,10 @@
 
 #include <mlattr/bytecode/mlattr-tree-reader-private.h>
 
-#include <mlattr/bytecode/mlattr-decoder-private.h>
+#include <mlattr/bytecode/dialects/mlattr-codec-private.h>
 #include <mlattr/bytecode/mlattr-properties-private.h>
 #include <mlattr/ir/mlattr-tree-private.h>
 #include <mlattr/values/mlattr-opaque-private.h>
-
-#define USE_GENERIC_TEXT "; mlir-opt --mlir-print-op-generic gives text that mlattr can convert"
 
 /* The regions of one operation. Numbers are positions in the reader's `values`. */
 typedef struct
@@ -77,16 +75,16 @@ read_properties (Reader *self, MlattrOperation *operation, const MlattrDialect *
 
       operation->properties =
           (MlattrAttribute *) mlattr_opaque_attr_new_encoded (name, bytes, NULL);
-      operation->obstacle = "bytecode does not name its properties" USE_GENERIC_TEXT;
+      operation->obstacle = MLATTR_UNNAMED_PROPERTIES;
     }
   else
     {
       operation->properties =
           mlattr_decode_properties (&self->decoder, &self->walker.cursor, &properties);
       if (!properties.is_certain)
-        operation->obstacle =
-            "the names of its properties depend on the release that wrote it" USE_GENERIC_TEXT;
+        operation->obstacle = MLATTR_UNCERTAIN_PROPERTIES;
     }
+  operation->has_unread_properties = operation->obstacle != NULL;
 }
 
 static void
@@ -127,6 +125,25 @@ read_links (Reader *self, MlattrOperation *operation)
     }
 }
 
+/* The dialects that have a codec note their version, but no reader acts on it. */
+gboolean
+mlattr_has_unknown_version (const MlattrContainer *container, guint operation_name)
+{
+  guint dialect = mlattr_container_get_operation_name (container, operation_name)->dialect;
+
+  return mlattr_container_get_dialect (container, dialect)->has_version
+         && mlattr_codec_find (container, dialect) == NULL;
+}
+
+static const char *
+find_dialect_obstacle (const MlattrContainer *container, guint name, const MlattrDialect *dialect)
+{
+  if (dialect->flavor == MLATTR_FLAVOR_VHLO)
+    return "a tree has builtin attributes and types in place of VHLO's own; print the document "
+           "instead";
+  return mlattr_has_unknown_version (container, name) ? MLATTR_DIALECT_VERSION : NULL;
+}
+
 static void
 read_operation (Reader *self)
 {
@@ -152,11 +169,8 @@ read_operation (Reader *self)
                   get_entry (self, record->dictionary.index, MLATTR_TYPE_DICTIONARY_ATTR));
   if (record->properties.at.start != NULL)
     read_properties (self, operation, dialect);
-  if (dialect->flavor == MLATTR_FLAVOR_VHLO)
-    operation->obstacle =
-        "its attributes and types are VHLO's own, which mlattr reads as builtin ones";
-  else if (dialect->has_version)
-    operation->obstacle = "its dialect has a version that only this file can hold";
+  if (operation->obstacle == NULL)
+    operation->obstacle = find_dialect_obstacle (container, record->name, dialect);
   read_links (self, operation);
 
   if (record->n_regions == 0)
@@ -218,8 +232,8 @@ begin_block (Reader *self)
     }
 }
 
-static gboolean
-has_foreign_resources (const MlattrContainer *container)
+gboolean
+mlattr_has_foreign_resources (const MlattrContainer *container)
 {
   for (guint i = 0; i < container->resources->len; i++)
     if (i < container->n_external_resources
@@ -269,7 +283,7 @@ mlattr_read_operations (const MlattrContainer *container, GError **error)
     return NULL;
 
   MlattrOperation *root = top_block->operations->pdata[0];
-  if (has_foreign_resources (container))
+  if (root->obstacle == NULL && mlattr_has_foreign_resources (container))
     root->obstacle = MLATTR_FOREIGN_RESOURCES;
   return g_object_ref (root);
 }

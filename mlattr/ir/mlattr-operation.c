@@ -62,11 +62,17 @@ mlattr_operation_init (MlattrOperation *self)
   self->location = g_object_ref (mlattr_location_peek_unknown ());
 }
 
+gboolean
+mlattr_check_operation_name (MlattrStringAttr *name, GError **error)
+{
+  return mlattr_check_plain_strings (&name, 1, FALSE, error)
+         && mlattr_string_attr_get_value (name, error) != NULL;
+}
+
 MlattrOperation *
 mlattr_operation_new_empty (MlattrStringAttr *name, GError **error)
 {
-  if (!mlattr_check_plain_strings (&name, 1, FALSE, error)
-      || mlattr_string_attr_get_value (name, error) == NULL)
+  if (!mlattr_check_operation_name (name, error))
     return NULL;
 
   MlattrOperation *self = g_object_new (MLATTR_TYPE_OPERATION, NULL);
@@ -247,6 +253,43 @@ mlattr_operation_get_location (MlattrOperation *self)
   return self->location;
 }
 
+MlattrDictionaryAttr *
+mlattr_merge_attributes (MlattrAttribute *any_properties,
+                         MlattrDictionaryAttr *attributes,
+                         GError **error)
+{
+  MlattrDictionaryAttr *properties =
+      MLATTR_IS_DICTIONARY_ATTR (any_properties) ? MLATTR_DICTIONARY_ATTR (any_properties) : NULL;
+  gsize n, m;
+
+  if (properties == NULL && attributes == NULL)
+    return mlattr_dictionary_attr_new (NULL, 0, NULL, 0, error);
+  if (properties == NULL || attributes == NULL)
+    return g_object_ref (properties != NULL ? properties : attributes);
+
+  MlattrStringAttr **first_names = mlattr_dictionary_attr_get_names (properties, &n),
+                   **second_names = mlattr_dictionary_attr_get_names (attributes, &m);
+  MlattrAttribute **first_values = mlattr_dictionary_attr_get_values (properties, &n),
+                  **second_values = mlattr_dictionary_attr_get_values (attributes, &m);
+  g_autofree gpointer *names = mlattr_join_parts (first_names, n, second_names, m);
+  g_autofree gpointer *values = mlattr_join_parts (first_values, n, second_values, m);
+  return mlattr_dictionary_attr_new ((MlattrStringAttr **) names, n + m,
+                                     (MlattrAttribute **) values, n + m, error);
+}
+
+MlattrAttribute *
+mlattr_find_attribute (MlattrAttribute *properties,
+                       MlattrDictionaryAttr *attributes,
+                       const char *name)
+{
+  MlattrAttribute *found =
+      attributes != NULL ? mlattr_dictionary_attr_lookup (attributes, name) : NULL;
+
+  if (found == NULL && MLATTR_IS_DICTIONARY_ATTR (properties))
+    found = mlattr_dictionary_attr_lookup (MLATTR_DICTIONARY_ATTR (properties), name);
+  return found;
+}
+
 /**
  * mlattr_operation_get_attributes:
  * @self: a #MlattrOperation
@@ -254,31 +297,22 @@ mlattr_operation_get_location (MlattrOperation *self)
  *
  * Gets all attributes that can be read: the properties, if they are a dictionary, and the others.
  *
- * Returns: (transfer full): the attributes, or %NULL if a name is among both
+ * Returns: (transfer full): the attributes; or %NULL if a name is among both, or if the operation
+ *   comes from bytecode and mlattr has no layout for its properties
  */
 MlattrDictionaryAttr *
 mlattr_operation_get_attributes (MlattrOperation *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
-  MlattrDictionaryAttr *properties = MLATTR_IS_DICTIONARY_ATTR (self->properties)
-                                         ? MLATTR_DICTIONARY_ATTR (self->properties)
-                                         : NULL;
-  gsize n, m;
-
-  if (properties == NULL && self->attributes == NULL)
-    return mlattr_dictionary_attr_new (NULL, 0, NULL, 0, error);
-  if (properties == NULL || self->attributes == NULL)
-    return g_object_ref (properties != NULL ? properties : self->attributes);
-
-  MlattrStringAttr **first_names = mlattr_dictionary_attr_get_names (properties, &n),
-                   **second_names = mlattr_dictionary_attr_get_names (self->attributes, &m);
-  MlattrAttribute **first_values = mlattr_dictionary_attr_get_values (properties, &n),
-                  **second_values = mlattr_dictionary_attr_get_values (self->attributes, &m);
-  g_autofree gpointer *names = mlattr_join_parts (first_names, n, second_names, m);
-  g_autofree gpointer *values = mlattr_join_parts (first_values, n, second_values, m);
-  return mlattr_dictionary_attr_new ((MlattrStringAttr **) names, n + m,
-                                     (MlattrAttribute **) values, n + m, error);
+  if (self->has_unread_properties)
+    {
+      (void) mlattr_fail (error, UNSUPPORTED, "its attributes cannot all be read: %s",
+                          self->obstacle);
+      mlattr_operation_blame (self, error);
+      return NULL;
+    }
+  return mlattr_merge_attributes (self->properties, self->attributes, error);
 }
 
 /**
@@ -296,12 +330,7 @@ mlattr_operation_get_attribute (MlattrOperation *self, const char *name)
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
   g_return_val_if_fail (name != NULL, NULL);
 
-  MlattrAttribute *found =
-      self->attributes != NULL ? mlattr_dictionary_attr_lookup (self->attributes, name) : NULL;
-
-  if (found == NULL && MLATTR_IS_DICTIONARY_ATTR (self->properties))
-    found = mlattr_dictionary_attr_lookup (MLATTR_DICTIONARY_ATTR (self->properties), name);
-  return found;
+  return mlattr_find_attribute (self->properties, self->attributes, name);
 }
 
 /**

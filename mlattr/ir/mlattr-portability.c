@@ -6,13 +6,12 @@
 #include <mlattr/values/mlattr-immutable-private.h>
 
 #define SMALL_SIZE 256
-#define ENCODED "it uses an attribute or type in its dialect's private binary encoding"
 
 static const char *
 find_obstacle (MlattrOperation *operation, GHashTable *open_regions)
 {
   if (mlattr_operation_is_opaque (operation))
-    return operation->obstacle != NULL ? operation->obstacle : ENCODED;
+    return operation->obstacle != NULL ? operation->obstacle : MLATTR_ENCODED_VALUES;
 
   for (guint i = 0; i < mlattr_list_length (operation->operands); i++)
     {
@@ -39,7 +38,7 @@ find_block_obstacle (MlattrBlock *block)
 
       if (mlattr_fields (argument->type)->is_encoded
           || mlattr_fields (mlattr_ssa_value_get_location (argument))->is_encoded)
-        return ENCODED;
+        return MLATTR_ENCODED_VALUES;
     }
   return NULL;
 }
@@ -70,17 +69,24 @@ mlattr_operation_check_portable (MlattrOperation *root, GError **error)
          || mlattr_operation_blame (iter.operation, error);
 }
 
-typedef struct
+void
+mlattr_resource_list_init (MlattrResourceList *self)
 {
-  GHashTable *seen;
-  GHashTable *by_key;
-  GPtrArray *resources;
-  gpointer culprit;
-  const char *complaint;
-} Collector;
+  *self = (MlattrResourceList){
+    .resources = g_ptr_array_new (),
+    .by_key = g_hash_table_new (mlattr_hash, mlattr_equal),
+  };
+}
+
+void
+mlattr_resource_list_clear (MlattrResourceList *self)
+{
+  g_clear_pointer (&self->resources, g_ptr_array_unref);
+  g_clear_pointer (&self->by_key, g_hash_table_unref);
+}
 
 static void
-refuse (Collector *self, gpointer culprit, const char *complaint)
+refuse (MlattrResourceList *self, gpointer culprit, const char *complaint)
 {
   self->culprit = culprit;
   self->complaint = complaint;
@@ -98,6 +104,53 @@ refers_to_file (GBytes *body)
              || memmem (text, size, "distinct[", strlen ("distinct[")) != NULL);
 }
 
+/* Two slices of one place in a file are equal without a look at their data. */
+static gboolean
+is_same_data (GBytes *a, GBytes *b)
+{
+  if (a == NULL || b == NULL)
+    return a == b;
+  if (g_bytes_get_data (a, NULL) == g_bytes_get_data (b, NULL))
+    return g_bytes_get_size (a) == g_bytes_get_size (b);
+  return g_bytes_equal (a, b);
+}
+
+void
+mlattr_resource_list_add (MlattrResourceList *self, gpointer value)
+{
+  const MlattrFields *fields = mlattr_fields (value);
+
+  if ((mlattr_kind (value) == MLATTR_KIND_OPAQUE_ATTR
+       || mlattr_kind (value) == MLATTR_KIND_OPAQUE_TYPE)
+      && refers_to_file (fields->bytes))
+    refuse (self, value, "holds a resource or a distinct attribute, which would lose its identity");
+  if (mlattr_kind (value) != MLATTR_KIND_DENSE_RESOURCE_ELEMENTS_ATTR)
+    return;
+
+  MlattrStringAttr *key = mlattr_dense_resource_elements_attr_get_key (value);
+  gpointer first = g_hash_table_lookup (self->by_key, key);
+
+  if (first == NULL)
+    {
+      g_hash_table_insert (self->by_key, key, value);
+      g_ptr_array_add (self->resources, value);
+    }
+  else if (!is_same_data (mlattr_fields (first)->bytes, fields->bytes))
+    refuse (self, key, "is the key of two resources with different data");
+}
+
+gboolean
+mlattr_resource_list_check (MlattrResourceList *self, GError **error)
+{
+  return self->culprit == NULL || mlattr_refuse (self->culprit, self->complaint, error);
+}
+
+typedef struct
+{
+  GHashTable *seen;
+  MlattrResourceList *list;
+} Collector;
+
 static void
 collect (gpointer value, gpointer data)
 {
@@ -113,37 +166,16 @@ collect (gpointer value, gpointer data)
   for (gsize i = 0; i < fields->n_parts; i++)
     if (fields->parts[i] != NULL)
       collect (fields->parts[i], self);
-  if ((mlattr_kind (value) == MLATTR_KIND_OPAQUE_ATTR
-       || mlattr_kind (value) == MLATTR_KIND_OPAQUE_TYPE)
-      && refers_to_file (fields->bytes))
-    refuse (self, value, "holds a resource or a distinct attribute, which would lose its identity");
-  if (mlattr_kind (value) != MLATTR_KIND_DENSE_RESOURCE_ELEMENTS_ATTR)
-    return;
-
-  MlattrStringAttr *key = mlattr_dense_resource_elements_attr_get_key (value);
-  gpointer first = g_hash_table_lookup (self->by_key, key);
-  GBytes *known = first != NULL ? mlattr_fields (first)->bytes : NULL;
-
-  if (first == NULL)
-    {
-      g_hash_table_insert (self->by_key, key, value);
-      g_ptr_array_add (self->resources, value);
-    }
-  else if (known != fields->bytes
-           && (known == NULL || fields->bytes == NULL || !g_bytes_equal (known, fields->bytes)))
-    refuse (self, key, "is the key of two resources with different data");
+  mlattr_resource_list_add (self->list, value);
 }
 
 GPtrArray *
 mlattr_operation_list_resources (MlattrOperation *root, GError **error)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) by_key = g_hash_table_new (mlattr_hash, mlattr_equal);
-  g_autoptr (GPtrArray) resources = g_ptr_array_new ();
-  Collector collector = { seen, by_key, resources };
+  g_auto (MlattrResourceList) list;
 
-  mlattr_operation_foreach_value (root, collect, &collector);
-  return collector.culprit == NULL || mlattr_refuse (collector.culprit, collector.complaint, error)
-             ? g_steal_pointer (&resources)
-             : NULL;
+  mlattr_resource_list_init (&list);
+  mlattr_operation_foreach_value (root, collect, &(Collector){ .seen = seen, .list = &list });
+  return mlattr_resource_list_check (&list, error) ? g_steal_pointer (&list.resources) : NULL;
 }

@@ -23,6 +23,7 @@ struct _MlattrOperation
   MlattrBlock *block;
 
   const char *obstacle; /* why it cannot be written out faithfully, if so */
+  gboolean has_unread_properties;
   gboolean is_frozen;
 };
 
@@ -69,13 +70,26 @@ gpointer mlattr_list_get_all (GPtrArray *list, gsize *length);
 /* Unrefs @list once the caller's stack has unwound, so that freeing a deep tree does not recurse. */
 void mlattr_list_release (GPtrArray *list);
 
+#define MLATTR_ENCODED_VALUES                                                                      \
+  "it uses an attribute or type in its dialect's private binary encoding"
 #define MLATTR_FOREIGN_RESOURCES "its file holds resources of a dialect or tool other than builtin"
 
 /* The operation around a block, which may be NULL. */
 MlattrOperation *mlattr_block_get_parent (MlattrBlock *self);
 
 gboolean mlattr_check_not_frozen (gboolean is_frozen, GError **error);
+gboolean mlattr_check_operation_name (MlattrStringAttr *name, GError **error);
 MlattrLocation *mlattr_location_peek_unknown (void);
+
+/* One dictionary of both, either of which may be NULL. Fails if they share a name. */
+MlattrDictionaryAttr *mlattr_merge_attributes (MlattrAttribute *properties,
+                                               MlattrDictionaryAttr *attributes,
+                                               GError **error);
+
+/* Looks among both, and returns NULL if neither has @name. */
+MlattrAttribute *mlattr_find_attribute (MlattrAttribute *properties,
+                                        MlattrDictionaryAttr *attributes,
+                                        const char *name);
 
 /* For readers, which check what they need themselves. Arguments are borrowed. */
 MlattrOperation *mlattr_operation_new_empty (MlattrStringAttr *name, GError **error);
@@ -133,6 +147,23 @@ gboolean mlattr_operation_check_portable (MlattrOperation *root, GError **error)
 
 /* Calls @func for each attribute, location and type that the tree holds directly. */
 void mlattr_operation_foreach_value (MlattrOperation *self, GFunc func, gpointer user_data);
+
+/* Gathers the resources of a file that is to be written, one for each key. */
+typedef struct
+{
+  GPtrArray *resources; /* not owned */
+  GHashTable *by_key;
+  gpointer culprit; /* why the file cannot be written, if so */
+  const char *complaint;
+} MlattrResourceList;
+
+void mlattr_resource_list_init (MlattrResourceList *self);
+void mlattr_resource_list_clear (MlattrResourceList *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrResourceList, mlattr_resource_list_clear)
+
+/* Takes note of any value, but not of its parts. */
+void mlattr_resource_list_add (MlattrResourceList *self, gpointer value);
+gboolean mlattr_resource_list_check (MlattrResourceList *self, GError **error);
 
 /* The resources that the tree uses, one for each key. Fails if a key has two blobs. */
 GPtrArray *mlattr_operation_list_resources (MlattrOperation *root, GError **error);

@@ -22,6 +22,8 @@ sources = files(
   'mlattr-print-location.c',
   'mlattr-print-names.c',
   'mlattr-print-operation.c',
+  'mlattr-print-survey.c',
+  'mlattr-print-tree.c',
   'mlattr-printer.c',
   'mlattr-resources.c',
   'mlattr-scanner.c',

@@ -3,6 +3,7 @@
 #include <mlattr/text/mlattr-print-operation-private.h>
 
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
+#include <mlattr/values/mlattr-opaque-private.h>
 
 /* Locations, maps and sets get aliases as in MLIR. So does any large value that is used again and
  * again, which keeps the text in proportion to the bytecode that it came from. */
@@ -12,12 +13,61 @@
 /* An alias makes the users of a tensor one constant, so a few twins are written out. */
 #define MAX_TWINS 8
 
+/* A value, or else a location that the listing prints itself. */
 typedef struct
 {
-  MlattrOperationPrinter *printer;
-  GHashTable *uses;  /* value → how often */
-  GPtrArray *values; /* each after its parts */
-} Census;
+  gpointer value;
+  const char *text; /* what the printer writes for the value, once that is settled */
+  guint handle;
+  guint location; /* the number of its alias, if it is one */
+  guint n_uses;
+} Item;
+
+struct _MlattrAliases
+{
+  GArray *items;         /* each after its parts */
+  GHashTable *positions; /* value → that of its item, plus one */
+  guint n_locations;
+  GStringChunk *texts;
+  MlattrResourceList resources;
+};
+
+MlattrAliases *
+mlattr_aliases_new (gboolean shares_values)
+{
+  MlattrAliases *self = g_new0 (MlattrAliases, 1);
+
+  self->items = g_array_new (FALSE, FALSE, sizeof (Item));
+  self->positions =
+      shares_values ? g_hash_table_new (NULL, NULL) : g_hash_table_new (mlattr_hash, mlattr_equal);
+  self->texts = g_string_chunk_new (4096);
+  mlattr_resource_list_init (&self->resources);
+  return self;
+}
+
+void
+mlattr_aliases_free (MlattrAliases *self)
+{
+  g_array_unref (self->items);
+  g_hash_table_unref (self->positions);
+  g_string_chunk_free (self->texts);
+  mlattr_resource_list_clear (&self->resources);
+  g_free (self);
+}
+
+MlattrResourceList *
+mlattr_aliases_get_resources (MlattrAliases *self)
+{
+  return &self->resources;
+}
+
+static Item *
+find_item (MlattrAliases *self, gpointer value)
+{
+  guint position = GPOINTER_TO_UINT (g_hash_table_lookup (self->positions, value));
+
+  return position > 0 ? &g_array_index (self->items, Item, position - 1) : NULL;
+}
 
 /* Whether the printer would ask for an alias of the part. */
 static gboolean
@@ -32,44 +82,67 @@ is_printed_whole (gpointer value, gsize index)
   return !MLATTR_IS_STRING_ATTR (part) || MLATTR_IS_ARRAY_ATTR (value);
 }
 
-static void
-count (gpointer value, gpointer data)
+void
+mlattr_aliases_add_value (MlattrAliases *self, gpointer value)
 {
-  Census *self = data;
-  guint n_before = GPOINTER_TO_UINT (g_hash_table_lookup (self->uses, value));
+  Item *known = find_item (self, value);
 
-  g_hash_table_insert (self->uses, value, GUINT_TO_POINTER (MIN (n_before, MAX_TWINS) + 1));
-  if (n_before > 0)
-    return;
-
-  for (gsize i = 0; i < mlattr_fields (value)->n_parts; i++)
-    if (is_printed_whole (value, i))
-      count (mlattr_part (value, i), self);
-  g_ptr_array_add (self->values, value);
-}
-
-static void
-count_held (gpointer value, gpointer data)
-{
-  Census *self = data;
-  gsize n_entries;
-
-  if (!MLATTR_IS_DICTIONARY_ATTR (value))
+  if (known != NULL)
     {
-      self->printer->has_locations |= MLATTR_IS_LOCATION (value) && !MLATTR_IS_UNKNOWN_LOC (value);
-      count (value, self);
+      known->n_uses = MIN (known->n_uses, MAX_TWINS) + 1;
       return;
     }
 
-  /* An operation's own dictionary cannot be an alias. */
-  MlattrAttribute **entries = mlattr_dictionary_attr_get_values (value, &n_entries);
-  for (gsize i = 0; i < n_entries; i++)
-    count (entries[i], self);
+  for (gsize i = 0; i < mlattr_fields (value)->n_parts; i++)
+    if (is_printed_whole (value, i))
+      mlattr_aliases_add_value (self, mlattr_part (value, i));
+
+  Item item = { .value = value, .n_uses = 1 };
+  if (MLATTR_IS_LOCATION (value) && !MLATTR_IS_UNKNOWN_LOC (value))
+    item.location = ++self->n_locations;
+
+  g_array_append_val (self->items, item);
+  g_hash_table_insert (self->positions, value, GUINT_TO_POINTER (self->items->len));
+  mlattr_resource_list_add (&self->resources, value);
+}
+
+guint
+mlattr_aliases_add_location (MlattrAliases *self, MlattrLocation *location)
+{
+  const Item *item = find_item (self, location);
+
+  if (item != NULL)
+    return item->location;
+
+  mlattr_aliases_add_value (self, location);
+  return g_array_index (self->items, Item, self->items->len - 1).location;
+}
+
+guint
+mlattr_aliases_add_own_location (MlattrAliases *self, guint handle)
+{
+  Item item = { .handle = handle, .location = ++self->n_locations };
+
+  g_array_append_val (self->items, item);
+  return item.location;
+}
+
+void
+mlattr_print_location_alias (MlattrPrinter *printer, guint number)
+{
+  if (number == 0)
+    {
+      mlattr_print_text (printer, "unknown");
+      return;
+    }
+
+  mlattr_print_text (printer, "#loc");
+  if (number > 1)
+    mlattr_sink_write_unsigned (printer->sink, number - 1);
 }
 
 typedef enum
 {
-  ALIAS_LOCATION,
   ALIAS_MAP,
   ALIAS_SET,
   ALIAS_TYPE,
@@ -77,18 +150,25 @@ typedef enum
   ALIAS_NONE,
 } AliasKind;
 
+/* VHLO's tensors are templates around a builtin one. */
+static gboolean
+is_tensor (gpointer value)
+{
+  if (mlattr_kind (value) == MLATTR_KIND_OPAQUE_ATTR && mlattr_fields (value)->n_numbers == 1)
+    value = mlattr_part (value, MLATTR_FIRST_TEMPLATE_PART);
+  return MLATTR_IS_ELEMENTS_ATTR (value);
+}
+
 static AliasKind
 choose_alias (gpointer value, guint n_uses)
 {
-  if (MLATTR_IS_LOCATION (value))
-    return MLATTR_IS_UNKNOWN_LOC (value) ? ALIAS_NONE : ALIAS_LOCATION;
-  if (MLATTR_IS_AFFINE_MAP_ATTR (value))
+  if (mlattr_kind (value) == MLATTR_KIND_AFFINE_MAP_ATTR)
     return ALIAS_MAP;
-  if (MLATTR_IS_INTEGER_SET_ATTR (value))
+  if (mlattr_kind (value) == MLATTR_KIND_INTEGER_SET_ATTR)
     return ALIAS_SET;
   if (MLATTR_IMMUTABLE (value)->expanded_size < LARGE_SIZE
       || MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (value)
-      || n_uses <= (MLATTR_IS_ELEMENTS_ATTR (value) ? MAX_TWINS : 1))
+      || n_uses <= (is_tensor (value) ? MAX_TWINS : 1))
     return ALIAS_NONE;
   return MLATTR_IS_TYPE (value) ? ALIAS_TYPE : ALIAS_ATTRIBUTE;
 }
@@ -96,38 +176,91 @@ choose_alias (gpointer value, guint n_uses)
 static gboolean
 substitute (MlattrPrinter *printer, gpointer value)
 {
-  const char *name = g_hash_table_lookup (((MlattrOperationPrinter *) printer)->aliases, value);
+  const Item *item = find_item (((MlattrOperationPrinter *) printer)->aliases, value);
 
-  if (name != NULL)
-    mlattr_print_text (printer, name);
-  return name != NULL;
+  if (item == NULL || (item->text == NULL && item->location == 0))
+    return FALSE;
+
+  if (item->text != NULL)
+    mlattr_print_text (printer, item->text);
+  else
+    mlattr_print_location_alias (printer, item->location);
+  return TRUE;
+}
+
+static void
+define_location (MlattrOperationPrinter *self, const Item *item)
+{
+  mlattr_print_location_alias (&self->printer, item->location);
+  mlattr_print_text (&self->printer, " = loc(");
+  if (item->value != NULL)
+    mlattr_print_bare_location (&self->printer, item->value);
+  else
+    self->listing->klass->print_location (self->listing, &self->printer, item->handle);
+  mlattr_print_text (&self->printer, ")\n");
+}
+
+static void
+define_value (MlattrOperationPrinter *self, Item *item, AliasKind kind, guint number)
+{
+  static const char *const stems[] = { "#map", "#set", "!type", "#attr" };
+  char name[32];
+
+  g_snprintf (name, sizeof name, "%s%.0u", stems[kind], number);
+  mlattr_print_text (&self->printer, name);
+  mlattr_print_text (&self->printer, " = ");
+  mlattr_print_definition (&self->printer, item->value);
+  mlattr_print_text (&self->printer, "\n");
+  item->text = g_string_chunk_insert (self->aliases->texts, name);
+}
+
+/* Most of a program's text is the same few types and flags, which are quicker to copy than to
+ * print. A type is counted where a value is defined, so even one use there means several. */
+static gboolean
+is_worth_remembering (const Item *item)
+{
+  if (MLATTR_IMMUTABLE (item->value)->expanded_size >= LARGE_SIZE)
+    return FALSE;
+  if (mlattr_kind (item->value) == MLATTR_KIND_OPAQUE_ATTR)
+    return item->n_uses > 1;
+  return MLATTR_IS_TYPE (item->value);
+}
+
+static void
+remember_text (MlattrOperationPrinter *self, Item *item)
+{
+  MlattrSink *file = self->printer.sink;
+  g_auto (MlattrSink) sink = { 0 };
+
+  self->printer.sink = &sink;
+  mlattr_print_definition (&self->printer, item->value);
+  self->printer.sink = file;
+
+  if (!mlattr_sink_has_failed (&sink))
+    item->text =
+        g_string_chunk_insert_len (self->aliases->texts, (const char *) sink.buffer, sink.length);
 }
 
 void
-mlattr_print_aliases (MlattrOperationPrinter *self, MlattrOperation *root)
+mlattr_print_aliases (MlattrOperationPrinter *self)
 {
-  static const char *const stems[] = { "#loc", "#map", "#set", "!type", "#attr" };
-  g_autoptr (GHashTable) uses = g_hash_table_new (mlattr_hash, mlattr_equal);
-  g_autoptr (GPtrArray) values = g_ptr_array_new ();
   guint counts[ALIAS_NONE] = { 0 };
 
-  mlattr_operation_foreach_value (root, count_held, &(Census){ self, uses, values });
   self->printer.substitute = substitute;
-
-  for (guint i = 0; i < values->len; i++)
+  for (guint i = 0; i < self->aliases->items->len && !mlattr_printer_is_done (&self->printer); i++)
     {
-      gpointer value = values->pdata[i];
-      AliasKind kind = choose_alias (value, GPOINTER_TO_UINT (g_hash_table_lookup (uses, value)));
-      char name[32];
+      Item *item = &g_array_index (self->aliases->items, Item, i);
 
-      if (kind == ALIAS_NONE)
-        continue;
+      if (item->location != 0)
+        {
+          define_location (self, item);
+          continue;
+        }
 
-      g_snprintf (name, sizeof name, "%s%.0u", stems[kind], counts[kind]++);
-      mlattr_print_text (&self->printer, name);
-      mlattr_print_text (&self->printer, " = ");
-      mlattr_print_definition (&self->printer, value);
-      mlattr_print_text (&self->printer, "\n");
-      g_hash_table_insert (self->aliases, value, g_string_chunk_insert (self->text, name));
+      AliasKind kind = choose_alias (item->value, item->n_uses);
+      if (kind != ALIAS_NONE)
+        define_value (self, item, kind, counts[kind]++);
+      else if (is_worth_remembering (item))
+        remember_text (self, item);
     }
 }

@@ -20,17 +20,29 @@ typedef struct
 {
   MlattrOperationPrinter *file;
   MlattrPrinter *printer;
-  MlattrOperation *operation;
+  const MlattrSurroundings *surroundings;
   MlattrDictionaryAttr *attributes; /* with the properties */
+  const guint *operands;
   guint n_operands;
   gpointer result_type; /* NULL if there is no result */
-  gboolean is_in_function;
 } Form;
 
 static gpointer
 get (const Form *form, const char *name)
 {
   return mlattr_dictionary_attr_lookup (form->attributes, name);
+}
+
+static gpointer
+get_operand_type (const Form *form, guint index)
+{
+  return mlattr_get_surveyed_value (form->file, form->operands[index])->type;
+}
+
+static void
+print_operands (const Form *form, guint first, guint count)
+{
+  mlattr_print_uses (form->file, form->operands + first, count);
 }
 
 static void
@@ -57,7 +69,7 @@ static gboolean
 are_indices (const Form *form, guint first)
 {
   for (guint i = first; i < form->n_operands; i++)
-    if (!MLATTR_IS_INDEX_TYPE (MLATTR_SSA_VALUE (form->operation->operands->pdata[i])->type))
+    if (!MLATTR_IS_INDEX_TYPE (get_operand_type (form, i)))
       return FALSE;
   return TRUE;
 }
@@ -124,23 +136,17 @@ print_symbol (const Form *form)
   mlattr_print_key (form->printer, get (form, "sym_name"));
 }
 
-static GPtrArray *
-get_blocks (const Form *form)
-{
-  return MLATTR_REGION (form->operation->regions->pdata[0])->blocks;
-}
-
 static gboolean
 print_module (const Form *form)
 {
-  GPtrArray *blocks = get_blocks (form);
+  const MlattrSurveyedRegion *body = form->surroundings->body;
   gpointer name = get (form, "sym_name");
 
-  if (form->n_operands > 0 || mlattr_list_length (blocks) != 1
-      || MLATTR_BLOCK (blocks->pdata[0])->arguments != NULL || (name != NULL && !is_symbol (name)))
+  if (form->n_operands > 0 || body->n_blocks != 1 || body->n_entry_arguments > 0
+      || (name != NULL && !is_symbol (name)))
     return FALSE;
 
-  write_text (form, form->is_in_function ? "builtin.module" : "module");
+  write_text (form, form->surroundings->is_in_function ? "builtin.module" : "module");
   if (name != NULL)
     print_symbol (form);
   print_rest (form, " attributes {", NAMES ("sym_name"));
@@ -166,22 +172,23 @@ fits_signature (gpointer dictionaries, gsize n_types)
 }
 
 static gboolean
-fits_entry (MlattrBlock *entry, MlattrType **inputs, gsize n_inputs)
+fits_entry (const Form *form, const MlattrSurveyedRegion *body, MlattrType **inputs, gsize n_inputs)
 {
-  gboolean fits = entry->operations != NULL && mlattr_list_length (entry->arguments) == n_inputs;
+  gboolean fits = body->entry_has_operations && body->n_entry_arguments == n_inputs;
 
   for (gsize i = 0; fits && i < n_inputs; i++)
-    fits = mlattr_equal (MLATTR_SSA_VALUE (entry->arguments->pdata[i])->type, inputs[i]);
+    fits = mlattr_equal (mlattr_get_surveyed_value (form->file, body->first_value + i)->type,
+                         inputs[i]);
   return fits;
 }
 
-/* @entry names the parameters, if it is given. */
+/* @body names the parameters, if it is given. */
 static void
 print_parameters (const Form *form,
                   MlattrType **types,
                   gsize n_types,
                   gpointer dictionaries,
-                  MlattrBlock *entry)
+                  const MlattrSurveyedRegion *body)
 {
   write_text (form, "(");
   for (gsize i = 0; i < n_types; i++)
@@ -189,17 +196,17 @@ print_parameters (const Form *form,
       gpointer dictionary = dictionaries != NULL ? mlattr_part (dictionaries, i) : NULL;
 
       write_text (form, i > 0 ? ", " : "");
-      if (entry != NULL)
-        mlattr_print_uses (form->file, entry->arguments, i, 1);
-      print_after (form, entry != NULL ? ": " : "", types[i]);
+      if (body != NULL)
+        mlattr_print_use (form->file, body->first_value + i);
+      print_after (form, body != NULL ? ": " : "", types[i]);
       if (dictionary != NULL && mlattr_dictionary_attr_get_n_entries (dictionary) > 0)
         {
           write_text (form, " ");
           mlattr_print_definition (form->printer, dictionary);
         }
-      if (entry != NULL)
-        mlattr_print_trailing_location (form->file,
-                                        mlattr_ssa_value_get_location (entry->arguments->pdata[i]));
+      if (body != NULL)
+        mlattr_print_trailing_location (
+            form->file, mlattr_get_surveyed_value (form->file, body->first_value + i)->location);
     }
   write_text (form, ")");
 }
@@ -210,7 +217,8 @@ print_function (const Form *form)
   gpointer type = get_held_type (form, "function_type"), visibility = get (form, "sym_visibility");
   const char *keyword =
       is_symbol (visibility) ? mlattr_string_attr_get_value (visibility, NULL) : NULL;
-  MlattrBlock *entry = get_blocks (form) != NULL ? get_blocks (form)->pdata[0] : NULL;
+  const MlattrSurveyedRegion *body =
+      form->surroundings->body->n_blocks > 0 ? form->surroundings->body : NULL;
   gsize n_inputs, n_results;
 
   if (form->n_operands > 0 || !MLATTR_IS_FUNCTION_TYPE (type) || !is_symbol (get (form, "sym_name"))
@@ -223,13 +231,13 @@ print_function (const Form *form)
              **results = mlattr_function_type_get_results (type, &n_results);
   if (!fits_signature (get (form, "arg_attrs"), n_inputs)
       || !fits_signature (get (form, "res_attrs"), n_results)
-      || (entry != NULL && !fits_entry (entry, inputs, n_inputs)))
+      || (body != NULL && !fits_entry (form, body, inputs, n_inputs)))
     return FALSE;
 
   write_text (form, keyword != NULL ? "func.func " : "func.func");
   write_text (form, keyword != NULL ? keyword : "");
   print_symbol (form);
-  print_parameters (form, inputs, n_inputs, get (form, "arg_attrs"), entry);
+  print_parameters (form, inputs, n_inputs, get (form, "arg_attrs"), body);
   write_text (form, n_results > 0 ? " -> " : "");
   if (get (form, "res_attrs") != NULL)
     print_parameters (form, results, n_results, get (form, "res_attrs"), NULL);
@@ -243,18 +251,16 @@ print_function (const Form *form)
 static gboolean
 print_return (const Form *form)
 {
-  GPtrArray *siblings = form->is_in_function ? form->operation->block->operations : NULL;
-
   /* The results of an operation after it would read as its operands. */
-  if (siblings == NULL || siblings->pdata[siblings->len - 1] != form->operation)
+  if (!form->surroundings->is_in_function || !form->surroundings->is_last)
     return FALSE;
 
   write_text (form, "return");
   print_rest (form, " {", (const char *const[]){ NULL });
   write_text (form, form->n_operands > 0 ? " " : "");
-  mlattr_print_uses (form->file, form->operation->operands, 0, form->n_operands);
+  print_operands (form, 0, form->n_operands);
   write_text (form, form->n_operands > 0 ? " : " : "");
-  mlattr_print_types_of (form->file, form->operation->operands);
+  mlattr_print_types_of (form->file, form->operands, form->n_operands);
   return TRUE;
 }
 
@@ -283,9 +289,9 @@ print_alloc (const Form *form)
     return FALSE;
 
   write_text (form, "memref.alloc(");
-  mlattr_print_uses (form->file, form->operation->operands, 0, segments[0]);
+  print_operands (form, 0, segments[0]);
   write_text (form, segments[1] > 0 ? ")[" : ")");
-  mlattr_print_uses (form->file, form->operation->operands, segments[0], segments[1]);
+  print_operands (form, segments[0], segments[1]);
   write_text (form, segments[1] > 0 ? "]" : "");
   print_rest (form, " {", NAMES (MLATTR_SEGMENT_SIZES));
   print_after (form, " : ", form->result_type);
@@ -368,12 +374,11 @@ read_mixed_list (const Form *form, const char *name, gint64 n_dynamic, MixedList
 static gboolean
 print_subview (const Form *form)
 {
-  GPtrArray *operands = form->operation->operands;
   gint64 segments[4];
   MixedList lists[3];
 
   if (!read_segments (form, segments, 4) || segments[0] != 1 || !are_indices (form, 1)
-      || !MLATTR_IS_MEMREF_TYPE (MLATTR_SSA_VALUE (operands->pdata[0])->type)
+      || !MLATTR_IS_MEMREF_TYPE (get_operand_type (form, 0))
       || !MLATTR_IS_MEMREF_TYPE (form->result_type))
     return FALSE;
   for (int i = 0; i < 3; i++)
@@ -381,7 +386,7 @@ print_subview (const Form *form)
       return FALSE;
 
   write_text (form, "memref.subview ");
-  mlattr_print_uses (form->file, operands, 0, 1);
+  print_operands (form, 0, 1);
   for (guint i = 0, next_operand = 1; i < 3; i++)
     {
       write_text (form, i > 0 ? " [" : "[");
@@ -389,7 +394,7 @@ print_subview (const Form *form)
         {
           write_text (form, j > 0 ? ", " : "");
           if (lists[i].extents[j] == MLATTR_DYNAMIC)
-            mlattr_print_uses (form->file, operands, next_operand++, 1);
+            print_operands (form, next_operand++, 1);
           else
             mlattr_print_extent (form->printer, lists[i].extents[j]);
         }
@@ -398,14 +403,14 @@ print_subview (const Form *form)
   print_rest (form, " {",
               NAMES (MLATTR_SEGMENT_SIZES, mlattr_subview_list_names[0],
                      mlattr_subview_list_names[1], mlattr_subview_list_names[2]));
-  print_after (form, " : ", MLATTR_SSA_VALUE (operands->pdata[0])->type);
+  print_after (form, " : ", get_operand_type (form, 0));
   print_after (form, " to ", form->result_type);
   return TRUE;
 }
 
 /* A custom form cannot say that anything else is a property. */
 static gboolean
-has_known_properties (MlattrOperation *operation)
+has_known_properties (const MlattrListedOperation *operation)
 {
   gsize count;
 
@@ -415,16 +420,14 @@ has_known_properties (MlattrOperation *operation)
   MlattrStringAttr **names =
       mlattr_dictionary_attr_get_names (MLATTR_DICTIONARY_ATTR (operation->properties), &count);
   for (gsize i = 0; i < count; i++)
-    if (!mlattr_schema_has_property (mlattr_operation_get_name (operation),
+    if (!mlattr_schema_has_property (mlattr_listed_operation_get_name (operation),
                                      mlattr_string_attr_get_value (names[i], NULL) ?: ""))
       return FALSE;
   return TRUE;
 }
 
 gboolean
-mlattr_print_custom (MlattrOperationPrinter *self,
-                     MlattrOperation *operation,
-                     gboolean is_in_function)
+mlattr_print_custom (MlattrOperationPrinter *self, const MlattrSurroundings *surroundings)
 {
   static const struct
   {
@@ -438,24 +441,30 @@ mlattr_print_custom (MlattrOperationPrinter *self,
     { "memref.alloc", print_alloc, 1, 0 },           { "memref.global", print_global, 0, 0 },
     { "memref.get_global", print_get_global, 1, 0 }, { "memref.subview", print_subview, 1, 0 },
   };
+  const MlattrListing *listing = self->listing;
+  const MlattrListedOperation *operation = &listing->operation;
+  const char *name = mlattr_listed_operation_get_name (operation);
   gsize i = 0;
 
-  while (i < G_N_ELEMENTS (forms) && !mlattr_operation_is (operation, forms[i].name))
+  while (i < G_N_ELEMENTS (forms) && !g_str_equal (name, forms[i].name))
     i++;
-  if (i == G_N_ELEMENTS (forms) || mlattr_list_length (operation->results) != forms[i].n_results
-      || mlattr_list_length (operation->regions) != forms[i].n_regions
-      || mlattr_list_length (operation->successors) > 0 || !has_known_properties (operation))
+  if (i == G_N_ELEMENTS (forms) || listing->definitions->len != forms[i].n_results
+      || operation->n_regions != forms[i].n_regions || listing->successors->len > 0
+      || !has_known_properties (operation))
     return FALSE;
 
-  g_autoptr (MlattrDictionaryAttr) attributes = mlattr_operation_get_attributes (operation, NULL);
-  Form form = { self,
-                &self->printer,
-                operation,
-                attributes,
-                mlattr_list_length (operation->operands),
-                operation->results != NULL ? MLATTR_SSA_VALUE (operation->results->pdata[0])->type
-                                           : NULL,
-                is_in_function };
+  g_autoptr (MlattrDictionaryAttr) attributes =
+      mlattr_merge_attributes (operation->properties, operation->attributes, NULL);
+  Form form = {
+    .file = self,
+    .printer = &self->printer,
+    .surroundings = surroundings,
+    .attributes = attributes,
+    .operands = (const guint *) listing->operands->data,
+    .n_operands = listing->operands->len,
+  };
 
+  if (listing->definitions->len > 0)
+    form.result_type = mlattr_get_surveyed_value (self, listing->first_value)->type;
   return attributes != NULL && forms[i].print (&form);
 }

@@ -18,21 +18,32 @@ print_position (MlattrPrinter *self, const char *prefix, guint number)
   mlattr_sink_write_unsigned (self->sink, number);
 }
 
-static void
-print_range (MlattrPrinter *self, MlattrFileLineColLoc *range)
+void
+mlattr_print_file_range (MlattrPrinter *self, const MlattrFileRange *range)
 {
-  guint line = mlattr_file_line_col_loc_get_line (range),
-        end_line = mlattr_file_line_col_loc_get_end_line (range);
-  guint column = mlattr_file_line_col_loc_get_column (range),
-        end_column = mlattr_file_line_col_loc_get_end_column (range);
+  print_position (self, ":", range->line);
+  print_position (self, ":", range->column);
+  if (range->end_line != range->line)
+    {
+      print_position (self, " to ", range->end_line);
+      print_position (self, ":", range->end_column);
+    }
+  else if (range->end_column != range->column)
+    print_position (self, " to :", range->end_column);
+}
 
-  mlattr_print_string (self, mlattr_file_line_col_loc_get_filename (range));
-  print_position (self, ":", line);
-  print_position (self, ":", column);
-  if (end_line != line)
-    print_position (self, " to ", end_line);
-  if (end_line != line || end_column != column)
-    print_position (self, end_line != line ? ":" : " to :", end_column);
+static void
+print_range (MlattrPrinter *self, MlattrFileLineColLoc *location)
+{
+  MlattrFileRange range = {
+    .line = mlattr_file_line_col_loc_get_line (location),
+    .column = mlattr_file_line_col_loc_get_column (location),
+    .end_line = mlattr_file_line_col_loc_get_end_line (location),
+    .end_column = mlattr_file_line_col_loc_get_end_column (location),
+  };
+
+  mlattr_print_string (self, mlattr_file_line_col_loc_get_filename (location));
+  mlattr_print_file_range (self, &range);
 }
 
 static void

@@ -35,83 +35,61 @@ suggest_constant_name (MlattrAttribute *value)
   return g_strconcat ("%c", digits, type_name != NULL ? "_" : NULL, type_name, NULL);
 }
 
-static char *
-suggest_name (MlattrOperation *operation)
+const char *
+mlattr_suggest_name (MlattrOperationPrinter *self, const MlattrListedOperation *operation)
 {
-  if (mlattr_operation_is (operation, "arith.constant"))
-    return suggest_constant_name (mlattr_operation_get_attribute (operation, "value"));
-  if (mlattr_operation_is (operation, "memref.alloc"))
-    return g_strdup ("%alloc");
-  return mlattr_operation_is (operation, "memref.subview") ? g_strdup ("%subview") : NULL;
+  const char *name = mlattr_listed_operation_get_name (operation);
+
+  if (g_str_equal (name, "memref.alloc"))
+    return "%alloc";
+  if (g_str_equal (name, "memref.subview"))
+    return "%subview";
+  if (!g_str_equal (name, "arith.constant"))
+    return NULL;
+
+  g_autofree char *suggestion = suggest_constant_name (
+      mlattr_find_attribute (operation->properties, operation->attributes, "value"));
+  return g_string_chunk_insert_const (self->suggestions, suggestion);
 }
 
-static void
-set_name (MlattrOperationPrinter *self, gpointer value, const char *name)
+static const char *
+take_name (MlattrOperationPrinter *self, const char *suggestion)
 {
-  g_hash_table_insert (self->names, value, g_string_chunk_insert (self->text, name));
-}
+  const char *name = suggestion;
 
-static void
-set_numbered_name (MlattrOperationPrinter *self, gpointer value, const char *stem, guint number)
-{
-  char name[32];
-
-  g_snprintf (name, sizeof name, "%s%u", stem, number);
-  set_name (self, value, name);
-}
-
-static void
-set_suggested_name (MlattrOperationPrinter *self, gpointer value, const char *stem)
-{
-  g_autoptr (GString) name = g_string_new (stem);
-
-  while (g_hash_table_contains (self->is_taken, name->str))
-    g_string_printf (name, "%s_%u", stem, get_scope (self)->next_suffix++);
-
-  set_name (self, value, name->str);
-  g_ptr_array_add (self->taken, g_hash_table_lookup (self->names, value));
-  g_hash_table_add (self->is_taken, self->taken->pdata[self->taken->len - 1]);
-}
-
-static void
-name_results (MlattrOperationPrinter *self, MlattrOperation *operation)
-{
-  guint n_results = mlattr_list_length (operation->results);
-  g_autofree char *stem = n_results == 1 && !self->is_generic ? suggest_name (operation) : NULL;
-
-  if (stem != NULL)
-    set_suggested_name (self, operation->results->pdata[0], stem);
-  else if (n_results == 1)
-    set_numbered_name (self, operation->results->pdata[0], "%", get_scope (self)->next_value++);
-  else if (n_results > 1)
+  while (g_hash_table_contains (self->is_taken, name))
     {
-      stem = g_strdup_printf ("%%%u#", get_scope (self)->next_value++);
-      for (guint i = 0; i < n_results; i++)
-        set_numbered_name (self, operation->results->pdata[i], stem, i);
+      g_autofree char *numbered =
+          g_strdup_printf ("%s_%u", suggestion, get_scope (self)->next_suffix++);
+
+      name = g_string_chunk_insert (self->suggestions, numbered);
     }
+
+  g_ptr_array_add (self->taken, (gpointer) name);
+  g_hash_table_add (self->is_taken, (gpointer) name);
+  return name;
 }
 
 void
-mlattr_value_names_init (MlattrOperationPrinter *self, MlattrOperation *root)
+mlattr_value_names_init (MlattrOperationPrinter *self)
 {
-  self->names = g_hash_table_new (NULL, NULL);
+  self->suggestions = g_string_chunk_new (4096);
   self->is_taken = g_hash_table_new (g_str_hash, g_str_equal);
   self->taken = g_ptr_array_new ();
   self->scopes = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Scope)), 1);
-  name_results (self, root);
 }
 
 void
 mlattr_value_names_clear (MlattrOperationPrinter *self)
 {
-  g_clear_pointer (&self->names, g_hash_table_unref);
+  g_clear_pointer (&self->suggestions, g_string_chunk_free);
   g_clear_pointer (&self->is_taken, g_hash_table_unref);
   g_clear_pointer (&self->taken, g_ptr_array_unref);
   g_clear_pointer (&self->scopes, g_array_unref);
 }
 
 void
-mlattr_value_names_enter (MlattrOperationPrinter *self, MlattrRegion *region)
+mlattr_value_names_enter (MlattrOperationPrinter *self, const MlattrSurveyedRegion *region)
 {
   Scope outer = *get_scope (self);
 
@@ -119,15 +97,18 @@ mlattr_value_names_enter (MlattrOperationPrinter *self, MlattrRegion *region)
   g_array_append_val (self->scopes, outer);
 
   Scope *scope = get_scope (self);
-  for (guint i = 0; i < mlattr_list_length (region->blocks); i++)
+  for (guint i = 0; i < region->n_values; i++)
     {
-      MlattrBlock *block = region->blocks->pdata[i];
+      MlattrSurveyedValue *value = mlattr_get_surveyed_value (self, region->first_value + i);
 
-      for (guint j = 0; j < mlattr_list_length (block->arguments); j++)
-        set_numbered_name (self, block->arguments->pdata[j], i == 0 ? "%arg" : "%",
-                           i == 0 ? scope->next_argument++ : scope->next_value++);
-      for (guint j = 0; j < mlattr_list_length (block->operations); j++)
-        name_results (self, block->operations->pdata[j]);
+      if (value->name_kind == MLATTR_NAME_SUGGESTED)
+        value->suggestion = take_name (self, value->suggestion);
+      else if (value->name_kind == MLATTR_NAME_ARGUMENT)
+        value->number = scope->next_argument++;
+      else if (value->name_kind == MLATTR_NAME_MEMBER && value->member > 0)
+        value->number = scope->next_value - 1;
+      else
+        value->number = scope->next_value++;
     }
 }
 
@@ -140,13 +121,56 @@ mlattr_value_names_leave (MlattrOperationPrinter *self)
   g_array_set_size (self->scopes, self->scopes->len - 1);
 }
 
+static inline void
+print_number (MlattrOperationPrinter *self, const char *prefix, guint number)
+{
+  mlattr_print_text (&self->printer, prefix);
+  mlattr_sink_write_unsigned (self->printer.sink, number);
+}
+
 void
-mlattr_print_uses (MlattrOperationPrinter *self, GPtrArray *values, guint first, guint count)
+mlattr_print_use (MlattrOperationPrinter *self, guint number)
+{
+  const MlattrSurveyedValue *value = mlattr_get_surveyed_value (self, number);
+
+  switch (value->name_kind)
+    {
+    case MLATTR_NAME_NUMBER:
+      print_number (self, "%", value->number);
+      return;
+    case MLATTR_NAME_ARGUMENT:
+      print_number (self, "%arg", value->number);
+      return;
+    case MLATTR_NAME_MEMBER:
+      print_number (self, "%", value->number);
+      print_number (self, "#", value->member);
+      return;
+    case MLATTR_NAME_SUGGESTED:
+      mlattr_print_text (&self->printer, value->suggestion);
+      return;
+    }
+}
+
+void
+mlattr_print_result_names (MlattrOperationPrinter *self, guint first, guint count)
+{
+  if (count == 1)
+    mlattr_print_use (self, first);
+  else
+    {
+      print_number (self, "%", mlattr_get_surveyed_value (self, first)->number);
+      print_number (self, ":", count);
+    }
+  mlattr_print_text (&self->printer, " = ");
+}
+
+void
+mlattr_print_uses (MlattrOperationPrinter *self, const guint *values, guint count)
 {
   for (guint i = 0; i < count; i++)
     {
-      mlattr_print_text (&self->printer, i > 0 ? ", " : "");
-      mlattr_print_text (&self->printer,
-                         g_hash_table_lookup (self->names, values->pdata[first + i]));
+      if (i > 0)
+        mlattr_print_text (&self->printer, ", ");
+      mlattr_print_use (self, values[i]);
     }
 }

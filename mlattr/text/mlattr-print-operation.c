@@ -1,23 +1,54 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/text/mlattr-operation-text.h>
-
 #include <mlattr/text/mlattr-print-operation-private.h>
-#include <mlattr/values/types/mlattr-list-types.h>
-
-/**
- * SECTION:mlattr-operation-text
- * @title: Operations as text
- * @short_description: Parse and print the operations of an .mlir file
- *
- * Text is MLIR's generic form, which any release reads, and the custom forms of a few common
- * operations. Aliases, locations and the resource section are read and written.
- */
 
 /* Beyond this, indentation would make the text of a deep tree grow with the square of its size. */
 #define MAX_INDENT 64
 
-static void
+/* An operation whose text has begun. */
+typedef struct
+{
+  MlattrListedOperation operation;
+  guint first_result;
+  guint n_results;
+  guint n_operands;
+  gboolean is_custom;
+
+  const MlattrSurveyedRegion *region; /* the one being printed; NULL before the first */
+  guint next_block;
+} Frame;
+
+/* The second walk. */
+typedef struct
+{
+  MlattrOperationPrinter *file;
+  GArray *frames;   /* of the operations around the current one */
+  GArray *operands; /* theirs, since their types come after the regions */
+  guint next_region;
+  guint next_operation;
+} Writer;
+
+void
+mlattr_listing_init (MlattrListing *self, const MlattrListingClass *klass)
+{
+  *self = (MlattrListing){
+    .klass = klass,
+    .operands = g_array_sized_new (FALSE, FALSE, sizeof (guint), 1),
+    .successors = g_array_new (FALSE, FALSE, sizeof (guint)),
+    .definitions = g_array_new (FALSE, FALSE, sizeof (MlattrDefinition)),
+  };
+}
+
+void
+mlattr_listing_clear (MlattrListing *self)
+{
+  g_clear_error (&self->error);
+  g_clear_pointer (&self->operands, g_array_unref);
+  g_clear_pointer (&self->successors, g_array_unref);
+  g_clear_pointer (&self->definitions, g_array_unref);
+}
+
+static inline void
 write_text (MlattrOperationPrinter *self, const char *text)
 {
   mlattr_print_text (&self->printer, text);
@@ -26,273 +57,346 @@ write_text (MlattrOperationPrinter *self, const char *text)
 static void
 indent (MlattrOperationPrinter *self, guint depth)
 {
-  for (guint i = 0; i < MIN (depth, MAX_INDENT); i++)
-    write_text (self, "  ");
+  gsize width = 2 * MIN (depth, MAX_INDENT);
+
+  memset (mlattr_sink_reserve (self->printer.sink, width + 1), ' ', width);
+  mlattr_sink_commit (self->printer.sink, width);
+}
+
+static void
+print_type_of (MlattrOperationPrinter *self, guint value)
+{
+  mlattr_print (&self->printer, mlattr_get_surveyed_value (self, value)->type);
 }
 
 void
-mlattr_print_types_of (MlattrOperationPrinter *self, GPtrArray *values)
+mlattr_print_types_of (MlattrOperationPrinter *self, const guint *values, guint count)
 {
-  for (guint i = 0; i < mlattr_list_length (values); i++)
+  for (guint i = 0; i < count; i++)
     {
-      write_text (self, i > 0 ? ", " : "");
-      mlattr_print (&self->printer, MLATTR_SSA_VALUE (values->pdata[i])->type);
+      if (i > 0)
+        write_text (self, ", ");
+      print_type_of (self, values[i]);
     }
 }
 
 void
-mlattr_print_trailing_location (MlattrOperationPrinter *self, MlattrLocation *location)
+mlattr_print_trailing_location (MlattrOperationPrinter *self, guint alias)
 {
   if (!self->has_locations)
     return;
 
   write_text (self, " loc(");
-  write_text (self, g_hash_table_lookup (self->aliases, location) ?: "unknown");
+  mlattr_print_location_alias (&self->printer, alias);
   write_text (self, ")");
 }
 
 static void
-print_label (MlattrOperationPrinter *self, MlattrBlock *block)
+print_label (MlattrOperationPrinter *self, guint position)
 {
   write_text (self, "^bb");
-  mlattr_sink_write_unsigned (self->printer.sink, block->position);
+  mlattr_sink_write_unsigned (self->printer.sink, position);
 }
 
 static void
-print_result_names (MlattrOperationPrinter *self, GPtrArray *results)
+print_generic_head (MlattrOperationPrinter *self)
 {
-  const char *first = g_hash_table_lookup (self->names, results->pdata[0]);
+  const MlattrListing *listing = self->listing;
 
-  mlattr_sink_write (self->printer.sink, first, strcspn (first, "#"));
-  if (results->len > 1)
-    {
-      write_text (self, ":");
-      mlattr_sink_write_unsigned (self->printer.sink, results->len);
-    }
-  write_text (self, " = ");
-}
-
-static void
-print_generic_head (MlattrOperationPrinter *self, MlattrOperation *operation)
-{
-  mlattr_print_string (&self->printer, operation->name);
+  mlattr_print_string (&self->printer, listing->operation.name);
   write_text (self, "(");
-  mlattr_print_uses (self, operation->operands, 0, mlattr_list_length (operation->operands));
+  mlattr_print_uses (self, (const guint *) listing->operands->data, listing->operands->len);
   write_text (self, ")");
 
-  for (guint i = 0; i < mlattr_list_length (operation->successors); i++)
+  for (guint i = 0; i < listing->successors->len; i++)
     {
       write_text (self, i > 0 ? ", " : "[");
-      print_label (self, operation->successors->pdata[i]);
-      write_text (self, i + 1 == operation->successors->len ? "]" : "");
+      print_label (self, g_array_index (listing->successors, guint, i));
     }
-  if (operation->properties != NULL)
+  if (listing->successors->len > 0)
+    write_text (self, "]");
+
+  if (listing->operation.properties != NULL)
     {
       write_text (self, " <");
-      mlattr_print_definition (&self->printer, operation->properties);
+      mlattr_print_definition (&self->printer, listing->operation.properties);
       write_text (self, ">");
     }
 }
 
 static void
-print_generic_tail (MlattrOperationPrinter *self, MlattrOperation *operation)
+print_result_types (MlattrOperationPrinter *self, guint first, guint count)
 {
-  gboolean is_bare =
-      mlattr_list_length (operation->results) == 1
-      && !MLATTR_IS_FUNCTION_TYPE (MLATTR_SSA_VALUE (operation->results->pdata[0])->type);
+  if (count == 1
+      && mlattr_kind (mlattr_get_surveyed_value (self, first)->type) != MLATTR_KIND_FUNCTION_TYPE)
+    {
+      print_type_of (self, first);
+      return;
+    }
 
-  write_text (self, operation->regions != NULL ? ")" : "");
-  if (operation->attributes != NULL
-      && mlattr_dictionary_attr_get_n_entries (operation->attributes) > 0)
+  write_text (self, "(");
+  for (guint i = 0; i < count; i++)
+    {
+      write_text (self, i > 0 ? ", " : "");
+      print_type_of (self, first + i);
+    }
+  write_text (self, ")");
+}
+
+static void
+print_generic_tail (MlattrOperationPrinter *self, const Frame *frame, const guint *operands)
+{
+  MlattrDictionaryAttr *attributes = frame->operation.attributes;
+
+  if (frame->operation.n_regions > 0)
+    write_text (self, ")");
+  if (attributes != NULL && mlattr_dictionary_attr_get_n_entries (attributes) > 0)
     {
       write_text (self, " ");
-      mlattr_print_definition (&self->printer, operation->attributes);
+      mlattr_print_definition (&self->printer, attributes);
     }
+
   write_text (self, " : (");
-  mlattr_print_types_of (self, operation->operands);
-  write_text (self, is_bare ? ") -> " : ") -> (");
-  mlattr_print_types_of (self, operation->results);
-  write_text (self, is_bare ? "" : ")");
+  mlattr_print_types_of (self, operands, frame->n_operands);
+  write_text (self, ") -> ");
+  print_result_types (self, frame->first_result, frame->n_results);
 }
 
 static void
-print_block_header (MlattrOperationPrinter *self, MlattrBlock *block, guint depth)
+end_line (MlattrOperationPrinter *self, const Frame *frame, const guint *operands)
 {
-  indent (self, depth);
-  print_label (self, block);
-  for (guint i = 0; block->arguments != NULL && i < block->arguments->len; i++)
-    {
-      MlattrSsaValue *argument = block->arguments->pdata[i];
-
-      write_text (self, i > 0 ? ", " : "(");
-      mlattr_print_uses (self, block->arguments, i, 1);
-      write_text (self, ": ");
-      mlattr_print (&self->printer, argument->type);
-      mlattr_print_trailing_location (self, mlattr_ssa_value_get_location (argument));
-    }
-  write_text (self, block->arguments != NULL ? "):\n" : ":\n");
+  if (!frame->is_custom)
+    print_generic_tail (self, frame, operands);
+  if (self->has_locations)
+    mlattr_print_trailing_location (
+        self, self->listing->klass->name_location (self->listing, self->aliases,
+                                                   frame->operation.location));
+  write_text (self, "\n");
 }
 
-/* @is_custom says for each open operation which form it has. */
-static void
-begin_operation (MlattrOperationPrinter *self, const MlattrTreeIter *iter, GByteArray *is_custom)
+static Frame *
+get_frame (Writer *self)
 {
-  MlattrOperation *operation = iter->operation;
-  gboolean is_in_function =
-      iter->depth > 0 && is_custom->data[iter->depth - 1]
-      && mlattr_operation_is (mlattr_block_get_parent (operation->block), "func.func");
+  return &g_array_index (self->frames, Frame, self->frames->len - 1);
+}
 
-  indent (self, iter->depth);
-  if (operation->results != NULL)
-    print_result_names (self, operation->results);
+static const MlattrSurveyedRegion *
+peek_region (Writer *self)
+{
+  return &g_array_index (self->file->regions, MlattrSurveyedRegion, self->next_region);
+}
+
+static gboolean
+print_in_custom_form (Writer *self)
+{
+  MlattrSurroundings surroundings = { .is_last = self->file->is_last->data[self->next_operation] };
+
+  if (self->file->is_generic)
+    return FALSE;
+
+  if (self->file->listing->operation.n_regions > 0)
+    surroundings.body = peek_region (self);
+  if (self->frames->len > 0 && get_frame (self)->is_custom)
+    surroundings.is_in_function =
+        g_str_equal (mlattr_listed_operation_get_name (&get_frame (self)->operation), "func.func");
+  return mlattr_print_custom (self->file, &surroundings);
+}
+
+static void
+begin_operation (Writer *self)
+{
+  MlattrOperationPrinter *file = self->file;
+  const MlattrListing *listing = file->listing;
+  Frame frame = {
+    .operation = listing->operation,
+    .first_result = listing->first_value,
+    .n_results = listing->definitions->len,
+    .n_operands = listing->operands->len,
+  };
+
+  indent (file, self->frames->len);
+  if (frame.n_results > 0)
+    mlattr_print_result_names (file, frame.first_result, frame.n_results);
 
   /* The signature of a function needs the names of its arguments. */
-  if (operation->regions != NULL)
-    mlattr_value_names_enter (self, operation->regions->pdata[0]);
+  if (frame.operation.n_regions > 0)
+    mlattr_value_names_enter (file, peek_region (self));
 
-  g_byte_array_set_size (is_custom, iter->depth + 1);
-  is_custom->data[iter->depth] =
-      !self->is_generic && mlattr_print_custom (self, operation, is_in_function);
-  if (!is_custom->data[iter->depth])
-    print_generic_head (self, operation);
-}
+  frame.is_custom = print_in_custom_form (self);
+  if (!frame.is_custom)
+    print_generic_head (file);
+  self->next_operation++;
 
-static void
-print_step (MlattrOperationPrinter *self,
-            const MlattrTreeIter *iter,
-            MlattrVisit visit,
-            gboolean is_custom)
-{
-  MlattrOperation *operation = iter->operation;
-
-  if (visit == MLATTR_VISIT_REGION)
-    {
-      gboolean is_first = iter->region == operation->regions->pdata[0];
-
-      if (!is_first)
-        mlattr_value_names_enter (self, iter->region);
-      if (!is_custom)
-        write_text (self, is_first ? " ({\n" : ", {\n");
-      else if (iter->region->blocks != NULL)
-        write_text (self, " {\n");
-    }
-  else if (visit == MLATTR_VISIT_BLOCK)
-    {
-      if (iter->block->position > 0
-          || (!is_custom && (iter->block->arguments != NULL || iter->block->operations == NULL)))
-        print_block_header (self, iter->block, iter->depth);
-    }
-  else if (visit == MLATTR_VISIT_REGION_END)
-    {
-      mlattr_value_names_leave (self);
-      if (is_custom && iter->region->blocks == NULL)
-        return;
-      indent (self, iter->depth);
-      write_text (self, "}");
-    }
+  if (frame.operation.n_regions == 0)
+    end_line (file, &frame, (const guint *) listing->operands->data);
   else
     {
-      if (!is_custom)
-        print_generic_tail (self, operation);
-      mlattr_print_trailing_location (self, operation->location);
-      write_text (self, "\n");
+      g_array_append_val (self->frames, frame);
+      g_array_append_vals (self->operands, listing->operands->data, frame.n_operands);
     }
 }
 
 static void
-print_tree (MlattrOperationPrinter *self, MlattrOperation *root)
+end_region (Writer *self)
 {
-  g_autoptr (GByteArray) is_custom = g_byte_array_new ();
-  g_auto (MlattrTreeIter) iter;
+  const Frame *frame = get_frame (self);
 
-  mlattr_tree_iter_init (&iter, root);
-  for (MlattrVisit visit; !mlattr_printer_is_done (&self->printer)
-                          && (visit = mlattr_tree_iter_next (&iter)) != MLATTR_VISIT_DONE;)
+  mlattr_value_names_leave (self->file);
+  if (frame->is_custom && frame->region->n_blocks == 0)
+    return;
+
+  indent (self->file, self->frames->len - 1);
+  write_text (self->file, "}");
+}
+
+static void
+begin_region (Writer *self)
+{
+  Frame *frame = get_frame (self);
+  gboolean is_first = frame->region == NULL;
+
+  if (!is_first)
     {
+      end_region (self);
+      mlattr_value_names_enter (self->file, peek_region (self));
+    }
+
+  frame->region = peek_region (self);
+  frame->next_block = 0;
+  self->next_region++;
+
+  if (!frame->is_custom)
+    write_text (self->file, is_first ? " ({\n" : ", {\n");
+  else if (frame->region->n_blocks > 0)
+    write_text (self->file, " {\n");
+}
+
+static void
+begin_block (Writer *self)
+{
+  MlattrOperationPrinter *file = self->file;
+  Frame *frame = get_frame (self);
+  guint position = frame->next_block++;
+  guint n_arguments = file->listing->definitions->len;
+
+  if (position == 0 && frame->is_custom)
+    return;
+  if (position == 0 && n_arguments == 0 && frame->region->entry_has_operations)
+    return;
+
+  indent (file, self->frames->len - 1);
+  print_label (file, position);
+  for (guint i = 0; i < n_arguments; i++)
+    {
+      guint argument = file->listing->first_value + i;
+
+      write_text (file, i > 0 ? ", " : "(");
+      mlattr_print_use (file, argument);
+      write_text (file, ": ");
+      print_type_of (file, argument);
+      mlattr_print_trailing_location (file, mlattr_get_surveyed_value (file, argument)->location);
+    }
+  write_text (file, n_arguments > 0 ? "):\n" : ":\n");
+}
+
+static void
+end_operation (Writer *self)
+{
+  const Frame *frame = get_frame (self);
+  guint first_operand = self->operands->len - frame->n_operands;
+
+  end_region (self);
+  end_line (self->file, frame, &g_array_index (self->operands, guint, first_operand));
+  g_array_set_size (self->operands, first_operand);
+  g_array_set_size (self->frames, self->frames->len - 1);
+}
+
+static void
+print_operations (MlattrOperationPrinter *file)
+{
+  MlattrListing *listing = file->listing;
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (Frame));
+  g_autoptr (GArray) operands = g_array_sized_new (FALSE, FALSE, sizeof (guint), 1);
+  Writer self = { .file = file, .frames = frames, .operands = operands };
+
+  mlattr_value_names_enter (file, peek_region (&self));
+  self.next_region++;
+
+  listing->klass->rewind (listing);
+  while (!mlattr_printer_is_done (&file->printer))
+    {
+      MlattrVisit visit = listing->klass->next (listing);
+
+      if (visit == MLATTR_VISIT_DONE)
+        return;
+
       if (visit == MLATTR_VISIT_OPERATION)
-        begin_operation (self, &iter, is_custom);
+        begin_operation (&self);
+      else if (visit == MLATTR_VISIT_REGION)
+        begin_region (&self);
+      else if (visit == MLATTR_VISIT_BLOCK)
+        begin_block (&self);
       else
-        print_step (self, &iter, visit, is_custom->data[iter.depth]);
+        end_operation (&self);
     }
 }
 
 static void
 print_resources (MlattrPrinter *printer, GPtrArray *resources)
 {
-  for (guint i = resources->len; i-- > 0;)
-    if (mlattr_dense_resource_elements_attr_get_raw_data (resources->pdata[i]) == NULL)
-      g_ptr_array_remove_index (resources, i);
+  g_autoptr (GPtrArray) shown = g_ptr_array_new ();
+
   for (guint i = 0; i < resources->len; i++)
-    mlattr_print_resource_entry (printer, resources->pdata[i], i == 0, i + 1 == resources->len);
+    if (mlattr_dense_resource_elements_attr_get_raw_data (resources->pdata[i]) != NULL
+        && !mlattr_printer_would_elide (printer, resources->pdata[i]))
+      g_ptr_array_add (shown, resources->pdata[i]);
+
+  for (guint i = 0; i < shown->len; i++)
+    mlattr_print_resource_entry (printer, shown->pdata[i], i == 0, i + 1 == shown->len);
 }
 
-static gboolean
-print_file (MlattrOperation *root, MlattrSink *sink, gboolean generic, GError **error)
+static void
+operation_printer_clear (MlattrOperationPrinter *self)
 {
-  g_autoptr (GPtrArray) resources = mlattr_operation_check_portable (root, error)
-                                        ? mlattr_operation_list_resources (root, error)
-                                        : NULL;
+  mlattr_value_names_clear (self);
+  mlattr_printer_clear (&self->printer);
+  mlattr_aliases_free (self->aliases);
+  g_array_unref (self->values);
+  g_array_unref (self->regions);
+  g_byte_array_unref (self->is_last);
+}
 
-  if (resources == NULL)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrOperationPrinter, operation_printer_clear)
+
+gboolean
+mlattr_print_listing (MlattrListing *listing,
+                      const MlattrPrintOptions *options,
+                      MlattrSink *sink,
+                      GError **error)
+{
+  g_auto (MlattrOperationPrinter) self = {
+    .printer = { .sink = sink, .elides = options->elides, .max_elements = options->max_elements },
+    .listing = listing,
+    .is_generic = options->is_generic,
+    .aliases = mlattr_aliases_new (listing->klass->shares_values),
+    .values = g_array_new (FALSE, FALSE, sizeof (MlattrSurveyedValue)),
+    .regions = g_array_new (FALSE, FALSE, sizeof (MlattrSurveyedRegion)),
+    .is_last = g_byte_array_new (),
+  };
+  MlattrResourceList *resources = mlattr_aliases_get_resources (self.aliases);
+
+  mlattr_value_names_init (&self);
+  mlattr_survey_listing (&self);
+  if (!mlattr_pass_error (g_steal_pointer (&listing->error), error))
+    return FALSE;
+  if (!options->elides && !mlattr_resource_list_check (resources, error))
     return FALSE;
 
-  g_autoptr (GStringChunk) text = g_string_chunk_new (4096);
-  g_autoptr (GHashTable) aliases = g_hash_table_new (mlattr_hash, mlattr_equal);
-  MlattrOperationPrinter self = { { sink }, generic, .text = text, .aliases = aliases };
+  mlattr_print_aliases (&self);
+  print_operations (&self);
+  if (!mlattr_pass_error (g_steal_pointer (&listing->error), error))
+    return FALSE;
 
-  mlattr_value_names_init (&self, root);
-  mlattr_print_aliases (&self, root);
-  print_tree (&self, root);
-  print_resources (&self.printer, resources);
-  mlattr_value_names_clear (&self);
-  mlattr_printer_clear (&self.printer);
+  print_resources (&self.printer, resources->resources);
   return mlattr_sink_finish (sink, error);
-}
-
-/**
- * mlattr_operation_print:
- * @self: a #MlattrOperation
- * @stream: where to write; it stays open
- * @generic: whether to use the generic form even where mlattr knows a custom one
- * @cancellable: (nullable): a #GCancellable
- * @error: return location for a #GError
- *
- * Writes the operation and all in it as an MLIR file. This is refused, naming the operation, if any
- * is opaque or uses a value from outside.
- *
- * Returns: whether all was written
- */
-gboolean
-mlattr_operation_print (MlattrOperation *self,
-                        GOutputStream *stream,
-                        gboolean generic,
-                        GCancellable *cancellable,
-                        GError **error)
-{
-  g_return_val_if_fail (MLATTR_IS_OPERATION (self), FALSE);
-  g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
-
-  g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
-
-  return print_file (self, &sink, generic, error);
-}
-
-/**
- * mlattr_operation_to_text:
- * @self: a #MlattrOperation
- * @generic: whether to use the generic form even where mlattr knows a custom one
- * @error: return location for a #GError
- *
- * Gets what mlattr_operation_print() would write.
- *
- * Returns: (transfer full): the text
- */
-char *
-mlattr_operation_to_text (MlattrOperation *self, gboolean generic, GError **error)
-{
-  g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
-
-  g_auto (MlattrSink) sink = { 0 };
-
-  return print_file (self, &sink, generic, error) ? mlattr_sink_steal_string (&sink, error) : NULL;
 }

@@ -84,3 +84,14 @@ void mlattr_print_integer_set (MlattrPrinter *self, gpointer set);
 
 /* What stands inside `loc(…)`. */
 void mlattr_print_bare_location (MlattrPrinter *self, gpointer location);
+
+typedef struct
+{
+  guint line;
+  guint column;
+  guint end_line;
+  guint end_column;
+} MlattrFileRange;
+
+/* What follows the name of the file in a location. */
+void mlattr_print_file_range (MlattrPrinter *self, const MlattrFileRange *range);

@@ -26,8 +26,8 @@ extern const MlattrCodec mlattr_sdy_codec;
 extern const MlattrCodec mlattr_stablehlo_codec;
 extern const MlattrCodec mlattr_vhlo_codec;
 
-/* The codec for an entry, or NULL if there is none or the entry is text. */
-const MlattrCodec *mlattr_codec_find (const MlattrContainer *container, const MlattrEntry *entry);
+/* The codec for one of the container's dialects, or NULL. */
+const MlattrCodec *mlattr_codec_find (const MlattrContainer *container, guint dialect);
 
 /* An attribute that a record holds. An optional one is stored as twice its index, plus one. */
 typedef struct

@@ -15,13 +15,10 @@ static const MlattrCodec *const codecs[] = {
 };
 
 const MlattrCodec *
-mlattr_codec_find (const MlattrContainer *container, const MlattrEntry *entry)
+mlattr_codec_find (const MlattrContainer *container, guint dialect)
 {
-  if (entry->flavor == MLATTR_FLAVOR_TEXT)
-    return NULL;
-
-  const MlattrDialect *dialect = mlattr_container_get_dialect (container, entry->dialect);
-  MlattrRange name = mlattr_container_get_string (container, dialect->name);
+  MlattrRange name = mlattr_container_get_string (
+      container, mlattr_container_get_dialect (container, dialect)->name);
 
   for (gsize i = 0; i < G_N_ELEMENTS (codecs); i++)
     if (mlattr_range_is (name, codecs[i]->dialect))
