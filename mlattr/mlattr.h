@@ -56,5 +56,6 @@
 #include <mlattr/document/mlattr-constant.h>
 #include <mlattr/document/mlattr-document-edit.h>
 #include <mlattr/document/mlattr-document-io.h>
+#include <mlattr/document/mlattr-document-print.h>
 #include <mlattr/document/mlattr-document-weights.h>
 #include <mlattr/document/mlattr-document.h>

@@ -2,7 +2,7 @@
 
 #include "cli.h"
 
-static char *output, *format_name, *version_text;
+static char *output, *format_name, *version_text, *elide_text;
 static gboolean is_generic;
 
 static const GOptionEntry options[] = {
@@ -18,65 +18,116 @@ static const GOptionEntry options[] = {
                "From 0, which MLIR 16 needs, to 6, the default",
                "N"),
   FLAG_OPTION ("generic", is_generic, "Write every operation in the generic form"),
+  TEXT_OPTION ("elide",
+               0,
+               elide_text,
+               "For reading: leave out tensors of more than N elements",
+               "N"),
   G_OPTION_ENTRY_NULL
 };
 
-static gboolean
-choose_format (MlattrFileFormat *format, guint64 *version, GError **error)
+typedef struct
 {
-  if (format_name != NULL)
-    *format =
-        g_str_equal (format_name, "text") ? MLATTR_FILE_FORMAT_TEXT : MLATTR_FILE_FORMAT_BYTECODE;
-  if (format_name != NULL
-          ? *format != MLATTR_FILE_FORMAT_TEXT && !g_str_equal (format_name, "bytecode")
-          : !guess_format (output, format))
+  MlattrFileFormat format;
+  guint64 version;
+  gint64 elide;
+} Target;
+
+static gboolean
+choose_format (MlattrFileFormat *format, GError **error)
+{
+  if (g_strcmp0 (format_name, "text") == 0)
+    *format = MLATTR_FILE_FORMAT_TEXT;
+  else if (g_strcmp0 (format_name, "bytecode") == 0)
+    *format = MLATTR_FILE_FORMAT_BYTECODE;
+  else if (format_name != NULL || !guess_format (output, format))
     return usage_error (error,
                         "expected OUT to end in .mlir or .mlirbc, or --to text or --to bytecode");
-  if (*format == MLATTR_FILE_FORMAT_TEXT ? version_text != NULL : is_generic)
-    return usage_error (error, "--generic is for text, and --bytecode-version for bytecode");
-  return version_text == NULL
-         || g_ascii_string_to_unsigned (version_text, 10, 0, MLATTR_BYTECODE_VERSION, version, NULL)
-         || usage_error (error, "--bytecode-version takes a number from 0 to %d",
-                         MLATTR_BYTECODE_VERSION);
+  return TRUE;
 }
 
-static MlattrOperation *
-read_module (GBytes *bytes, GError **error)
+static gboolean
+choose_target (Target *target, GError **error)
 {
-  if (mlattr_is_safetensors (bytes))
-    {
-      g_autoptr (MlattrWeights) weights = mlattr_weights_new_from_safetensors (bytes, error);
-      return weights != NULL ? mlattr_weights_to_module (weights, error) : NULL;
-    }
+  *target = (Target){ .version = MLATTR_BYTECODE_VERSION, .elide = MLATTR_ELIDE_NOTHING };
+  if (!require_output (output, error) || !choose_format (&target->format, error))
+    return FALSE;
 
+  if (target->format == MLATTR_FILE_FORMAT_TEXT && version_text != NULL)
+    return usage_error (error, "--bytecode-version is for bytecode");
+  if (target->format == MLATTR_FILE_FORMAT_BYTECODE && (is_generic || elide_text != NULL))
+    return usage_error (error, "--generic and --elide are for text");
+
+  if (version_text != NULL
+      && !g_ascii_string_to_unsigned (version_text, 10, 0, MLATTR_BYTECODE_VERSION,
+                                      &target->version, NULL))
+    return usage_error (error, "--bytecode-version takes a number from 0 to %d",
+                        MLATTR_BYTECODE_VERSION);
+  if (elide_text != NULL
+      && !g_ascii_string_to_signed (elide_text, 10, 0, G_MAXINT64, &target->elide, NULL))
+    return usage_error (error, "--elide takes a number of elements");
+  return TRUE;
+}
+
+static gboolean
+write_module (MlattrOperation *module, const Target *target, GOutputStream *stream, GError **error)
+{
+  if (target->format == MLATTR_FILE_FORMAT_TEXT)
+    return mlattr_operation_print (module, stream, is_generic, NULL, error);
+  return mlattr_operation_write_bytecode (module, stream, target->version, NULL, error);
+}
+
+static gboolean
+convert_weights (GBytes *bytes, const Target *target, GOutputStream *stream, GError **error)
+{
+  if (target->elide != MLATTR_ELIDE_NOTHING)
+    return usage_error (error, "--elide is for a model: use 'mlattr list' to look at weights");
+
+  g_autoptr (MlattrWeights) weights = mlattr_weights_new_from_safetensors (bytes, error);
+  if (weights == NULL)
+    return FALSE;
+
+  g_autoptr (MlattrOperation) module = mlattr_weights_to_module (weights, error);
+  return module != NULL && write_module (module, target, stream, error);
+}
+
+static gboolean
+convert_model (GBytes *bytes, const Target *target, GOutputStream *stream, GError **error)
+{
   g_autoptr (MlattrDocument) document = mlattr_document_new_from_bytes (bytes, error);
-  return document != NULL ? mlattr_document_get_root (document, error) : NULL;
+  if (document == NULL)
+    return FALSE;
+
+  if (target->format == MLATTR_FILE_FORMAT_TEXT)
+    return mlattr_document_print (document, stream, is_generic, target->elide, NULL, error);
+
+  g_autoptr (MlattrOperation) module = mlattr_document_get_root (document, error);
+  return module != NULL && write_module (module, target, stream, error);
 }
 
 static gboolean
 run (char **arguments, GError **error)
 {
-  MlattrFileFormat format;
-  guint64 version = MLATTR_BYTECODE_VERSION;
-  g_autoptr (GBytes) bytes =
-      require_output (output, error) && choose_format (&format, &version, error)
-          ? read_input (arguments[0], error)
-          : NULL;
+  Target target;
 
+  if (!choose_target (&target, error))
+    return FALSE;
+
+  g_autoptr (GBytes) bytes = read_input (arguments[0], error);
   if (bytes == NULL)
     return FALSE;
 
-  g_autoptr (MlattrOperation) module = read_module (bytes, error);
-  if (module == NULL)
-    return blame_file (arguments[0], error);
-
   g_autoptr (GOutputStream) stream =
-      open_output (output, format == MLATTR_FILE_FORMAT_BYTECODE, error);
-  return stream != NULL
-         && (format == MLATTR_FILE_FORMAT_TEXT
-                 ? mlattr_operation_print (module, stream, is_generic, NULL, error)
-                 : mlattr_operation_write_bytecode (module, stream, version, NULL, error))
-         && commit_output (stream, error);
+      open_output (output, target.format == MLATTR_FILE_FORMAT_BYTECODE, error);
+  if (stream == NULL)
+    return FALSE;
+
+  gboolean is_converted = mlattr_is_safetensors (bytes)
+                              ? convert_weights (bytes, &target, stream, error)
+                              : convert_model (bytes, &target, stream, error);
+  if (is_converted)
+    return commit_output (stream, error);
+  return (*error)->domain == MLATTR_DATA_ERROR && blame_file (arguments[0], error);
 }
 
 const Command convert_command = {

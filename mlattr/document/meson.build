@@ -2,6 +2,7 @@ headers = files(
   'mlattr-constant.h',
   'mlattr-document-edit.h',
   'mlattr-document-io.h',
+  'mlattr-document-print.h',
   'mlattr-document-weights.h',
   'mlattr-document.h',
 )
@@ -13,6 +14,7 @@ sources = files(
   'mlattr-constant.c',
   'mlattr-document-edit.c',
   'mlattr-document-io.c',
+  'mlattr-document-print.c',
   'mlattr-document.c',
   'mlattr-export.c',
   'mlattr-fingerprint.c',

@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/document/mlattr-document-print.h>
+
+#include <mlattr/base/mlattr-file-private.h>
+#include <mlattr/bytecode/mlattr-print-private.h>
+#include <mlattr/document/mlattr-document-edit.h>
+#include <mlattr/document/mlattr-document-private.h>
+
+/**
+ * SECTION:mlattr-document-print
+ * @title: Documents as text
+ * @short_description: Read a model's operations, whatever its format
+ *
+ * Bytecode is printed straight from the file, one operation and one tensor at a time. The text is
+ * that of mlattr_operation_print(), and VHLO keeps its own attributes and types.
+ */
+
+static gboolean
+print_bytecode (GBytes *bytes, const MlattrPrintOptions *options, MlattrSink *sink, GError **error)
+{
+  g_auto (MlattrContainer) container = { 0 };
+  g_auto (MlattrDecoder) decoder = { 0 };
+
+  if (!mlattr_container_open (&container, bytes, error))
+    return FALSE;
+
+  mlattr_decoder_init (&decoder, &container);
+  return mlattr_print_bytecode (&decoder, options, sink, error);
+}
+
+static GBytes *
+save_to_memory (MlattrDocument *self, GError **error)
+{
+  g_autoptr (GPtrArray) edits = mlattr_document_copy_edits (self);
+  g_auto (MlattrSink) saved = { 0 };
+
+  if (edits == NULL)
+    return g_bytes_ref (self->source->bytes);
+
+  mlattr_source_write (self->source, edits, &saved);
+  return mlattr_sink_steal_bytes (&saved, error);
+}
+
+static gboolean
+copy_elided (GBytes *text, gint64 max_elements, MlattrSink *sink, GError **error)
+{
+  g_autoptr (MlattrDocument) copy = mlattr_document_new_from_bytes (text, error);
+
+  if (copy == NULL)
+    return FALSE;
+
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (copy)); i++)
+    {
+      g_autoptr (MlattrConstant) constant = g_list_model_get_item (G_LIST_MODEL (copy), i);
+      MlattrShapedType *type = mlattr_constant_get_value_type (constant);
+      MlattrStorage storage = mlattr_constant_get_storage (constant);
+
+      if (type == NULL || storage == MLATTR_STORAGE_SPLAT || storage == MLATTR_STORAGE_NO_DATA)
+        continue;
+      if (mlattr_shaped_type_get_n_elements (type, NULL) > max_elements
+          && !mlattr_document_strip (copy, mlattr_constant_get_name (constant), FALSE, error))
+        return FALSE;
+    }
+
+  g_autoptr (GPtrArray) edits = mlattr_document_copy_edits (copy);
+  mlattr_source_write (copy->source, edits, sink);
+  return mlattr_sink_finish (sink, error);
+}
+
+static gboolean
+print_document (MlattrDocument *self,
+                gboolean generic,
+                gint64 elide,
+                MlattrSink *sink,
+                GError **error)
+{
+  MlattrPrintOptions options = { .is_generic = generic,
+                                 .elides = elide >= 0,
+                                 .max_elements = elide };
+  gboolean is_text = mlattr_document_get_format (self) == MLATTR_FILE_FORMAT_TEXT;
+
+  if (is_text && (generic || !options.elides))
+    {
+      g_autoptr (MlattrOperation) root = mlattr_document_get_root (self, error);
+
+      return root != NULL && mlattr_print_tree (root, &options, sink, error);
+    }
+
+  g_autoptr (GBytes) bytes = save_to_memory (self, error);
+  if (bytes == NULL)
+    return FALSE;
+  return is_text ? copy_elided (bytes, elide, sink, error)
+                 : print_bytecode (bytes, &options, sink, error);
+}
+
+/**
+ * mlattr_document_print:
+ * @self: a #MlattrDocument
+ * @stream: where to write; it stays open
+ * @generic: whether to use the generic form even where mlattr knows a custom one
+ * @elide: the most elements that a tensor is shown with, or %MLATTR_ELIDE_NOTHING
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Writes the document, with the edits made so far, as MLIR text. If the text could not say all that
+ * the document does, this is refused, naming the operation, before anything is written.
+ *
+ * With @elide the text is for people, and is not refused. A larger tensor that is no splat becomes
+ * `dense_resource<__elided__>`, and a larger resource loses its blob. Properties whose layout is
+ * unknown show as `#mlattr.unread`. A text document is then copied rather than parsed, unless
+ * @generic is set, so it may be in any custom syntax.
+ *
+ * Returns: whether all was written
+ */
+gboolean
+mlattr_document_print (MlattrDocument *self,
+                       GOutputStream *stream,
+                       gboolean generic,
+                       gint64 elide,
+                       GCancellable *cancellable,
+                       GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
+  g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
+
+  g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
+
+  mlattr_stream_add_source (stream, self);
+  return print_document (self, generic, elide, &sink, error);
+}
+
+/**
+ * mlattr_document_to_text:
+ * @self: a #MlattrDocument
+ * @generic: whether to use the generic form even where mlattr knows a custom one
+ * @elide: the most elements that a tensor is shown with, or %MLATTR_ELIDE_NOTHING
+ * @error: return location for a #GError
+ *
+ * Gets what mlattr_document_print() would write.
+ *
+ * Returns: (transfer full): the text
+ */
+char *
+mlattr_document_to_text (MlattrDocument *self, gboolean generic, gint64 elide, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
+
+  g_auto (MlattrSink) sink = { 0 };
+
+  if (!print_document (self, generic, elide, &sink, error))
+    return NULL;
+  if (sink.length > 0 && !g_utf8_validate_len ((const char *) sink.buffer, sink.length, NULL))
+    return mlattr_fail_null (error, UNSUPPORTED,
+                             "the text is not UTF-8: print it to a stream instead");
+  return mlattr_sink_steal_string (&sink, error);
+}
