@@ -29,9 +29,11 @@
 #include <mlattr/values/mlattr-opaque.h>
 #include <mlattr/values/mlattr-subview.h>
 #include <mlattr/values/mlattr-view-data.h>
+#include <mlattr/values/mlattr-view-quantize.h>
 #include <mlattr/values/mlattr-view.h>
 #include <mlattr/values/types/mlattr-list-types.h>
 #include <mlattr/values/types/mlattr-memref-type.h>
+#include <mlattr/values/types/mlattr-quantized-type.h>
 #include <mlattr/values/types/mlattr-scalar-types.h>
 #include <mlattr/values/types/mlattr-shaped-type.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>

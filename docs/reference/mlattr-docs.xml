@@ -21,6 +21,7 @@
     <xi:include href="xml/mlattr-type.xml"/>
     <xi:include href="xml/mlattr-scalar-types.xml"/>
     <xi:include href="xml/mlattr-list-types.xml"/>
+    <xi:include href="xml/mlattr-quantized-type.xml"/>
     <xi:include href="xml/mlattr-shaped-type.xml"/>
     <xi:include href="xml/mlattr-tensor-types.xml"/>
     <xi:include href="xml/mlattr-memref-type.xml"/>
@@ -54,6 +55,7 @@
     <xi:include href="xml/mlattr-sparse-attr.xml"/>
     <xi:include href="xml/mlattr-view.xml"/>
     <xi:include href="xml/mlattr-view-data.xml"/>
+    <xi:include href="xml/mlattr-view-quantize.xml"/>
     <xi:include href="xml/mlattr-statistics.xml"/>
     <xi:include href="xml/mlattr-difference.xml"/>
     <xi:include href="xml/mlattr-overview.xml"/>

@@ -4,6 +4,7 @@ headers = files(
 
 sources = files(
   'dialects/mlattr-codec.c',
+  'dialects/mlattr-quant.c',
   'dialects/mlattr-sdy.c',
   'dialects/mlattr-spelling.c',
   'dialects/mlattr-stablehlo.c',

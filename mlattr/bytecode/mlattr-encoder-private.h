@@ -6,14 +6,19 @@
 
 /* Fills the tables of a new file. Equal values share an entry. The builtin dialect must be the
  * file's first. */
-typedef struct
+typedef struct _MlattrEncoder MlattrEncoder;
+
+struct _MlattrEncoder
 {
   MlattrTables tables;
   MlattrSink *errors;  /* where a failure goes */
   GHashTable *entries; /* value → its index in its table */
   GHashTable *strings; /* MlattrStringAttr → index */
   GHashTable *handles; /* the key of a resource → its handle */
-} MlattrEncoder;
+
+  /* Gives the number of a dialect. If it is NULL, the types of all dialects are written as text. */
+  guint (*add_dialect) (MlattrEncoder *self, const char *name);
+};
 
 void mlattr_encoder_init (MlattrEncoder *self, MlattrSink *errors);
 void mlattr_encoder_clear (MlattrEncoder *self);

@@ -3,6 +3,7 @@
 #include <mlattr/bytecode/mlattr-encoder-private.h>
 
 #include <mlattr/base/mlattr-checked-private.h>
+#include <mlattr/bytecode/dialects/mlattr-quant-private.h>
 #include <mlattr/numeric/mlattr-big-int-private.h>
 #include <mlattr/text/mlattr-printer-private.h>
 #include <mlattr/values/attributes/mlattr-attributes-private.h>
@@ -21,6 +22,7 @@ typedef struct
   MlattrEncoder *encoder;
   MlattrSink head;
   MlattrPayload payload;
+  guint dialect;
 } Draft;
 
 void
@@ -143,6 +145,17 @@ put_float_type (Draft *draft, gpointer type)
   guint code = mlattr_get_float_codes (mlattr_float_type_get_format (type)).builtin;
 
   return code < MLATTR_FIRST_NEW_TYPE_CODE && put_parts (draft, code, type);
+}
+
+static gboolean
+put_quantized_type (Draft *draft, gpointer type)
+{
+  if (draft->encoder->add_dialect == NULL)
+    return FALSE;
+
+  draft->dialect = draft->encoder->add_dialect (draft->encoder, "quant");
+  mlattr_encode_quantized_type (draft->encoder, &draft->head, type);
+  return TRUE;
 }
 
 /* A byte, a word, or a list of words from the least significant up. */
@@ -352,6 +365,8 @@ put_binary (Draft *draft, gpointer value)
       return TRUE;
     case MLATTR_KIND_FLOAT_TYPE:
       return put_float_type (draft, value);
+    case MLATTR_KIND_QUANTIZED_TYPE:
+      return put_quantized_type (draft, value);
     case MLATTR_KIND_FUNCTION_TYPE:
       return put_function (draft, value);
     case MLATTR_KIND_VECTOR_TYPE:
@@ -447,7 +462,7 @@ mlattr_encoder_add (MlattrEncoder *self, gpointer value)
     g_array_append_val (table, ((MlattrItem){ .is_filler = TRUE }));
 
   MlattrItem item = { mlattr_tables_keep (&self->tables, &draft.head, self->errors), draft.payload,
-                      .is_text = is_text };
+                      .dialect = draft.dialect, .is_text = is_text };
   g_hash_table_insert (self->entries, g_object_ref (value), GUINT_TO_POINTER (table->len));
   return g_array_append_val (table, item)->len - 1;
 }

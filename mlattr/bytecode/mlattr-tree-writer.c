@@ -76,6 +76,12 @@ add_dialect (Writer *self, const char *name, gsize length)
   return self->dialects->len - 1;
 }
 
+static guint
+add_dialect_for_encoder (MlattrEncoder *encoder, const char *name)
+{
+  return add_dialect ((Writer *) encoder, name, strlen (name));
+}
+
 /* From some version on, a string's index has a flag beside it, which is never set here. */
 static void
 write_string (Writer *self, MlattrSink *sink, MlattrStringAttr *string, guint flagged_since)
@@ -310,6 +316,8 @@ write_file (MlattrOperation *root, MlattrSink *sink, guint version, GError **err
   };
 
   mlattr_encoder_init (&self.encoder, sink);
+  if (version > 0) /* MLIR 16 reads no dialect's binary encoding */
+    self.encoder.add_dialect = add_dialect_for_encoder;
   add_dialect (&self, "builtin", strlen ("builtin"));
   if (!check_writable (root, version, error) || !write_tree (&self, root, error))
     return FALSE;

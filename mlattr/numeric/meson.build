@@ -20,6 +20,7 @@ sources = kernel_sources + files(
   'mlattr-integer.c',
   'mlattr-native.c',
   'mlattr-packing.c',
+  'mlattr-quantizer.c',
   'mlattr-real.c',
   'mlattr-scale.c',
   'mlattr-summary.c',

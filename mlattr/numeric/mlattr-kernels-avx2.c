@@ -326,6 +326,69 @@ add_moments (MlattrMoments *moments, double origin, const MlattrAnyFloat *values
   mlattr_kernels_scalar.add_moments (moments, origin, values + i, count - i);
 }
 
+AVX2 static void
+dequantize (const MlattrByteRange *range,
+            const float *scales,
+            const float *zero_points,
+            const uint8_t *source,
+            MlattrAnyFloat *target,
+            size_t count)
+{
+  const __m256i sign_bit = _mm256_set1_epi32 (range->sign_bit);
+  size_t i = 0;
+
+  for (; i + 8 <= count; i += 8)
+    {
+      __m256i integers = _mm256_cvtepu8_epi32 (_mm_loadl_epi64 ((const void *) (source + i)));
+      __m256 distances =
+          _mm256_cvtepi32_ps (integers ^ sign_bit) - _mm256_loadu_ps (zero_points + i);
+
+      store (target + i, _mm256_castps_si256 (distances * _mm256_loadu_ps (scales + i)));
+    }
+  mlattr_kernels_scalar.dequantize (range, scales + i, zero_points + i, source + i, target + i,
+                                    count - i);
+}
+
+AVX2 static bool
+quantize (const MlattrByteRange *range,
+          const float *scales,
+          const float *zero_points,
+          const MlattrAnyFloat *source,
+          uint8_t *target,
+          size_t count,
+          size_t *n_clamped)
+{
+  const __m256 min = _mm256_set1_ps (range->min), max = _mm256_set1_ps (range->max);
+  const __m128i sign_bit = _mm_set1_epi8 (range->sign_bit);
+  __m256i clamped = _mm256_setzero_si256 (), nans = _mm256_setzero_si256 ();
+  size_t i = 0;
+
+  for (; i + 8 <= count; i += 8)
+    {
+      __m256 steps = _mm256_castsi256_ps (load (source + i)) / _mm256_loadu_ps (scales + i);
+      __m256 values = _mm256_round_ps (steps, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC)
+                      + _mm256_loadu_ps (zero_points + i);
+      __m256 kept = _mm256_min_ps (_mm256_max_ps (values, min), max);
+      __m256i words = _mm256_cvttps_epi32 (kept);
+      __m128i halves =
+          _mm_packs_epi32 (_mm256_castsi256_si128 (words), _mm256_extracti128_si256 (words, 1));
+
+      nans |= _mm256_castps_si256 (_mm256_cmp_ps (values, values, _CMP_UNORD_Q));
+      clamped = _mm256_sub_epi32 (clamped,
+                                  _mm256_castps_si256 (_mm256_cmp_ps (values, kept, _CMP_NEQ_OQ)));
+      _mm_storel_epi64 ((void *) (target + i), _mm_packus_epi16 (halves, halves) ^ sign_bit);
+    }
+
+  uint32_t counts[8];
+
+  store (counts, clamped);
+  for (int k = 0; k < 8; k++)
+    *n_clamped += counts[k];
+  return _mm256_testz_si256 (nans, nans)
+         && mlattr_kernels_scalar.quantize (range, scales + i, zero_points + i, source + i,
+                                            target + i, count - i, n_clamped);
+}
+
 const MlattrKernels mlattr_kernels_avx2 = {
   .name = "avx2",
   .hex_decode = hex_decode,
@@ -337,6 +400,8 @@ const MlattrKernels mlattr_kernels_avx2 = {
   .narrow_f16 = narrow_f16,
   .narrow_bf16 = narrow_bf16,
   .add_moments = add_moments,
+  .dequantize = dequantize,
+  .quantize = quantize,
 };
 
 #endif

@@ -249,6 +249,70 @@ add_moments (MlattrMoments *moments, double origin, const MlattrAnyFloat *values
   mlattr_kernels_scalar.add_moments (moments, origin, values + i, count - i);
 }
 
+static void
+dequantize (const MlattrByteRange *range,
+            const float *scales,
+            const float *zero_points,
+            const uint8_t *source,
+            MlattrAnyFloat *target,
+            size_t count)
+{
+  size_t i = 0;
+
+  for (; i + 8 <= count; i += 8)
+    {
+      uint16x8_t integers = vmovl_u8 (veor_u8 (vld1_u8 (source + i), vdup_n_u8 (range->sign_bit)));
+      uint32x4_t halves[2] = { vmovl_u16 (vget_low_u16 (integers)), vmovl_high_u16 (integers) };
+
+      for (size_t k = 0, at = i; k < 2; k++, at += 4)
+        {
+          float32x4_t distances = vcvtq_f32_u32 (halves[k]) - vld1q_f32 (zero_points + at);
+
+          store_words (target + at, vreinterpretq_u32_f32 (distances * vld1q_f32 (scales + at)));
+        }
+    }
+  mlattr_kernels_scalar.dequantize (range, scales + i, zero_points + i, source + i, target + i,
+                                    count - i);
+}
+
+static bool
+quantize (const MlattrByteRange *range,
+          const float *scales,
+          const float *zero_points,
+          const MlattrAnyFloat *source,
+          uint8_t *target,
+          size_t count,
+          size_t *n_clamped)
+{
+  const float32x4_t min = vdupq_n_f32 (range->min), max = vdupq_n_f32 (range->max);
+  uint32x4_t clamped = vdupq_n_u32 (0), numbers = vdupq_n_u32 (UINT32_MAX);
+  size_t i = 0;
+
+  for (; i + 8 <= count; i += 8)
+    {
+      uint16x4_t halves[2];
+
+      for (size_t k = 0, at = i; k < 2; k++, at += 4)
+        {
+          float32x4_t steps =
+              vreinterpretq_f32_u32 (load_words (source + at)) / vld1q_f32 (scales + at);
+          float32x4_t values = vrndnq_f32 (steps) + vld1q_f32 (zero_points + at);
+          float32x4_t kept = vminq_f32 (vmaxq_f32 (values, min), max);
+
+          numbers &= vceqq_f32 (values, values);
+          clamped -= ~vceqq_f32 (values, kept);
+          halves[k] = vmovn_u32 (vcvtq_u32_f32 (kept));
+        }
+      vst1_u8 (target + i, veor_u8 (vmovn_u16 (vcombine_u16 (halves[0], halves[1])),
+                                    vdup_n_u8 (range->sign_bit)));
+    }
+
+  *n_clamped += vaddvq_u32 (clamped);
+  return vminvq_u32 (numbers) != 0
+         && mlattr_kernels_scalar.quantize (range, scales + i, zero_points + i, source + i,
+                                            target + i, count - i, n_clamped);
+}
+
 const MlattrKernels mlattr_kernels_neon = {
   .name = "neon",
   .hex_decode = hex_decode,
@@ -260,6 +324,8 @@ const MlattrKernels mlattr_kernels_neon = {
   .narrow_f16 = narrow_f16,
   .narrow_bf16 = narrow_bf16,
   .add_moments = add_moments,
+  .dequantize = dequantize,
+  .quantize = quantize,
 };
 
 #endif

@@ -36,6 +36,15 @@ typedef struct
   size_t n_zeros;
 } MlattrMoments;
 
+/* Quantized integers of up to 8 bits. The kernels flip their sign bit, which adds its value to them
+ * and makes them unsigned. The range and the zero points have that added too. */
+typedef struct
+{
+  uint8_t sign_bit; /* 0 for unsigned integers */
+  float min;
+  float max;
+} MlattrByteRange;
+
 typedef struct
 {
   const char *name;
@@ -72,6 +81,22 @@ typedef struct
                        double origin,
                        const MlattrAnyFloat *values,
                        size_t count);
+
+  /* With a scale and a zero point for each element. Quantizing adds to @n_clamped, for fewer than
+   * 2^32 values. It returns false if any value is a NaN; the results then mean nothing. */
+  void (*dequantize) (const MlattrByteRange *range,
+                      const float *scales,
+                      const float *zero_points,
+                      const uint8_t *source,
+                      MlattrAnyFloat *target,
+                      size_t count);
+  bool (*quantize) (const MlattrByteRange *range,
+                    const float *scales,
+                    const float *zero_points,
+                    const MlattrAnyFloat *source,
+                    uint8_t *target,
+                    size_t count,
+                    size_t *n_clamped);
 } MlattrKernels;
 
 /* The reference. The others hand it what does not fill a vector. */

@@ -2,6 +2,8 @@
 
 #include <mlattr/numeric/mlattr-kernels-private.h>
 
+#include <math.h>
+
 #define VALID 0x10
 
 /* Each digit's value, plus VALID. */
@@ -135,6 +137,43 @@ add_moments (MlattrMoments *moments, double origin, const MlattrAnyFloat *values
   *moments = total;
 }
 
+static void
+dequantize (const MlattrByteRange *range,
+            const float *scales,
+            const float *zero_points,
+            const uint8_t *source,
+            MlattrAnyFloat *target,
+            size_t count)
+{
+  for (size_t i = 0; i < count; i++)
+    target[i] = ((float) (source[i] ^ range->sign_bit) - zero_points[i]) * scales[i];
+}
+
+static bool
+quantize (const MlattrByteRange *range,
+          const float *scales,
+          const float *zero_points,
+          const MlattrAnyFloat *source,
+          uint8_t *target,
+          size_t count,
+          size_t *n_clamped)
+{
+  for (size_t i = 0; i < count; i++)
+    {
+      float value = rintf (source[i] / scales[i]) + zero_points[i];
+
+      if (isnan (value))
+        return false;
+      if (value < range->min || value > range->max)
+        {
+          value = value < range->min ? range->min : range->max;
+          ++*n_clamped;
+        }
+      target[i] = (uint8_t) value ^ range->sign_bit;
+    }
+  return true;
+}
+
 const MlattrKernels mlattr_kernels_scalar = {
   .name = "scalar",
   .hex_decode = hex_decode,
@@ -146,4 +185,6 @@ const MlattrKernels mlattr_kernels_scalar = {
   .narrow_f16 = narrow,
   .narrow_bf16 = narrow,
   .add_moments = add_moments,
+  .dequantize = dequantize,
+  .quantize = quantize,
 };

@@ -2,7 +2,9 @@
 
 #include <mlattr/text/mlattr-parser-private.h>
 
+#include <mlattr/text/mlattr-quantized-text-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
+#include <mlattr/values/mlattr-opaque.h>
 #include <mlattr/values/types/mlattr-list-types.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
 #include <mlattr/values/types/mlattr-types-private.h>
@@ -215,6 +217,25 @@ split_integer_name (MlattrSpan word, MlattrSignedness *signedness, guint *width)
   return TRUE;
 }
 
+/* A quantized type that cannot be read stays opaque, as any other dialect's type does. */
+static gpointer
+parse_dialect_type (MlattrParser *self, const char *at)
+{
+  g_autoptr (MlattrType) type = mlattr_parse_extended (self);
+
+  if (type == NULL)
+    return NULL;
+
+  /* An alias has been through here already. */
+  MlattrSpan start = { at, MIN (at + strlen ("!quant."), self->lexer.p) };
+  if (!mlattr_span_is (start, "!quant.") && !mlattr_span_is (start, "!quant<"))
+    return g_steal_pointer (&type);
+
+  gpointer quantized =
+      mlattr_parse_quantized_type (mlattr_opaque_type_get_body (MLATTR_OPAQUE_TYPE (type)));
+  return quantized != NULL ? quantized : g_steal_pointer (&type);
+}
+
 gpointer
 mlattr_parse_optional_type (MlattrParser *self)
 {
@@ -225,7 +246,7 @@ mlattr_parse_optional_type (MlattrParser *self)
   guint width;
 
   if (mlattr_lexer_peek (lexer) == '!')
-    return mlattr_parse_extended (self);
+    return parse_dialect_type (self, at);
   if (mlattr_lexer_accept (lexer, '('))
     return parse_function (self, at);
 

@@ -4,6 +4,7 @@
 
 #include <mlattr/numeric/mlattr-decimal-private.h>
 #include <mlattr/text/mlattr-lexer-private.h>
+#include <mlattr/text/mlattr-quantized-text-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
@@ -410,6 +411,9 @@ mlattr_print_definition (MlattrPrinter *self, gpointer value)
     case MLATTR_KIND_UNRANKED_MEMREF_TYPE:
       print_shaped (self, "memref", value, NULL,
                     mlattr_unranked_memref_type_get_memory_space (value));
+      return;
+    case MLATTR_KIND_QUANTIZED_TYPE:
+      mlattr_print_quantized_type (self, value);
       return;
     case MLATTR_KIND_OPAQUE_TYPE:
       print_opaque (self, "!", mlattr_opaque_type_get_dialect (value), fields,

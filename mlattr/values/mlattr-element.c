@@ -35,7 +35,8 @@ mlattr_element_to_attribute (MlattrType *type, const guint8 *element, GError **e
         type, element, mlattr_encoding_get_size (&encoding), error);
 
   mlattr_integer_load (number.value, &encoding, element);
-  return (MlattrAttribute *) mlattr_integer_attr_new_from_mpz (type, number.value, error);
+  return (MlattrAttribute *) mlattr_integer_attr_new_from_mpz (mlattr_type_get_stored_type (type),
+                                                               number.value, error);
 }
 
 gboolean

@@ -10,9 +10,9 @@
  * @title: Opaque types and attributes
  * @short_description: The values of other dialects
  *
- * mlattr knows only the builtin dialect. Any other type or attribute keeps the name of its dialect
- * and its text: `!quant.uniform<i8:f32, 0.5>` has the dialect `quant` and the body `uniform<i8:f32,
- * 0.5>`.
+ * mlattr has classes for the builtin dialect and for quantized types. Any other type or attribute
+ * keeps the name of its dialect and its text: `!llvm.ptr<3>` has the dialect `llvm` and the body
+ * `ptr<3>`.
  *
  * In bytecode a dialect may use a binary encoding of its own. Such a value is "encoded": its body
  * is those bytes, which refer to tables of their file. It prints as a placeholder, and cannot be

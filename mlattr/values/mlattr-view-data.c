@@ -160,7 +160,7 @@ convert_all (MlattrView *self, MlattrType *type, const MlattrEncoding *to, GErro
 /**
  * mlattr_view_convert:
  * @self: a #MlattrView
- * @element_type: a type of number
+ * @element_type: a type of number; a quantized one stands for its storage type
  * @error: return location for a #GError
  *
  * Converts the elements to another type. A splat stays one, and a contiguous view that needs no

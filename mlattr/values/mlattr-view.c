@@ -159,10 +159,11 @@ mlattr_view_new (GBytes *bytes, MlattrMemRefType *type, GError **error)
   g_return_val_if_fail (bytes != NULL, NULL);
   g_return_val_if_fail (MLATTR_IS_MEMREF_TYPE (type), NULL);
 
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (MLATTR_SHAPED_TYPE (type));
   MlattrEncoding encoding;
 
-  if (!mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (MLATTR_SHAPED_TYPE (type)),
-                                 &encoding, error))
+  if (!mlattr_check_number_type (element_type, error)
+      || !mlattr_type_get_encoding (element_type, &encoding, error))
     return NULL;
 
   g_autoptr (GBytes) cleared = normalize (
@@ -178,8 +179,8 @@ mlattr_view_wrap (GBytes *bytes,
                   const gint64 *repeat_like,
                   GError **error)
 {
-  g_autoptr (MlattrMemRefType) plain =
-      mlattr_memref_type_new (shape, rank, element_type, NULL, NULL, error);
+  g_autoptr (MlattrMemRefType) plain = mlattr_memref_type_new (
+      shape, rank, mlattr_type_get_stored_type (element_type), NULL, NULL, error);
   gint64 strides[MLATTR_MAX_RANK], stride = 1;
   gboolean is_plain = TRUE;
 

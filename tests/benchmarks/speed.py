@@ -238,6 +238,31 @@ def converting_narrow():
     yield from convert_both_ways("bf16", ml_dtypes.bfloat16, 1, "ml_dtypes")
 
 
+def quantizing():
+    """numpy computes in f32 here, its fastest way."""
+    rng = np.random.default_rng(0)
+    stored = rng.integers(-128, 128, (4096, 4096), np.int8)
+    view = mlattr.as_view(stored)
+
+    for title, blocks, grid in (("per tensor", {}, (1, 1)), ("per row", {0: 1}, (4096, 1)),
+                                ("in blocks of 32", {0: 1, 1: 32}, (4096, 128))):
+        scale = rng.uniform(0.01, 1, (*grid, 1)).astype(np.float32)
+        zero = rng.integers(-9, 9, scale.shape).astype(np.float32)
+        type = mlattr.QuantizedType.get_per_block("i8", "f32", blocks, scale[..., 0],
+                                                  zero[..., 0].astype(int))
+        q = stored.reshape(*grid, -1)
+        yield (f"dequantize 16M i8, {title}", 4, "numpy",
+               measure(lambda: view.dequantize(type), raw),
+               measure(lambda: (q - zero) * scale, raw), copy_plainly(4 * stored.size))
+
+    real = (q - zero) * scale
+    real_view = mlattr.as_view(real.reshape(stored.shape))
+    yield (f"quantize 16M f32, {title}", 4, "numpy",
+           measure(lambda: real_view.quantize(type)[0], raw),
+           measure(lambda: np.clip(np.rint(real / scale) + zero, -128, 127).astype(np.int8), raw),
+           copy_plainly(stored.size))
+
+
 def summarizing():
     array = models.weights(16 * MIB)
     view = mlattr.DenseElementsAttr.get(array).view
@@ -285,4 +310,4 @@ def converting_operations():
 
 
 ROWS = [opening, decoding_hex, printing, parsing, replacing, listing, starting, converting,
-        converting_narrow, summarizing, transposing, making_types, converting_operations]
+        converting_narrow, quantizing, summarizing, transposing, making_types, converting_operations]

@@ -43,6 +43,15 @@ const tests = {
         assertSame(tuple.get_nth_type(1).equal(type('f32')), true);
     },
 
+    'quantized types convert both ways'() {
+        const quantized = Mlattr.QuantizedType.new_per_axis(type('i8'), type('f32'), 0, [0.5, 2], [1, 0]);
+        const reals = Mlattr.Attribute.parse('dense<[1.0, 999.0]> : tensor<2xf32>').get_view();
+        const [stored, nClamped] = reals.quantize(quantized);
+        assertSame(quantized.get_scales(), [0.5, 2]);
+        assertSame(nClamped, 1);
+        assertSame(copyOut(stored.dequantize(quantized), Float32Array), new Float32Array([1, 254]));
+    },
+
     'dynamic sizes are exact'() {
         const memref = Mlattr.MemRefType.new([10, Mlattr.DYNAMIC], type('i32'), null, null);
         assertSame(Mlattr.DYNAMIC, Number.MIN_SAFE_INTEGER);

@@ -93,6 +93,17 @@ void check_async () throws Error {
     file.delete ();
 }
 
+void check_quantized () throws Error {
+    var type = new Mlattr.QuantizedType.per_axis (
+        Mlattr.Type.parse ("i8"), Mlattr.Type.parse ("f32"), 0, { 0.5, 2 }, { 1, 0 });
+    var reals = (Mlattr.ElementsAttr) Mlattr.Attribute.parse ("dense<999.0> : tensor<2xf32>");
+    uint64 n_clamped;
+    var stored = reals.get_view ().quantize (type, out n_clamped);
+
+    assert_true (n_clamped == 2 && type.get_scales ()[1] == 2);
+    assert_true (stored.dequantize (type).get_double (0) == 63);
+}
+
 void check_builder () throws Error {
     var builder = new Mlattr.Builder (null);
     builder.begin_function ("f", new Mlattr.FunctionType (null, null));
@@ -112,6 +123,7 @@ int main (string[] args) {
     add_check ("foreach", check_foreach);
     add_check ("ranges-past-two-gib", check_ranges_past_two_gib);
     add_check ("async", check_async);
+    add_check ("quantized", check_quantized);
     add_check ("builder", check_builder);
     return Test.run ();
 }

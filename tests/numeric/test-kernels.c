@@ -215,6 +215,65 @@ check_moments (const Trial *trial)
          && expected.n_zeros == actual.n_zeros;
 }
 
+typedef struct
+{
+  MlattrByteRange range;
+  float scales[MAX_LENGTH];
+  float zero_points[MAX_LENGTH];
+} Parameters;
+
+static Parameters
+choose_parameters (void)
+{
+  Parameters self = { .range = { .sign_bit = 0x100 >> next_random () % 9,
+                                 .min = next_random () % 3,
+                                 .max = 255 - next_random () % 200 } };
+
+  for (size_t i = 0; i < MAX_LENGTH; i++)
+    {
+      self.scales[i] = (1 + next_random () % 20) / 10.0f;
+      self.zero_points[i] = next_random () % 256;
+    }
+  return self;
+}
+
+static bool
+check_dequantize (const Trial *trial)
+{
+  Parameters with = choose_parameters ();
+  const uint8_t *source = trial->source + 3 * trial->length;
+
+  fill_bytes (trial);
+  scalar->dequantize (&with.range, with.scales, with.zero_points, source, (void *) trial->expected,
+                      trial->length);
+  trial->kernels->dequantize (&with.range, with.scales, with.zero_points, source,
+                              (void *) trial->actual, trial->length);
+  return results_agree (trial);
+}
+
+/* Quarters make ties with several of the scales. */
+static bool
+check_quantize (const Trial *trial)
+{
+  const float outliers[] = { NAN, INFINITY, -INFINITY, 1e30f };
+  Parameters with = choose_parameters ();
+  MlattrAnyFloat *values = (MlattrAnyFloat *) trial->source;
+  size_t spoiled = next_random () % (2 * trial->length + 1), n_expected = 3, n_actual = 3;
+
+  for (size_t i = 0; i < trial->length; i++)
+    values[i] = ((int) (next_random () % 801) - 400) / 4.0f;
+  if (spoiled < trial->length)
+    values[spoiled] = outliers[next_random () % N_ELEMENTS (outliers)];
+
+  bool expected = scalar->quantize (&with.range, with.scales, with.zero_points, values,
+                                    trial->expected, trial->length, &n_expected);
+  bool actual = trial->kernels->quantize (&with.range, with.scales, with.zero_points, values,
+                                          trial->actual, trial->length, &n_actual);
+  if (!expected)
+    return !actual;
+  return actual && n_expected == n_actual && results_agree (trial);
+}
+
 static bool
 run_trials (const MlattrKernels *kernels, bool (*check) (const Trial *))
 {
@@ -248,7 +307,8 @@ main (void)
     { "widen-f16", check_widen_f16 },     { "widen-bf16", check_widen_bf16 },
     { "widen-bytes", check_widen_bytes }, { "narrow-f16", check_narrow_f16 },
     { "narrow-bf16", check_narrow_bf16 }, { "narrow-bytes", check_narrow_bytes },
-    { "moments", check_moments },
+    { "moments", check_moments },         { "dequantize", check_dequantize },
+    { "quantize", check_quantize },
   };
   const MlattrKernels *kernels = mlattr_kernels_detect ();
   bool all_pass = true;

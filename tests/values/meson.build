@@ -1,2 +1,2 @@
 c_tests = ['types', 'attributes', 'layout', 'views']
-python_tests = ['resources', 'subviews']
+python_tests = ['quantized', 'resources', 'subviews']

@@ -22,6 +22,7 @@ typedef struct
 } MlattrCodec;
 
 extern const MlattrCodec mlattr_chlo_codec;
+extern const MlattrCodec mlattr_quant_codec;
 extern const MlattrCodec mlattr_sdy_codec;
 extern const MlattrCodec mlattr_stablehlo_codec;
 extern const MlattrCodec mlattr_vhlo_codec;

@@ -11,7 +11,7 @@ static const MlattrCodec builtin_codec = {
 
 static const MlattrCodec *const codecs[] = {
   &builtin_codec,          &mlattr_vhlo_codec, &mlattr_sdy_codec,
-  &mlattr_stablehlo_codec, &mlattr_chlo_codec,
+  &mlattr_stablehlo_codec, &mlattr_chlo_codec, &mlattr_quant_codec,
 };
 
 const MlattrCodec *

@@ -2,6 +2,7 @@
 
 #include <mlattr/bytecode/dialects/mlattr-codec-private.h>
 
+#include <mlattr/bytecode/dialects/mlattr-quant-private.h>
 #include <mlattr/bytecode/dialects/mlattr-vhlo-private.h>
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 
@@ -85,6 +86,8 @@ decode_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
     return mlattr_decode_builtin_type (self, cursor, builtin_code);
 
   MlattrType *number = mlattr_make_vhlo_number_type (code);
+  if (number == NULL)
+    number = mlattr_decode_vhlo_quantized_type (self, cursor, code);
   return number != NULL ? number : mlattr_spell_vhlo_type (self, cursor, code);
 }
 

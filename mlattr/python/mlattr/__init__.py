@@ -18,6 +18,7 @@ from ._files import *
 from ._locations import *
 from ._operations import *
 from ._overview import *
+from ._quantized import *
 from ._rest import *
 from ._shaped import *
 from ._types import *

@@ -12,6 +12,7 @@ from ._attributes import to_python
 from ._base import Wrapper, resolve_index
 from ._errors import bad_index
 from ._formats import numpy_letters, with_sign
+from ._quantized import QuantizedType
 
 if TYPE_CHECKING:
     from ._shaped import MemRefType
@@ -128,6 +129,15 @@ class View(Wrapper, ArraySource, C.View):
     def convert(self, element_type: TypeLike) -> View:
         """Rounds floats to the new type, and raises where any other value would change."""
         return self._c_convert(element_type)
+
+    def dequantize(self, type: TypeLike) -> View:
+        """The real values that these integers stand for under a quantized type."""
+        return self._c_dequantize(QuantizedType(type))
+
+    def quantize(self, type: TypeLike) -> tuple[View, int]:
+        """The integers that a quantized type stores for these floats, and how many were clamped."""
+        stored, n_clamped = self._c_quantize(QuantizedType(type))
+        return stored, n_clamped
 
     def copy(self) -> View:
         """A contiguous and aligned copy, with a splat expanded."""

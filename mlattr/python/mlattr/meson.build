@@ -18,6 +18,7 @@ python_sources = files(
   '_native.pyi',
   '_operations.py',
   '_overview.py',
+  '_quantized.py',
   '_plain.py',
   '_shaped.py',
   '_typelib.py',

@@ -99,6 +99,7 @@ mlattr_dense_elements_attr_new (MlattrShapedType *type, GBytes *data, GError **e
   gsize size = g_bytes_get_size (data);
 
   if (mlattr_shaped_type_get_n_elements (type, error) < 0
+      || !mlattr_check_number_type (mlattr_shaped_type_get_element_type (type), error)
       || !mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &encoding, error))
     return NULL;
 

@@ -89,6 +89,7 @@ mlattr_elements_attr_is_splat (MlattrElementsAttr *self)
  * @error: return location for a #GError
  *
  * Gets a view of the elements. Only a sparse constant and a packed resource are expanded for it.
+ * A resource of quantized elements gives its stored integers.
  *
  * Returns: (transfer full): the view, or %NULL for strings, for a resource without data, and if the
  *   expansion does not fit in memory
@@ -100,7 +101,6 @@ mlattr_elements_attr_get_view (MlattrElementsAttr *self, GError **error)
 
   MlattrType *element_type = mlattr_shaped_type_get_element_type (mlattr_part (self, 0));
   GBytes *bytes = mlattr_fields (self)->bytes;
-  MlattrEncoding encoding;
   gsize rank;
   const gint64 *shape = mlattr_shaped_type_get_shape (mlattr_part (self, 0), &rank);
 
@@ -109,13 +109,13 @@ mlattr_elements_attr_get_view (MlattrElementsAttr *self, GError **error)
       g_autofree char *text = mlattr_describe (self);
       return mlattr_fail_null (error, NO_DATA, "%s has no data", text);
     }
-  if (!mlattr_type_get_encoding (element_type, &encoding, error))
+  if (MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (self))
+    return mlattr_resource_data_get_view (mlattr_part (self, 0), bytes, error);
+  if (!mlattr_check_number_type (element_type, error))
     return NULL;
 
   if (MLATTR_IS_SPARSE_ELEMENTS_ATTR (self))
     return mlattr_sparse_elements_attr_expand (MLATTR_SPARSE_ELEMENTS_ATTR (self), error);
-  if (MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (self))
-    return mlattr_resource_data_get_view (mlattr_part (self, 0), bytes, error);
   if (mlattr_elements_attr_is_splat (self))
     return mlattr_view_wrap_splat (bytes, mlattr_part (self, 0), error);
   return mlattr_view_wrap (bytes, element_type, shape, rank, NULL, error);

@@ -15,6 +15,16 @@ mlattr_type_peek_f32 (void)
 }
 
 MlattrType *
+mlattr_type_peek_f64 (void)
+{
+  static gpointer type;
+
+  if (g_once_init_enter (&type))
+    g_once_init_leave (&type, mlattr_float_type_new (MLATTR_FLOAT_FORMAT_F64));
+  return type;
+}
+
+MlattrType *
 mlattr_type_peek_i64 (void)
 {
   static gpointer type;

@@ -43,7 +43,7 @@ static gboolean
 check_tensor_element (MlattrType *type, GError **error)
 {
   return mlattr_type_is_number (type) || MLATTR_IS_VECTOR_TYPE (type)
-         || MLATTR_IS_OPAQUE_TYPE (type)
+         || mlattr_type_is_of_a_dialect (type)
          || mlattr_refuse (type,
                            "cannot be the element of a tensor: expected an integer, index, float, "
                            "complex, vector or dialect type",
@@ -54,7 +54,7 @@ static gboolean
 check_vector_element (MlattrType *type, GError **error)
 {
   return (mlattr_type_is_number (type) && !MLATTR_IS_COMPLEX_TYPE (type))
-         || MLATTR_IS_OPAQUE_TYPE (type)
+         || mlattr_type_is_of_a_dialect (type)
          || mlattr_refuse (
              type,
              "cannot be the element of a vector: expected an integer, index, float or dialect type",

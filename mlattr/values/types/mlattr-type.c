@@ -29,6 +29,22 @@ mlattr_type_is_number (MlattrType *type)
 }
 
 gboolean
+mlattr_check_number_type (MlattrType *type, GError **error)
+{
+  if (mlattr_kind (type) == MLATTR_KIND_QUANTIZED_TYPE)
+    return mlattr_refuse (type, "is quantized, and MLIR holds such elements only in a resource",
+                          error);
+  return mlattr_type_is_number (type) || mlattr_refuse (type, "is not a type of number", error);
+}
+
+gboolean
+mlattr_type_is_of_a_dialect (MlattrType *type)
+{
+  return mlattr_kind (type) == MLATTR_KIND_OPAQUE_TYPE
+         || mlattr_kind (type) == MLATTR_KIND_QUANTIZED_TYPE;
+}
+
+gboolean
 mlattr_type_is_signless_integer (MlattrType *type, guint width)
 {
   return MLATTR_IS_INTEGER_TYPE (type)
@@ -55,8 +71,8 @@ gboolean
 mlattr_type_get_encoding (MlattrType *type, MlattrEncoding *encoding, GError **error)
 {
   gboolean is_complex = mlattr_kind (type) == MLATTR_KIND_COMPLEX_TYPE;
-  MlattrType *part =
-      is_complex ? mlattr_complex_type_get_element_type (MLATTR_COMPLEX_TYPE (type)) : type;
+  MlattrType *part = is_complex ? mlattr_complex_type_get_element_type (MLATTR_COMPLEX_TYPE (type))
+                                : mlattr_type_get_stored_type (type);
 
   if (mlattr_kind (part) == MLATTR_KIND_FLOAT_TYPE)
     {
@@ -79,7 +95,7 @@ mlattr_type_get_encoding (MlattrType *type, MlattrEncoding *encoding, GError **e
  * @self: a #MlattrType
  *
  * Gets the bytes that one element of this type takes in tensor data: its width rounded up to whole
- * bytes, and twice that for a complex number.
+ * bytes, and twice that for a complex number. A quantized type counts as its storage type.
  *
  * Returns: the size, or 0 if tensor data cannot be of this type
  */

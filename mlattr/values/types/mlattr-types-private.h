@@ -9,18 +9,25 @@
 
 /* Shared instances of the types that bare instances and defaults use. */
 MlattrType *mlattr_type_peek_f32 (void);
+MlattrType *mlattr_type_peek_f64 (void);
 MlattrType *mlattr_type_peek_i64 (void);
 MlattrShapedType *mlattr_type_peek_scalar_tensor (void);
 
-/* How data of a number type lies in memory: signless integers and index as signed, i1 as unsigned.
- * Fails for any other type, for i0, and for integers wider than MLATTR_MAX_ELEMENT_WIDTH. */
+/* What tensor data of the type consists of: the storage type of a quantized one, or else itself. */
+MlattrType *mlattr_type_get_stored_type (MlattrType *type);
+
+/* How data of a number type lies in memory: signless integers and index as signed, i1 as unsigned,
+ * and a quantized type as its storage type. Fails for any other type, for i0, and for integers wider than MLATTR_MAX_ELEMENT_WIDTH. */
 gboolean mlattr_type_get_encoding (MlattrType *type, MlattrEncoding *encoding, GError **error);
 
 /* The same for an integer type of any width, or index. Returns FALSE for other types. */
 gboolean mlattr_type_get_integer_encoding (MlattrType *type, MlattrEncoding *encoding);
 
-/* Whether it is an integer, index, float or complex type. Tensors of all others hold strings. */
+/* Whether it is an integer, index, float or complex type. Inline tensors of all others hold
+ * strings, even those of a quantized type. */
 gboolean mlattr_type_is_number (MlattrType *type);
+gboolean mlattr_check_number_type (MlattrType *type, GError **error);
+gboolean mlattr_type_is_of_a_dialect (MlattrType *type);
 gboolean mlattr_type_is_signless_integer (MlattrType *type, guint width);
 
 gboolean mlattr_get_dense_array_encoding (MlattrType *element_type,

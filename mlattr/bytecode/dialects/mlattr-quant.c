@@ -1,0 +1,371 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/bytecode/dialects/mlattr-quant-private.h>
+
+#include <mlattr/numeric/mlattr-unaligned-private.h>
+#include <mlattr/text/mlattr-quantized-text-private.h>
+#include <mlattr/values/mlattr-opaque.h>
+#include <mlattr/values/mlattr-view-private.h>
+
+enum
+{
+  CODE_ANY = 1,
+  CODE_ANY_EXPRESSED,
+  CODE_CALIBRATED,
+  CODE_PER_TENSOR,
+  CODE_PER_AXIS,
+  CODE_PER_BLOCK,
+
+  /* With the same fields as the dialect's own. */
+  VHLO_CODE_PER_TENSOR = 24,
+  VHLO_CODE_PER_AXIS = 30,
+};
+
+#define FLAG_SIGNED 1
+
+/* The few bytes of a splat must not ask for any amount of memory. */
+#define MAX_SPLAT_SCALES (1 << 16)
+
+static double
+read_double (MlattrCursor *cursor)
+{
+  return mlattr_double_from_bits (mlattr_cursor_read_signed (cursor));
+}
+
+/* A count and that many signed numbers. Those of a list of doubles are their bits. */
+static GArray *
+read_numbers (MlattrCursor *cursor)
+{
+  guint count = mlattr_cursor_read_count (cursor);
+  GArray *numbers = g_array_sized_new (FALSE, FALSE, sizeof (gint64), count);
+
+  for (guint i = 0; i < count && mlattr_cursor_is_ok (cursor); i++)
+    g_array_append_val (numbers, (gint64){ mlattr_cursor_read_signed (cursor) });
+  return numbers;
+}
+
+static gboolean
+read_storage (MlattrDecoder *decoder, MlattrCursor *cursor, MlattrQuantizedStorage *storage)
+{
+  guint64 flags = mlattr_cursor_read (cursor);
+  gpointer type = mlattr_decoder_read (decoder, cursor, MLATTR_TYPE_TYPE);
+
+  if (flags > FLAG_SIGNED || !MLATTR_IS_INTEGER_TYPE (type))
+    return FALSE;
+  return mlattr_quantized_storage_init (storage, mlattr_integer_type_get_width (type),
+                                        flags == FLAG_SIGNED, NULL);
+}
+
+static void
+read_range (MlattrCursor *cursor, MlattrQuantizedStorage *storage)
+{
+  storage->min = mlattr_cursor_read_signed (cursor);
+  storage->max = mlattr_cursor_read_signed (cursor);
+}
+
+static gpointer
+decode_per_tensor (MlattrCursor *cursor, MlattrQuantization parts)
+{
+  double scale = read_double (cursor);
+  gint64 zero_point = mlattr_cursor_read_signed (cursor);
+
+  read_range (cursor, &parts.storage);
+  parts.granularity = MLATTR_GRANULARITY_TENSOR;
+  parts.scales = &scale;
+  parts.zero_points = &zero_point;
+  parts.n_scales = 1;
+  return mlattr_quantized_type_new_full (&parts, NULL);
+}
+
+static gpointer
+decode_per_axis (MlattrCursor *cursor, MlattrQuantization parts)
+{
+  gint64 axis = mlattr_cursor_read (cursor);
+
+  read_range (cursor, &parts.storage);
+
+  g_autoptr (GArray) scales = read_numbers (cursor);
+  g_autoptr (GArray) zero_points = read_numbers (cursor);
+  if (scales->len != zero_points->len)
+    return NULL;
+
+  parts.granularity = MLATTR_GRANULARITY_AXIS;
+  parts.axes = &axis;
+  parts.scales = (double *) scales->data;
+  parts.zero_points = (gint64 *) zero_points->data;
+  parts.n_scales = scales->len;
+  return mlattr_quantized_type_new_full (&parts, NULL);
+}
+
+static MlattrView *
+read_tensor (MlattrDecoder *decoder, MlattrCursor *cursor)
+{
+  gpointer dense = mlattr_decoder_read (decoder, cursor, MLATTR_TYPE_DENSE_ELEMENTS_ATTR);
+
+  return dense != NULL ? mlattr_elements_attr_get_view (dense, NULL) : NULL;
+}
+
+static MlattrView *
+expand (MlattrView *view, MlattrType *element_type)
+{
+  g_autoptr (MlattrView) converted = mlattr_view_convert (view, element_type, NULL);
+
+  return converted != NULL ? mlattr_view_copy (converted, NULL) : NULL;
+}
+
+static gpointer
+decode_per_block (MlattrDecoder *decoder, MlattrCursor *cursor, MlattrQuantization parts)
+{
+  read_range (cursor, &parts.storage);
+
+  g_autoptr (GArray) axes = read_numbers (cursor);
+  g_autoptr (GArray) block_sizes = read_numbers (cursor);
+  g_autoptr (MlattrView) given_scales = read_tensor (decoder, cursor);
+  g_autoptr (MlattrView) given_zeros = read_tensor (decoder, cursor);
+
+  if (axes->len != block_sizes->len || given_scales == NULL || given_zeros == NULL)
+    return NULL;
+  if (!mlattr_shape_equal (given_scales->shape, given_scales->rank, given_zeros->shape,
+                           given_zeros->rank))
+    return NULL;
+  if (!given_scales->is_contiguous && given_scales->n_elements > MAX_SPLAT_SCALES)
+    return NULL;
+
+  g_autoptr (MlattrView) scales = expand (given_scales, mlattr_type_peek_f64 ());
+  g_autoptr (MlattrView) zero_points = expand (given_zeros, mlattr_type_peek_i64 ());
+  if (scales == NULL || zero_points == NULL)
+    return NULL;
+
+  parts.granularity = MLATTR_GRANULARITY_BLOCK;
+  parts.axes = (gint64 *) axes->data;
+  parts.block_sizes = (gint64 *) block_sizes->data;
+  parts.n_axes = axes->len;
+  parts.scale_shape = scales->shape;
+  parts.rank = scales->rank;
+  parts.scales = (const double *) scales->origin;
+  parts.zero_points = (const gint64 *) zero_points->origin;
+  parts.n_scales = scales->n_elements;
+  return mlattr_quantized_type_new_full (&parts, NULL);
+}
+
+static gpointer
+decode_uniform (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
+{
+  MlattrQuantization parts = { 0 };
+
+  if (!read_storage (decoder, cursor, &parts.storage))
+    return NULL;
+
+  parts.expressed_type = mlattr_decoder_read (decoder, cursor, MLATTR_TYPE_TYPE);
+  if (!MLATTR_IS_FLOAT_TYPE (parts.expressed_type))
+    return NULL;
+
+  if (code == CODE_PER_TENSOR)
+    return decode_per_tensor (cursor, parts);
+  if (code == CODE_PER_AXIS)
+    return decode_per_axis (cursor, parts);
+  return decode_per_block (decoder, cursor, parts);
+}
+
+static gboolean
+spell_any (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code, MlattrPrinter *printer)
+{
+  MlattrQuantizedStorage storage;
+  gpointer expressed_type = NULL;
+
+  if (!read_storage (decoder, cursor, &storage))
+    return FALSE;
+  if (code == CODE_ANY_EXPRESSED)
+    expressed_type = mlattr_decoder_read (decoder, cursor, MLATTR_TYPE_FLOAT_TYPE);
+  read_range (cursor, &storage);
+  if (!mlattr_quantized_storage_check (&storage, NULL))
+    return FALSE;
+
+  mlattr_print_text (printer, "any<");
+  mlattr_print_quantized_storage (printer, &storage);
+  if (expressed_type != NULL)
+    {
+      mlattr_print_text (printer, ":");
+      mlattr_print (printer, expressed_type);
+    }
+  mlattr_print_text (printer, ">");
+  return TRUE;
+}
+
+static gboolean
+spell_calibrated (MlattrDecoder *decoder, MlattrCursor *cursor, MlattrPrinter *printer)
+{
+  gpointer expressed_type = mlattr_decoder_read (decoder, cursor, MLATTR_TYPE_FLOAT_TYPE);
+
+  if (expressed_type == NULL)
+    return FALSE;
+
+  mlattr_print_text (printer, "calibrated<");
+  mlattr_print (printer, expressed_type);
+  mlattr_print_text (printer, "<");
+  mlattr_print_double_as (printer, read_double (cursor), MLATTR_FLOAT_FORMAT_F64);
+  mlattr_print_text (printer, ":");
+  mlattr_print_double_as (printer, read_double (cursor), MLATTR_FLOAT_FORMAT_F64);
+  mlattr_print_text (printer, ">>");
+  return TRUE;
+}
+
+/* The types without scales become what their text would be read as. */
+static gpointer
+decode_as_opaque (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
+{
+  g_auto (MlattrSink) sink = { 0 };
+  g_auto (MlattrPrinter) printer = { .sink = &sink };
+  gboolean is_spelled = code == CODE_CALIBRATED ? spell_calibrated (decoder, cursor, &printer)
+                                                : spell_any (decoder, cursor, code, &printer);
+  g_autoptr (GBytes) body = is_spelled ? mlattr_sink_steal_bytes (&sink, NULL) : NULL;
+
+  return body != NULL ? mlattr_opaque_type_new ("quant", body, NULL) : NULL;
+}
+
+static gpointer
+decode_type (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
+{
+  if (code >= CODE_ANY && code <= CODE_CALIBRATED)
+    return decode_as_opaque (decoder, cursor, code);
+  if (code >= CODE_PER_TENSOR && code <= CODE_PER_BLOCK)
+    return decode_uniform (decoder, cursor, code);
+  return NULL;
+}
+
+const MlattrCodec mlattr_quant_codec = {
+  .dialect = "quant",
+  .decode_type = decode_type,
+};
+
+gpointer
+mlattr_decode_vhlo_quantized_type (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
+{
+  MlattrCursor ahead = *cursor;
+
+  if (code != VHLO_CODE_PER_TENSOR && code != VHLO_CODE_PER_AXIS)
+    return NULL;
+
+  gpointer type = decode_uniform (decoder, &ahead,
+                                  code == VHLO_CODE_PER_AXIS ? CODE_PER_AXIS : CODE_PER_TENSOR);
+  if (type != NULL)
+    *cursor = ahead;
+  return type;
+}
+
+gboolean
+mlattr_get_quantized_type_parts (const MlattrContainer *container,
+                                 const MlattrEntry *entry,
+                                 guint parts[2])
+{
+  g_autoptr (GError) damage = NULL;
+  MlattrCursor cursor = mlattr_container_read (container, entry->data, &damage);
+
+  if (entry->flavor == MLATTR_FLAVOR_TEXT
+      || mlattr_codec_find (container, entry->dialect) != &mlattr_quant_codec
+      || mlattr_cursor_read (&cursor) != CODE_PER_BLOCK)
+    return FALSE;
+
+  for (int i = 0; i < 5; i++) /* the flags, two types and the range */
+    mlattr_cursor_read (&cursor);
+  for (int i = 0; i < 2; i++) /* the axes and the block sizes */
+    g_array_unref (read_numbers (&cursor));
+  for (int i = 0; i < 2; i++)
+    parts[i] = mlattr_cursor_read_index (&cursor, container->attributes->len, "attribute");
+  return damage == NULL;
+}
+
+static void
+write_numbers (MlattrSink *sink, gconstpointer numbers, gsize count)
+{
+  mlattr_write_varint (sink, count);
+  for (gsize i = 0; i < count; i++)
+    mlattr_write_signed_varint (sink, ((const MlattrAnyUint64 *) numbers)[i]);
+}
+
+static void
+write_range (MlattrSink *sink, const MlattrQuantizedStorage *storage)
+{
+  mlattr_write_signed_varint (sink, storage->min);
+  mlattr_write_signed_varint (sink, storage->max);
+}
+
+/* Refers to a dense attribute of @element_type, made from 64-bit @numbers of @number_type. */
+static void
+write_tensor (MlattrEncoder *encoder,
+              MlattrSink *sink,
+              const MlattrQuantization *parts,
+              gconstpointer numbers,
+              MlattrType *number_type,
+              MlattrType *element_type)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (numbers, parts->n_scales * sizeof (gint64));
+  g_autoptr (MlattrView) view =
+      mlattr_view_wrap (bytes, number_type, parts->scale_shape, parts->rank, NULL, NULL);
+  g_autoptr (MlattrShapedType) type =
+      mlattr_tensor_of (parts->scale_shape, parts->rank, element_type, NULL);
+  GError *error = NULL;
+  g_autoptr (MlattrDenseElementsAttr) dense =
+      mlattr_dense_elements_attr_new_from_view (view, type, &error);
+
+  if (dense == NULL)
+    mlattr_sink_take_error (encoder->errors, error);
+  else
+    mlattr_write_varint (sink, mlattr_encoder_add (encoder, dense));
+}
+
+static void
+write_blocks (MlattrEncoder *encoder,
+              MlattrSink *sink,
+              const MlattrQuantization *parts,
+              MlattrType *signless)
+{
+  g_autofree gint64 *zero_points = g_new (gint64, parts->n_scales);
+
+  for (gsize i = 0; i < parts->n_scales; i++) /* a signless integer reads as signed, but for i1 */
+    zero_points[i] = mlattr_quantized_storage_wrap (&parts->storage, parts->zero_points[i],
+                                                    parts->storage.width > 1);
+
+  write_range (sink, &parts->storage);
+  write_numbers (sink, parts->axes, parts->n_axes);
+  write_numbers (sink, parts->block_sizes, parts->n_axes);
+  write_tensor (encoder, sink, parts, parts->scales, mlattr_type_peek_f64 (),
+                parts->expressed_type);
+  write_tensor (encoder, sink, parts, zero_points, mlattr_type_peek_i64 (), signless);
+}
+
+void
+mlattr_encode_quantized_type (MlattrEncoder *encoder, MlattrSink *sink, MlattrQuantizedType *type)
+{
+  static const guint codes[] = {
+    [MLATTR_GRANULARITY_TENSOR] = CODE_PER_TENSOR,
+    [MLATTR_GRANULARITY_AXIS] = CODE_PER_AXIS,
+    [MLATTR_GRANULARITY_BLOCK] = CODE_PER_BLOCK,
+  };
+  MlattrQuantization parts = mlattr_quantized_type_get_parts (type);
+  g_autoptr (MlattrIntegerType) signless =
+      mlattr_integer_type_new (parts.storage.width, MLATTR_SIGNEDNESS_SIGNLESS, NULL);
+
+  mlattr_write_varint (sink, codes[parts.granularity]);
+  mlattr_write_varint (sink, parts.storage.is_signed ? FLAG_SIGNED : 0);
+  mlattr_write_varint (sink, mlattr_encoder_add (encoder, signless));
+  mlattr_write_varint (sink, mlattr_encoder_add (encoder, parts.expressed_type));
+
+  switch (parts.granularity)
+    {
+    case MLATTR_GRANULARITY_TENSOR:
+      mlattr_write_signed_varint (sink, mlattr_double_to_bits (parts.scales[0]));
+      mlattr_write_signed_varint (sink, parts.zero_points[0]);
+      write_range (sink, &parts.storage);
+      break;
+    case MLATTR_GRANULARITY_AXIS:
+      mlattr_write_varint (sink, parts.axes[0]);
+      write_range (sink, &parts.storage);
+      write_numbers (sink, parts.scales, parts.n_scales);
+      write_numbers (sink, parts.zero_points, parts.n_scales);
+      break;
+    case MLATTR_GRANULARITY_BLOCK:
+      write_blocks (encoder, sink, &parts, MLATTR_TYPE (signless));
+      break;
+    }
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/text/mlattr-printer-private.h>
+#include <mlattr/values/types/mlattr-quantized-type-private.h>
+
+/* Reads what follows `!quant.`, with its aliases written out. NULL if that is not a valid uniform
+ * type. */
+MlattrQuantizedType *mlattr_parse_quantized_type (GBytes *body);
+
+void mlattr_print_quantized_type (MlattrPrinter *self, MlattrQuantizedType *type);
+
+/* The pieces that the dialect's other types have too. */
+void mlattr_print_quantized_storage (MlattrPrinter *self, const MlattrQuantizedStorage *storage);
+void mlattr_print_double_as (MlattrPrinter *self, double value, MlattrFloatFormat format);
