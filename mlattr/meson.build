@@ -22,12 +22,40 @@ foreach folder : [
   library_sources += sources
 endforeach
 
+generated_install = is_wheel ? {} : {'install_dir': get_option('includedir') / api_name / 'mlattr'}
+version_numbers = meson.project_version().split('.')
+
+version_header = configure_file(
+  input: 'mlattr-version.h.in',
+  output: '@BASENAME@',
+  configuration: {
+    'MAJOR': version_numbers[0],
+    'MINOR': version_numbers[1],
+    'MICRO': version_numbers[2],
+  },
+  kwargs: generated_install,
+)
+library_sources += files('mlattr-version.c')
+
+enums = gnome.mkenums(
+  'mlattr-enums',
+  sources: public_headers,
+  c_template: 'mlattr-enums.c.in',
+  h_template: 'mlattr-enums.h.in',
+  install_header: not is_wheel,
+  kwargs: generated_install,
+)
+enums_header = enums[1]
+public_headers += version_header
+
 library_deps = [gio_dep, dependency('gio-unix-2.0'), json_dep, gmp_dep, xxhash_dep, math_dep]
 
 # Tests link this to reach private functions.
 mlattr_internal = static_library(
   'mlattr-internal',
   library_sources,
+  enums,
+  c_args: '-DMLATTR_COMPILATION',
   include_directories: root_include,
   dependencies: library_deps,
   gnu_symbol_visibility: 'hidden',
@@ -35,6 +63,8 @@ mlattr_internal = static_library(
 )
 mlattr_internal_dep = declare_dependency(
   link_with: mlattr_internal,
+  sources: enums_header,
+  compile_args: '-DMLATTR_COMPILATION',
   include_directories: root_include,
   dependencies: library_deps,
 )
@@ -51,6 +81,7 @@ mlattr_library = shared_library(
 )
 mlattr_dep = declare_dependency(
   link_with: mlattr_library,
+  sources: enums_header,
   include_directories: root_include,
   dependencies: gio_dep,
 )
@@ -71,7 +102,7 @@ gir_scanner = find_program('g-ir-scanner', required: get_option('introspection')
 if gir_scanner.found()
   mlattr_gir = gnome.generate_gir(
     mlattr_library,
-    sources: public_headers + library_sources,
+    sources: [public_headers, enums_header, library_sources],
     namespace: 'Mlattr',
     nsversion: api_version,
     identifier_prefix: 'Mlattr',
@@ -80,15 +111,21 @@ if gir_scanner.found()
     header: 'mlattr/mlattr.h',
     export_packages: api_name,
     include_directories: root_include,
-    extra_args: ['--quiet', '--warn-all'],
+    extra_args: ['--quiet', '--warn-all', '-DMLATTR_COMPILATION'],
     fatal_warnings: get_option('werror'),
     install: true,
     kwargs: is_wheel ? {'install_gir': false, 'install_dir_typelib': package_dir} : {},
   )
 endif
 
-vapigen = find_program('vapigen', required: get_option('vapi'))
-if gir_scanner.found() and vapigen.found()
+vapigen = find_program(
+  'vapigen',
+  required: get_option('vapi').require(
+    gir_scanner.found(),
+    error_message: 'the Vala bindings need introspection',
+  ),
+)
+if vapigen.found()
   mlattr_vapi = gnome.generate_vapi(
     api_name,
     sources: [mlattr_gir[0], 'Mlattr-1.0-custom.vala'],

@@ -2,6 +2,11 @@
 
 #pragma once
 
+#define MLATTR_INSIDE
+
+#include <mlattr/mlattr-enums.h>
+#include <mlattr/mlattr-version.h>
+
 #include <mlattr/base/mlattr-error.h>
 #include <mlattr/base/mlattr-file.h>
 #include <mlattr/base/mlattr-limits.h>
@@ -61,3 +66,5 @@
 #include <mlattr/document/mlattr-document-print.h>
 #include <mlattr/document/mlattr-document-weights.h>
 #include <mlattr/document/mlattr-document.h>
+
+#undef MLATTR_INSIDE

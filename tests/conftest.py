@@ -40,6 +40,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     if config.getoption("tap"):
+        config.option.verbose = 0  # of the terminal plugin, but needed to explain an assertion
         config.pluginmanager.register(TapReporter())
 
 

@@ -5,7 +5,7 @@ endif
 # gtk-doc scans whole folders, and skips files and folders by name.
 library_dir = meson.project_source_root() / 'mlattr'
 private = run_command('find', library_dir, '-name', '*-private.h', '-printf', '%f ', check: true)
-unscanned = private.stdout().split() + ['cli', 'inspector', 'python', 'mlattr-macros.h']
+unscanned = private.stdout().split() + ['cli', 'inspector', 'python', 'mlattr-enums.h', 'mlattr-macros.h']
 
 sections = custom_target(
   input: public_headers,
@@ -22,12 +22,12 @@ gnome.gtkdoc(
   main_xml: 'mlattr-docs.xml',
   content_files: ['overview.xml', sections],
   expand_content_files: 'overview.xml',
-  src_dir: library_dir,
+  src_dir: [library_dir, meson.project_build_root() / 'mlattr'],
   ignore_headers: unscanned,
   dependencies: mlattr_dep,
   gobject_typesfile: 'mlattr.types',
   namespace: 'mlattr',
-  scan_args: ['--rebuild-types', '--ignore-decorators=MLATTR_AVAILABLE_IN_[0-9_]+'],
+  scan_args: ['--rebuild-types', '--ignore-decorators=MLATTR_AVAILABLE_IN_[A-Z0-9_]+'],
   mkdb_args: ['--default-includes=mlattr/mlattr.h', '--ignore-files=cli inspector python'],
   fixxref_args: [
     '--extra-dir=' + glib_docs / 'glib',

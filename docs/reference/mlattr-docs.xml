@@ -96,11 +96,17 @@
     <xi:include href="xml/mlattr-progress.xml"/>
     <xi:include href="xml/mlattr-file.xml"/>
     <xi:include href="xml/mlattr-save-stream.xml"/>
+    <xi:include href="xml/mlattr-version.xml"/>
   </chapter>
 
   <index id="api-index-full">
     <title>Index</title>
     <xi:include href="xml/api-index-full.xml"/>
+  </index>
+
+  <index id="api-index-0-2" role="0.2">
+    <title>New in 0.2</title>
+    <xi:include href="xml/api-index-0.2.xml"/>
   </index>
 
   <index id="api-index-deprecated" role="deprecated">

@@ -33,7 +33,7 @@ gboolean
 mlattr_check_instances (gconstpointer items, gsize n_items, GType type, GError **error)
 {
   for (gsize i = 0; i < n_items; i++)
-    if (items == NULL || !G_TYPE_CHECK_INSTANCE_TYPE (((const gpointer *) items)[i], type))
+    if (items == NULL || !MLATTR_CHECK_INSTANCE (((const gpointer *) items)[i], type))
       return mlattr_fail (error, INVALID, "item %zu is not a %s", i, g_type_name (type));
   return TRUE;
 }

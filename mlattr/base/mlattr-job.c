@@ -80,6 +80,8 @@ mlattr_job_start (const MlattrJob *job, GTask *task)
       g_memdup2 (&(Run){ *job, task, g_timeout_source_new (REPORT_INTERVAL_MS) }, sizeof (Run));
   g_autoptr (GTask) inner = g_task_new (NULL, g_task_get_cancellable (task), finish, self);
 
+  g_task_set_source_tag (inner, mlattr_job_start);
+
   /* A save that got through must not be reported as cancelled. */
   g_task_set_check_cancellable (task, FALSE);
   g_task_set_check_cancellable (inner, FALSE);

@@ -2,12 +2,44 @@
 
 #pragma once
 
+/* Every public header includes this one. */
+#if !defined(MLATTR_INSIDE) && !defined(MLATTR_COMPILATION)
+#error "Only <mlattr/mlattr.h> can be included directly."
+#endif
+
 #include <gio/gio.h>
 
+#define MLATTR_VERSION_0_1 (G_ENCODE_VERSION (0, 1))
+#define MLATTR_VERSION_0_2 (G_ENCODE_VERSION (0, 2))
+
+#ifndef MLATTR_VERSION_MAX_ALLOWED
+#define MLATTR_VERSION_MAX_ALLOWED MLATTR_VERSION_0_2
+#endif
+
 #ifndef __GI_SCANNER__
-#define MLATTR_AVAILABLE_IN_1_0 __attribute__ ((visibility ("default"))) extern
+#define MLATTR_AVAILABLE_IN_ALL __attribute__ ((visibility ("default"))) extern
 #else
-#define MLATTR_AVAILABLE_IN_1_0 extern
+#define MLATTR_AVAILABLE_IN_ALL extern
+#endif
+
+#define MLATTR_AVAILABLE_IN_1_0 MLATTR_AVAILABLE_IN_ALL
+
+#if MLATTR_VERSION_MAX_ALLOWED >= MLATTR_VERSION_0_2
+#define MLATTR_AVAILABLE_IN_0_2 MLATTR_AVAILABLE_IN_ALL
+#else
+#define MLATTR_AVAILABLE_IN_0_2 G_UNAVAILABLE (0, 2) MLATTR_AVAILABLE_IN_ALL
+#endif
+
+/* Inside the library, an instance of a script's subclass is of no class at all. The function
+ * is in values/. */
+#if defined(MLATTR_COMPILATION) && !defined(__GI_SCANNER__)
+gboolean mlattr_check_not_subclassed (gconstpointer instance);
+
+#define MLATTR_CHECK_INSTANCE(instance, type)                                                      \
+  (G_TYPE_CHECK_INSTANCE_TYPE (instance, type)                                                     \
+   && (G_TYPE_FROM_INSTANCE (instance) == (type) || mlattr_check_not_subclassed (instance)))
+#else
+#define MLATTR_CHECK_INSTANCE G_TYPE_CHECK_INSTANCE_TYPE
 #endif
 
 /* Like G_DECLARE_FINAL_TYPE, but both structs stay hidden, even those of a parent. gtk-doc knows
@@ -23,5 +55,6 @@
   }                                                                                                \
   G_GNUC_UNUSED static inline gboolean MODULE##_IS_##NAME (gpointer instance)                      \
   {                                                                                                \
-    return G_TYPE_CHECK_INSTANCE_TYPE (instance, type_name##_get_type ());                         \
+    GType type = type_name##_get_type ();                                                          \
+    return MLATTR_CHECK_INSTANCE (instance, type);                                                 \
   }

@@ -282,8 +282,8 @@ mlattr_read_operations (const MlattrContainer *container, GError **error)
   if (!mlattr_pass_error (failure, error))
     return NULL;
 
-  MlattrOperation *root = top_block->operations->pdata[0];
+  MlattrOperation *root = mlattr_block_take_only_operation (top_block);
   if (root->obstacle == NULL && mlattr_has_foreign_resources (container))
     root->obstacle = MLATTR_FOREIGN_RESOURCES;
-  return g_object_ref (root);
+  return root;
 }

@@ -8,6 +8,7 @@ sources = files(
   'mlattr-block.c',
   'mlattr-builder.c',
   'mlattr-entries.c',
+  'mlattr-node.c',
   'mlattr-operation.c',
   'mlattr-portability.c',
   'mlattr-schema.c',

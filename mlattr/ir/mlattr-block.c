@@ -32,7 +32,7 @@ G_DEFINE_FINAL_TYPE (MlattrRegion, mlattr_region, G_TYPE_OBJECT)
 G_DEFINE_FINAL_TYPE (MlattrBlock, mlattr_block, G_TYPE_OBJECT)
 G_DEFINE_FINAL_TYPE (MlattrSsaValue, mlattr_ssa_value, G_TYPE_OBJECT)
 
-/* Successors are kept alive by the region alone, and an operation may outlive it. */
+/* Successors are kept alive by the region alone, and another thread may still hold an operation. */
 static void
 forget_successors (MlattrBlock *block)
 {
@@ -56,19 +56,21 @@ mlattr_region_finalize (GObject *object)
       MLATTR_BLOCK (self->blocks->pdata[i])->region = NULL;
       forget_successors (self->blocks->pdata[i]);
     }
-  g_clear_pointer (&self->blocks, g_ptr_array_unref);
+  mlattr_list_abandon (&self->blocks);
   G_OBJECT_CLASS (mlattr_region_parent_class)->finalize (object);
 }
 
 static void
 mlattr_region_class_init (MlattrRegionClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = mlattr_node_dispose;
   G_OBJECT_CLASS (klass)->finalize = mlattr_region_finalize;
 }
 
 static void
 mlattr_region_init (MlattrRegion *self)
 {
+  self->node.kind = MLATTR_NODE_REGION;
 }
 
 void
@@ -76,7 +78,7 @@ mlattr_region_attach_block (MlattrRegion *self, MlattrBlock *block)
 {
   block->region = self;
   block->position = mlattr_list_length (self->blocks);
-  mlattr_list_add (&self->blocks, g_object_ref (block));
+  mlattr_list_add_child (&self->blocks, block);
 }
 
 /**
@@ -125,7 +127,7 @@ mlattr_region_get_blocks (MlattrRegion *self, gsize *n_blocks)
  *
  * Gets the operation that the region belongs to.
  *
- * Returns: (transfer none) (nullable): the operation, unless it was freed
+ * Returns: (transfer none) (nullable): the operation, if there is one
  */
 MlattrOperation *
 mlattr_region_get_operation (MlattrRegion *self)
@@ -144,20 +146,22 @@ mlattr_block_finalize (GObject *object)
     MLATTR_SSA_VALUE (self->arguments->pdata[i])->block = NULL;
   for (guint i = 0; i < mlattr_list_length (self->operations); i++)
     MLATTR_OPERATION (self->operations->pdata[i])->block = NULL;
-  g_clear_pointer (&self->arguments, g_ptr_array_unref);
-  g_clear_pointer (&self->operations, g_ptr_array_unref);
+  mlattr_list_abandon (&self->arguments);
+  mlattr_list_abandon (&self->operations);
   G_OBJECT_CLASS (mlattr_block_parent_class)->finalize (object);
 }
 
 static void
 mlattr_block_class_init (MlattrBlockClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = mlattr_node_dispose;
   G_OBJECT_CLASS (klass)->finalize = mlattr_block_finalize;
 }
 
 static void
 mlattr_block_init (MlattrBlock *self)
 {
+  self->node.kind = MLATTR_NODE_BLOCK;
 }
 
 void
@@ -169,14 +173,24 @@ mlattr_block_attach_argument (MlattrBlock *self,
   g_set_object (&value->type, type);
   g_set_object (&value->location, location);
   value->block = self;
-  mlattr_list_add (&self->arguments, g_object_ref (value));
+  mlattr_list_add_child (&self->arguments, value);
 }
 
 void
 mlattr_block_attach_operation (MlattrBlock *self, MlattrOperation *operation)
 {
   operation->block = self;
-  mlattr_list_add (&self->operations, g_object_ref (operation));
+  mlattr_list_add_child (&self->operations, operation);
+}
+
+MlattrOperation *
+mlattr_block_take_only_operation (MlattrBlock *self)
+{
+  MlattrOperation *operation = g_object_ref (self->operations->pdata[0]);
+
+  operation->block = NULL;
+  g_clear_pointer (&self->operations, g_ptr_array_unref);
+  return operation;
 }
 
 /**
@@ -309,7 +323,7 @@ mlattr_block_get_operations (MlattrBlock *self, gsize *n_operations)
  *
  * Gets the region that the block is in.
  *
- * Returns: (transfer none) (nullable): the region, unless it was freed
+ * Returns: (transfer none) (nullable): the region, if there is one
  */
 MlattrRegion *
 mlattr_block_get_region (MlattrBlock *self)
@@ -332,12 +346,14 @@ mlattr_ssa_value_finalize (GObject *object)
 static void
 mlattr_ssa_value_class_init (MlattrSsaValueClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = mlattr_node_dispose;
   G_OBJECT_CLASS (klass)->finalize = mlattr_ssa_value_finalize;
 }
 
 static void
 mlattr_ssa_value_init (MlattrSsaValue *self)
 {
+  self->node.kind = MLATTR_NODE_VALUE;
 }
 
 /**

@@ -13,8 +13,8 @@
  * regions. A region is a list of blocks, and a block is a list of operations.
  *
  * A tree is built from the top down, by one thread, and only grows. The tree of
- * mlattr_document_get_root() is frozen. A parent owns its children, so keep the root for as long as
- * you need the links upwards.
+ * mlattr_document_get_root() is frozen. A reference to any operation, region, block or value keeps
+ * its whole tree alive. Only while several threads use a tree must one of them hold its root.
  */
 
 struct _MlattrOperationClass
@@ -39,15 +39,16 @@ mlattr_operation_finalize (GObject *object)
   g_clear_object (&self->attributes);
   g_clear_object (&self->properties);
   g_clear_pointer (&self->operands, g_ptr_array_unref);
-  g_clear_pointer (&self->results, g_ptr_array_unref);
+  mlattr_list_abandon (&self->results);
   g_clear_pointer (&self->successors, g_ptr_array_unref);
-  g_clear_pointer (&self->regions, mlattr_list_release);
+  mlattr_list_abandon (&self->regions);
   G_OBJECT_CLASS (mlattr_operation_parent_class)->finalize (object);
 }
 
 static void
 mlattr_operation_class_init (MlattrOperationClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = mlattr_node_dispose;
   G_OBJECT_CLASS (klass)->finalize = mlattr_operation_finalize;
 }
 
@@ -58,6 +59,8 @@ mlattr_operation_init (MlattrOperation *self)
 
   if (g_once_init_enter (&unnamed))
     g_once_init_leave (&unnamed, mlattr_string_attr_new ("mlattr.unnamed"));
+
+  self->node.kind = MLATTR_NODE_OPERATION;
   self->name = g_object_ref (unnamed);
   self->location = g_object_ref (mlattr_location_peek_unknown ());
 }
@@ -85,7 +88,7 @@ mlattr_operation_add_result (MlattrOperation *self, MlattrSsaValue *value, Mlatt
 {
   g_set_object (&value->type, type);
   value->operation = self;
-  mlattr_list_add (&self->results, g_object_ref (value));
+  mlattr_list_add_child (&self->results, value);
 }
 
 gboolean
@@ -215,9 +218,9 @@ mlattr_operation_add_region (MlattrOperation *self, GError **error)
   if (!mlattr_check_not_frozen (self->is_frozen, error))
     return NULL;
 
-  MlattrRegion *region = g_object_new (MLATTR_TYPE_REGION, NULL);
+  g_autoptr (MlattrRegion) region = g_object_new (MLATTR_TYPE_REGION, NULL);
   region->operation = self;
-  mlattr_list_add (&self->regions, region);
+  mlattr_list_add_child (&self->regions, region);
   return region;
 }
 

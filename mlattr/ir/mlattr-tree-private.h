@@ -3,14 +3,15 @@
 #pragma once
 
 #include <mlattr/ir/mlattr-block.h>
+#include <mlattr/ir/mlattr-node-private.h>
 #include <mlattr/values/mlattr-immutable-private.h>
 
-/* Parents own their children. The links back up are plain pointers, which a parent clears when it
- * goes. Lists are NULL while they are empty. */
+/* The links back up are plain pointers, which a parent clears when it goes. Lists are NULL while
+ * they are empty. */
 
 struct _MlattrOperation
 {
-  GObject parent_instance;
+  MlattrNode node;
 
   MlattrStringAttr *name;
   MlattrLocation *location;
@@ -29,7 +30,7 @@ struct _MlattrOperation
 
 struct _MlattrRegion
 {
-  GObject parent_instance;
+  MlattrNode node;
 
   GPtrArray *blocks;
   MlattrOperation *operation;
@@ -38,7 +39,7 @@ struct _MlattrRegion
 
 struct _MlattrBlock
 {
-  GObject parent_instance;
+  MlattrNode node;
 
   GPtrArray *arguments;
   GPtrArray *operations;
@@ -49,7 +50,7 @@ struct _MlattrBlock
 
 struct _MlattrSsaValue
 {
-  GObject parent_instance;
+  MlattrNode node;
 
   MlattrType *type;           /* NULL while a reader has seen only uses */
   MlattrLocation *location;   /* of an argument, or NULL */
@@ -63,12 +64,7 @@ mlattr_list_length (const GPtrArray *list)
   return list != NULL ? list->len : 0;
 }
 
-/* Takes @item. */
-void mlattr_list_add (GPtrArray **list, gpointer item);
 gpointer mlattr_list_get_all (GPtrArray *list, gsize *length);
-
-/* Unrefs @list once the caller's stack has unwound, so that freeing a deep tree does not recurse. */
-void mlattr_list_release (GPtrArray *list);
 
 #define MLATTR_ENCODED_VALUES                                                                      \
   "it uses an attribute or type in its dialect's private binary encoding"
@@ -100,6 +96,7 @@ void mlattr_block_attach_argument (MlattrBlock *self,
                                    MlattrType *type,
                                    MlattrLocation *location);
 void mlattr_block_attach_operation (MlattrBlock *self, MlattrOperation *operation);
+MlattrOperation *mlattr_block_take_only_operation (MlattrBlock *self);
 void mlattr_operation_freeze (MlattrOperation *self);
 
 static inline gboolean

@@ -2,14 +2,6 @@
 
 #include <mlattr/ir/mlattr-tree-private.h>
 
-void
-mlattr_list_add (GPtrArray **list, gpointer item)
-{
-  if (*list == NULL)
-    *list = g_ptr_array_new_full (1, g_object_unref);
-  g_ptr_array_add (*list, item);
-}
-
 gpointer
 mlattr_list_get_all (GPtrArray *list, gsize *length)
 {
@@ -17,23 +9,6 @@ mlattr_list_get_all (GPtrArray *list, gsize *length)
 
   *length = mlattr_list_length (list);
   return *length > 0 ? list->pdata : none;
-}
-
-void
-mlattr_list_release (GPtrArray *list)
-{
-  static _Thread_local GQueue *waiting;
-  GQueue queue = G_QUEUE_INIT;
-
-  if (waiting != NULL)
-    {
-      g_queue_push_tail (waiting, list);
-      return;
-    }
-
-  for (waiting = &queue; list != NULL; list = g_queue_pop_tail (&queue))
-    g_ptr_array_unref (list);
-  waiting = NULL;
 }
 
 gboolean

@@ -285,15 +285,18 @@ static MlattrOperation *
 choose_root (MlattrOpenOperation *file, const MlattrOutline *outline)
 {
   GPtrArray *operations = file->block->operations;
-  MlattrOperation *root = mlattr_list_length (operations) == 1
-                                  && mlattr_operation_is (operations->pdata[0], "builtin.module")
-                              ? operations->pdata[0]
-                              : file->operation;
+  MlattrOperation *root;
+
+  if (mlattr_list_length (operations) == 1
+      && mlattr_operation_is (operations->pdata[0], "builtin.module"))
+    root = mlattr_block_take_only_operation (file->block);
+  else
+    root = g_object_ref (file->operation);
 
   for (guint i = 0; i < outline->chunks->len; i++)
     if (((MlattrChunk *) outline->chunks->pdata[i])->has_foreign_resources)
       root->obstacle = MLATTR_FOREIGN_RESOURCES;
-  return g_object_ref (root);
+  return root;
 }
 
 static gboolean

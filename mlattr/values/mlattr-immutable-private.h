@@ -84,10 +84,15 @@ struct _MlattrImmutableClass
 {
   GObjectClass parent_class;
 
+  GType own_type; /* a script's subclass inherits its parent's */
   MlattrKind kind;
   gpointer (*new_default) (void); /* the value that an instance without fields stands for */
   gpointer default_value;
 };
+
+void mlattr_immutable_class_adopt (MlattrImmutableClass *klass,
+                                   MlattrKind kind,
+                                   gpointer (*new_default) (void));
 
 #define MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS(TypeName, type_name, PARENT, FLAGS, KIND, DEFAULT)      \
   struct _##TypeName                                                                               \
@@ -102,15 +107,14 @@ struct _MlattrImmutableClass
   static gpointer type_name##_new_default (void) { return DEFAULT; }                               \
   static void type_name##_class_init (TypeName##Class *klass)                                      \
   {                                                                                                \
-    klass->parent_class.kind = MLATTR_KIND_##KIND;                                                 \
-    klass->parent_class.new_default = type_name##_new_default;                                     \
-    klass->parent_class.default_value = NULL;                                                      \
+    mlattr_immutable_class_adopt (&klass->parent_class, MLATTR_KIND_##KIND,                        \
+                                  type_name##_new_default);                                        \
   }                                                                                                \
   static void type_name##_init (TypeName *self) {}
 
 /* Defines a class. DEFAULT is an expression that makes the value of a bare instance. */
 #define MLATTR_DEFINE_IMMUTABLE(TypeName, type_name, PARENT, KIND, DEFAULT)                        \
-  MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS (TypeName, type_name, PARENT, 0, KIND, DEFAULT)
+  MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS (TypeName, type_name, PARENT, G_TYPE_FLAG_FINAL, KIND, DEFAULT)
 #define MLATTR_DEFINE_ABSTRACT_IMMUTABLE(TypeName, type_name, PARENT, KIND, DEFAULT)               \
   MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS (TypeName, type_name, PARENT, G_TYPE_FLAG_ABSTRACT, KIND,     \
                                       DEFAULT)

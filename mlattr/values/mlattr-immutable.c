@@ -36,6 +36,17 @@ mlattr_immutable_finalize (GObject *object)
   G_OBJECT_CLASS (mlattr_immutable_parent_class)->finalize (object);
 }
 
+void
+mlattr_immutable_class_adopt (MlattrImmutableClass *klass,
+                              MlattrKind kind,
+                              gpointer (*new_default) (void))
+{
+  klass->own_type = G_TYPE_FROM_CLASS (klass);
+  klass->kind = kind;
+  klass->new_default = new_default;
+  klass->default_value = NULL;
+}
+
 static void
 mlattr_immutable_class_init (MlattrImmutableClass *klass)
 {
@@ -45,6 +56,23 @@ mlattr_immutable_class_init (MlattrImmutableClass *klass)
 static void
 mlattr_immutable_init (MlattrImmutable *self)
 {
+}
+
+/* GObject cannot make a class final if it has subclasses, so a script can still derive from one. */
+gboolean
+mlattr_check_not_subclassed (gconstpointer instance)
+{
+  const MlattrImmutableClass *klass = (gconstpointer) ((const GTypeInstance *) instance)->g_class;
+  GType type = G_TYPE_FROM_CLASS (klass);
+
+  if (klass->parent_class.finalize != mlattr_immutable_finalize
+      && !g_type_is_a (type, MLATTR_TYPE_IMMUTABLE))
+    return TRUE;
+  if (klass->own_type == type)
+    return TRUE;
+
+  g_critical ("%s is no value: the classes of mlattr cannot be subclassed", g_type_name (type));
+  return FALSE;
 }
 
 const MlattrFields *
@@ -210,34 +238,35 @@ mlattr_hash (gconstpointer value)
 
 /**
  * mlattr_immutable_equal:
- * @self: a value
- * @other: (nullable): another value
+ * @self: (type Mlattr.Immutable): a value
+ * @other: (type Mlattr.Immutable) (nullable): another value
  *
- * Compares two values by structure. Floats compare by their bits.
+ * Compares two values by structure. Floats compare by their bits. This is a #GEqualFunc.
  *
  * Returns: whether they are the same value
  */
 gboolean
-mlattr_immutable_equal (MlattrImmutable *self, MlattrImmutable *other)
+mlattr_immutable_equal (gconstpointer self, gconstpointer other)
 {
-  g_return_val_if_fail (MLATTR_IS_IMMUTABLE (self), FALSE);
-  g_return_val_if_fail (other == NULL || MLATTR_IS_IMMUTABLE (other), FALSE);
+  g_return_val_if_fail (MLATTR_IS_IMMUTABLE ((gpointer) self), FALSE);
+  g_return_val_if_fail (other == NULL || MLATTR_IS_IMMUTABLE ((gpointer) other), FALSE);
 
   return mlattr_equal (self, other);
 }
 
 /**
  * mlattr_immutable_hash:
- * @self: a value
+ * @self: (type Mlattr.Immutable): a value
  *
- * Gets a hash that equal values share. The first call reads all the value's data.
+ * Gets a hash that equal values share. The first call reads all the value's data. This is a
+ * #GHashFunc, so values can be the keys of a #GHashTable.
  *
  * Returns: the hash
  */
 guint
-mlattr_immutable_hash (MlattrImmutable *self)
+mlattr_immutable_hash (gconstpointer self)
 {
-  g_return_val_if_fail (MLATTR_IS_IMMUTABLE (self), 0);
+  g_return_val_if_fail (MLATTR_IS_IMMUTABLE ((gpointer) self), 0);
 
   return mlattr_hash (self);
 }

@@ -16,8 +16,8 @@ MLATTR_AVAILABLE_IN_1_0
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrImmutable, mlattr_immutable, MLATTR, IMMUTABLE, GObject)
 
 MLATTR_AVAILABLE_IN_1_0
-gboolean mlattr_immutable_equal (MlattrImmutable *self, MlattrImmutable *other);
+gboolean mlattr_immutable_equal (gconstpointer self, gconstpointer other);
 MLATTR_AVAILABLE_IN_1_0
-guint mlattr_immutable_hash (MlattrImmutable *self);
+guint mlattr_immutable_hash (gconstpointer self);
 
 G_END_DECLS

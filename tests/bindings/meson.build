@@ -2,7 +2,7 @@ if not gir_scanner.found()
   subdir_done()
 endif
 
-python_tests = ['exports']
+python_tests = ['exports', 'headers']
 if build_python
   python_tests += ['arrays', 'documents', 'interpreters', 'misuse', 'plain', 'snippets', 'values']
 endif

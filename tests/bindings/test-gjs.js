@@ -37,6 +37,12 @@ async function assertFails(domain, code, work) {
 }
 
 const tests = {
+    'an operation keeps its tree alive'() {
+        const last = Mlattr.Operation.parse(MODEL).walk().at(-1);
+        System.gc();
+        assertSame(last.get_block().get_region().get_operation().walk().length, 3);
+    },
+
     'parsing gives the concrete class'() {
         const tuple = type('tuple<i32, f32>');
         assertSame(tuple instanceof Mlattr.TupleType, true);

@@ -156,6 +156,12 @@ def test_the_operations_of_a_document(model):
     assert tables[0].parent.name == "builtin.module"
 
 
+def test_an_operation_keeps_its_tree_alive(digits):
+    inner = m.load(digits).root.walk()[-1]
+    gc.collect()
+    assert inner.parent.parent.name == "builtin.module" and inner in inner.block.operations
+
+
 def test_the_builder_takes_numbers_and_values(mlir_opt, tmp_path):
     builder = m.Builder("example")
     builder.add_global("table", np.arange(100, dtype=np.int32).reshape(10, 10))

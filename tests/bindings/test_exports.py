@@ -27,7 +27,8 @@ def test_the_exports_are_those_checked_in(exported):
 
 def test_the_exports_are_those_that_the_one_header_declares(exported, root):
     included = re.findall(r"#include <(mlattr/.*)>", (root / "mlattr/mlattr.h").read_text())
-    text = "".join((root / header).read_text() for header in included)
+    paths = [root / name if (root / name).exists() else BUILD.parent / name for name in included]
+    text = "".join(path.read_text() for path in paths)
     functions = re.findall(r"^MLATTR_AVAILABLE_IN_\w+\s[^(;]*?\b(mlattr_\w+) \(", text, re.M)
     classes = re.findall(r"^MLATTR_G_DECLARE_INTERNAL_TYPE \(\w+,\s+(\w+),", text, re.M)
     assert exported ^ {*functions, *(f"{name}_get_type" for name in classes)} == set()

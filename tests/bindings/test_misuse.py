@@ -166,3 +166,14 @@ def test_every_class_survives_misuse(language, tmp_path):
     assert done.returncode == 0, (calls[min(len(outcomes), len(calls) - 1)], done.stderr[-2000:])
     pairs = zip(calls, outcomes, strict=True)
     assert [call for call, outcome in pairs if call["must_fail"] and outcome != "refused"] == []
+
+
+@pytest.mark.skipif(not shutil.which("gjs"), reason="gjs is not installed")
+def test_no_class_of_values_can_be_subclassed():
+    api = Api()
+    names = [name for name in api.classes if api.is_a(name, "Immutable")]
+    environment = {**os.environ, "G_DEBUG": ""}
+    command = ["gjs", "-m", HERE / "subclass.js", *names]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.split()) == (0, ["refused"] * len(names))
+    assert "MineElementsAttr is no value" in done.stderr
