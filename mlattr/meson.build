@@ -55,6 +55,7 @@ mlattr_internal = static_library(
   'mlattr-internal',
   library_sources,
   enums,
+  packed_table,
   c_args: '-DMLATTR_COMPILATION',
   include_directories: root_include,
   dependencies: library_deps,

@@ -19,6 +19,7 @@ sources = files(
   'mlattr-encoder.c',
   'mlattr-inventory.c',
   'mlattr-lone-value.c',
+  'mlattr-native-properties.c',
   'mlattr-print-locations.c',
   'mlattr-print.c',
   'mlattr-properties.c',

@@ -28,6 +28,16 @@ mlattr_range_is (MlattrRange range, const char *text)
          && memcmp (range.start, text, strlen (text)) == 0;
 }
 
+/* Moves past a varint. FALSE if it is cut. */
+static inline gboolean
+mlattr_range_take_varint (MlattrRange *range, guint64 *value)
+{
+  gsize length = mlattr_decode_varint (range->start, range->end, value);
+
+  range->start += length;
+  return length > 0;
+}
+
 /* Who can read an entry. */
 typedef enum
 {
@@ -57,7 +67,7 @@ typedef struct
   guint dialect;
   guint name;
   gboolean is_registered;
-  const MlattrSchema *schema; /* or NULL */
+  const GPtrArray *schemas; /* oldest first; NULL for an unknown operation */
 } MlattrOperationName;
 
 typedef struct
@@ -75,7 +85,7 @@ typedef struct
   GBytes *bytes;
   const guint8 *file;
   guint version;
-  guint release; /* of MLIR, if that is the producer; or else 0 */
+  guint producer; /* MLATTR_RELEASE() or MLATTR_BUILD_BEFORE(); 0 if the file does not say */
 
   MlattrRange header;
   MlattrRange sections[MLATTR_N_SECTIONS]; /* payloads; `start` is NULL if there is none */

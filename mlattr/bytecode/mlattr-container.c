@@ -4,12 +4,8 @@
 
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/bytecode/mlattr-bytecode.h>
+#include <mlattr/ir/mlattr-table-private.h>
 #include <mlattr/values/mlattr-immutable-private.h>
-
-#include <stdlib.h>
-
-/* No operation that mlattr has a schema for has a longer name. */
-#define MAX_KNOWN_NAME 64
 
 static MlattrRange
 to_range (MlattrCursor cursor)
@@ -37,8 +33,8 @@ read_header (MlattrContainer *self, MlattrCursor *cursor)
 
   self->version = version;
   self->header = (MlattrRange){ self->file, cursor->p };
-  if (mlattr_cursor_is_ok (cursor) && g_str_has_prefix (producer, "MLIR"))
-    self->release = strtoul (producer + 4, NULL, 10);
+  if (mlattr_cursor_is_ok (cursor))
+    self->producer = mlattr_parse_producer (producer);
 }
 
 static gboolean
@@ -122,19 +118,18 @@ read_dialect (MlattrContainer *self, MlattrCursor *cursor)
   g_array_append_val (self->dialects, dialect);
 }
 
-static const MlattrSchema *
-find_schema (MlattrContainer *self, const MlattrOperationName *name)
+static const GPtrArray *
+find_schemas (MlattrContainer *self, const MlattrOperationName *name)
 {
   MlattrRange dialect =
       mlattr_container_get_string (self, mlattr_container_get_dialect (self, name->dialect)->name);
   MlattrRange rest = mlattr_container_get_string (self, name->name);
-  char full[MAX_KNOWN_NAME];
+  g_autofree char *full =
+      g_strjoin (".", (const char *) dialect.start, (const char *) rest.start, NULL);
 
-  if (mlattr_range_get_size (dialect) + mlattr_range_get_size (rest) + 2 > sizeof full)
+  if (strlen (full) != mlattr_range_get_size (dialect) + 1 + mlattr_range_get_size (rest))
     return NULL;
-
-  g_snprintf (full, sizeof full, "%s.%s", dialect.start, rest.start);
-  return mlattr_schema_find (full);
+  return mlattr_table_get_schemas (full, strlen (full));
 }
 
 static void
@@ -168,7 +163,7 @@ read_dialects (MlattrContainer *self, MlattrCursor *cursor)
                                        MLATTR_MAX_NAME_LENGTH));
               return;
             }
-          name.schema = find_schema (self, &name);
+          name.schemas = find_schemas (self, &name);
           g_array_append_val (self->operation_names, name);
         }
     }

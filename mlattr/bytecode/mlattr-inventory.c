@@ -70,7 +70,7 @@ mlattr_may_own_tensors (const MlattrContainer *container, const MlattrOperationR
       mlattr_container_get_operation_name (container, operation->name);
 
   return mlattr_container_get_dialect (container, name->dialect)->flavor != MLATTR_FLAVOR_VHLO
-         || (name->schema != NULL && g_str_equal (name->schema->operation, "vhlo.constant_v1"));
+         || mlattr_range_is (mlattr_container_get_string (container, name->name), "constant_v1");
 }
 
 typedef struct

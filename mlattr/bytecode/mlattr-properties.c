@@ -2,18 +2,10 @@
 
 #include <mlattr/bytecode/mlattr-properties-private.h>
 
+#include <mlattr/bytecode/mlattr-native-properties-private.h>
 #include <mlattr/ir/mlattr-entries-private.h>
 
-/* A blob that does not parse is opaque rather than damaged, so nothing here sets an error. */
-
-static gboolean
-take (MlattrRange *rest, guint64 *value)
-{
-  gsize length = mlattr_decode_varint (rest->start, rest->end, value);
-
-  rest->start += length;
-  return length > 0;
-}
+/* A blob that does not parse is opaque rather than damaged, so reading sets no error. */
 
 static gboolean
 take_attribute (const MlattrContainer *container,
@@ -25,7 +17,7 @@ take_attribute (const MlattrContainer *container,
   guint64 value;
 
   reference->at.start = NULL;
-  if (!take (rest, &value))
+  if (!mlattr_range_take_varint (rest, &value))
     return FALSE;
   if (is_optional && value % 2 == 0)
     return value == 0;
@@ -37,76 +29,211 @@ take_attribute (const MlattrContainer *container,
 static gboolean
 has_kind (const MlattrContainer *container, guint attribute, MlattrFieldKind kind)
 {
-  MlattrRange rest;
-  guint64 code =
-      mlattr_entry_get_code (mlattr_container_get_attribute (container, attribute), &rest);
+  static const guint8 kinds[MLATTR_N_ATTRIBUTE_CODES] = {
+    [MLATTR_CODE_ARRAY] = MLATTR_FIELD_ARRAY,
+    [MLATTR_CODE_DENSE_ARRAY] = MLATTR_FIELD_DENSE_ARRAY,
+    [MLATTR_CODE_DICTIONARY] = MLATTR_FIELD_DICTIONARY,
+    [MLATTR_CODE_FLAT_SYMBOL_REF] = MLATTR_FIELD_SYMBOL,
+    [MLATTR_CODE_FLOAT] = MLATTR_FIELD_FLOAT,
+    [MLATTR_CODE_INTEGER] = MLATTR_FIELD_INTEGER,
+    [MLATTR_CODE_STRING] = MLATTR_FIELD_STRING,
+    [MLATTR_CODE_SYMBOL_REF] = MLATTR_FIELD_SYMBOL,
+    [MLATTR_CODE_TYPE] = MLATTR_FIELD_TYPE,
+    [MLATTR_CODE_TYPED_STRING] = MLATTR_FIELD_STRING,
+    [MLATTR_CODE_UNIT] = MLATTR_FIELD_UNIT,
+  };
+  const MlattrEntry *entry = mlattr_container_get_attribute (container, attribute);
+  MlattrRange fields;
 
-  if (kind == MLATTR_FIELD_STRING)
-    return code == MLATTR_CODE_STRING;
-  if (kind == MLATTR_FIELD_TYPE)
-    return code == MLATTR_CODE_TYPE;
-  return kind == MLATTR_FIELD_ANY || code == MLATTR_CODE_DENSE_ARRAY;
+  if (kind == MLATTR_FIELD_ANY)
+    return TRUE;
+
+  /* Any attribute may be text, but those of other dialects start with '#'. */
+  if (entry->flavor == MLATTR_FLAVOR_TEXT)
+    return entry->data.start < entry->data.end && *entry->data.start != '#';
+
+  guint64 code = mlattr_entry_get_code (entry, &fields);
+  return code < G_N_ELEMENTS (kinds) && kinds[code] == kind;
 }
 
-/* All sizes in order, or the nonzero ones, each with its position in the low bits. */
-static gboolean
-take_segments (MlattrRange *rest, guint n_segments, gint32 *segments)
+/* An operation and its blob. */
+typedef struct
 {
-  guint64 header, position_bits = 0, value;
+  const MlattrContainer *container;
+  const MlattrOperationRecord *operation;
+  const GPtrArray *schemas;
+  MlattrRange blob;
+} Subject;
 
-  memset (segments, 0, n_segments * sizeof *segments);
-  if (!take (rest, &header))
+static gboolean
+read_entry (const Subject *self, const MlattrField *field, MlattrRange *rest, MlattrProperty *value)
+{
+  *value =
+      (MlattrProperty){ .name = field->name, .is_optional = field->is_optional, .field = field };
+
+  if (!take_attribute (self->container, rest, field->is_optional, &value->reference))
+    return FALSE;
+  return value->reference.at.start == NULL
+         || has_kind (self->container, value->reference.index, field->kind);
+}
+
+static gboolean
+read_inline (const Subject *self,
+             const MlattrField *field,
+             MlattrRange *rest,
+             MlattrProperty *value)
+{
+  *value = (MlattrProperty){ .name = field->name, .bytes.start = rest->start, .field = field };
+
+  if (!mlattr_skip_native (self->container, field, self->operation->operands.count,
+                           self->operation->result_types.count, rest))
     return FALSE;
 
-  gboolean is_sparse = header & 1;
-  guint64 count = header >> 1;
-  if (count > n_segments
-      || (is_sparse && count > 0 && (!take (rest, &position_bits) || position_bits > 8)))
-    return FALSE;
-
-  for (guint i = 0; i < count; i++)
-    {
-      if (!take (rest, &value))
-        return FALSE;
-
-      guint position = is_sparse ? value & ((1 << position_bits) - 1) : i;
-      if (position >= n_segments || value >> position_bits > G_MAXINT32)
-        return FALSE;
-      segments[position] = value >> position_bits;
-    }
+  value->bytes.end = rest->start;
   return TRUE;
 }
 
 static gboolean
-read_layout (const MlattrContainer *container,
-             const MlattrSchema *schema,
-             MlattrRange rest,
-             MlattrProperties *properties)
+read_with (const Subject *self, const MlattrSchema *schema, MlattrProperties *properties)
 {
-  gboolean has_inline_segments = container->version >= MLATTR_SINCE_INLINE_SEGMENTS;
-  gint32 segments[MLATTR_MAX_SEGMENTS];
+  gboolean segments_come_last =
+      schema->has_segments && self->container->version >= MLATTR_SINCE_INLINE_SEGMENTS;
+  const MlattrField *end = schema->fields + schema->n_fields;
+  MlattrProperty *value = properties->values;
+  MlattrRange rest = self->blob;
 
-  properties->n_values = 0;
-  for (int pass = 0; pass < 2; pass++)
-    for (const MlattrField *field = schema->fields; field->name != NULL; field++)
-      {
-        if ((has_inline_segments && mlattr_field_is_segments (field)) != pass)
-          continue;
+  if (schema->is_opaque)
+    return FALSE;
 
-        MlattrProperty *value = &properties->values[properties->n_values++];
-        *value = (MlattrProperty){ field->name, field->is_optional, .field = field };
-        if (pass == 1)
-          {
-            value->bytes = rest;
-            if (!take_segments (&rest, field->n_segments, segments))
-              return FALSE;
-          }
-        else if (!take_attribute (container, &rest, field->is_optional, &value->reference)
-                 || (value->reference.at.start != NULL
-                     && !has_kind (container, value->reference.index, field->kind)))
-          return FALSE;
-      }
+  for (const MlattrField *field = schema->fields; field < end; field++)
+    {
+      if (field->storage == MLATTR_STORAGE_SEGMENTS && segments_come_last)
+        continue;
+
+      gboolean is_read = mlattr_field_is_native (field) ? read_inline (self, field, &rest, value++)
+                                                        : read_entry (self, field, &rest, value++);
+      if (!is_read)
+        return FALSE;
+    }
+
+  for (const MlattrField *field = schema->fields; segments_come_last && field < end; field++)
+    if (field->storage == MLATTR_STORAGE_SEGMENTS && !read_inline (self, field, &rest, value++))
+      return FALSE;
+
+  properties->n_values = schema->n_fields;
   return rest.start == rest.end;
+}
+
+typedef enum
+{
+  SAME,
+  OTHER_NAMES,
+  OTHER_ENTRIES,
+  NONE_FITS,
+} Agreement;
+
+static const MlattrProperty *
+skip_absent (const MlattrProperty *value, const MlattrProperties *properties)
+{
+  for (; value < properties->values + properties->n_values; value++)
+    if (value->reference.at.start != NULL || value->bytes.start != NULL)
+      return value;
+  return NULL;
+}
+
+static gboolean
+has_same_text (const MlattrField *a, const MlattrField *b)
+{
+  if (!g_str_equal (a->name, b->name) || a->storage != b->storage || a->n_segments != b->n_segments)
+    return FALSE;
+
+  /* Releases that print the flags as a number read either form. */
+  if (!mlattr_field_is_native (a) || a->kind == MLATTR_FIELD_OVERFLOW)
+    return TRUE;
+  return a->kind == b->kind && a->width == b->width;
+}
+
+/* Two readings of one blob. What is absent from both may have any name. */
+static Agreement
+compare (const MlattrProperties *older, const MlattrProperties *newer)
+{
+  const MlattrProperty *a = skip_absent (older->values, older),
+                       *b = skip_absent (newer->values, newer);
+  Agreement agreement = SAME;
+
+  for (; a != NULL && b != NULL; a = skip_absent (a + 1, older), b = skip_absent (b + 1, newer))
+    {
+      if (a->reference.at.start != b->reference.at.start || a->is_optional != b->is_optional)
+        return OTHER_ENTRIES;
+      if (!has_same_text (a->field, b->field))
+        agreement = OTHER_NAMES;
+    }
+  return a == b ? agreement : OTHER_ENTRIES;
+}
+
+/* The schemas to try, from the likeliest to all. */
+typedef enum
+{
+  GIVEN_OF_PRODUCER,
+  GIVEN,
+  OF_PRODUCER,
+  ALL,
+} Circle;
+
+/* The release that the producer is, or leads up to. */
+static guint
+round_up_to_release (guint producer)
+{
+  return producer + producer % 2;
+}
+
+static gboolean
+is_in_circle (const MlattrSchema *schema, Circle circle, guint producer)
+{
+  gboolean is_given = circle == GIVEN_OF_PRODUCER || circle == GIVEN;
+
+  if (schema->is_given != is_given)
+    return FALSE;
+  if (circle == GIVEN || circle == ALL)
+    return TRUE;
+
+  /* A build between two releases may be like either. */
+  return producer != 0
+         && mlattr_schema_is_used_in (schema, producer - producer % 2,
+                                      round_up_to_release (producer));
+}
+
+/* Reads with the newest schema of the circle that fits, and tells how all that fit compare. */
+static Agreement
+read_in_circle (const Subject *self, Circle circle, MlattrProperties *properties)
+{
+  guint producer = self->container->producer, release = round_up_to_release (producer);
+  const MlattrSchema *newest = NULL;
+  Agreement agreement = SAME;
+  MlattrProperties older;
+
+  for (guint i = self->schemas->len; i-- > 0;)
+    {
+      const MlattrSchema *schema = self->schemas->pdata[i];
+
+      if (!is_in_circle (schema, circle, producer)
+          || !read_with (self, schema, newest == NULL ? properties : &older))
+        continue;
+
+      Agreement with_older = newest == NULL ? SAME : compare (&older, properties);
+      agreement = MAX (agreement, with_older);
+      if (newest == NULL)
+        newest = schema;
+    }
+
+  if (newest == NULL)
+    return NONE_FITS;
+
+  /* A build that leads up to a release gets the names that this release would read. */
+  if (agreement == OTHER_NAMES && circle == OF_PRODUCER && producer != release
+      && mlattr_schema_is_used_in (newest, release, release))
+    return SAME;
+  return agreement;
 }
 
 gboolean
@@ -116,8 +243,12 @@ mlattr_read_properties (const MlattrContainer *container,
 {
   const MlattrOperationName *name =
       mlattr_container_get_operation_name (container, operation->name);
-  MlattrRange blob =
-      g_array_index (container->properties, MlattrRange, operation->properties.index);
+  Subject self = {
+    .container = container,
+    .operation = operation,
+    .schemas = name->schemas,
+    .blob = g_array_index (container->properties, MlattrRange, operation->properties.index),
+  };
 
   properties->is_one_attribute = !name->is_registered;
   properties->is_certain = TRUE;
@@ -125,25 +256,21 @@ mlattr_read_properties (const MlattrContainer *container,
     {
       properties->n_values = 1;
       properties->values[0] = (MlattrProperty){ 0 };
-      return take_attribute (container, &blob, FALSE, &properties->values[0].reference)
-             && blob.start == blob.end;
+      return take_attribute (container, &self.blob, FALSE, &properties->values[0].reference)
+             && self.blob.start == self.blob.end;
     }
 
-  for (const MlattrSchema *schema = name->schema; schema != NULL;
-       schema = mlattr_schema_next (schema))
-    {
-      gboolean is_certain = schema->last_release == 0
-                            || (container->release >= schema->first_release
-                                && container->release <= schema->last_release);
+  if (self.schemas == NULL)
+    return FALSE;
+  if (self.schemas->len == 1)
+    return read_with (&self, self.schemas->pdata[0], properties);
 
-      if ((is_certain || mlattr_schema_next (schema) == NULL)
-          && read_layout (container, schema, blob, properties))
-        {
-          properties->is_certain = is_certain;
-          return TRUE;
-        }
-    }
-  return FALSE;
+  Agreement agreement = NONE_FITS;
+  for (Circle circle = GIVEN_OF_PRODUCER; circle <= ALL && agreement == NONE_FITS; circle++)
+    agreement = read_in_circle (&self, circle, properties);
+
+  properties->is_certain = agreement == SAME;
+  return agreement == SAME || agreement == OTHER_NAMES;
 }
 
 MlattrAttribute *
@@ -151,16 +278,14 @@ mlattr_decode_property (MlattrDecoder *decoder,
                         MlattrCursor *cursor,
                         const MlattrProperty *property)
 {
-  MlattrAttribute *value = NULL;
-  MlattrRange bytes = property->bytes;
-  gint32 segments[MLATTR_MAX_SEGMENTS];
+  if (property->bytes.start != NULL)
+    return mlattr_decode_native (decoder->container, property->field, property->bytes);
+  if (property->reference.at.start == NULL)
+    return NULL;
 
-  if (property->reference.at.start != NULL)
-    g_set_object (&value, mlattr_decoder_get (decoder, cursor, property->reference.index,
-                                              MLATTR_TYPE_ATTRIBUTE));
-  else if (bytes.start != NULL && take_segments (&bytes, property->field->n_segments, segments))
-    value = (MlattrAttribute *) mlattr_make_segments (segments, property->field->n_segments);
-  return value;
+  MlattrAttribute *value =
+      mlattr_decoder_get (decoder, cursor, property->reference.index, MLATTR_TYPE_ATTRIBUTE);
+  return value != NULL ? g_object_ref (value) : NULL;
 }
 
 MlattrAttribute *
@@ -191,7 +316,7 @@ mlattr_dictionary_iter_init (MlattrDictionaryIter *self,
 
   self->container = container;
   return mlattr_entry_get_code (entry, &self->rest) == MLATTR_CODE_DICTIONARY
-         && take (&self->rest, &count);
+         && mlattr_range_take_varint (&self->rest, &count);
 }
 
 gboolean

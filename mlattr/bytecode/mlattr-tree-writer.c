@@ -5,7 +5,7 @@
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/bytecode/mlattr-encoder-private.h>
 #include <mlattr/ir/mlattr-entries-private.h>
-#include <mlattr/ir/mlattr-schema-private.h>
+#include <mlattr/ir/mlattr-table-private.h>
 
 /**
  * SECTION:mlattr-bytecode
@@ -133,7 +133,7 @@ static MlattrDictionaryAttr *
 gather_attributes (Writer *self, MlattrOperation *operation, GError **error)
 {
   const char *name = mlattr_operation_get_name (operation);
-  gboolean is_proven = mlattr_properties_fit_dictionary (name);
+  gboolean is_proven = mlattr_table_classify_dialect_of (name) == MLATTR_DIALECT_PLAIN;
 
   if (operation->properties != NULL
       && (!is_proven || !MLATTR_IS_DICTIONARY_ATTR (operation->properties)))

@@ -12,6 +12,13 @@ sources = files(
   'mlattr-operation.c',
   'mlattr-portability.c',
   'mlattr-schema.c',
+  'mlattr-table.c',
   'mlattr-traits.c',
   'mlattr-tree.c',
+)
+
+packed_table = custom_target(
+  input: 'operations.layouts',
+  output: 'mlattr-table.inc',
+  command: [find_program('../../build-aux/table/pack.py'), '@INPUT@', '@OUTPUT@'],
 )

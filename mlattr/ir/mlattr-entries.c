@@ -3,7 +3,7 @@
 #include <mlattr/ir/mlattr-entries-private.h>
 
 #include <mlattr/base/mlattr-checked-private.h>
-#include <mlattr/ir/mlattr-schema-private.h>
+#include <mlattr/ir/mlattr-table-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
 const char *const mlattr_subview_list_names[3] = { "static_offsets", "static_sizes",
@@ -68,7 +68,7 @@ mlattr_entries_apply (MlattrEntries *self, MlattrOperation *operation, GError **
     {
       const char *name = mlattr_string_attr_get_value (self->names->pdata[i], NULL);
       gboolean is_property =
-          name != NULL && mlattr_schema_has_property (mlattr_operation_get_name (operation), name);
+          name != NULL && mlattr_table_has_property (mlattr_operation_get_name (operation), name);
 
       add (is_property ? &properties : &others, self->names->pdata[i], self->values->pdata[i]);
     }

@@ -4,64 +4,92 @@
 
 #include <glib.h>
 
-/* The layouts of operations' properties. Bytecode stores properties without names, so reading them
- * takes this knowledge. */
+/* A schema is one layout of one operation's properties. Bytecode stores properties without names,
+ * so reading them takes this knowledge. docs/layouts.md describes how a schema is spelled. */
 
 #define MLATTR_SEGMENT_SIZES "operandSegmentSizes"
-#define MLATTR_MAX_PROPERTIES 64
+#define MLATTR_RESULT_SEGMENT_SIZES "resultSegmentSizes"
+#define MLATTR_MAX_PROPERTIES 128
 #define MLATTR_MAX_SEGMENTS 256
+
+/* Releases and the builds that lead up to them, in order. */
+#define MLATTR_RELEASE(major) (2 * (major))
+#define MLATTR_BUILD_BEFORE(major) (2 * (major) -1)
+
+/* The release that mlattr's own text follows. */
+#define MLATTR_OWN_RELEASE MLATTR_RELEASE (22)
+
+/* What `MLIR22.1.8` or `MLIR21.0.0git` in a file's header stands for; 0 for anything else. */
+guint mlattr_parse_producer (const char *producer);
 
 typedef enum
 {
-  /* Attributes, which bytecode names by their index. */
+  /* An index into the table of attributes. */
+  MLATTR_STORAGE_ATTRIBUTE,
+  /* Such an index in version 5, and plain numbers at the end of the blob after that. */
+  MLATTR_STORAGE_SEGMENTS,
+  /* The others are native: one value, none or one, or any number. */
+  MLATTR_STORAGE_SCALAR,
+  MLATTR_STORAGE_OPTIONAL,
+  MLATTR_STORAGE_ARRAY,
+  MLATTR_STORAGE_DENSE_ARRAY,
+} MlattrFieldStorage;
+
+typedef enum
+{
   MLATTR_FIELD_ANY,
   MLATTR_FIELD_ARRAY,
+  MLATTR_FIELD_BOOL,
   MLATTR_FIELD_DENSE_ARRAY,
   MLATTR_FIELD_DICTIONARY,
   MLATTR_FIELD_FLOAT,
   MLATTR_FIELD_INTEGER,
+  MLATTR_FIELD_OVERFLOW, /* a number that the text of MLIR 19 and 20 has as #llvm.overflow<…> */
   MLATTR_FIELD_STRING,
   MLATTR_FIELD_SYMBOL,
   MLATTR_FIELD_TYPE,
   MLATTR_FIELD_UNIT,
-
-  /* Dense arrays in version 5, and plain numbers at the end of the blob after that. */
-  MLATTR_FIELD_OPERAND_SEGMENTS,
-  MLATTR_FIELD_RESULT_SEGMENTS,
 } MlattrFieldKind;
 
 typedef struct
 {
-  const char *name;
-  gboolean is_optional;
+  char *name;
+  MlattrFieldStorage storage;
   MlattrFieldKind kind;
+  gboolean is_optional; /* for an attribute */
+  guint width;          /* of native integers and segment sizes */
   guint n_segments;
 } MlattrField;
 
 static inline gboolean
-mlattr_field_is_segments (const MlattrField *self)
+mlattr_field_is_native (const MlattrField *self)
 {
-  return self->kind == MLATTR_FIELD_OPERAND_SEGMENTS || self->kind == MLATTR_FIELD_RESULT_SEGMENTS;
+  return self->storage >= MLATTR_STORAGE_SCALAR;
 }
 
-/* One layout of one operation. An operation whose layout changed has several. */
 typedef struct
 {
-  const char *operation;
-  MlattrField fields[17]; /* sorted by name, up to a NULL one */
+  /* In the order of version 5: attributes and segments by name, then native properties. */
+  MlattrField *fields;
+  guint n_fields;
+  gboolean has_segments;
+  gboolean is_opaque; /* only the dialect itself can read or write the properties */
+  gboolean is_given;  /* by the user, and so it comes before those of the table */
 
-  /* Set where layouts differ in names alone: the releases known to use these. */
+  /* The releases of MLIR that are known to use it. */
   guint first_release;
   guint last_release;
 } MlattrSchema;
 
-/* The first layout of the operation, and the next after @schema; NULL if there is none. */
-const MlattrSchema *mlattr_schema_find (const char *operation);
-const MlattrSchema *mlattr_schema_next (const MlattrSchema *schema);
+/* Makes a schema from the words that follow an operation's name. It is an atomic rc box. */
+MlattrSchema *mlattr_schema_parse (const char *const *words, GError **error);
+void mlattr_schema_unref (gpointer self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrSchema, mlattr_schema_unref)
 
-/* Whether the name is that of a property of the operation in any layout. */
-gboolean mlattr_schema_has_property (const char *operation, const char *name);
+const MlattrField *mlattr_schema_get_field (const MlattrSchema *self, const char *name);
 
-/* Whether MLIR is known to move all properties of the operation's dialect into place when it finds
- * them in the ordinary dictionary. */
-gboolean mlattr_properties_fit_dictionary (const char *operation);
+static inline gboolean
+mlattr_schema_is_used_in (const MlattrSchema *self, guint first_release, guint last_release)
+{
+  return self->first_release <= last_release && self->last_release >= first_release;
+}

@@ -2,94 +2,245 @@
 
 #include <mlattr/ir/mlattr-schema-private.h>
 
+#include <mlattr/base/mlattr-error-private.h>
+
 #include <string.h>
 
-/* clang-format off */
-#define REQUIRED(name) { name }
-#define OPTIONAL(name) { name, TRUE }
-#define TYPE(name) { name, FALSE, MLATTR_FIELD_TYPE }
-#define SYM_NAME { "sym_name", FALSE, MLATTR_FIELD_STRING }
-#define SYM_VISIBILITY { "sym_visibility", TRUE, MLATTR_FIELD_STRING }
-#define SEGMENTS(n) { MLATTR_SEGMENT_SIZES, FALSE, MLATTR_FIELD_OPERAND_SEGMENTS, n }
+#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
+#define MAX_MAJOR_VERSION 999
 
-static const MlattrSchema schemas[] = {
-  { "builtin.module", { { "sym_name", TRUE, MLATTR_FIELD_STRING }, SYM_VISIBILITY } },
-  { "func.func", { OPTIONAL ("arg_attrs"), TYPE ("function_type"), OPTIONAL ("no_inline"),
-                   OPTIONAL ("res_attrs"), SYM_NAME, SYM_VISIBILITY } },
-  { "func.func", { OPTIONAL ("arg_attrs"), TYPE ("function_type"), OPTIONAL ("res_attrs"),
-                   SYM_NAME, SYM_VISIBILITY } },
-  { "arith.constant", { REQUIRED ("value") } },
-  { "memref.alloc", { OPTIONAL ("alignment"), SEGMENTS (2) } },
-  { "memref.global", { OPTIONAL ("alignment"), OPTIONAL ("constant"), OPTIONAL ("initial_value"),
-                       SYM_NAME, SYM_VISIBILITY, TYPE ("type") } },
-  { "memref.get_global", { REQUIRED ("name") } },
-  { "memref.subview", { SEGMENTS (4), REQUIRED ("static_offsets"), REQUIRED ("static_sizes"),
-                        REQUIRED ("static_strides") } },
-  { "ml_program.global", { OPTIONAL ("is_mutable"), SYM_NAME, SYM_VISIBILITY, TYPE ("type"),
-                           OPTIONAL ("value") } },
-  { "tosa.const", { REQUIRED ("value") }, 16, 19 },
-  { "tosa.const", { REQUIRED ("values") }, 22, G_MAXUINT },
-  { "llvm.mlir.constant", { REQUIRED ("value") } },
-  { "llvm.mlir.global", { OPTIONAL ("addr_space"), OPTIONAL ("alignment"), OPTIONAL ("comdat"),
-                          OPTIONAL ("constant"), OPTIONAL ("dbg_exprs"), OPTIONAL ("dso_local"),
-                          OPTIONAL ("externally_initialized"), TYPE ("global_type"),
-                          REQUIRED ("linkage"), OPTIONAL ("section"), SYM_NAME,
-                          OPTIONAL ("target_specific_attrs"), OPTIONAL ("thread_local_"),
-                          OPTIONAL ("unnamed_addr"), OPTIONAL ("value"),
-                          OPTIONAL ("visibility_") } },
-  { "llvm.mlir.global", { OPTIONAL ("addr_space"), OPTIONAL ("alignment"), OPTIONAL ("comdat"),
-                          OPTIONAL ("constant"), OPTIONAL ("dbg_exprs"), OPTIONAL ("dso_local"),
-                          TYPE ("global_type"), REQUIRED ("linkage"), OPTIONAL ("section"),
-                          SYM_NAME, OPTIONAL ("thread_local_"), OPTIONAL ("unnamed_addr"),
-                          OPTIONAL ("value"), OPTIONAL ("visibility_") } },
-  { "stablehlo.constant", { REQUIRED ("value") } },
-  { "vhlo.constant_v1", { REQUIRED ("value") } },
-  { "vhlo.func_v1", { REQUIRED ("arg_attrs"), TYPE ("function_type"), REQUIRED ("res_attrs"),
-                      SYM_NAME, REQUIRED ("sym_visibility") } },
-};
-/* clang-format on */
+typedef struct
+{
+  char word[12];
+  MlattrFieldKind kind;
+  guint width;
+} Kind;
 
-/* Add a dialect only with a test that proves it against MLIR. */
-static const char *const proven_dialects[] = {
-  "builtin.", "func.", "arith.",  "math.", "memref.",     "tensor.",
-  "scf.",     "cf.",   "linalg.", "tosa.", "ml_program.",
+static const Kind attribute_kinds[] = {
+  { "array", MLATTR_FIELD_ARRAY },
+  { "dense_array", MLATTR_FIELD_DENSE_ARRAY },
+  { "dictionary", MLATTR_FIELD_DICTIONARY },
+  { "float", MLATTR_FIELD_FLOAT },
+  { "integer", MLATTR_FIELD_INTEGER },
+  { "string", MLATTR_FIELD_STRING },
+  { "symbol", MLATTR_FIELD_SYMBOL },
+  { "type", MLATTR_FIELD_TYPE },
+  { "unit", MLATTR_FIELD_UNIT },
+  { "" },
 };
 
-const MlattrSchema *
-mlattr_schema_find (const char *operation)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS (schemas); i++)
-    if (g_str_equal (schemas[i].operation, operation))
-      return &schemas[i];
-  return NULL;
-}
+static const Kind native_kinds[] = {
+  { "bool", MLATTR_FIELD_BOOL },
+  { "i8", MLATTR_FIELD_INTEGER, 8 },
+  { "i16", MLATTR_FIELD_INTEGER, 16 },
+  { "i32", MLATTR_FIELD_INTEGER, 32 },
+  { "i64", MLATTR_FIELD_INTEGER, 64 },
+  { "overflow", MLATTR_FIELD_OVERFLOW },
+  { "string", MLATTR_FIELD_STRING },
+  { "unit", MLATTR_FIELD_UNIT },
+  { "" },
+};
 
-const MlattrSchema *
-mlattr_schema_next (const MlattrSchema *schema)
+static gboolean
+parse_kind (MlattrField *field, const Kind *kinds, const char *word)
 {
-  const MlattrSchema *next = schema + 1;
-
-  return next < schemas + G_N_ELEMENTS (schemas) && g_str_equal (next->operation, schema->operation)
-             ? next
-             : NULL;
-}
-
-gboolean
-mlattr_schema_has_property (const char *operation, const char *name)
-{
-  for (const MlattrSchema *schema = mlattr_schema_find (operation); schema != NULL;
-       schema = mlattr_schema_next (schema))
-    for (const MlattrField *property = schema->fields; property->name != NULL; property++)
-      if (g_str_equal (property->name, name))
+  for (; *kinds->word != '\0'; kinds++)
+    if (g_str_equal (kinds->word, word))
+      {
+        field->kind = kinds->kind;
+        field->width = kinds->width;
         return TRUE;
+      }
   return FALSE;
 }
 
-gboolean
-mlattr_properties_fit_dictionary (const char *operation)
+static gboolean
+parse_native (MlattrField *field, const char *text)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (proven_dialects); i++)
-    if (g_str_has_prefix (operation, proven_dialects[i]))
-      return TRUE;
-  return FALSE;
+  const char *bracket = strchr (text, '<');
+
+  field->storage = MLATTR_STORAGE_SCALAR;
+  if (bracket == NULL || !g_str_has_suffix (bracket, ">"))
+    return parse_kind (field, native_kinds, text);
+
+  g_autofree char *element = g_strndup (bracket + 1, strlen (bracket) - 2);
+  if (!parse_kind (field, native_kinds, element))
+    return FALSE;
+
+  if (g_str_has_prefix (text, "optional<"))
+    field->storage = MLATTR_STORAGE_OPTIONAL;
+  else if (g_str_has_prefix (text, "array<"))
+    field->storage = MLATTR_STORAGE_ARRAY;
+  else if (g_str_has_prefix (text, "dense_array<") && field->kind == MLATTR_FIELD_INTEGER)
+    field->storage = MLATTR_STORAGE_DENSE_ARRAY;
+  return field->storage != MLATTR_STORAGE_SCALAR;
+}
+
+static gboolean
+parse_segments (MlattrField *field, const char *text)
+{
+  guint64 count;
+
+  if (*text != '='
+      || !g_ascii_string_to_unsigned (text + 1, 10, 1, MLATTR_MAX_SEGMENTS, &count, NULL))
+    return FALSE;
+
+  field->storage = MLATTR_STORAGE_SEGMENTS;
+  field->kind = MLATTR_FIELD_DENSE_ARRAY;
+  field->width = 32;
+  field->n_segments = count;
+  return TRUE;
+}
+
+static gboolean
+fail_at (const char *word, const char *expected, GError **error)
+{
+  g_autofree char *quoted = mlattr_quote (word, -1);
+
+  return mlattr_fail (error, SYNTAX, "expected %s, not %s", expected, quoted);
+}
+
+static gboolean
+parse_field (MlattrField *field, const char *word, GError **error)
+{
+  const char *rest = word + strspn (word, NAME_CHARACTERS);
+
+  field->name = g_strndup (word, rest - word);
+  if (rest == word)
+    return fail_at (word, "the name of a property", error);
+
+  if (g_str_equal (field->name, MLATTR_SEGMENT_SIZES)
+      || g_str_equal (field->name, MLATTR_RESULT_SEGMENT_SIZES))
+    return parse_segments (field, rest)
+           || fail_at (word, "'=' and from 1 to " G_STRINGIFY (MLATTR_MAX_SEGMENTS) " segments",
+                       error);
+  if (*rest == '=')
+    return parse_native (field, rest + 1)
+           || fail_at (word, "a native type such as i64, bool or optional<i32> after '='", error);
+
+  field->is_optional = *rest == '?';
+  rest += field->is_optional;
+  if (*rest == '\0' || (*rest == ':' && parse_kind (field, attribute_kinds, rest + 1)))
+    return TRUE;
+  return fail_at (word, "an attribute such as name, name? or name?:string", error);
+}
+
+/* Takes `21` or `21git`, if the text starts with either. */
+static const char *
+take_release (const char *text, guint *release)
+{
+  char *end;
+  guint64 major = g_ascii_strtoull (text, &end, 10);
+
+  if (!g_ascii_isdigit (*text) || major == 0 || major > MAX_MAJOR_VERSION)
+    return text;
+  if (!g_str_has_prefix (end, "git"))
+    {
+      *release = MLATTR_RELEASE (major);
+      return end;
+    }
+  *release = MLATTR_BUILD_BEFORE (major);
+  return end + strlen ("git");
+}
+
+guint
+mlattr_parse_producer (const char *producer)
+{
+  guint release = 0;
+
+  if (!g_str_has_prefix (producer, "MLIR"))
+    return 0;
+
+  const char *rest = take_release (producer + strlen ("MLIR"), &release);
+  if (release == 0 || *rest != '.')
+    return 0;
+
+  return g_str_has_prefix (rest, ".0.0git") ? release - 1 : release;
+}
+
+static gboolean
+parse_releases (MlattrSchema *self, const char *word, GError **error)
+{
+  const char *rest = take_release (word + 1, &self->first_release);
+
+  if (*rest != '-' || *take_release (rest + 1, &self->last_release) != '\0'
+      || self->first_release > self->last_release)
+    return fail_at (word, "releases such as @19-21, @-20 or @22git-", error);
+  return TRUE;
+}
+
+/* Native properties come last, and keep their order. */
+static int
+compare_fields (gconstpointer a, gconstpointer b, gpointer unused)
+{
+  const MlattrField *first = a, *second = b;
+
+  if (mlattr_field_is_native (first) || mlattr_field_is_native (second))
+    return mlattr_field_is_native (first) - mlattr_field_is_native (second);
+  return strcmp (first->name, second->name);
+}
+
+static gboolean
+parse_fields (MlattrSchema *self, const char *const *words, GError **error)
+{
+  guint n_words = g_strv_length ((char **) words);
+
+  if (n_words > MLATTR_MAX_PROPERTIES)
+    return mlattr_fail (error, LIMIT, "the layout passes the limit of %d properties",
+                        MLATTR_MAX_PROPERTIES);
+
+  self->fields = g_new0 (MlattrField, n_words);
+  for (guint i = 0; i < n_words; i++)
+    {
+      MlattrField *field = &self->fields[self->n_fields++];
+
+      if (!parse_field (field, words[i], error))
+        return FALSE;
+      if (mlattr_schema_get_field (self, field->name) != field)
+        return mlattr_fail (error, INVALID, "the property '%.64s' is named twice", field->name);
+      self->has_segments |= field->storage == MLATTR_STORAGE_SEGMENTS;
+    }
+
+  g_qsort_with_data (self->fields, n_words, sizeof (MlattrField), compare_fields, NULL);
+  return TRUE;
+}
+
+MlattrSchema *
+mlattr_schema_parse (const char *const *words, GError **error)
+{
+  g_autoptr (MlattrSchema) self = g_atomic_rc_box_new0 (MlattrSchema);
+
+  self->last_release = G_MAXUINT;
+  if (*words != NULL && **words == '@' && !parse_releases (self, *words++, error))
+    return NULL;
+
+  self->is_opaque = g_strcmp0 (words[0], "...") == 0 && words[1] == NULL;
+  if (!self->is_opaque && !parse_fields (self, words, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+static void
+schema_clear (gpointer data)
+{
+  MlattrSchema *self = data;
+
+  for (guint i = 0; i < self->n_fields; i++)
+    g_free (self->fields[i].name);
+  g_free (self->fields);
+}
+
+void
+mlattr_schema_unref (gpointer self)
+{
+  g_atomic_rc_box_release_full (self, schema_clear);
+}
+
+const MlattrField *
+mlattr_schema_get_field (const MlattrSchema *self, const char *name)
+{
+  for (guint i = 0; i < self->n_fields; i++)
+    if (g_str_equal (self->fields[i].name, name))
+      return &self->fields[i];
+  return NULL;
 }

@@ -19,3 +19,6 @@ MlattrTraits mlattr_get_operation_traits (const char *name, gsize length);
 
 /* The dialect whose prefix custom syntax may omit directly inside the operation, or NULL. */
 const char *mlattr_get_default_dialect (const char *name, gsize length);
+
+/* True of each operation with properties, and of all in a dialect that is some operation's default. */
+gboolean mlattr_is_known_operation (const char *name, gsize length);

@@ -4,7 +4,7 @@
 
 #include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/ir/mlattr-entries-private.h>
-#include <mlattr/ir/mlattr-schema-private.h>
+#include <mlattr/ir/mlattr-table-private.h>
 #include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 #include <mlattr/values/mlattr-view-data.h>
@@ -420,8 +420,8 @@ has_known_properties (const MlattrListedOperation *operation)
   MlattrStringAttr **names =
       mlattr_dictionary_attr_get_names (MLATTR_DICTIONARY_ATTR (operation->properties), &count);
   for (gsize i = 0; i < count; i++)
-    if (!mlattr_schema_has_property (mlattr_listed_operation_get_name (operation),
-                                     mlattr_string_attr_get_value (names[i], NULL) ?: ""))
+    if (!mlattr_table_has_property (mlattr_listed_operation_get_name (operation),
+                                    mlattr_string_attr_get_value (names[i], NULL) ?: ""))
       return FALSE;
   return TRUE;
 }

@@ -66,10 +66,15 @@ def test_known_properties_get_their_names(mlir_opt, tmp_path, release, version):
 
 def test_unknown_properties_are_refused_by_name(mlir_opt, tmp_path):
     (tmp_path / "a.mlir").write_text("%a = arith.constant 1 : i8\n%b = arith.cmpi eq, %a, %a : i8")
-    root = mlattr.load(compile_with(mlir_opt, tmp_path / "a.mlir", tmp_path / "a.bc", 22, 6)).root
+    path = compile_with(mlir_opt, tmp_path / "a.mlir", tmp_path / "a.bc", 22, 6)
+    root = mlattr.loads(path.read_bytes().replace(b"cmpi", b"mine")).root
     assert [operation.is_opaque for operation in root.body] == [False, True]
-    with pytest.raises(ValueError, match="'arith.cmpi'.*--mlir-print-op-generic"):
+    with pytest.raises(ValueError, match="'arith.mine'.*--mlir-print-op-generic"):
         root.get_asm()
+
+
+def respell(path, old, new):
+    path.write_bytes(path.read_bytes().replace(old, new))
 
 
 def test_data_that_an_opaque_entry_may_use_stays(mlir_opt, tool, tmp_path):
@@ -77,10 +82,13 @@ def test_data_that_an_opaque_entry_may_use_stays(mlir_opt, tool, tmp_path):
       memref.global @w : memref<2xi32> = dense<[7001, 7002]>
       %c = spirv.Constant dense<[7001, 7002]> : tensor<2xi32> : !spirv.array<2 x i32>""")
     compile_with(mlir_opt, "a.mlir", "a.mlirbc", 22, 6)
+    respell(tmp_path / "a.mlirbc", b"Constant", b"Stranger")
     np.save("w.npy", [1, 2])
     assert "'w': its old data stays" in tool("replace", "a.mlirbc", "w=w.npy", "-o", "b.mlirbc").err
+    respell(tmp_path / "b.mlirbc", b"Stranger", b"Constant")
     printed = mlir_opt("b.mlirbc")
     assert "= dense<[1, 2]>" in printed and "spirv.Constant dense<[7001, 7002]>" in printed
 
     tool("strip", "a.mlirbc", "--min-size=0", "-o", "b.mlirbc")
+    respell(tmp_path / "b.mlirbc", b"Stranger", b"Constant")
     assert "7001" not in mlir_opt("b.mlirbc")

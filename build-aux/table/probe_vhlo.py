@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Prints the attributes of each VHLO operation as JSON, for the IREE on the path.
+
+No wheel has Python classes for VHLO. All its attributes are required, so the verifier names them.
+"""
+
+import json
+import re
+from pathlib import Path
+
+from iree.compiler import ir
+
+MAX_ATTEMPTS = 100
+
+
+def find_complaint(name: str, counts: dict[str, int], attributes: list[str]) -> str:
+    types = [ir.IndexType.get()]
+    source = ir.Operation.create("probe.source", results=types)
+    operation = ir.Operation.create(
+        name,
+        results=types * counts["result"],
+        operands=[source.result] * counts["operand"],
+        regions=counts["region"],
+        attributes=dict.fromkeys(attributes, ir.UnitAttr.get()),
+    )
+    try:
+        operation.verify()
+    except ir.MLIRError as error:
+        return str(error.error_diagnostics[0].message)
+    finally:
+        operation.erase()
+    return ""
+
+
+def list_attributes(name: str) -> list[str]:
+    counts = {"region": 0, "result": 0, "operand": 0}
+    attributes: list[str] = []
+
+    for _ in range(MAX_ATTEMPTS):
+        complaint = find_complaint(name, counts, attributes)
+        if missing := re.search(r"requires attribute '(\w+)'", complaint):
+            attributes.append(missing[1])
+        elif part := re.search(r"op (?:requires|expected) [\w ]*?(region|result|operand)s?(,|$)",
+                               complaint):
+            counts[part[1]] += 1
+        else:
+            return attributes
+    raise RuntimeError(f"{name}: {complaint}")
+
+
+def main() -> None:
+    library = (Path(ir.__file__).parent / "_mlir_libs/libIREECompiler.so").read_bytes()
+    names = {name.decode() for name in re.findall(rb"vhlo\.[a-z0-9_]+_v\d+(?=\0)", library)}
+
+    with ir.Context() as context, ir.Location.unknown():
+        context.allow_unregistered_dialects = True
+        context.load_all_available_dialects()
+        operations = sorted(filter(context.is_registered_operation, names))
+        print(json.dumps({name: list_attributes(name) for name in operations}))
+
+
+if __name__ == "__main__":
+    main()
