@@ -9,6 +9,7 @@
 
 #include <mlattr/base/mlattr-error.h>
 #include <mlattr/base/mlattr-file.h>
+#include <mlattr/base/mlattr-lease.h>
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/base/mlattr-macros.h>
 #include <mlattr/base/mlattr-progress.h>
@@ -45,8 +46,11 @@
 #include <mlattr/values/types/mlattr-type.h>
 
 #include <mlattr/analysis/mlattr-difference.h>
+#include <mlattr/analysis/mlattr-distribution.h>
 #include <mlattr/analysis/mlattr-overview.h>
+#include <mlattr/analysis/mlattr-sheet.h>
 #include <mlattr/analysis/mlattr-statistics.h>
+#include <mlattr/analysis/mlattr-subtract.h>
 
 #include <mlattr/ir/mlattr-block.h>
 #include <mlattr/ir/mlattr-builder.h>

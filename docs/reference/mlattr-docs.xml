@@ -57,6 +57,9 @@
     <xi:include href="xml/mlattr-view-data.xml"/>
     <xi:include href="xml/mlattr-view-quantize.xml"/>
     <xi:include href="xml/mlattr-statistics.xml"/>
+    <xi:include href="xml/mlattr-distribution.xml"/>
+    <xi:include href="xml/mlattr-sheet.xml"/>
+    <xi:include href="xml/mlattr-subtract.xml"/>
     <xi:include href="xml/mlattr-difference.xml"/>
     <xi:include href="xml/mlattr-overview.xml"/>
     <xi:include href="xml/mlattr-element-text.xml"/>
@@ -95,6 +98,7 @@
     <xi:include href="xml/mlattr-limits.xml"/>
     <xi:include href="xml/mlattr-progress.xml"/>
     <xi:include href="xml/mlattr-file.xml"/>
+    <xi:include href="xml/mlattr-lease.xml"/>
     <xi:include href="xml/mlattr-save-stream.xml"/>
     <xi:include href="xml/mlattr-version.xml"/>
   </chapter>

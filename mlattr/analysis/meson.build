@@ -1,11 +1,19 @@
 headers = files(
   'mlattr-difference.h',
+  'mlattr-distribution.h',
   'mlattr-overview.h',
+  'mlattr-sheet.h',
   'mlattr-statistics.h',
+  'mlattr-subtract.h',
 )
 
 sources = files(
   'mlattr-difference.c',
+  'mlattr-distribution.c',
+  'mlattr-histogram.c',
+  'mlattr-numbers.c',
   'mlattr-overview.c',
+  'mlattr-sheet.c',
   'mlattr-statistics.c',
+  'mlattr-subtract.c',
 )

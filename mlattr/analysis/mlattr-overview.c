@@ -2,10 +2,8 @@
 
 #include <mlattr/analysis/mlattr-overview.h>
 
-#include <mlattr/numeric/mlattr-convert-private.h>
-#include <mlattr/numeric/mlattr-summary-private.h>
-#include <mlattr/values/attributes/mlattr-elements-private.h>
-#include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/analysis/mlattr-numbers-private.h>
+#include <mlattr/analysis/mlattr-sheet-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
 #include <math.h>
@@ -13,26 +11,30 @@
 /**
  * SECTION:mlattr-overview
  * @title: MlattrOverview
- * @short_description: A slice of a constant, reduced for display
+ * @short_description: Part of a constant, reduced for display
  *
- * An overview is a small grid of cells over a slice of one or two dimensions. Each cell covers a
- * block of elements and holds their *peak*: a NaN, or else the element of the largest magnitude,
- * and among equals the first in row-major order. So a single NaN, infinity or outlier shows however
- * large the slice is, which an average or a sample would hide. A complex number counts by its
- * magnitude.
+ * An overview is a small grid of cells over a slice, or over part of a #MlattrSheet. Each cell
+ * covers a block of elements and holds their *peak*: a NaN, or else the element of the largest
+ * magnitude, and among equals the first in row-major order. So a single NaN, infinity or outlier
+ * shows however large the slice is, which an average or a sample would hide. A complex number
+ * counts by its magnitude.
+ *
+ * Peaks are stronger than the typical value. Given a #MlattrDistribution, a cell holds a NaN, or
+ * else the element farthest from the range if that is more than the range's width away, or else the
+ * first one that is not zero. The picture then looks alike at any block size, and still hides
+ * nothing that is far off.
  *
  * Splats and sparse constants are never expanded, so their shape does not affect the time.
  */
 
-#define RUN_LENGTH 2048
 #define MAX_SIDE 4096
 
-/* One direction of the grid. Positions along it count elements. */
+/* One direction of the grid. Positions along it count the sheet's rows or columns. */
 typedef struct
 {
-  gint64 size;
-  gint64 stride; /* in the row-major order of the whole constant */
-  gint64 block;  /* elements to a cell */
+  gint64 start;
+  gint64 end;
+  gint64 block; /* elements to a cell */
   guint n_cells;
   guint cell_stride;
 } Side;
@@ -42,7 +44,6 @@ struct _MlattrOverview
   GObject parent_instance;
 
   MlattrMemRefType *type;
-  gint64 offset;
   Side rows;
   Side columns;
 
@@ -82,210 +83,356 @@ mlattr_overview_init (MlattrOverview *self)
   self->type = g_object_new (MLATTR_TYPE_MEMREF_TYPE, NULL);
 }
 
-static inline void
-offer (MlattrOverview *self, gsize cell, double value, gint64 index)
+/* An overview in the making. */
+typedef struct
 {
-  double held = self->values[cell];
+  MlattrOverview *overview;
+  MlattrSheet *sheet;
+  MlattrNumbers numbers;
+  GCancellable *cancellable;
 
-  if (G_LIKELY (fabs (value) < fabs (held)))
-    return;
+  /* Between the fences, elements are ordinary. They are halved, so that no distance overflows. */
+  gboolean has_fences;
+  double low_fence;
+  double high_fence;
 
-  gboolean is_tie = isnan (held) ? isnan (value) : fabs (value) == fabs (held);
-  if (is_tie ? index < self->indices[cell] : !isnan (held))
+  guint64 *claims; /* of what each cell holds; 0 while it holds nothing */
+} Reduction;
+
+enum
+{
+  CLAIM_OF_ZERO = 1,
+  CLAIM_OF_ORDINARY,
+};
+
+/* The bits of positive doubles sort as the numbers do. */
+static inline guint64
+get_bits (double magnitude)
+{
+  guint64 bits;
+
+  memcpy (&bits, &magnitude, sizeof bits);
+  return bits;
+}
+
+/* How strong an element's claim to its cell is. */
+static inline guint64
+get_claim (const Reduction *job, double value)
+{
+  if (isnan (value))
+    return G_MAXUINT64;
+  if (!job->has_fences)
+    return CLAIM_OF_ZERO + get_bits (fabs (value));
+  if (value / 2 > job->high_fence)
+    return CLAIM_OF_ORDINARY + get_bits (value / 2 - job->high_fence);
+  if (value / 2 < job->low_fence)
+    return CLAIM_OF_ORDINARY + get_bits (job->low_fence - value / 2);
+  return value == 0 ? CLAIM_OF_ZERO : CLAIM_OF_ORDINARY;
+}
+
+static inline void
+offer (Reduction *job, gsize cell, double value, gint64 index)
+{
+  guint64 claim = get_claim (job, value);
+
+  if (claim > job->claims[cell]
+      || (claim == job->claims[cell] && index < job->overview->indices[cell]))
     {
-      self->values[cell] = value;
-      self->indices[cell] = index;
+      job->claims[cell] = claim;
+      job->overview->values[cell] = value;
+      job->overview->indices[cell] = index;
     }
 }
 
-static void
-read_doubles (MlattrView *view, guint64 first, gsize count, guint8 *scratch, double *values)
+static inline gsize
+get_cell_offset (const Side *side, gint64 position)
 {
-  const guint8 *data = mlattr_view_peek (view, first, count, scratch);
-
-  mlattr_approximate (&view->encoding, data, values, count);
-
-  /* A finite number beyond a double's range is no infinity; count it as the statistics do. */
-  for (gsize i = 0; i < count && view->element_size > sizeof (double); i++)
-    if (isinf (values[i]))
-      {
-        MlattrSummary one = { 0 };
-
-        mlattr_summary_add (&one, &view->encoding, data + i * view->element_size, 1);
-        values[i] = one.n_finite > 0 ? one.maximum : values[i];
-      }
+  return (position - side->start) / side->block * side->cell_stride;
 }
 
-static double
-read_double (MlattrView *view, guint64 index)
-{
-  guint8 scratch[MLATTR_MAX_ELEMENT_SIZE];
-  double value;
-
-  read_doubles (view, index, 1, scratch, &value);
-  return value;
-}
-
-/* Makes each cell hold @value, at the first element of its block. */
+/* Makes each cell hold @value at the corner of its block, as weakly as if it were zero. */
 static void
-fill (MlattrOverview *self, double value)
+fill (Reduction *job, double value)
 {
+  MlattrOverview *self = job->overview;
+
   for (gsize cell = 0; cell < self->n_cells; cell++)
     {
       gint64 row = cell / self->columns.n_cells * self->rows.block;
       gint64 column = cell % self->columns.n_cells * self->columns.block;
 
-      self->values[cell] = value;
-      self->indices[cell] = self->offset + row * self->rows.stride + column * self->columns.stride;
+      self->indices[cell] =
+          mlattr_sheet_get_index (job->sheet, self->rows.start + row, self->columns.start + column);
+      self->values[cell] = self->indices[cell] >= 0 ? value : 0;
+      job->claims[cell] = CLAIM_OF_ZERO;
     }
 }
 
-static gboolean
-reduce_dense (MlattrOverview *self, MlattrView *whole, GCancellable *cancellable, GError **error)
+/* Offers the elements from @position to @end along @side, of which the first is at @index. */
+static void
+reduce_line (Reduction *job,
+             const Side *side,
+             gint64 position,
+             gint64 end,
+             gsize first_cell,
+             gint64 index,
+             gint64 stride)
 {
-  /* Follow the memory, whichever way the picture is turned. */
-  gboolean is_turned = self->rows.size > 1 && self->rows.stride < self->columns.stride;
-  const Side *outer = is_turned ? &self->columns : &self->rows;
-  const Side *inner = is_turned ? &self->rows : &self->columns;
-  g_autoptr (MlattrMemRefType) type = mlattr_memref_type_with_strides (
-      self->type, (gint64[]){ outer->size, inner->size },
-      (gint64[]){ outer->stride, inner->stride }, 2, self->offset, error);
-  g_autoptr (MlattrView) slice = type != NULL ? mlattr_view_new (whole->bytes, type, error) : NULL;
-  g_autofree guint8 *scratch = g_malloc_n (RUN_LENGTH, whole->element_size);
-  double values[RUN_LENGTH];
+  double values[MLATTR_NUMBERS_RUN];
+  gsize cell = first_cell + get_cell_offset (side, position);
+  gint64 left_in_cell = side->block - (position - side->start) % side->block;
+  gint64 n_left = end - position;
 
-  if (slice == NULL)
-    return FALSE;
+  /* The last row of a wrapped vector ends early. */
+  if (stride == 1)
+    n_left = MIN (n_left, job->sheet->n_elements - index);
 
-  fill (self, 0);
-  for (guint64 first = 0; first < slice->n_elements; first += RUN_LENGTH)
+  for (; n_left > 0 && !g_cancellable_is_cancelled (job->cancellable); n_left -= MLATTR_NUMBERS_RUN)
     {
-      gsize count = MIN (RUN_LENGTH, slice->n_elements - first);
+      gsize count = MIN (MLATTR_NUMBERS_RUN, n_left);
 
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-
-      read_doubles (slice, first, count, scratch, values);
-      for (gsize done = 0; done < count;)
+      mlattr_numbers_read (&job->numbers, index, stride, count, values);
+      for (gsize i = 0; i < count; i++, index += stride)
         {
-          gint64 i = (first + done) / inner->size, j = (first + done) % inner->size;
-          gint64 index = self->offset + i * outer->stride + j * inner->stride;
-          gsize cell =
-              i / outer->block * outer->cell_stride + j / inner->block * inner->cell_stride;
-          gsize left_in_cell = MIN (inner->block - j % inner->block, inner->size - j);
-          gsize length = MIN (left_in_cell, count - done);
-
-          for (gsize k = 0; k < length; k++)
-            offer (self, cell, values[done + k], index + k * inner->stride);
-          done += length;
+          offer (job, cell, values[i], index);
+          if (--left_in_cell == 0)
+            {
+              cell += side->cell_stride;
+              left_in_cell = side->block;
+            }
         }
     }
-  return TRUE;
 }
 
-static gboolean
-reduce_sparse (MlattrOverview *self,
-               MlattrSparseElementsAttr *sparse,
-               GCancellable *cancellable,
-               GError **error)
+/* Offers a rectangle within one tile. It follows the memory, whichever way the tile is turned. */
+static void
+reduce_tile (Reduction *job, gint64 top, gint64 bottom, gint64 left, gint64 right)
 {
-  g_autoptr (GArray) indices = g_array_new (FALSE, FALSE, sizeof (gint64));
-  g_autoptr (MlattrView) values =
-      mlattr_sparse_elements_attr_get_visible_values (sparse, indices, error);
+  const Side *rows = &job->overview->rows, *columns = &job->overview->columns;
+  MlattrSheetAxis down = job->sheet->rows, across = job->sheet->columns;
+  gint64 corner = mlattr_sheet_get_index (job->sheet, top, left);
 
-  if (values == NULL)
-    return FALSE;
+  if (corner < 0)
+    return;
 
-  fill (self, 0);
-  for (guint entry = 0; entry < indices->len; entry++)
-    {
-      gint64 index = g_array_index (indices, gint64, entry);
-      gint64 row = index / self->rows.stride % self->rows.size;
-      gint64 column = index / self->columns.stride % self->columns.size;
+  if (down.size > 1 && down.stride < across.stride)
+    for (gint64 column = left; column < right; column++)
+      reduce_line (job, rows, top, bottom, get_cell_offset (columns, column),
+                   corner + (column - left) * across.stride, down.stride);
+  else
+    for (gint64 row = top; row < bottom; row++)
+      reduce_line (job, columns, left, right, get_cell_offset (rows, row),
+                   corner + (row - top) * down.stride, across.stride);
+}
 
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-      if (index - row * self->rows.stride - column * self->columns.stride == self->offset)
-        offer (self, row / self->rows.block * self->rows.cell_stride + column / self->columns.block,
-               read_double (values, entry), index);
-    }
-  return TRUE;
+/* Where the tile that holds @position ends, or the grid if that is sooner. */
+static gint64
+find_tile_end (const Side *side, MlattrSheetAxis axis, gint64 position)
+{
+  return MIN (position - position % axis.size + axis.size, side->end);
 }
 
 static void
-divide (Side *side, guint max_cells, guint cell_stride)
+reduce_dense (Reduction *job)
 {
-  side->block = (side->size - 1) / max_cells + 1;
-  side->n_cells = (side->size - 1) / side->block + 1;
-  side->cell_stride = cell_stride;
+  MlattrOverview *self = job->overview;
+
+  for (gsize cell = 0; cell < self->n_cells; cell++)
+    self->indices[cell] = -1;
+
+  for (gint64 top = self->rows.start, bottom; top < self->rows.end; top = bottom)
+    {
+      bottom = find_tile_end (&self->rows, job->sheet->rows, top);
+      for (gint64 left = self->columns.start, right; left < self->columns.end; left = right)
+        {
+          if (g_cancellable_is_cancelled (job->cancellable))
+            return;
+          right = find_tile_end (&self->columns, job->sheet->columns, left);
+          reduce_tile (job, top, bottom, left, right);
+        }
+    }
 }
 
-/* @sides holds the size and the stride of the rows, if there are two, and of the columns. */
+static gboolean
+covers (const Side *side, gint64 position)
+{
+  return position >= side->start && position < side->end;
+}
+
+static void
+reduce_sparse (Reduction *job)
+{
+  const Side *rows = &job->overview->rows, *columns = &job->overview->columns;
+  GArray *indices = job->numbers.indices;
+
+  fill (job, 0);
+  for (guint i = 0; i < indices->len && !g_cancellable_is_cancelled (job->cancellable); i++)
+    {
+      gint64 index = g_array_index (indices, gint64, i), row, column;
+
+      if (mlattr_sheet_locate (job->sheet, index, &row, &column) && covers (rows, row)
+          && covers (columns, column))
+        offer (job, get_cell_offset (rows, row) + get_cell_offset (columns, column),
+               mlattr_numbers_get (&job->numbers, i), index);
+    }
+}
+
+static gboolean
+count_cells (Side *side, guint cell_stride, GError **error)
+{
+  gint64 n_cells = (side->end - side->start - 1) / side->block + 1;
+
+  if (n_cells > MAX_SIDE)
+    return mlattr_fail (error, LIMIT,
+                        "an overview has at most %d cells a side, not %" G_GINT64_FORMAT, MAX_SIDE,
+                        n_cells);
+  side->n_cells = n_cells;
+  side->cell_stride = cell_stride;
+  return TRUE;
+}
+
+/* The first tile as a memref. A sheet without axes has one dimension. */
+static MlattrMemRefType *
+describe_tile (MlattrSheet *sheet, GError **error)
+{
+  MlattrShapedType *type = mlattr_elements_attr_get_shaped_type (sheet->value);
+  g_autoptr (MlattrMemRefType) scalar = mlattr_memref_type_new (
+      NULL, 0, mlattr_shaped_type_get_element_type (type), NULL, NULL, error);
+  gint64 shape[] = { sheet->rows.size, sheet->columns.size };
+  gint64 strides[] = { sheet->rows.stride, sheet->columns.stride };
+
+  if (scalar == NULL)
+    return NULL;
+  if (sheet->has_axes)
+    return mlattr_memref_type_with_strides (scalar, shape, strides, 2, sheet->offset, error);
+
+  if (sheet->rows.size > 1)
+    shape[1] = sheet->n_elements;
+  return mlattr_memref_type_with_strides (scalar, shape + 1, strides + 1, 1, sheet->offset, error);
+}
+
 static MlattrOverview *
-reduce (MlattrElementsAttr *value,
-        const Side *sides,
-        gsize n_sides,
-        guint64 through,
-        guint max_side,
+reduce (MlattrSheet *sheet,
+        Side rows,
+        Side columns,
+        MlattrDistribution *distribution,
         GCancellable *cancellable,
         GError **error)
 {
   g_autoptr (MlattrOverview) self = g_object_new (MLATTR_TYPE_OVERVIEW, NULL);
-  g_autoptr (MlattrMemRefType) scalar = mlattr_memref_type_new (
-      NULL, 0, mlattr_shaped_type_get_element_type (mlattr_elements_attr_get_shaped_type (value)),
-      NULL, NULL, error);
-  gint64 shape[2], strides[2];
+  g_auto (MlattrNumbers) numbers = { 0 };
 
-  self->offset = through;
-  for (gsize i = 0; i < n_sides; i++)
-    {
-      shape[i] = sides[i].size;
-      strides[i] = sides[i].stride;
-      self->offset -= through / strides[i] % shape[i] * strides[i];
-    }
+  if (!count_cells (&columns, 1, error) || !count_cells (&rows, columns.n_cells, error)
+      || !mlattr_numbers_init (&numbers, sheet->value, error))
+    return NULL;
 
-  g_clear_object (&self->type);
-  if (scalar != NULL)
-    self->type =
-        mlattr_memref_type_with_strides (scalar, shape, strides, n_sides, self->offset, error);
+  g_object_unref (self->type);
+  self->type = describe_tile (sheet, error);
   if (self->type == NULL)
     return NULL;
 
-  self->rows = n_sides == 2 ? sides[0] : (Side){ .size = 1, .stride = 1 };
-  self->columns = sides[n_sides - 1];
-  divide (&self->columns, max_side, 1);
-  divide (&self->rows, max_side, self->columns.n_cells);
-  self->n_cells = self->rows.n_cells * self->columns.n_cells;
-  self->values = g_new (double, self->n_cells);
-  self->indices = g_new (gint64, self->n_cells);
+  self->rows = rows;
+  self->columns = columns;
+  self->n_cells = (gsize) rows.n_cells * columns.n_cells;
+  self->values = g_new0 (double, self->n_cells);
+  self->indices = g_new0 (gint64, self->n_cells);
 
-  if (MLATTR_IS_SPARSE_ELEMENTS_ATTR (value))
-    return reduce_sparse (self, MLATTR_SPARSE_ELEMENTS_ATTR (value), cancellable, error)
-               ? g_steal_pointer (&self)
-               : NULL;
+  g_autofree guint64 *claims = g_new0 (guint64, self->n_cells);
+  Reduction job = {
+    .overview = self,
+    .sheet = sheet,
+    .numbers = numbers,
+    .cancellable = cancellable,
+    .claims = claims,
+  };
+  if (distribution != NULL)
+    {
+      double low = mlattr_distribution_get_low (distribution) / 2;
+      double high = mlattr_distribution_get_high (distribution) / 2;
 
-  g_autoptr (MlattrView) whole = mlattr_elements_attr_get_view (value, error);
-  if (whole == NULL)
-    return NULL;
+      job.has_fences = TRUE;
+      job.low_fence = MAX (low - (high - low), -DBL_MAX);
+      job.high_fence = MIN (high + (high - low), DBL_MAX);
+    }
 
-  if (mlattr_elements_attr_is_splat (value))
-    fill (self, read_double (whole, 0));
-  else if (!reduce_dense (self, whole, cancellable, error))
+  if (numbers.indices != NULL)
+    reduce_sparse (&job);
+  else if (numbers.times > 1)
+    fill (&job, mlattr_numbers_get (&numbers, 0));
+  else
+    reduce_dense (&job);
+
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
   return g_steal_pointer (&self);
 }
 
-/* Checks that there are numbers, and that @index names one. */
-static gboolean
-check_has_number (MlattrElementsAttr *self, guint64 index, GError **error)
+/* Reduces the whole sheet to at most @max_side cells each way. */
+static MlattrOverview *
+reduce_whole (MlattrSheet *sheet, guint max_side, GCancellable *cancellable, GError **error)
 {
-  MlattrShapedType *type = mlattr_elements_attr_get_shaped_type (self);
-  gint64 count = mlattr_shaped_type_get_n_elements (type, error);
-  MlattrEncoding encoding;
+  Side rows = { .end = mlattr_sheet_get_n_rows (sheet) };
+  Side columns = { .end = mlattr_sheet_get_n_columns (sheet) };
 
-  return count >= 0
-         && mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &encoding, error)
-         && mlattr_check_index (index, count, "elements", error);
+  rows.block = (rows.end - 1) / max_side + 1;
+  columns.block = (columns.end - 1) / max_side + 1;
+  return reduce (sheet, rows, columns, NULL, cancellable, error);
+}
+
+static Side
+cut_side (guint64 start, guint64 length, guint64 size, guint64 block)
+{
+  return (Side){
+    .start = start,
+    .end = start + MIN (length, size - start),
+    .block = MIN (block, G_MAXINT64),
+  };
+}
+
+/**
+ * mlattr_sheet_get_overview:
+ * @self: a #MlattrSheet
+ * @top: the first row
+ * @left: the first column
+ * @height: how many rows; the sheet may end sooner
+ * @width: how many columns; the sheet may end sooner
+ * @block: how many rows and columns each cell covers
+ * @distribution: (nullable): that of the constant, for typical values in place of peaks
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Reduces a rectangle of a sheet to a grid of at most 4096 cells a side. It reads only the elements
+ * in the rectangle. A cell that covers no element has the index -1.
+ *
+ * Returns: (transfer full): the overview, or %NULL if an argument is out of range, the constant has
+ *   no numbers, or the call is cancelled
+ *
+ * Since: 0.2
+ */
+MlattrOverview *
+mlattr_sheet_get_overview (MlattrSheet *self,
+                           guint64 top,
+                           guint64 left,
+                           guint64 height,
+                           guint64 width,
+                           guint64 block,
+                           MlattrDistribution *distribution,
+                           GCancellable *cancellable,
+                           GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_SHEET (self), NULL);
+  g_return_val_if_fail (distribution == NULL || MLATTR_IS_DISTRIBUTION (distribution), NULL);
+
+  gint64 n_rows = mlattr_sheet_get_n_rows (self), n_columns = mlattr_sheet_get_n_columns (self);
+
+  if (self->value == NULL || height == 0 || width == 0 || block == 0)
+    return mlattr_fail_null (error, INVALID, "an overview and its cells cannot be empty");
+  if (!mlattr_check_index (top, n_rows, "rows", error)
+      || !mlattr_check_index (left, n_columns, "columns", error))
+    return NULL;
+
+  return reduce (self, cut_side (top, height, n_rows, block),
+                 cut_side (left, width, n_columns, block), distribution, cancellable, error);
 }
 
 /**
@@ -315,29 +462,19 @@ mlattr_elements_attr_get_overview (MlattrElementsAttr *self,
 {
   g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (self), NULL);
 
-  gsize rank;
-  const gint64 *shape =
-      mlattr_shaped_type_get_shape (mlattr_elements_attr_get_shaped_type (self), &rank);
-  Side sides[2];
+  g_autoptr (MlattrSheet) sheet = NULL;
 
-  if (n_axes != 1 && (n_axes != 2 || axes[0] == axes[1]))
-    return mlattr_fail_null (error, INVALID, "an overview needs one axis, or two that differ");
+  if (n_axes != 1 && n_axes != 2)
+    return mlattr_fail_null (error, INVALID, "an overview needs one axis or two");
   if (max_side < 1 || max_side > MAX_SIDE)
     return mlattr_fail_null (error, LIMIT, "an overview has 1 to %d cells a side, not %u", MAX_SIDE,
                              max_side);
-  if (!check_has_number (self, through, error))
-    return NULL;
 
-  for (gsize i = 0; i < n_axes; i++)
-    {
-      if (!mlattr_check_index (axes[i], rank, "dimensions", error))
-        return NULL;
-
-      sides[i] = (Side){ .size = shape[axes[i]], .stride = 1 };
-      for (gsize later = rank - 1; later > (gsize) axes[i]; later--)
-        sides[i].stride *= shape[later];
-    }
-  return reduce (self, sides, n_axes, through, max_side, cancellable, error);
+  if (n_axes == 1)
+    sheet = mlattr_sheet_new_line (self, axes[0], through, error);
+  else
+    sheet = mlattr_sheet_new_slice (self, axes[0], axes[1], through, error);
+  return sheet != NULL ? reduce_whole (sheet, max_side, cancellable, error) : NULL;
 }
 
 /**
@@ -355,10 +492,11 @@ mlattr_elements_attr_find_peak (MlattrElementsAttr *self, GCancellable *cancella
 {
   g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (self), -1);
 
-  Side all = { .size = mlattr_elements_attr_get_n_elements (self), .stride = 1 };
-  g_autoptr (MlattrOverview) one_cell =
-      check_has_number (self, 0, error) ? reduce (self, &all, 1, 0, 1, cancellable, error) : NULL;
+  g_autoptr (MlattrSheet) all = mlattr_sheet_new_flat (self, error);
+  if (all == NULL)
+    return -1;
 
+  g_autoptr (MlattrOverview) one_cell = reduce_whole (all, 1, cancellable, error);
   return one_cell != NULL ? one_cell->indices[0] : -1;
 }
 
@@ -366,8 +504,8 @@ mlattr_elements_attr_find_peak (MlattrElementsAttr *self, GCancellable *cancella
  * mlattr_overview_get_memref_type:
  * @self: a #MlattrOverview
  *
- * Describes the slice as a part of the constant laid out in row-major order, such as
- * `memref<5x5xf32, strided<[5, 1], offset: 50>>`.
+ * Describes the slice, or the first tile of the sheet, as a part of the constant laid out in
+ * row-major order, such as `memref<5x5xf32, strided<[5, 1], offset: 50>>`.
  *
  * Returns: (transfer none): the type
  */
@@ -433,7 +571,7 @@ mlattr_overview_get_block_size (MlattrOverview *self, guint64 *height, guint64 *
  * @self: a #MlattrOverview
  * @n_cells: (out): the length of the result
  *
- * Gets the peak of each cell as the nearest double, row by row.
+ * Gets what each cell holds as the nearest double, row by row.
  *
  * Returns: (array length=n_cells) (transfer none): the values
  */
@@ -451,7 +589,7 @@ mlattr_overview_get_values (MlattrOverview *self, gsize *n_cells)
  * @self: a #MlattrOverview
  * @n_cells: (out): the length of the result
  *
- * Gets where the peak of each cell is in the whole constant, for mlattr_elements_attr_get_element().
+ * Gets where the element of each cell is in the whole constant, for mlattr_elements_attr_get_element().
  *
  * Returns: (array length=n_cells) (transfer none): the row-major indices
  */

@@ -2,14 +2,15 @@
 
 #pragma once
 
-#include <mlattr/values/attributes/mlattr-elements-attr.h>
+#include <mlattr/analysis/mlattr-distribution.h>
+#include <mlattr/analysis/mlattr-sheet.h>
 
 G_BEGIN_DECLS
 
 /**
  * MlattrOverview:
  *
- * A slice of a constant, reduced to a grid for display.
+ * Part of a constant, reduced to a grid for display.
  */
 #define MLATTR_TYPE_OVERVIEW (mlattr_overview_get_type ())
 MLATTR_AVAILABLE_IN_1_0
@@ -23,6 +24,16 @@ MlattrOverview *mlattr_elements_attr_get_overview (MlattrElementsAttr *self,
                                                    guint max_side,
                                                    GCancellable *cancellable,
                                                    GError **error);
+MLATTR_AVAILABLE_IN_0_2
+MlattrOverview *mlattr_sheet_get_overview (MlattrSheet *self,
+                                           guint64 top,
+                                           guint64 left,
+                                           guint64 height,
+                                           guint64 width,
+                                           guint64 block,
+                                           MlattrDistribution *distribution,
+                                           GCancellable *cancellable,
+                                           GError **error);
 MLATTR_AVAILABLE_IN_1_0
 gint64 mlattr_elements_attr_find_peak (MlattrElementsAttr *self,
                                        GCancellable *cancellable,

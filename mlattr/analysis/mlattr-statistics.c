@@ -2,7 +2,7 @@
 
 #include <mlattr/analysis/mlattr-statistics.h>
 
-#include <mlattr/numeric/mlattr-convert-private.h>
+#include <mlattr/analysis/mlattr-histogram-private.h>
 #include <mlattr/numeric/mlattr-summary-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-view-private.h>
@@ -23,16 +23,13 @@
 
 /* Long enough for threads to pay, and short enough to notice cancellation. */
 #define SUMMARY_RUN_SIZE ((gsize) 64 << 20)
-#define HISTOGRAM_RUN 2048
-#define MAX_BINS 65536
 
 struct _MlattrStatistics
 {
   GObject parent_instance;
 
   MlattrSummary summary;
-  guint64 *bins;
-  guint n_bins;
+  MlattrHistogram histogram;
 };
 
 struct _MlattrStatisticsClass
@@ -45,7 +42,7 @@ G_DEFINE_FINAL_TYPE (MlattrStatistics, mlattr_statistics, G_TYPE_OBJECT)
 static void
 mlattr_statistics_finalize (GObject *object)
 {
-  g_free (MLATTR_STATISTICS (object)->bins);
+  g_free (MLATTR_STATISTICS (object)->histogram.bins);
   G_OBJECT_CLASS (mlattr_statistics_parent_class)->finalize (object);
 }
 
@@ -58,40 +55,6 @@ mlattr_statistics_class_init (MlattrStatisticsClass *klass)
 static void
 mlattr_statistics_init (MlattrStatistics *self)
 {
-}
-
-static void
-count_in_bin (MlattrStatistics *self, double value, guint64 times)
-{
-  /* Halves, because the span of doubles may exceed the largest one. */
-  double span = self->summary.maximum / 2 - self->summary.minimum / 2;
-  double place = span > 0 ? (value / 2 - self->summary.minimum / 2) / span : 0.5;
-
-  if (isfinite (value))
-    self->bins[(guint) CLAMP (place * self->n_bins, 0, self->n_bins - 1)] += times;
-}
-
-static gboolean
-fill_histogram (MlattrStatistics *self,
-                MlattrView *view,
-                guint64 times,
-                GCancellable *cancellable,
-                GError **error)
-{
-  g_auto (MlattrRuns) runs;
-  double values[HISTOGRAM_RUN];
-
-  mlattr_runs_init (&runs, view, HISTOGRAM_RUN);
-  while (mlattr_runs_next (&runs))
-    {
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-
-      mlattr_approximate (&view->encoding, runs.data, values, runs.count);
-      for (gsize i = 0; i < runs.count; i++)
-        count_in_bin (self, values[i], times);
-    }
-  return TRUE;
 }
 
 /* Summarizes the elements of a view and @n_more_zeros besides. */
@@ -111,8 +74,8 @@ summarize (MlattrView *view,
   mlattr_runs_init (&runs, once,
                     (once->is_contiguous ? SUMMARY_RUN_SIZE : MLATTR_SINK_CHUNK)
                         / once->element_size);
-  if (n_bins > MAX_BINS)
-    return mlattr_fail_null (error, LIMIT, "%u bins pass the limit of %d", n_bins, MAX_BINS);
+  if (!mlattr_check_n_bins (n_bins, error))
+    return NULL;
 
   while (mlattr_runs_next (&runs))
     {
@@ -127,10 +90,12 @@ summarize (MlattrView *view,
   if (n_bins == 0)
     return g_steal_pointer (&self);
 
-  self->n_bins = n_bins;
-  self->bins = g_new0 (guint64, n_bins);
-  count_in_bin (self, 0.0, n_more_zeros);
-  return fill_histogram (self, once, times, cancellable, error) ? g_steal_pointer (&self) : NULL;
+  self->histogram.low = self->summary.minimum;
+  self->histogram.high = self->summary.maximum;
+  if (!mlattr_histogram_fill (&self->histogram, n_bins, once, times, n_more_zeros, cancellable,
+                              error))
+    return NULL;
+  return g_steal_pointer (&self);
 }
 
 /**
@@ -329,6 +294,6 @@ mlattr_statistics_get_histogram (MlattrStatistics *self, gsize *n_bins)
 {
   g_return_val_if_fail (MLATTR_IS_STATISTICS (self), NULL);
 
-  *n_bins = self->n_bins;
-  return self->bins;
+  *n_bins = self->histogram.n_bins;
+  return self->histogram.bins;
 }

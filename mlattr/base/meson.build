@@ -1,6 +1,7 @@
 headers = files(
   'mlattr-error.h',
   'mlattr-file.h',
+  'mlattr-lease.h',
   'mlattr-limits.h',
   'mlattr-macros.h',
   'mlattr-progress.h',
@@ -13,6 +14,7 @@ sources = files(
   'mlattr-file.c',
   'mlattr-foreign.c',
   'mlattr-job.c',
+  'mlattr-lease.c',
   'mlattr-memory.c',
   'mlattr-origin.c',
   'mlattr-parallel.c',

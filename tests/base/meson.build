@@ -1,4 +1,4 @@
-c_tests = ['files']
+c_tests = ['files', 'lease']
 if build_python
   python_tests = ['saving']
 endif

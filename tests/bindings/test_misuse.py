@@ -47,6 +47,7 @@ INSTANCES = {
     "StringAttr": parsed("Attribute", '"name"'),
     "DenseElementsAttr": parsed("Attribute", "dense<[1, 2]> : tensor<2xi8>"),
     "SparseElementsAttr": parsed("Attribute", "sparse<[[1]], [5]> : tensor<2xi8>"),
+    "Sheet": [made("Sheet", "new", *parsed("Attribute", "dense<1> : tensor<3x2x2xi8>"))],
     "View": [made("View", "new", encoded("abcdef"), *parsed("Type", "memref<2x3xi8>"))],
     "Document": [made("Document", "new_from_bytes", encoded(MODULE))],
     "Operation": parsed("Operation", MODULE),

@@ -1,5 +1,3 @@
-c_tests = ['element-text', 'overview']
-
 if not is_variable('mlattr_inspector')
   subdir_done()
 endif

@@ -1,0 +1,1 @@
+c_tests = ['distribution', 'element-text', 'overview', 'sheet', 'subtract']
