@@ -8,12 +8,15 @@ headers = files(
 )
 
 sources = files(
+  'mlattr-checksum.c',
   'mlattr-difference.c',
+  'mlattr-digest.c',
   'mlattr-distribution.c',
   'mlattr-histogram.c',
   'mlattr-numbers.c',
   'mlattr-overview.c',
   'mlattr-sheet.c',
   'mlattr-statistics.c',
+  'mlattr-string-runs.c',
   'mlattr-subtract.c',
 )

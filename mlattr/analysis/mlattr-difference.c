@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/analysis/mlattr-difference.h>
+#include <mlattr/analysis/mlattr-difference-private.h>
 
+#include <mlattr/analysis/mlattr-string-runs-private.h>
 #include <mlattr/numeric/mlattr-big-int-private.h>
 #include <mlattr/numeric/mlattr-convert-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
@@ -19,12 +20,6 @@
  */
 
 #define RUN 1024
-
-typedef struct
-{
-  guint64 count;
-  double largest;
-} Difference;
 
 /* Doubles would round away a small difference between large integers. */
 static double
@@ -61,9 +56,34 @@ measure_distances (const MlattrEncoding *part,
     distances[i] = distances[i] == others[i] ? 0 : fabs (distances[i] - others[i]);
 }
 
+/* @part is that of a complex number, and @n_parts is 1 or 2. */
+static gboolean
+is_tolerated (const MlattrDifference *difference,
+              const MlattrEncoding *part,
+              gsize n_parts,
+              const guint8 *a,
+              const guint8 *b,
+              double distance)
+{
+  double left[2] = { 0 }, right[2] = { 0 };
+
+  if (difference->relative_tolerance == 0 && difference->absolute_tolerance == 0)
+    return FALSE;
+  if (distance <= difference->absolute_tolerance)
+    return TRUE;
+
+  mlattr_approximate (part, b, right, n_parts);
+  if (isfinite (distance))
+    return distance <= difference->absolute_tolerance
+                           + difference->relative_tolerance * hypot (right[0], right[1]);
+
+  mlattr_approximate (part, a, left, n_parts);
+  return (isnan (left[0]) || isnan (left[1])) && (isnan (right[0]) || isnan (right[1]));
+}
+
 /* @count is at most RUN. */
 static void
-compare_run (Difference *difference,
+compare_run (MlattrDifference *difference,
              const MlattrEncoding *encoding,
              const guint8 *a,
              const guint8 *b,
@@ -86,6 +106,13 @@ compare_run (Difference *difference,
       /* Only the bits tell zeros of both signs, or NaNs, apart. */
       if (!(distance > 0) && memcmp (a + i * size, b + i * size, size) == 0)
         continue;
+      if (is_tolerated (difference, &part, encoding->is_complex ? 2 : 1, a + i * size, b + i * size,
+                        distance))
+        {
+          difference->n_tolerated++;
+          continue;
+        }
+
       if (isnan (distance) || distance > difference->largest)
         difference->largest = distance;
       difference->count++;
@@ -136,7 +163,7 @@ scatter_init (Scatter *self, gpointer value, GError **error)
 }
 
 static gboolean
-compare_scatters (Difference *difference,
+compare_scatters (MlattrDifference *difference,
                   MlattrElementsAttr *self,
                   MlattrElementsAttr *other,
                   GError **error)
@@ -161,15 +188,18 @@ compare_scatters (Difference *difference,
        n_left--)
     compare_run (difference, encoding, a.background, element, 1);
 
-  guint64 n_before = difference->count;
+  MlattrDifference before = *difference;
   if (n_left > 0)
     compare_run (difference, encoding, a.background, b.background, 1);
-  difference->count = n_before + (difference->count - n_before) * n_left;
+  if (difference->count > before.count)
+    difference->count += n_left - 1;
+  if (difference->n_tolerated > before.n_tolerated)
+    difference->n_tolerated += n_left - 1;
   return TRUE;
 }
 
 static gboolean
-compare_numbers (Difference *difference,
+compare_numbers (MlattrDifference *difference,
                  MlattrElementsAttr *self,
                  MlattrElementsAttr *other,
                  GCancellable *cancellable,
@@ -193,22 +223,51 @@ compare_numbers (Difference *difference,
   return TRUE;
 }
 
+/* Uses up the runs, which have as many elements on each side. */
 static void
-compare_strings (Difference *difference, MlattrElementsAttr *self, MlattrElementsAttr *other)
+compare_strings (MlattrDifference *difference, GArray *a_runs, GArray *b_runs)
 {
-  guint64 count = mlattr_elements_attr_get_n_elements (self);
-  gsize n_a, n_b;
-  MlattrStringAttr **a = mlattr_dense_string_elements_attr_get_strings (
-      MLATTR_DENSE_STRING_ELEMENTS_ATTR (self), &n_a);
-  MlattrStringAttr **b = mlattr_dense_string_elements_attr_get_strings (
-      MLATTR_DENSE_STRING_ELEMENTS_ATTR (other), &n_b);
-  gsize n_stored = count > 0 ? MAX (n_a, n_b) : 0;
+  for (guint i = 0, j = 0; i < a_runs->len;)
+    {
+      MlattrStringRun *a = &g_array_index (a_runs, MlattrStringRun, i);
+      MlattrStringRun *b = &g_array_index (b_runs, MlattrStringRun, j);
+      guint64 count = MIN (a->count, b->count);
 
-  for (gsize i = 0; i < n_stored; i++)
-    if (!mlattr_equal (a[i % n_a], b[i % n_b]))
-      difference->count += count / n_stored;
-  if (difference->count > 0)
-    difference->largest = NAN;
+      if (!mlattr_string_runs_have_equal_text (a, b))
+        {
+          difference->count += count;
+          difference->largest = NAN;
+        }
+
+      a->count -= count;
+      b->count -= count;
+      i += a->count == 0;
+      j += b->count == 0;
+    }
+}
+
+gboolean
+mlattr_difference_measure (MlattrDifference *self,
+                           MlattrElementsAttr *a,
+                           MlattrElementsAttr *b,
+                           GCancellable *cancellable,
+                           GError **error)
+{
+  g_autoptr (GArray) a_strings = mlattr_list_string_runs (a);
+  g_autoptr (GArray) b_strings = mlattr_list_string_runs (b);
+
+  if (a_strings != NULL && b_strings != NULL)
+    {
+      compare_strings (self, a_strings, b_strings);
+      return TRUE;
+    }
+
+  /* This needs no zero, which one type of float lacks. */
+  if (MLATTR_IS_SPARSE_ELEMENTS_ATTR (a) && mlattr_equal (a, b))
+    return TRUE;
+  if (is_scatter (a) && is_scatter (b))
+    return compare_scatters (self, a, b, error);
+  return compare_numbers (self, a, b, cancellable, error);
 }
 
 /**
@@ -236,20 +295,15 @@ mlattr_elements_attr_compare (MlattrElementsAttr *self,
   g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (self), FALSE);
   g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (other), FALSE);
 
-  Difference difference = { 0, 0 };
-  gboolean ok = TRUE;
+  MlattrDifference difference = { 0 };
+  gboolean ok;
 
   if (!mlattr_equal (mlattr_elements_attr_get_shaped_type (self),
                      mlattr_elements_attr_get_shaped_type (other)))
     ok = mlattr_refuse (mlattr_elements_attr_get_shaped_type (other),
                         "is not the type of the constant that it is compared with", error);
-  else if (MLATTR_IS_DENSE_STRING_ELEMENTS_ATTR (self)
-           && MLATTR_IS_DENSE_STRING_ELEMENTS_ATTR (other))
-    compare_strings (&difference, self, other);
-  else if (!MLATTR_IS_SPARSE_ELEMENTS_ATTR (self) || !mlattr_equal (self, other))
-    ok = is_scatter (self) && is_scatter (other)
-             ? compare_scatters (&difference, self, other, error)
-             : compare_numbers (&difference, self, other, cancellable, error);
+  else
+    ok = mlattr_difference_measure (&difference, self, other, cancellable, error);
 
   *n_different = difference.count;
   *largest_error = difference.largest;

@@ -14,4 +14,9 @@ gboolean mlattr_elements_attr_compare (MlattrElementsAttr *self,
                                        GCancellable *cancellable,
                                        GError **error);
 
+MLATTR_AVAILABLE_IN_0_2
+char *mlattr_elements_attr_compute_checksum (MlattrElementsAttr *self,
+                                             GCancellable *cancellable,
+                                             GError **error);
+
 G_END_DECLS

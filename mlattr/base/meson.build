@@ -21,4 +21,5 @@ sources = files(
   'mlattr-permissions.c',
   'mlattr-save-stream.c',
   'mlattr-sink.c',
+  'mlattr-subsequence.c',
 )

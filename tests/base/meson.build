@@ -1,4 +1,4 @@
-c_tests = ['files', 'lease']
+c_tests = ['files', 'subsequence', 'lease']
 if build_python
   python_tests = ['saving']
 endif

@@ -1,2 +1,2 @@
 c_tests = ['types', 'attributes', 'layout', 'views']
-python_tests = ['quantized', 'resources', 'subviews']
+python_tests = ['checksums', 'quantized', 'resources', 'subviews']

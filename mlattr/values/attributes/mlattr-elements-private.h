@@ -34,6 +34,16 @@ gboolean mlattr_check_data_size (MlattrShapedType *type, guint64 size, GError **
 MlattrView *mlattr_sparse_elements_attr_get_visible_values (MlattrSparseElementsAttr *self,
                                                             GArray *indices,
                                                             GError **error);
+
+typedef struct
+{
+  guint64 position; /* row-major */
+  guint64 value;    /* an index into the attribute's values */
+} MlattrSparseEntry;
+
+/* The same entries, in the order of their positions. */
+GArray *mlattr_sparse_elements_attr_list_entries (MlattrSparseElementsAttr *self);
+
 MlattrAttribute *mlattr_sparse_elements_attr_get_element (MlattrSparseElementsAttr *self,
                                                           guint64 index,
                                                           GError **error);

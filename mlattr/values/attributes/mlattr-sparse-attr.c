@@ -372,6 +372,35 @@ mlattr_sparse_elements_attr_get_element (MlattrSparseElementsAttr *self,
              : NULL;
 }
 
+static int
+compare_entries (gconstpointer a, gconstpointer b)
+{
+  const MlattrSparseEntry *x = a, *y = b;
+
+  return (x->position > y->position) - (x->position < y->position);
+}
+
+GArray *
+mlattr_sparse_elements_attr_list_entries (MlattrSparseElementsAttr *self)
+{
+  gint64 count = mlattr_elements_attr_get_n_elements (mlattr_part (self, VALUES));
+  GArray *array = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (MlattrSparseEntry)), count);
+  MlattrSparseEntry *entries = (MlattrSparseEntry *) array->data;
+  guint n_kept = 0;
+
+  for (gint64 i = 0; i < count; i++)
+    entries[i] = (MlattrSparseEntry){
+      .position = locate (mlattr_part (self, TYPE), mlattr_part (self, INDICES), i),
+      .value = i,
+    };
+
+  g_array_sort (array, compare_entries); /* which is stable */
+  for (gint64 i = 0; i < count; i++)
+    if (i == 0 || entries[i].position != entries[n_kept - 1].position)
+      entries[n_kept++] = entries[i];
+  return g_array_set_size (array, n_kept);
+}
+
 MlattrView *
 mlattr_sparse_elements_attr_get_visible_values (MlattrSparseElementsAttr *self,
                                                 GArray *indices,

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/analysis/mlattr-difference.h>
+
+typedef struct
+{
+  /* If either is above zero, elements agree where |a - b| ≤ absolute + relative × |b|, and where
+   * both are NaN. Otherwise their bits must be equal. */
+  double relative_tolerance;
+  double absolute_tolerance;
+
+  guint64 count;       /* of the elements that do not agree */
+  guint64 n_tolerated; /* of those that agree and have other bits */
+  double largest;      /* distance among the first */
+} MlattrDifference;
+
+/* Adds to @self what differs between two constants, whose types must be equal. */
+gboolean mlattr_difference_measure (MlattrDifference *self,
+                                    MlattrElementsAttr *a,
+                                    MlattrElementsAttr *b,
+                                    GCancellable *cancellable,
+                                    GError **error);
