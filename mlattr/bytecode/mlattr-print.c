@@ -5,8 +5,12 @@
 #include <mlattr/bytecode/mlattr-properties-private.h>
 #include <mlattr/bytecode/mlattr-tree-reader-private.h>
 #include <mlattr/values/mlattr-opaque.h>
+#include <mlattr/values/types/mlattr-tensor-types.h>
 
 #define TRY_ELIDING "; --elide shows the rest"
+
+/* Of a tensor and its type. A larger one may deserve an alias, which only a value can have. */
+#define MAX_BARE_SIZE 768
 
 /* The regions of one operation. */
 typedef struct
@@ -131,8 +135,53 @@ make_unread_mark (MlattrRange blob)
   return MLATTR_ATTRIBUTE (mlattr_opaque_attr_new ("mlattr", body, NULL, NULL));
 }
 
-static MlattrAttribute *
-get_properties (BytecodeListing *self, const MlattrOperationRecord *record)
+/* Any other entry is left to the decoder, which has more to say about a damaged one too. */
+static gboolean
+read_bare_tensor (BytecodeListing *self, guint attribute, MlattrBareTensor *tensor)
+{
+  const MlattrContainer *container = self->decoder.container;
+  const MlattrEntry *entry = mlattr_container_get_attribute (container, attribute);
+  guint64 type_index, size, whole_size;
+  MlattrEncoding encoding;
+  MlattrRange rest;
+
+  if (entry->flavor != MLATTR_FLAVOR_BUILTIN
+      || mlattr_entry_get_code (entry, &rest) != MLATTR_CODE_DENSE)
+    return FALSE;
+  if (!mlattr_range_take_varint (&rest, &type_index) || type_index >= container->types->len
+      || !mlattr_range_take_varint (&rest, &size) || size != mlattr_range_get_size (rest))
+    return FALSE;
+
+  gpointer type = get_type (self, type_index);
+  if (!MLATTR_IS_RANKED_TENSOR_TYPE (type)
+      || size + MLATTR_IMMUTABLE (type)->expanded_size > MAX_BARE_SIZE)
+    return FALSE;
+
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
+  if (!mlattr_type_is_number (element_type)
+      || !mlattr_type_get_encoding (element_type, &encoding, NULL) || encoding.width % 8 != 0
+      || !mlattr_shaped_type_get_data_size (type, &whole_size, NULL))
+    return FALSE;
+  if (whole_size == 0 || (size != whole_size && size != mlattr_encoding_get_size (&encoding)))
+    return FALSE;
+
+  *tensor = (MlattrBareTensor){ .type = type, .data = rest.start, .size = size };
+  return TRUE;
+}
+
+static gboolean
+read_bare_value (BytecodeListing *self, const MlattrProperties *properties)
+{
+  const MlattrProperty *only = &properties->values[0];
+
+  if (properties->n_values != 1 || only->reference.at.start == NULL
+      || g_strcmp0 (only->name, "value") != 0)
+    return FALSE;
+  return read_bare_tensor (self, only->reference.index, &self->listing.operation.value);
+}
+
+static void
+read_properties (BytecodeListing *self, const MlattrOperationRecord *record)
 {
   const MlattrContainer *container = self->decoder.container;
   PropertiesKey key = {
@@ -145,20 +194,25 @@ get_properties (BytecodeListing *self, const MlattrOperationRecord *record)
   gpointer value;
 
   if (g_hash_table_lookup_extended (self->properties, &key, NULL, &value))
-    return value;
+    {
+      self->listing.operation.properties = value;
+      return;
+    }
 
   gboolean is_read = mlattr_read_properties (container, record, &properties);
-  if (is_read && properties.is_certain)
-    value = check_readable (
-        self, mlattr_decode_properties (&self->decoder, &self->walker.cursor, &properties));
-  else
+  if (!is_read || !properties.is_certain)
     {
       refuse (self, is_read ? MLATTR_UNCERTAIN_PROPERTIES : MLATTR_UNNAMED_PROPERTIES);
       value = make_unread_mark (g_array_index (container->properties, MlattrRange, key.blob));
     }
+  else if (record->dictionary.at.start == NULL && read_bare_value (self, &properties))
+    return;
+  else
+    value = check_readable (
+        self, mlattr_decode_properties (&self->decoder, &self->walker.cursor, &properties));
 
+  self->listing.operation.properties = value;
   g_hash_table_insert (self->properties, g_memdup2 (&key, sizeof key), value);
-  return value;
 }
 
 /* Makes room for the next @count definitions of the region. */
@@ -223,7 +277,7 @@ read_operation (BytecodeListing *self)
     .n_regions = record->n_regions,
   };
   if (record->properties.at.start != NULL)
-    operation->properties = get_properties (self, record);
+    read_properties (self, record);
   if (record->dictionary.at.start != NULL)
     operation->attributes = get_entry (self, record->dictionary.index, MLATTR_TYPE_DICTIONARY_ATTR);
   read_links (self, record);

@@ -19,6 +19,10 @@ typedef struct
   MlattrDictionaryAttr *attributes; /* or NULL */
   gconstpointer location;           /* for `name_location` */
   guint n_regions;
+
+  /* If this has a type, it is the property `value`, and there is no other property or attribute.
+   * Each constant has a tensor of its own, and making them values would take most of the time. */
+  MlattrBareTensor value;
 } MlattrListedOperation;
 
 /* A result or an argument. */

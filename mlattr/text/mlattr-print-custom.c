@@ -280,6 +280,21 @@ print_constant (const Form *form)
 }
 
 static gboolean
+print_bare_constant (MlattrOperationPrinter *self)
+{
+  const MlattrListing *listing = self->listing;
+
+  if (listing->operands->len > 0
+      || !mlattr_equal (listing->operation.value.type,
+                        mlattr_get_surveyed_value (self, listing->first_value)->type))
+    return FALSE;
+
+  mlattr_print_text (&self->printer, "arith.constant ");
+  mlattr_print_bare_tensor (&self->printer, &listing->operation.value);
+  return TRUE;
+}
+
+static gboolean
 print_alloc (const Form *form)
 {
   gint64 segments[2];
@@ -452,6 +467,8 @@ mlattr_print_custom (MlattrOperationPrinter *self, const MlattrSurroundings *sur
       || operation->n_regions != forms[i].n_regions || listing->successors->len > 0
       || !has_known_properties (operation))
     return FALSE;
+  if (operation->value.type != NULL)
+    return forms[i].print == print_constant && print_bare_constant (self);
 
   g_autoptr (MlattrDictionaryAttr) attributes =
       mlattr_merge_attributes (operation->properties, operation->attributes, NULL);

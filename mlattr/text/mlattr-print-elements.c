@@ -94,12 +94,9 @@ print_rows (MlattrPrinter *self,
     }
 }
 
-void
-mlattr_print_hex (MlattrPrinter *self, GBytes *data)
+static void
+print_hex_digits (MlattrPrinter *self, const guint8 *bytes, gsize size)
 {
-  gsize size;
-  const guint8 *bytes = g_bytes_get_data (data, &size);
-
   for (gsize done = 0, count; done < size && !mlattr_printer_is_done (self); done += count)
     {
       count = MIN (size - done, self->limit != 0 ? self->limit : MLATTR_SINK_CHUNK / 2);
@@ -108,39 +105,78 @@ mlattr_print_hex (MlattrPrinter *self, GBytes *data)
     }
 }
 
+void
+mlattr_print_hex (MlattrPrinter *self, GBytes *data)
+{
+  print_hex_digits (self, g_bytes_get_data (data, NULL), g_bytes_get_size (data));
+}
+
 /* The indices of a sparse literal are a list whenever a splat or hex would not parse again. */
 static void
-print_body (MlattrPrinter *self, gpointer dense, gboolean is_indices)
+print_elements (MlattrPrinter *self,
+                MlattrShapedType *type,
+                const Elements *elements,
+                gboolean is_indices)
 {
-  MlattrShapedType *type = mlattr_elements_attr_get_shaped_type (dense);
-  MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
-  gint64 count = mlattr_elements_attr_get_n_elements (dense);
-  Elements elements = { .is_splat = mlattr_elements_attr_is_splat (dense) };
-  gsize rank, n_strings;
+  gint64 count = mlattr_shaped_type_get_n_elements (type, NULL);
+  gsize rank;
   const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
 
-  if (MLATTR_IS_DENSE_STRING_ELEMENTS_ATTR (dense))
-    elements.strings = mlattr_dense_string_elements_attr_get_strings (dense, &n_strings);
-  else
-    {
-      mlattr_type_get_encoding (element_type, &elements.encoding, NULL);
-      elements.data = g_bytes_get_data (mlattr_dense_elements_attr_get_raw_data (dense), NULL);
-    }
-
-  if (elements.is_splat && !(is_indices && shape[0] > 1))
-    print_element (self, &elements, 0);
-  else if (count > MAX_LISTED && !is_indices && mlattr_is_stored_plainly (element_type))
+  if (elements->is_splat && !(is_indices && shape[0] > 1))
+    print_element (self, elements, 0);
+  else if (count > MAX_LISTED && !is_indices
+           && mlattr_is_stored_plainly (mlattr_shaped_type_get_element_type (type)))
     {
       mlattr_print_text (self, "\"0x");
-      mlattr_print_hex (self, mlattr_dense_elements_attr_get_raw_data (dense));
+      print_hex_digits (self, elements->data,
+                        count * mlattr_encoding_get_size (&elements->encoding));
       mlattr_print_text (self, "\"");
     }
   else if (count > 0 || is_indices)
     {
       mlattr_print_text (self, "[");
-      print_rows (self, &elements, shape, rank, &(guint64){ 0 });
+      print_rows (self, elements, shape, rank, &(guint64){ 0 });
       mlattr_print_text (self, "]");
     }
+}
+
+static void
+print_body (MlattrPrinter *self, gpointer dense, gboolean is_indices)
+{
+  MlattrShapedType *type = mlattr_elements_attr_get_shaped_type (dense);
+  Elements elements = { .is_splat = mlattr_elements_attr_is_splat (dense) };
+  gsize n_strings;
+
+  if (MLATTR_IS_DENSE_STRING_ELEMENTS_ATTR (dense))
+    elements.strings = mlattr_dense_string_elements_attr_get_strings (dense, &n_strings);
+  else
+    {
+      mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &elements.encoding,
+                                NULL);
+      elements.data = g_bytes_get_data (mlattr_dense_elements_attr_get_raw_data (dense), NULL);
+    }
+  print_elements (self, type, &elements, is_indices);
+}
+
+void
+mlattr_print_bare_tensor (MlattrPrinter *self, const MlattrBareTensor *tensor)
+{
+  Elements elements = { .data = tensor->data };
+
+  mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (tensor->type), &elements.encoding,
+                            NULL);
+
+  gsize size = mlattr_encoding_get_size (&elements.encoding);
+  elements.is_splat = memcmp (tensor->data, tensor->data + size, tensor->size - size) == 0;
+  if (self->elides && !elements.is_splat && tensor->size / size > self->max_elements)
+    mlattr_print_text (self, "dense_resource<" MLATTR_ELIDED_KEY);
+  else
+    {
+      mlattr_print_text (self, "dense<");
+      print_elements (self, tensor->type, &elements, FALSE);
+    }
+  mlattr_print_text (self, "> : ");
+  mlattr_print (self, tensor->type);
 }
 
 static void

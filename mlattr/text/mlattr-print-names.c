@@ -46,6 +46,8 @@ mlattr_suggest_name (MlattrOperationPrinter *self, const MlattrListedOperation *
     return "%subview";
   if (!g_str_equal (name, "arith.constant"))
     return NULL;
+  if (operation->value.type != NULL)
+    return "%cst";
 
   g_autofree char *suggestion = suggest_constant_name (
       mlattr_find_attribute (operation->properties, operation->attributes, "value"));
@@ -59,10 +61,12 @@ take_name (MlattrOperationPrinter *self, const char *suggestion)
 
   while (g_hash_table_contains (self->is_taken, name))
     {
-      g_autofree char *numbered =
-          g_strdup_printf ("%s_%u", suggestion, get_scope (self)->next_suffix++);
+      char digits[MLATTR_MAX_DIGITS];
 
-      name = g_string_chunk_insert (self->suggestions, numbered);
+      g_string_append_c (g_string_assign (self->scratch, suggestion), '_');
+      g_string_append_len (self->scratch, digits,
+                           mlattr_spell_unsigned (get_scope (self)->next_suffix++, digits));
+      name = g_string_chunk_insert_len (self->suggestions, self->scratch->str, self->scratch->len);
     }
 
   g_ptr_array_add (self->taken, (gpointer) name);
@@ -74,6 +78,7 @@ void
 mlattr_value_names_init (MlattrOperationPrinter *self)
 {
   self->suggestions = g_string_chunk_new (4096);
+  self->scratch = g_string_new (NULL);
   self->is_taken = g_hash_table_new (g_str_hash, g_str_equal);
   self->taken = g_ptr_array_new ();
   self->scopes = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Scope)), 1);
@@ -83,6 +88,7 @@ void
 mlattr_value_names_clear (MlattrOperationPrinter *self)
 {
   g_clear_pointer (&self->suggestions, g_string_chunk_free);
+  g_string_free (g_steal_pointer (&self->scratch), TRUE);
   g_clear_pointer (&self->is_taken, g_hash_table_unref);
   g_clear_pointer (&self->taken, g_ptr_array_unref);
   g_clear_pointer (&self->scopes, g_array_unref);

@@ -49,6 +49,7 @@ typedef struct
   GArray *scopes;
   GPtrArray *taken;
   GHashTable *is_taken;
+  GString *scratch;
 } MlattrOperationPrinter;
 
 static inline MlattrSurveyedValue *

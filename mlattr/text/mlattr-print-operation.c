@@ -116,7 +116,13 @@ print_generic_head (MlattrOperationPrinter *self)
   if (listing->successors->len > 0)
     write_text (self, "]");
 
-  if (listing->operation.properties != NULL)
+  if (listing->operation.value.type != NULL)
+    {
+      write_text (self, " <{value = ");
+      mlattr_print_bare_tensor (&self->printer, &listing->operation.value);
+      write_text (self, "}>");
+    }
+  else if (listing->operation.properties != NULL)
     {
       write_text (self, " <");
       mlattr_print_definition (&self->printer, listing->operation.properties);

@@ -108,6 +108,8 @@ add_operation (MlattrOperationPrinter *self, Frame *frame)
     get_region (self, frame)->entry_has_operations = TRUE;
   frame->last_operation = g_byte_array_append (self->is_last, &(guint8){ FALSE }, 1)->len;
 
+  if (operation->value.type != NULL)
+    mlattr_aliases_add_value (self->aliases, operation->value.type);
   add_attributes (self, operation->properties);
   add_attributes (self, operation->attributes);
   add_location (self, operation->location);

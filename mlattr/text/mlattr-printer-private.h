@@ -67,6 +67,18 @@ gboolean mlattr_printer_would_elide (MlattrPrinter *self, MlattrElementsAttr *va
 
 /* A tensor literal, such as `dense<[1, 2]>`, without its type. */
 void mlattr_print_literal (MlattrPrinter *self, MlattrElementsAttr *value);
+
+/* A dense tensor that is not made a value. Its numbers are whole bytes, and are one or all. */
+typedef struct
+{
+  MlattrShapedType *type;
+  const guint8 *data;
+  gsize size;
+} MlattrBareTensor;
+
+/* As mlattr_print() would write the attribute, with its type. */
+void mlattr_print_bare_tensor (MlattrPrinter *self, const MlattrBareTensor *tensor);
+
 void mlattr_print_dense_array (MlattrPrinter *self, MlattrDenseArrayAttr *array);
 void mlattr_print_hex (MlattrPrinter *self, GBytes *data);
 

@@ -21,6 +21,29 @@ MLATTR_DEFINE_ABSTRACT_IMMUTABLE (MlattrShapedType,
                                   UNRANKED_TENSOR_TYPE,
                                   mlattr_unranked_tensor_type_new (mlattr_type_peek_f32 (), NULL))
 
+/* These spare the getters that use them another check of the class each. */
+static gboolean
+has_rank (MlattrShapedType *self)
+{
+  return mlattr_kind (self) != MLATTR_KIND_UNRANKED_TENSOR_TYPE
+         && mlattr_kind (self) != MLATTR_KIND_UNRANKED_MEMREF_TYPE;
+}
+
+static gsize
+get_rank (MlattrShapedType *self)
+{
+  return mlattr_fields (self)->n_numbers / (mlattr_kind (self) == MLATTR_KIND_VECTOR_TYPE ? 2 : 1);
+}
+
+static gboolean
+has_static_shape (MlattrShapedType *self)
+{
+  for (gsize i = 0; i < get_rank (self); i++)
+    if (mlattr_number (self, i) == MLATTR_DYNAMIC)
+      return FALSE;
+  return has_rank (self);
+}
+
 gboolean
 mlattr_check_rank (guint64 rank, GError **error)
 {
@@ -78,8 +101,7 @@ mlattr_shaped_type_has_rank (MlattrShapedType *self)
 {
   g_return_val_if_fail (MLATTR_IS_SHAPED_TYPE (self), FALSE);
 
-  return mlattr_kind (self) != MLATTR_KIND_UNRANKED_TENSOR_TYPE
-         && mlattr_kind (self) != MLATTR_KIND_UNRANKED_MEMREF_TYPE;
+  return has_rank (self);
 }
 
 /**
@@ -95,7 +117,7 @@ mlattr_shaped_type_get_rank (MlattrShapedType *self)
 {
   g_return_val_if_fail (MLATTR_IS_SHAPED_TYPE (self), 0);
 
-  return mlattr_fields (self)->n_numbers / (mlattr_kind (self) == MLATTR_KIND_VECTOR_TYPE ? 2 : 1);
+  return get_rank (self);
 }
 
 /**
@@ -112,7 +134,7 @@ mlattr_shaped_type_get_shape (MlattrShapedType *self, gsize *rank)
 {
   g_return_val_if_fail (MLATTR_IS_SHAPED_TYPE (self), NULL);
 
-  *rank = mlattr_shaped_type_get_rank (self);
+  *rank = get_rank (self);
   return mlattr_fields (self)->numbers;
 }
 
@@ -129,13 +151,7 @@ mlattr_shaped_type_has_static_shape (MlattrShapedType *self)
 {
   g_return_val_if_fail (MLATTR_IS_SHAPED_TYPE (self), FALSE);
 
-  gsize rank;
-  const gint64 *shape = mlattr_shaped_type_get_shape (self, &rank);
-
-  for (gsize i = 0; i < rank; i++)
-    if (shape[i] == MLATTR_DYNAMIC)
-      return FALSE;
-  return mlattr_shaped_type_has_rank (self);
+  return has_static_shape (self);
 }
 
 static gboolean
@@ -160,12 +176,12 @@ mlattr_shaped_type_get_n_elements (MlattrShapedType *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_SHAPED_TYPE (self), 0);
 
-  gsize rank;
-  const gint64 *shape = mlattr_shaped_type_get_shape (self, &rank);
+  gsize rank = get_rank (self);
+  const gint64 *shape = mlattr_fields (self)->numbers;
   gboolean overflowed = FALSE;
   gint64 count = 1;
 
-  if (!mlattr_shaped_type_has_static_shape (self))
+  if (!has_static_shape (self))
     {
       mlattr_refuse (self, "does not have a static shape", error);
       return -1;
