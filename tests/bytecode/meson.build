@@ -1,2 +1,2 @@
 c_tests = ['bytecode']
-python_tests = ['releases']
+python_tests = ['as_text', 'codecs', 'stablehlo', 'releases']

@@ -2,6 +2,25 @@
 
 #include "fuzz.h"
 
+/* Text that is not refused must parse, and with eliding only damage is a reason to refuse. */
+static void
+print (MlattrDocument *document)
+{
+  GError *error = NULL;
+  g_autofree char *whole =
+      fuzz_outcome (mlattr_document_to_text (document, TRUE, MLATTR_ELIDE_NOTHING, &error), &error);
+  g_autofree char *elided =
+      fuzz_outcome (mlattr_document_to_text (document, FALSE, 2, &error), &error);
+
+  if (whole == NULL)
+    return;
+
+  g_autoptr (MlattrOperation) parsed = mlattr_operation_parse (whole, &error);
+  if (error != NULL)
+    g_error ("%s in:\n%s", error->message, whole);
+  g_assert_nonnull (elided);
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
@@ -19,6 +38,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
       fuzz_outcome (mlattr_document_get_root (document, &error), &error);
 
   fuzz_read_constants (document);
+  print (document);
   if (root != NULL)
     fuzz_rewrite (root);
   return 0;

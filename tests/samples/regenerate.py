@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import iree.runtime
 import jax
@@ -21,8 +22,24 @@ def read(name):
         return file.read()
 
 
-values = ", ".join(f"x.a{i} = {line}" for i, line in enumerate(read("values.txt").splitlines()))
-compile_text(f"module attributes {{{values}}} {{}}", "values.mlirbc")
+def hold_values(name):
+    values = ", ".join(f"x.a{i} = {line}" for i, line in enumerate(read(name).splitlines()))
+    return f"module attributes {{{values}}} {{}}"
+
+
+def write_dialect_samples():
+    sys.path.append("../bytecode")
+    import readers
+
+    for name in "chlo", "sdy", "stablehlo", "vhlo", "later":
+        encode = readers.compile_in_iree if name == "later" else readers.compile_text
+        with open(f"codec.{name}.mlirbc", "wb") as file:
+            file.write(encode(hold_values(f"../bytecode/dialects/{name}.txt")))
+    compile_text(hold_values("../bytecode/dialects/quant.txt"), "codec.quant.mlirbc")
+
+
+write_dialect_samples()
+compile_text(hold_values("values.txt"), "values.mlirbc")
 compile_text(read("constants.mlir"), "constants.mlirbc")
 compile_text(read("constants.mlir"), "constants.v0.mlirbc", 16)
 compile_text(read("program.mlir"), "program.mlirbc", 22, "--emit-bytecode-version=4")
