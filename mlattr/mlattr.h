@@ -17,6 +17,7 @@
 
 #include <mlattr/numeric/mlattr-float-format.h>
 
+#include <mlattr/values/affine/mlattr-affine-algebra.h>
 #include <mlattr/values/affine/mlattr-affine-expr.h>
 #include <mlattr/values/attributes/mlattr-attribute.h>
 #include <mlattr/values/attributes/mlattr-container-attrs.h>

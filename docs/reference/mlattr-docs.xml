@@ -34,6 +34,7 @@
     <xi:include href="xml/mlattr-subview.xml"/>
     <xi:include href="xml/mlattr-layout-attrs.xml"/>
     <xi:include href="xml/mlattr-affine-expr.xml"/>
+    <xi:include href="xml/mlattr-affine-algebra.xml"/>
   </chapter>
 
   <chapter id="attributes">

@@ -32,8 +32,10 @@
 
 /* Inside the library, an instance of a script's subclass is of no class at all. The function
  * is in values/. */
-#if defined(MLATTR_COMPILATION) && !defined(__GI_SCANNER__)
+#ifdef MLATTR_COMPILATION
+#ifndef __GI_SCANNER__
 gboolean mlattr_check_not_subclassed (gconstpointer instance);
+#endif
 
 #define MLATTR_CHECK_INSTANCE(instance, type)                                                      \
   (G_TYPE_CHECK_INSTANCE_TYPE (instance, type)                                                     \

@@ -1,4 +1,5 @@
 headers = files(
+  'affine/mlattr-affine-algebra.h',
   'affine/mlattr-affine-expr.h',
   'attributes/mlattr-attribute.h',
   'attributes/mlattr-container-attrs.h',
@@ -29,7 +30,9 @@ headers = files(
 )
 
 sources = files(
+  'affine/mlattr-affine-algebra.c',
   'affine/mlattr-affine-expr.c',
+  'affine/mlattr-affine-fold.c',
   'affine/mlattr-linear-form.c',
   'attributes/mlattr-attribute.c',
   'attributes/mlattr-container-attrs.c',
@@ -62,5 +65,6 @@ sources = files(
   'types/mlattr-scalar-types.c',
   'types/mlattr-shaped-type.c',
   'types/mlattr-tensor-types.c',
+  'types/mlattr-type-cache.c',
   'types/mlattr-type.c',
 )

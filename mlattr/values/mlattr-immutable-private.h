@@ -76,8 +76,9 @@ struct _MlattrImmutable
   MlattrFields *fields; /* NULL in an instance that a script made without a constructor */
   guint64 expanded_size;
   guint64 distinct_size; /* a lower bound on expanded_size with each part counted once */
-  guint depth;
-  guint hash; /* 0 until first needed */
+  guint16 depth;
+  guint16 is_cacheable; /* a small type that holds no data, and so may be shared unasked */
+  guint hash;           /* 0 until first needed */
 };
 
 struct _MlattrImmutableClass
@@ -112,9 +113,10 @@ void mlattr_immutable_class_adopt (MlattrImmutableClass *klass,
   }                                                                                                \
   static void type_name##_init (TypeName *self) {}
 
-/* Defines a class. DEFAULT is an expression that makes the value of a bare instance. */
+/* Defines a class. DEFAULT is an expression that makes the value of a bare instance. It is not
+ * flagged final, since gjs aborts when a script derives from such a class. */
 #define MLATTR_DEFINE_IMMUTABLE(TypeName, type_name, PARENT, KIND, DEFAULT)                        \
-  MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS (TypeName, type_name, PARENT, G_TYPE_FLAG_FINAL, KIND, DEFAULT)
+  MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS (TypeName, type_name, PARENT, 0, KIND, DEFAULT)
 #define MLATTR_DEFINE_ABSTRACT_IMMUTABLE(TypeName, type_name, PARENT, KIND, DEFAULT)               \
   MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS (TypeName, type_name, PARENT, G_TYPE_FLAG_ABSTRACT, KIND,     \
                                       DEFAULT)

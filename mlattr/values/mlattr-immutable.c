@@ -58,7 +58,7 @@ mlattr_immutable_init (MlattrImmutable *self)
 {
 }
 
-/* GObject cannot make a class final if it has subclasses, so a script can still derive from one. */
+/* Nothing stops a script from deriving from a class of values, so its instances are refused. */
 gboolean
 mlattr_check_not_subclassed (gconstpointer instance)
 {
@@ -98,7 +98,12 @@ measure_own_size (const MlattrFields *fields)
 guint64
 mlattr_measure_unseen (gconstpointer value, GHashTable *seen)
 {
-  if (value == NULL || !g_hash_table_add (seen, (gpointer) value))
+  const MlattrImmutable *self = value;
+
+  /* What the cache happens to share must not count as a repeat. */
+  if (self != NULL && self->is_cacheable)
+    return self->expanded_size;
+  if (self == NULL || !g_hash_table_add (seen, (gpointer) value))
     return 0;
 
   const MlattrFields *fields = mlattr_fields (value);

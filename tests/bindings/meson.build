@@ -4,7 +4,9 @@ endif
 
 python_tests = ['exports', 'headers']
 if build_python
-  python_tests += ['arrays', 'documents', 'interpreters', 'misuse', 'plain', 'snippets', 'values']
+  python_tests += [
+    'arrays', 'documents', 'interpreters', 'misuse', 'mlir_ir', 'plain', 'snippets', 'values',
+  ]
 endif
 
 run_target(

@@ -172,7 +172,7 @@ def test_the_builder_takes_numbers_and_values(mlir_opt, tmp_path):
     builder.end_function([builder.add_constant(1, "f32")])
 
     assert str(part.type) == "memref<3x3xi32, strided<[10, ?], offset: ?>>"
-    assert part.owner.operands == [table, row, row]
+    assert part.owner.operands == (table, row, row)
     for name, magic in (("built.mlir", b"modu"), ("built.mlirbc", b"ML\xefR")):
         builder.module.save(tmp_path / name)
         assert (tmp_path / name).read_bytes().startswith(magic)

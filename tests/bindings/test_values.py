@@ -133,13 +133,6 @@ def test_getters():
     assert (d0 + 3).rhs.value == 3 and isinstance(d0 + 3, m.AffineAddExpr)
 
 
-def test_maps_and_sets():
-    maps = [m.AffineMap.get(2, 0, results) for results in ([d1, d0], [d0, d0], [d0], [d0, d1 + 1])]
-    assert [each.is_permutation for each in maps] == [True, False, False, False]
-    points = m.Attribute.parse("affine_set<(i) : (i >= 0, 9 - i >= 0, i mod 2 == 0)>")
-    assert (points.n_equalities, points.n_inequalities) == (1, 2)
-
-
 def test_subviews():
     source = m.MemRefType.get([10, 10], "i32")
     row = source.subview([1, None], [1, 3], [1, 2], drop=[0])
@@ -161,6 +154,9 @@ def test_containers():
     entries = m.DictAttr.get({"a\0b": unit, "a": array})
     assert isinstance(entries, Mapping) and dict(entries) == {"a": array, "a\0b": unit}
     assert entries.get("missing", 5) == 5 and "a\0c" not in entries
+    assert entries[0] == array.get_named("a")
+    assert (entries[-1].name, entries[1].attr) == ("a\0b", unit)
+    assert entries.get(0) is None and 0 not in entries
 
 
 def test_repr_is_short():
@@ -188,6 +184,7 @@ def test_repr_is_short():
         (IndexError, "m.Attribute.parse('[1]')[1]"),
         (IndexError, "m.Attribute.parse('array<i8: 1>')[-2]"),
         (IndexError, "m.Attribute.parse('dense<1> : tensor<2xi8>')[2**70]"),
+        (IndexError, "m.Attribute.parse('{a}')[1]"),
         (KeyError, "m.Attribute.parse('{a}')['b']"),
         (FileNotFoundError, "m.load('no/such/file')"),
         (FileNotFoundError, "m.load('no/such/file', mmap=True)"),

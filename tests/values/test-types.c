@@ -66,6 +66,57 @@ test_refusals (void)
   assert_refused (mlattr_shaped_type_get_n_elements (unknown, &error) >= 0, "static");
 }
 
+/* More types than the cache has slots, so that many meet in one. */
+static void
+test_cached_types_stay_apart (void)
+{
+  for (guint i = 0; i < 30000; i++)
+    {
+      const char *kinds[] = { "tensor", "memref", "vector" };
+      guint size = 1 + i / 3 % 2 * (i / 6), width = 1 + (i / 3 + 1) % 2 * (i / 6);
+      g_autofree char *text = g_strdup_printf ("%s<%uxi%u>", kinds[i % 3], size, width);
+      g_autoptr (MlattrType) type = parse_type (text);
+      g_autofree char *printed = mlattr_type_to_string (type);
+
+      g_assert_cmpstr (printed, ==, text);
+    }
+}
+
+static gboolean
+outlives_its_user (const char *text)
+{
+  GObject *type = parse_type (text);
+  GWeakRef weak;
+
+  g_weak_ref_init (&weak, type);
+  g_object_unref (type);
+
+  g_autoptr (GObject) left = g_weak_ref_get (&weak);
+  g_weak_ref_clear (&weak);
+  return left != NULL;
+}
+
+static void
+test_the_cache_holds_no_data (void)
+{
+  g_assert_true (outlives_its_user ("tensor<2x3xf32>"));
+  g_assert_false (outlives_its_user ("tensor<2x3xf32, [dense<[1, 2]> : tensor<2xi8>]>"));
+}
+
+static void
+test_cached_types_are_no_repeats (void)
+{
+  g_autoptr (MlattrType) type = parse_type ("memref<1x1x1x1x1x1x1x1xvector<1x1x1x1x1x1x1x1xf32>>");
+  gsize count = MLATTR_MAX_EXPANSION / 64;
+  g_autofree MlattrType **members = g_new (MlattrType *, count);
+
+  for (gsize i = 0; i < count; i++)
+    members[i] = type;
+
+  g_autoptr (MlattrTupleType) tuple = mlattr_tuple_type_new (members, count, NULL);
+  g_assert_nonnull (tuple);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -73,5 +124,8 @@ main (int argc, char **argv)
   g_test_add_func ("/types/constructors", test_constructors);
   g_test_add_func ("/types/getters", test_getters);
   g_test_add_func ("/types/refusals", test_refusals);
+  g_test_add_func ("/types/cache/apart", test_cached_types_stay_apart);
+  g_test_add_func ("/types/cache/no-data", test_the_cache_holds_no_data);
+  g_test_add_func ("/types/cache/no-repeats", test_cached_types_are_no_repeats);
   return g_test_run ();
 }

@@ -21,7 +21,7 @@ _Kind = C.AffineKind
 
 
 class AffineExpr(Immutable, C.AffineExpr):
-    """An expression over dimensions and symbols. The operators +, -, *, % and // build more."""
+    """An expression over dimensions and symbols. +, -, *, % and // combine and simplify."""
 
     @staticmethod
     def parse(text: str) -> AffineExpr:
@@ -81,6 +81,13 @@ class AffineExpr(Immutable, C.AffineExpr):
     def rhs(self) -> AffineExpr | None:
         return self.get_right()
 
+    def shift_dims(self, num_dims: int, shift: int, offset: int = 0) -> AffineExpr:
+        """Adds shift to the positions from offset up to num_dims."""
+        return self.shift(_Kind.DIMENSION, offset, num_dims, shift)
+
+    def shift_symbols(self, num_symbols: int, shift: int, offset: int = 0) -> AffineExpr:
+        return self.shift(_Kind.SYMBOL, offset, num_symbols, shift)
+
     def __add__(self, other: Operand) -> AffineExpr:
         return self.get_add(self, other)
 
@@ -100,7 +107,13 @@ class AffineExpr(Immutable, C.AffineExpr):
         return self + -other
 
     def __rsub__(self, other: int) -> AffineExpr:
-        return -self + other
+        return self.get_add(other, -self)
+
+    def __rmod__(self, other: int) -> AffineExpr:
+        return self.get_mod(other, self)
+
+    def __rfloordiv__(self, other: int) -> AffineExpr:
+        return self.get_floor_div(other, self)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -114,7 +127,7 @@ def _to_expr(operand: Operand) -> AffineExpr:
 
 
 def _combine(kind: int, lhs: Operand, rhs: Operand) -> AffineExpr:
-    return AffineExpr.new_binary(kind, _to_expr(lhs), _to_expr(rhs))
+    return _to_expr(lhs).combine(kind, _to_expr(rhs))
 
 
 class _OneKind(Refinement):
@@ -188,9 +201,34 @@ class AffineMapAttr(Attribute, C.AffineMapAttr):
 
     @staticmethod
     def get_permutation(permutation: Sequence[int]) -> AffineMapAttr:
-        if sorted(permutation) != list(range(len(permutation))):
-            raise invalid(f"{list(permutation)} is not a permutation")
-        return AffineMapAttr.get(len(permutation), 0, map(AffineExpr.get_dim, permutation))
+        return AffineMapAttr.new_permutation(permutation)
+
+    @staticmethod
+    def get_minor_identity(n_dims: int, n_results: int) -> AffineMapAttr:
+        return AffineMapAttr.new_minor_identity(n_dims, n_results)
+
+    def get_submap(self, result_positions: Iterable[int]) -> AffineMapAttr:
+        return self._c_get_submap(result_positions)
+
+    def get_major_submap(self, n_results: int) -> AffineMapAttr:
+        """The map of the first results."""
+        return self.get_submap(self._choose_results(n_results))
+
+    def get_minor_submap(self, n_results: int) -> AffineMapAttr:
+        """The map of the last results."""
+        skipped = len(self.results) - n_results
+        return self.get_submap(skipped + i for i in self._choose_results(n_results))
+
+    def _choose_results(self, count: int) -> range:
+        if not 0 <= count <= len(self.results):
+            raise invalid(f"cannot take {count} of {len(self.results)} results", "OUT_OF_RANGE")
+        return range(count)
+
+    def replace(
+        self, expr: Operand, replacement: Operand, n_result_dims: int, n_result_syms: int
+    ) -> AffineMapAttr:
+        """Replaces an expression wherever it occurs, in a map with so many inputs."""
+        return self._c_replace(_to_expr(expr), _to_expr(replacement), n_result_dims, n_result_syms)
 
     @property
     def value(self) -> AffineMapAttr:
@@ -209,8 +247,8 @@ class AffineMapAttr(Attribute, C.AffineMapAttr):
         return self.n_dims + self.n_symbols
 
     @property
-    def results(self) -> list[AffineExpr]:
-        return self.get_results()
+    def results(self) -> tuple[AffineExpr, ...]:
+        return tuple(self.get_results())
 
     @property
     def is_identity(self) -> bool:
@@ -218,8 +256,11 @@ class AffineMapAttr(Attribute, C.AffineMapAttr):
 
     @property
     def is_permutation(self) -> bool:
-        dims = set(map(AffineExpr.get_dim, range(self.n_dims)))
-        return self.n_inputs == len(self.results) == len(dims) and set(self.results) == dims
+        return self._c_is_permutation()
+
+    @property
+    def is_projected_permutation(self) -> bool:
+        return self._c_is_projected_permutation()
 
 
 class IntegerSetConstraint(NamedTuple):
@@ -241,6 +282,25 @@ class IntegerSetAttr(Attribute, C.IntegerSetAttr):
             return num_dims
         return IntegerSetAttr.new(num_dims, num_symbols, map(_to_expr, exprs), eq_flags)
 
+    @staticmethod
+    def get_empty(num_dims: int, num_symbols: int) -> IntegerSetAttr:
+        return IntegerSetAttr.new_empty(num_dims, num_symbols)
+
+    def get_replaced(
+        self,
+        dim_exprs: Iterable[Operand],
+        symbol_exprs: Iterable[Operand],
+        num_result_dims: int,
+        num_result_symbols: int,
+    ) -> IntegerSetAttr:
+        """Puts an expression in the place of each input, in a set with so many inputs."""
+        dims, symbols = map(_to_expr, dim_exprs), map(_to_expr, symbol_exprs)
+        return self.substitute(dims, symbols, num_result_dims, num_result_symbols)
+
+    @property
+    def is_canonical_empty(self) -> bool:
+        return self._c_is_canonical_empty()
+
     @property
     def n_dims(self) -> int:
         return self.get_n_dimensions()
@@ -254,11 +314,11 @@ class IntegerSetAttr(Attribute, C.IntegerSetAttr):
         return self.n_dims + self.n_symbols
 
     @property
-    def constraints(self) -> list[IntegerSetConstraint]:
-        return [
+    def constraints(self) -> tuple[IntegerSetConstraint, ...]:
+        return tuple(
             IntegerSetConstraint(expr, self.is_equality(i))
             for i, expr in enumerate(self.get_constraints())
-        ]
+        )
 
     @property
     def n_equalities(self) -> int:

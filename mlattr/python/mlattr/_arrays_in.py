@@ -4,6 +4,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gi.repository import GLib
+
 from . import _native
 from ._arrays_out import ArraySource
 from ._attributes import StridedLayoutAttr
@@ -18,7 +20,7 @@ from ._view import View
 __all__ = ["as_view", "from_dlpack"]
 
 
-def _strided(
+def strided_view(
     data: Any, element: TypeLike, shape: Sequence[int], strides: Sequence[int], offset: int
 ) -> View:
     layout = StridedLayoutAttr.get(offset, strides)
@@ -40,12 +42,12 @@ def _view_of_memory(
     if 0 in shape:
         return View.new_contiguous(b"", element, shape)
     if size == item_size and not is_swapped and not any(n % size for n in (offset, *strides)):
-        return _strided(data, element, shape, [n // size for n in strides], offset // size)
+        return strided_view(data, element, shape, [n // size for n in strides], offset // size)
 
     # The elements are swapped, padded or oddly spaced: pick out their bytes.
     n_parts = 2 if isinstance(element, ComplexType) else 1
     part_step = item_size // n_parts
-    picked = _strided(
+    picked = strided_view(
         data,
         "ui8",
         [*shape, n_parts, size // n_parts],
@@ -126,6 +128,15 @@ def borrow_view(source: Any, target: Type | None = None) -> View:
     except TypeError:
         return view_of_lists(source, target)
     return _view_of_buffer(memory)
+
+
+def little_endian_data(source: Any) -> Any:
+    """The bytes of an array or a buffer, whatever they mean."""
+    if hasattr(source, "__array_interface__") and hasattr(source, "dtype"):
+        return source.astype(source.dtype.newbyteorder("<"), copy=False).tobytes()
+    if not isinstance(source, (str, GLib.Bytes)) and memoryview(source).format[0] in ">!":
+        return _view_of_buffer(memoryview(source)).tobytes()
+    return source
 
 
 def as_view(array: Any, *, copy: bool = True) -> View:

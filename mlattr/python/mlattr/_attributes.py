@@ -6,7 +6,8 @@ from __future__ import annotations
 import operator
 from abc import ABCMeta
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
-from typing import Any, Generic, SupportsIndex, TypeVar, overload
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, SupportsIndex, TypeVar, overload
 
 from . import _c as C
 from ._base import Immutable, Refinement, from_extent, resolve_index
@@ -15,8 +16,8 @@ from ._types import NoneType, Type, TypeLike
 
 __all__ = [
     "ArrayAttr", "Attribute", "BoolAttr", "DictAttr", "DictionaryAttr", "DistinctAttr",
-    "FlatSymbolRefAttr", "FloatAttr", "IntegerAttr", "OpaqueAttr", "StridedLayoutAttr",
-    "StringAttr", "SymbolRefAttr", "TypeAttr", "UnitAttr",
+    "FlatSymbolRefAttr", "FloatAttr", "IntegerAttr", "NamedAttribute", "OpaqueAttr",
+    "StridedLayoutAttr", "StringAttr", "SymbolRefAttr", "TypeAttr", "UnitAttr",
 ]
 
 _Value = TypeVar("_Value")
@@ -35,6 +36,16 @@ class Attribute(Immutable, C.Attribute):
         """The type after the colon in its text, or the type `none`."""
         found = self.get_value_type()
         return NoneType.get() if found is None else found
+
+    def get_named(self, name: str) -> NamedAttribute:
+        return NamedAttribute(name, self)
+
+
+class NamedAttribute(NamedTuple):
+    """An entry of a dictionary."""
+
+    name: str
+    attr: Any
 
 
 class UnitAttr(Attribute, C.UnitAttr):
@@ -212,7 +223,7 @@ class _GetOrLookUp:
     """DictAttr.get is a constructor, as in mlir.ir; on an instance it is a mapping's get."""
 
     def __get__(self, instance: Any, owner: Any) -> Any:
-        return _make_dictionary if instance is None else Mapping.get.__get__(instance)
+        return _make_dictionary if instance is None else instance._get
 
 
 def _make_dictionary(value: Mapping[str, Attribute] | None = None) -> DictionaryAttr:
@@ -221,16 +232,24 @@ def _make_dictionary(value: Mapping[str, Attribute] | None = None) -> Dictionary
 
 
 class DictionaryAttr(Attribute, NamedItems[Any], C.DictionaryAttr):
-    """Attributes by name, sorted: a read-only mapping."""
+    """Attributes by name, sorted: a read-only mapping. An integer index gives a NamedAttribute."""
 
     get = _GetOrLookUp()
+
+    @cached_property
+    def _entries(self) -> tuple[NamedAttribute, ...]:
+        return tuple(map(NamedAttribute, self, self.get_values()))
 
     def _find(self, name: object) -> Attribute | None:
         if not isinstance(name, str):
             return None
         if name.isprintable():
             return self.lookup(name)
-        return dict(zip(self, self.get_values())).get(name)
+        return dict(self._entries).get(name)
+
+    def _get(self, name: object, default: Any = None) -> Any:
+        found = self._find(name)
+        return default if found is None else found
 
     def __len__(self) -> int:
         return self.get_n_entries()
@@ -241,10 +260,13 @@ class DictionaryAttr(Attribute, NamedItems[Any], C.DictionaryAttr):
     def __contains__(self, name: object) -> bool:
         return self._find(name) is not None
 
-    def __getitem__(self, name: str) -> Any:
-        found = self._find(name)
+    def __getitem__(self, key: str | int) -> Any:
+        if isinstance(key, int):
+            return self._entries[resolve_index(key, len(self))]
+
+        found = self._find(key)
         if found is None:
-            raise missing_key(f"no attribute is named {name!r}")
+            raise missing_key(f"no attribute is named {key!r}")
         return found
 
     def _reduce(self, protocol: int) -> tuple[Any, ...]:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, SupportsIndex
 
 from . import _c as C
 from . import _native
-from ._arrays_in import borrow_view
+from ._arrays_in import borrow_view, little_endian_data, strided_view
 from ._arrays_out import ArraySource, as_memoryview, memory_of
 from ._attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, to_python
 from ._base import Refinement, resolve_index
@@ -55,6 +55,12 @@ def _names_its_type(source: Any) -> bool:
     return isinstance(source, (Mlattr.View, Mlattr.Attribute))
 
 
+def _is_list_of_attributes(source: Any) -> bool:
+    if not isinstance(source, (list, tuple)):
+        return False
+    return all(isinstance(item, (IntegerAttr, FloatAttr)) for item in source) and len(source) > 0
+
+
 def _is_bare(source: Any) -> bool:
     """Whether a buffer of the source would say all that there is to know."""
     return not hasattr(source, "mask") and not isinstance(source, (Mlattr.Attribute, Mlattr.View))
@@ -67,6 +73,13 @@ def _detach(data: Any, source: Any, given: View) -> Any:
     return View.new_contiguous(data, "ui8", [data.get_size()]).copy().get_bytes()
 
 
+def _reshape(view: View, shape: Sequence[Any]) -> View:
+    """The same elements in another shape. A single one is repeated."""
+    if view.size != 1:
+        return View.new_contiguous(view.to_bytes(), view.element_type, shape)
+    return strided_view(view.to_bytes(), view.element_type, shape, [0] * len(shape), 0)
+
+
 def _read_array(
     array: Any, type: TypeLike | None, signless: bool, shape: Sequence[int] | None = None
 ) -> tuple[View, View, ShapedType]:
@@ -74,8 +87,10 @@ def _read_array(
     wanted = None if type is None else Type(type)
     element_type = wanted.element_type if isinstance(wanted, ShapedType) else wanted
     given, view = _convert(array, element_type, signless)
-    if shape is not None:
-        view = View.new_contiguous(view.to_bytes(), view.element_type, shape)
+    if shape is None and isinstance(wanted, ShapedType) and _is_list_of_attributes(array):
+        view = _reshape(view, wanted.shape)
+    elif shape is not None:
+        view = _reshape(view, list(shape))
     if not isinstance(wanted, ShapedType):
         wanted = RankedTensorType.get(view.shape, view.element_type)
     return given, view, wanted
@@ -138,7 +153,7 @@ class DenseElementsAttr(ElementsAttr, C.DenseElementsAttr):
     @staticmethod
     def get(
         array: Any,
-        signless: bool = True,
+        signless: bool | TypeLike = True,
         type: TypeLike | None = None,
         shape: Sequence[int] | None = None,
         *,
@@ -147,15 +162,21 @@ class DenseElementsAttr(ElementsAttr, C.DenseElementsAttr):
         """Makes a constant of an array, a view, a number or nested lists.
 
         Integers become signless unless signless is false. type is an element type to convert the
-        values to, or the whole type. shape reshapes. With copy=False the array is lent where its
-        layout allows, and must not change afterwards.
+        values to, or the whole type. It may also come second. shape reshapes, as does the type of a
+        flat list of attributes; one element makes a splat. With copy=False the array is lent where
+        its layout allows, and must not change afterwards.
         """
         if signless is True and type is None and shape is None and copy and _is_bare(array):
             small = _native.try_dense(array)
             if small is not None:
                 return small
 
-        given, view, shaped = _read_array(array, type, signless, shape)
+        if isinstance(signless, (Type, Mlattr.Type, str)):
+            if type is not None:
+                raise TypeError("the type is given twice")
+            signless, type = True, Type(signless)
+
+        given, view, shaped = _read_array(array, type, bool(signless), shape)
         attribute = DenseElementsAttr.new_from_view(view, shaped)
         if not copy:
             return attribute
@@ -230,8 +251,9 @@ class DenseResourceElementsAttr(ElementsAttr, C.DenseResourceElementsAttr):
     def get_from_buffer(
         array: Any, name: str, type: TypeLike, alignment: int | None = None
     ) -> DenseResourceElementsAttr:
-        """Takes a copy of the buffer's bytes as the raw data of the type."""
-        return DenseResourceElementsAttr.new(ShapedType(type), name, array, alignment or 0)
+        """Takes a copy of the buffer's bytes, made little-endian, as the raw data of the type."""
+        data = little_endian_data(array)
+        return DenseResourceElementsAttr.new(ShapedType(type), name, data, alignment or 0)
 
     @property
     def key(self) -> str:

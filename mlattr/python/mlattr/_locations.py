@@ -51,6 +51,18 @@ class Location(Attribute, C.Location):
     def attr(self) -> Location:
         return self
 
+    def is_a_file(self) -> bool:
+        return isinstance(self, FileLineColLoc)
+
+    def is_a_name(self) -> bool:
+        return isinstance(self, NameLoc)
+
+    def is_a_callsite(self) -> bool:
+        return isinstance(self, CallSiteLoc)
+
+    def is_a_fused(self) -> bool:
+        return isinstance(self, FusedLoc)
+
 
 class UnknownLoc(Location, C.UnknownLoc):
     get = staticmethod(Location.unknown)

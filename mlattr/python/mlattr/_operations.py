@@ -5,9 +5,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import _c as C
+from . import _native
 from ._arrays_out import memory_of
 from ._attributes import Attribute, DictionaryAttr
 from ._base import Wrapper
@@ -19,6 +20,13 @@ if TYPE_CHECKING:
     from ._locations import Location
 
 __all__ = ["Block", "Operation", "Region", "SsaValue", "Value"]
+
+
+def _list_nodes(owner: Wrapper, name: str) -> tuple[Any, ...]:
+    """The owner keeps the tuple, so that indexing it in a loop stays linear."""
+    kept = vars(owner)
+    nodes = kept[name] = _native.list_nodes(owner, name, kept.get(name, ()))
+    return nodes
 
 
 class SsaValue(Wrapper, C.SsaValue):
@@ -46,12 +54,12 @@ Value = SsaValue
 
 class Block(Wrapper, C.Block):
     @property
-    def arguments(self) -> list[SsaValue]:
-        return self.get_arguments()
+    def arguments(self) -> tuple[SsaValue, ...]:
+        return _list_nodes(self, "arguments")
 
     @property
-    def operations(self) -> list[Operation]:
-        return self.get_operations()
+    def operations(self) -> tuple[Operation, ...]:
+        return _list_nodes(self, "operations")
 
     @property
     def region(self) -> Region | None:
@@ -78,8 +86,8 @@ class Block(Wrapper, C.Block):
 
 class Region(Wrapper, C.Region):
     @property
-    def blocks(self) -> list[Block]:
-        return self.get_blocks()
+    def blocks(self) -> tuple[Block, ...]:
+        return _list_nodes(self, "blocks")
 
     @property
     def owner(self) -> Operation | None:
@@ -141,12 +149,12 @@ class Operation(Wrapper, C.Operation):
         return self._c_is_opaque()
 
     @property
-    def operands(self) -> list[SsaValue]:
-        return self.get_operands()
+    def operands(self) -> tuple[SsaValue, ...]:
+        return _list_nodes(self, "operands")
 
     @property
-    def results(self) -> list[SsaValue]:
-        return self.get_results()
+    def results(self) -> tuple[SsaValue, ...]:
+        return _list_nodes(self, "results")
 
     @property
     def result(self) -> SsaValue:
@@ -157,12 +165,12 @@ class Operation(Wrapper, C.Operation):
         return results[0]
 
     @property
-    def successors(self) -> list[Block]:
-        return self.get_successors()
+    def successors(self) -> tuple[Block, ...]:
+        return tuple(self.get_successors())
 
     @property
-    def regions(self) -> list[Region]:
-        return self.get_regions()
+    def regions(self) -> tuple[Region, ...]:
+        return _list_nodes(self, "regions")
 
     @property
     def body(self) -> Block:

@@ -91,6 +91,7 @@ static PyMethodDef methods[] = {
   { "export_dlpack", native_export_dlpack, METH_VARARGS },
   { "get_address", get_address, METH_O },
   { "list_names", native_list_names, METH_O },
+  { "list_nodes", native_list_nodes, METH_VARARGS },
   { "overlaps", overlaps, METH_VARARGS },
   { "register", native_register, METH_O },
   { "try_dense", native_try_dense, METH_O },

@@ -8,3 +8,6 @@
 /* The dimensions and symbols that a map or set needs in order to hold the expression. */
 guint64 mlattr_affine_expr_count_dimensions (MlattrAffineExpr *self);
 guint64 mlattr_affine_expr_count_symbols (MlattrAffineExpr *self);
+
+/* MLIR can compute with such an expression, but cannot read it from a file. */
+gboolean mlattr_affine_expr_divides_by_dimension (MlattrAffineExpr *self);

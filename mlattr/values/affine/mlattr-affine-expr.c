@@ -19,7 +19,8 @@ enum
   KIND,
   VALUE,
   N_DIMENSIONS,
-  N_SYMBOLS
+  N_SYMBOLS,
+  DIVIDES_BY_DIMENSION
 };
 
 MLATTR_DEFINE_IMMUTABLE (MlattrAffineExpr,
@@ -32,7 +33,7 @@ static MlattrAffineExpr *
 leaf_new (MlattrAffineKind kind, gint64 value, gint64 n_dimensions, gint64 n_symbols)
 {
   MlattrFields fields = { MLATTR_PARTS (NULL, NULL),
-                          MLATTR_NUMBERS (kind, value, n_dimensions, n_symbols) };
+                          MLATTR_NUMBERS (kind, value, n_dimensions, n_symbols, FALSE) };
 
   return mlattr_immutable_new (MLATTR_TYPE_AFFINE_EXPR, &fields, NULL);
 }
@@ -47,6 +48,12 @@ guint64
 mlattr_affine_expr_count_symbols (MlattrAffineExpr *self)
 {
   return mlattr_number (self, N_SYMBOLS);
+}
+
+gboolean
+mlattr_affine_expr_divides_by_dimension (MlattrAffineExpr *self)
+{
+  return mlattr_number (self, DIVIDES_BY_DIMENSION);
 }
 
 /**
@@ -146,10 +153,10 @@ add_sum (MlattrAffineExpr *left, MlattrAffineExpr *sum, GError **error)
  * @right: the right operand
  * @error: return location for a #GError
  *
- * Combines two expressions. To stay affine, one side of a product and the right side of a division
- * or remainder must be free of dimensions.
+ * Joins two expressions as they are; mlattr_affine_expr_combine() also simplifies. One side of a
+ * product must be free of dimensions. So must a divisor, if the expression is to go into a map or set.
  *
- * Returns: (transfer full): the expression, or %NULL if it would not be affine
+ * Returns: (transfer full): the expression, or %NULL if both sides of a product use dimensions
  */
 MlattrAffineExpr *
 mlattr_affine_expr_new_binary (MlattrAffineKind kind,
@@ -165,8 +172,6 @@ mlattr_affine_expr_new_binary (MlattrAffineKind kind,
   if (kind == MLATTR_AFFINE_KIND_MUL && mlattr_number (left, N_DIMENSIONS) > 0
       && mlattr_number (right, N_DIMENSIONS) > 0)
     return mlattr_fail_null (error, INVALID, "not affine: both sides of a product use dimensions");
-  if (kind > MLATTR_AFFINE_KIND_MUL && mlattr_number (right, N_DIMENSIONS) > 0)
-    return mlattr_fail_null (error, INVALID, "not affine: a divisor uses dimensions");
 
   if (kind == MLATTR_AFFINE_KIND_MUL && is_constant (right) && mlattr_number (right, VALUE) == 1)
     return g_object_ref (left);
@@ -181,8 +186,12 @@ mlattr_affine_expr_new_binary (MlattrAffineKind kind,
   gint64 n_dimensions =
       MAX (mlattr_number (left, N_DIMENSIONS), mlattr_number (right, N_DIMENSIONS));
   gint64 n_symbols = MAX (mlattr_number (left, N_SYMBOLS), mlattr_number (right, N_SYMBOLS));
+  gboolean divides_by_dimension =
+      mlattr_affine_expr_divides_by_dimension (left)
+      || mlattr_affine_expr_divides_by_dimension (right)
+      || (kind > MLATTR_AFFINE_KIND_MUL && mlattr_number (right, N_DIMENSIONS) > 0);
   MlattrFields fields = { MLATTR_PARTS (left, right),
-                          MLATTR_NUMBERS (kind, 0, n_dimensions, n_symbols) };
+                          MLATTR_NUMBERS (kind, 0, n_dimensions, n_symbols, divides_by_dimension) };
   return mlattr_immutable_new (MLATTR_TYPE_AFFINE_EXPR, &fields, error);
 }
 

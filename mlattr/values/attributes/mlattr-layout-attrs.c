@@ -121,10 +121,14 @@ check_expressions (guint n_dimensions,
     return FALSE;
 
   for (gsize i = 0; i < n_expressions; i++)
-    if (mlattr_affine_expr_count_dimensions (expressions[i]) > n_dimensions
-        || mlattr_affine_expr_count_symbols (expressions[i]) > n_symbols)
-      return mlattr_refuse (expressions[i], "uses a dimension or a symbol that is not declared",
-                            error);
+    {
+      if (mlattr_affine_expr_count_dimensions (expressions[i]) > n_dimensions
+          || mlattr_affine_expr_count_symbols (expressions[i]) > n_symbols)
+        return mlattr_refuse (expressions[i], "uses a dimension or a symbol that is not declared",
+                              error);
+      if (mlattr_affine_expr_divides_by_dimension (expressions[i]))
+        return mlattr_refuse (expressions[i], "is not affine: a divisor uses dimensions", error);
+    }
   return TRUE;
 }
 

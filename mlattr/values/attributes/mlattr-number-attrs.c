@@ -19,12 +19,11 @@
 
 /* The number is the value if 64 bits hold it. Otherwise it is the sign, and the bytes are the
  * magnitude. */
-MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS (MlattrIntegerAttr,
-                                    mlattr_integer_attr,
-                                    MLATTR_TYPE_ATTRIBUTE,
-                                    G_TYPE_FLAG_NONE,
-                                    INTEGER_ATTR,
-                                    mlattr_integer_attr_new (mlattr_type_peek_i64 (), 0, NULL))
+MLATTR_DEFINE_IMMUTABLE (MlattrIntegerAttr,
+                         mlattr_integer_attr,
+                         MLATTR_TYPE_ATTRIBUTE,
+                         INTEGER_ATTR,
+                         mlattr_integer_attr_new (mlattr_type_peek_i64 (), 0, NULL))
 
 MLATTR_DEFINE_IMMUTABLE (MlattrBoolAttr,
                          mlattr_bool_attr,
