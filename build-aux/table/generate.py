@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Writes the table of operations. `./dev table` runs this; the argument is a folder for downloads."""
+"""Writes the table of operations. `./dev table` runs this, with a folder for downloads."""
 
 import json
 import os
@@ -20,8 +20,8 @@ HERE = Path(__file__).resolve().parent
 OUTPUT = HERE.parents[1] / "mlattr/ir/operations.layouts"
 HEADER = """\
 # Written by `./dev table`, in the format of docs/layouts.md. A line `operation {dialect}` adds that
-# custom syntax may omit the dialect's prefix inside the operation. Only such dialects have lines for
-# their operations without properties. The sources:"""
+# custom syntax may omit the dialect's prefix inside the operation. Only such dialects have lines
+# for their operations without properties. The sources:"""
 
 CONDA_RELEASES = ["19.1.7", "20.1.8", "21.1.8"]
 DEBIAN_RELEASE = 22
@@ -64,6 +64,12 @@ CONSTANTS = {
     "tfl.pseudo_sparse_const": "compressed_data s_param value",
     "tfl.pseudo_sparse_qconst": "compressed_data qtype:type s_param value",
 }
+
+# Wheels show that these have native properties, but not their kinds, and no release has them.
+NATIVES = {"util.hoistable_conversion": ("tag=string", "inverseTag=string")}
+
+# Attributes are stored by name, but these operations write a late addition at the end.
+APPENDED = {"builtin.module": "dlti", "func.func": "dlti"}
 
 
 @dataclass
@@ -128,7 +134,8 @@ def fetch_wheel(downloads: Path, wheel: str) -> Path:
     folder = downloads / wheel
     if not folder.exists():
         # The others are only read, so any Python will do that has them all.
-        python = [] if wheel == VHLO_WHEEL else ["--python-version=3.12", "--ignore-requires-python"]
+        any_python = ["--python-version=3.12", "--ignore-requires-python"]
+        python = [] if wheel == VHLO_WHEEL else any_python
         get_output(sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-compile",
                    "--only-binary=:all:", *python, "--target", folder, wheel)
     return folder
@@ -143,11 +150,14 @@ def read_wheel(downloads: Path, wheel: str, release: Source) -> Source:
             continue
         for name, layout, native_names in read_classes(path):
             others = release.layouts.get(name, Layout()).others
-            natives = {word.partition("=")[0]: word for word in others if "SegmentSizes" not in word}
-            if native_names <= natives.keys():
+            natives = {word.partition("=")[0]: word for word in others
+                       if "SegmentSizes" not in word}
+            if name in NATIVES:
+                source.layouts[name] = replace(layout, others=(*NATIVES[name], *layout.others))
+            elif native_names <= natives.keys():
                 source.layouts[name] = replace(layout, others=(*natives.values(), *layout.others))
             else:
-                print(f"{wheel}: left out {name}, for its native {sorted(native_names)}")
+                source.layouts[name] = UNKNOWN
     return source
 
 
@@ -183,7 +193,9 @@ def describe_history(name: str, seen: list[tuple[int, Layout]]) -> Iterator[str]
 
     lines = []
     for shape in dict.fromkeys(get_shape(layout) for _, layout in seen):
-        words = merge_kinds([layout for _, layout in seen if get_shape(layout) == shape]).get_words()
+        alike = [layout for _, layout in seen if get_shape(layout) == shape]
+        words = merge_kinds(alike).get_words()
+        words.sort(key=lambda word: word.rstrip("?") == APPENDED.get(name))
         for is_used, group in groupby(positions, lambda position: shape in shapes_at[position]):
             run = list(group)
             if is_used and words:

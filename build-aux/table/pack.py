@@ -30,8 +30,8 @@ def main() -> None:
             else:
                 items += map(number, [*words, ""])
                 n_layouts += 1
-        operations.append(f"{{ {number(name)}, {number(default_dialect)}, {first_item}, {n_layouts}, "
-                          f"{name.partition('.')[0] in with_natives:d} }},")
+        operations.append(f"{{ {number(name)}, {number(default_dialect)}, {first_item}, "
+                          f"{n_layouts}, {name.partition('.')[0] in with_natives:d} }},")
 
     pool, offsets = [], [0]
     for word in numbers:

@@ -50,7 +50,7 @@ def list_attributes(name: str) -> list[str]:
 
 def main() -> None:
     library = (Path(ir.__file__).parent / "_mlir_libs/libIREECompiler.so").read_bytes()
-    names = {name.decode() for name in re.findall(rb"vhlo\.[a-z0-9_]+_v\d+(?=\0)", library)}
+    names = {name.decode() for name in re.findall(rb"vhlo\.[a-z0-9_-]+_v\d+(?=\0)", library)}
 
     with ir.Context() as context, ir.Location.unknown():
         context.allow_unregistered_dialects = True

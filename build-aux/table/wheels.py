@@ -44,7 +44,8 @@ def list_natives(constructor: str) -> set[str]:
     assert isinstance(function, ast.FunctionDef)
 
     arguments = {argument.arg for argument in function.args.args + function.args.kwonlyargs}
-    return arguments - {node.id for node in ast.walk(function) if isinstance(node, ast.Name)} - {"self"}
+    used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+    return arguments - used - {"self"}
 
 
 def read_classes(path: Path) -> Iterator[tuple[str, Layout, set[str]]]:
@@ -55,10 +56,10 @@ def read_classes(path: Path) -> Iterator[tuple[str, Layout, set[str]]]:
         if name is None or constructor is None:
             continue
 
-        attributes = [
-            Attribute(key, bool(condition), find_kind(key, source))
-            for condition, key in re.findall(r'\n    (if .*: )?attributes\["(\w+)"\] =', constructor[0])
-        ]
+        settings = re.findall(r'\n    (if .*: )?attributes\["(\w+)"\] =', constructor[0])
+        attributes = [Attribute(key, bool(condition), find_kind(key, source))
+                      for condition, key in settings]
         segments = describe_segments(count_segments("OPERAND", source),
                                      count_segments("RESULT", source))
-        yield name[1], Layout(tuple(sorted(attributes)), tuple(segments)), list_natives(constructor[0])
+        layout = Layout(tuple(sorted(attributes)), tuple(segments))
+        yield name[1], layout, list_natives(constructor[0])

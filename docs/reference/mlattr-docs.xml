@@ -83,6 +83,7 @@
     <xi:include href="xml/mlattr-operation.xml"/>
     <xi:include href="xml/mlattr-block.xml"/>
     <xi:include href="xml/mlattr-builder.xml"/>
+    <xi:include href="xml/mlattr-layouts.xml"/>
   </chapter>
 
   <chapter id="text-and-bytecode">

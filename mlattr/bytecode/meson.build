@@ -16,6 +16,7 @@ sources = files(
   'mlattr-decode-attribute.c',
   'mlattr-decode-type.c',
   'mlattr-decoder.c',
+  'mlattr-encode-properties.c',
   'mlattr-encoder.c',
   'mlattr-inventory.c',
   'mlattr-lone-value.c',

@@ -4,7 +4,7 @@
 
 #include <mlattr/bytecode/mlattr-codes-private.h>
 #include <mlattr/bytecode/mlattr-cursor-private.h>
-#include <mlattr/ir/mlattr-schema-private.h>
+#include <mlattr/ir/mlattr-layouts-private.h>
 #include <mlattr/values/attributes/mlattr-string-attrs.h>
 
 /* A bytecode file with its tables located, and nothing in them decoded. It never changes. */
@@ -59,7 +59,7 @@ typedef struct
 {
   guint name;
   MlattrFlavor flavor;
-  gboolean has_version;
+  MlattrRange version; /* in its own encoding; `start` is NULL if it has none */
 } MlattrDialect;
 
 typedef struct
@@ -100,9 +100,14 @@ typedef struct
   GArray *resources; /* a handle counts from `n_external_resources` */
   guint n_external_resources;
 
+  MlattrLayouts *layouts; /* or NULL */
 } MlattrContainer;
 
 gboolean mlattr_container_open (MlattrContainer *self, GBytes *bytes, GError **error);
+gboolean mlattr_container_open_with_layouts (MlattrContainer *self,
+                                             GBytes *bytes,
+                                             MlattrLayouts *layouts,
+                                             GError **error);
 void mlattr_container_clear (MlattrContainer *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrContainer, mlattr_container_clear)
 

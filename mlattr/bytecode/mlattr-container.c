@@ -4,7 +4,6 @@
 
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/bytecode/mlattr-bytecode.h>
-#include <mlattr/ir/mlattr-table-private.h>
 #include <mlattr/values/mlattr-immutable-private.h>
 
 static MlattrRange
@@ -101,13 +100,14 @@ read_flagged_string (MlattrContainer *self, MlattrCursor *cursor, guint since, g
 static void
 read_dialect (MlattrContainer *self, MlattrCursor *cursor)
 {
-  MlattrDialect dialect;
+  gboolean has_version;
+  MlattrDialect dialect = {
+    .name = read_flagged_string (self, cursor, MLATTR_SINCE_DIALECT_VERSIONS, &has_version),
+  };
 
-  dialect.name =
-      read_flagged_string (self, cursor, MLATTR_SINCE_DIALECT_VERSIONS, &dialect.has_version);
-  if (dialect.has_version)
-    mlattr_cursor_take_section (cursor,
-                                mlattr_cursor_read_byte (cursor) & MLATTR_SECTION_IS_ALIGNED);
+  if (has_version)
+    dialect.version = to_range (mlattr_cursor_take_section (
+        cursor, mlattr_cursor_read_byte (cursor) & MLATTR_SECTION_IS_ALIGNED));
   if (!mlattr_cursor_is_ok (cursor))
     return;
 
@@ -129,7 +129,7 @@ find_schemas (MlattrContainer *self, const MlattrOperationName *name)
 
   if (strlen (full) != mlattr_range_get_size (dialect) + 1 + mlattr_range_get_size (rest))
     return NULL;
-  return mlattr_table_get_schemas (full, strlen (full));
+  return mlattr_layouts_get_schemas (self->layouts, full);
 }
 
 static void
@@ -266,6 +266,15 @@ read_properties (MlattrContainer *self, MlattrCursor *cursor)
 gboolean
 mlattr_container_open (MlattrContainer *self, GBytes *bytes, GError **error)
 {
+  return mlattr_container_open_with_layouts (self, bytes, NULL, error);
+}
+
+gboolean
+mlattr_container_open_with_layouts (MlattrContainer *self,
+                                    GBytes *bytes,
+                                    MlattrLayouts *layouts,
+                                    GError **error)
+{
   static const struct
   {
     MlattrSectionId id;
@@ -290,6 +299,7 @@ mlattr_container_open (MlattrContainer *self, GBytes *bytes, GError **error)
     .types = g_array_new (FALSE, FALSE, sizeof (MlattrEntry)),
     .properties = g_array_new (FALSE, FALSE, sizeof (MlattrRange)),
     .resources = g_array_new (FALSE, FALSE, sizeof (MlattrResource)),
+    .layouts = layouts != NULL ? g_object_ref (layouts) : NULL,
   };
 
   MlattrCursor cursor =
@@ -318,6 +328,7 @@ mlattr_container_clear (MlattrContainer *self)
   g_clear_pointer (&self->types, g_array_unref);
   g_clear_pointer (&self->properties, g_array_unref);
   g_clear_pointer (&self->resources, g_array_unref);
+  g_clear_object (&self->layouts);
 }
 
 MlattrStringAttr *

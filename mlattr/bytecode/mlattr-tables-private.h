@@ -43,7 +43,9 @@ typedef struct
   GArray *resources;  /* MlattrResourceItem */
   GArray *order;      /* MlattrSectionId; fillers need the entries before their index */
 
-  GPtrArray *kept; /* the GBytes that ranges point into */
+  /* What ranges point into: small pieces, and GBytes. */
+  GStringChunk *copies;
+  GPtrArray *kept;
 } MlattrTables;
 
 void mlattr_tables_init (MlattrTables *self);

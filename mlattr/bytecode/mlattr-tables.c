@@ -5,6 +5,7 @@
 /* Enough for any vector instruction, and a filler's size still takes one byte in the index. */
 #define PAYLOAD_ALIGNMENT 64
 #define LONGEST_VARINT 9
+#define MAX_COPY 256
 
 void
 mlattr_tables_init (MlattrTables *self)
@@ -16,6 +17,7 @@ mlattr_tables_init (MlattrTables *self)
     .properties = g_array_new (FALSE, FALSE, sizeof (MlattrRange)),
     .resources = g_array_new (FALSE, FALSE, sizeof (MlattrResourceItem)),
     .order = g_array_new (FALSE, FALSE, sizeof (MlattrSectionId)),
+    .copies = g_string_chunk_new ((gsize) 64 * MAX_COPY),
     .kept = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref),
   };
 }
@@ -74,30 +76,38 @@ mlattr_tables_clear (MlattrTables *self)
   g_clear_pointer (&self->properties, g_array_unref);
   g_clear_pointer (&self->resources, g_array_unref);
   g_clear_pointer (&self->order, g_array_unref);
+  g_clear_pointer (&self->copies, g_string_chunk_free);
   g_clear_pointer (&self->kept, g_ptr_array_unref);
 }
 
 static MlattrRange
-keep_bytes (MlattrTables *self, GBytes *bytes)
+keep_copy (MlattrTables *self, const guint8 *data, gsize size)
 {
-  gsize size;
-  const guint8 *start = g_bytes_get_data (bytes, &size) ?: "";
+  const guint8 *start = (const guint8 *) g_string_chunk_insert_len (
+      self->copies, size > 0 ? (const char *) data : "", size);
 
-  g_ptr_array_add (self->kept, bytes);
   return (MlattrRange){ start, start + size };
 }
 
 MlattrRange
 mlattr_tables_keep (MlattrTables *self, MlattrSink *gathered, MlattrSink *errors)
 {
+  g_auto (MlattrSink) sink = *gathered;
   GError *error = NULL;
-  GBytes *bytes = mlattr_sink_steal_bytes (gathered, &error);
+  gsize size = sink.length;
 
-  mlattr_sink_clear (gathered);
   mlattr_sink_init (gathered, NULL, NULL);
-  if (bytes == NULL)
-    mlattr_sink_take_error (errors, error);
-  return keep_bytes (self, bytes != NULL ? bytes : g_bytes_new (NULL, 0));
+  if (!mlattr_sink_finish (&sink, &error))
+    {
+      mlattr_sink_take_error (errors, error);
+      size = 0;
+    }
+  if (size <= MAX_COPY)
+    return keep_copy (self, sink.buffer, size);
+
+  const guint8 *start = sink.buffer;
+  g_ptr_array_add (self->kept, mlattr_sink_steal_bytes (&sink, NULL));
+  return (MlattrRange){ start, start + size };
 }
 
 guint
@@ -105,7 +115,7 @@ mlattr_tables_add_string (MlattrTables *self, MlattrStringAttr *string)
 {
   gsize size;
   const guint8 *data = mlattr_string_attr_get_data (string, &size);
-  MlattrRange range = keep_bytes (self, g_bytes_new (data, size));
+  MlattrRange range = keep_copy (self, data, size);
 
   g_array_append_val (self->strings, range);
   return self->strings->len - 1;

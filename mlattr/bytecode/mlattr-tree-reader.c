@@ -125,14 +125,26 @@ read_links (Reader *self, MlattrOperation *operation)
     }
 }
 
+/* Version 1 of func, from MLIR 24 on, only adds a property that the table has. */
+static gboolean
+is_known_func_version (const MlattrContainer *container, const MlattrDialect *dialect)
+{
+  MlattrRange rest = dialect->version;
+  guint64 version;
+
+  return mlattr_range_is (mlattr_container_get_string (container, dialect->name), "func")
+         && mlattr_range_take_varint (&rest, &version) && rest.start == rest.end && version <= 1;
+}
+
 /* The dialects that have a codec note their version, but no reader acts on it. */
 gboolean
 mlattr_has_unknown_version (const MlattrContainer *container, guint operation_name)
 {
-  guint dialect = mlattr_container_get_operation_name (container, operation_name)->dialect;
+  guint number = mlattr_container_get_operation_name (container, operation_name)->dialect;
+  const MlattrDialect *dialect = mlattr_container_get_dialect (container, number);
 
-  return mlattr_container_get_dialect (container, dialect)->has_version
-         && mlattr_codec_find (container, dialect) == NULL;
+  return dialect->version.start != NULL && mlattr_codec_find (container, number) == NULL
+         && !is_known_func_version (container, dialect);
 }
 
 static const char *

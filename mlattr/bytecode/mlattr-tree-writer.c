@@ -3,31 +3,41 @@
 #include <mlattr/bytecode/mlattr-bytecode.h>
 
 #include <mlattr/base/mlattr-limits.h>
-#include <mlattr/bytecode/mlattr-encoder-private.h>
+#include <mlattr/bytecode/mlattr-encode-properties-private.h>
 #include <mlattr/ir/mlattr-entries-private.h>
-#include <mlattr/ir/mlattr-table-private.h>
+#include <mlattr/ir/mlattr-layouts-private.h>
 
 /**
  * SECTION:mlattr-bytecode
  * @title: Bytecode
  * @short_description: Write operations, attributes and types in MLIR's binary form
  *
- * Output is deterministic and streamed. It has no properties section to speak of: inherent
- * attributes go in the ordinary dictionary, where every release finds them. Inline tensors of 1 KiB
- * and more start at a multiple of 64 bytes.
+ * Output is deterministic and streamed. Inherent attributes go in the ordinary dictionary, where
+ * every release finds them; only an operation with native properties is written in the layout of one
+ * release. Inline tensors of 1 KiB and more start at a multiple of 64 bytes.
  *
  * To read bytecode, open a #MlattrDocument.
  */
 
 #define PRODUCER "mlattr"
 
+/* What operations of one name have in common. */
+typedef struct
+{
+  guint number;
+  MlattrDialectKind dialect_kind;
+  const GPtrArray *schemas; /* or NULL */
+} Name;
+
 typedef struct
 {
   MlattrEncoder encoder;
   guint version;
+  MlattrLayouts *layouts;
   MlattrSink ir;
   MlattrSink operation_names; /* each in a group of its own, so that they keep their numbers */
-  GHashTable *name_numbers;
+  GHashTable *names;          /* MlattrStringAttr → Name */
+  GHashTable *blob_numbers;
   GPtrArray *dialects;
   GHashTable *dialect_numbers;
   GHashTable *value_numbers;
@@ -40,7 +50,8 @@ writer_clear (Writer *self)
   mlattr_encoder_clear (&self->encoder);
   mlattr_sink_clear (&self->ir);
   mlattr_sink_clear (&self->operation_names);
-  g_hash_table_unref (self->name_numbers);
+  g_hash_table_unref (self->names);
+  g_hash_table_unref (self->blob_numbers);
   g_hash_table_unref (self->dialect_numbers);
   g_ptr_array_unref (self->dialects);
   g_hash_table_unref (self->value_numbers);
@@ -82,36 +93,70 @@ add_dialect_for_encoder (MlattrEncoder *encoder, const char *name)
   return add_dialect ((Writer *) encoder, name, strlen (name));
 }
 
-/* From some version on, a string's index has a flag beside it, which is never set here. */
+/* From some version on, a string's index has a flag beside it. */
 static void
-write_string (Writer *self, MlattrSink *sink, MlattrStringAttr *string, guint flagged_since)
+write_string (Writer *self,
+              MlattrSink *sink,
+              MlattrStringAttr *string,
+              guint flagged_since,
+              gboolean flag)
 {
-  mlattr_write_varint (sink, (guint64) mlattr_encoder_add_string (&self->encoder, string)
-                                 << (self->version >= flagged_since));
+  guint64 index = mlattr_encoder_add_string (&self->encoder, string);
+
+  mlattr_write_varint (sink, self->version >= flagged_since ? 2 * index + flag : index);
+}
+
+static const Name *
+add_name (Writer *self, MlattrOperation *operation, GError **error)
+{
+  Name *name = g_hash_table_lookup (self->names, operation->name);
+
+  if (name != NULL)
+    return name;
+
+  const char *text = mlattr_operation_get_name (operation);
+  gsize length = strcspn (text, ".");
+  if (strlen (text) >= MLATTR_MAX_NAME_LENGTH)
+    return mlattr_fail_null (error, LIMIT, "its name passes the limit of %d bytes",
+                             MLATTR_MAX_NAME_LENGTH);
+  if (text[length] == '.' && text[length + 1] == '\0')
+    return mlattr_fail_null (error, UNSUPPORTED,
+                             "bytecode would drop the dot at the end of its name");
+
+  name = g_new (Name, 1);
+  *name = (Name){
+    .number = g_hash_table_size (self->names),
+    .dialect_kind = mlattr_layouts_classify_dialect_of (self->layouts, text),
+    .schemas = mlattr_layouts_get_schemas (self->layouts, text),
+  };
+  g_hash_table_insert (self->names, operation->name, name);
+
+  /* The flag says that the operation is registered, and so that a blob has its own layout. */
+  g_autoptr (MlattrStringAttr) rest =
+      mlattr_string_attr_new (text[length] != '\0' ? text + length + 1 : "");
+  mlattr_write_varint (&self->operation_names, add_dialect (self, text, length));
+  mlattr_write_varint (&self->operation_names, 1);
+  write_string (self, &self->operation_names, rest, MLATTR_SINCE_PROPERTIES,
+                mlattr_may_need_blob (name->schemas));
+  return name;
 }
 
 static guint
-add_operation_name (Writer *self, MlattrOperation *operation)
+add_blob (Writer *self, GBytes *blob)
 {
+  GArray *blobs = self->encoder.tables.properties;
   gpointer number;
+  gsize size;
 
-  if (g_hash_table_lookup_extended (self->name_numbers, operation->name, NULL, &number))
+  if (g_hash_table_lookup_extended (self->blob_numbers, blob, NULL, &number))
     return GPOINTER_TO_UINT (number);
 
-  const char *name = mlattr_operation_get_name (operation);
-  gsize length = strcspn (name, ".");
-  g_autoptr (MlattrStringAttr) rest =
-      mlattr_string_attr_new (name[length] != '\0' ? name + length + 1 : "");
-
-  mlattr_write_varint (&self->operation_names, add_dialect (self, name, length));
-  mlattr_write_varint (&self->operation_names, 1);
-  write_string (self, &self->operation_names, rest, MLATTR_SINCE_PROPERTIES);
-  g_hash_table_insert (self->name_numbers, operation->name,
-                       GUINT_TO_POINTER (g_hash_table_size (self->name_numbers)));
-  return g_hash_table_size (self->name_numbers) - 1;
+  const guint8 *data = g_bytes_get_data (blob, &size);
+  g_hash_table_insert (self->blob_numbers, g_bytes_ref (blob), GUINT_TO_POINTER (blobs->len));
+  return g_array_append_val (blobs, ((MlattrRange){ data, data + size }))->len - 1;
 }
 
-/* MLIR 16, which reads version 0 alone, knows another spelling. Later releases take both. */
+/* MLIR 16, which reads version 0 alone, knows other spellings. Later releases take both. */
 static MlattrDictionaryAttr *
 respell_segments (MlattrDictionaryAttr *attributes, GError **error)
 {
@@ -119,63 +164,106 @@ respell_segments (MlattrDictionaryAttr *attributes, GError **error)
 
   mlattr_entries_add_all (&entries, attributes);
   for (guint i = 0; i < entries.names->len; i++)
-    if (g_strcmp0 (mlattr_string_attr_get_value (entries.names->pdata[i], NULL),
-                   MLATTR_SEGMENT_SIZES)
-        == 0)
-      {
-        g_object_unref (entries.names->pdata[i]);
-        entries.names->pdata[i] = mlattr_string_attr_new ("operand_segment_sizes");
-      }
+    {
+      const char *name = mlattr_string_attr_get_value (entries.names->pdata[i], NULL);
+      gboolean is_operands = g_strcmp0 (name, MLATTR_SEGMENT_SIZES) == 0;
+
+      if (!is_operands && g_strcmp0 (name, MLATTR_RESULT_SEGMENT_SIZES) != 0)
+        continue;
+
+      g_object_unref (entries.names->pdata[i]);
+      entries.names->pdata[i] =
+          mlattr_string_attr_new (is_operands ? "operand_segment_sizes" : "result_segment_sizes");
+    }
   return mlattr_entries_to_dictionary (&entries, error);
 }
 
-static MlattrDictionaryAttr *
-gather_attributes (Writer *self, MlattrOperation *operation, GError **error)
+/* The attributes and properties of an operation as the file has them. Either may be NULL. */
+typedef struct
 {
-  const char *name = mlattr_operation_get_name (operation);
-  gboolean is_proven = mlattr_table_classify_dialect_of (name) == MLATTR_DIALECT_PLAIN;
+  MlattrDictionaryAttr *dictionary;
+  GBytes *blob;
+} Stored;
 
-  if (operation->properties != NULL
-      && (!is_proven || !MLATTR_IS_DICTIONARY_ATTR (operation->properties)))
-    return mlattr_fail_null (error, UNSUPPORTED,
-                             "its properties may have an encoding that only its dialect can write; "
-                             "keep the file as text");
-  if (strlen (name) >= MLATTR_MAX_NAME_LENGTH)
-    return mlattr_fail_null (error, LIMIT, "its name passes the limit of %d bytes",
-                             MLATTR_MAX_NAME_LENGTH);
-  if (name[strcspn (name, ".")] == '.' && name[strcspn (name, ".") + 1] == '\0')
-    return mlattr_fail_null (error, UNSUPPORTED,
-                             "bytecode would drop the dot at the end of its name");
+static void
+stored_clear (Stored *self)
+{
+  g_clear_object (&self->dictionary);
+  g_clear_pointer (&self->blob, g_bytes_unref);
+}
 
-  g_autoptr (MlattrDictionaryAttr) attributes = mlattr_operation_get_attributes (operation, error);
-  return attributes != NULL && is_proven && self->version == 0
-             ? respell_segments (attributes, error)
-             : g_steal_pointer (&attributes);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Stored, stored_clear)
+
+static gboolean
+make_blob (Writer *self,
+           const Name *name,
+           MlattrAttribute *properties,
+           GBytes **blob,
+           GError **error)
+{
+  if (properties == NULL)
+    return TRUE;
+  if (!MLATTR_IS_DICTIONARY_ATTR (properties))
+    return mlattr_fail (error, UNSUPPORTED,
+                        "its properties are no dictionary, so only its dialect can write them; "
+                        "keep the file as text");
+  if (name->dialect_kind == MLATTR_DIALECT_PLAIN)
+    return TRUE;
+  if (name->schemas == NULL)
+    return mlattr_fail (error, UNSUPPORTED,
+                        "its properties may have an encoding that only its dialect can write; "
+                        "give its layout with --layouts, or keep the file as text");
+  return mlattr_encode_properties (&self->encoder, name->schemas,
+                                   MLATTR_DICTIONARY_ATTR (properties), self->version, blob, error);
+}
+
+static gboolean
+store (Writer *self, MlattrOperation *operation, const Name *name, Stored *stored, GError **error)
+{
+  if (!make_blob (self, name, operation->properties, &stored->blob, error))
+    return FALSE;
+
+  MlattrAttribute *properties = stored->blob == NULL ? operation->properties : NULL;
+  if (properties == NULL && operation->attributes == NULL)
+    return TRUE;
+
+  g_autoptr (MlattrDictionaryAttr) all =
+      mlattr_merge_attributes (properties, operation->attributes, error);
+  if (all != NULL && self->version == 0 && name->dialect_kind != MLATTR_DIALECT_UNKNOWN)
+    stored->dictionary = respell_segments (all, error);
+  else
+    stored->dictionary = g_steal_pointer (&all);
+  return stored->dictionary != NULL;
 }
 
 static gboolean
 write_operation (Writer *self, MlattrOperation *operation, GError **error)
 {
-  g_autoptr (MlattrDictionaryAttr) attributes = gather_attributes (self, operation, error);
+  const Name *name = add_name (self, operation, error);
+  g_auto (Stored) stored = { 0 };
 
-  if (attributes == NULL)
+  if (name == NULL || !store (self, operation, name, &stored, error))
     return mlattr_operation_blame (operation, error);
 
-  gboolean has_attributes = mlattr_dictionary_attr_get_n_entries (attributes) > 0;
+  gboolean has_attributes =
+      stored.dictionary != NULL && mlattr_dictionary_attr_get_n_entries (stored.dictionary) > 0;
   guint n_results = mlattr_list_length (operation->results),
         n_operands = mlattr_list_length (operation->operands),
         n_successors = mlattr_list_length (operation->successors),
         n_regions = mlattr_list_length (operation->regions);
 
-  put (self, add_operation_name (self, operation));
+  put (self, name->number);
   mlattr_sink_write_byte (&self->ir, (has_attributes ? MLATTR_HAS_DICTIONARY : 0)
+                                         | (stored.blob != NULL ? MLATTR_HAS_PROPERTIES : 0)
                                          | (n_results > 0 ? MLATTR_HAS_RESULTS : 0)
                                          | (n_operands > 0 ? MLATTR_HAS_OPERANDS : 0)
                                          | (n_successors > 0 ? MLATTR_HAS_SUCCESSORS : 0)
                                          | (n_regions > 0 ? MLATTR_HAS_REGIONS : 0));
   put_entry (self, operation->location);
   if (has_attributes)
-    put_entry (self, attributes);
+    put_entry (self, stored.dictionary);
+  if (stored.blob != NULL)
+    put (self, add_blob (self, stored.blob));
 
   if (n_results > 0)
     put (self, n_results);
@@ -274,9 +362,9 @@ assemble (Writer *self, MlattrSink *sink)
 
   mlattr_write_varint (&part, self->dialects->len);
   for (guint i = 0; i < self->dialects->len; i++)
-    write_string (self, &part, self->dialects->pdata[i], MLATTR_SINCE_DIALECT_VERSIONS);
+    write_string (self, &part, self->dialects->pdata[i], MLATTR_SINCE_DIALECT_VERSIONS, FALSE);
   if (self->version >= MLATTR_SINCE_NAME_COUNT)
-    mlattr_write_varint (&part, g_hash_table_size (self->name_numbers));
+    mlattr_write_varint (&part, g_hash_table_size (self->names));
   mlattr_sink_write (&part, names.start, mlattr_range_get_size (names));
   assembly->dialects = mlattr_tables_keep (assembly, &part, sink);
 
@@ -303,12 +391,23 @@ check_writable (MlattrOperation *root, guint version, GError **error)
   return resources != NULL;
 }
 
+static MlattrLayouts *
+find_layouts (MlattrOperation *operation)
+{
+  while (operation != NULL && operation->layouts == NULL)
+    operation = mlattr_block_get_parent (operation->block);
+  return operation != NULL ? operation->layouts : NULL;
+}
+
 static gboolean
 write_file (MlattrOperation *root, MlattrSink *sink, guint version, GError **error)
 {
   g_auto (Writer) self = {
     .version = version,
-    .name_numbers = g_hash_table_new (mlattr_hash, mlattr_equal),
+    .layouts = find_layouts (root),
+    .names = g_hash_table_new_full (mlattr_hash, mlattr_equal, NULL, g_free),
+    .blob_numbers =
+        g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL),
     .dialects = g_ptr_array_new_with_free_func (g_object_unref),
     .dialect_numbers = g_hash_table_new (mlattr_hash, mlattr_equal),
     .value_numbers = g_hash_table_new (NULL, NULL),
@@ -335,8 +434,8 @@ write_file (MlattrOperation *root, MlattrSink *sink, guint version, GError **err
  * @error: return location for a #GError
  *
  * Writes the operation and all in it as a bytecode file. This is refused, naming the operation, if
- * any is opaque, uses a value from outside, or has properties in a dialect that is not known to
- * read them from the dictionary.
+ * any is opaque, uses a value from outside, or has properties in a dialect whose layouts mlattr
+ * lacks. The tree of a document has that document's #MlattrLayouts too.
  *
  * Returns: whether all was written
  */

@@ -1,6 +1,7 @@
 headers = files(
   'mlattr-block.h',
   'mlattr-builder.h',
+  'mlattr-layouts.h',
   'mlattr-operation.h',
 )
 
@@ -8,6 +9,7 @@ sources = files(
   'mlattr-block.c',
   'mlattr-builder.c',
   'mlattr-entries.c',
+  'mlattr-layouts.c',
   'mlattr-node.c',
   'mlattr-operation.c',
   'mlattr-portability.c',

@@ -38,6 +38,7 @@ mlattr_operation_finalize (GObject *object)
   g_clear_object (&self->location);
   g_clear_object (&self->attributes);
   g_clear_object (&self->properties);
+  g_clear_object (&self->layouts);
   g_clear_pointer (&self->operands, g_ptr_array_unref);
   mlattr_list_abandon (&self->results);
   g_clear_pointer (&self->successors, g_ptr_array_unref);

@@ -69,7 +69,7 @@ mlattr_field_is_native (const MlattrField *self)
 
 typedef struct
 {
-  /* In the order of version 5: attributes and segments by name, then native properties. */
+  /* In the order of version 5: attributes with segments among them, then native properties. */
   MlattrField *fields;
   guint n_fields;
   gboolean has_segments;

@@ -169,15 +169,26 @@ parse_releases (MlattrSchema *self, const char *word, GError **error)
   return TRUE;
 }
 
-/* Native properties come last, and keep their order. */
-static int
-compare_fields (gconstpointer a, gconstpointer b, gpointer unused)
+/* Attributes and native properties keep their order. Segments go among the attributes by name. */
+static gboolean
+comes_before (const MlattrField *field, const MlattrField *other)
 {
-  const MlattrField *first = a, *second = b;
+  if (mlattr_field_is_native (field) || mlattr_field_is_native (other))
+    return !mlattr_field_is_native (field);
+  return (field->storage == MLATTR_STORAGE_SEGMENTS || other->storage == MLATTR_STORAGE_SEGMENTS)
+         && strcmp (field->name, other->name) < 0;
+}
 
-  if (mlattr_field_is_native (first) || mlattr_field_is_native (second))
-    return mlattr_field_is_native (first) - mlattr_field_is_native (second);
-  return strcmp (first->name, second->name);
+static void
+move_into_place (MlattrField *fields, guint last)
+{
+  for (guint i = last; i > 0 && comes_before (&fields[i], &fields[i - 1]); i--)
+    {
+      MlattrField moved = fields[i];
+
+      fields[i] = fields[i - 1];
+      fields[i - 1] = moved;
+    }
 }
 
 static gboolean
@@ -199,9 +210,8 @@ parse_fields (MlattrSchema *self, const char *const *words, GError **error)
       if (mlattr_schema_get_field (self, field->name) != field)
         return mlattr_fail (error, INVALID, "the property '%.64s' is named twice", field->name);
       self->has_segments |= field->storage == MLATTR_STORAGE_SEGMENTS;
+      move_into_place (self->fields, i);
     }
-
-  g_qsort_with_data (self->fields, n_words, sizeof (MlattrField), compare_fields, NULL);
   return TRUE;
 }
 

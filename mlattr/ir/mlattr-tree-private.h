@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/ir/mlattr-block.h>
+#include <mlattr/ir/mlattr-layouts.h>
 #include <mlattr/ir/mlattr-node-private.h>
 #include <mlattr/values/mlattr-immutable-private.h>
 
@@ -22,6 +23,7 @@ struct _MlattrOperation
   GPtrArray *successors; /* not owned: they are blocks of the region that this is in */
   GPtrArray *regions;
   MlattrBlock *block;
+  MlattrLayouts *layouts; /* of a document's root, or NULL */
 
   const char *obstacle; /* why it cannot be written out faithfully, if so */
   gboolean has_unread_properties;

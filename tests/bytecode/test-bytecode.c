@@ -147,9 +147,9 @@ static void
 test_unproven_properties (void)
 {
   g_autoptr (MlattrOperation) module =
-      mlattr_operation_parse ("\"llvm.add\"() <{overflowFlags = 1 : i32}> : () -> ()", NULL);
+      mlattr_operation_parse ("\"mine.add\"() <{overflowFlags = 1 : i32}> : () -> ()", NULL);
 
-  assert_refused (mlattr_operation_to_bytecode (module, 6, &error), "operation 'llvm.add'");
+  assert_refused (mlattr_operation_to_bytecode (module, 6, &error), "operation 'mine.add'");
   assert_refused (mlattr_operation_to_bytecode (module, 7, &error), "version 7");
 }
 

@@ -1,26 +1,122 @@
-"""Operations with properties go between text and bytecode as MLIR itself has them."""
+"""Programs of the dialects in the table go between text and bytecode, as their own tools judge."""
 
+import shutil
+import subprocess
+from functools import cache
 from pathlib import Path
 
 import mlattr
 import pytest
 
+PROGRAMS = Path(__file__).with_name("dialects")
 GENERIC = "--mlir-print-op-generic", "--mlir-print-debuginfo"
 
+# The judge, the program, and the phase of IREE's compiler that it is first taken to.
+PLAIN = [("mlir-opt-19", "upstream", ""), ("mlir-opt-22", "upstream", ""),
+         ("mlir-opt-22", "upstream-22", ""),
+         *(("iree-opt", "stablehlo", phase) for phase in ("", "flow", "stream", "hal"))]
+NATIVE = [("mlir-opt-19", "native", ""), ("mlir-opt-22", "native", ""),
+          ("mlir-opt-22", "native-22", ""), ("iree-opt", "torch", "")]
 
-@pytest.fixture(scope="module")
-def generic(mlir_opt):
-    return mlir_opt(Path(__file__).with_name("dialects.mlir"), *GENERIC)
+
+def run(program, data, *options):
+    if shutil.which(program) is None:
+        pytest.skip(f"{program} is not installed")
+    done = subprocess.run([program, "-", *options], input=data, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode(errors="replace")[:2000]
+    return done.stdout
 
 
-@pytest.mark.parametrize("version", range(7))
-def test_properties_return_to_their_place(mlir_opt, generic, tmp_path, version):
-    (tmp_path / "out.mlirbc").write_bytes(mlattr.Operation.parse(generic).tobytes(version))
-    assert mlir_opt(tmp_path / "out.mlirbc", *GENERIC) == generic
+@cache
+def get_generic(judge, name, phase=""):
+    text = (PROGRAMS / f"{name}.mlir").read_bytes()
+    if phase:
+        text = run("iree-compile", text, f"--compile-to={phase}", "--iree-hal-target-device=local",
+                   "--iree-hal-local-target-device-backends=vmvx")
+    return run(judge, text, *GENERIC)
 
 
 @pytest.mark.parametrize("version", [5, 6])
-def test_properties_get_their_names(mlir_opt, generic, tmp_path, version):
-    path = tmp_path / "in.mlirbc"
-    mlir_opt("--emit-bytecode", f"--emit-bytecode-version={version}", "-o", path, text=generic)
-    assert mlir_opt(*GENERIC, text=mlattr.load(path).to_text(True, -1)) == generic
+@pytest.mark.parametrize("judge, name, phase", PLAIN + NATIVE)
+def test_bytecode_to_text(judge, name, phase, version):
+    generic = get_generic(judge, name, phase)
+    data = run(judge, generic, "--emit-bytecode", f"--emit-bytecode-version={version}")
+    assert run(judge, mlattr.loads(data).to_text(True, -1).encode(), *GENERIC) == generic
+
+
+@pytest.mark.parametrize("judge, name, phase, version", [
+    *((*case, version) for case in PLAIN for version in (0, 6)),
+    *((*PLAIN[2], version) for version in range(1, 6)),
+    *((*case, version) for case in NATIVE for version in (5, 6)),
+])
+def test_text_to_bytecode(judge, name, phase, version):
+    generic = get_generic(judge, name, phase)
+    assert run(judge, mlattr.loads(generic).root.tobytes(version), *GENERIC) == generic
+
+
+@pytest.mark.parametrize("version", [5, 6])
+@pytest.mark.parametrize("judge, name, phase", NATIVE[1:])
+def test_mlattr_reads_its_own_native_properties(judge, name, phase, version):
+    root = mlattr.loads(get_generic(judge, name)).root
+    again = mlattr.loads(root.tobytes(version)).root
+    assert [dict(op.attributes) for op in again.walk()] == [
+        dict(op.attributes) for op in root.walk()]
+
+
+@pytest.mark.parametrize("name, properties, version, complaint", [
+    ("llvm.add", "{overflowFlags = 1 : i32}", 4, "need version 5"),
+    ("llvm.add", '{overflowFlags = "nsw"}', 6, "fit no layout"),
+    ("llvm.add", "{overflowFlags = 4294967296}", 6, "fit no layout"),
+    ("llvm.add", "{overflowFlags = 1 : i32, other}", 6, "fit no layout"),
+    ("ptr.load", "{volatile_}", 6, "fit no layout"),
+    ("llvm.novel", "{flags = 1}", 6, "--layouts"),
+    ("mine.add", "{flags = 1}", 6, "--layouts"),
+    ("arith.addi", "[1]", 6, "no dictionary"),
+])
+def test_properties_that_could_be_lost_are_refused(name, properties, version, complaint):
+    module = mlattr.Operation.parse(f'"{name}"() <{properties}> : () -> ()')
+    with pytest.raises(ValueError, match=f"'{name}'.*{complaint}"):
+        module.tobytes(version)
+
+
+def with_producer(data, producer):
+    """The files here have no aligned section, so the header may change its length."""
+    return data[:5] + producer.encode() + data[data.index(b"\0", 5):]
+
+
+@pytest.mark.parametrize("producer, name", [
+    ("MLIR16.0.0git", "value"), ("MLIR20.1.8", "value"), ("MLIR21.0.0git", "values"),
+    ("MLIR21.1.0-rc1", "values"), ("MLIR30.1.0", "values"), ("MLIRxxx-trunk", None), ("", None),
+])
+def test_the_producer_settles_a_renamed_property(producer, name):
+    text = b'%0 = "tosa.const"() <{values = dense<[1, 2]> : tensor<2xi8>}> : () -> tensor<2xi8>'
+    document = mlattr.loads(with_producer(run("mlir-opt-22", text, "--emit-bytecode"), producer))
+    (operation,) = document.root.body
+    if name is not None:
+        assert list(operation.attributes) == [name]
+        return
+
+    with pytest.raises(ValueError, match="depend on the release"):
+        operation.attributes
+    document[document.constants[0].name] = [3, 4]
+    assert b"dense<[3, 4]>" in run("mlir-opt-22", document.tobytes())
+
+
+@pytest.mark.parametrize("judge", ["mlir-opt-19", "mlir-opt-22"])
+def test_a_blob_tells_its_own_layout(judge):
+    text = b"""func.func private @f(%m: memref<2xi8>, %n: index) attributes {x.a} {
+      call @f(%m, %n) : (memref<2xi8>, index) -> ()
+      %0 = memref.load %m[%n] {nontemporal = true} : memref<2xi8>
+      return }"""
+    data = run(judge, text, "--emit-bytecode")
+    for producer in "", "MLIR19.1.7", "MLIR22.1.8":
+        printed = mlattr.loads(with_producer(data, producer)).to_text(True, -1)
+        assert printed == mlattr.loads(data).to_text(True, -1)
+
+
+def test_a_later_version_of_a_dialect_is_refused():
+    data = run("iree-opt", b"func.func private @f()", "--emit-bytecode")
+    version_1, version_2 = b"\x07\x07\x03\x03", b"\x07\x07\x03\x05"  # after func's name
+    assert data.count(version_1) == 1
+    with pytest.raises(ValueError, match="'func.func'.*has a version"):
+        mlattr.loads(data.replace(version_1, version_2)).to_text(True, -1)

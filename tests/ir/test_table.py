@@ -14,7 +14,7 @@ def count_halves(release, default):
 
 
 def read_table(path):
-    """Each operation's attributes in MLIR 22, with `?` after optional ones, then its other fields."""
+    """The fields of each operation in MLIR 22, as `required`, `optional?` or `native=`."""
     table = {}
     for line in path.read_text().splitlines():
         name, *words = line.split()
@@ -40,8 +40,8 @@ def list_readers():
         for class_name, body in readers:
             attributes = re.findall(r"read(Optional)?Attribute\(prop\.(\w+)\)", body)
             others = re.findall(r"\n  {\n    auto &propStorage = prop\.(\w+);", body)
-            yield names[class_name], [*(name + "?" * bool(optional) for optional, name in attributes),
-                                      *(name + "=" for name in others)]
+            words = [name + "?" * bool(optional) for optional, name in attributes]
+            yield names[class_name], words + [name + "=" for name in others]
 
 
 def test_layouts_are_those_that_mlir_reads(root):

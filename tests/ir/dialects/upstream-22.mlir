@@ -1,4 +1,4 @@
-// Operations with properties, of each dialect that may be converted to bytecode.
+// Operations with properties, some of which MLIR 19 lacks.
 #row = affine_map<(i, j) -> (i)>
 #all = affine_map<(i, j) -> (i, j)>
 module @dialects attributes {sym_visibility = "private"} {
