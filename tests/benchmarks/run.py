@@ -11,6 +11,11 @@ import tempfile
 from harness import MIB, print_heading, print_row, show_time
 
 
+def show_ratio(ratio):
+    decimals = 2 if ratio < 1 else 1 if ratio < 100 else 0
+    return f"{ratio:.{decimals}f}×"
+
+
 def print_speeds(rows):
     print_heading("Work", "mlattr", "Peer", "Ratio", "Goal", "Floor", "Added memory, and peer's")
     for row in rows:
@@ -23,7 +28,7 @@ def print_speeds(rows):
                 title,
                 show_time(ours.seconds),
                 f"{peer_name} {show_time(peer.seconds)}",
-                f"{ratio:.1f}×" if ratio < 100 else f"{ratio:.0f}×",
+                show_ratio(ratio),
                 "" if goal is None else f"{goal}×" + (", MISSED" if ratio < goal else ""),
                 show_time(floor.seconds) if floor else "",
                 "" if "process" in title else memory,
@@ -34,9 +39,11 @@ def main():
     build, *chosen = sys.argv[1:]
     os.environ["MLATTR_BUILD_DIR"] = build
     import limits
+    import small
     import speed
 
-    names = [job.__name__ for job in speed.ROWS + limits.SECTIONS]
+    rows = speed.ROWS + small.ROWS
+    names = [job.__name__ for job in rows + limits.SECTIONS]
     if set(chosen) - set(names):
         sys.exit("the rows are: " + ", ".join(names))
 
@@ -45,8 +52,8 @@ def main():
 
     with tempfile.TemporaryDirectory(dir=build) as scratch:
         os.chdir(scratch)
-        if select(speed.ROWS):
-            print_speeds(select(speed.ROWS))
+        if select(rows):
+            print_speeds(select(rows))
         for section in select(limits.SECTIONS):
             section()
 

@@ -289,12 +289,6 @@ def transposing():
            measure(lambda: np.ascontiguousarray(array.T), raw), copy_plainly(array.nbytes))
 
 
-def making_types():
-    yield ("make a type that exists already, a million times", None, "MLIR",
-           measure(lambda: subject.subject_make_types(10**6)),
-           measure_mlir(lambda mlir: mlir.call("peer_make_types", mlir.context, 10**6)), None)
-
-
 def converting_operations():
     path = models.long_bytecode(200000)
 
@@ -313,4 +307,4 @@ def converting_operations():
 
 
 ROWS = [opening, decoding_hex, printing, parsing, replacing, listing, starting, converting,
-        converting_narrow, quantizing, summarizing, transposing, making_types, converting_operations]
+        converting_narrow, quantizing, summarizing, transposing, converting_operations]
