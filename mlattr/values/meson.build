@@ -47,6 +47,7 @@ sources = files(
   'attributes/mlattr-string-attrs.c',
   'mlattr-element-text.c',
   'mlattr-element.c',
+  'mlattr-immutable-cache.c',
   'mlattr-immutable.c',
   'mlattr-layout.c',
   'mlattr-opaque.c',
@@ -65,6 +66,5 @@ sources = files(
   'types/mlattr-scalar-types.c',
   'types/mlattr-shaped-type.c',
   'types/mlattr-tensor-types.c',
-  'types/mlattr-type-cache.c',
   'types/mlattr-type.c',
 )

@@ -77,7 +77,7 @@ struct _MlattrImmutable
   guint64 expanded_size;
   guint64 distinct_size; /* a lower bound on expanded_size with each part counted once */
   guint16 depth;
-  guint16 is_cacheable; /* a small type that holds no data, and so may be shared unasked */
+  guint16 is_cacheable; /* small and without data, and so may be shared unasked */
   guint hash;           /* 0 until first needed */
 };
 
@@ -127,6 +127,10 @@ mlattr_join_parts (gconstpointer first, gsize n_first, gconstpointer second, gsi
 
 /* Makes a value from a copy of @fields. Fails only past the limits on nesting and expansion. */
 gpointer mlattr_immutable_new (GType type, const MlattrFields *fields, GError **error);
+
+/* The same for types and layouts, which repeat: it may give one that was made before. */
+gpointer mlattr_immutable_new_cached (GType type, const MlattrFields *fields, GError **error);
+
 const MlattrFields *mlattr_immutable_get_default_fields (gconstpointer self);
 
 static inline MlattrKind

@@ -14,6 +14,7 @@ struct _MlattrView
   GBytes *bytes;
   MlattrMemRefType *type;
   MlattrStridedLayoutAttr *layout;
+  gboolean is_bare; /* made without a constructor, and so only borrows these */
 
   /* Derived from the above. */
   const guint8 *origin; /* the element at index 0 */

@@ -34,6 +34,9 @@ check_extent (MlattrView *self, GError **error)
 {
   gint64 start, end;
 
+  if (mlattr_memref_type_get_layout (self->type) == NULL
+      && self->n_elements <= g_bytes_get_size (self->bytes) / self->element_size)
+    return TRUE;
   if (!mlattr_memref_type_get_byte_extent (self->type, &start, &end, error))
     return FALSE;
   if (start >= 0 && (guint64) end <= g_bytes_get_size (self->bytes))
@@ -49,14 +52,14 @@ check_extent (MlattrView *self, GError **error)
 static gboolean
 set_contents (MlattrView *self, GBytes *bytes, MlattrMemRefType *type, GError **error)
 {
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (MLATTR_SHAPED_TYPE (type));
   gint64 count = mlattr_shaped_type_get_n_elements (MLATTR_SHAPED_TYPE (type), error);
 
-  g_clear_pointer (&self->bytes, g_bytes_unref);
-  g_clear_object (&self->layout);
-  g_set_object (&self->type, type);
+  self->is_bare = FALSE;
+  self->layout = NULL;
+  self->type = g_object_ref (type);
   self->bytes = g_bytes_ref (bytes);
-  if (count < 0
-      || !mlattr_type_get_encoding (mlattr_view_get_element_type (self), &self->encoding, error)
+  if (count < 0 || !mlattr_type_get_encoding (element_type, &self->encoding, error)
       || (self->layout = mlattr_memref_type_get_strided_layout (type, error)) == NULL)
     return FALSE;
 
@@ -66,7 +69,8 @@ set_contents (MlattrView *self, GBytes *bytes, MlattrMemRefType *type, GError **
   self->strides = mlattr_strided_layout_attr_get_strides (self->layout, &self->rank);
   self->is_contiguous = mlattr_memref_type_is_contiguous (type);
 
-  gboolean is_static = mlattr_view_get_offset (self) != MLATTR_DYNAMIC;
+  gint64 offset = mlattr_strided_layout_attr_get_offset (self->layout);
+  gboolean is_static = offset != MLATTR_DYNAMIC;
   for (gsize i = 0; i < self->rank; i++)
     is_static &= self->strides[i] != MLATTR_DYNAMIC;
   if (!is_static)
@@ -74,9 +78,9 @@ set_contents (MlattrView *self, GBytes *bytes, MlattrMemRefType *type, GError **
   if (!check_extent (self, error))
     return FALSE;
 
-  self->origin = count > 0 ? (const guint8 *) g_bytes_get_data (bytes, NULL)
-                                 + mlattr_view_get_offset (self) * self->element_size
-                           : (const guint8 *) "";
+  self->origin = count > 0
+                     ? (const guint8 *) g_bytes_get_data (bytes, NULL) + offset * self->element_size
+                     : (const guint8 *) "";
   return TRUE;
 }
 
@@ -85,9 +89,12 @@ mlattr_view_finalize (GObject *object)
 {
   MlattrView *self = MLATTR_VIEW (object);
 
-  g_bytes_unref (self->bytes);
-  g_clear_object (&self->type);
-  g_clear_object (&self->layout);
+  if (!self->is_bare)
+    {
+      g_bytes_unref (self->bytes);
+      g_object_unref (self->type);
+      g_clear_object (&self->layout);
+    }
   G_OBJECT_CLASS (mlattr_view_parent_class)->finalize (object);
 }
 
@@ -101,10 +108,19 @@ mlattr_view_class_init (MlattrViewClass *klass)
 static void
 mlattr_view_init (MlattrView *self)
 {
-  g_autoptr (GBytes) zero = g_bytes_new (&(float){ 0 }, sizeof (float));
-  g_autoptr (MlattrMemRefType) type = g_object_new (MLATTR_TYPE_MEMREF_TYPE, NULL);
+  static MlattrView bare;
+  static gsize is_ready;
 
-  set_contents (self, zero, type, NULL);
+  if (g_once_init_enter (&is_ready))
+    {
+      g_autoptr (GBytes) zero = g_bytes_new (&(float){ 0 }, sizeof (float));
+      g_autoptr (MlattrMemRefType) type = g_object_new (MLATTR_TYPE_MEMREF_TYPE, NULL);
+
+      set_contents (&bare, zero, type, NULL);
+      bare.is_bare = TRUE;
+      g_once_init_leave (&is_ready, TRUE);
+    }
+  memcpy (&self->parent_instance + 1, &bare.parent_instance + 1, sizeof bare - sizeof (GObject));
 }
 
 /* Gives each value its one spelling. Any byte but zero is a true i1, as it is in C and in NumPy. */

@@ -12,6 +12,7 @@ sources = files(
   'mlattr-json.c',
   'mlattr-matcher.c',
   'mlattr-npy.c',
+  'mlattr-plain-header.c',
   'mlattr-safetensors-reader.c',
   'mlattr-safetensors-writer.c',
   'mlattr-shards.c',

@@ -3,9 +3,17 @@
 #include <mlattr/weights/mlattr-readers-private.h>
 
 #include <mlattr/weights/mlattr-dtypes-private.h>
+#include <mlattr/weights/mlattr-plain-header-private.h>
 #include <mlattr/weights/mlattr-tensor-bytes-private.h>
 
 #define HEADER_START 8
+
+typedef struct
+{
+  MlattrWeights *weights;
+  GBytes *file;
+  gsize data_start;
+} Reader;
 
 static gboolean
 is_carried_as_bytes (MlattrType *type, const char *dtype)
@@ -16,16 +24,28 @@ is_carried_as_bytes (MlattrType *type, const char *dtype)
          && mlattr_dtypes_choose (MLATTR_DTYPES_SAFETENSORS, type, &carrier) == NULL;
 }
 
-static gboolean
-read_types (MlattrWeights *self, MlattrWeight *weight, json_t *node, GError **error)
+/* The type that the metadata says a tensor stands for, if it does. */
+static const char *
+find_declared_type (MlattrWeights *self, const char *name)
 {
-  const char *dtype = json_string_value (json_object_get (node, "dtype")) ?: "";
-  MlattrType *stored = mlattr_dtypes_find (MLATTR_DTYPES_SAFETENSORS, dtype);
-  gint64 shape[MLATTR_MAX_RANK + 1];
-  gsize rank;
+  if (g_hash_table_size (self->metadata) == 0)
+    return NULL;
 
-  if (!mlattr_json_get_sizes (node, "shape", shape, G_N_ELEMENTS (shape), &rank, error))
-    return FALSE;
+  g_autofree char *key = g_strconcat (MLATTR_TYPE_KEY_PREFIX, name, NULL);
+  return mlattr_weights_get_metadata (self, key);
+}
+
+static gboolean
+read_types (MlattrWeights *self,
+            MlattrWeight *weight,
+            const MlattrHeaderEntry *entry,
+            GError **error)
+{
+  const char *dtype = entry->dtype;
+  MlattrType *stored = mlattr_dtypes_find (MLATTR_DTYPES_SAFETENSORS, dtype);
+  const gint64 *shape = entry->shape;
+  gsize rank = entry->rank;
+
   if (stored == NULL)
     {
       g_autofree char *quoted = mlattr_quote (dtype, -1);
@@ -34,8 +54,7 @@ read_types (MlattrWeights *self, MlattrWeight *weight, json_t *node, GError **er
       return TRUE;
     }
 
-  g_autofree char *key = g_strconcat (MLATTR_TYPE_KEY_PREFIX, weight->name, NULL);
-  const char *declared = mlattr_weights_get_metadata (self, key);
+  const char *declared = find_declared_type (self, weight->name);
   g_autoptr (MlattrType) meant =
       declared != NULL ? mlattr_dtypes_parse_type (declared, error) : g_object_ref (stored);
   if (meant == NULL)
@@ -62,41 +81,71 @@ read_types (MlattrWeights *self, MlattrWeight *weight, json_t *node, GError **er
 }
 
 static gboolean
-read_place (MlattrWeight *weight, json_t *node, GBytes *file, gsize data_start, GError **error)
+read_place (Reader *self, MlattrWeight *weight, const MlattrHeaderEntry *entry, GError **error)
 {
-  gsize data_size = g_bytes_get_size (file) - data_start, n_offsets;
-  gint64 offsets[2];
+  gsize data_size = g_bytes_get_size (self->file) - self->data_start;
+  const gint64 *offsets = entry->offsets;
 
-  if (!mlattr_json_get_sizes (node, "data_offsets", offsets, 2, &n_offsets, error))
-    return FALSE;
-  if (n_offsets != 2 || offsets[0] > offsets[1] || (gsize) offsets[1] > data_size)
+  if (entry->n_offsets != 2 || offsets[0] > offsets[1] || (gsize) offsets[1] > data_size)
     return mlattr_fail (error, DAMAGED, "its offsets are not within the %zu bytes of data",
                         data_size);
 
-  weight->offset = data_start + offsets[0];
+  weight->offset = self->data_start + offsets[0];
   weight->length = offsets[1] - offsets[0];
-  weight->data = g_bytes_new_from_bytes (file, weight->offset, weight->length);
+  weight->data = g_bytes_new_from_bytes (self->file, weight->offset, weight->length);
   return TRUE;
 }
 
 static gboolean
-read_tensors (MlattrWeights *self, json_t *header, GBytes *file, gsize data_start, GError **error)
+add_tensor (Reader *self, const MlattrHeaderEntry *entry, GError **error)
 {
+  g_autoptr (MlattrWeight) weight = mlattr_weight_new (entry->name, entry->name_length);
+
+  return read_place (self, weight, entry, error) && read_types (self->weights, weight, entry, error)
+         && mlattr_weights_add (self->weights, weight, error);
+}
+
+static gboolean
+try_to_add_tensor (const MlattrHeaderEntry *entry, gpointer self)
+{
+  return add_tensor (self, entry, NULL);
+}
+
+static gboolean
+read_json_entry (Reader *self, const char *name, json_t *node, GError **error)
+{
+  MlattrHeaderEntry entry = { .name = name,
+                              .name_length = strlen (name),
+                              .dtype = json_string_value (json_object_get (node, "dtype")) ?: "" };
+
+  return mlattr_json_get_sizes (node, "data_offsets", entry.offsets, G_N_ELEMENTS (entry.offsets),
+                                &entry.n_offsets, error)
+         && mlattr_json_get_sizes (node, "shape", entry.shape, G_N_ELEMENTS (entry.shape),
+                                   &entry.rank, error)
+         && add_tensor (self, &entry, error);
+}
+
+static gboolean
+read_header (Reader *self, const char *text, gsize length, GError **error)
+{
+  if (mlattr_scan_plain_header (text, length, self->weights, try_to_add_tensor, self))
+    return TRUE;
+
+  g_hash_table_remove_all (self->weights->by_name);
+  g_ptr_array_set_size (self->weights->tensors, 0);
+
+  g_autoptr (json_t) header =
+      mlattr_json_parse_object (text, length, "the safetensors header", HEADER_START, error);
   const char *name;
   json_t *node;
 
+  if (header == NULL)
+    return FALSE;
+
+  mlattr_weights_read_metadata (self->weights, json_object_get (header, MLATTR_METADATA_KEY));
   json_object_foreach (header, name, node)
-    {
-      if (g_str_equal (name, MLATTR_METADATA_KEY))
-        continue;
-
-      g_autoptr (MlattrWeight) weight = mlattr_weight_new (name, strlen (name));
-      if (!read_place (weight, node, file, data_start, error)
-          || !read_types (self, weight, node, error))
-        return mlattr_blame_tensor (name, error);
-
-      mlattr_weights_add (self, weight, NULL);
-    }
+    if (!g_str_equal (name, MLATTR_METADATA_KEY) && !read_json_entry (self, name, node, error))
+      return mlattr_blame_tensor (name, error);
   return TRUE;
 }
 
@@ -161,15 +210,10 @@ mlattr_weights_read_safetensors (MlattrWeights *self, GBytes *bytes, GError **er
                         "byte 0: the safetensors header is cut, or passes the limit of %d bytes",
                         MLATTR_MAX_JSON_LENGTH);
 
-  g_autoptr (json_t) header = mlattr_json_parse_object (
-      file + HEADER_START, length, "the safetensors header", HEADER_START, error);
-  if (header == NULL)
-    return FALSE;
-
-  mlattr_weights_read_metadata (self, json_object_get (header, MLATTR_METADATA_KEY));
-  if (!read_tensors (self, header, bytes, HEADER_START + length, error))
+  Reader reader = { .weights = self, .file = bytes, .data_start = HEADER_START + length };
+  if (!read_header (&reader, file + HEADER_START, length, error))
     return FALSE;
 
   g_ptr_array_sort (self->tensors, compare_places);
-  return check_coverage (self->tensors, HEADER_START + length, size, error);
+  return check_coverage (self->tensors, reader.data_start, size, error);
 }

@@ -57,11 +57,11 @@ mlattr_tensor_bytes_read (MlattrShapedType *type, GBytes *bytes, GError **error)
   gsize rank;
   const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
 
+  if (!find_packing (element_type, &packing))
+    return mlattr_view_new_contiguous (bytes, element_type, shape, rank, error);
   if (!mlattr_tensor_bytes_check (type, g_bytes_get_size (bytes), error))
     return NULL;
-  if (find_packing (element_type, &packing))
-    return mlattr_view_unpack (bytes, &packing, type, error);
-  return mlattr_view_new_contiguous (bytes, element_type, shape, rank, error);
+  return mlattr_view_unpack (bytes, &packing, type, error);
 }
 
 static MlattrView *

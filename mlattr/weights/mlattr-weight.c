@@ -86,7 +86,9 @@ get_stored_view (MlattrWeight *self, GError **error)
       g_propagate_error (error, g_error_copy (self->error));
       return NULL;
     }
-  return mlattr_weight_read_as (self, self->stored_type, 0, error);
+  if (self->is_splat)
+    return mlattr_weight_read_as (self, self->stored_type, 0, error);
+  return mlattr_tensor_bytes_read (self->stored_type, self->data, error);
 }
 
 MlattrView *

@@ -159,6 +159,33 @@ def test_a_dtype_that_mlattr_lacks_spoils_only_its_tensor():
         load("w")["six"]
 
 
+def read_header(header):
+    """What comes of a header, with twelve bytes of data."""
+    try:
+        data = struct.pack("<Q", len(header)) + header + bytes(range(12))
+        weights = mlattr.Weights.new_from_safetensors(data)
+        tensors = [(name, repr(view), view.tolist()) for name, view in weights.items()]
+        return weights.get_metadata("k"), tensors
+    except mlattr.Error as error:
+        return error.code
+
+
+def test_a_plain_header_reads_as_any_json_does():
+    """A line break keeps a header from the quick scanner."""
+    plain = (b'{"__metadata__":{"k":"v\\n","mlattr.type.a":"i15"},'
+             b'"a":{"dtype":"I16","shape":[1,1],"data_offsets":[10,12]},'
+             b'"b": {"dtype": "U8", "shape": [10], "data_offsets": [0, 10]}}  ')
+    assert read_header(plain)[1][1] == ("a", "View(memref<1x1xi15>)", [[0x0B0A]])
+
+    headers = [plain.replace(b'"b"', b'"__metadata__"')]
+    headers.append(plain.replace(b"10]", b"%d]" % (2**64 + 10)))
+    for i in range(1, len(plain)):
+        for junk in (b"", b"0", b"a", b",", b"\\", b"]", b'"', b"\xff", b"\t"):
+            headers += [plain[:i] + junk + plain[i + 1:], plain[:i] + junk + plain[i:]]
+    for header in headers:
+        assert read_header(header) == read_header(b"{\n" + header[1:]), header
+
+
 def test_f4_is_packed_where_its_rows_fill_bytes(tool):
     Path("a.mlir").write_text("%even = x.c dense<[0.5, 1.0, 1.5, -6.0]> : tensor<4xf4E2M1FN>\n"
                               "%odd = x.c dense<[0.5, 1.0, 1.5]> : tensor<3xf4E2M1FN>")

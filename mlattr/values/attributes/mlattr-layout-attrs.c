@@ -70,7 +70,7 @@ mlattr_strided_layout_attr_new (gint64 offset, const gint64 *strides, gsize rank
     }
 
   MlattrFields fields = { .numbers = numbers, .n_numbers = 1 + rank };
-  return mlattr_immutable_new (MLATTR_TYPE_STRIDED_LAYOUT_ATTR, &fields, error);
+  return mlattr_immutable_new_cached (MLATTR_TYPE_STRIDED_LAYOUT_ATTR, &fields, error);
 }
 
 /**

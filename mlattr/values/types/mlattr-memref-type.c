@@ -121,7 +121,7 @@ mlattr_memref_type_new (const gint64 *shape,
 
   MlattrFields fields = { MLATTR_PARTS (element_type, memory_space, layout), .numbers = shape,
                           .n_numbers = rank };
-  return mlattr_type_new_cached (MLATTR_TYPE_MEMREF_TYPE, &fields, error);
+  return mlattr_immutable_new_cached (MLATTR_TYPE_MEMREF_TYPE, &fields, error);
 }
 
 /**
@@ -176,9 +176,9 @@ mlattr_unranked_memref_type_new (MlattrType *element_type,
   if (!check_element (element_type, error) || !normalize_memory_space (&memory_space, error))
     return NULL;
 
-  return mlattr_type_new_cached (MLATTR_TYPE_UNRANKED_MEMREF_TYPE,
-                                 &(MlattrFields){ MLATTR_PARTS (element_type, memory_space) },
-                                 error);
+  return mlattr_immutable_new_cached (MLATTR_TYPE_UNRANKED_MEMREF_TYPE,
+                                      &(MlattrFields){ MLATTR_PARTS (element_type, memory_space) },
+                                      error);
 }
 
 /**

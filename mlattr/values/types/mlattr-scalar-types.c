@@ -67,8 +67,8 @@ mlattr_integer_type_new (guint width, MlattrSignedness signedness, GError **erro
   if (signedness > MLATTR_SIGNEDNESS_UNSIGNED)
     return mlattr_fail_null (error, INVALID, "%u is not a signedness", signedness);
 
-  return mlattr_type_new_cached (MLATTR_TYPE_INTEGER_TYPE,
-                                 &(MlattrFields){ MLATTR_NUMBERS (width, signedness) }, error);
+  return mlattr_immutable_new_cached (MLATTR_TYPE_INTEGER_TYPE,
+                                      &(MlattrFields){ MLATTR_NUMBERS (width, signedness) }, error);
 }
 
 /**
@@ -113,7 +113,7 @@ mlattr_integer_type_get_signedness (MlattrIntegerType *self)
 MlattrIndexType *
 mlattr_index_type_new (void)
 {
-  return mlattr_type_new_cached (MLATTR_TYPE_INDEX_TYPE, &(MlattrFields){ 0 }, NULL);
+  return mlattr_immutable_new_cached (MLATTR_TYPE_INDEX_TYPE, &(MlattrFields){ 0 }, NULL);
 }
 
 /**
@@ -129,8 +129,8 @@ mlattr_float_type_new (MlattrFloatFormat format)
 {
   g_return_val_if_fail (format < MLATTR_N_FLOAT_FORMATS, NULL);
 
-  return mlattr_type_new_cached (MLATTR_TYPE_FLOAT_TYPE, &(MlattrFields){ MLATTR_NUMBERS (format) },
-                                 NULL);
+  return mlattr_immutable_new_cached (MLATTR_TYPE_FLOAT_TYPE,
+                                      &(MlattrFields){ MLATTR_NUMBERS (format) }, NULL);
 }
 
 /**
@@ -175,7 +175,7 @@ mlattr_float_type_get_width (MlattrFloatType *self)
 MlattrNoneType *
 mlattr_none_type_new (void)
 {
-  return mlattr_type_new_cached (MLATTR_TYPE_NONE_TYPE, &(MlattrFields){ 0 }, NULL);
+  return mlattr_immutable_new_cached (MLATTR_TYPE_NONE_TYPE, &(MlattrFields){ 0 }, NULL);
 }
 
 /**
@@ -201,8 +201,8 @@ mlattr_complex_type_new (MlattrType *element_type, GError **error)
       return NULL;
     }
 
-  return mlattr_type_new_cached (MLATTR_TYPE_COMPLEX_TYPE,
-                                 &(MlattrFields){ MLATTR_PARTS (element_type) }, error);
+  return mlattr_immutable_new_cached (MLATTR_TYPE_COMPLEX_TYPE,
+                                      &(MlattrFields){ MLATTR_PARTS (element_type) }, error);
 }
 
 /**

@@ -87,7 +87,7 @@ mlattr_ranked_tensor_type_new (const gint64 *shape,
 
   MlattrFields fields = { MLATTR_PARTS (element_type, encoding), .numbers = shape,
                           .n_numbers = rank };
-  return mlattr_type_new_cached (MLATTR_TYPE_RANKED_TENSOR_TYPE, &fields, error);
+  return mlattr_immutable_new_cached (MLATTR_TYPE_RANKED_TENSOR_TYPE, &fields, error);
 }
 
 /**
@@ -123,8 +123,8 @@ mlattr_unranked_tensor_type_new (MlattrType *element_type, GError **error)
   if (!check_tensor_element (element_type, error))
     return NULL;
 
-  return mlattr_type_new_cached (MLATTR_TYPE_UNRANKED_TENSOR_TYPE,
-                                 &(MlattrFields){ MLATTR_PARTS (element_type) }, error);
+  return mlattr_immutable_new_cached (MLATTR_TYPE_UNRANKED_TENSOR_TYPE,
+                                      &(MlattrFields){ MLATTR_PARTS (element_type) }, error);
 }
 
 /**
@@ -169,7 +169,7 @@ mlattr_vector_type_new (const gint64 *shape,
     }
 
   MlattrFields fields = { MLATTR_PARTS (element_type), .numbers = numbers, .n_numbers = 2 * rank };
-  return mlattr_type_new_cached (MLATTR_TYPE_VECTOR_TYPE, &fields, error);
+  return mlattr_immutable_new_cached (MLATTR_TYPE_VECTOR_TYPE, &fields, error);
 }
 
 /**

@@ -7,9 +7,6 @@
 #include <mlattr/values/types/mlattr-memref-type.h>
 #include <mlattr/values/types/mlattr-scalar-types.h>
 
-/* Like mlattr_immutable_new(), but may give a type that was made before. */
-gpointer mlattr_type_new_cached (GType type, const MlattrFields *fields, GError **error);
-
 /* Shared instances of the types that bare instances and defaults use. */
 MlattrType *mlattr_type_peek_f32 (void);
 MlattrType *mlattr_type_peek_f64 (void);

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* A model uses few types, each many times, and making a GObject takes far longer than finding one.
- * The cache has a fixed size and keeps only small types without data, so it never holds a file. */
+ * The cache has a fixed size and keeps only small values without data, so it never holds a file. */
 
-#include <mlattr/values/types/mlattr-types-private.h>
+#include <mlattr/values/mlattr-immutable-private.h>
 
 #define SLOT_BITS 10
 #define LARGEST_SIZE 256 /* as MLATTR_MAX_EXPANSION counts */
 
-/* A thread takes a type out of its slot while it looks at it, so there is no lock to wait for. */
+/* A thread takes a value out of its slot while it looks at it, so there is no lock to wait for. */
 static MlattrImmutable *slots[1 << SLOT_BITS];
 
 static guint64
@@ -68,7 +68,7 @@ put (MlattrImmutable **slot, MlattrImmutable *value)
 }
 
 gpointer
-mlattr_type_new_cached (GType type, const MlattrFields *fields, GError **error)
+mlattr_immutable_new_cached (GType type, const MlattrFields *fields, GError **error)
 {
   MlattrImmutable **slot = find_slot (type, fields);
   MlattrImmutable *known = g_atomic_pointer_exchange (slot, NULL);
