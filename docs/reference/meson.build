@@ -5,7 +5,9 @@ endif
 # gtk-doc scans whole folders, and skips files and folders by name.
 library_dir = meson.project_source_root() / 'mlattr'
 private = run_command('find', library_dir, '-name', '*-private.h', '-printf', '%f ', check: true)
-unscanned = private.stdout().split() + ['cli', 'inspector', 'python', 'mlattr-enums.h', 'mlattr-macros.h']
+unscanned = private.stdout().split() + [
+  'cli', 'inspector', 'python', 'mlattr.h', 'mlattr-enums.h', 'mlattr-macros.h',
+]
 
 sections = custom_target(
   input: public_headers,
@@ -13,6 +15,10 @@ sections = custom_target(
   command: [find_program('python3'), files('make-sections.py'), '@INPUT@'],
   capture: true,
 )
+
+if not meson.is_subproject()
+  meson.override_find_program('gtkdoc-mkdb', find_program('make-docbook.py'))
+endif
 
 glib_docs = gio_dep.get_variable('prefix') / 'share/gtk-doc/html'
 

@@ -8,7 +8,8 @@
     mlattr has MLIR's builtin types and attributes, and reads and replaces the tensor constants in
     an MLIR file of any dialect. Include <filename>mlattr/mlattr.h</filename>, and build with
     <code>pkg-config --cflags --libs mlattr-1.0</code>. Python, JavaScript and Vala get the same API
-    through GObject introspection.
+    through GObject introspection. Each example is the body of a function that takes a
+    <code>GError **error</code>, and returns %FALSE if it fails.
   </para>
 
   <simplesect>

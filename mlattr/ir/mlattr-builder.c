@@ -22,6 +22,22 @@
  * and appended to mlattr_builder_get_block().
  *
  * Save the result with mlattr_operation_save().
+ *
+ * |[<!-- language="C" -->
+ * g_autoptr (MlattrBuilder) builder = mlattr_builder_new (NULL, NULL);
+ * g_autoptr (MlattrType) type = mlattr_type_parse ("memref<2xi8>", NULL);
+ * g_autoptr (MlattrAttribute) value =
+ *     mlattr_attribute_parse ("dense<[1, 2]> : tensor<2xi8>", NULL);
+ *
+ * if (mlattr_builder_add_global (builder, "pair", MLATTR_MEMREF_TYPE (type),
+ *                                MLATTR_ELEMENTS_ATTR (value), TRUE, error) == NULL)
+ *   return FALSE;
+ *
+ * g_autoptr (GFile) file = g_file_new_for_path ("pair.mlirbc");
+ * if (!mlattr_operation_save (mlattr_builder_get_module (builder), file,
+ *                             MLATTR_FILE_FORMAT_BYTECODE, NULL, error))
+ *   return FALSE;
+ * ]|
  */
 
 struct _MlattrBuilder

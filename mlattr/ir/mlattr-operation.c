@@ -15,6 +15,18 @@
  * A tree is built from the top down, by one thread, and only grows. The tree of
  * mlattr_document_get_root() is frozen. A reference to any operation, region, block or value keeps
  * its whole tree alive. Only while several threads use a tree must one of them hold its root.
+ *
+ * |[<!-- language="C" -->
+ * g_autoptr (MlattrOperation) module = mlattr_operation_parse ("func.func private @f()", error);
+ * if (module == NULL)
+ *   return FALSE;
+ *
+ * g_autoptr (GPtrArray) all = mlattr_operation_walk (module);
+ * for (guint i = 0; i < all->len; i++)
+ *   g_print ("%s\n", mlattr_operation_get_name (all->pdata[i]));
+ * // prints builtin.module
+ * // prints func.func
+ * ]|
  */
 
 struct _MlattrOperationClass

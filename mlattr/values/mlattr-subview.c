@@ -17,6 +17,18 @@
  *
  * The rules are those of MLIR 22's verifier, except that an empty slice may start at the end of its
  * dimension, and that a negative stride is checked against the bounds too.
+ *
+ * |[<!-- language="C" -->
+ * const gint64 offsets[] = { 1, 1 }, sizes[] = { 3, 3 }, strides[] = { 1, 1 };
+ * g_autoptr (MlattrType) source = mlattr_type_parse ("memref<10x10xi32>", NULL);
+ * g_autoptr (MlattrMemRefType) part = mlattr_memref_type_subview (
+ *     MLATTR_MEMREF_TYPE (source), offsets, 2, sizes, 2, strides, 2, error);
+ * if (part == NULL)
+ *   return FALSE;
+ *
+ * g_autofree char *text = mlattr_type_to_string (MLATTR_TYPE (part));
+ * g_print ("%s\n", text); // prints memref<3x3xi32, strided<[10, 1], offset: 11>>
+ * ]|
  */
 
 static gboolean

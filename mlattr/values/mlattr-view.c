@@ -20,6 +20,23 @@
  *
  * Elements are little-endian, take mlattr_type_get_element_size() bytes each, and need not be
  * aligned.
+ *
+ * |[<!-- language="C" -->
+ * static const float numbers[] = { 1, 2, 3, 4, 5, 6 };
+ * g_autoptr (GBytes) bytes = g_bytes_new_static (numbers, sizeof numbers);
+ * g_autoptr (MlattrFloatType) f32 = mlattr_float_type_new (MLATTR_FLOAT_FORMAT_F32);
+ *
+ * g_autoptr (MlattrView) matrix =
+ *     mlattr_view_new_contiguous (bytes, MLATTR_TYPE (f32), (gint64[]){ 2, 3 }, 2, error);
+ * if (matrix == NULL)
+ *   return FALSE;
+ *
+ * g_autoptr (MlattrView) transposed = mlattr_view_transpose (matrix, (gint64[]){ 1, 0 }, 2, error);
+ * if (transposed == NULL)
+ *   return FALSE;
+ *
+ * g_print ("%g\n", mlattr_view_get_double (transposed, 1, NULL)); // prints 4
+ * ]|
  */
 
 struct _MlattrViewClass

@@ -24,6 +24,20 @@
  *
  * An archive need not give types. Such a tensor is one row of unsigned integers here, and takes the
  * type of the constant that it goes into.
+ *
+ * |[<!-- language="C" -->
+ * g_autoptr (MlattrWeights) weights =
+ *     mlattr_weights_new_from_mapped_file ("model.safetensors", error);
+ * if (weights == NULL)
+ *   return FALSE;
+ *
+ * g_autoptr (MlattrView) bias = mlattr_weights_get_view (weights, "fc2.bias", error);
+ * if (bias == NULL)
+ *   return FALSE;
+ *
+ * g_print ("%" G_GINT64_FORMAT " elements\n", mlattr_view_get_n_elements (bias));
+ * // prints 10 elements
+ * ]|
  */
 
 struct _MlattrWeightsClass

@@ -46,3 +46,33 @@ def test_the_snippets_of_a_page_run_in_order(page, language, root, tmp_path, mon
         command += " && ./snippets"
     done = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, ""), done.stderr
+
+
+EXAMPLE = re.compile(r'^ \* \|\[<!-- language="C" -->\n(.*?)^ \* \]\|', re.M | re.S)
+MAIN_CLASSES = ["type", "attribute", "elements-attr", "view", "subview", "affine-algebra",
+                "operation", "builder", "weights"]
+
+
+def test_the_examples_of_the_reference_print_what_they_say(root, tool, digits):
+    examples = [
+        (path.stem, re.sub(r"^ \* ?", "", code, flags=re.M))
+        for path in sorted(root.glob("mlattr/**/*.c"))
+        for code in EXAMPLE.findall(path.read_text())
+    ]
+    assert {f"mlattr-{name}" for name in MAIN_CLASSES} <= {stem for stem, _ in examples}
+
+    program = "#include <mlattr/mlattr.h>\n"
+    for i, (_, code) in enumerate(examples):
+        program += f"static gboolean example{i} (GError **error) {{\n{code}return TRUE; }}\n"
+    calls = " && ".join(f"example{i} (NULL)" for i in range(len(examples)))
+    program += f"int main (void) {{ return !({calls}); }}\n"
+
+    shutil.copy(digits, "model.mlirbc")
+    tool("extract", digits, "-o", "model.safetensors")
+    environment = {**os.environ, "PKG_CONFIG_PATH": f"{BUILD}/meson-uninstalled"}
+    command = "cc -Wall -x c - $(pkg-config --cflags --libs mlattr-1.0) && ./a.out"
+    done = subprocess.run(
+        command, shell=True, env=environment, input=program, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
+    assert done.stdout.splitlines() == re.findall(r"// prints (.*)", program)

@@ -73,6 +73,11 @@ def test_the_tool(prefix, check_tool):
     check_tool("mlattr")
 
 
+def test_vala_bindings_cannot_be_silently_left_out(shell, clone):
+    with pytest.raises(AssertionError, match="the Vala bindings need introspection"):
+        shell("meson", "setup", "refused", clone, "-Dvapi=enabled", "-Dintrospection=disabled")
+
+
 def test_no_private_header_is_installed(prefix):
     headers = [header.name for header in prefix.glob("include/mlattr-1.0/**/*.h")]
     assert "mlattr.h" in headers and [name for name in headers if "private" in name] == []
@@ -88,9 +93,12 @@ def test_the_reference_documents_every_symbol(shell, build, prefix, root):
     html = prefix / "share/gtk-doc/html/mlattr"
     indexed = re.findall(r'name="(mlattr_\w+)\s\(\)"', (html / "mlattr.devhelp2").read_text())
     exported = (root / "tests/bindings/symbols.txt").read_text().split()
-    classes = {name for name in exported if name.endswith("_get_type")}
-    assert (set(exported) - classes) ^ set(indexed) == set()
-    assert (html / "hierarchy.html").read_text().count(">Mlattr") == len(classes)
+    types = {name for name in exported if name.endswith("_get_type")}
+    n_enums = (prefix / "include/mlattr-1.0/mlattr/mlattr-enums.h").read_text().count("\nGType ")
+    assert (set(exported) - types) ^ set(indexed) == set()
+    assert (html / "hierarchy.html").read_text().count(">Mlattr") == len(types) - n_enums
 
     pages = "".join(page.read_text() for page in html.glob("*.html"))
     assert re.findall(r'GTKDOCLINK HREF="(mlattr[^"]*)"', pages, re.I) == []
+    assert re.findall(r".{20}&amp;\w+;", pages) == []
+    assert "memref&lt;" in pages

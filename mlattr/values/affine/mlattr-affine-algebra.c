@@ -11,6 +11,18 @@
  * @short_description: Expressions, maps and sets made from others
  *
  * Whatever changes in an expression is put together again with mlattr_affine_expr_combine().
+ *
+ * |[<!-- language="C" -->
+ * g_autoptr (MlattrAffineExpr) offset = mlattr_affine_expr_parse ("d0 * 4 + d1", NULL);
+ * g_autoptr (MlattrAttribute) row = mlattr_attribute_parse ("affine_map<(i) -> (2, i)>", NULL);
+ * g_autoptr (MlattrAffineExpr) in_row =
+ *     mlattr_affine_expr_compose (offset, MLATTR_AFFINE_MAP_ATTR (row), error);
+ * if (in_row == NULL)
+ *   return FALSE;
+ *
+ * g_autofree char *text = mlattr_affine_expr_to_string (in_row);
+ * g_print ("%s\n", text); // prints d0 + 8
+ * ]|
  */
 
 /* Gives what to put in the place of a part, or NULL to look inside it. */

@@ -16,6 +16,17 @@
  *
  * Attributes are MLIR's constant data. They are made by the constructors of the subclasses or by
  * mlattr_attribute_parse(), and compared with mlattr_immutable_equal().
+ *
+ * |[<!-- language="C" -->
+ * g_autoptr (MlattrAttribute) options = mlattr_attribute_parse ("{bias = 0.5 : f32}", error);
+ * if (options == NULL)
+ *   return FALSE;
+ *
+ * MlattrAttribute *bias = mlattr_dictionary_attr_lookup (MLATTR_DICTIONARY_ATTR (options), "bias");
+ * if (MLATTR_IS_FLOAT_ATTR (bias))
+ *   g_print ("%g\n", mlattr_float_attr_get_value (MLATTR_FLOAT_ATTR (bias), NULL));
+ * // prints 0.5
+ * ]|
  */
 
 MLATTR_DEFINE_ABSTRACT_IMMUTABLE (MlattrAttribute,

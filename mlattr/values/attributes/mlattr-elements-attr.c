@@ -13,6 +13,20 @@
  *
  * A tensor constant is dense, a list of strings, a resource or sparse. What they share is here: a
  * shaped type, elements, and a #MlattrView of their data.
+ *
+ * |[<!-- language="C" -->
+ * g_autoptr (MlattrAttribute) tensor =
+ *     mlattr_attribute_parse ("sparse<[[2]], [1.5]> : tensor<4xf16>", error);
+ * if (tensor == NULL)
+ *   return FALSE;
+ *
+ * g_autoptr (MlattrView) view =
+ *     mlattr_elements_attr_get_view (MLATTR_ELEMENTS_ATTR (tensor), error);
+ * if (view == NULL)
+ *   return FALSE;
+ *
+ * g_print ("%g\n", mlattr_view_get_double (view, 2, NULL)); // prints 1.5
+ * ]|
  */
 
 /* In every subclass the first part is the type. */

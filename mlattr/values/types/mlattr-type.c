@@ -11,6 +11,15 @@
  *
  * Types are made by the constructors of the subclasses or by mlattr_type_parse(), and compared with
  * mlattr_immutable_equal().
+ *
+ * |[<!-- language="C" -->
+ * g_autoptr (MlattrType) type = mlattr_type_parse ("tensor<2x3xbf16>", error);
+ * if (type == NULL)
+ *   return FALSE;
+ *
+ * MlattrType *element = mlattr_shaped_type_get_element_type (MLATTR_SHAPED_TYPE (type));
+ * g_print ("%zu bytes\n", mlattr_type_get_element_size (element)); // prints 2 bytes
+ * ]|
  */
 
 MLATTR_DEFINE_ABSTRACT_IMMUTABLE (MlattrType,
