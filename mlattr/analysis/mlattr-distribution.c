@@ -143,9 +143,15 @@ clip_range (MlattrDistribution *self)
 
   center_on_zero (&bulk);
   double reach = bulk.high / 2 - bulk.low / 2;
-  if (self->histogram.low < bulk.low - reach)
+  gboolean clips_low = self->histogram.low < bulk.low - reach;
+  gboolean clips_high = self->histogram.high > bulk.high + reach;
+
+  /* Around zero, the two ends move together. */
+  if (bulk.low == -bulk.high)
+    clips_low = clips_high = clips_low || clips_high;
+  if (clips_low)
     self->histogram.low = bulk.low;
-  if (self->histogram.high > bulk.high + reach)
+  if (clips_high)
     self->histogram.high = bulk.high;
 }
 

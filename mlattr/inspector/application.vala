@@ -3,23 +3,36 @@
 class Inspector.Application : Adw.Application {
     const ActionEntry[] ACTIONS = {
         { "about", show_about },
+        { "open-uri", on_open_uri, "s" },
         { "quit", close_windows },
     };
 
     public FilePicker picker { get; set; default = new FilePicker (); }
+    public RecentFiles recent_files { get; private set; }
 
     public Application () {
         Object (application_id: APP_ID, flags: ApplicationFlags.HANDLES_OPEN);
     }
 
     construct {
-        set_option_context_parameter_string ("[FILE…]");
-        set_option_context_summary ("Look at the weights in MLIR files.");
+        set_option_context_parameter_string (_("[FILE…]"));
+        set_option_context_summary (_("Look at the weights in a model."));
+        add_main_option ("version", 0, NONE, NONE, _("Print the version and exit"), null);
+    }
+
+    public override int handle_local_options (VariantDict options) {
+        if (options.contains ("version")) {
+            print ("mlattr-inspector %s\n", VERSION);
+            return 0;
+        }
+        return -1;
     }
 
     public override void startup () {
         base.startup ();
         Gtk.Window.set_default_icon_name (APP_ID);
+        Environment.set_application_name (_("MLIR Inspector"));
+        recent_files = new RecentFiles ();
 
         add_action_entries (ACTIONS, this);
         set_accels_for_action ("app.quit", { "<Control>q" });
@@ -31,7 +44,12 @@ class Inspector.Application : Adw.Application {
         set_accels_for_action ("win.export-all", { "<Control><Shift>e" });
         set_accels_for_action ("win.replace", { "<Control>r" });
         set_accels_for_action ("win.search", { "<Control>f" });
-        set_accels_for_action ("win.find-peak", { "<Control>g" });
+        set_accels_for_action ("win.reload", { "F5" });
+        set_accels_for_action ("numbers.find-next", { "<Control>g" });
+        set_accels_for_action ("numbers.find-peak", { "<Control>k" });
+        set_accels_for_action ("numbers.zoom-in", { "<Control>plus", "<Control>equal" });
+        set_accels_for_action ("numbers.zoom-out", { "<Control>minus" });
+        set_accels_for_action ("numbers.zoom-to-fit", { "<Control>0" });
     }
 
     public override void activate () {
@@ -54,6 +72,7 @@ class Inspector.Application : Adw.Application {
                 continue;
             }
             if (window.file != null && window.file.equal (file)) {
+                window.check_file ();
                 window.present ();
                 return;
             }
@@ -67,6 +86,10 @@ class Inspector.Application : Adw.Application {
         target.present ();
     }
 
+    void on_open_uri (SimpleAction action, Variant? uri) {
+        open_file (File.new_for_uri (uri.get_string ()));
+    }
+
     /** Unlike quit(), this lets each window ask about its changes. */
     void close_windows () {
         foreach (var window in get_windows ().copy_deep ((CopyFunc<Gtk.Window>) Object.ref)) {
@@ -77,10 +100,12 @@ class Inspector.Application : Adw.Application {
     void show_about () {
         new Adw.AboutWindow () {
             transient_for = active_window,
-            application_name = APP_NAME,
+            application_name = Environment.get_application_name (),
             application_icon = APP_ID,
             version = VERSION,
             license_type = Gtk.License.LGPL_2_1,
+            // TRANSLATORS: your name, as the About window is to show it
+            translator_credits = _("translator-credits"),
         }.present ();
     }
 }

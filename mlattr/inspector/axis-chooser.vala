@@ -1,48 +1,57 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** Picks the two axes that a heat map shows, and a place along each of the others. */
+/** Picks the two axes that span a tile, and whether to show all tiles or which one. */
 class Inspector.AxisChooser : Adw.Bin {
+    Mlattr.ElementsAttr? value;
     int64[] shape = {};
-    int row_axis;
-    int column_axis;
+    uint64 row_axis;
+    uint64 column_axis;
     bool is_syncing;
 
     Gtk.DropDown rows;
     Gtk.DropDown columns;
+    Gtk.DropDown extent;
     Gtk.SpinButton[] steppers;
+
+    /** A vector leaves nothing to choose. */
+    public bool has_choice { get; private set; }
+
+    bool shows_slice { get { return extent.selected == 1; } }
 
     /** Emitted for the user's changes only. */
     public signal void changed ();
 
     /** Keeps the choice if the shape is the same, so that like constants can be compared. */
-    public void set_shape (int64[] new_shape) {
+    public void set_value (Mlattr.ElementsAttr? new_value) throws Error {
+        value = new_value;
+        if (value == null) {
+            return;
+        }
+
+        unowned var new_shape = value.get_shaped_type ().get_shape ();
         if (new_shape.length == shape.length
             && Memory.cmp (new_shape, shape, shape.length * sizeof (int64)) == 0) {
             return;
         }
 
         shape = new_shape;
-        column_axis = find_last_long_axis (-1);
-        row_axis = find_last_long_axis (column_axis);
-        if (row_axis > column_axis) {
-            swap_axes ();
+        has_choice = new Mlattr.Sheet (value).get_axes (out row_axis, out column_axis);
+        if (has_choice) {
+            build ();
+            sync ();
         }
-        visible = shape.length > 2;
-        build ();
-        sync ();
     }
 
-    public int64[] get_axes () {
-        return shape.length > 1 ? new int64[] { row_axis, column_axis } : new int64[] { 0 };
-    }
+    public Mlattr.Sheet make_sheet () throws Error requires (has_choice) {
+        if (!shows_slice) {
+            return new Mlattr.Sheet.tiled (value, row_axis, column_axis);
+        }
 
-    /** The row-major index of an element in the chosen slice. */
-    public int64 get_index () {
         var coordinates = new int64[shape.length];
         for (var axis = 0; axis < shape.length; axis++) {
             coordinates[axis] = int64.min ((int64) steppers[axis].value, shape[axis] - 1);
         }
-        return index_of (coordinates, shape);
+        return new Mlattr.Sheet.slice (value, row_axis, column_axis, index_of (coordinates, shape));
     }
 
     public void move_to (int64 index) {
@@ -53,16 +62,6 @@ class Inspector.AxisChooser : Adw.Bin {
             steppers[axis].value = coordinates[axis];
         }
         is_syncing = false;
-    }
-
-    /** An axis of size 1 makes a poor picture, so it is the last resort. */
-    int find_last_long_axis (int taken) {
-        for (var axis = shape.length - 1; axis >= 0; axis--) {
-            if (axis != taken && shape[axis] > 1) {
-                return axis;
-            }
-        }
-        return taken > 0 ? taken - 1 : int.min (1, shape.length - 1);
     }
 
     void swap_axes () {
@@ -80,20 +79,24 @@ class Inspector.AxisChooser : Adw.Bin {
         string[] names = {};
 
         for (var axis = 0; axis < shape.length; axis++) {
-            names += @"Axis $axis ($(shape[axis]))";
+            names += _("Axis %d (%s)").printf (axis, Format.integer (shape[axis]));
         }
         rows = new Gtk.DropDown.from_strings (names);
         columns = new Gtk.DropDown.from_strings (names);
         rows.notify["selected"].connect (on_axis_chosen);
         columns.notify["selected"].connect (on_axis_chosen);
-        add_control (box, "Rows", rows);
-        add_control (box, "Columns", columns);
+        add_control (box, _("Rows"), rows);
+        add_control (box, _("Columns"), columns);
+
+        extent = new Gtk.DropDown.from_strings ({ _("All Slices"), _("One Slice") });
+        extent.notify["selected"].connect (on_extent_chosen);
+        add_control (box, _("Show"), extent);
 
         steppers = new Gtk.SpinButton[shape.length];
         for (var axis = 0; axis < shape.length; axis++) {
             steppers[axis] = new Gtk.SpinButton.with_range (0, shape[axis] - 1, 1);
             steppers[axis].value_changed.connect (on_stepped);
-            add_control (box, @"Axis $axis", steppers[axis]);
+            add_control (box, _("Axis %d").printf (axis), steppers[axis]);
         }
         child = box;
     }
@@ -109,11 +112,11 @@ class Inspector.AxisChooser : Adw.Bin {
 
     void sync () {
         is_syncing = true;
-        rows.selected = row_axis;
-        columns.selected = column_axis;
+        rows.selected = (uint) row_axis;
+        columns.selected = (uint) column_axis;
         for (var axis = 0; axis < shape.length; axis++) {
             steppers[axis].get_ancestor (typeof (Gtk.FlowBoxChild)).visible =
-                axis != row_axis && axis != column_axis && shape[axis] > 1;
+                shows_slice && axis != row_axis && axis != column_axis && shape[axis] > 1;
         }
         is_syncing = false;
     }
@@ -126,9 +129,14 @@ class Inspector.AxisChooser : Adw.Bin {
         if (rows.selected == columns.selected) {
             swap_axes ();
         } else {
-            row_axis = (int) rows.selected;
-            column_axis = (int) columns.selected;
+            row_axis = rows.selected;
+            column_axis = columns.selected;
         }
+        sync ();
+        changed ();
+    }
+
+    void on_extent_chosen () {
         sync ();
         changed ();
     }

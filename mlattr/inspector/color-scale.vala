@@ -1,65 +1,64 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/**
- * Blue below zero and red above, fading into the background between. NaN and infinity have hues
- * that the scale never reaches, and also shapes, for those who cannot tell the hues apart.
- */
+/** Blue below zero and red above, fading out at the end or the middle that is nearest to zero. */
 struct Inspector.ColorScale {
-    const uint32 NAN_COLOR = 0x33d17a;
-    const uint32 INFINITY_COLOR = 0xf6d32d;
-
-    // From zero outwards.
+    // From faint to strong.
     const uint32[] LIGHT_NEGATIVE = { 0xf6f5f4, 0x62a0ea, 0x123f80 };
     const uint32[] LIGHT_POSITIVE = { 0xf6f5f4, 0xf67f61, 0x8f1420 };
     const uint32[] DARK_NEGATIVE = { 0x2a2a2e, 0x2a74d0, 0xb0d3fa };
     const uint32[] DARK_POSITIVE = { 0x2a2a2e, 0xcf3f34, 0xffc4b0 };
 
-    double limit;
+    double low;
+    double high;
     bool is_dark;
 
-    /** A scale from -limit to limit, in the current style. */
-    public ColorScale (double limit) {
-        this.limit = limit > 0 ? limit : 1;
+    /** A scale over the distribution's range, in the current style. */
+    public ColorScale (Mlattr.Distribution distribution) {
+        low = distribution.get_low ();
+        high = distribution.get_high ();
         is_dark = Adw.StyleManager.get_default ().dark;
+    }
+
+    public Mark get_mark (double value) {
+        if (value >= low && value <= high) {
+            return NONE;
+        }
+        if (value.is_finite ()) {
+            return CLIPPED;
+        }
+        return value.is_nan () ? Mark.NAN : Mark.INFINITY;
+    }
+
+    /** The value at a share of the way from the low end to the high one. */
+    public double get_value (double share) {
+        return (low * (1 - share) + high * share).clamp (low, high);
     }
 
     /** Returns 0xRRGGBB. */
     public uint32 get_color (double value) {
-        if (!value.is_finite ()) {
-            return value.is_nan () ? NAN_COLOR : INFINITY_COLOR;
+        var mark = get_mark (value);
+        if (mark != NONE) {
+            return mark.get_color ();
         }
 
         unowned uint32[] stops = is_dark ? DARK_POSITIVE : LIGHT_POSITIVE;
         if (value < 0) {
             stops = is_dark ? DARK_NEGATIVE : LIGHT_NEGATIVE;
         }
-        var place = 2 * double.min (value.abs () / limit, 1);
+
+        var faintest = 0.0.clamp (low, high);
+        var strongest = value < 0 ? low : high;
+        var place = value == faintest ? 0 : 2 * ((value - faintest) / (strongest - faintest));
         return place < 1 ? mix (stops[0], stops[1], place) : mix (stops[1], stops[2], place - 1);
     }
 
-    /** Draws a disc for NaN or a diamond for infinity. */
-    public void draw_marker (Cairo.Context cr, double value, double x, double y) {
-        if (value.is_nan ()) {
-            cr.new_sub_path ();
-            cr.arc (x, y, 5, 0, 2 * Math.PI);
-        } else {
-            cr.move_to (x, y - 6);
-            cr.line_to (x + 6, y);
-            cr.line_to (x, y + 6);
-            cr.line_to (x - 6, y);
-            cr.close_path ();
-        }
-        set_source (cr, value);
-        cr.fill_preserve ();
-        cr.set_source_rgb (0, 0, 0);
-        cr.set_line_width (1.5);
-        cr.stroke ();
+    public static Gdk.RGBA to_rgba (uint32 color) {
+        return { (color >> 16) / 255.0f, (color >> 8 & 0xff) / 255.0f, (color & 0xff) / 255.0f, 1 };
     }
 
-    public void set_source (Cairo.Context cr, double value) {
-        var color = get_color (value);
-        cr.set_source_rgb ((color >> 16) / 255.0, (color >> 8 & 0xff) / 255.0,
-                           (color & 0xff) / 255.0);
+    public static bool is_light (uint32 color) {
+        var rgba = to_rgba (color);
+        return 0.3 * rgba.red + 0.59 * rgba.green + 0.11 * rgba.blue > 0.5;
     }
 
     static uint32 mix (uint32 from, uint32 to, double share) {

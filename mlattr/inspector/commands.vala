@@ -2,6 +2,7 @@
 
 enum Inspector.Command {
     OPEN,
+    RELOAD,
     SAVE,
     SAVE_AS,
     EXPORT,
@@ -12,14 +13,15 @@ enum Inspector.Command {
     public string describe_failure () {
         switch (this) {
         case OPEN:
-            return "Could Not Open File";
+        case RELOAD:
+            return _("Could Not Open File");
         case EXPORT:
         case EXPORT_ALL:
-            return "Could Not Export";
+            return _("Could Not Export");
         case REPLACE:
-            return "Could Not Replace Constant";
+            return _("Could Not Replace Constant");
         default:
-            return "Could Not Save";
+            return _("Could Not Save");
         }
     }
 }
@@ -30,9 +32,13 @@ class Inspector.Commands : Object {
     unowned ActivityBar activity_bar;
     bool wants_to_close;
     bool may_discard;
+    bool wants_check;
 
     public ModelFile? model { get; private set; }
     public File? loading { get; private set; }
+
+    /** Why the window does not show what the file now holds, or null if it does. */
+    public string? staleness { get; private set; }
 
     /** Commands run one at a time. This covers their dialogs too. */
     public bool is_busy { get; private set; }
@@ -51,13 +57,43 @@ class Inspector.Commands : Object {
         is_busy = true;
         loading = file;
         try {
-            model = yield new ModelFile.load (file, activity_bar.start ("Opening"));
+            yield read (file);
+            app.recent_files.add (file);
         } catch (IOError.CANCELLED error) {
             // The window is empty again.
         } catch (Error error) {
             load_failed (Mlattr.escape_text (error.message));
         }
         loading = null;
+        finish ();
+    }
+
+    /** Reloads a file that another program has changed, unless that would lose an edit. */
+    public async void check_file () {
+        var checked = model;
+
+        wants_check = is_busy;
+        if (checked == null || is_busy || !(yield checked.has_changed_on_disk ())) {
+            return;
+        }
+        if (is_busy || checked != model) {
+            check_file.begin ();
+            return;
+        }
+        if (model.is_modified) {
+            staleness = _("Another program has changed this file.");
+            return;
+        }
+
+        is_busy = true;
+        try {
+            yield reload ();
+        } catch (IOError.CANCELLED error) {
+            staleness = _("Another program has changed this file.");
+        } catch (Error error) {
+            staleness = _("The file has changed, and could not be reloaded: %s")
+                        .printf (Mlattr.escape_text (error.message));
+        }
         finish ();
     }
 
@@ -70,6 +106,9 @@ class Inspector.Commands : Object {
             case OPEN:
                 to_open = yield app.picker.pick_model (window);
                 wants_to_close = false;
+                break;
+            case RELOAD:
+                yield reload ();
                 break;
             case SAVE:
                 yield save ();
@@ -126,7 +165,23 @@ class Inspector.Commands : Object {
         is_busy = false;
         if (wants_to_close) {
             window.close ();
+        } else if (wants_check) {
+            check_file.begin ();
         }
+    }
+
+    async void read (File file) throws Error {
+        model = yield new ModelFile.load (file, activity_bar.start (_("Opening")));
+        model.touched.connect (() => check_file.begin ());
+        staleness = null;
+    }
+
+    async void reload () throws Error {
+        if (model.is_modified) {
+            yield Dialogs.confirm_reload (window, model.file);
+        }
+        yield read (model.file);
+        notice (_("Reloaded “%s”").printf (Format.file_name (model.file)));
     }
 
     async void settle_changes () throws Error {
@@ -145,47 +200,55 @@ class Inspector.Commands : Object {
     }
 
     async void save_as () throws Error {
-        yield save_to (yield app.picker.pick_target (window, "Save Model", model.file,
+        yield save_to (yield app.picker.pick_target (window, _("Save Model"), model.file,
                                                      Format.file_name (model.file)));
     }
 
     async void save_to (File target) throws Error {
-        yield model.save (target, activity_bar.start ("Saving"));
+        yield model.save (target, activity_bar.start (_("Saving")));
         activity_bar.stop ();
+        staleness = null;
+        app.recent_files.add (target);
 
         var n_leftovers = model.document.list_leftovers ().length;
         if (n_leftovers > 0) {
-            yield Dialogs.tell (window, "Saved With Old Data",
-                                @"The old data of $(Format.count (n_leftovers, "constant")) is "
-                                + "still in the file. A part that cannot be read may use it.");
+            yield Dialogs.tell (window, _("Saved With Old Data"), ngettext (
+                "The old data of %d constant is still in the file. A part that cannot be read may use it.",
+                "The old data of %d constants is still in the file. A part that cannot be read may use it.",
+                n_leftovers).printf (n_leftovers));
         } else {
-            notice (@"Saved “$(Format.file_name (target))”");
+            notice (_("Saved “%s”").printf (Format.file_name (target)));
         }
     }
 
     async void export (Mlattr.Constant constant) throws Error {
-        var target = yield app.picker.pick_target (window, "Export Constant", model.file,
+        var target = yield app.picker.pick_target (window, _("Export Constant"), model.file,
                                                    Format.suggested_file_name (constant, ".npy"));
-        yield model.export (constant, target, activity_bar.start ("Exporting"));
-        notice (@"Exported “$(Format.file_name (target))”");
+        yield model.export (constant, target, activity_bar.start (_("Exporting")));
+        notice (_("Exported “%s”").printf (Format.file_name (target)));
     }
 
     async void export_all () throws Error {
         var name = Format.file_name (model.file);
         var stem = name.substring (0, name.last_index_of_char ('.'));
-        var target = yield app.picker.pick_target (window, "Export All Constants", model.file,
+        var target = yield app.picker.pick_target (window, _("Export All Constants"), model.file,
                                                    stem + ".safetensors");
-        var n_left_out = yield model.export_all (target, activity_bar.start ("Exporting"));
-        var exported = Format.count (model.document.get_n_constants () - n_left_out, "constant");
+        var n_left_out = yield model.export_all (target, activity_bar.start (_("Exporting")));
+        var exported = Format.constants (model.document.get_n_constants () - n_left_out);
 
-        notice (n_left_out > 0
-            ? @"Exported $exported; left out $(Format.integer (n_left_out)) without numbers"
-            : @"Exported $exported");
+        if (n_left_out > 0) {
+            // TRANSLATORS: “Exported 5 constants; left out 2 without numbers”
+            notice (_("Exported %s; left out %s without numbers")
+                    .printf (exported, Format.integer (n_left_out)));
+        } else {
+            // TRANSLATORS: “Exported 5 constants”
+            notice (_("Exported %s").printf (exported));
+        }
     }
 
     async void replace (Mlattr.Constant constant) throws Error {
         var source = yield app.picker.pick_array (window);
-        yield model.replace (constant, source, activity_bar.start ("Replacing"));
-        notice (@"Replaced “$(Format.name (constant))”");
+        yield model.replace (constant, source, activity_bar.start (_("Replacing")));
+        notice (_("Replaced “%s”").printf (Format.name (constant)));
     }
 }

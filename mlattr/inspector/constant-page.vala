@@ -5,51 +5,59 @@
 class Inspector.ConstantPage : Gtk.Box {
     const uint SPINNER_DELAY_MS = 200;
 
+    /** So few numbers are read more easily than their colors. */
+    const int MAX_SMALL = 64;
+
     [GtkChild] unowned Gtk.Label name_label;
     [GtkChild] unowned Gtk.Label type_label;
     [GtkChild] unowned Gtk.Label facts_label;
+    [GtkChild] unowned Gtk.ToggleButton map_tab;
+    [GtkChild] unowned Gtk.ToggleButton values_tab;
     [GtkChild] unowned Gtk.Stack views;
     [GtkChild] unowned Gtk.Spinner spinner;
     [GtkChild] unowned Adw.StatusPage status;
-    [GtkChild] unowned Gtk.Widget numbers;
-    [GtkChild] unowned SliceView slice_view;
-    [GtkChild] unowned StatisticsView statistics_view;
     [GtkChild] unowned StringView string_view;
+    [GtkChild] public unowned NumbersView numbers_view;
 
     LatestJob job = new LatestJob ();
     uint spinner_timer;
 
-    public bool has_heat_map { get; private set; }
+    // The user's choice of tab holds for constants of a like size.
+    bool is_small;
+    bool wants_small_as_table = true;
+    bool wants_large_as_table;
 
     public async void show_constant (Mlattr.Constant constant) {
+        var clips = numbers_view.clips_outliers;
         Mlattr.ElementsAttr? value = null;
-        Mlattr.Statistics? statistics = null;
+        Numbers? numbers = null;
 
         show_facts (constant);
         wait ();
         try {
             yield job.run ((cancellable) => {
                 value = constant.get_value ();
-                if (ModelFile.is_exportable (constant)) {
-                    statistics = value.get_statistics (Histogram.N_BINS, cancellable);
+                if (ModelFile.is_exportable (constant) && value.get_n_elements () > 1
+                    && !value.is_splat ()) {
+                    numbers = new Numbers (value, null, clips, cancellable);
                 }
             });
-            yield show_value (constant, value, statistics);
+            if (numbers != null) {
+                show_numbers (numbers);
+            } else {
+                show_value (constant, value);
+            }
         } catch (IOError.CANCELLED error) {
             // Another constant has the page now.
         } catch (Error error) {
-            show_status ("dialog-error-symbolic", "Could Not Read Constant",
+            show_status ("dialog-error-symbolic", _("Could Not Read Constant"),
                          Mlattr.escape_text (error.message));
         }
     }
 
-    public void find_peak () {
-        slice_view.find_peak.begin ();
-    }
-
     public void cancel () {
         job.cancel ();
-        slice_view.cancel ();
+        numbers_view.show_numbers (null);
         stop_spinner_timer ();
     }
 
@@ -61,7 +69,7 @@ class Inspector.ConstantPage : Gtk.Box {
         }
         try {
             if (constant.get_value_type () != null) {
-                facts += Format.count (constant.get_value_type ().get_n_elements (), "element");
+                facts += Format.elements (constant.get_value_type ().get_n_elements ());
             }
         } catch (Error error) {
             // A dynamic shape has no count.
@@ -72,25 +80,28 @@ class Inspector.ConstantPage : Gtk.Box {
         facts_label.label = string.joinv (" · ", facts);
     }
 
-    async void show_value (Mlattr.Constant constant, Mlattr.ElementsAttr value,
-                           Mlattr.Statistics? statistics) throws Error {
+    void show_numbers (Numbers numbers) {
+        is_small = numbers.value.get_n_elements () <= MAX_SMALL;
+        numbers_view.shows_table = is_small ? wants_small_as_table : wants_large_as_table;
+        numbers_view.show_numbers (numbers);
+        show_view (numbers_view);
+    }
+
+    void show_value (Mlattr.Constant constant, Mlattr.ElementsAttr value) throws Error {
         if (constant.get_storage () == NO_DATA) {
-            show_status ("action-unavailable-symbolic", "No Data",
-                         "The file declares this constant, but its data was left out");
+            show_status ("action-unavailable-symbolic", _("No Data"),
+                         _("The file declares this constant, but its data was left out"));
         } else if (value.get_n_elements () == 0) {
-            show_status ("view-grid-symbolic", "No Elements", "One of the dimensions is zero");
+            show_status ("view-grid-symbolic", _("No Elements"), _("One of the dimensions is zero"));
         } else if (value.get_n_elements () == 1) {
-            show_status (null, Mlattr.format_element (value.get_element (0)), "The only element");
+            show_status (null, Mlattr.format_element (value.get_element (0)),
+                         _("The only element"));
         } else if (value.is_splat ()) {
             show_status (null, Mlattr.format_element (value.get_element (0)),
-                         "Every element has this value");
-        } else if (statistics == null) {
+                         _("Every element has this value"));
+        } else {
             string_view.show_value (value);
             show_view (string_view);
-        } else {
-            yield slice_view.show_value (value, statistics);
-            statistics_view.show_statistics (statistics);
-            show_view (numbers);
         }
     }
 
@@ -103,8 +114,7 @@ class Inspector.ConstantPage : Gtk.Box {
 
     /** Most constants decode within a frame or two, and a spinner for those would only flicker. */
     void wait () {
-        slice_view.cancel ();
-        has_heat_map = false;
+        numbers_view.cancel ();
         views.can_target = false;
         if (spinner_timer == 0) {
             spinner_timer = Timeout.add (SPINNER_DELAY_MS, () => {
@@ -120,7 +130,26 @@ class Inspector.ConstantPage : Gtk.Box {
         views.visible_child = view;
         views.can_target = true;
         spinner.spinning = view == spinner;
-        has_heat_map = view == numbers;
+        if (view != numbers_view) {
+            numbers_view.show_numbers (null);
+        }
+
+        map_tab.sensitive = view == numbers_view;
+        (map_tab.sensitive && !numbers_view.shows_table ? map_tab : values_tab).active = true;
+    }
+
+    [GtkCallback]
+    void on_tab_clicked (Gtk.Button tab) {
+        if (views.visible_child != numbers_view) {
+            return;
+        }
+
+        numbers_view.shows_table = tab == values_tab;
+        if (is_small) {
+            wants_small_as_table = numbers_view.shows_table;
+        } else {
+            wants_large_as_table = numbers_view.shows_table;
+        }
     }
 
     void stop_spinner_timer () {

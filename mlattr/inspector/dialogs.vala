@@ -4,7 +4,7 @@
 namespace Inspector.Dialogs {
     async void tell (Gtk.Window parent, string heading, string body) {
         var dialog = new Adw.MessageDialog (parent, heading, body);
-        dialog.add_response ("close", "_Close");
+        dialog.add_response ("close", _("_Close"));
         dialog.default_response = "close";
         yield run (dialog);
     }
@@ -12,11 +12,12 @@ namespace Inspector.Dialogs {
     /** Returns whether to save before closing. */
     async bool ask_to_save (Gtk.Window parent, File file) throws Error {
         var dialog = new Adw.MessageDialog (
-            parent, "Save Changes?",
-            @"“$(Format.file_name (file))” has replaced constants, which are lost unless saved.");
-        dialog.add_response ("close", "_Cancel");
-        dialog.add_response ("discard", "_Discard");
-        dialog.add_response ("save", "_Save");
+            parent, _("Save Changes?"),
+            _("“%s” has replaced constants, which are lost unless saved.")
+            .printf (Format.file_name (file)));
+        dialog.add_response ("close", _("_Cancel"));
+        dialog.add_response ("discard", _("_Discard"));
+        dialog.add_response ("save", _("_Save"));
         dialog.set_response_appearance ("discard", DESTRUCTIVE);
         dialog.set_response_appearance ("save", SUGGESTED);
         dialog.default_response = "save";
@@ -25,11 +26,23 @@ namespace Inspector.Dialogs {
 
     async void confirm_overwrite (Gtk.Window parent, File file) throws Error {
         var dialog = new Adw.MessageDialog (
-            parent, "File Has Changed",
-            @"Another program changed “$(Format.file_name (file))”. Saving will undo its changes.");
-        dialog.add_response ("close", "_Cancel");
-        dialog.add_response ("overwrite", "_Save Anyway");
+            parent, _("File Has Changed"),
+            _("Another program changed “%s”. Saving will undo its changes.")
+            .printf (Format.file_name (file)));
+        dialog.add_response ("close", _("_Cancel"));
+        dialog.add_response ("overwrite", _("_Save Anyway"));
         dialog.set_response_appearance ("overwrite", DESTRUCTIVE);
+        dialog.default_response = "close";
+        yield ask (dialog);
+    }
+
+    async void confirm_reload (Gtk.Window parent, File file) throws Error {
+        var dialog = new Adw.MessageDialog (
+            parent, _("Discard Changes?"),
+            _("Reloading “%s” loses the replaced constants.").printf (Format.file_name (file)));
+        dialog.add_response ("close", _("_Cancel"));
+        dialog.add_response ("discard", _("_Discard"));
+        dialog.set_response_appearance ("discard", DESTRUCTIVE);
         dialog.default_response = "close";
         yield ask (dialog);
     }

@@ -3,16 +3,16 @@
 /** Asks for a file. Each question throws IOError.CANCELLED if the user declines. */
 class Inspector.FilePicker : Object {
     public async File pick_model (Gtk.Window parent) throws Error {
-        var chooser = new Gtk.FileChooserNative ("Open Model", parent, OPEN, null, null);
-        chooser.add_filter (make_filter ("MLIR Files", { "*.mlir", "*.mlirbc", "*.mlir.bc" }));
-        chooser.add_filter (make_filter ("All Files", { "*" }));
+        var chooser = new Gtk.FileChooserNative (_("Open Model"), parent, OPEN, null, null);
+        chooser.add_filter (make_filter (_("MLIR Files"), { "*.mlir", "*.mlirbc", "*.mlir.bc" }));
+        chooser.add_filter (make_filter (_("All Files"), { "*" }));
         return yield run (chooser, null);
     }
 
     public async File pick_array (Gtk.Window parent) throws Error {
-        var chooser = new Gtk.FileChooserNative ("Replace From", parent, OPEN, "_Replace", null);
-        chooser.add_filter (make_filter ("NumPy Arrays", { "*.npy" }));
-        chooser.add_filter (make_filter ("All Files", { "*" }));
+        var chooser = new Gtk.FileChooserNative (_("Replace From"), parent, OPEN, _("_Replace"), null);
+        chooser.add_filter (make_filter (_("NumPy Arrays"), { "*.npy" }));
+        chooser.add_filter (make_filter (_("All Files"), { "*" }));
         return yield run (chooser, null);
     }
 

@@ -5,17 +5,49 @@ namespace Inspector.Format {
     const int MAX_NAME = 300;
     const int MAX_FILE_NAME = 100;
 
-    string number (double value) {
+    /** Has as many digits more as it takes to tell apart values that lie within the span. */
+    string number (double value, double span = 0, int digits = 4) {
         var buffer = new char[double.DTOSTR_BUF_SIZE];
-        return value.is_nan () ? "—" : value.format (buffer, "%.4g");
+        var precision = (double) digits;
+
+        if (value.is_nan ()) {
+            return "nan";
+        }
+        if (span > 0 && value.abs () > span) {
+            precision += Math.floor (Math.log10 (value.abs () / span));
+        }
+        if (1 <= value.abs () < 1e7) {
+            precision = double.max (precision, Math.floor (Math.log10 (value.abs ())) + 1);
+        }
+        return value.format (buffer, "%%.%dg".printf ((int) double.min (precision, 17)));
+    }
+
+    /** A minimum or a maximum, spelled as the element that it is. */
+    string extreme (double value, Mlattr.Type element_type) {
+        if (element_type is Mlattr.ComplexType) {
+            return number (value, 0, 9);
+        }
+        try {
+            return Mlattr.format_element (new Mlattr.FloatAttr (element_type, value));
+        } catch (Error not_a_float) {
+            return number (value, 0, 16);
+        }
     }
 
     string integer (uint64 value) {
         return ("%'" + uint64.FORMAT).printf (value);
     }
 
-    string count (uint64 n, string noun) {
-        return "%s %s%s".printf (integer (n), noun, n == 1 ? "" : "s");
+    string area (int64 height, int64 width) {
+        return "%s × %s".printf (integer (height), integer (width));
+    }
+
+    string elements (uint64 n) {
+        return ngettext ("%s element", "%s elements", (ulong) n).printf (integer (n));
+    }
+
+    string constants (uint n) {
+        return ngettext ("%s constant", "%s constants", n).printf (integer (n));
     }
 
     /** A name may be any length, and laying out megabytes of text would freeze the window. */
@@ -28,22 +60,27 @@ namespace Inspector.Format {
 
     string size (Mlattr.Constant constant) {
         return constant.get_storage () == NO_DATA
-            ? "no data"
+            ? _("no data")
             : format_size (constant.get_size (), IEC_UNITS);
     }
 
     string value_type (Mlattr.Constant constant) {
-        return constant.get_value_type ()?.describe () ?? "unknown type";
+        return constant.get_value_type ()?.describe () ?? _("unknown type");
     }
 
-    /** Such as `[2, 0, 5] = 0.25`. */
-    string element (Mlattr.ElementsAttr value, int64 index) throws Error {
+    /** Such as `[2, 0, 5]`. */
+    string coordinates (Mlattr.ElementsAttr value, int64 index) {
         string[] parts = {};
         foreach (var coordinate in coordinates_of (index, value.get_shaped_type ().get_shape ())) {
             parts += coordinate.to_string ();
         }
-        return "[%s] = %s".printf (string.joinv (", ", parts),
-                                   Mlattr.format_element (value.get_element (index)));
+        return "[%s]".printf (string.joinv (", ", parts));
+    }
+
+    /** Such as `[2, 0, 5] = 0.25`. */
+    string element (Mlattr.ElementsAttr value, int64 index) throws Error {
+        return "%s = %s".printf (coordinates (value, index),
+                                 Mlattr.format_element (value.get_element (index)));
     }
 
     string file_name (File file) {

@@ -1,29 +1,31 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** Draws an overview, and lets the pointer or the arrow keys point at a cell. */
-class Inspector.HeatMap : Gtk.Widget {
-    /** The widget is never smaller than this, so that each cell gets a pixel. */
-    public const int MAX_SIDE = 256;
+/** A sheet as a picture, from the whole of it down to single values. */
+class Inspector.HeatMap : SheetView {
+    const double MAX_ZOOM = 80;
+    const double ZOOM_STEP = 2;
+    const double WHEEL_ZOOM_STEP = 1.25;
 
-    const int MAX_HEIGHT = 320;
-    const int MAX_CELL_HEIGHT = 64;
-    const int MAX_CELL_WIDTH = 96;
-    const int MARKER_ROOM = 9;
+    /** A sheet that would fit only as a thinner strip than this is scrolled instead. */
+    const double MIN_THICKNESS = 48;
 
-    /** More markers than this would hide the picture, and so many cells show without them. */
-    const int MAX_MARKERS = 200;
+    /** No larger than an overview, less the cells that are cut off at the edges. */
+    const int MAX_CELLS = 4000;
 
-    Mlattr.Overview? overview;
-    Cairo.ImageSurface? image;
-    double limit;
-    int n_rows;
-    int n_columns;
-    int pointed_cell = -1;
+    LatestJob job = new LatestJob ();
+    Mlattr.Distribution? distribution;
+    MapImage? image;
+    bool is_image_stale;
 
-    /** The row-major index of the element that is pointed at, or -1. */
-    public int64 pointed_index {
-        get { return pointed_cell >= 0 ? overview.get_indices ()[pointed_cell] : -1; }
-    }
+    /** Pixels to an element, or 0 to follow the size of the widget. */
+    double chosen_zoom;
+
+    double scroll_x_at_grab;
+    double scroll_y_at_grab;
+    double zoom_at_pinch;
+
+    /** How many rows and columns of elements each cell of the picture covers. */
+    public int64 block { get; private set; default = 1; }
 
     static construct {
         set_css_name ("heatmap");
@@ -31,118 +33,140 @@ class Inspector.HeatMap : Gtk.Widget {
     }
 
     construct {
-        var motion = new Gtk.EventControllerMotion ();
-        motion.motion.connect (point_at_position);
-        motion.leave.connect (() => point_at_cell (has_focus ? pointed_cell : -1));
-        add_controller (motion);
+        var drag = new Gtk.GestureDrag ();
+        drag.drag_begin.connect (on_grabbed);
+        drag.drag_update.connect (on_dragged);
+        add_controller (drag);
 
-        var click = new Gtk.GestureClick ();
-        click.pressed.connect ((n_presses, x, y) => {
-            point_at_position (x, y);
-            grab_focus ();
-        });
-        add_controller (click);
+        var wheel = new Gtk.EventControllerScroll (VERTICAL);
+        wheel.scroll.connect (on_wheel);
+        add_controller (wheel);
 
-        var keys = new Gtk.EventControllerKey ();
-        keys.key_pressed.connect (on_key_pressed);
-        add_controller (keys);
+        var pinch = new Gtk.GestureZoom ();
+        pinch.begin.connect (on_pinch_begun);
+        pinch.scale_changed.connect (on_pinched);
+        add_controller (pinch);
 
-        focusable = true;
-        Adw.StyleManager.get_default ().notify["dark"].connect (repaint);
+        Adw.StyleManager.get_default ().notify["dark"].connect (on_style_changed);
     }
 
-    public void show_overview (Mlattr.Overview overview, double limit) {
-        this.overview = overview;
-        this.limit = limit;
-        n_rows = (int) overview.get_n_rows ();
-        n_columns = (int) overview.get_n_columns ();
-        pointed_cell = -1;
-        notify_property ("pointed-index");
-        set_size_request (MAX_SIDE, int.min (n_rows * MAX_CELL_HEIGHT, MAX_HEIGHT));
-        repaint ();
-    }
+    public void show_sheet (Mlattr.Sheet? sheet, Mlattr.Distribution? distribution) {
+        job.cancel ();
+        this.distribution = distribution;
+        is_image_stale = true;
 
-    /** Points at the cell that shows the element, if one does. */
-    public void point_at (int64 index) {
-        unowned var indices = overview.get_indices ();
-        for (var cell = 0; cell < indices.length; cell++) {
-            if (indices[cell] == index) {
-                point_at_cell (cell);
-                grab_focus ();
-            }
+        // A like picture stays until the new one is ready, which does not flicker.
+        if (!set_sheet (sheet)) {
+            image = null;
+            chosen_zoom = 0;
         }
     }
 
-    public override void snapshot (Gtk.Snapshot snapshot) {
-        if (overview == null) {
-            return;
-        }
-
-        // Markers on the edge reach past it.
-        var area = get_area ();
-        var cr = snapshot.append_cairo (area.inset_r (-2 * MARKER_ROOM, -2 * MARKER_ROOM));
-
-        cr.save ();
-        cr.translate (area.origin.x, area.origin.y);
-        cr.scale (area.size.width / n_columns, area.size.height / n_rows);
-        cr.set_source_surface (image ?? (image = paint ()), 0, 0);
-        cr.get_source ().set_filter (NEAREST);
-        cr.get_source ().set_extend (PAD);
-        cr.rectangle (0, 0, n_columns, n_rows);
-        cr.fill ();
-        cr.restore ();
-
-        draw_markers (cr, false);
-        draw_markers (cr, true);
-        if (pointed_cell >= 0) {
-            draw_pointer (cr);
-        }
+    public void zoom_in () {
+        zoom_at_cursor (cell_width * ZOOM_STEP);
     }
 
-    void repaint () {
-        image = null;
+    public void zoom_out () {
+        zoom_at_cursor (cell_width / ZOOM_STEP);
+    }
+
+    public void zoom_to_fit () {
+        chosen_zoom = 0;
+        queue_resize ();
         queue_draw ();
     }
 
-    Cairo.ImageSurface paint () {
-        var surface = new Cairo.ImageSurface (RGB24, n_columns, n_rows);
-        var pixels = (uint32*) surface.get_data ();
-        var scale = ColorScale (limit);
-        unowned var values = overview.get_values ();
-
-        for (var cell = 0; cell < values.length; cell++) {
-            pixels[cell / n_columns * surface.get_stride () / 4 + cell % n_columns] =
-                scale.get_color (values[cell]);
+    public override void snapshot (Gtk.Snapshot snapshot) {
+        if (image == null) {
+            return;
         }
-        surface.mark_dirty ();
-        return surface;
+
+        var cr = snapshot.append_cairo ({ { 0, 0 }, { get_width (), get_height () } });
+        int64 tile_height, tile_width;
+
+        cr.save ();
+        cr.rectangle (0, 0, double.min (get_x (sheet.get_n_columns ()), get_width ()),
+                      double.min (get_y (sheet.get_n_rows ()), get_height ()));
+        cr.clip ();
+        image.draw_cells (cr, get_x (image.left), get_y (image.top), cell_width);
+        cr.restore ();
+
+        sheet.get_tile_size (out tile_height, out tile_width);
+        if (int64.min (tile_height, tile_width) * cell_width >= 8) {
+            Gdk.cairo_set_source_rgba (cr, get_named_color ("view_bg_color"));
+            stroke_tile_borders (cr);
+        }
+        image.draw_details (cr, create_pango_layout (null), get_x (image.left), get_y (image.top),
+                            cell_width);
+        draw_pointer (cr);
     }
 
-    void draw_markers (Cairo.Context cr, bool for_nans) {
-        var scale = ColorScale (limit);
-        unowned var values = overview.get_values ();
-        int[] cells = {};
+    protected override void lay_out (int width, int height) {
+        double n_rows = sheet.get_n_rows (), n_columns = sheet.get_n_columns ();
+        var whole = double.min (double.min (width / n_columns, height / n_rows), MAX_ZOOM);
+        var zoom = chosen_zoom.clamp (whole, MAX_ZOOM);
 
-        for (var cell = 0; cell < values.length; cell++) {
-            if (!values[cell].is_finite () && values[cell].is_nan () == for_nans) {
-                cells += cell;
-            }
+        if (chosen_zoom == 0) {
+            zoom = double.max (whole, MIN_THICKNESS / double.min (n_rows, n_columns));
         }
-        for (var i = 0; i < cells.length && cells.length <= MAX_MARKERS; i++) {
-            var center = get_cell_area (cells[i]).get_center ();
-            scale.draw_marker (cr, values[cells[i]], center.x, center.y);
-        }
+
+        cell_width = cell_height = zoom > 0 ? zoom : 1;
+        left_margin = Math.floor (double.max (width - n_columns * zoom, 0) / 2);
+        top_margin = Math.floor (double.max (height - n_rows * zoom, 0) / 2);
     }
 
-    /** White within black, to show on any color. */
+    protected override async void fetch () throws Error {
+        Place first, last;
+        var least_pixels = double.max (1, double.max (get_width (), get_height ()) / MAX_CELLS);
+        var side = (int64) Math.ceil (least_pixels / cell_width);
+
+        // Blocks start at multiples of their size, so that scrolling does not change the cells.
+        get_visible_places (out first, out last);
+        var top = first.row / side * side;
+        var left = first.column / side * side;
+        var height = (last.row / side + 1) * side - top;
+        var width = (last.column / side + 1) * side - left;
+        if (!is_image_stale && image.block == side && image.covers (first.row, first.column)
+            && image.covers (last.row, last.column)) {
+            job.cancel ();
+            return;
+        }
+
+        var source = sheet;
+        var range = distribution;
+        Mlattr.Overview? overview = null;
+        yield job.run ((cancellable) => {
+            overview = source.get_overview (top, left, height, width, side, range, cancellable);
+        });
+        image = new MapImage (overview, top, left, range);
+        is_image_stale = false;
+        block = side;
+    }
+
+    protected override int64 get_shown_index (Place place) {
+        var index = base.get_shown_index (place);
+
+        if (index >= 0 && !is_image_stale && image.covers (place.row, place.column)) {
+            return image.get_index (place.row, place.column);
+        }
+        return index;
+    }
+
+    protected override int64 get_step () {
+        return block;
+    }
+
+    /** White within black, to show on any color, and wide enough to go around a marker. */
     void draw_pointer (Cairo.Context cr) {
-        var cell = get_cell_area (pointed_cell);
-        var room = overview.get_values ()[pointed_cell].is_finite () ? 4 : MARKER_ROOM;
-        var frame = cell.inset_r (float.min (-2, cell.size.width / 2 - room),
-                                  float.min (-2, cell.size.height / 2 - room));
+        int64 row = 0, column = 0;
 
-        cr.rectangle (Math.round (frame.origin.x), Math.round (frame.origin.y),
-                      Math.round (frame.size.width), Math.round (frame.size.height));
+        if (pointed_index < 0 || !sheet.locate (pointed_index, out row, out column)) {
+            return;
+        }
+
+        var side = Math.round (double.max (cell_width, 18));
+        cr.rectangle (Math.round (get_x (column) + (cell_width - side) / 2),
+                      Math.round (get_y (row) + (cell_height - side) / 2), side, side);
         cr.set_source_rgb (0, 0, 0);
         cr.set_line_width (4);
         cr.stroke_preserve ();
@@ -151,50 +175,73 @@ class Inspector.HeatMap : Gtk.Widget {
         cr.stroke ();
     }
 
-    /** Cells stretch to use the room, but a square slice stays square. */
-    Graphene.Rect get_area () {
-        unowned var shape = overview.get_memref_type ().get_shape ();
-        var is_square = shape.length == 2 && shape[0] == shape[1];
-        var width = int.min (get_width (), is_square ? get_height () : n_columns * MAX_CELL_WIDTH);
-        return { { (get_width () - width) / 2, 0 }, { width, get_height () } };
-    }
+    void zoom_at_cursor (double zoom) {
+        var x = get_x (cursor_place.column) + cell_width / 2;
+        var y = get_y (cursor_place.row) + cell_height / 2;
 
-    Graphene.Rect get_cell_area (int cell) {
-        var area = get_area ();
-        var width = area.size.width / n_columns;
-        var height = area.size.height / n_rows;
-        return { { area.origin.x + cell % n_columns * width, cell / n_columns * height },
-                 { width, height } };
-    }
-
-    void point_at_cell (int cell) {
-        if (cell != pointed_cell) {
-            pointed_cell = cell;
-            notify_property ("pointed-index");
-            queue_draw ();
+        if (cursor_index >= 0 && contains (x, y)) {
+            zoom_at (zoom, x, y);
+            reveal_cursor ();
+        } else {
+            zoom_at (zoom, get_width () / 2.0, get_height () / 2.0);
         }
     }
 
-    void point_at_position (double x, double y) {
-        var area = get_area ();
-        var column = Math.floor ((x - area.origin.x) / area.size.width * n_columns);
-        var row = Math.floor (y / area.size.height * n_rows);
-        var is_inside = 0 <= column < n_columns && 0 <= row < n_rows;
+    /** What is at the position stays there. */
+    void zoom_at (double zoom, double x, double y) {
+        if (sheet == null) {
+            return;
+        }
 
-        point_at_cell (is_inside ? (int) row * n_columns + (int) column : -1);
+        var column = (x - get_x (0)) / cell_width;
+        var row = (y - get_y (0)) / cell_height;
+        chosen_zoom = zoom;
+        configure (get_width (), get_height ());
+        hadjustment.value = column * cell_width + left_margin - x;
+        vadjustment.value = row * cell_height + top_margin - y;
+        queue_resize ();
+        queue_draw ();
     }
 
-    bool on_key_pressed (uint key, uint code, Gdk.ModifierType modifiers) {
-        var down = (int) (key == Gdk.Key.Down) - (int) (key == Gdk.Key.Up);
-        var right = (int) (key == Gdk.Key.Right) - (int) (key == Gdk.Key.Left);
+    void on_style_changed () {
+        image?.forget_colors ();
+        queue_draw ();
+    }
 
-        if ((down == 0 && right == 0) || Gdk.ModifierType.ALT_MASK in modifiers) {
+    bool on_wheel (Gtk.EventControllerScroll wheel, double dx, double dy) {
+        if (!(Gdk.ModifierType.CONTROL_MASK in wheel.get_current_event_state ())) {
             return Gdk.EVENT_PROPAGATE;
         }
 
-        var row = (pointed_cell / n_columns + down).clamp (0, n_rows - 1);
-        var column = (pointed_cell % n_columns + right).clamp (0, n_columns - 1);
-        point_at_cell (pointed_cell >= 0 ? row * n_columns + column : 0);
+        // A touchpad counts pixels, of which a wheel's click is worth about twenty.
+        var clicks = wheel.get_unit () == WHEEL ? dy : dy / 20;
+        zoom_at (cell_width * Math.pow (WHEEL_ZOOM_STEP, -clicks), pointer_x, pointer_y);
         return Gdk.EVENT_STOP;
+    }
+
+    void on_grabbed (double x, double y) {
+        scroll_x_at_grab = hadjustment.value;
+        scroll_y_at_grab = vadjustment.value;
+        if (sheet != null) {
+            move_cursor (get_place (x, y), false);
+        }
+        grab_focus ();
+    }
+
+    void on_dragged (double dx, double dy) {
+        hadjustment.value = scroll_x_at_grab - dx;
+        vadjustment.value = scroll_y_at_grab - dy;
+    }
+
+    void on_pinch_begun () {
+        zoom_at_pinch = cell_width;
+    }
+
+    void on_pinched (Gtk.GestureZoom pinch, double scale) {
+        double x, y;
+
+        if (pinch.get_bounding_box_center (out x, out y)) {
+            zoom_at (zoom_at_pinch * scale, x, y);
+        }
     }
 }

@@ -1,13 +1,19 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** Draws the bins of a constant's statistics. */
+/** Draws the bins of a distribution over its color scale. Clipped elements get a bar at each end. */
 class Inspector.Histogram : Gtk.Widget {
     public const int N_BINS = 64;
 
-    /** A lone outlier must not round down to nothing. */
+    /** A lone element must not round down to nothing. */
     const int MIN_BAR_HEIGHT = 2;
+    const int SCALE_HEIGHT = 8;
 
-    Mlattr.Statistics? statistics;
+    Mlattr.Distribution? distribution;
+
+    /** The bins, between the counts below and above them. */
+    uint64[] counts;
+
+    public bool is_logarithmic { get; set; }
 
     static construct {
         set_css_name ("histogram");
@@ -16,49 +22,83 @@ class Inspector.Histogram : Gtk.Widget {
 
     construct {
         has_tooltip = true;
-        update_property (Gtk.AccessibleProperty.LABEL, "Histogram", -1);
+        update_property (Gtk.AccessibleProperty.LABEL, _("Histogram"), -1);
+        notify["is-logarithmic"].connect (() => queue_draw ());
+        Adw.StyleManager.get_default ().notify["dark"].connect (() => queue_draw ());
     }
 
-    public void show_statistics (Mlattr.Statistics statistics) {
-        this.statistics = statistics;
+    public void show_distribution (Mlattr.Distribution? distribution) {
+        this.distribution = distribution;
+        if (distribution != null) {
+            counts = { distribution.get_n_below () };
+            foreach (var count in distribution.get_histogram ()) {
+                counts += count;
+            }
+            counts += distribution.get_n_above ();
+        }
         queue_draw ();
     }
 
     public override void snapshot (Gtk.Snapshot snapshot) {
-        if (statistics == null) {
+        if (distribution == null) {
             return;
         }
 
-        unowned var counts = statistics.get_histogram ();
-        var color = get_style_context ().get_color ();
-        uint64 most = 0;
+        var scale = ColorScale (distribution);
+        var bottom = get_height () - SCALE_HEIGHT - 1;
+        var tallest = 0.0;
 
         foreach (var count in counts) {
-            most = uint64.max (most, count);
+            tallest = double.max (tallest, weigh (count));
         }
-        for (var bin = 0; bin < N_BINS; bin++) {
-            if (counts[bin] > 0) {
-                var left = get_width () * bin / N_BINS;
-                var width = get_width () * (bin + 1) / N_BINS - left - 1;
-                var height = int.max ((int) ((double) counts[bin] / most * get_height ()),
-                                      MIN_BAR_HEIGHT);
-                var top = get_height () - height;
-                snapshot.append_color (color, { { left, top }, { width, height } });
+        for (var bar = 0; bar < counts.length; bar++) {
+            var left = get_width () * bar / counts.length;
+            var width = get_width () * (bar + 1) / counts.length - left;
+            var height = int.max ((int) (weigh (counts[bar]) / tallest * bottom), MIN_BAR_HEIGHT);
+            var color = ColorScale.to_rgba (Mark.CLIPPED.get_color ());
+            var is_bin = 0 < bar <= N_BINS;
+
+            if (is_bin) {
+                color = ColorScale.to_rgba (scale.get_color (scale.get_value ((bar - 0.5) / N_BINS)));
+            }
+            if (is_bin || counts[bar] > 0) {
+                snapshot.append_color (color, { { left, bottom + 1 }, { width, SCALE_HEIGHT } });
+            }
+            if (counts[bar] > 0) {
+                snapshot.append_color (is_bin ? get_style_context ().get_color () : color,
+                                       { { left, bottom - height }, { width - 1, height } });
             }
         }
     }
 
     public override bool query_tooltip (int x, int y, bool from_keyboard, Gtk.Tooltip tooltip) {
-        var bin = (x * N_BINS / get_width ()).clamp (0, N_BINS - 1);
+        if (distribution == null) {
+            return false;
+        }
 
-        tooltip.set_text ("%s from %s to %s".printf (
-            Format.count (statistics.get_histogram ()[bin], "element"),
-            Format.number (get_edge (bin)), Format.number (get_edge (bin + 1))));
+        var bar = (x * counts.length / get_width ()).clamp (0, counts.length - 1);
+        var count = Format.elements (counts[bar]);
+        if (bar == 0) {
+            // TRANSLATORS: “12 elements below -0.5”
+            tooltip.set_text (_("%s below %s").printf (count, spell_edge (0)));
+        } else if (bar > N_BINS) {
+            // TRANSLATORS: “12 elements above 0.5”
+            tooltip.set_text (_("%s above %s").printf (count, spell_edge (N_BINS)));
+        } else {
+            // TRANSLATORS: “12 elements from 0.25 to 0.5”
+            tooltip.set_text (_("%s from %s to %s").printf (count, spell_edge (bar - 1),
+                                                            spell_edge (bar)));
+        }
         return true;
     }
 
-    double get_edge (int bin) {
-        var share = (double) bin / N_BINS;
-        return statistics.get_minimum () * (1 - share) + statistics.get_maximum () * share;
+    double weigh (uint64 count) {
+        return is_logarithmic ? Math.log1p (count) : count;
+    }
+
+    string spell_edge (int bin) {
+        var scale = ColorScale (distribution);
+
+        return Format.number (scale.get_value ((double) bin / N_BINS), scale.high - scale.low);
     }
 }

@@ -8,8 +8,8 @@
     <file>ui/activity-bar.ui</file>
     <file>ui/constant-page.ui</file>
     <file>ui/constant-row.ui</file>
+    <file>ui/numbers-view.ui</file>
     <file>ui/sidebar.ui</file>
-    <file>ui/slice-view.ui</file>
     <file>ui/window.ui</file>
   </gresource>
 </gresources>

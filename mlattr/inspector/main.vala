@@ -2,6 +2,8 @@
 
 int main (string[] args) {
     Intl.setlocale ();
-    Environment.set_application_name (Inspector.APP_NAME);
+    Intl.bindtextdomain (Inspector.GETTEXT_DOMAIN, Inspector.LOCALE_DIR);
+    Intl.bind_textdomain_codeset (Inspector.GETTEXT_DOMAIN, "UTF-8");
+    Intl.textdomain (Inspector.GETTEXT_DOMAIN);
     return new Inspector.Application ().run (args);
 }

@@ -4,17 +4,22 @@ feature = get_option('inspector').require(
 )
 gtk_dep = dependency('gtk4', version: '>= 4.8', required: feature)
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', required: feature)
-has_toolkit = gtk_dep.found() and adwaita_dep.found()
+msgfmt = find_program('msgfmt', required: feature)
+has_toolkit = gtk_dep.found() and adwaita_dep.found() and msgfmt.found()
 if not (has_toolkit and add_languages('vala', native: false, required: feature))
   subdir_done()
 endif
 
 app_id = 'local.mlattr.Inspector'
+gettext_domain = 'mlattr-inspector'
+i18n = import('i18n')
+subdir('po')
 subdir('data')
 
 # The C that valac writes is not ours to mend.
-inspector_c_args = ['-w']
-inspector_deps = [mlattr_vapi, mlattr_dep, gtk_dep, adwaita_dep, math_dep]
+inspector_c_args = ['-w', '-DGETTEXT_PACKAGE="@0@"'.format(gettext_domain)]
+pangocairo_dep = dependency('pangocairo')
+inspector_deps = [mlattr_vapi, mlattr_dep, gtk_dep, adwaita_dep, pangocairo_dep, math_dep]
 
 # All but main(), which the tests replace.
 inspector_sources = files(
@@ -31,21 +36,35 @@ inspector_sources = files(
   'coordinates.vala',
   'dialogs.vala',
   'file-picker.vala',
+  'file-watch.vala',
   'format.vala',
   'heat-map.vala',
   'histogram.vala',
   'legend.vala',
+  'map-image.vala',
+  'mark.vala',
   'model-file.vala',
+  'number-table.vala',
+  'numbers-view.vala',
+  'numbers.vala',
+  'recent-files.vala',
+  'sheet-view.vala',
   'sidebar.vala',
-  'slice-view.vala',
   'statistics-view.vala',
   'string-view.vala',
+  'widgets.vala',
+  'window-state.vala',
   'window.vala',
 )
 inspector_sources += configure_file(
   input: 'config.vala.in',
   output: 'config.vala',
-  configuration: {'APP_ID': app_id, 'VERSION': meson.project_version()},
+  configuration: {
+    'APP_ID': app_id,
+    'GETTEXT_DOMAIN': gettext_domain,
+    'LOCALE_DIR': get_option('prefix') / get_option('localedir'),
+    'VERSION': meson.project_version(),
+  },
 )
 inspector_sources += gnome.compile_resources(
   'inspector-resources',

@@ -4,28 +4,42 @@
 class Inspector.ModelFile : Object {
     delegate void Writer (OutputStream stream) throws Error;
 
-    /** Tells one version of the file from the next, where the file system can. */
-    string? etag;
+    /** A smaller file is copied in no time. */
+    const int64 MIN_MAPPED_SIZE = 16 << 20;
+
+    FileWatch watch;
 
     public Mlattr.Document document { get; private set; }
-    public File file { get; private set; }
+    public File file { get { return watch.file; } }
     public bool is_modified { get; private set; }
 
+    /** The file may have changed. */
+    public signal void touched ();
+
     public async ModelFile.load (File file, Activity activity) throws Error {
-        this.file = file;
-        etag = yield query_etag (activity);
-        document = yield Mlattr.Document.load_async (file, activity, activity.report);
+        Mlattr.Document? mapped = null;
+
+        yield start_watching (file);
+        yield run_in_thread (() => {
+            var bytes = try_to_map (file);
+            if (bytes != null) {
+                mapped = new Mlattr.Document.from_bytes (bytes);
+            }
+        });
+        activity.set_error_if_cancelled ();
+        document = mapped;
+        if (document == null) {
+            document = yield Mlattr.Document.load_async (file, activity, activity.report);
+        }
     }
 
     public async bool has_changed_on_disk () {
-        var current = yield query_etag (null);
-        return current != null && current != etag;
+        return yield watch.has_changed ();
     }
 
     public async void save (File target, Activity activity) throws Error {
         yield document.save_async (target, activity, activity.report);
-        file = target;
-        etag = yield query_etag (null);
+        yield start_watching (target);
         is_modified = false;
     }
 
@@ -70,7 +84,7 @@ class Inspector.ModelFile : Object {
                 }
             }
             if (names.length == 0) {
-                throw new Mlattr.DataError.NO_DATA ("No constant in this file has numbers.");
+                throw new Mlattr.DataError.NO_DATA (_("No constant in this file has numbers."));
             }
             n_left_out = document.get_n_constants () - names.length;
             document.export_safetensors (names, stream, activity, activity.report);
@@ -100,13 +114,21 @@ class Inspector.ModelFile : Object {
         });
     }
 
-    async string? query_etag (Cancellable? cancellable) {
+    /** Returns null if the file had better be copied, which also tells what is wrong with it. */
+    static Bytes? try_to_map (File file) {
         try {
-            var info = yield file.query_info_async (
-                FileAttribute.ETAG_VALUE, NONE, Priority.DEFAULT, cancellable);
-            return info.get_attribute_string (FileAttribute.ETAG_VALUE);
+            if (file.is_native ()
+                && file.query_info (FileAttribute.STANDARD_SIZE, NONE).get_size () >= MIN_MAPPED_SIZE) {
+                return Mlattr.lease_file (file.get_path ());
+            }
         } catch (Error error) {
-            return null;
+            debug ("Copying instead of mapping: %s", error.message);
         }
+        return null;
+    }
+
+    async void start_watching (File watched) {
+        watch = yield new FileWatch (watched);
+        watch.touched.connect (() => touched ());
     }
 }

@@ -39,10 +39,17 @@ class Inspector.Sidebar : Gtk.Box {
     }
 
     public void show_document (Mlattr.Document document) {
+        var name = constant?.get_name ();
+
         this.document = document;
         list.set_document (document);
         document.items_changed.connect_after (on_replaced);
-        selection.selected = 0;
+        try {
+            constant = document.lookup (name ?? "");
+            list.search (search_entry.text);
+        } catch (Error error) {
+            selection.selected = 0;
+        }
     }
 
     public void start_search () {

@@ -1,62 +1,50 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** The figures and the histogram of a whole constant. */
-class Inspector.StatisticsView : Gtk.Box {
-    Gtk.FlowBox figures = new Gtk.FlowBox () {
-        selection_mode = NONE,
-        homogeneous = true,
-        min_children_per_line = 3,
-        column_spacing = 12,
-        row_spacing = 6,
-    };
-    Gtk.Box chart = new Gtk.Box (VERTICAL, 3);
-    Histogram histogram = new Histogram ();
-    Gtk.Label lowest = new Gtk.Label (null);
-    Gtk.Label highest = new Gtk.Label (null);
+/** The figures of a whole constant. */
+class Inspector.StatisticsView : Adw.Bin {
+    const int DIGITS = 6;
 
-    construct {
-        var ticks = new Gtk.CenterBox () { css_classes = { "caption" } };
-        ticks.set_start_widget (lowest);
-        ticks.set_end_widget (highest);
-        chart.append (histogram);
-        chart.append (ticks);
+    Gtk.FlowBox figures;
 
-        orientation = VERTICAL;
-        spacing = 12;
-        append (figures);
-        append (chart);
-    }
+    public void show_statistics (Mlattr.Statistics statistics, Mlattr.Type element_type) {
+        var span = statistics.get_maximum () - statistics.get_minimum ();
+        var has_finite = statistics.get_n_finite () > 0;
 
-    public void show_statistics (Mlattr.Statistics statistics) {
-        while (figures.get_first_child () != null) {
-            figures.remove (figures.get_first_child ());
+        child = figures = new Gtk.FlowBox () {
+            selection_mode = NONE,
+            min_children_per_line = 2,
+            column_spacing = 12,
+            row_spacing = 6,
+        };
+        if (has_finite) {
+            add_figure (_("Minimum"), Format.extreme (statistics.get_minimum (), element_type));
+            add_figure (_("Maximum"), Format.extreme (statistics.get_maximum (), element_type));
+            add_figure (_("Mean"), Format.number (statistics.get_mean (), span, DIGITS));
+            add_figure (_("Deviation"),
+                        Format.number (statistics.get_standard_deviation (), 0, DIGITS));
         }
-        add_figure ("Minimum", Format.number (statistics.get_minimum ()));
-        add_figure ("Maximum", Format.number (statistics.get_maximum ()));
-        add_figure ("Mean", Format.number (statistics.get_mean ()));
-        add_figure ("Deviation", Format.number (statistics.get_standard_deviation ()));
-        add_figure ("Zeros", Format.integer (statistics.get_n_zeros ()));
-        add_figure ("NaNs", Format.integer (statistics.get_n_nans ()),
+        add_figure (_("Zeros"), Format.integer (statistics.get_n_zeros ()));
+        add_figure (_("NaNs"), Format.integer (statistics.get_n_nans ()),
                     statistics.get_n_nans () > 0);
-        add_figure ("Infinities", Format.integer (statistics.get_n_infinities ()),
+        add_figure (_("Infinities"), Format.integer (statistics.get_n_infinities ()),
                     statistics.get_n_infinities () > 0);
-
-        chart.visible = statistics.get_minimum () < statistics.get_maximum ();
-        histogram.show_statistics (statistics);
-        lowest.label = Format.number (statistics.get_minimum ());
-        highest.label = Format.number (statistics.get_maximum ());
     }
 
     void add_figure (string title, string value, bool is_alarming = false) {
         var box = new Gtk.Box (VERTICAL, 0);
-        var figure = new Gtk.FlowBoxChild () { child = box, focusable = false };
+        var caption = new Gtk.Label (title) { xalign = 0, css_classes = { "caption" } };
+        var figure = new Gtk.Label (value) {
+            xalign = 0,
+            selectable = true,
+            css_classes = { "heading", "numeric" },
+        };
 
-        box.append (new Gtk.Label (title) { xalign = 0, css_classes = { "caption" } });
-        box.append (new Gtk.Label (value) { xalign = 0, css_classes = { "heading", "numeric" } });
+        box.append (caption);
+        box.append (figure);
         if (is_alarming) {
             box.add_css_class ("error");
         }
-        figure.update_property (Gtk.AccessibleProperty.LABEL, @"$title: $value", -1);
-        figures.append (figure);
+        figure.update_property (Gtk.AccessibleProperty.DESCRIPTION, title, -1);
+        figures.append (new Gtk.FlowBoxChild () { child = box, focusable = false });
     }
 }

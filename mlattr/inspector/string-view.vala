@@ -27,7 +27,7 @@ class Inspector.StringView : Adw.Bin {
 
         string spell (uint index) {
             if (index == MAX_ELEMENTS) {
-                return "and %s more".printf (Format.integer (value.get_n_elements () - index));
+                return _("and %s more").printf (Format.integer (value.get_n_elements () - index));
             }
             try {
                 return Format.element (value, index);
@@ -52,7 +52,7 @@ class Inspector.StringView : Adw.Bin {
         list = new Gtk.ListView (null, factory);
         list.add_css_class ("monospace");
         list.add_css_class ("strings");
-        list.update_property (Gtk.AccessibleProperty.LABEL, "Elements", -1);
+        list.update_property (Gtk.AccessibleProperty.LABEL, _("Elements"), -1);
         child = new Gtk.ScrolledWindow () { child = list, hscrollbar_policy = NEVER };
     }
 

@@ -5,20 +5,22 @@
 class Inspector.Window : Adw.ApplicationWindow {
     const ActionEntry[] ACTIONS = {
         { "open", on_open },
+        { "reload", on_reload },
         { "save", on_save },
         { "save-as", on_save_as },
         { "export", on_export },
         { "export-all", on_export_all },
         { "replace", on_replace },
         { "search", on_search },
-        { "find-peak", on_find_peak },
         { "back", show_sidebar },
     };
 
     [GtkChild] unowned Adw.WindowTitle window_title;
     [GtkChild] unowned Gtk.Button back_button;
-    [GtkChild] unowned Gtk.Button open_button;
+    [GtkChild] unowned Adw.SplitButton open_button;
     [GtkChild] unowned Gtk.Button save_button;
+    [GtkChild] unowned Gtk.InfoBar banner;
+    [GtkChild] unowned Gtk.Label banner_label;
     [GtkChild] unowned Adw.ToastOverlay toasts;
     [GtkChild] unowned Gtk.Stack pages;
     [GtkChild] unowned Adw.StatusPage start_page;
@@ -38,6 +40,9 @@ class Inspector.Window : Adw.ApplicationWindow {
 
     public Window (Application application) {
         Object (application: application);
+        open_button.menu_model = application.recent_files.menu;
+        WindowState.restore (this);
+        update ();
     }
 
     construct {
@@ -54,18 +59,24 @@ class Inspector.Window : Adw.ApplicationWindow {
             update ();
         });
         sidebar.activated.connect (show_constant);
-        constant_page.notify["has-heat-map"].connect (update);
+        constant_page.numbers_view.notice.connect (show_notice);
+        insert_action_group ("numbers", constant_page.numbers_view.actions);
+        notify["is-active"].connect (check_file);
         leaflet.notify["folded"].connect (on_folded);
         leaflet.notify["visible-child"].connect (update);
 
         var drop = new Gtk.DropTarget (typeof (Gdk.FileList), COPY);
         drop.on_drop.connect (on_drop);
         toasts.add_controller (drop);
-        update ();
     }
 
     public void load (File file) {
         commands.load.begin (file);
+    }
+
+    /** Some changes cause no event, such as those behind a link or on a server. */
+    public void check_file () {
+        commands.check_file.begin ();
     }
 
     public override bool close_request () {
@@ -74,11 +85,16 @@ class Inspector.Window : Adw.ApplicationWindow {
         }
         inhibit_logout (false);
         constant_page.cancel ();
+        WindowState.save (this);
         return base.close_request ();
     }
 
     void on_open () {
         commands.perform.begin (OPEN, null);
+    }
+
+    void on_reload () {
+        commands.perform.begin (RELOAD, null);
     }
 
     void on_save () {
@@ -106,11 +122,6 @@ class Inspector.Window : Adw.ApplicationWindow {
         sidebar.start_search ();
     }
 
-    void on_find_peak () {
-        show_constant ();
-        constant_page.find_peak ();
-    }
-
     bool on_drop (Value value, double x, double y) {
         foreach (var dropped in ((Gdk.FileList) value.get_boxed ()).get_files ()) {
             ((Application) application).open_file (dropped);
@@ -130,8 +141,14 @@ class Inspector.Window : Adw.ApplicationWindow {
         leaflet.visible_child = sidebar;
     }
 
+    /** The leaflet hands the focus to its visible child, even while it shows both. */
     void show_constant () {
+        var focused = get_focus ();
+
         leaflet.visible_child = constant_page;
+        if (!leaflet.folded) {
+            set_focus (focused);
+        }
     }
 
     void show_load_error (string message) {
@@ -152,21 +169,27 @@ class Inspector.Window : Adw.ApplicationWindow {
         var is_ready = model != null && !commands.is_busy;
         var constant = sidebar.constant;
 
-        title = file != null ? (is_modified ? "• " : "") + Format.file_name (file) : APP_NAME;
+        if (file != null) {
+            title = (is_modified ? "• " : "") + Format.file_name (file);
+        } else {
+            title = Environment.get_application_name ();
+        }
+        banner.revealed = commands.staleness != null;
+        banner_label.label = commands.staleness ?? "";
         window_title.subtitle = model != null ? describe (model.document) : "";
         pages.visible_child_name = choose_page ();
         back_button.visible = leaflet.folded && leaflet.visible_child != sidebar;
         open_button.visible = !back_button.visible;
         save_button.visible = is_modified && !leaflet.folded;
 
-        enable ("open", !commands.is_busy);
-        enable ("save", is_ready && is_modified);
-        enable ("save-as", is_ready);
-        enable ("export", is_ready && constant != null && ModelFile.is_exportable (constant));
-        enable ("export-all", is_ready && constant != null);
-        enable ("replace", is_ready && constant != null && ModelFile.is_replaceable (constant));
-        enable ("search", constant != null);
-        enable ("find-peak", constant_page.has_heat_map);
+        enable_action (this, "open", !commands.is_busy);
+        enable_action (this, "reload", is_ready);
+        enable_action (this, "save", is_ready && is_modified);
+        enable_action (this, "save-as", is_ready);
+        enable_action (this, "export", is_ready && constant != null && ModelFile.is_exportable (constant));
+        enable_action (this, "export-all", is_ready && constant != null);
+        enable_action (this, "replace", is_ready && constant != null && ModelFile.is_replaceable (constant));
+        enable_action (this, "search", constant != null);
         inhibit_logout (is_modified);
     }
 
@@ -178,17 +201,13 @@ class Inspector.Window : Adw.ApplicationWindow {
     }
 
     static string describe (Mlattr.Document document) {
-        return "%s · %s".printf (document.get_format () == TEXT ? "Text" : "Bytecode",
-                                 Format.count (document.get_n_constants (), "constant"));
-    }
-
-    void enable (string action, bool enabled) {
-        ((SimpleAction) lookup_action (action)).set_enabled (enabled);
+        return "%s · %s".printf (document.get_format () == TEXT ? _("Text") : _("Bytecode"),
+                                 Format.constants (document.get_n_constants ()));
     }
 
     void inhibit_logout (bool inhibit) {
         if (inhibit && logout_inhibitor == 0) {
-            logout_inhibitor = application.inhibit (this, LOGOUT, "A model has unsaved changes");
+            logout_inhibitor = application.inhibit (this, LOGOUT, _("A model has unsaved changes"));
         } else if (!inhibit && logout_inhibitor != 0) {
             application.uninhibit (logout_inhibitor);
             logout_inhibitor = 0;

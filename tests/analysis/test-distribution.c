@@ -77,7 +77,7 @@ test_two_sides (void)
   /* Of 32, two at each end may be outliers. */
   count_from (-15.5, 32);
   data[0] = -1e9;
-  data[31] = 1e9;
+  data[31] = 20;
   assert_spread (distribute (32, TRUE, FALSE), "-13.5..13.5: 2 [7 7 7 7] 2");
 }
 

@@ -16,43 +16,6 @@ class ScriptedPicker : FilePicker {
     }
 }
 
-delegate bool Condition ();
-
-/** Runs the main loop until the condition holds. The deadline only turns a hang into a message. */
-void wait_until (string what, Condition condition) {
-    var deadline = get_monotonic_time () + 60 * TimeSpan.SECOND;
-    var heartbeat = Timeout.add (10, () => Source.CONTINUE);
-
-    while (!condition ()) {
-        if (get_monotonic_time () > deadline) {
-            error ("Gave up waiting for %s", what);
-        }
-        MainContext.default ().iteration (true);
-    }
-    Source.remove (heartbeat);
-}
-
-delegate bool Match (Gtk.Widget widget);
-
-Gtk.Widget? find_widget (Gtk.Widget root, Match match) {
-    if (match (root)) {
-        return root;
-    }
-    for (var child = root.get_first_child (); child != null; child = child.get_next_sibling ()) {
-        var found = find_widget (child, match);
-        if (found != null) {
-            return found;
-        }
-    }
-    return null;
-}
-
-bool shows_text (Gtk.Widget root, string text) {
-    return find_widget (root, (widget) => {
-        return widget.get_mapped () && (widget as Gtk.Label)?.get_text () == text;
-    }) != null;
-}
-
 /** Works a window through its widgets and actions, and reads what is on the screen. */
 class Driver {
     public static Inspector.Application app;
@@ -89,6 +52,19 @@ class Driver {
 
     public void expect (string text) {
         wait_until (@"“$text”", () => shows_text (window, text));
+    }
+
+    public void expect_part (string text) {
+        wait_until (@"“$text”", () => text in read_text (window));
+    }
+
+    public void expect_drawn (string id, string text) {
+        wait_until (@"“$text” in the $id", () => draws_text (this[id], text));
+    }
+
+    public Gtk.Widget wait_for_control (string title) {
+        wait_until (title, () => get_control (title) != null);
+        return get_control (title);
     }
 
     /** A figure is the label below its title. */
@@ -139,9 +115,16 @@ class Driver {
 
     /** Activates an action as soon as it is enabled, with the answer to its file dialog. */
     public void act (string action, File? answer = null) {
-        wait_until (action, () => window.get_action_enabled (action));
+        ActionGroup group = window;
+        var name = action;
+
+        if (action.has_prefix ("numbers.")) {
+            group = ((NumbersView) this["numbers_view"]).actions;
+            name = action.substring ("numbers.".length);
+        }
+        wait_until (action, () => group.get_action_enabled (name));
         picker.answer = answer;
-        ((ActionGroup) window).activate_action (action, null);
+        group.activate_action (name, null);
     }
 
     /** Waits for a dialog, answers it and returns its body. */
@@ -168,57 +151,89 @@ class Driver {
         wait_until ("the command to end", () => window.get_action_enabled ("open"));
     }
 
+    /** The first that was added. */
     public Object get_controller (string id, Type type) {
         var controllers = this[id].observe_controllers ();
-        for (uint i = 0; i < controllers.get_n_items (); i++) {
-            if (controllers.get_item (i).get_type () == type) {
-                return controllers.get_item (i);
+        for (var i = controllers.get_n_items (); i > 0; i--) {
+            if (controllers.get_item (i - 1).get_type () == type) {
+                return controllers.get_item (i - 1);
             }
         }
         assert_not_reached ();
     }
 
+    /** Clicks a label with the real pointer, and parks that outside the window. */
+    public void click_text (string text) {
+        double x = 0, y = 0, left, top;
+
+        wait_until (@"“$text”", () => shows_text (window, text)
+                                      && get_drawing (find_text (window, text)) != null);
+        var label = find_text (window, text);
+        label.translate_coordinates (window, 4, label.get_height () / 2, out x, out y);
+        window.get_surface_transform (out left, out top);
+        xdotool (@"mousemove $((int) (x + left)) $((int) (y + top)) click 1 mousemove 1279 1023");
+    }
+
+    public void type_keys (string keys) {
+        xdotool (@"mousemove 200 20 key $keys mousemove 1279 1023");
+    }
+
+    public void resize (int width, int height) {
+        wait_until ("the window", () => get_drawing (window) != null);
+        window.set_default_size (width, height);
+        wait_until ("the new size", () => window.get_surface ().width == width
+                                          && window.get_surface ().height == height);
+    }
+
     /** Moves the pointer to a place on the heat map, given in shares of its size. */
     public void hover (double x, double y) {
-        var map = get_laid_out_map ();
+        var map = this["heat_map"];
         Signal.emit_by_name (get_controller ("heat_map", typeof (Gtk.EventControllerMotion)),
                              "motion", x * map.get_width (), y * map.get_height ());
     }
 
-    public void press (uint key) {
+    public void press (string id, uint key, Gdk.ModifierType modifiers = 0) {
         bool handled;
-        Signal.emit_by_name (get_controller ("heat_map", typeof (Gtk.EventControllerKey)),
-                             "key-pressed", key, 0, 0, out handled);
+        Signal.emit_by_name (get_controller (id, typeof (Gtk.EventControllerKey)),
+                             "key-pressed", key, 0, modifiers, out handled);
         assert_true (handled);
     }
 
-    /** Draws the heat map and counts its pixels of a color, given as 0xRRGGBB. */
-    public int count_pixels (uint32 color) {
-        var map = get_laid_out_map ();
-        var surface = new Cairo.ImageSurface (RGB24, map.get_width (), map.get_height ());
-        var snapshot = new Gtk.Snapshot ();
-        var count = 0;
+    /** Presses the table's Copy button, and returns what the clipboard then holds. */
+    public string copy () {
+        var clipboard = window.get_clipboard ();
+        string? text = null;
 
-        map.snapshot (snapshot);
-        snapshot.to_node ().draw (new Cairo.Context (surface));
-        surface.flush ();
-        for (var i = 0; i < map.get_width () * map.get_height (); i++) {
-            count += (int) ((((uint32*) surface.get_data ())[i] & 0xffffff) == color);
-        }
-        return count;
+        clipboard.set_content (null);
+        act ("numbers.copy");
+        wait_until ("the copy", () => clipboard.get_content () != null);
+        clipboard.read_text_async.begin (null, (source, result) => {
+            try {
+                text = clipboard.read_text_async.end (result);
+            } catch (Error failure) {
+                error ("%s", failure.message);
+            }
+        });
+        wait_until ("the clipboard", () => text != null);
+        return text;
+    }
+
+    public int count_pixels (string id, uint32 color) {
+        return find_pixels (this[id], color, null);
+    }
+
+    /** Returns the bounds of the color in the heat map. */
+    public Gdk.Rectangle wait_for_pixels (uint32 color) {
+        Gdk.Rectangle bounds = {};
+
+        wait_until ("the color %06x".printf (color),
+                    () => find_pixels (this["heat_map"], color, out bounds) > 0);
+        return bounds;
     }
 
     public void close () {
         wait_until_idle ();
         window.close ();
         assert_false (is_open);
-    }
-
-    Gtk.Widget get_laid_out_map () {
-        var map = this["heat_map"];
-        wait_until ("the layout", () => {
-            return map.get_mapped () && map.get_height () == map.height_request;
-        });
-        return map;
     }
 }

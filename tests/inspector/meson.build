@@ -6,10 +6,23 @@ python_tests = ['desktop']
 
 xvfb_run = find_program('xvfb-run', required: false)
 dbus_run_session = find_program('dbus-run-session', required: false)
-if not (xvfb_run.found() and dbus_run_session.found())
-  warning('mlattr-inspector is not tested, for lack of xvfb-run or dbus-run-session')
+xdotool = find_program('xdotool', required: false)
+if not (xvfb_run.found() and dbus_run_session.found() and xdotool.found())
+  warning('mlattr-inspector is not tested, for lack of xvfb-run, dbus-run-session or xdotool')
   subdir_done()
 endif
+
+test_sources = files(
+  'driver.vala',
+  'fixtures.vala',
+  'main.vala',
+  'screen.vala',
+  'test-editing.vala',
+  'test-files.vala',
+  'test-list.vala',
+  'test-numbers.vala',
+  'test-window.vala',
+)
 
 test(
   'app',
@@ -20,7 +33,7 @@ test(
     dbus_run_session.full_path(),
     executable(
       'test-inspector-app',
-      inspector_sources + files('driver.vala', 'test-app.vala'),
+      inspector_sources + test_sources,
       c_args: inspector_c_args,
       dependencies: inspector_deps,
     ),

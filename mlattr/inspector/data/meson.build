@@ -1,12 +1,22 @@
 datadir = get_option('datadir')
 
-inspector_desktop_file = files(app_id + '.desktop')
-inspector_metainfo = files(app_id + '.metainfo.xml')
-inspector_mime_types = files(app_id + '.mime.xml')
-
-install_data(inspector_desktop_file, install_dir: datadir / 'applications')
-install_data(inspector_metainfo, install_dir: datadir / 'metainfo')
-install_data(inspector_mime_types, rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
+i18n.merge_file(
+  input: app_id + '.desktop',
+  output: app_id + '.desktop',
+  type: 'desktop',
+  po_dir: '../po',
+  install: true,
+  install_dir: datadir / 'applications',
+)
+i18n.merge_file(
+  input: app_id + '.metainfo.xml',
+  output: app_id + '.metainfo.xml',
+  po_dir: '../po',
+  install: true,
+  install_dir: datadir / 'metainfo',
+)
+install_man('mlattr-inspector.1')
+install_data(app_id + '.mime.xml', rename: app_id + '.xml', install_dir: datadir / 'mime/packages')
 install_data(app_id + '.svg', install_dir: datadir / 'icons/hicolor/scalable/apps')
 install_data(app_id + '-symbolic.svg', install_dir: datadir / 'icons/hicolor/symbolic/apps')
 

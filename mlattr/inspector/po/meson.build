@@ -1,0 +1,1 @@
+i18n.gettext(gettext_domain, preset: 'glib', args: '--add-comments=TRANSLATORS')

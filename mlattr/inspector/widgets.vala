@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+/* What several pages build in code. */
+namespace Inspector {
+    void remove_children (Gtk.Box box) {
+        while (box.get_first_child () != null) {
+            box.remove (box.get_first_child ());
+        }
+    }
+
+    void enable_action (ActionMap actions, string name, bool is_enabled) {
+        ((SimpleAction) actions.lookup_action (name)).set_enabled (is_enabled);
+    }
+
+    /** Stands in for PropertyAction, which would keep the owner of the actions alive. */
+    void add_property_action (ActionMap actions, string name, Object owner, string property) {
+        var action = new SimpleAction.stateful (name, null, false);
+
+        owner.bind_property (property, action, "state", SYNC_CREATE | BIDIRECTIONAL,
+            (binding, from, ref to) => {
+                to.set_variant (new Variant.boolean (from.get_boolean ()));
+                return true;
+            },
+            (binding, from, ref to) => {
+                to.set_boolean (from.get_variant ().get_boolean ());
+                return true;
+            });
+        actions.add_action (action);
+    }
+}

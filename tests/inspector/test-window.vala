@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+void test_narrow () throws Error {
+    new Inspector.Window (Driver.app).default_width = 360;
+    var driver = new Driver (copy_kinds ());
+
+    wait_until ("the list alone", () => {
+        return driver["sidebar"].get_mapped () && !driver["constant_page"].get_mapped ();
+    });
+
+    driver.select ("vast");
+    driver.expect_figure ("NaNs", "1");
+    wait_until ("the page alone", () => !driver["sidebar"].get_mapped ());
+    assert_cmpint (driver["constant_page"].get_width (), LE, 360);
+
+    wait_until ("the way back", () => driver["back_button"].get_mapped ());
+    driver.act ("back");
+    wait_until ("the list", () => driver["sidebar"].get_mapped ());
+    driver.close ();
+}
+
+void test_recent_files () throws Error {
+    var file = write_file ("my_model.mlir", "#a = dense<1> : tensor<2xi8>".data);
+    var driver = new Driver (file);
+
+    driver.expect ("Text · 1 constant");
+    driver.close ();
+
+    driver = new Driver (null);
+    var button = (Adw.SplitButton) driver["open_button"];
+    var label = "my_model.mlir — " + scratch.get_basename ();
+    wait_until ("the entry", () => label in read_text (button, false));
+    button.popup ();
+    driver.expect (label);
+    find_text (button, label).get_parent ().activate ();
+    driver.expect ("Text · 1 constant");
+    driver.close ();
+}
+
+void test_window_size () throws Error {
+    var driver = new Driver (null);
+
+    driver.resize (777, 555);
+    driver.close ();
+
+    driver = new Driver (null);
+    wait_until ("the layout", () => driver.window.get_width () > 0);
+    assert_cmpint (driver.window.get_surface ().width, EQ, 777);
+    assert_cmpint (driver.window.get_surface ().height, EQ, 555);
+    driver.close ();
+}
+
+void test_help () throws Error {
+    var driver = new Driver (null);
+
+    driver.act ("show-help-overlay");
+    wait_until ("the shortcuts", () => shows_text (driver.window.get_help_overlay (), "Find Peak"));
+    driver.window.get_help_overlay ().close ();
+    driver.close ();
+}
+
+void add_window_cases () {
+    add_case ("window/narrow", test_narrow);
+    add_case ("window/recent-files", test_recent_files);
+    add_case ("window/window-size", test_window_size);
+    add_case ("window/help", test_help);
+}
