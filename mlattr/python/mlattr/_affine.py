@@ -263,9 +263,7 @@ class AffineMapAttr(Attribute, C.AffineMapAttr):
         return self._c_is_projected_permutation()
 
 
-class IntegerSetConstraint(NamedTuple):
-    expr: AffineExpr
-    is_eq: bool
+IntegerSetConstraint = NamedTuple("IntegerSetConstraint", [("expr", AffineExpr), ("is_eq", bool)])
 
 
 class IntegerSetAttr(Attribute, C.IntegerSetAttr):

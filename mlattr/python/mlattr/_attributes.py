@@ -41,11 +41,8 @@ class Attribute(Immutable, C.Attribute):
         return NamedAttribute(name, self)
 
 
-class NamedAttribute(NamedTuple):
-    """An entry of a dictionary."""
-
-    name: str
-    attr: Any
+# As a class, its annotations would be strings, and compiling those slows the import.
+NamedAttribute = NamedTuple("NamedAttribute", [("name", str), ("attr", Any)])
 
 
 class UnitAttr(Attribute, C.UnitAttr):
