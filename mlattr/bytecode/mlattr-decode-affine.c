@@ -2,6 +2,7 @@
 
 #include <mlattr/bytecode/mlattr-decoder-private.h>
 
+#include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
 
 enum
@@ -70,4 +71,54 @@ mlattr_decode_affine_map (MlattrCursor *cursor)
                              mlattr_affine_map_attr_new (n_dimensions, n_symbols,
                                                          (MlattrAffineExpr **) results->pdata,
                                                          results->len, cursor->error));
+}
+
+gpointer
+mlattr_decode_integer_set (MlattrCursor *cursor)
+{
+  guint n_dimensions = mlattr_cursor_read_index (cursor, G_MAXUINT, "dimension");
+  guint n_symbols = mlattr_cursor_read_index (cursor, G_MAXUINT, "symbol");
+  guint count = mlattr_cursor_read_count (cursor);
+  g_autoptr (GPtrArray) constraints = g_ptr_array_new_with_free_func (mlattr_unref_if_set);
+  g_autofree gboolean *equalities = g_new (gboolean, count);
+
+  while (constraints->len < count && mlattr_cursor_is_ok (cursor))
+    g_ptr_array_add (constraints, read_expression (cursor, 0));
+  for (guint i = 0; i < count; i++)
+    equalities[i] = mlattr_cursor_read_byte (cursor) != 0;
+
+  if (!mlattr_cursor_is_ok (cursor))
+    return NULL;
+  return mlattr_cursor_made (cursor,
+                             mlattr_integer_set_attr_new (n_dimensions, n_symbols,
+                                                          (MlattrAffineExpr **) constraints->pdata,
+                                                          count, equalities, count, cursor->error));
+}
+
+static gint64
+read_extent (MlattrCursor *cursor)
+{
+  gint64 stored = mlattr_cursor_read_signed (cursor), extent = 0;
+
+  if (mlattr_cursor_is_ok (cursor))
+    mlattr_cursor_check (cursor, mlattr_extent_from_file (stored, &extent, cursor->error));
+  return extent;
+}
+
+gpointer
+mlattr_decode_strided_layout (MlattrCursor *cursor)
+{
+  gint64 offset = read_extent (cursor), strides[MLATTR_MAX_RANK];
+  guint rank = mlattr_cursor_read_count (cursor);
+
+  if (!mlattr_cursor_is_ok (cursor)
+      || !mlattr_cursor_check (cursor, mlattr_check_rank (rank, cursor->error)))
+    return NULL;
+
+  for (guint i = 0; i < rank; i++)
+    strides[i] = read_extent (cursor);
+  if (!mlattr_cursor_is_ok (cursor))
+    return NULL;
+  return mlattr_cursor_made (cursor,
+                             mlattr_strided_layout_attr_new (offset, strides, rank, cursor->error));
 }

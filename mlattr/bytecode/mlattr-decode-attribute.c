@@ -333,6 +333,10 @@ mlattr_decode_builtin_attribute (MlattrDecoder *self, MlattrCursor *cursor, guin
       return decode_sparse (self, cursor);
     case MLATTR_CODE_AFFINE_MAP:
       return mlattr_decode_affine_map (cursor);
+    case MLATTR_CODE_INTEGER_SET:
+      return mlattr_decode_integer_set (cursor);
+    case MLATTR_CODE_STRIDED_LAYOUT:
+      return mlattr_decode_strided_layout (cursor);
     default:
       return NULL;
     }

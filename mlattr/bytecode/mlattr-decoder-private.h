@@ -55,6 +55,8 @@ gpointer mlattr_decode_builtin_attribute (MlattrDecoder *self, MlattrCursor *cur
 /* With @may_defer, a large tensor is a MlattrStoredTensor. */
 gpointer mlattr_decode_dense (MlattrDecoder *self, MlattrCursor *cursor, gboolean may_defer);
 gpointer mlattr_decode_affine_map (MlattrCursor *cursor);
+gpointer mlattr_decode_integer_set (MlattrCursor *cursor);
+gpointer mlattr_decode_strided_layout (MlattrCursor *cursor);
 
 /* The numbers of a file location of either @code. */
 MlattrFileRange mlattr_read_file_range (MlattrCursor *cursor, guint64 code);

@@ -311,7 +311,7 @@ mlattr_find_attribute (MlattrAttribute *properties,
  * @self: a #MlattrOperation
  * @error: return location for a #GError
  *
- * Gets all attributes that can be read: the properties, if they are a dictionary, and the others.
+ * Gets all attributes: the properties, if they are a dictionary, and the others.
  *
  * Returns: (transfer full): the attributes; or %NULL if a name is among both, or if the operation
  *   comes from bytecode and mlattr has no layout for its properties

@@ -301,7 +301,7 @@ def converting_operations():
     yield ("convert 200,000 operations to bytecode, whole process", None, "mlir-opt-22",
            run("mlattr", "convert", source, "--to=bytecode", "-o", "-"),
            run("mlir-opt-22", source, "--emit-bytecode"), run("cat", source))
-    yield ("200,000 operations, bytecode to text with locations, whole process", 4, "mlir-opt-22",
+    yield ("200,000 operations to text with locations, whole process", 4, "mlir-opt-22",
            run("mlattr", "convert", path, "--to=text", "-o", "-"),
            run("mlir-opt-22", path, "--mlir-print-debuginfo"), run("cat", path))
 

@@ -60,8 +60,8 @@ def test_mlir_reads_the_same_program(mlir_opt, tool, compiled, samples, sample, 
     text = (samples / sample).read_text() if sample.endswith(".mlir") else sample
     path = compiled(text, release, version)
     tool("convert", path, "-o", "a.mlir")
-    assert mlir_opt("a.mlir", *GENERIC, release=release) == mlir_opt(path, *GENERIC,
-                                                                      release=release)
+    expected = mlir_opt(path, *GENERIC, release=release)
+    assert mlir_opt("a.mlir", *GENERIC, release=release) == expected
     assert Path("a.mlir").read_text() == str(mlattr.load(path).root)
 
 

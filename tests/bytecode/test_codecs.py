@@ -37,6 +37,14 @@ def test_value_of_a_tree(value):
     assert mlattr.loads(encode(value)).root.attributes["x.a"] == mlattr.Attribute.parse(value)
 
 
+@pytest.mark.parametrize("value", ["affine_set<(d0, d1)[s0] : (d0 >= 0, d1 - 3 == 0, s0 >= 0)>",
+                                   "affine_map<(d0)[s0] -> (d0 floordiv 2 + s0)>"])
+def test_affine_values_of_mlir_24(value):
+    data = readers.compile_in_iree(f"module attributes {{x.a = {value}}} {{}}")
+    assert b"affine" not in data
+    assert str(mlattr.loads(data).root.attributes["x.a"]) == value
+
+
 def test_a_tree_has_builtin_values_for_vhlos():
     value = "#vhlo.array_v1<[#vhlo.bool_v1<true>, #vhlo.type_v1<!vhlo.tensor_v1<2x!vhlo.ui4_v1>>]>"
     assert str(mlattr.loads(encode(value)).root.attributes["x.a"]) == "[true, tensor<2xui4>]"
