@@ -34,6 +34,7 @@ CASES = """\
 d1 % d2, 42 % d2, ir.AffineExpr.get_floor_div(d1, d2), ir.AffineExpr.get_ceil_div(2, d2)
 d0 - ir.AffineExpr.get_floor_div(d0, 4) * 4, d0 - ir.AffineExpr.get_floor_div(d0, s0) * s0
 d0 % 8 % 4, d0 % 4 % 8, (d0 * 4 + d1) % 2, (d1 + d0 * 4) % 2, d0 % -2, c(2**62) + 2**62 == c(0)
+[str(ir.AffineExpr.get_ceil_div(d0 * 8 + d1 * 8, 4) % n) for n in (2, 4)]
 (d0 + d1 * s0 + d2).compose(Map.get(2, 2, [d1 + s1, c(3)]))
 (d0 + d1 + d2).shift_dims(2, 4), (d0 + d1 * s0).shift_dims(2, 1, 1)
 (s0 + s1).shift_symbols(2, 3, 1)

@@ -70,16 +70,21 @@ test_refusals (void)
 static void
 test_cached_types_stay_apart (void)
 {
-  for (guint i = 0; i < 30000; i++)
-    {
-      const char *kinds[] = { "tensor", "memref", "vector" };
-      guint size = 1 + i / 3 % 2 * (i / 6), width = 1 + (i / 3 + 1) % 2 * (i / 6);
-      g_autofree char *text = g_strdup_printf ("%s<%uxi%u>", kinds[i % 3], size, width);
-      g_autoptr (MlattrType) type = parse_type (text);
-      g_autofree char *printed = mlattr_type_to_string (type);
+  static const char *const forms[] = { "tensor<Nxi1>", "tensor<1xiN>", "tensor<*xiN>",
+                                       "vector<iN>" };
 
-      g_assert_cmpstr (printed, ==, text);
-    }
+  for (guint n = 1; n < 10000; n++)
+    for (gsize i = 0; i < G_N_ELEMENTS (forms); i++)
+      {
+        g_autoptr (GString) text = g_string_new (forms[i]);
+        g_autofree char *number = g_strdup_printf ("%u", n);
+
+        g_string_replace (text, "N", number, 1);
+
+        g_autoptr (MlattrType) type = parse_type (text->str);
+        g_autofree char *printed = mlattr_type_to_string (type);
+        g_assert_cmpstr (printed, ==, text->str);
+      }
 }
 
 static gboolean

@@ -81,6 +81,15 @@ test_splat (void)
                   "10000000000");
 }
 
+static void
+test_too_few_bytes (void)
+{
+  g_autoptr (MlattrMemRefType) type = parse_type ("memref<2x2xi16>");
+  g_autoptr (GBytes) bytes = g_bytes_new_static ("1234567", 7);
+
+  assert_refused (mlattr_view_new (bytes, type, &error), "to 8, outside the 7 given");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -89,5 +98,6 @@ main (int argc, char **argv)
   g_test_add_func ("/views/over-bytes", test_over_bytes);
   g_test_add_func ("/views/convert", test_convert);
   g_test_add_func ("/views/splat", test_splat);
+  g_test_add_func ("/views/too-few-bytes", test_too_few_bytes);
   return g_test_run ();
 }
