@@ -20,9 +20,9 @@ mix (guint64 hash, guint64 word)
 
 /* Parts count by their address, since they come from the cache too. */
 static MlattrImmutable **
-find_slot (GType type, const MlattrFields *fields)
+find_slot (const MlattrFields *fields)
 {
-  guint64 hash = mix (0, type);
+  guint64 hash = fields->n_parts;
 
   for (gsize i = 0; i < fields->n_parts; i++)
     hash = mix (hash, GPOINTER_TO_SIZE (fields->parts[i]));
@@ -70,7 +70,7 @@ put (MlattrImmutable **slot, MlattrImmutable *value)
 gpointer
 mlattr_immutable_new_cached (GType type, const MlattrFields *fields, GError **error)
 {
-  MlattrImmutable **slot = find_slot (type, fields);
+  MlattrImmutable **slot = find_slot (fields);
   MlattrImmutable *known = g_atomic_pointer_exchange (slot, NULL);
 
   if (known != NULL && is_made_of (known, type, fields))
