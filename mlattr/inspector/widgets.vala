@@ -22,7 +22,8 @@ namespace Inspector {
                 return true;
             },
             (binding, from, ref to) => {
-                to.set_boolean (from.get_variant ().get_boolean ());
+                // The binding of get_variant() frees what it does not own.
+                to.set_boolean (from.dup_variant ().get_boolean ());
                 return true;
             });
         actions.add_action (action);
