@@ -55,7 +55,7 @@ def main() -> None:
     with ir.Context() as context, ir.Location.unknown():
         context.allow_unregistered_dialects = True
         context.load_all_available_dialects()
-        operations = sorted(filter(context.is_registered_operation, names))
+        operations = sorted(name for name in names if context.is_registered_operation(name))
         print(json.dumps({name: list_attributes(name) for name in operations}))
 
 

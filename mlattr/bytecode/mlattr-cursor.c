@@ -112,7 +112,10 @@ mlattr_write_varint_as (MlattrSink *sink, guint64 value, gsize length)
     mlattr_sink_write_byte (sink, 0);
   else
     value = (2 * value + 1) << (length - 1);
-  mlattr_sink_write (sink, &value, MIN (length, sizeof value));
+
+  /* A copy of a fixed size is a single store. */
+  memcpy (mlattr_sink_reserve (sink, sizeof value), &value, sizeof value);
+  mlattr_sink_commit (sink, MIN (length, sizeof value));
 }
 
 void
