@@ -66,6 +66,8 @@
 #include <mlattr/weights/mlattr-npy.h>
 #include <mlattr/weights/mlattr-weights.h>
 
+#include <mlattr/document/mlattr-batch.h>
+#include <mlattr/document/mlattr-constant-context.h>
 #include <mlattr/document/mlattr-constant.h>
 #include <mlattr/document/mlattr-document-edit.h>
 #include <mlattr/document/mlattr-document-io.h>

@@ -70,9 +70,11 @@
     <title>Documents</title>
     <xi:include href="xml/mlattr-document.xml"/>
     <xi:include href="xml/mlattr-constant.xml"/>
+    <xi:include href="xml/mlattr-constant-context.xml"/>
     <xi:include href="xml/mlattr-document-io.xml"/>
     <xi:include href="xml/mlattr-document-print.xml"/>
     <xi:include href="xml/mlattr-document-edit.xml"/>
+    <xi:include href="xml/mlattr-batch.xml"/>
     <xi:include href="xml/mlattr-document-weights.xml"/>
     <xi:include href="xml/mlattr-weights.xml"/>
     <xi:include href="xml/mlattr-npy.xml"/>

@@ -18,7 +18,9 @@ sources = files(
   'mlattr-decoder.c',
   'mlattr-encode-properties.c',
   'mlattr-encoder.c',
+  'mlattr-holders.c',
   'mlattr-inventory.c',
+  'mlattr-likely-sharers.c',
   'mlattr-lone-value.c',
   'mlattr-native-properties.c',
   'mlattr-print-locations.c',
@@ -28,6 +30,6 @@ sources = files(
   'mlattr-tables.c',
   'mlattr-tree-reader.c',
   'mlattr-tree-writer.c',
-  'mlattr-users.c',
+  'mlattr-unseen-users.c',
   'mlattr-walker.c',
 )

@@ -147,6 +147,15 @@ mlattr_container_get_resource (const MlattrContainer *self, guint index)
   return &g_array_index (self->resources, MlattrResource, index);
 }
 
+static inline gboolean
+mlattr_is_builtin_resource (const MlattrContainer *self, guint index)
+{
+  return index >= self->n_external_resources
+         && mlattr_container_get_dialect (self, mlattr_container_get_resource (self, index)->owner)
+                    ->flavor
+                == MLATTR_FLAVOR_BUILTIN;
+}
+
 /* The builtin code of an attribute, or the one that it amounts to in VHLO, and where its fields
  * start. MLATTR_NO_CODE for text and for other dialects. */
 static inline guint64

@@ -358,7 +358,12 @@ mlattr_container_dup_operation_name (const MlattrContainer *self, guint index)
 GBytes *
 mlattr_container_slice (const MlattrContainer *self, const guint8 *start, const guint8 *end)
 {
-  return g_bytes_new_from_bytes (self->bytes, start - self->file, end - start);
+  guintptr offset = (guintptr) start - (guintptr) self->file;
+
+  /* The container of an edited file has a few entries of its own. */
+  if (offset > g_bytes_get_size (self->bytes))
+    return g_bytes_new (start, end - start);
+  return g_bytes_new_from_bytes (self->bytes, offset, end - start);
 }
 
 gboolean

@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include <mlattr/bytecode/mlattr-walker-private.h>
+#include <mlattr/bytecode/mlattr-holders-private.h>
 
-/* Finds the tensors of a file, and who uses them, without decoding any. */
+/* Finds the tensors and symbols among an operation's attributes, without decoding any. */
 
 typedef enum
 {
@@ -13,44 +13,55 @@ typedef enum
   MLATTR_TENSOR_STRINGS,
   MLATTR_TENSOR_SPARSE,
   MLATTR_TENSOR_RESOURCE,
-  MLATTR_TENSOR_TEXT, /* a dense or sparse literal */
+  MLATTR_TENSOR_TEXT, /* text that has literals in it */
 } MlattrTensorKind;
 
-/* One MlattrTensorKind for each attribute. */
-guint8 *mlattr_classify_tensors (const MlattrContainer *container);
+/* What the entry is if it is binary; MLATTR_TENSOR_NONE for all text. */
+MlattrTensorKind mlattr_classify_tensor (const MlattrEntry *entry);
 
-/* The entries of a binary sparse attribute's indices and values. FALSE if it is damaged. */
-gboolean
-mlattr_get_sparse_parts (const MlattrContainer *container, guint attribute, guint parts[2]);
-
-/* VHLO holds lists of dimensions as tensors too, so there only constants own theirs. */
-gboolean mlattr_may_own_tensors (const MlattrContainer *container,
-                                 const MlattrOperationRecord *operation);
-
-/* A tensor that is an attribute of an operation. */
+/* One way from an operation to a tensor. */
 typedef struct
 {
-  guint ordinal; /* counts the uses in the order of the file */
-  MlattrReference value;
-  gboolean is_optional; /* the index is stored as 2i + 1 */
+  guint entry;
+  MlattrRange attribute; /* the name of the operation's attribute that it goes through */
+  gboolean is_nested;    /* the tensor is inside that attribute, and not all of it */
 
-  /* The way from the operation to the value: its properties, a dictionary, or both in turn. */
-  MlattrReference properties;
-  MlattrReference dictionary;
-
-  /* `start` is NULL if the operation has none. */
-  MlattrRange symbol;
-  MlattrRange location_name;
+  /* In the inventory's `links`. The first is in the IR section, and the last leads to the entry. */
+  guint first_link;
+  guint n_links;
 } MlattrUse;
 
-typedef void (*MlattrUseFunc) (const MlattrUse *use, gpointer user_data);
+typedef struct
+{
+  const MlattrContainer *container;
+  const guint8 *kinds; /* a MlattrTensorKind for each attribute */
+  guint8 *is_barren;   /* for each attribute: a holder that leads to nothing of interest */
+  gint64 steps_left;
+  MlattrLink *path;
 
-gboolean mlattr_visit_uses (const MlattrContainer *container,
-                            const guint8 *kinds,
-                            MlattrUseFunc func,
-                            gpointer user_data,
-                            GError **error);
+  /* What the last operation has. */
+  GArray *uses;       /* MlattrUse */
+  GArray *links;      /* MlattrLink */
+  GArray *references; /* the MlattrRange of each symbol that an attribute names */
+  MlattrRange symbol; /* its own; `start` is NULL if it has none */
+  gboolean is_symbol_a_property;
+  gboolean is_opaque; /* its properties cannot be read, and may lead to any entry */
+} MlattrInventory;
 
-/* For each attribute, whether anything may use it other than as an operation's own tensor or as
- * part of a sparse attribute. Where the file is opaque, the answer leans to yes. */
-guint8 *mlattr_find_other_users (const MlattrContainer *container, const guint8 *kinds);
+void mlattr_inventory_init (MlattrInventory *self,
+                            const MlattrContainer *container,
+                            const guint8 *kinds);
+void mlattr_inventory_clear (MlattrInventory *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrInventory, mlattr_inventory_clear)
+
+/* Takes stock of the operation that @walker is at. Past a limit, it makes the walker fail. */
+void mlattr_inventory_take (MlattrInventory *self, MlattrWalker *walker);
+
+/* Goes on to the next operation, and takes stock of it. Returns FALSE at the end. */
+gboolean mlattr_inventory_next (MlattrInventory *self, MlattrWalker *walker);
+
+static inline const MlattrUse *
+mlattr_inventory_get_use (const MlattrInventory *self, guint index)
+{
+  return &g_array_index (self->uses, MlattrUse, index);
+}

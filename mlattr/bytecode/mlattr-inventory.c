@@ -2,27 +2,20 @@
 
 #include <mlattr/bytecode/mlattr-inventory-private.h>
 
+#include <mlattr/base/mlattr-limits.h>
 #include <mlattr/bytecode/mlattr-properties-private.h>
 
-/* Many operations may share one large dictionary, so the steps through them need a bound. */
+/* Many operations may share one large attribute, so the steps through them need a bound. */
 #define FREE_STEPS (1 << 20)
+#define STEPS_PER_BYTE 4
 
-static gboolean
-starts_with (MlattrRange text, const char *prefix)
-{
-  return mlattr_range_get_size (text) >= strlen (prefix)
-         && memcmp (text.start, prefix, strlen (prefix)) == 0;
-}
+/* Properties and their dictionary come before the levels of an attribute. */
+#define MAX_LINKS (MLATTR_MAX_NESTING + 2)
 
-static MlattrTensorKind
-classify (const MlattrEntry *entry)
+MlattrTensorKind
+mlattr_classify_tensor (const MlattrEntry *entry)
 {
   MlattrRange fields;
-
-  if (entry->flavor == MLATTR_FLAVOR_TEXT)
-    return starts_with (entry->data, "dense<") || starts_with (entry->data, "sparse<")
-               ? MLATTR_TENSOR_TEXT
-               : MLATTR_TENSOR_NONE;
 
   switch (mlattr_entry_get_code (entry, &fields))
     {
@@ -39,170 +32,205 @@ classify (const MlattrEntry *entry)
     }
 }
 
-guint8 *
-mlattr_classify_tensors (const MlattrContainer *container)
+void
+mlattr_inventory_init (MlattrInventory *self, const MlattrContainer *container, const guint8 *kinds)
 {
-  guint8 *kinds = g_malloc (container->attributes->len + 1);
-
-  for (guint i = 0; i < container->attributes->len; i++)
-    kinds[i] = classify (mlattr_container_get_attribute (container, i));
-  return kinds;
+  *self = (MlattrInventory){
+    .container = container,
+    .kinds = kinds,
+    .is_barren = g_malloc0 (container->attributes->len),
+    .steps_left = FREE_STEPS + STEPS_PER_BYTE * g_bytes_get_size (container->bytes),
+    .path = g_new (MlattrLink, MAX_LINKS + 1),
+    .uses = g_array_new (FALSE, FALSE, sizeof (MlattrUse)),
+    .links = g_array_new (FALSE, FALSE, sizeof (MlattrLink)),
+    .references = g_array_new (FALSE, FALSE, sizeof (MlattrRange)),
+  };
 }
 
-gboolean
-mlattr_get_sparse_parts (const MlattrContainer *container, guint attribute, guint parts[2])
+void
+mlattr_inventory_clear (MlattrInventory *self)
 {
-  g_autoptr (GError) damage = NULL;
-  MlattrCursor cursor = mlattr_container_read (
-      container, mlattr_container_get_attribute (container, attribute)->data, &damage);
-
-  mlattr_cursor_read (&cursor); /* the code */
-  mlattr_cursor_read (&cursor); /* the type */
-  for (int i = 0; i < 2; i++)
-    parts[i] = mlattr_cursor_read_index (&cursor, container->attributes->len, "attribute");
-  return damage == NULL;
+  g_clear_pointer (&self->is_barren, g_free);
+  g_clear_pointer (&self->path, g_free);
+  g_clear_pointer (&self->uses, g_array_unref);
+  g_clear_pointer (&self->links, g_array_unref);
+  g_clear_pointer (&self->references, g_array_unref);
 }
-
-gboolean
-mlattr_may_own_tensors (const MlattrContainer *container, const MlattrOperationRecord *operation)
-{
-  const MlattrOperationName *name =
-      mlattr_container_get_operation_name (container, operation->name);
-
-  return mlattr_container_get_dialect (container, name->dialect)->flavor != MLATTR_FLAVOR_VHLO
-         || mlattr_range_is (mlattr_container_get_string (container, name->name), "constant_v1");
-}
-
-typedef struct
-{
-  const MlattrContainer *container;
-  const guint8 *kinds;
-  MlattrUseFunc func;
-  gpointer user_data;
-  guint8 *is_barren; /* for each attribute: it is known to hold neither tensors nor a symbol */
-  gint64 steps_left;
-
-  GArray *found; /* the uses of the current operation */
-  MlattrRange symbol;
-  guint n_uses;
-} Visitor;
 
 static void
-search_dictionary (Visitor *self, MlattrReference dictionary, MlattrReference properties)
+add_use (MlattrInventory *self, guint depth, MlattrRange attribute, gboolean is_nested)
 {
-  MlattrDictionaryIter iter;
-  MlattrRange name;
-  gboolean is_barren = TRUE;
+  MlattrUse use = {
+    .entry = self->path[depth].reference.index,
+    .attribute = attribute,
+    .is_nested = is_nested,
+    .first_link = self->links->len,
+    .n_links = depth + 1,
+  };
 
-  if (self->is_barren[dictionary.index]
-      || !mlattr_dictionary_iter_init (&iter, self->container, dictionary.index))
-    return;
+  g_array_append_vals (self->links, self->path, use.n_links);
+  g_array_append_val (self->uses, use);
+  self->steps_left -= use.n_links;
+}
 
-  for (; mlattr_dictionary_iter_next (&iter); self->steps_left--)
+/* Looks at what `path[depth]` leads to. Returns whether there is a tensor in it. */
+static gboolean
+search (MlattrInventory *self, guint depth, MlattrRange attribute, gboolean is_nested)
+{
+  guint entry = self->path[depth].reference.index;
+  gboolean has_tensors = FALSE;
+  MlattrHolderIter iter;
+
+  if (self->kinds[entry] != MLATTR_TENSOR_NONE)
     {
-      if (self->kinds[iter.value.index] != MLATTR_TENSOR_NONE)
-        g_array_append_val (self->found, ((MlattrUse){ .value = iter.value,
-                                                       .properties = properties,
-                                                       .dictionary = dictionary }));
-      else if (!mlattr_container_peek_string (self->container, iter.name, &name)
-               || !mlattr_range_is (name, "sym_name")
-               || !mlattr_container_peek_string (self->container, iter.value.index, &self->symbol))
-        continue;
-      is_barren = FALSE;
+      add_use (self, depth, attribute, is_nested);
+      return TRUE;
     }
-  self->is_barren[dictionary.index] = is_barren;
+  if (self->is_barren[entry] || !mlattr_holder_iter_init (&iter, self->container, entry))
+    return FALSE;
+
+  if (depth == MAX_LINKS)
+    self->steps_left = -1;
+  while (self->steps_left-- >= 0 && mlattr_holder_iter_next (&iter))
+    {
+      self->path[depth + 1] = iter.link;
+      has_tensors |= search (self, depth + 1, attribute, TRUE);
+    }
+
+  self->is_barren[entry] = !has_tensors;
+  return has_tensors;
 }
 
-static void
-search_properties (Visitor *self, const MlattrOperationRecord *operation)
+static gboolean
+peek_reference (const MlattrContainer *container, guint entry, MlattrRange *symbol)
 {
-  MlattrProperties properties;
+  MlattrRange fields;
+  guint64 name;
 
-  if (!mlattr_read_properties (self->container, operation, &properties))
+  if (mlattr_entry_get_code (mlattr_container_get_attribute (container, entry), &fields)
+      != MLATTR_CODE_FLAT_SYMBOL_REF)
+    return FALSE;
+
+  return mlattr_decode_varint (fields.start, fields.end, &name) > 0
+         && name < container->attributes->len
+         && mlattr_container_peek_string (container, name, symbol);
+}
+
+/* The same for an attribute of the operation. Returns whether it is of any interest. */
+static gboolean
+search_attribute (MlattrInventory *self, guint depth, MlattrRange name)
+{
+  guint entry = self->path[depth].reference.index;
+  MlattrRange symbol;
+
+  if (search (self, depth, name, FALSE))
+    return TRUE;
+
+  if (mlattr_range_is (name, "sym_name")
+      && mlattr_container_peek_string (self->container, entry, &self->symbol))
+    return TRUE;
+
+  if (!peek_reference (self->container, entry, &symbol))
+    return FALSE;
+  g_array_append_val (self->references, symbol);
+  return TRUE;
+}
+
+/* `is_barren` has a bit for this too: one dictionary may be a value and an operation's own. */
+#define HAS_NO_SYMBOLS 2
+
+static void
+search_dictionary (MlattrInventory *self, guint depth)
+{
+  guint entry = self->path[depth].reference.index;
+  gboolean is_of_interest = FALSE;
+  MlattrHolderIter iter;
+
+  if (self->is_barren[entry] & HAS_NO_SYMBOLS)
     return;
-  if (properties.is_one_attribute)
+  if (!mlattr_holder_iter_init (&iter, self->container, entry) || !iter.is_dictionary)
     {
-      search_dictionary (self, properties.values[0].reference, operation->properties);
+      search (self, depth, (MlattrRange){ NULL }, FALSE);
       return;
     }
 
-  for (guint i = 0; i < properties.n_values; i++)
+  while (self->steps_left-- >= 0 && mlattr_holder_iter_next (&iter))
     {
-      const MlattrProperty *property = &properties.values[i];
-      MlattrReference value = properties.values[i].reference;
+      MlattrRange name = { NULL };
 
-      if (value.at.start == NULL)
-        continue;
-      if (self->kinds[value.index] != MLATTR_TENSOR_NONE)
-        g_array_append_val (self->found, ((MlattrUse){ .value = value,
-                                                       .is_optional = property->is_optional,
-                                                       .properties = operation->properties }));
-      else if (g_str_equal (property->name, "sym_name"))
-        mlattr_container_peek_string (self->container, value.index, &self->symbol);
+      mlattr_container_peek_string (self->container, iter.name, &name);
+      self->path[depth + 1] = iter.link;
+      is_of_interest |= search_attribute (self, depth + 1, name);
     }
-}
 
-static MlattrRange
-get_location_name (const MlattrContainer *container, guint location)
-{
-  MlattrRange fields, name = { NULL };
-  guint64 index;
-
-  if (mlattr_entry_get_code (mlattr_container_get_attribute (container, location), &fields)
-          == MLATTR_CODE_NAME_LOC
-      && mlattr_decode_varint (fields.start, fields.end, &index) > 0
-      && index < container->attributes->len)
-    mlattr_container_peek_string (container, index, &name);
-  return name;
+  if (!is_of_interest)
+    self->is_barren[entry] = TRUE | HAS_NO_SYMBOLS;
 }
 
 static void
-visit_operation (Visitor *self, const MlattrOperationRecord *operation)
+search_properties (MlattrInventory *self, const MlattrOperationRecord *operation)
 {
-  self->symbol = (MlattrRange){ NULL };
-  if (operation->properties.at.start != NULL)
-    search_properties (self, operation);
-  if (operation->dictionary.at.start != NULL)
-    search_dictionary (self, operation->dictionary, (MlattrReference){ 0 });
-  if (self->found->len == 0)
+  MlattrProperties properties;
+
+  self->is_opaque = !mlattr_read_properties (self->container, operation, &properties);
+  if (self->is_opaque)
     return;
 
-  for (guint i = 0; i < self->found->len; i++)
+  self->path[0] = (MlattrLink){ .reference = operation->properties, .is_properties = TRUE };
+  for (guint i = 0; i < properties.n_values; i++)
     {
-      MlattrUse *use = &g_array_index (self->found, MlattrUse, i);
+      const MlattrProperty *property = &properties.values[i];
+      const guint8 *name = (const guint8 *) property->name;
 
-      use->ordinal = self->n_uses++;
-      use->symbol = self->symbol;
-      use->location_name = get_location_name (self->container, operation->location);
-      self->func (use, self->user_data);
+      if (property->reference.at.start == NULL)
+        continue;
+
+      self->path[1] = (MlattrLink){ property->reference, property->is_optional };
+      if (properties.is_one_attribute)
+        search_dictionary (self, 1);
+      else
+        search_attribute (self, 1, (MlattrRange){ name, name + strlen (property->name) });
     }
-  g_array_set_size (self->found, 0);
+  self->is_symbol_a_property = self->symbol.start != NULL && !properties.is_one_attribute;
+}
+
+void
+mlattr_inventory_take (MlattrInventory *self, MlattrWalker *walker)
+{
+  const MlattrOperationRecord *operation = &walker->operation;
+
+  self->uses->len = self->links->len = self->references->len = 0;
+  self->symbol = (MlattrRange){ NULL };
+  self->is_opaque = self->is_symbol_a_property = FALSE;
+
+  if (operation->properties.at.start != NULL)
+    search_properties (self, operation);
+
+  if (operation->dictionary.at.start != NULL)
+    {
+      self->path[0] = (MlattrLink){ .reference = operation->dictionary };
+      search_dictionary (self, 0);
+    }
+
+  if (self->steps_left < 0)
+    mlattr_cursor_check (&walker->cursor,
+                         mlattr_fail (walker->cursor.error, LIMIT,
+                                      "an attribute contains itself, or passes the limit on "
+                                      "nesting or on the expansion of shared entries"));
 }
 
 gboolean
-mlattr_visit_uses (const MlattrContainer *container,
-                   const guint8 *kinds,
-                   MlattrUseFunc func,
-                   gpointer user_data,
-                   GError **error)
+mlattr_inventory_next (MlattrInventory *self, MlattrWalker *walker)
 {
-  g_autofree guint8 *is_barren = g_malloc0 (container->attributes->len + 1);
-  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (MlattrUse));
-  Visitor self = { container, kinds,     func,
-                   user_data, is_barren, FREE_STEPS + 2 * g_bytes_get_size (container->bytes),
-                   found };
-  GError *failure = NULL;
-  g_auto (MlattrWalker) walker;
+  MlattrStep step;
 
-  mlattr_walker_init (&walker, container, &failure);
-  for (MlattrStep step; (step = mlattr_walker_next (&walker)) != MLATTR_STEP_DONE;)
-    {
-      if (step == MLATTR_STEP_OPERATION && mlattr_may_own_tensors (container, &walker.operation))
-        visit_operation (&self, &walker.operation);
-      if (self.steps_left < 0)
-        mlattr_cursor_check (
-            &walker.cursor,
-            mlattr_fail (&failure, LIMIT, "shared dictionaries pass the expansion limit"));
-    }
-  return mlattr_pass_error (failure, error);
+  do
+    step = mlattr_walker_next (walker);
+  while (step != MLATTR_STEP_OPERATION && step != MLATTR_STEP_DONE);
+
+  if (step == MLATTR_STEP_DONE)
+    return FALSE;
+
+  mlattr_inventory_take (self, walker);
+  return mlattr_cursor_is_ok (&walker->cursor);
 }

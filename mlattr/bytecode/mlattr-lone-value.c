@@ -50,10 +50,13 @@ mlattr_attribute_from_bytecode (GBytes *bytes, GError **error)
   g_return_val_if_fail (bytes != NULL, NULL);
 
   g_auto (MlattrContainer) container = { 0 };
-  g_autoptr (MlattrOperation) module = mlattr_container_open (&container, bytes, error)
-                                           ? mlattr_read_operations (&container, error)
-                                           : NULL;
+  if (!mlattr_container_open (&container, bytes, error))
+    return NULL;
 
+  g_auto (MlattrDecoder) decoder;
+  mlattr_decoder_init (&decoder, &container);
+
+  g_autoptr (MlattrOperation) module = mlattr_read_operations (&decoder, error);
   if (module == NULL)
     return NULL;
 

@@ -305,28 +305,3 @@ mlattr_decode_properties (MlattrDecoder *decoder,
     return NULL;
   return mlattr_cursor_made (cursor, mlattr_entries_to_dictionary (&entries, cursor->error));
 }
-
-gboolean
-mlattr_dictionary_iter_init (MlattrDictionaryIter *self,
-                             const MlattrContainer *container,
-                             guint attribute)
-{
-  const MlattrEntry *entry = mlattr_container_get_attribute (container, attribute);
-  guint64 count;
-
-  self->container = container;
-  return mlattr_entry_get_code (entry, &self->rest) == MLATTR_CODE_DICTIONARY
-         && mlattr_range_take_varint (&self->rest, &count);
-}
-
-gboolean
-mlattr_dictionary_iter_next (MlattrDictionaryIter *self)
-{
-  MlattrReference name;
-
-  if (!take_attribute (self->container, &self->rest, FALSE, &name))
-    return FALSE;
-
-  self->name = name.index;
-  return take_attribute (self->container, &self->rest, FALSE, &self->value);
-}

@@ -2,11 +2,11 @@
 
 #pragma once
 
-#include <mlattr/bytecode/mlattr-container-private.h>
+#include <mlattr/bytecode/mlattr-decoder-private.h>
 #include <mlattr/ir/mlattr-operation.h>
 
 /* Builds the tree of a file's operations, and returns the one at its top. */
-MlattrOperation *mlattr_read_operations (const MlattrContainer *container, GError **error);
+MlattrOperation *mlattr_read_operations (MlattrDecoder *decoder, GError **error);
 
 /* Why an operation in bytecode cannot be written to another file. */
 #define MLATTR_GIVE_LAYOUTS                                                                        \

@@ -20,7 +20,7 @@ typedef struct
 
 typedef struct
 {
-  MlattrDecoder decoder;
+  MlattrDecoder *decoder;
   MlattrWalker walker;
   GArray *frames;
   GPtrArray *values; /* of the open regions; made ahead, as a use may precede its definition */
@@ -30,7 +30,6 @@ typedef struct
 static void
 reader_clear (Reader *self)
 {
-  mlattr_decoder_clear (&self->decoder);
   mlattr_walker_clear (&self->walker);
   g_array_unref (self->frames);
   g_ptr_array_unref (self->values);
@@ -48,7 +47,7 @@ get_frame (Reader *self)
 static gpointer
 get_entry (Reader *self, guint index, GType class)
 {
-  return mlattr_decoder_get (&self->decoder, &self->walker.cursor, index, class);
+  return mlattr_decoder_get (self->decoder, &self->walker.cursor, index, class);
 }
 
 static MlattrSsaValue *
@@ -63,7 +62,7 @@ define_value (Reader *self)
 static void
 read_properties (Reader *self, MlattrOperation *operation, const MlattrDialect *dialect)
 {
-  const MlattrContainer *container = self->decoder.container;
+  const MlattrContainer *container = self->decoder->container;
   MlattrProperties properties;
 
   if (!mlattr_read_properties (container, &self->walker.operation, &properties))
@@ -80,7 +79,7 @@ read_properties (Reader *self, MlattrOperation *operation, const MlattrDialect *
   else
     {
       operation->properties =
-          mlattr_decode_properties (&self->decoder, &self->walker.cursor, &properties);
+          mlattr_decode_properties (self->decoder, &self->walker.cursor, &properties);
       if (!properties.is_certain)
         operation->obstacle = MLATTR_UNCERTAIN_PROPERTIES;
     }
@@ -116,7 +115,7 @@ read_links (Reader *self, MlattrOperation *operation)
   list = mlattr_walker_read_list (&self->walker, record->result_types);
   for (guint i = 0; i < record->result_types.count; i++)
     {
-      MlattrType *type = mlattr_decoder_read (&self->decoder, &list, MLATTR_TYPE_TYPE);
+      MlattrType *type = mlattr_decoder_read (self->decoder, &list, MLATTR_TYPE_TYPE);
       MlattrSsaValue *result = define_value (self);
 
       if (result == NULL)
@@ -159,7 +158,7 @@ find_dialect_obstacle (const MlattrContainer *container, guint name, const Mlatt
 static void
 read_operation (Reader *self)
 {
-  const MlattrContainer *container = self->decoder.container;
+  const MlattrContainer *container = self->decoder->container;
   const MlattrOperationRecord *record = &self->walker.operation;
   const MlattrDialect *dialect = mlattr_container_get_dialect (
       container, mlattr_container_get_operation_name (container, record->name)->dialect);
@@ -232,7 +231,7 @@ begin_block (Reader *self)
     {
       guint type_index, location_index;
       gboolean has_location =
-          mlattr_read_argument (self->decoder.container, &list, &type_index, &location_index);
+          mlattr_read_argument (self->decoder->container, &list, &type_index, &location_index);
       MlattrType *type = get_entry (self, type_index, MLATTR_TYPE_TYPE);
       MlattrLocation *location =
           has_location ? get_entry (self, location_index, MLATTR_TYPE_LOCATION) : NULL;
@@ -248,28 +247,25 @@ gboolean
 mlattr_has_foreign_resources (const MlattrContainer *container)
 {
   for (guint i = 0; i < container->resources->len; i++)
-    if (i < container->n_external_resources
-        || mlattr_container_get_dialect (container,
-                                         mlattr_container_get_resource (container, i)->owner)
-                   ->flavor
-               != MLATTR_FLAVOR_BUILTIN)
+    if (!mlattr_is_builtin_resource (container, i))
       return TRUE;
   return FALSE;
 }
 
 MlattrOperation *
-mlattr_read_operations (const MlattrContainer *container, GError **error)
+mlattr_read_operations (MlattrDecoder *decoder, GError **error)
 {
+  const MlattrContainer *container = decoder->container;
   g_autoptr (MlattrRegion) top = g_object_new (MLATTR_TYPE_REGION, NULL);
   MlattrBlock *top_block = mlattr_region_add_block (top, NULL);
   GError *failure = NULL;
   g_auto (Reader) self = {
+    .decoder = decoder,
     .frames = g_array_new (FALSE, FALSE, sizeof (Frame)),
     .values = g_ptr_array_new_with_free_func (g_object_unref),
     .names = g_ptr_array_new_with_free_func (mlattr_unref_if_set),
   };
 
-  mlattr_decoder_init (&self.decoder, container);
   mlattr_walker_init (&self.walker, container, &failure);
   g_ptr_array_set_size (self.names, container->operation_names->len);
   g_array_append_val (self.frames, ((Frame){ .region = top }));

@@ -72,18 +72,3 @@ gboolean mlattr_read_argument (const MlattrContainer *container,
                                MlattrCursor *cursor,
                                guint *type,
                                guint *location);
-
-/* Steps through a builtin dictionary without decoding it. */
-typedef struct
-{
-  const MlattrContainer *container;
-  MlattrRange rest;
-  guint name;
-  MlattrReference value;
-} MlattrDictionaryIter;
-
-/* Returns FALSE if the entry is something else. */
-gboolean mlattr_dictionary_iter_init (MlattrDictionaryIter *self,
-                                      const MlattrContainer *container,
-                                      guint attribute);
-gboolean mlattr_dictionary_iter_next (MlattrDictionaryIter *self);

@@ -40,6 +40,10 @@ extern const Command list_command, show_command, extract_command, replace_comman
   {                                                                                                \
     name, 0, 0, G_OPTION_ARG_NONE, &(variable), help                                               \
   }
+#define LIST_OPTION(name, variable, help, placeholder)                                             \
+  {                                                                                                \
+    name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(variable), help, placeholder                        \
+  }
 #define OUTPUT_OPTION(variable)                                                                    \
   TEXT_OPTION ("output", 'o', variable, "Where to write; - is standard output", "OUT")
 
@@ -70,13 +74,15 @@ gboolean blame_file (const char *path, GError **error);
 
 gboolean require_output (const char *path, GError **error);
 
-/* Whether the extension names one of MLIR's formats. */
-gboolean guess_format (const char *path, MlattrFileFormat *format);
-
 /* A file changes only when its stream is committed. */
 GOutputStream *open_output (const char *path, gboolean is_binary, GError **error);
 gboolean commit_output (GOutputStream *stream, GError **error);
-gboolean save_document (MlattrDocument *document, const char *path, GError **error);
+/* Commits, saves, and says what was done with @verb, as in "replaced". */
+gboolean save_batch (MlattrDocument *document,
+                     MlattrBatch *batch,
+                     const char *verb,
+                     const char *path,
+                     GError **error);
 
 /* table.c */
 

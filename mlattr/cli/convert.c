@@ -40,7 +40,7 @@ choose_format (MlattrFileFormat *format, GError **error)
     *format = MLATTR_FILE_FORMAT_TEXT;
   else if (g_strcmp0 (format_name, "bytecode") == 0)
     *format = MLATTR_FILE_FORMAT_BYTECODE;
-  else if (format_name != NULL || !guess_format (output, format))
+  else if (format_name != NULL || !mlattr_file_format_from_name (output, format))
     return usage_error (error,
                         "expected OUT to end in .mlir or .mlirbc, or --to text or --to bytecode");
   return TRUE;

@@ -3,69 +3,52 @@
 #include "cli.h"
 
 static char *output, *format;
+static gboolean weights_only, is_forced;
 
-static const GOptionEntry options[] = { OUTPUT_OPTION (output),
-                                        TEXT_OPTION (
-                                            "to",
-                                            0,
-                                            format,
-                                            "The format, if the name of OUT does not give it",
-                                            "safetensors|npy"),
-                                        G_OPTION_ENTRY_NULL };
+static const GOptionEntry options[] = {
+  OUTPUT_OPTION (output),
+  TEXT_OPTION ("to",
+               0,
+               format,
+               "The format, if the name of OUT does not give it",
+               "safetensors|npy"),
+  FLAG_OPTION ("weights", weights_only, "Leave out constants that are no weights"),
+  FLAG_OPTION ("force", is_forced, "Overwrite this model's weights even if some would be lost"),
+  G_OPTION_ENTRY_NULL
+};
 
-/* A name that is a constant's means that one, even if it looks like a pattern. */
+/* One that is asked for by its name must be written. Others are left out if they cannot be. */
 static gboolean
-mark_matches (MlattrDocument *document, const char *pattern, GHashTable *matches, GError **error)
+check_named (MlattrDocument *document, char **patterns, GError **error)
 {
-  gboolean is_found = FALSE;
-
-  if (strpbrk (pattern, "*?") == NULL || mlattr_document_contains (document, pattern))
+  for (; *patterns != NULL; patterns++)
     {
-      g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, pattern, error);
+      g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, *patterns, NULL);
 
-      if (constant == NULL || !mlattr_constant_check_exportable (constant, error))
+      if (constant != NULL && !mlattr_constant_check_exportable (constant, error))
         return FALSE;
-      g_hash_table_add (matches, g_steal_pointer (&constant));
-      return TRUE;
     }
-
-  for (guint i = 0; i < mlattr_document_get_n_constants (document); i++)
-    {
-      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (document, i, NULL);
-
-      if (!g_pattern_match_simple (pattern, mlattr_constant_get_name (constant)))
-        continue;
-      g_hash_table_add (matches, g_steal_pointer (&constant));
-      is_found = TRUE;
-    }
-  if (!is_found)
-    g_set_error (error, MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_NOT_FOUND, "no constant matches '%s'",
-                 pattern);
-  return is_found;
+  return TRUE;
 }
 
 static GPtrArray *
-choose_names (MlattrDocument *document,
-              char **patterns,
-
-              GError **error)
+choose_names (MlattrDocument *document, char **patterns, GError **error)
 {
-  g_autoptr (GHashTable) matches = g_hash_table_new_full (NULL, NULL, g_object_unref, NULL);
+  g_autoptr (GPtrArray) constants =
+      mlattr_document_select (document, (const char *const *) patterns, error);
 
-  for (char **pattern = patterns; *pattern != NULL; pattern++)
-    if (!mark_matches (document, *pattern, matches, error))
-      return NULL;
+  if (constants == NULL || !check_named (document, patterns, error))
+    return NULL;
 
   GPtrArray *names = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  for (guint i = 0; i < mlattr_document_get_n_constants (document); i++)
+  for (guint i = 0; i < constants->len; i++)
     {
-      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (document, i, NULL);
       g_autoptr (GError) obstacle = NULL;
 
-      if (*patterns != NULL && !g_hash_table_contains (matches, constant))
+      if (weights_only && !mlattr_constant_is_weight (constants->pdata[i]))
         continue;
-      if (mlattr_constant_check_exportable (constant, &obstacle))
-        g_ptr_array_add (names, g_strdup (mlattr_constant_get_name (constant)));
+      if (mlattr_constant_check_exportable (constants->pdata[i], &obstacle))
+        g_ptr_array_add (names, g_strdup (mlattr_constant_get_name (constants->pdata[i])));
       else
         report ("left out %s", obstacle->message);
     }
@@ -84,45 +67,72 @@ write_npy (MlattrDocument *document, GPtrArray *names, GOutputStream *stream, GE
   g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, error);
   g_autoptr (MlattrView) view = value != NULL ? mlattr_elements_attr_get_view (value, error) : NULL;
 
+  if (MLATTR_IS_SAVE_STREAM (stream))
+    mlattr_save_stream_add_source (MLATTR_SAVE_STREAM (stream), G_OBJECT (document));
   return view != NULL && mlattr_view_write_npy (view, stream, NULL, error);
+}
+
+static gboolean
+write_constants (MlattrDocument *document, GPtrArray *names, gboolean is_npy, GError **error)
+{
+  const char *const *list = (const char *const *) names->pdata;
+
+  if (!is_forced && !g_str_equal (output, "-")
+      && !mlattr_document_check_overwrite (document, list, output, error))
+    return FALSE;
+
+  g_autoptr (GOutputStream) stream = open_output (output, TRUE, error);
+  if (stream == NULL)
+    return FALSE;
+
+  gboolean is_written = is_npy ? write_npy (document, names, stream, error)
+                               : mlattr_document_export_safetensors (
+                                   document, list, stream, NULL, show_progress, "writing", error);
+  return is_written && commit_output (stream, error);
+}
+
+static const char *
+choose_format (void)
+{
+  const char *dot = strrchr (output, '.');
+
+  if (format != NULL)
+    return format;
+  if (g_str_equal (output, "-"))
+    return "safetensors";
+  return dot != NULL ? dot + 1 : "";
 }
 
 static gboolean
 run (char **arguments, GError **error)
 {
-
   if (!require_output (output, error))
     return FALSE;
 
-  const char *dot = strrchr (output, '.');
-  const char *kind = format != NULL              ? format
-                     : g_str_equal (output, "-") ? "safetensors"
-                     : dot != NULL               ? dot + 1
-                                                 : "";
-  gboolean is_npy = g_str_equal (kind, "npy");
-
-  if (!is_npy && !g_str_equal (kind, "safetensors"))
+  gboolean is_npy = g_str_equal (choose_format (), "npy");
+  if (!is_npy && !g_str_equal (choose_format (), "safetensors"))
     return usage_error (error,
                         "expected OUT to end in .safetensors or .npy, or --to to name one of them");
 
   g_autoptr (MlattrDocument) document = open_document (arguments[0], error);
-  g_autoptr (GPtrArray) names =
-      document != NULL ? choose_names (document, arguments + 1, error) : NULL;
-  g_autoptr (GOutputStream) stream = names != NULL ? open_output (output, TRUE, error) : NULL;
+  if (document == NULL)
+    return FALSE;
 
-  return stream != NULL
-         && (is_npy ? write_npy (document, names, stream, error)
-                    : mlattr_document_export_safetensors (
-                        document, (const char *const *) names->pdata, stream, NULL, show_progress,
-                        "writing", error))
-         && commit_output (stream, error);
+  g_autoptr (GPtrArray) names = choose_names (document, arguments + 1, error);
+  if (names == NULL || !write_constants (document, names, is_npy, error))
+    return FALSE;
+
+  report ("extracted %u of %u constants", names->len, mlattr_document_get_n_constants (document));
+  return TRUE;
 }
 
-const Command extract_command = { "extract",
-                                  "FILE [NAME or GLOB...] -o OUT",
-                                  "Write constants as safetensors or .npy",
-                                  "model.mlirbc 'fc1.*' -o fc1.safetensors",
-                                  options,
-                                  1,
-                                  G_MAXINT,
-                                  run };
+const Command extract_command = {
+  .name = "extract",
+  .arguments = "FILE [NAME or GLOB...] -o OUT",
+  .summary = "Write constants as safetensors or .npy",
+  .example = "model.mlirbc 'fc1.*' -o fc1.safetensors",
+  .options = options,
+  .min_arguments = 1,
+  .max_arguments = G_MAXINT,
+  .run = run,
+};

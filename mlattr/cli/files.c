@@ -51,15 +51,6 @@ require_output (const char *path, GError **error)
   return path != NULL || usage_error (error, "expected -o OUT");
 }
 
-gboolean
-guess_format (const char *path, MlattrFileFormat *format)
-{
-  *format =
-      g_str_has_suffix (path, ".mlir") ? MLATTR_FILE_FORMAT_TEXT : MLATTR_FILE_FORMAT_BYTECODE;
-  return *format == MLATTR_FILE_FORMAT_TEXT || g_str_has_suffix (path, ".mlirbc")
-         || g_str_has_suffix (path, ".bc");
-}
-
 GOutputStream *
 open_output (const char *path, gboolean is_binary, GError **error)
 {
@@ -81,16 +72,13 @@ commit_output (GOutputStream *stream, GError **error)
          || mlattr_save_stream_commit (MLATTR_SAVE_STREAM (stream), NULL, error);
 }
 
-gboolean
+static gboolean
 save_document (MlattrDocument *document, const char *path, GError **error)
 {
-  MlattrFileFormat format = mlattr_document_get_format (document), named;
+  g_autoptr (GError) misnamed = NULL;
 
-  if (guess_format (path, &named) && named != format)
-    return usage_error (error,
-                        "the model is %s and stays so, which the name '%s' would belie: use "
-                        "'mlattr convert' to change its form",
-                        format == MLATTR_FILE_FORMAT_TEXT ? "text" : "bytecode", path);
+  if (!mlattr_document_check_filename (document, path, &misnamed))
+    return usage_error (error, "%s", misnamed->message);
 
   /* Even text is copied byte for byte, so its strings could hold a terminal's escapes. */
   g_autoptr (GOutputStream) stream = open_output (path, TRUE, error);
@@ -104,5 +92,29 @@ save_document (MlattrDocument *document, const char *path, GError **error)
     report ("constant '%s': its old data stays in the file, since a dialect's own encoding may use "
             "it too",
             *name);
+  return TRUE;
+}
+
+gboolean
+save_batch (MlattrDocument *document,
+            MlattrBatch *batch,
+            const char *verb,
+            const char *path,
+            GError **error)
+{
+  g_auto (GStrv) notes = mlattr_batch_list_notes (batch);
+  guint n_reached, n_weights, n_others;
+
+  mlattr_batch_count (batch, &n_reached, &n_weights, &n_others);
+  if (!mlattr_batch_commit (batch, error) || !save_document (document, path, error))
+    return FALSE;
+
+  for (char **note = notes; *note != NULL; note++)
+    report ("%s", *note);
+  if (n_others == 0)
+    report ("%s %u of %u weights", verb, n_reached, n_weights);
+  else
+    report ("%s %u of %u weights, and %u other constant%s", verb, n_reached, n_weights, n_others,
+            n_others == 1 ? "" : "s");
   return TRUE;
 }

@@ -5,10 +5,14 @@
 #include <jansson.h>
 #include <math.h>
 
-static gboolean with_statistics, as_json;
+#define MAX_SHOWN_USERS 3
+
+static gboolean weights_only, with_users, with_statistics, as_json;
 static char *min_size_text, *sort_key;
 
 static const GOptionEntry options[] = {
+  FLAG_OPTION ("weights", weights_only, "Leave out constants that are no weights"),
+  FLAG_OPTION ("users", with_users, "Add each constant's owner, and the operations that take it"),
   FLAG_OPTION ("stats", with_statistics, "Read the data, and add its statistics"),
   TEXT_OPTION ("min-size",
                0,
@@ -16,7 +20,8 @@ static const GOptionEntry options[] = {
                "Leave out constants below this size, such as 64K",
                "N"),
   TEXT_OPTION ("sort", 0, sort_key, "Sort by size, largest first, or by name", "size|name"),
-  FLAG_OPTION ("json", as_json, "Print an array of JSON objects"), G_OPTION_ENTRY_NULL
+  FLAG_OPTION ("json", as_json, "Print an array of JSON objects"),
+  G_OPTION_ENTRY_NULL
 };
 
 typedef struct
@@ -47,19 +52,29 @@ compare_constants (gconstpointer a, gconstpointer b)
          - (mlattr_constant_get_size (x) > mlattr_constant_get_size (y));
 }
 
-static GPtrArray *
-choose_constants (MlattrDocument *document, guint64 min_size)
+/* One that cannot be read is not hidden, since it may be anything. */
+static gboolean
+is_wanted (MlattrConstant *constant, guint64 min_size)
 {
+  if (!mlattr_constant_check (constant, NULL))
+    return TRUE;
+  return mlattr_constant_get_size (constant) >= min_size
+         && (!weights_only || mlattr_constant_is_weight (constant));
+}
+
+static GPtrArray *
+choose_constants (MlattrDocument *document, char **patterns, guint64 min_size, GError **error)
+{
+  g_autoptr (GPtrArray) matches =
+      mlattr_document_select (document, (const char *const *) patterns, error);
+
+  if (matches == NULL)
+    return NULL;
+
   GPtrArray *constants = g_ptr_array_new_with_free_func (g_object_unref);
-
-  for (guint i = 0; i < mlattr_document_get_n_constants (document); i++)
-    {
-      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (document, i, NULL);
-
-      if (mlattr_constant_get_size (constant) >= min_size
-          || !mlattr_constant_check (constant, NULL))
-        g_ptr_array_add (constants, g_steal_pointer (&constant));
-    }
+  for (guint i = 0; i < matches->len; i++)
+    if (is_wanted (matches->pdata[i], min_size))
+      g_ptr_array_add (constants, g_object_ref (matches->pdata[i]));
   if (sort_key != NULL)
     g_ptr_array_sort (constants, compare_constants);
   return constants;
@@ -136,6 +151,26 @@ add_json_statistics (json_t *object, MlattrStatistics *statistics)
 }
 
 static void
+add_json_context (json_t *object, MlattrConstant *constant)
+{
+  g_autoptr (GPtrArray) users = mlattr_constant_get_users (constant);
+  json_t *list = json_array ();
+
+  for (guint i = 0; i < users->len; i++)
+    {
+      MlattrUser *user = users->pdata[i];
+
+      json_array_append_new (
+          list, json_pack ("{ss ss?}", "operation", user->operation, "location", user->location));
+    }
+  json_object_update_new (object, json_pack ("{ss? ss? ss? sb so}", "owner",
+                                             mlattr_constant_get_owner (constant), "attribute",
+                                             mlattr_constant_get_attribute (constant), "function",
+                                             mlattr_constant_get_function (constant), "weight",
+                                             mlattr_constant_is_weight (constant), "users", list));
+}
+
+static void
 print_json (const Row *row, gboolean is_first)
 {
   MlattrConstant *constant = row->constant;
@@ -150,6 +185,7 @@ print_json (const Row *row, gboolean is_first)
   json_object_set_new (object, "offset", json_integer (mlattr_constant_get_offset (constant)));
   if (mlattr_constant_get_line (constant) != 0)
     json_object_set_new (object, "line", json_integer (mlattr_constant_get_line (constant)));
+  add_json_context (object, constant);
   if (row->statistics != NULL)
     add_json_statistics (object, row->statistics);
   if (row->error != NULL)
@@ -163,7 +199,9 @@ print_json (const Row *row, gboolean is_first)
 static Table *
 begin_table (void)
 {
-  Table *table = table_new (with_statistics ? "lllrrrrrrrr" : "lllr");
+  g_autofree char *alignments =
+      g_strconcat ("lllr", with_statistics ? "rrrrrrr" : "", with_users ? "ll" : "", NULL);
+  Table *table = table_new (alignments);
 
   table_add (table, "NAME");
   table_add (table, "TYPE");
@@ -173,6 +211,11 @@ begin_table (void)
     table_add (table, measures[i].heading);
   for (gsize i = 0; with_statistics && i < G_N_ELEMENTS (counts); i++)
     table_add (table, counts[i].heading);
+  if (with_users)
+    {
+      table_add (table, "OWNER");
+      table_add (table, "USERS");
+    }
   return table;
 }
 
@@ -199,6 +242,32 @@ add_statistics (Table *table, MlattrStatistics *statistics)
 }
 
 static void
+add_context (Table *table, MlattrConstant *constant)
+{
+  const char *owner = mlattr_constant_get_owner (constant);
+  const char *attribute = mlattr_constant_get_attribute (constant);
+  g_autoptr (GPtrArray) users = mlattr_constant_get_users (constant);
+  g_autoptr (GString) text = g_string_new (owner != NULL ? owner : "?");
+
+  if (attribute != NULL && !g_str_equal (attribute, "value"))
+    g_string_append_printf (text, " {%s}", attribute);
+  table_add (table, text->str);
+
+  g_string_truncate (text, 0);
+  for (guint i = 0; i < MIN (users->len, MAX_SHOWN_USERS); i++)
+    {
+      MlattrUser *user = users->pdata[i];
+
+      g_string_append_printf (text, "%s%s", i > 0 ? ", " : "", user->operation);
+      if (user->location != NULL)
+        g_string_append_printf (text, " at %s", user->location);
+    }
+  if (users->len > MAX_SHOWN_USERS)
+    g_string_append_printf (text, " and %u more", users->len - MAX_SHOWN_USERS);
+  table_add (table, text->str);
+}
+
+static void
 add_row (Table *table, const Row *row)
 {
   g_autofree char *size = format_size (mlattr_constant_get_size (row->constant));
@@ -212,6 +281,8 @@ add_row (Table *table, const Row *row)
   table_add (table, size);
   if (with_statistics)
     add_statistics (table, row->statistics);
+  if (with_users)
+    add_context (table, row->constant);
 }
 
 static gboolean
@@ -259,14 +330,24 @@ run (char **arguments, GError **error)
   if (sort_key != NULL && !g_str_equal (sort_key, "size") && !g_str_equal (sort_key, "name"))
     return usage_error (error, "--sort takes size or name");
 
-  g_autoptr (MlattrDocument) document =
-      parse_size (min_size_text, &min_size, error) ? open_document (arguments[0], error) : NULL;
-  g_autoptr (GPtrArray) constants = document != NULL ? choose_constants (document, min_size) : NULL;
+  if (!parse_size (min_size_text, &min_size, error))
+    return FALSE;
 
+  g_autoptr (MlattrDocument) document = open_document (arguments[0], error);
+  if (document == NULL)
+    return FALSE;
+
+  g_autoptr (GPtrArray) constants = choose_constants (document, arguments + 1, min_size, error);
   return constants != NULL && print_constants (constants, arguments[0]);
 }
 
 const Command list_command = {
-  "list", "FILE", "List the constants of a model", "model.mlirbc --stats --sort size", options, 1,
-  1,      run
+  .name = "list",
+  .arguments = "FILE [NAME or GLOB...]",
+  .summary = "List the constants of a model",
+  .example = "model.mlirbc '*layer_1*' --weights --users",
+  .options = options,
+  .min_arguments = 1,
+  .max_arguments = G_MAXINT,
+  .run = run,
 };

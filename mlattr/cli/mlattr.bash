@@ -11,10 +11,10 @@ _mlattr() {
     choices=$("$1" --help | sed -n 's/^  \([a-z]\+\) .*/\1/p')
   elif [[ $word == -* ]]; then
     choices=$("$1" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')
-  elif [[ $previous == --sort || $previous == --to || $previous == --storage ]]; then
+  elif [[ $previous =~ ^--(sort|to|storage|fill)$ ]]; then
     choices=$("$1" "$command" --help 2>/dev/null | sed -n "s/^  $previous=\([^ ]*\).*/\1/p")
     choices=${choices//|/$'\n'}
-  elif [[ $command == show || $command == extract ]] && [[ $previous != -* ]] &&
+  elif [[ $command =~ ^(list|show|extract)$ ]] && [[ $previous != -* ]] &&
     ((COMP_CWORD > 2)) && [[ -f ${COMP_WORDS[2]} ]]; then
     choices=$("$1" list --json -- "${COMP_WORDS[2]}" 2>/dev/null |
       sed -n 's/^{"name":"\([^"\\]*\)".*/\1/p')

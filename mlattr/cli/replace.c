@@ -3,25 +3,42 @@
 #include "cli.h"
 
 static char *output, **sources;
+static gboolean by_name, ignores_extra, requires_all, is_for_all_users;
 
 static const GOptionEntry options[] = {
-  { "from", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sources,
-    "Replace each constant that this safetensors file names; may be repeated", "WEIGHTS" },
+  LIST_OPTION ("from",
+               sources,
+               "Replace each constant that this file has a tensor for; may be repeated",
+               "WEIGHTS"),
+  FLAG_OPTION ("by-name", by_name, "Trust the names of weights that came from another model"),
+  FLAG_OPTION ("ignore-extra",
+               ignores_extra,
+               "Pass over tensors that the model has no constant for"),
+  FLAG_OPTION ("require-all", requires_all, "Fail unless every weight gets values"),
+  FLAG_OPTION ("all-users",
+               is_for_all_users,
+               "Let an edit reach all operations of an unknown dialect that share it"),
   OUTPUT_OPTION (output),
   G_OPTION_ENTRY_NULL
 };
 
 static gboolean
-import_file (MlattrDocument *document, const char *path, GError **error)
+import_file (MlattrBatch *batch, const char *path, GError **error)
 {
   g_autoptr (GBytes) bytes = read_input (path, error);
+  MlattrImportFlags flags = MLATTR_IMPORT_DEFAULT;
 
   if (bytes == NULL)
     return FALSE;
+  if (by_name)
+    flags |= MLATTR_IMPORT_BY_NAME;
+  if (ignores_extra)
+    flags |= MLATTR_IMPORT_IGNORE_EXTRA;
 
   g_autoptr (MlattrWeights) weights = mlattr_weights_new_from_safetensors (bytes, error);
-  return (weights != NULL && mlattr_document_import_weights (document, weights, NULL, error))
-         || blame_file (path, error);
+  if (weights == NULL || !mlattr_batch_import_weights (batch, weights, flags, NULL, error))
+    return blame_file (path, error);
+  return TRUE;
 }
 
 /* Names and paths may both hold `=`, so the first split that gives a known name wins. */
@@ -39,7 +56,7 @@ split_assignment (MlattrDocument *document, const char *assignment)
 }
 
 static gboolean
-assign (MlattrDocument *document, const char *assignment, GError **error)
+assign (MlattrDocument *document, MlattrBatch *batch, const char *assignment, GError **error)
 {
   g_autofree char *name = split_assignment (document, assignment);
   const char *path = assignment + strlen (name) + 1;
@@ -49,8 +66,9 @@ assign (MlattrDocument *document, const char *assignment, GError **error)
     return FALSE;
 
   g_autoptr (MlattrView) view = mlattr_view_new_from_npy (bytes, error);
-  return view != NULL ? mlattr_document_replace_from_view (document, name, view, error)
-                      : blame_file (path, error);
+  if (view == NULL)
+    return blame_file (path, error);
+  return mlattr_batch_replace_from_view (batch, name, view, error);
 }
 
 static gboolean
@@ -61,23 +79,34 @@ run (char **arguments, GError **error)
   for (char **assignment = arguments + 1; *assignment != NULL; assignment++)
     if (strchr (*assignment, '=') == NULL)
       return usage_error (error, "expected NAME=ARRAY.npy, found '%s'", *assignment);
+  if (!require_output (output, error))
+    return FALSE;
 
-  g_autoptr (MlattrDocument) document =
-      require_output (output, error) ? open_document (arguments[0], error) : NULL;
-  gboolean ok = document != NULL;
+  g_autoptr (MlattrDocument) document = open_document (arguments[0], error);
+  if (document == NULL)
+    return FALSE;
 
-  for (char **source = sources; ok && source != NULL && *source != NULL; source++)
-    ok = import_file (document, *source, error);
-  for (char **assignment = arguments + 1; ok && *assignment != NULL; assignment++)
-    ok = assign (document, *assignment, error);
-  return ok && save_document (document, output, error);
+  g_autoptr (MlattrBatch) batch = mlattr_batch_new (document);
+  mlattr_batch_set_all_users (batch, is_for_all_users);
+  for (char **source = sources; source != NULL && *source != NULL; source++)
+    if (!import_file (batch, *source, error))
+      return FALSE;
+  for (char **assignment = arguments + 1; *assignment != NULL; assignment++)
+    if (!assign (document, batch, *assignment, error))
+      return FALSE;
+
+  if (requires_all && !mlattr_batch_require_all_weights (batch, error))
+    return FALSE;
+  return save_batch (document, batch, "replaced", output, error);
 }
 
-const Command replace_command = { "replace",
-                                  "FILE [--from WEIGHTS] [NAME=ARRAY.npy...] -o OUT",
-                                  "Give constants new values, all or none",
-                                  "model.mlirbc --from tuned.safetensors -o tuned.mlirbc",
-                                  options,
-                                  1,
-                                  G_MAXINT,
-                                  run };
+const Command replace_command = {
+  .name = "replace",
+  .arguments = "FILE [--from WEIGHTS] [NAME=ARRAY.npy...] -o OUT",
+  .summary = "Give constants new values, all or none",
+  .example = "model.mlirbc --from tuned.safetensors -o tuned.mlirbc",
+  .options = options,
+  .min_arguments = 1,
+  .max_arguments = G_MAXINT,
+  .run = run,
+};

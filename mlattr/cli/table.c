@@ -29,6 +29,7 @@ table_new (const char *alignments)
   Table table = { alignments, strlen (alignments), g_new0 (guint, strlen (alignments)),
                   g_array_new (FALSE, FALSE, sizeof (Cell)), g_string_chunk_new (65536) };
 
+  table.alignments = g_string_chunk_insert (table.text, alignments);
   return g_memdup2 (&table, sizeof table);
 }
 

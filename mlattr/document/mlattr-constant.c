@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/document/mlattr-constant.h>
+#include <mlattr/document/mlattr-constant-private.h>
 
-#include <mlattr/document/mlattr-document-private.h>
-#include <mlattr/values/mlattr-immutable-private.h>
+#include <mlattr/document/mlattr-constant-context.h>
+#include <mlattr/document/mlattr-edit-private.h>
+#include <mlattr/document/mlattr-names-private.h>
+#include <mlattr/mlattr-enums.h>
 
 /**
  * SECTION:mlattr-constant
@@ -11,19 +13,9 @@
  * @short_description: A tensor in a document
  *
  * A constant tells its name, type, storage and size without reading its data, and decodes the data
- * each time it is asked to. It never changes: after an edit the document has a new one in its
- * place. It stays valid when the document is gone.
+ * each time it is asked to. It follows the document's edits, and stays valid when the document is
+ * gone. A value that it has given never changes.
  */
-
-struct _MlattrConstant
-{
-  GObject parent_instance;
-
-  MlattrSource *source; /* NULL if a script made the constant without a document */
-  guint index;
-  char *name;
-  MlattrEdit *edit;
-};
 
 struct _MlattrConstantClass
 {
@@ -32,13 +24,60 @@ struct _MlattrConstantClass
 
 G_DEFINE_FINAL_TYPE (MlattrConstant, mlattr_constant, G_TYPE_OBJECT)
 
+typedef enum
+{
+  PROP_NAME = 1,
+  PROP_VALUE_TYPE,
+  PROP_STORAGE,
+  PROP_SIZE,
+  PROP_OWNER,
+  PROP_FUNCTION,
+  PROP_IS_WEIGHT,
+  PROP_IS_EDITED,
+} Property;
+
+static GParamSpec *properties[PROP_IS_EDITED + 1];
+
+static void
+mlattr_constant_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  MlattrConstant *self = MLATTR_CONSTANT (object);
+
+  switch ((Property) id)
+    {
+    case PROP_NAME:
+      g_value_set_string (value, mlattr_constant_get_name (self));
+      break;
+    case PROP_VALUE_TYPE:
+      g_value_set_object (value, mlattr_constant_get_value_type (self));
+      break;
+    case PROP_STORAGE:
+      g_value_set_enum (value, mlattr_constant_get_storage (self));
+      break;
+    case PROP_SIZE:
+      g_value_set_uint64 (value, mlattr_constant_get_size (self));
+      break;
+    case PROP_OWNER:
+      g_value_set_string (value, mlattr_constant_get_owner (self));
+      break;
+    case PROP_FUNCTION:
+      g_value_set_string (value, mlattr_constant_get_function (self));
+      break;
+    case PROP_IS_WEIGHT:
+      g_value_set_boolean (value, mlattr_constant_is_weight (self));
+      break;
+    case PROP_IS_EDITED:
+      g_value_set_boolean (value, mlattr_constant_is_edited (self));
+      break;
+    }
+}
+
 static void
 mlattr_constant_finalize (GObject *object)
 {
   MlattrConstant *self = MLATTR_CONSTANT (object);
 
-  g_clear_pointer (&self->source, mlattr_source_unref);
-  mlattr_edit_unref (self->edit);
+  g_clear_pointer (&self->journal, mlattr_journal_unref);
   g_free (self->name);
   G_OBJECT_CLASS (mlattr_constant_parent_class)->finalize (object);
 }
@@ -46,7 +85,87 @@ mlattr_constant_finalize (GObject *object)
 static void
 mlattr_constant_class_init (MlattrConstantClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = mlattr_constant_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+
+  object_class->get_property = mlattr_constant_get_property;
+  object_class->finalize = mlattr_constant_finalize;
+
+  /**
+   * MlattrConstant:name:
+   *
+   * The name, which is unique in the document.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_NAME] = g_param_spec_string ("name", NULL, NULL, "", flags);
+
+  /**
+   * MlattrConstant:value-type:
+   *
+   * The type, unless it cannot be read.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_VALUE_TYPE] =
+      g_param_spec_object ("value-type", NULL, NULL, MLATTR_TYPE_SHAPED_TYPE, flags);
+
+  /**
+   * MlattrConstant:storage:
+   *
+   * How the file holds the constant.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_STORAGE] =
+      g_param_spec_enum ("storage", NULL, NULL, MLATTR_TYPE_STORAGE, MLATTR_STORAGE_NO_DATA, flags);
+
+  /**
+   * MlattrConstant:size:
+   *
+   * The bytes of data that are stored.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_SIZE] = g_param_spec_uint64 ("size", NULL, NULL, 0, G_MAXUINT64, 0, flags);
+
+  /**
+   * MlattrConstant:owner:
+   *
+   * The name of the operation that holds the constant, if that is known.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_OWNER] = g_param_spec_string ("owner", NULL, NULL, NULL, flags);
+
+  /**
+   * MlattrConstant:function:
+   *
+   * The nearest symbol around the owner, if there is one.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_FUNCTION] = g_param_spec_string ("function", NULL, NULL, NULL, flags);
+
+  /**
+   * MlattrConstant:is-weight:
+   *
+   * Whether training may have produced the constant.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_IS_WEIGHT] = g_param_spec_boolean ("is-weight", NULL, NULL, FALSE, flags);
+
+  /**
+   * MlattrConstant:is-edited:
+   *
+   * Whether the constant was edited since the file was opened.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_IS_EDITED] = g_param_spec_boolean ("is-edited", NULL, NULL, FALSE, flags);
+
+  g_object_class_install_properties (object_class, G_N_ELEMENTS (properties), properties);
 }
 
 static void
@@ -55,15 +174,28 @@ mlattr_constant_init (MlattrConstant *self)
 }
 
 MlattrConstant *
-mlattr_constant_new (MlattrSource *source, guint index, char *name, MlattrEdit *edit)
+mlattr_constant_new (MlattrJournal *journal, guint index)
 {
   MlattrConstant *self = g_object_new (MLATTR_TYPE_CONSTANT, NULL);
 
-  self->source = g_atomic_rc_box_acquire (source);
+  self->journal = mlattr_journal_ref (journal);
   self->index = index;
-  self->name = name;
-  self->edit = edit;
   return self;
+}
+
+void
+mlattr_constant_notify_edit (MlattrConstant *self)
+{
+  static const Property changing[] = { PROP_STORAGE, PROP_SIZE, PROP_IS_WEIGHT, PROP_IS_EDITED };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (changing); i++)
+    g_object_notify_by_pspec (G_OBJECT (self), properties[changing[i]]);
+}
+
+static MlattrSource *
+get_source (MlattrConstant *self)
+{
+  return self->journal != NULL ? self->journal->source : NULL;
 }
 
 static const MlattrSite *
@@ -71,7 +203,13 @@ get_site (MlattrConstant *self)
 {
   static const MlattrSite none = { .storage = MLATTR_STORAGE_NO_DATA };
 
-  return self->source != NULL ? mlattr_source_get_site (self->source, self->index) : &none;
+  return self->journal != NULL ? mlattr_source_get_site (get_source (self), self->index) : &none;
+}
+
+static MlattrEdit *
+dup_edit (MlattrConstant *self)
+{
+  return self->journal != NULL ? mlattr_journal_dup_edit (self->journal, self->index) : NULL;
 }
 
 /**
@@ -98,8 +236,8 @@ mlattr_storage_to_string (MlattrStorage storage)
  *
  * Gets the name, which is unique in the document and survives edits and saving. It is the symbol's
  * name, or else the resource key, or else a name that the author chose: an alias, an SSA name or a
- * name location. Without any it is `const_` and a number. A repeated name gets `#2`, `#3` and so
- * on.
+ * name location. A repeated name gets `#2`, `#3` and so on. Without any, it is made from the
+ * constant's place: `const_7` in text, and `op12.value` or `entry7` in bytecode.
  *
  * A name is UTF-8 without control characters. Any other byte is spelled as in MLIR, such as `\1B`.
  *
@@ -110,7 +248,12 @@ mlattr_constant_get_name (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
 
-  return self->name != NULL ? self->name : "";
+  if (self->journal == NULL)
+    return "";
+
+  if (g_once_init_enter (&self->name))
+    g_once_init_leave (&self->name, mlattr_source_dup_name (get_source (self), self->index));
+  return self->name;
 }
 
 /**
@@ -159,7 +302,8 @@ mlattr_constant_get_storage (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), 0);
 
-  return self->edit != NULL ? self->edit->storage : get_site (self)->storage;
+  g_autoptr (MlattrEdit) edit = dup_edit (self);
+  return edit != NULL ? edit->storage : get_site (self)->storage;
 }
 
 /**
@@ -176,7 +320,27 @@ mlattr_constant_get_size (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), 0);
 
-  return self->edit != NULL ? self->edit->size : get_site (self)->size;
+  g_autoptr (MlattrEdit) edit = dup_edit (self);
+  return edit != NULL ? edit->size : get_site (self)->size;
+}
+
+/**
+ * mlattr_constant_is_edited:
+ * @self: a #MlattrConstant
+ *
+ * Tells whether the constant was replaced, stripped or moved since the file was opened.
+ *
+ * Returns: whether it was
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_constant_is_edited (MlattrConstant *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), FALSE);
+
+  g_autoptr (MlattrEdit) edit = dup_edit (self);
+  return edit != NULL;
 }
 
 /**
@@ -208,9 +372,10 @@ mlattr_constant_get_line (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), 0);
 
-  return self->source != NULL && self->source->klass->get_line != NULL
-             ? self->source->klass->get_line (self->source, self->index)
-             : 0;
+  MlattrSource *source = get_source (self);
+  if (source == NULL || source->klass->get_line == NULL)
+    return 0;
+  return source->klass->get_line (source, self->index);
 }
 
 /**
@@ -227,8 +392,8 @@ mlattr_constant_get_stored_bytes (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
 
-  return self->source != NULL ? self->source->klass->slice_stored (self->source, self->index)
-                              : g_bytes_new (NULL, 0);
+  MlattrSource *source = get_source (self);
+  return source != NULL ? source->klass->slice_stored (source, self->index) : g_bytes_new (NULL, 0);
 }
 
 /**
@@ -245,10 +410,12 @@ mlattr_constant_check (MlattrConstant *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), FALSE);
 
-  if (self->source == NULL)
+  MlattrSource *source = get_source (self);
+  if (source == NULL)
     return mlattr_fail (error, NO_DATA, "the constant belongs to no document");
-  return self->source->klass->check (self->source, self->index, error)
-         || mlattr_blame_constant (self->name, error);
+  if (mlattr_constant_is_edited (self) || source->klass->check (source, self->index, error))
+    return TRUE;
+  return mlattr_source_blame (source, self->index, error);
 }
 
 /**
@@ -270,10 +437,6 @@ mlattr_constant_get_value (MlattrConstant *self, GError **error)
   if (!mlattr_constant_check (self, error))
     return NULL;
 
-  MlattrElementsAttr *value = self->edit != NULL
-                                  ? mlattr_edit_get_value (self->edit, self->source, error)
-                                  : self->source->klass->decode (self->source, self->index, error);
-  if (value == NULL)
-    mlattr_blame_constant (self->name, error);
-  return value;
+  g_autoptr (MlattrEdit) edit = dup_edit (self);
+  return mlattr_source_get_value (get_source (self), self->index, edit, error);
 }

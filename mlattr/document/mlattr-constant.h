@@ -47,6 +47,9 @@ MLATTR_AVAILABLE_IN_1_0
 MlattrStorage mlattr_constant_get_storage (MlattrConstant *self);
 MLATTR_AVAILABLE_IN_1_0
 guint64 mlattr_constant_get_size (MlattrConstant *self);
+MLATTR_AVAILABLE_IN_0_2
+gboolean mlattr_constant_is_edited (MlattrConstant *self);
+
 MLATTR_AVAILABLE_IN_1_0
 guint64 mlattr_constant_get_offset (MlattrConstant *self);
 MLATTR_AVAILABLE_IN_1_0

@@ -27,4 +27,13 @@ gboolean mlattr_document_repack (MlattrDocument *self,
 MLATTR_AVAILABLE_IN_1_0
 char **mlattr_document_list_leftovers (MlattrDocument *self);
 
+MLATTR_AVAILABLE_IN_0_2
+void mlattr_document_set_max_undo_levels (MlattrDocument *self, guint max_undo_levels);
+
+MLATTR_AVAILABLE_IN_0_2
+gboolean mlattr_document_undo (MlattrDocument *self);
+
+MLATTR_AVAILABLE_IN_0_2
+gboolean mlattr_document_redo (MlattrDocument *self);
+
 G_END_DECLS

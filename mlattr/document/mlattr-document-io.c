@@ -4,6 +4,7 @@
 
 #include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/base/mlattr-job-private.h>
+#include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/base/mlattr-save-stream.h>
 #include <mlattr/bytecode/mlattr-bytecode.h>
 #include <mlattr/document/mlattr-document-private.h>
@@ -110,7 +111,9 @@ mlattr_document_load_async (GFile *file,
   MlattrJob job = { load,     g_object_ref (file), g_object_unref,
                     progress, progress_data,       progress_destroy };
 
-  mlattr_job_start (&job, g_task_new (NULL, cancellable, callback, user_data));
+  GTask *task = g_task_new (NULL, cancellable, callback, user_data);
+  g_task_set_source_tag (task, mlattr_document_load_async);
+  mlattr_job_start (&job, task);
 }
 
 /**
@@ -128,25 +131,87 @@ mlattr_document_load_finish (GAsyncResult *result, GError **error)
   g_return_val_if_fail (G_IS_ASYNC_RESULT (result), NULL);
 
   g_return_val_if_fail (g_task_is_valid (result, NULL), NULL);
+  g_return_val_if_fail (g_async_result_is_tagged (result, mlattr_document_load_async), NULL);
 
   return g_task_propagate_pointer (G_TASK (result), error);
+}
+
+/**
+ * mlattr_file_format_from_name:
+ * @filename: (type filename): the name of a file
+ * @format: (out): the format
+ *
+ * Tells the format that a name promises: text for `.mlir`, and bytecode for `.mlirbc` and `.bc`.
+ *
+ * Returns: whether it promises one
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_file_format_from_name (const char *filename, MlattrFileFormat *format)
+{
+  g_return_val_if_fail (filename != NULL && format != NULL, FALSE);
+
+  gboolean is_bytecode =
+      g_str_has_suffix (filename, ".mlirbc") || g_str_has_suffix (filename, ".bc");
+  *format = is_bytecode ? MLATTR_FILE_FORMAT_BYTECODE : MLATTR_FILE_FORMAT_TEXT;
+  return is_bytecode || g_str_has_suffix (filename, ".mlir");
+}
+
+static gboolean
+check_name (MlattrFileFormat format, const char *filename, GError **error)
+{
+  MlattrFileFormat named;
+
+  if (!mlattr_file_format_from_name (filename, &named) || named == format)
+    return TRUE;
+
+  g_autofree char *quoted = mlattr_quote (filename, -1);
+  return mlattr_fail (error, INVALID,
+                      "the model is %s and stays so, which the name %s would belie: use 'mlattr "
+                      "convert' to change its form",
+                      format == MLATTR_FILE_FORMAT_TEXT ? "text" : "bytecode", quoted);
+}
+
+/**
+ * mlattr_document_check_filename:
+ * @self: a #MlattrDocument
+ * @filename: (type filename): the name to save it under
+ * @error: return location for a #GError
+ *
+ * Checks that the name does not promise the other format. mlattr_document_save() does this itself.
+ *
+ * Returns: whether the name suits the document
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_document_check_filename (MlattrDocument *self, const char *filename, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
+  g_return_val_if_fail (filename != NULL, FALSE);
+
+  return check_name (mlattr_document_get_format (self), filename, error);
 }
 
 /* A document as it stood, and where it is to go. */
 typedef struct
 {
-  MlattrSource *source;
-  GPtrArray *edits;
+  MlattrRevision *revision;
+  guint64 state;
+  MlattrAudience audience;
   GFile *file;
 } Snapshot;
 
 static Snapshot *
 snapshot_new (MlattrDocument *self, GFile *file)
 {
-  Snapshot snapshot = { g_atomic_rc_box_acquire (self->source), mlattr_document_copy_edits (self),
-                        file != NULL ? g_object_ref (file) : NULL };
+  Snapshot *snapshot = g_new0 (Snapshot, 1);
 
-  return g_memdup2 (&snapshot, sizeof snapshot);
+  snapshot->revision = mlattr_journal_dup_revision (self->journal, &snapshot->state);
+  snapshot->audience = mlattr_object_get_audience (self);
+  g_set_object (&snapshot->file, file);
+  return snapshot;
 }
 
 static void
@@ -154,8 +219,7 @@ snapshot_free (gpointer data)
 {
   Snapshot *self = data;
 
-  mlattr_source_unref (self->source);
-  g_clear_pointer (&self->edits, g_ptr_array_unref);
+  mlattr_revision_free (self->revision);
   g_clear_object (&self->file);
   g_free (self);
 }
@@ -175,26 +239,32 @@ write_snapshot (Snapshot *self,
                                .progress = progress,
                                .progress_data = progress_data };
 
-  mlattr_source_write (self->source, self->edits, &sink);
+  if (MLATTR_IS_SAVE_STREAM (stream))
+    mlattr_object_narrow_audience (stream, self->audience);
+  mlattr_revision_write (self->revision, &sink);
   return mlattr_sink_finish (&sink, error);
 }
 
 static gpointer
-save (gpointer snapshot,
+save (gpointer data,
       GCancellable *cancellable,
       MlattrProgressFunc progress,
       gpointer progress_data,
       GError **error)
 {
-  g_autoptr (MlattrSaveStream) stream =
-      mlattr_save_stream_new (((Snapshot *) snapshot)->file, error);
+  Snapshot *snapshot = data;
+  g_autofree char *name = g_file_get_basename (snapshot->file);
 
-  return stream != NULL
-                 && write_snapshot (snapshot, G_OUTPUT_STREAM (stream), cancellable, progress,
-                                    progress_data, error)
-                 && mlattr_save_stream_commit (stream, cancellable, error)
-             ? g_steal_pointer (&stream)
-             : NULL;
+  if (name != NULL && !check_name (snapshot->revision->source->klass->format, name, error))
+    return NULL;
+
+  g_autoptr (MlattrSaveStream) stream = mlattr_save_stream_new (snapshot->file, error);
+  if (stream == NULL
+      || !write_snapshot (snapshot, G_OUTPUT_STREAM (stream), cancellable, progress, progress_data,
+                          error)
+      || !mlattr_save_stream_commit (stream, cancellable, error))
+    return NULL;
+  return g_steal_pointer (&stream);
 }
 
 /**
@@ -233,7 +303,7 @@ mlattr_document_write (MlattrDocument *self,
  * @cancellable: (nullable): a #GCancellable
  * @error: return location for a #GError
  *
- * Saves the document with its edits.
+ * Saves the document with its edits. A name that promises the other format is refused.
  *
  * Returns: whether it was saved
  */
@@ -245,8 +315,34 @@ mlattr_document_save (MlattrDocument *self, GFile *file, GCancellable *cancellab
 
   g_autoptr (Snapshot) snapshot = snapshot_new (self, file);
   g_autoptr (GObject) saved = save (snapshot, cancellable, NULL, NULL, error);
+  if (saved != NULL)
+    mlattr_document_mark_saved (self, snapshot->state);
 
   return saved != NULL;
+}
+
+typedef struct
+{
+  GTask *task; /* the caller's */
+  guint64 state;
+} PendingSave;
+
+static void
+on_saved (GObject *object, GAsyncResult *result, gpointer data)
+{
+  g_autofree PendingSave *pending = data;
+  g_autoptr (GTask) task = pending->task;
+  GError *error = NULL;
+  g_autoptr (GObject) saved = g_task_propagate_pointer (G_TASK (result), &error);
+
+  if (saved == NULL)
+    {
+      g_task_return_error (task, error);
+      return;
+    }
+
+  mlattr_document_mark_saved (MLATTR_DOCUMENT (object), pending->state);
+  g_task_return_boolean (task, TRUE);
 }
 
 /**
@@ -276,10 +372,22 @@ mlattr_document_save_async (MlattrDocument *self,
   g_return_if_fail (MLATTR_IS_DOCUMENT (self));
   g_return_if_fail (G_IS_FILE (file));
 
-  MlattrJob job = { save,          snapshot_new (self, file), snapshot_free, progress,
-                    progress_data, progress_destroy };
+  Snapshot *snapshot = snapshot_new (self, file);
+  PendingSave *pending = g_new (PendingSave, 1);
+  MlattrJob job = {
+    .run = save,
+    .data = snapshot,
+    .free_data = snapshot_free,
+    .progress = progress,
+    .progress_data = progress_data,
+    .progress_destroy = progress_destroy,
+  };
 
-  mlattr_job_start (&job, g_task_new (self, cancellable, callback, user_data));
+  /* The job itself tells whether it was cancelled in time. */
+  pending->task = g_task_new (self, NULL, callback, user_data);
+  pending->state = snapshot->state;
+  g_task_set_source_tag (pending->task, mlattr_document_save_async);
+  mlattr_job_start (&job, g_task_new (self, cancellable, on_saved, pending));
 }
 
 /**
@@ -299,9 +407,9 @@ mlattr_document_save_finish (MlattrDocument *self, GAsyncResult *result, GError 
   g_return_val_if_fail (G_IS_ASYNC_RESULT (result), FALSE);
 
   g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+  g_return_val_if_fail (g_async_result_is_tagged (result, mlattr_document_save_async), FALSE);
 
-  g_autoptr (GObject) saved = g_task_propagate_pointer (G_TASK (result), error);
-  return saved != NULL;
+  return g_task_propagate_boolean (G_TASK (result), error);
 }
 
 /**
@@ -328,6 +436,8 @@ mlattr_operation_save (MlattrOperation *self,
   g_return_val_if_fail (G_IS_FILE (file), FALSE);
 
   g_autoptr (MlattrSaveStream) stream = mlattr_save_stream_new (file, error);
+  if (stream != NULL)
+    mlattr_save_stream_add_source (stream, G_OBJECT (self));
 
   return stream != NULL
          && (format == MLATTR_FILE_FORMAT_TEXT

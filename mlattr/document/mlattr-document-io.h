@@ -23,6 +23,13 @@ void mlattr_document_load_async (GFile *file,
 MLATTR_AVAILABLE_IN_1_0
 MlattrDocument *mlattr_document_load_finish (GAsyncResult *result, GError **error);
 
+MLATTR_AVAILABLE_IN_0_2
+gboolean mlattr_file_format_from_name (const char *filename, MlattrFileFormat *format);
+
+MLATTR_AVAILABLE_IN_0_2
+gboolean
+mlattr_document_check_filename (MlattrDocument *self, const char *filename, GError **error);
+
 MLATTR_AVAILABLE_IN_1_0
 gboolean mlattr_document_write (MlattrDocument *self,
                                 GOutputStream *stream,

@@ -32,13 +32,13 @@ print_bytecode (GBytes *bytes, const MlattrPrintOptions *options, MlattrSink *si
 static GBytes *
 save_to_memory (MlattrDocument *self, GError **error)
 {
-  g_autoptr (GPtrArray) edits = mlattr_document_copy_edits (self);
+  g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, NULL);
   g_auto (MlattrSink) saved = { 0 };
 
-  if (edits == NULL)
+  if (revision->edits == NULL)
     return g_bytes_ref (self->source->bytes);
 
-  mlattr_source_write (self->source, edits, &saved);
+  mlattr_revision_write (revision, &saved);
   return mlattr_sink_steal_bytes (&saved, error);
 }
 
@@ -63,8 +63,8 @@ copy_elided (GBytes *text, gint64 max_elements, MlattrSink *sink, GError **error
         return FALSE;
     }
 
-  g_autoptr (GPtrArray) edits = mlattr_document_copy_edits (copy);
-  mlattr_source_write (copy->source, edits, sink);
+  g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (copy->journal, NULL);
+  mlattr_revision_write (revision, sink);
   return mlattr_sink_finish (sink, error);
 }
 

@@ -2,51 +2,38 @@
 
 #pragma once
 
+#include <mlattr/document/mlattr-document.h>
+#include <mlattr/document/mlattr-journal-private.h>
 #include <mlattr/document/mlattr-names-private.h>
 
 struct _MlattrDocument
 {
   GObject parent_instance;
+  MlattrSource *source; /* the journal's */
+  MlattrJournal *journal;
 
-  MlattrSource *source;
-  MlattrNames names;
-  GHashTable *new_keys; /* key → 1 + the constant that took it; for the editing thread alone */
+  /* For the editing thread alone. The latest commit is at the head. */
+  GQueue undo_list;
+  GQueue redo_list;
+  guint max_undo_levels;
 
-  /* The lists have a slot for each constant, and are made on first need. */
   GMutex lock;
-  GPtrArray *edits;
-  GPtrArray *constants;
+  GPtrArray *constants; /* a slot for each, made on first need */
   guint newest_constant;
   MlattrOperation *root;
-  guint64 n_changes;
+  guint64 root_state;
+  guint64 saved_state;
 };
 
 MlattrDocument *
 mlattr_document_new_cancellable (GBytes *bytes, GCancellable *cancellable, GError **error);
 
-/* A copy of the edits as they stand, or NULL if there are none. */
-GPtrArray *mlattr_document_copy_edits (MlattrDocument *self);
-MlattrEdit *mlattr_document_dup_edit (MlattrDocument *self, guint index);
+/* Makes a commit, which it takes, and tells those who watch. The way back goes to @history. */
+void mlattr_document_apply (MlattrDocument *self, MlattrCommit *commit, GQueue *history);
+void mlattr_document_trim_history (MlattrDocument *self);
 
-/* Makes the edits, which must all be valid, and then emits `items-changed` for each. */
-void mlattr_document_apply (MlattrDocument *self, GPtrArray *edits);
-
-/* Adds to @edits what it takes to replace a constant, without making them yet. */
-gboolean mlattr_document_prepare_replacement (MlattrDocument *self,
-                                              guint index,
-                                              MlattrElementsAttr *value,
-                                              MlattrView *view,
-                                              GPtrArray *edits,
-                                              GError **error);
-
-/* @edits may be NULL. */
-void mlattr_source_write (MlattrSource *source, GPtrArray *edits, MlattrSink *sink);
-
-/* Takes @name and @edit. */
-MlattrConstant *
-mlattr_constant_new (MlattrSource *source, guint index, char *name, MlattrEdit *edit);
+/* Notes that the journal's @state is what a file now has. */
+void mlattr_document_mark_saved (MlattrDocument *self, guint64 state);
 
 /* Fails, naming the format, if the bytes are of one that people mistake for MLIR. */
 gboolean mlattr_sniff_other_formats (GBytes *bytes, GError **error);
-
-char *mlattr_document_dup_fingerprint (MlattrDocument *self);

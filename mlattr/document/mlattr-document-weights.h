@@ -17,6 +17,12 @@ gboolean mlattr_document_export_safetensors (MlattrDocument *self,
                                              MlattrProgressFunc progress,
                                              gpointer progress_data,
                                              GError **error);
+MLATTR_AVAILABLE_IN_0_2
+gboolean mlattr_document_check_overwrite (MlattrDocument *self,
+                                          const char *const *names,
+                                          const char *filename,
+                                          GError **error);
+
 MLATTR_AVAILABLE_IN_1_0
 gboolean mlattr_document_import_weights (MlattrDocument *self,
                                          MlattrWeights *weights,

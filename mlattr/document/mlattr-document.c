@@ -2,8 +2,11 @@
 
 #include <mlattr/document/mlattr-document-private.h>
 
+#include <mlattr/base/mlattr-origin-private.h>
 #include <mlattr/bytecode/mlattr-codes-private.h>
+#include <mlattr/document/mlattr-constant-private.h>
 #include <mlattr/ir/mlattr-tree-private.h>
+#include <mlattr/mlattr-enums.h>
 
 /**
  * SECTION:mlattr-document
@@ -14,14 +17,28 @@
  * Opening one finds the constants and decodes none. One that is damaged is still listed, and fails
  * when it is asked for.
  *
- * Many threads may read a document while one edits it. #GListModel::items-changed is emitted in the
- * thread that edits.
+ * A constant stays the same object when it is edited, so a selection in a list keeps it.
+ * #GListModel::items-changed is emitted for it all the same, for sorters and filters.
+ *
+ * Many threads may read a document while one edits it. Signals are emitted in the thread that edits.
  */
 
 struct _MlattrDocumentClass
 {
   GObjectClass parent_class;
 };
+
+typedef enum
+{
+  PROP_N_ITEMS = 1,
+  PROP_ITEM_TYPE,
+  PROP_FORMAT,
+  PROP_MODIFIED,
+  PROP_CAN_UNDO,
+  PROP_CAN_REDO,
+} Property;
+
+static GParamSpec *properties[PROP_CAN_REDO + 1];
 
 static void list_model_init (GListModelInterface *iface);
 
@@ -60,11 +77,38 @@ list_model_init (GListModelInterface *iface)
 static void
 set_source (MlattrDocument *self, MlattrSource *source)
 {
-  mlattr_names_clear (&self->names);
-  g_clear_pointer (&self->source, mlattr_source_unref);
+  g_clear_pointer (&self->journal, mlattr_journal_unref);
+  self->journal = mlattr_journal_new (source);
   self->source = source;
-  if (source != NULL)
-    mlattr_names_init (&self->names, source);
+  mlattr_source_unref (source);
+}
+
+static void
+mlattr_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  MlattrDocument *self = MLATTR_DOCUMENT (object);
+
+  switch ((Property) id)
+    {
+    case PROP_N_ITEMS:
+      g_value_set_uint (value, mlattr_document_get_n_constants (self));
+      break;
+    case PROP_ITEM_TYPE:
+      g_value_set_gtype (value, MLATTR_TYPE_CONSTANT);
+      break;
+    case PROP_FORMAT:
+      g_value_set_enum (value, mlattr_document_get_format (self));
+      break;
+    case PROP_MODIFIED:
+      g_value_set_boolean (value, mlattr_document_get_modified (self));
+      break;
+    case PROP_CAN_UNDO:
+      g_value_set_boolean (value, self->undo_list.length > 0);
+      break;
+    case PROP_CAN_REDO:
+      g_value_set_boolean (value, self->redo_list.length > 0);
+      break;
+    }
 }
 
 static void
@@ -74,9 +118,9 @@ mlattr_document_finalize (GObject *object)
 
   g_clear_object (&self->root);
   g_clear_pointer (&self->constants, g_ptr_array_unref);
-  g_clear_pointer (&self->edits, g_ptr_array_unref);
-  g_hash_table_unref (self->new_keys);
-  set_source (self, NULL);
+  g_queue_clear_full (&self->undo_list, (GDestroyNotify) mlattr_commit_free);
+  g_queue_clear_full (&self->redo_list, (GDestroyNotify) mlattr_commit_free);
+  mlattr_journal_unref (self->journal);
   g_mutex_clear (&self->lock);
   G_OBJECT_CLASS (mlattr_document_parent_class)->finalize (object);
 }
@@ -84,7 +128,69 @@ mlattr_document_finalize (GObject *object)
 static void
 mlattr_document_class_init (MlattrDocumentClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = mlattr_document_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+
+  object_class->get_property = mlattr_document_get_property;
+  object_class->finalize = mlattr_document_finalize;
+
+  /**
+   * MlattrDocument:n-items:
+   *
+   * The number of constants.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_N_ITEMS] = g_param_spec_uint ("n-items", NULL, NULL, 0, G_MAXUINT, 0, flags);
+
+  /**
+   * MlattrDocument:item-type:
+   *
+   * The type of the items, which is #MlattrConstant.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_ITEM_TYPE] =
+      g_param_spec_gtype ("item-type", NULL, NULL, MLATTR_TYPE_CONSTANT, flags);
+
+  /**
+   * MlattrDocument:format:
+   *
+   * Whether the file is text or bytecode.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_FORMAT] = g_param_spec_enum ("format", NULL, NULL, MLATTR_TYPE_FILE_FORMAT,
+                                               MLATTR_FILE_FORMAT_TEXT, flags);
+
+  /**
+   * MlattrDocument:modified:
+   *
+   * Whether there are edits that no save has written.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_MODIFIED] = g_param_spec_boolean ("modified", NULL, NULL, FALSE, flags);
+
+  /**
+   * MlattrDocument:can-undo:
+   *
+   * Whether mlattr_document_undo() would do anything.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_CAN_UNDO] = g_param_spec_boolean ("can-undo", NULL, NULL, FALSE, flags);
+
+  /**
+   * MlattrDocument:can-redo:
+   *
+   * Whether mlattr_document_redo() would do anything.
+   *
+   * Since: 0.2
+   */
+  properties[PROP_CAN_REDO] = g_param_spec_boolean ("can-redo", NULL, NULL, FALSE, flags);
+
+  g_object_class_install_properties (object_class, G_N_ELEMENTS (properties), properties);
 }
 
 /* A document that a script makes without a constructor is an empty text. */
@@ -94,7 +200,6 @@ mlattr_document_init (MlattrDocument *self)
   g_autoptr (GBytes) empty = g_bytes_new_static ("", 0);
 
   g_mutex_init (&self->lock);
-  self->new_keys = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
   set_source (self, mlattr_text_source_new (empty, NULL, NULL));
 }
 
@@ -123,6 +228,7 @@ mlattr_document_new_cancellable (GBytes *bytes, GCancellable *cancellable, GErro
 
   MlattrDocument *self = g_object_new (MLATTR_TYPE_DOCUMENT, NULL);
   set_source (self, source);
+  mlattr_object_narrow_audience (self, mlattr_bytes_get_audience (bytes));
   return self;
 }
 
@@ -175,74 +281,98 @@ mlattr_document_get_n_constants (MlattrDocument *self)
   return self->source->sites->len;
 }
 
-static gpointer *
-get_slot (MlattrDocument *self, GPtrArray **list, GDestroyNotify destroy, guint index)
+/**
+ * mlattr_document_get_modified:
+ * @self: a #MlattrDocument
+ *
+ * Tells whether the document differs from what was opened, or from what mlattr_document_save() or
+ * mlattr_document_save_async() last wrote.
+ *
+ * Returns: whether it has edits that are not saved
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_document_get_modified (MlattrDocument *self)
 {
-  if (*list == NULL)
-    {
-      *list = g_ptr_array_new_with_free_func (destroy);
-      g_ptr_array_set_size (*list, self->source->sites->len);
-    }
-  return &(*list)->pdata[index];
-}
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
 
-static gpointer
-acquire (gconstpointer edit, gpointer unused)
-{
-  return edit != NULL ? g_atomic_rc_box_acquire ((gpointer) edit) : NULL;
-}
-
-static MlattrEdit *
-dup_edit_locked (MlattrDocument *self, guint index)
-{
-  return self->edits != NULL ? acquire (self->edits->pdata[index], NULL) : NULL;
-}
-
-MlattrEdit *
-mlattr_document_dup_edit (MlattrDocument *self, guint index)
-{
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
-
-  return dup_edit_locked (self, index);
-}
-
-GPtrArray *
-mlattr_document_copy_edits (MlattrDocument *self)
-{
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
-
-  return self->edits != NULL ? g_ptr_array_copy (self->edits, acquire, NULL) : NULL;
+  return mlattr_journal_get_state (self->journal) != self->saved_state;
 }
 
 void
-mlattr_document_apply (MlattrDocument *self, GPtrArray *edits)
+mlattr_document_mark_saved (MlattrDocument *self, guint64 state)
 {
-  /* What is replaced is freed outside the lock, since that may run a script's code. */
-  g_autoptr (GPtrArray) old_edits =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) mlattr_edit_unref);
-  g_autoptr (GPtrArray) old_objects = g_ptr_array_new_with_free_func (mlattr_unref_if_set);
-
-  if (edits->len == 0)
-    return;
+  gboolean was_modified = mlattr_document_get_modified (self);
 
   g_mutex_lock (&self->lock);
-  for (guint i = 0; i < edits->len; i++)
-    {
-      MlattrEdit *edit = edits->pdata[i];
-      gpointer *slot =
-          get_slot (self, &self->edits, (GDestroyNotify) mlattr_edit_unref, edit->index);
+  self->saved_state = state;
+  g_mutex_unlock (&self->lock);
+  if (mlattr_document_get_modified (self) != was_modified)
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_MODIFIED]);
+}
 
-      g_ptr_array_add (old_edits, *slot);
-      *slot = acquire (edit, NULL);
-      if (self->constants != NULL)
-        g_ptr_array_add (old_objects, g_steal_pointer (&self->constants->pdata[edit->index]));
+static MlattrConstant *
+dup_known_constant (MlattrDocument *self, guint index)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
+
+  if (self->constants == NULL || self->constants->pdata[index] == NULL)
+    return NULL;
+  return g_object_ref (self->constants->pdata[index]);
+}
+
+static void
+announce (MlattrDocument *self, GArray *indices, gboolean was_modified)
+{
+  for (guint i = 0; i < indices->len; i++)
+    {
+      guint index = g_array_index (indices, guint, i);
+      g_autoptr (MlattrConstant) constant = dup_known_constant (self, index);
+
+      if (constant != NULL)
+        mlattr_constant_notify_edit (constant);
+      g_list_model_items_changed (G_LIST_MODEL (self), index, 1, 1);
     }
-  g_ptr_array_add (old_objects, g_steal_pointer (&self->root));
-  self->n_changes++;
+
+  if (mlattr_document_get_modified (self) != was_modified)
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_MODIFIED]);
+}
+
+void
+mlattr_document_trim_history (MlattrDocument *self)
+{
+  while (self->undo_list.length > self->max_undo_levels)
+    mlattr_commit_free (g_queue_pop_tail (&self->undo_list));
+  while (self->redo_list.length > self->max_undo_levels)
+    mlattr_commit_free (g_queue_pop_tail (&self->redo_list));
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_CAN_UNDO]);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_CAN_REDO]);
+}
+
+void
+mlattr_document_apply (MlattrDocument *self, MlattrCommit *commit, GQueue *history)
+{
+  g_autoptr (GArray) indices = g_array_ref (commit->indices);
+  gboolean was_modified = mlattr_document_get_modified (self);
+
+  if (commit->is_new)
+    g_queue_clear_full (&self->redo_list, (GDestroyNotify) mlattr_commit_free);
+  mlattr_journal_exchange (self->journal, commit);
+
+  g_mutex_lock (&self->lock);
+  g_autoptr (MlattrOperation) stale G_GNUC_UNUSED = g_steal_pointer (&self->root);
   g_mutex_unlock (&self->lock);
 
-  for (guint i = 0; i < edits->len; i++)
-    g_list_model_items_changed (G_LIST_MODEL (self), ((MlattrEdit *) edits->pdata[i])->index, 1, 1);
+  if (self->max_undo_levels > 0)
+    {
+      g_queue_push_head (history, commit);
+      mlattr_document_trim_history (self);
+    }
+  else
+    mlattr_commit_free (commit);
+  announce (self, indices, was_modified);
 }
 
 /* A constant must stay the same object only while somebody holds it. Dropping the last one made, if
@@ -278,13 +408,17 @@ mlattr_document_get_constant (MlattrDocument *self, guint64 index, GError **erro
 
   g_autoptr (GObject) unwanted G_GNUC_UNUSED = NULL; /* freed after the lock is let go */
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
-  gpointer *slot = get_slot (self, &self->constants, mlattr_unref_if_set, index);
+  if (self->constants == NULL)
+    {
+      self->constants = g_ptr_array_new_with_free_func (mlattr_unref_if_set);
+      g_ptr_array_set_size (self->constants, self->source->sites->len);
+    }
 
+  gpointer *slot = &self->constants->pdata[index];
   if (*slot == NULL)
     {
       unwanted = steal_unwanted_locked (self);
-      *slot = mlattr_constant_new (self->source, index, mlattr_names_dup (&self->names, index),
-                                   dup_edit_locked (self, index));
+      *slot = mlattr_constant_new (self->journal, index);
       self->newest_constant = index;
     }
   return g_object_ref (*slot);
@@ -308,7 +442,7 @@ mlattr_document_lookup (MlattrDocument *self, const char *name, GError **error)
 
   guint index;
 
-  return mlattr_names_require (&self->names, name, &index, error)
+  return mlattr_source_require_name (self->source, name, &index, error)
              ? mlattr_document_get_constant (self, index, error)
              : NULL;
 }
@@ -328,33 +462,7 @@ mlattr_document_contains (MlattrDocument *self, const char *name)
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (name != NULL, FALSE);
 
-  return mlattr_names_find (&self->names, name, &(guint){ 0 });
-}
-
-void
-mlattr_source_write (MlattrSource *source, GPtrArray *edits, MlattrSink *sink)
-{
-  sink->expected_size = g_bytes_get_size (source->bytes);
-  if (edits != NULL)
-    source->klass->write (source, (MlattrEdit **) edits->pdata, sink);
-  else
-    mlattr_sink_write (sink, g_bytes_get_data (source->bytes, NULL), sink->expected_size);
-}
-
-static MlattrOperation *
-read_root (MlattrDocument *self, GError **error)
-{
-  g_autoptr (GPtrArray) edits = mlattr_document_copy_edits (self);
-  g_auto (MlattrSink) sink = { 0 };
-
-  if (edits == NULL)
-    return self->source->klass->read_root (self->source, error);
-
-  mlattr_source_write (self->source, edits, &sink);
-
-  g_autoptr (GBytes) bytes = mlattr_sink_steal_bytes (&sink, error);
-  g_autoptr (MlattrSource) edited = bytes != NULL ? open_source (bytes, NULL, error) : NULL;
-  return edited != NULL ? edited->klass->read_root (edited, error) : NULL;
+  return mlattr_source_find_name (self->source, name) != MLATTR_NO_INDEX;
 }
 
 /**
@@ -366,7 +474,7 @@ read_root (MlattrDocument *self, GError **error)
  * any dialect can be read; see mlattr_operation_is_opaque(). Text must be in the forms that
  * mlattr_operation_parse() reads.
  *
- * This decodes every constant, and after an edit it first makes a copy of the file in memory.
+ * This decodes every constant. Numbers in bytecode are not copied, after an edit either.
  *
  * Returns: (transfer full): the operation at the top, usually a module, or %NULL
  */
@@ -375,18 +483,28 @@ mlattr_document_get_root (MlattrDocument *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
 
+  guint64 state = mlattr_journal_get_state (self->journal);
   g_mutex_lock (&self->lock);
-  MlattrOperation *root = self->root != NULL ? g_object_ref (self->root) : NULL;
-  guint64 n_changes = self->n_changes;
+  MlattrOperation *root = NULL;
+  if (self->root != NULL && self->root_state == state)
+    root = g_object_ref (self->root);
   g_mutex_unlock (&self->lock);
-
-  if (root != NULL || (root = read_root (self, error)) == NULL)
+  if (root != NULL)
     return root;
 
+  g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, &state);
+  root = mlattr_revision_read_root (revision, error);
+  if (root == NULL)
+    return NULL;
+
   mlattr_operation_freeze (root);
+  mlattr_object_inherit_audience (root, self);
   g_mutex_lock (&self->lock);
-  if (self->root == NULL && self->n_changes == n_changes)
-    self->root = g_object_ref (root);
+  if (self->root == NULL)
+    {
+      self->root = g_object_ref (root);
+      self->root_state = state;
+    }
   g_mutex_unlock (&self->lock);
   return root;
 }

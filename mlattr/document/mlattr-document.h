@@ -44,6 +44,13 @@ MlattrConstant *mlattr_document_lookup (MlattrDocument *self, const char *name, 
 MLATTR_AVAILABLE_IN_1_0
 gboolean mlattr_document_contains (MlattrDocument *self, const char *name);
 
+MLATTR_AVAILABLE_IN_0_2
+GPtrArray *
+mlattr_document_select (MlattrDocument *self, const char *const *patterns, GError **error);
+
+MLATTR_AVAILABLE_IN_0_2
+gboolean mlattr_document_get_modified (MlattrDocument *self);
+
 MLATTR_AVAILABLE_IN_1_0
 MlattrOperation *mlattr_document_get_root (MlattrDocument *self, GError **error);
 

@@ -1,11 +1,15 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/weights/mlattr-weights-private.h>
-
-#include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/document/mlattr-document-weights.h>
+
+#include <mlattr/base/mlattr-file-private.h>
+#include <mlattr/document/mlattr-constant-private.h>
+#include <mlattr/document/mlattr-document-private.h>
+#include <mlattr/document/mlattr-edit-private.h>
+#include <mlattr/document/mlattr-split-model-private.h>
+#include <mlattr/document/mlattr-weight-rule-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
-#include <mlattr/weights/mlattr-weights-writer-private.h>
+#include <mlattr/weights/mlattr-weights-private.h>
 
 /**
  * SECTION:mlattr-document-weights
@@ -44,52 +48,83 @@ mlattr_constant_check_exportable (MlattrConstant *self, GError **error)
          || mlattr_blame_constant (name, error);
 }
 
-static MlattrView *
-get_view (gpointer constant, GError **error)
+typedef struct
 {
-  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, error);
+  MlattrRevision *revision;
+  guint index;
+} Tensor;
+
+static const MlattrEdit *
+get_edit (MlattrRevision *revision, guint index)
+{
+  return revision->edits != NULL ? revision->edits[index] : NULL;
+}
+
+static MlattrView *
+get_view (gpointer data, GError **error)
+{
+  Tensor *tensor = data;
+  MlattrSource *source = tensor->revision->source;
+  g_autoptr (MlattrElementsAttr) value = mlattr_source_get_value (
+      source, tensor->index, get_edit (tensor->revision, tensor->index), error);
 
   if (value == NULL)
     return NULL;
 
   MlattrView *view = mlattr_elements_attr_get_view (value, error);
   if (view == NULL)
-    mlattr_blame_constant (mlattr_constant_get_name (constant), error);
+    mlattr_source_blame (source, tensor->index, error);
   return view;
+}
+
+static void
+add_constant (MlattrWeightsWriter *writer, MlattrRevision *revision, MlattrConstant *constant)
+{
+  Tensor tensor = { .revision = revision, .index = constant->index };
+
+  mlattr_weights_writer_add (writer, mlattr_constant_get_name (constant),
+                             mlattr_constant_get_value_type (constant), get_view,
+                             g_memdup2 (&tensor, sizeof tensor), g_free);
+  mlattr_describe_tensor (writer, revision->source, tensor.index,
+                          get_edit (revision, tensor.index));
 }
 
 static gboolean
 add_constants (MlattrDocument *self,
                const char *const *names,
+               MlattrRevision *revision,
                MlattrWeightsWriter *writer,
                GError **error)
 {
-  for (guint i = 0; names != NULL ? names[i] != NULL : i < self->source->sites->len; i++)
+  guint n_weights = 0;
+
+  for (guint i = 0; names != NULL && names[i] != NULL; i++)
     {
-      g_autoptr (MlattrConstant) constant = names != NULL
-                                                ? mlattr_document_lookup (self, names[i], error)
-                                                : mlattr_document_get_constant (self, i, error);
+      g_autoptr (MlattrConstant) constant = mlattr_document_lookup (self, names[i], error);
 
-      if (constant == NULL)
+      if (constant == NULL || !mlattr_constant_check_exportable (constant, error))
         return FALSE;
-      if (names == NULL && !mlattr_constant_check_exportable (constant, NULL)
-          && mlattr_constant_check (constant, NULL))
-        continue;
-      if (!mlattr_constant_check_exportable (constant, error))
-        return FALSE;
-
-      mlattr_weights_writer_add (writer, mlattr_constant_get_name (constant),
-                                 mlattr_constant_get_value_type (constant), get_view,
-                                 g_object_ref (constant), g_object_unref);
+      add_constant (writer, revision, constant);
     }
+
+  for (guint i = 0; i < self->source->sites->len; i++)
+    {
+      g_autoptr (MlattrConstant) constant =
+          names == NULL ? mlattr_document_get_constant (self, i, NULL) : NULL;
+
+      n_weights += mlattr_is_weight (self->source, i, get_edit (revision, i));
+      if (constant != NULL && mlattr_constant_check_exportable (constant, NULL))
+        add_constant (writer, revision, constant);
+    }
+  mlattr_describe_model (writer, self->source, n_weights);
   return TRUE;
 }
 
 /**
  * mlattr_document_export_safetensors:
  * @self: a #MlattrDocument
- * @names: (array zero-terminated=1) (nullable): the constants to write, or %NULL for all that hold
- *   numbers and have data
+ * @names: (array zero-terminated=1) (nullable): the constants to write, or %NULL for all that
+ *   mlattr_constant_check_exportable() accepts
  * @stream: where to write; it stays open
  * @cancellable: (nullable): a #GCancellable
  * @progress: (scope call) (nullable): a function to report progress to
@@ -116,12 +151,11 @@ mlattr_document_export_safetensors (MlattrDocument *self,
                                .cancellable = cancellable,
                                .progress = progress,
                                .progress_data = progress_data };
+  g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, NULL);
   g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
-  g_autofree char *fingerprint = mlattr_document_dup_fingerprint (self);
-
-  if (!add_constants (self, names, writer, error))
+  if (!add_constants (self, names, revision, writer, error))
     return FALSE;
 
-  mlattr_weights_writer_set_metadata (writer, MLATTR_FINGERPRINT_KEY, fingerprint);
+  mlattr_stream_add_source (stream, self);
   return mlattr_weights_writer_write_safetensors (writer, &sink, error);
 }

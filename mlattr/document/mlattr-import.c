@@ -1,55 +1,163 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/document/mlattr-document-private.h>
+#include <mlattr/document/mlattr-batch-private.h>
+
+#include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/document/mlattr-document-weights.h>
+#include <mlattr/document/mlattr-split-model-private.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 #include <mlattr/values/mlattr-immutable-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
-/* A repeated name gets its `#2` by position, just as a generated one gets its number. */
 static gboolean
-depends_on_order (const char *name)
+has_values (MlattrBatch *self, guint index, MlattrView *view)
 {
-  const char *suffix = strrchr (name, '#');
+  MlattrShapedType *type = mlattr_source_get_site (self->source, index)->type;
+  g_autoptr (MlattrElementsAttr) current = mlattr_batch_get_value (self, index, NULL);
+  g_autoptr (MlattrView) old_view = NULL;
 
-  return mlattr_is_generated_name (name)
-         || (suffix != NULL
-             && g_ascii_string_to_unsigned (suffix + 1, 10, 2, G_MAXUINT, NULL, NULL));
+  if (current != NULL)
+    old_view = mlattr_elements_attr_get_view (current, NULL);
+  return old_view != NULL && mlattr_views_store_alike (old_view, view, type);
 }
 
 static gboolean
-check_origin (MlattrDocument *self, MlattrWeights *weights, GError **error)
+import_pair (MlattrBatch *self,
+             MlattrWeights *weights,
+             const MlattrPair *pair,
+             gboolean is_repeat,
+             GError **error)
 {
-  const char *origin = mlattr_weights_get_metadata (weights, MLATTR_FINGERPRINT_KEY);
-  g_autofree char *fingerprint = origin != NULL ? mlattr_document_dup_fingerprint (self) : NULL;
+  MlattrShapedType *type = mlattr_source_get_site (self->source, pair->site)->type;
 
-  for (guint i = 0; g_strcmp0 (fingerprint, origin) != 0 && i < weights->tensors->len; i++)
+  if (type == NULL)
     {
-      const char *name = ((MlattrWeight *) weights->tensors->pdata[i])->name;
-
-      if (depends_on_order (name))
-        return mlattr_fail (error, INVALID,
-                            "the weights come from a different model, where this generated name "
-                            "may mean another constant")
-               || mlattr_blame_constant (name, error);
+      self->source->klass->check (self->source, pair->site, error);
+      return mlattr_source_blame (self->source, pair->site, error);
     }
+
+  g_autoptr (MlattrView) view = mlattr_weights_get_view_for (weights, pair->tensor, type, error);
+  if (view == NULL)
+    return mlattr_source_blame (self->source, pair->site, error);
+
+  mlattr_batch_mark_reached (self, pair->site);
+  if (has_values (self, pair->site, view))
+    return TRUE;
+  if (is_repeat)
+    {
+      (void) mlattr_fail (error, INVALID, "two tensors with different values belong to it");
+      return mlattr_source_blame (self->source, pair->site, error);
+    }
+
+  MlattrEdit draft = {
+    .index = pair->site,
+    .view = view,
+    .is_for_all_users = pair->is_for_all_users,
+    .alignment = pair->alignment,
+    .old_blob_size = pair->blob_size,
+  };
+  return mlattr_batch_add_replacement (self, draft, error);
+}
+
+static gboolean
+refuse_extra (MlattrBatch *self, const char *name, GError **error)
+{
+  g_autoptr (GError) unknown = NULL;
+  g_autofree char *quoted = mlattr_quote (name, -1);
+
+  if (mlattr_source_require_name (self->source, name, &(guint){ 0 }, &unknown))
+    return mlattr_fail (error, NOT_FOUND, "the model has no place for %s: see --ignore-extra",
+                        quoted);
+  return mlattr_fail (error, NOT_FOUND, "%s (--ignore-extra passes over such tensors)",
+                      unknown->message);
+}
+
+static gboolean
+has_weights (MlattrBatch *self)
+{
+  for (guint i = 0; i < self->source->sites->len; i++)
+    if (mlattr_batch_is_weight (self, i))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+import (MlattrBatch *self,
+        MlattrWeights *weights,
+        MlattrImportFlags flags,
+        GCancellable *cancellable,
+        GError **error)
+{
+  g_autofree guint8 *is_paired = g_malloc0 (self->source->sites->len);
+  g_auto (MlattrPairing) pairing;
+  guint n_extra = 0;
+
+  if (!mlattr_pairing_init (&pairing, self->source, weights, flags & MLATTR_IMPORT_BY_NAME, error))
+    return FALSE;
+  if (pairing.origin == MLATTR_ORIGIN_OTHER_MODEL)
+    return mlattr_fail (error, INVALID,
+                        "the weights come from a different model, where a name may mean another "
+                        "layer: use --by-name if the names are right");
+
+  for (guint i = 0; i < pairing.pairs->len; i++)
+    {
+      const MlattrPair *pair = &g_array_index (pairing.pairs, MlattrPair, i);
+
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      if (pair->site == MLATTR_NO_INDEX && !(flags & MLATTR_IMPORT_IGNORE_EXTRA))
+        return refuse_extra (self, pair->tensor, error);
+
+      if (pair->site == MLATTR_NO_INDEX)
+        n_extra++;
+      else if (!import_pair (self, weights, pair, is_paired[pair->site], error))
+        return FALSE;
+      else
+        is_paired[pair->site] = TRUE;
+    }
+
+  /* A model without weights can still be split and joined. */
+  if (n_extra == pairing.pairs->len
+      && (pairing.origin != MLATTR_ORIGIN_SAME_MODEL || has_weights (self)))
+    return mlattr_fail (error, NOT_FOUND, "no tensor belongs to a constant of the model");
+
+  if (n_extra > 0)
+    mlattr_batch_add_note (self, "passed over %u tensor%s that the model has no constant for",
+                           n_extra, n_extra == 1 ? "" : "s");
+  self->n_known_weights = MAX (self->n_known_weights, pairing.n_weights);
+  mlattr_object_inherit_audience (self, weights);
   return TRUE;
 }
 
-static gboolean
-has_values (MlattrDocument *self, guint index, MlattrView *view)
+/**
+ * mlattr_batch_import_weights:
+ * @self: a #MlattrBatch
+ * @weights: the new values
+ * @flags: how to pair tensors with constants
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Replaces each constant that @weights has a tensor for. A constant that has its values already is
+ * left as it is.
+ *
+ * Weights that mlattr extracted go back to their places, in the model itself or in a stripped copy.
+ * Those that it extracted from another model are refused. Any others go by their names.
+ *
+ * Returns: whether the edits can be made; %FALSE also if no tensor belongs to the model
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_batch_import_weights (MlattrBatch *self,
+                             MlattrWeights *weights,
+                             MlattrImportFlags flags,
+                             GCancellable *cancellable,
+                             GError **error)
 {
-  g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (self, index, NULL);
-  g_autoptr (MlattrElementsAttr) current = mlattr_constant_get_value (constant, NULL);
-  g_autoptr (MlattrView) old_view =
-      current != NULL ? mlattr_elements_attr_get_view (current, NULL) : NULL;
-  MlattrShapedType *type = mlattr_constant_get_value_type (constant);
-  g_autoptr (MlattrDenseElementsAttr) before =
-      old_view != NULL ? mlattr_dense_elements_attr_new_from_view (old_view, type, NULL) : NULL;
-  g_autoptr (MlattrDenseElementsAttr) after =
-      before != NULL ? mlattr_dense_elements_attr_new_from_view (view, type, NULL) : NULL;
+  g_return_val_if_fail (MLATTR_IS_BATCH (self), FALSE);
+  g_return_val_if_fail (MLATTR_IS_WEIGHTS (weights), FALSE);
 
-  return after != NULL && mlattr_equal (before, after);
+  return mlattr_batch_conclude (self, import (self, weights, flags, cancellable, error));
 }
 
 /**
@@ -59,10 +167,7 @@ has_values (MlattrDocument *self, guint index, MlattrView *view)
  * @cancellable: (nullable): a #GCancellable
  * @error: return location for a #GError
  *
- * Replaces each constant that @weights names, as mlattr_document_replace() does, or else none. A
- * constant that has its values already is left as it is.
- *
- * Generated names are refused if the weights have the fingerprint of another model.
+ * Commits mlattr_batch_import_weights() without flags: all are replaced, or none.
  *
  * Returns: whether all were replaced
  */
@@ -73,33 +178,8 @@ mlattr_document_import_weights (MlattrDocument *self,
                                 GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
-  g_return_val_if_fail (MLATTR_IS_WEIGHTS (weights), FALSE);
 
-  g_autoptr (GPtrArray) edits = g_ptr_array_new_with_free_func ((GDestroyNotify) mlattr_edit_unref);
-
-  if (!check_origin (self, weights, error))
-    return FALSE;
-
-  for (guint i = 0, index; i < weights->tensors->len; i++)
-    {
-      MlattrWeight *weight = weights->tensors->pdata[i];
-
-      if (g_cancellable_set_error_if_cancelled (cancellable, error)
-          || !mlattr_names_require (&self->names, weight->name, &index, error))
-        return FALSE;
-
-      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (self, index, NULL);
-      if (!mlattr_constant_check (constant, error))
-        return FALSE;
-
-      g_autoptr (MlattrView) view =
-          mlattr_weight_get_view_for (weight, mlattr_constant_get_value_type (constant), error);
-      if (view == NULL)
-        return mlattr_blame_constant (weight->name, error);
-      if (!has_values (self, index, view)
-          && !mlattr_document_prepare_replacement (self, index, NULL, view, edits, error))
-        return mlattr_blame_constant (weight->name, error);
-    }
-  mlattr_document_apply (self, edits);
-  return TRUE;
+  g_autoptr (MlattrBatch) batch = mlattr_batch_new (self);
+  return mlattr_batch_import_weights (batch, weights, MLATTR_IMPORT_DEFAULT, cancellable, error)
+         && mlattr_batch_commit (batch, error);
 }

@@ -4,24 +4,24 @@
 
 #include <mlattr/document/mlattr-source-private.h>
 
-/* The unique names of a source's constants. Any thread may read them. */
-typedef struct
-{
-  MlattrSource *source;
-  GStringChunk *text;
-  const char **chosen;    /* for each constant; NULL where the name is generated */
-  GHashTable *by_name;    /* a chosen name → 1 + its constant */
-  GHashTable *by_ordinal; /* the same for generated names; made on first need */
-} MlattrNames;
+/* The one rule for the names of constants. Any thread may call these. */
 
-void mlattr_names_init (MlattrNames *self, MlattrSource *source);
-void mlattr_names_clear (MlattrNames *self);
+char *mlattr_source_dup_name (MlattrSource *self, guint index);
 
-char *mlattr_names_dup (MlattrNames *self, guint index);
-gboolean mlattr_names_find (MlattrNames *self, const char *name, guint *index);
+/* Also finds a constant by a name that it had before. MLATTR_NO_INDEX if there is none. */
+guint mlattr_source_find_name (MlattrSource *self, const char *name);
 
-/* Fails with NOT_FOUND, and suggests the nearest name. */
-gboolean mlattr_names_require (MlattrNames *self, const char *name, guint *index, GError **error);
+/* The same, but fails with NOT_FOUND and suggests the nearest name. */
+gboolean
+mlattr_source_require_name (MlattrSource *self, const char *name, guint *index, GError **error);
+
+/* Puts the constant's name before the message. Yields FALSE. */
+gboolean mlattr_source_blame (MlattrSource *self, guint index, GError **error);
 
 /* By its form alone, so that it still is one after it has served as a resource key. */
 gboolean mlattr_is_generated_name (const char *name);
+
+/* Whether it is generated, or has the number of a repeated name. */
+gboolean mlattr_name_depends_on_order (const char *name);
+
+void mlattr_names_free (MlattrNames *self);

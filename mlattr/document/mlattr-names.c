@@ -2,126 +2,236 @@
 
 #include <mlattr/document/mlattr-names-private.h>
 
-#include <mlattr/base/mlattr-limits.h>
-
-#define GENERATED_PREFIX "const_"
+#include <mlattr/base/mlattr-error-private.h>
+#include <mlattr/document/mlattr-release-1-private.h>
 
 #define MAX_COMPARED 128
 
-static void
-append_name (GString *name, const MlattrSite *site)
+struct _MlattrNames
 {
-  gsize length = MIN (site->name_length, MLATTR_MAX_NAME_LENGTH), plain = 0;
+  MlattrNameTable table;
+  const char **chosen; /* for each constant; NULL where the name is generated */
 
-  while (plain < length && g_ascii_isprint (site->name[plain]))
-    plain++;
-  g_string_append_len (name, site->name, plain);
-  mlattr_append_escaped (name, site->name + plain, length - plain);
-}
-
-/* Adds `#2`, `#3` and so on, from after @suffix, until the name is free. Returns the last tried. */
-static guint
-make_unique (MlattrNames *self, GString *name, guint suffix)
-{
-  gsize length = name->len;
-
-  while (g_hash_table_contains (self->by_name, name->str))
-    g_string_append_printf (g_string_truncate (name, length), "#%u", ++suffix);
-  return suffix;
-}
+  /* Made on first need. */
+  MlattrNameTable *generated;
+  MlattrRelease1 *release_1;
+};
 
 void
-mlattr_names_init (MlattrNames *self, MlattrSource *source)
+mlattr_names_free (MlattrNames *self)
 {
-  g_autoptr (GString) name = g_string_new (NULL);
-  g_autofree guint *last_suffix = g_new0 (guint, source->sites->len);
-
-  *self =
-      (MlattrNames){ source, g_string_chunk_new (4096), g_new0 (const char *, source->sites->len),
-                     g_hash_table_new (g_str_hash, g_str_equal) };
-
-  for (guint i = 0; i < source->sites->len; i++)
-    {
-      if (mlattr_source_get_site (source, i)->name == NULL)
-        continue;
-
-      append_name (g_string_truncate (name, 0), mlattr_source_get_site (source, i));
-
-      guint first = GPOINTER_TO_UINT (g_hash_table_lookup (self->by_name, name->str));
-      if (first != 0)
-        last_suffix[first - 1] = make_unique (self, name, MAX (last_suffix[first - 1], 1));
-
-      self->chosen[i] = g_string_chunk_insert_len (self->text, name->str, name->len);
-      g_hash_table_insert (self->by_name, (gpointer) self->chosen[i], GUINT_TO_POINTER (i + 1));
-    }
+  if (self->generated != NULL)
+    mlattr_name_table_clear (self->generated);
+  g_free (self->generated);
+  g_clear_pointer (&self->release_1, mlattr_release_1_free);
+  mlattr_name_table_clear (&self->table);
+  g_free (self->chosen);
+  g_free (self);
 }
 
-void
-mlattr_names_clear (MlattrNames *self)
+static gboolean
+is_numbered (const char *name, const char *prefix)
 {
-  g_clear_pointer (&self->text, g_string_chunk_free);
-  g_clear_pointer (&self->chosen, g_free);
-  g_clear_pointer (&self->by_name, g_hash_table_unref);
-  g_clear_pointer (&self->by_ordinal, g_hash_table_unref);
-}
+  if (!g_str_has_prefix (name, prefix))
+    return FALSE;
 
-char *
-mlattr_names_dup (MlattrNames *self, guint index)
-{
-  char text[sizeof GENERATED_PREFIX + MLATTR_MAX_DIGITS] = GENERATED_PREFIX;
-
-  if (self->chosen[index] != NULL)
-    return g_strdup (self->chosen[index]);
-
-  mlattr_spell_unsigned (mlattr_source_get_site (self->source, index)->ordinal,
-                         text + strlen (GENERATED_PREFIX));
-  if (!g_hash_table_contains (self->by_name, text))
-    return g_strdup (text);
-
-  GString *name = g_string_new (text);
-  make_unique (self, name, 1);
-  return g_string_free (name, FALSE);
+  const char *number = name + strlen (prefix);
+  char after = number[strspn (number, "0123456789")];
+  if (!g_ascii_isdigit (*number))
+    return FALSE;
+  return after == '\0' || after == '#' || (after == '.' && g_str_equal (prefix, "op"));
 }
 
 gboolean
 mlattr_is_generated_name (const char *name)
 {
-  const char *number =
-      g_str_has_prefix (name, GENERATED_PREFIX) ? name + strlen (GENERATED_PREFIX) : "";
-
-  return g_ascii_isdigit (*number) && number[strspn (number, "0123456789#")] == '\0';
-}
-
-static GHashTable *
-get_ordinals (MlattrNames *self)
-{
-  if (g_once_init_enter (&self->by_ordinal))
-    {
-      GHashTable *table = g_hash_table_new (NULL, NULL);
-
-      for (guint i = 0; i < self->source->sites->len; i++)
-        if (self->chosen[i] == NULL)
-          g_hash_table_insert (table,
-                               GUINT_TO_POINTER (mlattr_source_get_site (self->source, i)->ordinal),
-                               GUINT_TO_POINTER (i + 1));
-      g_once_init_leave (&self->by_ordinal, table);
-    }
-  return self->by_ordinal;
+  return is_numbered (name, "const_") || is_numbered (name, "op") || is_numbered (name, "entry");
 }
 
 gboolean
-mlattr_names_find (MlattrNames *self, const char *name, guint *index)
+mlattr_name_depends_on_order (const char *name)
 {
-  *index = GPOINTER_TO_UINT (g_hash_table_lookup (self->by_name, name)) - 1;
-  if (*index != G_MAXUINT || !mlattr_is_generated_name (name))
-    return *index != G_MAXUINT;
+  const char *suffix = strrchr (name, '#');
 
-  guint ordinal = g_ascii_strtoull (name + strlen (GENERATED_PREFIX), NULL, 10);
-  *index =
-      GPOINTER_TO_UINT (g_hash_table_lookup (get_ordinals (self), GUINT_TO_POINTER (ordinal))) - 1;
+  if (suffix != NULL && g_ascii_string_to_unsigned (suffix + 1, 10, 2, G_MAXUINT, NULL, NULL))
+    return TRUE;
+  return mlattr_is_generated_name (name);
+}
 
-  g_autofree char *generated = *index != G_MAXUINT ? mlattr_names_dup (self, *index) : NULL;
-  return g_strcmp0 (generated, name) == 0;
+/* The usual case. Returns FALSE if the first release may have given a name to another constant. */
+static gboolean
+take_uncontested_names (MlattrNames *self, MlattrSource *source)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  for (guint i = 0; i < source->sites->len; i++)
+    {
+      const MlattrSite *site = mlattr_source_get_site (source, i);
+
+      if (site->name.origin == MLATTR_NAMED_BY_NOTHING)
+        continue;
+      if (site->name.origin == MLATTR_NAMED_BY_SYMBOL && site->has_key)
+        return FALSE;
+
+      mlattr_spell_chosen_name (name, &site->name);
+      if (mlattr_name_depends_on_order (name->str)
+          || mlattr_name_table_find (&self->table, name->str) != MLATTR_NO_INDEX)
+        return FALSE;
+      self->chosen[i] = mlattr_name_table_add (&self->table, name->str, i);
+    }
+  return TRUE;
+}
+
+/* Names that were given before come first. A constant that is new since then gets the next free
+ * number in text. In bytecode that number would move whenever the table of operations grows, so
+ * there it keeps its generated name unless nobody else wants the chosen one. */
+static void
+settle_contested_names (MlattrNames *self, MlattrSource *source)
+{
+  const MlattrNameTable *given = mlattr_release_1_get_names (self->release_1);
+  g_autoptr (GString) name = g_string_new (NULL);
+  g_auto (MlattrNameTable) wanted;
+
+  mlattr_name_table_init (&wanted);
+  for (guint i = 0; i < source->sites->len; i++)
+    {
+      if (mlattr_source_get_site (source, i)->name.origin == MLATTR_NAMED_BY_NOTHING)
+        continue;
+
+      mlattr_spell_chosen_name (name, &mlattr_source_get_site (source, i)->name);
+      const char *old = mlattr_release_1_get_name_from (self->release_1, i, name->str);
+      if (old != NULL)
+        self->chosen[i] = mlattr_name_table_add (&self->table, old, i);
+      else if (source->klass->format == MLATTR_FILE_FORMAT_TEXT)
+        {
+          mlattr_name_table_make_unique (&self->table, given, name);
+          self->chosen[i] = mlattr_name_table_add (&self->table, name->str, i);
+        }
+      else if (mlattr_name_table_find (given, name->str) == MLATTR_NO_INDEX)
+        {
+          guint rival = mlattr_name_table_find (&wanted, name->str);
+          const char *kept = mlattr_name_table_add (&wanted, name->str, i);
+
+          if (rival == MLATTR_NO_INDEX)
+            self->chosen[i] = kept;
+          else
+            self->chosen[rival] = NULL;
+        }
+    }
+
+  for (guint i = 0; i < source->sites->len; i++)
+    if (self->chosen[i] != NULL && mlattr_name_table_find (&wanted, self->chosen[i]) == i)
+      self->chosen[i] = mlattr_name_table_add (&self->table, self->chosen[i], i);
+}
+
+static MlattrNames *
+names_new (MlattrSource *source)
+{
+  MlattrNames *self = g_new0 (MlattrNames, 1);
+
+  self->chosen = g_new0 (const char *, source->sites->len);
+  mlattr_name_table_init (&self->table);
+  return self;
+}
+
+static MlattrNames *
+get_names (MlattrSource *source)
+{
+  if (g_once_init_enter (&source->names))
+    {
+      MlattrNames *self = names_new (source);
+
+      if (!take_uncontested_names (self, source))
+        {
+          mlattr_names_free (self);
+          self = names_new (source);
+          self->release_1 = mlattr_release_1_new (source);
+          settle_contested_names (self, source);
+        }
+      g_once_init_leave (&source->names, self);
+    }
+  return source->names;
+}
+
+MlattrRelease1 *
+mlattr_source_get_release_1 (MlattrSource *source)
+{
+  MlattrNames *self = get_names (source);
+
+  if (g_once_init_enter (&self->release_1))
+    g_once_init_leave (&self->release_1, mlattr_release_1_new (source));
+  return self->release_1;
+}
+
+static void
+generate_name (MlattrSource *source, guint index, GString *name)
+{
+  const MlattrNameTable *table = &get_names (source)->table;
+
+  source->klass->generate_name (source, index, g_string_truncate (name, 0));
+
+  gsize length = name->len;
+  for (guint suffix = 2; mlattr_name_table_find (table, name->str) != MLATTR_NO_INDEX; suffix++)
+    g_string_append_printf (g_string_truncate (name, length), "#%u", suffix);
+}
+
+char *
+mlattr_source_dup_name (MlattrSource *self, guint index)
+{
+  const char *chosen = get_names (self)->chosen[index];
+
+  if (chosen != NULL)
+    return g_strdup (chosen);
+
+  GString *name = g_string_sized_new (24);
+  generate_name (self, index, name);
+  return g_string_free (name, FALSE);
+}
+
+/* An edit can end the contest for a location's name, so the generated one stays valid beside it. */
+static gboolean
+answers_to_generated_name (MlattrSource *source, guint index)
+{
+  if (get_names (source)->chosen[index] == NULL)
+    return TRUE;
+
+  return source->klass->format == MLATTR_FILE_FORMAT_BYTECODE
+         && mlattr_source_get_site (source, index)->name.origin == MLATTR_NAMED_BY_LOCATION;
+}
+
+static const MlattrNameTable *
+get_generated_names (MlattrSource *source)
+{
+  MlattrNames *self = get_names (source);
+
+  if (g_once_init_enter (&self->generated))
+    {
+      g_autoptr (GString) name = g_string_new (NULL);
+      MlattrNameTable *table = g_new (MlattrNameTable, 1);
+
+      mlattr_name_table_init (table);
+      for (guint i = 0; i < source->sites->len; i++)
+        {
+          if (!answers_to_generated_name (source, i))
+            continue;
+          generate_name (source, i, name);
+          mlattr_name_table_add (table, name->str, i);
+        }
+      g_once_init_leave (&self->generated, table);
+    }
+  return self->generated;
+}
+
+guint
+mlattr_source_find_name (MlattrSource *self, const char *name)
+{
+  guint index = mlattr_name_table_find (&get_names (self)->table, name);
+
+  if (index == MLATTR_NO_INDEX && mlattr_is_generated_name (name))
+    index = mlattr_name_table_find (get_generated_names (self), name);
+  if (index == MLATTR_NO_INDEX)
+    index = mlattr_release_1_find_site (mlattr_source_get_release_1 (self), name);
+  return index;
 }
 
 /* How many bytes must be added, dropped or changed to turn the start of @a into that of @b. */
@@ -132,6 +242,7 @@ measure_distance (const char *a, const char *b)
 
   for (guint j = 0; j <= length; j++)
     row[j] = j;
+
   for (guint i = 0; i < MAX_COMPARED && a[i] != '\0'; i++)
     {
       guint diagonal = row[0]++;
@@ -147,18 +258,15 @@ measure_distance (const char *a, const char *b)
   return row[length];
 }
 
-gboolean
-mlattr_names_require (MlattrNames *self, const char *name, guint *index, GError **error)
+static char *
+quote_nearest_name (MlattrSource *self, const char *name)
 {
-  g_autofree char *nearest = NULL;
+  char *nearest = NULL;
   guint least = G_MAXUINT;
 
-  if (mlattr_names_find (self, name, index))
-    return TRUE;
-
-  for (guint i = 0; error != NULL && i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->sites->len; i++)
     {
-      g_autofree char *candidate = mlattr_names_dup (self, i);
+      g_autofree char *candidate = mlattr_source_dup_name (self, i);
       guint distance = measure_distance (name, candidate);
 
       if (distance >= least)
@@ -167,9 +275,30 @@ mlattr_names_require (MlattrNames *self, const char *name, guint *index, GError 
       g_free (nearest);
       nearest = mlattr_quote (candidate, -1);
     }
+  return nearest;
+}
+
+gboolean
+mlattr_source_require_name (MlattrSource *self, const char *name, guint *index, GError **error)
+{
+  *index = mlattr_source_find_name (self, name);
+  if (*index != MLATTR_NO_INDEX)
+    return TRUE;
+  if (error == NULL)
+    return FALSE;
 
   g_autofree char *quoted = mlattr_quote (name, -1);
-  return mlattr_fail (error, NOT_FOUND, "there is no constant %s%s%s", quoted,
-                      nearest != NULL ? "; the nearest name is " : "",
-                      nearest != NULL ? nearest : "");
+  g_autofree char *nearest = quote_nearest_name (self, name);
+  if (nearest == NULL)
+    return mlattr_fail (error, NOT_FOUND, "there is no constant %s", quoted);
+  return mlattr_fail (error, NOT_FOUND, "there is no constant %s; the nearest name is %s", quoted,
+                      nearest);
+}
+
+gboolean
+mlattr_source_blame (MlattrSource *self, guint index, GError **error)
+{
+  g_autofree char *name = error != NULL ? mlattr_source_dup_name (self, index) : NULL;
+
+  return name != NULL && mlattr_blame_constant (name, error);
 }

@@ -4,49 +4,61 @@
 
 #include <mlattr/base/mlattr-sink-private.h>
 #include <mlattr/document/mlattr-document.h>
-#include <mlattr/values/attributes/mlattr-string-attrs.h>
 
 /* A source is a file in one format, as it was opened. It never changes, and any thread may use it.
- * The document keeps the edits and the unique names; the source finds, decodes and writes. */
+ * docs/architecture.md explains the words of this folder. */
+
 typedef struct _MlattrSource MlattrSource;
+typedef struct _MlattrNames MlattrNames;
+typedef struct _MlattrProgram MlattrProgram;
+typedef struct _MlattrEdit MlattrEdit;
+typedef struct _MlattrRevision MlattrRevision;
+
+/* In place of the index of a site, a use or an operation. */
+#define MLATTR_NO_INDEX G_MAXUINT
+
+/* From the least to the most preferred. */
+typedef enum
+{
+  MLATTR_NAMED_BY_NOTHING,
+  MLATTR_NAMED_BY_LOCATION,
+  MLATTR_NAMED_BY_VARIABLE, /* an alias or an SSA name */
+  MLATTR_NAMED_BY_KEY,
+  MLATTR_NAMED_BY_SYMBOL,
+} MlattrNameOrigin;
+
+/* A name that the file gives: any bytes, and not unique. */
+typedef struct
+{
+  const char *text;
+  guint length;
+  MlattrNameOrigin origin;
+} MlattrChosenName;
+
+/* Takes the name unless it is empty or @self has a better one. */
+void mlattr_offer_name (MlattrChosenName *self,
+                        MlattrNameOrigin origin,
+                        gconstpointer text,
+                        gsize length);
 
 /* What is known of a constant without decoding it. The source owns the pointers. */
 typedef struct
 {
-  const char *name;       /* by the author: any bytes, not unique; NULL if there is none */
+  MlattrChosenName name;
   MlattrShapedType *type; /* NULL if it cannot be read */
   guint64 offset;
   guint64 size; /* as mlattr_constant_get_size() gives it */
-  guint name_length;
-  guint ordinal; /* for a generated name: unique, and the same after any edit and save */
-  guint item;    /* the source's own: a literal or a table entry */
-  MlattrStorage storage;
-  gboolean is_unowned; /* a bytecode entry that no operation is known to have as its own */
+  guint item;   /* the source's own: its first literal, or its table entry */
 
-  /* A list, from the earliest, of the constants that share a blob or a bytecode entry. */
+  /* A list, from the earliest, of the sites on one blob, or on one key that has none. */
   guint first_sharer;
   guint next_sharer; /* 0 at the end */
+
+  MlattrStorage storage : 8;
+  guint has_key : 1;       /* one that new data may be stored under */
+  guint has_namesakes : 1; /* another chunk has another blob under that key */
 } MlattrSite;
 
-/* A change to one constant. It is immutable, and shared through g_atomic_rc_box_acquire(). */
-typedef struct
-{
-  guint index;
-  MlattrStorage storage;  /* what the constant becomes */
-  guint64 size;           /* as in MlattrSite */
-  gboolean for_all_users; /* a strip; any other edit must reach this constant alone */
-
-  /* For RESOURCE and NO_DATA. Only the first sharer of a blob may keep its key. */
-  MlattrStringAttr *key;
-  gboolean keeps_key;
-  guint alignment;
-
-  /* The new data. With neither, it is the file's own in another storage. */
-  MlattrElementsAttr *value;
-  MlattrView *view;
-} MlattrEdit;
-
-/* Where edits are passed, there is one slot for each constant, NULL if it is unchanged. */
 typedef struct
 {
   MlattrFileFormat format;
@@ -55,21 +67,31 @@ typedef struct
   /* Fails for a constant that is known to be unreadable, without touching its data. */
   gboolean (*check) (MlattrSource *self, guint index, GError **error);
   MlattrElementsAttr *(*decode) (MlattrSource *self, guint index, GError **error);
-  GBytes *(*slice_stored) (MlattrSource *self,
-                           guint index); /* see mlattr_constant_get_stored_bytes() */
+  GBytes *(*slice_stored) (MlattrSource *self, guint index);
   guint64 (*get_line) (MlattrSource *self, guint index); /* optional */
-  MlattrOperation *(*read_root) (MlattrSource *self, GError **error);
 
-  /* For a RESOURCE or NO_DATA constant. The alignment is 0 without data. */
+  /* A name from the constant's place, which no edit changes and no other site has. */
+  void (*generate_name) (MlattrSource *self, guint index, GString *name);
+  void (*read_program) (MlattrSource *self, MlattrProgram *program);
+
+  /* For a site that `has_key`. The alignment is 0 without data. */
   MlattrStringAttr *(*dup_key) (MlattrSource *self, guint index, guint *alignment);
-  gboolean (*has_key) (MlattrSource *self, MlattrStringAttr *key);
+  gboolean (*is_key_taken) (MlattrSource *self, MlattrStringAttr *key);
 
-  /* Optional. Fails if the format cannot hold the edit, so that a later save will not. */
+  /* Fails if the file cannot hold the edit or it may reach too far, so that a save will not. */
   gboolean (*check_edit) (MlattrSource *self, const MlattrEdit *edit, GError **error);
-  void (*write) (MlattrSource *self, MlattrEdit *const *edits, MlattrSink *sink);
+
+  /* Optional. Whether something that is no site may need the constant's data to stay. */
+  gboolean (*has_unseen_users) (MlattrSource *self, guint index);
+
+  void (*write) (MlattrRevision *revision, MlattrSink *sink);
+  MlattrOperation *(*read_root) (MlattrRevision *revision, GError **error);
+
+  /* Fails if something that is no known constant would stay, and may be data. */
+  gboolean (*check_remains) (MlattrRevision *revision, GError **error);
 
   /* Optional. Appends the index of each edited constant whose old data must stay in the file. */
-  void (*find_leftovers) (MlattrSource *self, MlattrEdit *const *edits, GArray *indices);
+  void (*find_leftovers) (MlattrRevision *revision, GArray *indices);
 } MlattrSourceClass;
 
 /* Each format embeds this first. */
@@ -78,17 +100,22 @@ struct _MlattrSource
   const MlattrSourceClass *klass;
   GBytes *bytes;
   GArray *sites;
+
+  /* Made on first need. */
+  MlattrNames *names;
+  MlattrProgram *program;
 };
 
 MlattrSource *mlattr_text_source_new (GBytes *bytes, GCancellable *cancellable, GError **error);
 MlattrSource *mlattr_bytecode_source_new (GBytes *bytes, GError **error);
 
 gpointer mlattr_source_new (const MlattrSourceClass *klass, gsize size, GBytes *bytes);
+MlattrSource *mlattr_source_ref (MlattrSource *self);
 void mlattr_source_unref (MlattrSource *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrSource, mlattr_source_unref)
 
 /* Sites that are given the same @group, which starts as 0, become sharers. It may be NULL. */
-void mlattr_source_add_site (MlattrSource *self, const MlattrSite *site, guint *group);
+guint mlattr_source_add_site (MlattrSource *self, const MlattrSite *site, guint *group);
 
 static inline const MlattrSite *
 mlattr_source_get_site (MlattrSource *self, guint index)
@@ -96,20 +123,13 @@ mlattr_source_get_site (MlattrSource *self, guint index)
   return &g_array_index (self->sites, MlattrSite, index);
 }
 
+gboolean mlattr_source_is_text (MlattrSource *self);
+gboolean mlattr_source_is_bytecode (MlattrSource *self);
+
 static inline gboolean
 mlattr_storage_has_key (MlattrStorage storage)
 {
   return storage == MLATTR_STORAGE_RESOURCE || storage == MLATTR_STORAGE_NO_DATA;
 }
 
-gboolean mlattr_is_elided_key (const guint8 *key, gsize length);
-void mlattr_measure_value (MlattrElementsAttr *value, MlattrStorage *storage, guint64 *size);
-
-/* Accepts NULL. */
-void mlattr_edit_unref (MlattrEdit *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrEdit, mlattr_edit_unref)
-
-/* The constant after the edit: of the site's type, and of the class that the storage calls for.
- * It may decode or convert, so writers hold one at a time. */
-MlattrElementsAttr *
-mlattr_edit_get_value (const MlattrEdit *edit, MlattrSource *source, GError **error);
+MlattrStorage mlattr_measure_value (MlattrElementsAttr *value, guint64 *size);

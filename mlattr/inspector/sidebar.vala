@@ -57,9 +57,8 @@ class Inspector.Sidebar : Gtk.Box {
     }
 
     void on_replaced (uint position, uint n_removed, uint n_added) {
-        var replacement = (Mlattr.Constant) document.get_item (position);
-        if (replacement.get_name () == constant.get_name ()) {
-            constant = replacement;
+        if (document.get_item (position) == constant) {
+            notify_property ("constant");
         }
     }
 

@@ -5,6 +5,7 @@ headers = files(
 
 sources = files(
   'mlattr-lexer.c',
+  'mlattr-location-text.c',
   'mlattr-parse-affine.c',
   'mlattr-parse-attribute.c',
   'mlattr-parse-custom.c',

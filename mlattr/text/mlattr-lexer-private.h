@@ -78,6 +78,12 @@ mlattr_is_word_char (char c)
   return g_ascii_isalnum (c) || c == '_' || c == '$' || c == '.';
 }
 
+static inline gboolean
+mlattr_is_symbol_char (char c)
+{
+  return mlattr_is_word_char (c) || (guchar) c >= 0x80;
+}
+
 void mlattr_lexer_skip_space (MlattrLexer *self);
 
 /* Moves past white space and comments to the next character, and returns it; NUL at the end. */
@@ -133,6 +139,9 @@ MlattrStringAttr *mlattr_lexer_read_string (MlattrLexer *self);
 
 /* A word or a string, as dictionaries and symbols have. */
 MlattrStringAttr *mlattr_lexer_read_key (MlattrLexer *self);
+
+/* The same, but leniently: a run of any symbol characters, which may be empty. */
+MlattrStringAttr *mlattr_lexer_read_symbol (MlattrLexer *self);
 
 /* Makes @at, which is on @line and not before the anchor, the new anchor. */
 void mlattr_lexer_move_anchor (MlattrLexer *self, const char *at, guint64 line);

@@ -279,6 +279,18 @@ mlattr_lexer_read_key (MlattrLexer *self)
   return NULL;
 }
 
+MlattrStringAttr *
+mlattr_lexer_read_symbol (MlattrLexer *self)
+{
+  if (mlattr_lexer_peek (self) == '"')
+    return mlattr_lexer_read_string (self);
+
+  const char *start = self->p;
+  while (self->p < self->end && mlattr_is_symbol_char (*self->p))
+    self->p++;
+  return mlattr_string_attr_new_from_data ((const guint8 *) start, self->p - start, NULL, NULL);
+}
+
 void
 mlattr_lexer_move_anchor (MlattrLexer *self, const char *at, guint64 line)
 {

@@ -17,14 +17,33 @@ typedef struct
   gsize part_size;
   guint8 *next;
   GPtrArray *strings;
+  gboolean are_typed; /* each number may have `: type` after it */
 } Elements;
+
+static gboolean
+parse_part_type (Elements *self)
+{
+  MlattrLexer *lexer = &self->parser->lexer;
+  const char *at = mlattr_lexer_mark (lexer);
+  g_autoptr (MlattrType) type = mlattr_parse_type (self->parser);
+
+  if (type == NULL)
+    return FALSE;
+  if (!mlattr_equal (type, self->part_type))
+    return mlattr_lexer_fail (lexer, at, "expected the element type of the tensor");
+  return TRUE;
+}
 
 static gboolean
 parse_part (Elements *self)
 {
+  if (!mlattr_parse_number (self->parser, self->part_type, &self->encoding, self->next))
+    return FALSE;
+
   self->next += self->part_size;
-  return mlattr_parse_number (self->parser, self->part_type, &self->encoding,
-                              self->next - self->part_size);
+  if (self->are_typed && mlattr_lexer_accept (&self->parser->lexer, ':'))
+    return parse_part_type (self);
+  return TRUE;
 }
 
 static gboolean
@@ -64,7 +83,7 @@ parse_plain_floats (Elements *self, gint64 count)
   const char *p = lexer->p;
   gint64 n_done = 0;
 
-  if (self->encoding.kind != MLATTR_NUMBER_FLOAT || self->encoding.is_complex)
+  if (self->encoding.kind != MLATTR_NUMBER_FLOAT || self->encoding.is_complex || self->are_typed)
     return 0;
 
   while (n_done < count
@@ -85,8 +104,11 @@ static gboolean
 parse_rows (Elements *self, const gint64 *shape, gsize rank)
 {
   MlattrLexer *lexer = &self->parser->lexer;
+  char closing = ']';
 
-  if (!mlattr_lexer_accept (lexer, '['))
+  if (!self->encoding.is_complex && mlattr_lexer_accept (lexer, '('))
+    closing = ')';
+  else if (!mlattr_lexer_accept (lexer, '['))
     return fail_on_length (lexer, shape[0]);
 
   for (gint64 i = rank == 1 ? parse_plain_floats (self, shape[0]) : 0; i < shape[0]; i++)
@@ -96,7 +118,7 @@ parse_rows (Elements *self, const gint64 *shape, gsize rank)
       if (!(rank > 1 ? parse_rows (self, shape + 1, rank - 1) : parse_element (self)))
         return FALSE;
     }
-  return mlattr_lexer_accept (lexer, ']') || fail_on_length (lexer, shape[0]);
+  return mlattr_lexer_accept (lexer, closing) || fail_on_length (lexer, shape[0]);
 }
 
 static gpointer
@@ -116,7 +138,7 @@ parse_hex (MlattrLexer *lexer, MlattrShapedType *type)
 
 /* A list, one element for a splat, hex, or nothing before the `>`. */
 static gpointer
-parse_dense (MlattrParser *self, MlattrShapedType *type)
+parse_dense (MlattrParser *self, MlattrShapedType *type, gboolean are_typed)
 {
   MlattrLexer *lexer = &self->lexer;
   char first = mlattr_lexer_peek (lexer);
@@ -129,7 +151,7 @@ parse_dense (MlattrParser *self, MlattrShapedType *type)
   gsize rank;
   const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
   gint64 count = mlattr_shaped_type_get_n_elements (type, &lexer->error);
-  gboolean is_list = first == '[' && rank > 0;
+  gboolean is_list = mlattr_starts_list (first, element_type) && rank > 0;
 
   if (!mlattr_lexer_check (lexer, at, count >= 0))
     return NULL;
@@ -156,6 +178,7 @@ parse_dense (MlattrParser *self, MlattrShapedType *type)
                           != NULL))
     return NULL;
 
+  elements.are_typed = are_typed;
   elements.part_size = mlattr_encoding_get_part_size (&elements.encoding);
   if (is_list ? !parse_rows (&elements, shape, rank) : count > 0 && !parse_element (&elements))
     return NULL;
@@ -209,10 +232,10 @@ parse_sparse (MlattrParser *self, MlattrShapedType *type)
     return NULL;
 
   gboolean is_empty = mlattr_lexer_peek (lexer) == '>';
-  g_autoptr (MlattrDenseElementsAttr) indices = parse_dense (self, indices_type);
+  g_autoptr (MlattrDenseElementsAttr) indices = parse_dense (self, indices_type, FALSE);
   g_autoptr (MlattrElementsAttr) values =
       indices != NULL && (is_empty || mlattr_lexer_expect (lexer, ','))
-          ? parse_dense (self, values_type)
+          ? parse_dense (self, values_type, FALSE)
           : NULL;
   return values != NULL ? mlattr_lexer_made (
              lexer, at, mlattr_sparse_elements_attr_new (type, indices, values, &lexer->error))
@@ -242,9 +265,7 @@ parse_resource (MlattrParser *self, MlattrShapedType *type)
   MlattrLexer *lexer = &self->lexer;
   const char *at = mlattr_lexer_mark (lexer);
   g_autoptr (MlattrStringAttr) key = mlattr_lexer_read_key (lexer);
-  MlattrBlob *blob = key != NULL && self->chunk != NULL
-                         ? g_hash_table_lookup (self->chunk->blobs_by_key, key)
-                         : NULL;
+  MlattrBlob *blob = key != NULL ? mlattr_chunk_find_blob (self->chunk, key) : NULL;
   GBytes *data = NULL;
   guint alignment = 0;
 
@@ -258,15 +279,49 @@ parse_resource (MlattrParser *self, MlattrShapedType *type)
       mlattr_dense_resource_elements_attr_new (type, key, data, alignment, &lexer->error));
 }
 
+static gpointer
+parse_body (MlattrParser *self, MlattrLiteralKind kind, MlattrShapedType *type)
+{
+  MlattrLexer *lexer = &self->lexer;
+
+  if (kind == MLATTR_LITERAL_SPARSE)
+    return parse_sparse (self, type);
+  if (kind == MLATTR_LITERAL_RESOURCE)
+    return parse_resource (self, type);
+
+  const char *elements = mlattr_skip_leading_type (lexer->p, lexer->end);
+  if (elements != NULL)
+    lexer->p = elements;
+  return parse_dense (self, type, elements != NULL);
+}
+
 gpointer
 mlattr_parse_elements_body (MlattrParser *self, MlattrLiteralKind kind, MlattrShapedType *type)
 {
-  g_autoptr (MlattrElementsAttr) value = kind == MLATTR_LITERAL_DENSE ? parse_dense (self, type)
-                                         : kind == MLATTR_LITERAL_SPARSE
-                                             ? parse_sparse (self, type)
-                                             : parse_resource (self, type);
+  MlattrLexer *lexer = &self->lexer;
+  const MlattrReplacement *replacement = mlattr_parser_find_replacement (self, lexer->p, lexer->p);
 
-  return value != NULL && mlattr_lexer_expect (&self->lexer, '>') ? g_steal_pointer (&value) : NULL;
+  if (replacement != NULL)
+    {
+      lexer->p = replacement->literal->text.end;
+      return g_object_ref (replacement->value);
+    }
+
+  g_autoptr (MlattrElementsAttr) value = parse_body (self, kind, type);
+  return value != NULL && mlattr_lexer_expect (lexer, '>') ? g_steal_pointer (&value) : NULL;
+}
+
+static gpointer
+parse_with_leading_type (MlattrParser *self)
+{
+  const char *body = self->lexer.p;
+  g_autoptr (MlattrShapedType) type = mlattr_parse_shaped_type (self);
+
+  if (type == NULL)
+    return NULL;
+
+  self->lexer.p = body;
+  return mlattr_parse_elements_body (self, MLATTR_LITERAL_DENSE, type);
 }
 
 /* The type is read first, so that elements go straight to their place. */
@@ -278,6 +333,9 @@ mlattr_parse_elements (MlattrParser *self, MlattrLiteralKind kind)
 
   if (!mlattr_lexer_expect (lexer, '<'))
     return NULL;
+
+  if (kind == MLATTR_LITERAL_DENSE && mlattr_skip_leading_type (lexer->p, lexer->end) != NULL)
+    return parse_with_leading_type (self);
 
   const char *body = lexer->p;
   lexer->p = mlattr_find_literal_end (body, lexer->end, &n_lines);

@@ -5,9 +5,12 @@
 #include <mlattr/ir/mlattr-entries-private.h>
 #include <mlattr/text/mlattr-parser-private.h>
 
-/* Parses a scanned file. Unless it is one module, its operations are put in a new one. */
-MlattrOperation *
-mlattr_parse_operations (GBytes *text, const MlattrOutline *outline, GError **error);
+/* Parses a scanned file. Unless it is one module, its operations are put in a new one.
+ * @replacements is as in MlattrParser. */
+MlattrOperation *mlattr_parse_operations (GBytes *text,
+                                          const MlattrOutline *outline,
+                                          GArray *replacements,
+                                          GError **error);
 
 /* The name of an SSA value, as in `%0#1`. */
 typedef struct

@@ -317,12 +317,16 @@ parse_file (MlattrOperationParser *self, MlattrOpenOperation *file, const Mlattr
 }
 
 MlattrOperation *
-mlattr_parse_operations (GBytes *text, const MlattrOutline *outline, GError **error)
+mlattr_parse_operations (GBytes *text,
+                         const MlattrOutline *outline,
+                         GArray *replacements,
+                         GError **error)
 {
   g_autoptr (GPtrArray) open = g_ptr_array_new_with_free_func (open_operation_free);
   MlattrOperationParser self = { .open = open };
 
   mlattr_parser_init (&self.parser, g_bytes_get_data (text, NULL), g_bytes_get_size (text));
+  self.parser.replacements = replacements;
   mlattr_scope_init (&self);
 
   MlattrOpenOperation *file = push (&self);
@@ -361,6 +365,6 @@ mlattr_operation_parse (const char *text, GError **error)
   g_auto (MlattrOutline) outline = { 0 };
 
   return mlattr_scan_text (&outline, bytes, NULL, error)
-             ? mlattr_parse_operations (bytes, &outline, error)
+             ? mlattr_parse_operations (bytes, &outline, NULL, error)
              : NULL;
 }

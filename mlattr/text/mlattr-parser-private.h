@@ -2,10 +2,18 @@
 
 #pragma once
 
+#include <mlattr/text/mlattr-printer-private.h>
 #include <mlattr/text/mlattr-scanner-private.h>
 #include <mlattr/values/attributes/mlattr-container-attrs.h>
 #include <mlattr/values/attributes/mlattr-location.h>
 #include <mlattr/values/types/mlattr-types-private.h>
+
+/* A value that stands in for a literal of the text. */
+typedef struct
+{
+  const MlattrLiteral *literal;
+  MlattrElementsAttr *value;
+} MlattrReplacement;
 
 /* Parses types and attributes by recursive descent, and makes them with their ordinary
  * constructors. Every function returns a new reference, or NULL with the lexer's error set. */
@@ -13,6 +21,7 @@ typedef struct
 {
   MlattrLexer lexer;
   const MlattrChunk *chunk; /* what aliases and resource keys refer to, or NULL */
+  GArray *replacements;     /* in the order of the text, or NULL */
   guint depth;
   guint64 n_skipped;  /* bytes of the bodies of opaque values */
   guint64 n_expanded; /* bytes that aliases have added to the bodies of opaque values */
@@ -27,6 +36,15 @@ typedef struct
 void mlattr_parser_init (MlattrParser *self, const char *text, gsize length);
 void mlattr_parser_clear (MlattrParser *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrParser, mlattr_parser_clear)
+
+/* Writes @value as it must be spelled where @literal stands. */
+void mlattr_print_in_place_of (MlattrPrinter *printer,
+                               const MlattrLiteral *literal,
+                               MlattrElementsAttr *value);
+
+/* The first replacement whose literal ends after @at and starts before @end, or NULL. */
+const MlattrReplacement *
+mlattr_parser_find_replacement (MlattrParser *self, const char *at, const char *end);
 
 typedef gpointer (*MlattrParseFunc) (MlattrParser *self);
 

@@ -23,6 +23,41 @@ mlattr_parser_clear (MlattrParser *self)
   g_clear_pointer (&self->distinct, g_hash_table_unref);
 }
 
+void
+mlattr_print_in_place_of (MlattrPrinter *printer,
+                          const MlattrLiteral *literal,
+                          MlattrElementsAttr *value)
+{
+  mlattr_print_literal (printer, value);
+  if (!literal->has_leading_type)
+    return;
+
+  mlattr_print_text (printer, " : ");
+  mlattr_print (printer, mlattr_elements_attr_get_shaped_type (value));
+}
+
+const MlattrReplacement *
+mlattr_parser_find_replacement (MlattrParser *self, const char *at, const char *end)
+{
+  if (self->replacements == NULL)
+    return NULL;
+
+  const MlattrReplacement *all = (const MlattrReplacement *) self->replacements->data;
+  guint low = 0, high = self->replacements->len;
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (all[middle].literal->text.end <= at)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  if (low == self->replacements->len || all[low].literal->text.start >= end)
+    return NULL;
+  return &all[low];
+}
+
 gboolean
 mlattr_parser_enter (MlattrParser *self)
 {
@@ -164,36 +199,58 @@ expand_alias (MlattrParser *self, MlattrSpan name, MlattrSink *sink)
                                                  MLATTR_MAX_EXPANSION));
 }
 
+static gboolean
+write_without_aliases (MlattrParser *self, MlattrSpan text, MlattrSink *sink)
+{
+  MlattrLexer reader = { .p = text.start, .end = text.end };
+
+  while (self->chunk != NULL
+         && (reader.p = mlattr_find_any (reader.p, text.end, "\"#!")) < text.end)
+    {
+      if (*reader.p == '"')
+        {
+          reader.p = MIN (mlattr_find_string_end (reader.p, text.end) + 1, text.end);
+          continue;
+        }
+
+      MlattrSpan name = mlattr_lexer_read_name (&reader);
+      if ((name.end < text.end && *name.end == '<')
+          || !g_hash_table_contains (self->chunk->aliases, &name))
+        continue;
+
+      mlattr_sink_write (sink, text.start, name.start - text.start);
+      if (!expand_alias (self, name, sink))
+        return FALSE;
+      text.start = name.end;
+    }
+  mlattr_sink_write (sink, text.start, mlattr_span_length (text));
+  return TRUE;
+}
+
 /* The body of an opaque value with its aliases written out, so that it means the same anywhere. */
 static GBytes *
 expand_body (MlattrParser *self, MlattrSpan body)
 {
   g_auto (MlattrSink) sink = { 0 };
-  MlattrLexer reader = { body.start, body.end };
+  g_auto (MlattrPrinter) printer = { .sink = &sink };
   const char *after = self->lexer.p;
+  const MlattrReplacement *replacement;
 
-  while (self->chunk != NULL
-         && (reader.p = mlattr_find_any (reader.p, body.end, "\"#!")) < body.end)
+  while ((replacement = mlattr_parser_find_replacement (self, body.start, body.end)) != NULL)
     {
-      if (*reader.p == '"')
-        {
-          reader.p = MIN (mlattr_find_string_end (reader.p, body.end) + 1, body.end);
-          continue;
-        }
+      const MlattrLiteral *literal = replacement->literal;
 
-      MlattrSpan name = mlattr_lexer_read_name (&reader);
-      if ((name.end < body.end && *name.end == '<')
-          || !g_hash_table_contains (self->chunk->aliases, &name))
-        continue;
-
-      mlattr_sink_write (&sink, body.start, name.start - body.start);
-      if (!expand_alias (self, name, &sink))
+      if (literal->text.start < body.start || literal->text.end > body.end)
+        break;
+      if (!write_without_aliases (self, (MlattrSpan){ body.start, literal->text.start }, &sink))
         return NULL;
-      body.start = name.end;
+      mlattr_print_in_place_of (&printer, literal, replacement->value);
+      body.start = literal->text.end;
     }
+  if (!write_without_aliases (self, body, &sink))
+    return NULL;
 
   self->lexer.p = after;
-  mlattr_sink_write (&sink, body.start, mlattr_span_length (body));
   return mlattr_lexer_made (&self->lexer, after,
                             mlattr_sink_steal_bytes (&sink, &self->lexer.error));
 }

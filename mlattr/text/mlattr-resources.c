@@ -88,6 +88,33 @@ mlattr_blob_decode (const MlattrBlob *self, guint *alignment, GError **error)
   return data;
 }
 
+MlattrBlob *
+mlattr_chunk_find_blob (const MlattrChunk *self, MlattrStringAttr *key)
+{
+  if (self == NULL)
+    return NULL;
+
+  MlattrBlob *blob = g_hash_table_lookup (self->blobs_by_key, key);
+  if (blob != NULL)
+    return blob;
+
+  blob = g_hash_table_lookup (self->file_blobs, key);
+  return blob != NULL && !blob->has_namesakes ? blob : NULL;
+}
+
+static void
+add_blob (MlattrChunk *chunk, MlattrBlob *blob)
+{
+  MlattrBlob *namesake = g_hash_table_lookup (chunk->file_blobs, blob->key);
+
+  g_ptr_array_add (chunk->blobs, blob);
+  g_hash_table_insert (chunk->blobs_by_key, blob->key, blob);
+  if (namesake != NULL)
+    blob->has_namesakes = namesake->has_namesakes = TRUE;
+  else
+    g_hash_table_insert (chunk->file_blobs, blob->key, blob);
+}
+
 /* Counts the lines from the lexer's anchor to @at, and moves the anchor there. */
 static void
 count_lines (MlattrLexer *lexer, const char *at)
@@ -129,8 +156,7 @@ scan_entry (MlattrLexer *lexer, MlattrChunk *chunk, gboolean is_builtin, gboolea
         mlattr_refuse (key, "is repeated as the key of a resource", &lexer->error));
 
   blob.key = g_steal_pointer (&key);
-  g_ptr_array_add (chunk->blobs, g_memdup2 (&blob, sizeof blob));
-  g_hash_table_insert (chunk->blobs_by_key, blob.key, chunk->blobs->pdata[chunk->blobs->len - 1]);
+  add_blob (chunk, g_memdup2 (&blob, sizeof blob));
   return TRUE;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/text/mlattr-lexer-private.h>
+#include <mlattr/values/types/mlattr-scalar-types.h>
 
 /* The scanner finds the tensor literals, aliases and resource blobs of a file with the lexer alone,
  * so the custom syntax of unknown operations is no obstacle. It decodes nothing. */
@@ -14,16 +15,23 @@ typedef struct
   const char *start;
   MlattrSpan value; /* between the quotes */
   guint64 line;
-  gboolean is_first; /* in its list */
+  gboolean is_first;      /* in its list */
+  gboolean has_namesakes; /* another chunk has a blob of that key */
 } MlattrBlob;
 
-/* The text between two `// -----` lines, to which aliases and resource keys are scoped. */
+#define MLATTR_CHUNK_MARKER "// -----"
+
+gboolean mlattr_is_chunk_marker (MlattrSpan comment);
+
+/* The text between two `// -----` lines that stand outside all brackets. Aliases and resource keys
+ * are scoped to it. */
 typedef struct
 {
   MlattrSpan text;
   GHashTable *aliases; /* MlattrSpan of `#name` or `!name` → the text after its `=` */
   GPtrArray *blobs;    /* in the order of the file */
   GHashTable *blobs_by_key;
+  GHashTable *file_blobs; /* the outline's */
   gboolean has_foreign_resources;
 } MlattrChunk;
 
@@ -39,28 +47,45 @@ typedef struct
 {
   MlattrSpan text;      /* from the keyword to after its `>` */
   const char *body;     /* after the `<` */
-  const char *type;     /* after the `:`, or that of the memref.global around it */
+  const char *type;     /* after the `:`, or that of the global around it */
   const char *symbol;   /* a word or a string */
   const char *variable; /* the `%name` or `#name` that is being defined */
   const char *location; /* the `(` after `loc` */
   const char *line_start;
   guint64 line;
   guint chunk;
+  guint n_markers; /* the `// -----` lines before it, inside brackets too */
   MlattrLiteralKind kind : 8;
   guint is_closed : 1;
   guint is_in_global : 1;
+  guint has_leading_type : 1; /* `dense<type : […]>` */
 } MlattrLiteral;
 
 typedef struct
 {
   GPtrArray *chunks;
   GArray *literals;
+  GArray *sections;         /* the MlattrSpan of each `{-# … #-}` */
+  GHashTable *blobs_by_key; /* the first of each key, in any chunk */
 } MlattrOutline;
 
 gboolean
 mlattr_scan_text (MlattrOutline *outline, GBytes *text, GCancellable *cancellable, GError **error);
 void mlattr_outline_clear (MlattrOutline *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrOutline, mlattr_outline_clear)
+
+/* MLIR lets parentheses stand for the brackets of a list, unless they hold complex numbers. */
+static inline gboolean
+mlattr_starts_list (char c, MlattrType *element_type)
+{
+  return c == '[' || (c == '(' && !MLATTR_IS_COMPLEX_TYPE (element_type));
+}
+
+/* If the body of a `dense<` starts with its type, gives where the elements start. Otherwise NULL. */
+const char *mlattr_skip_leading_type (const char *body, const char *end);
+
+/* The chunk's blob of that key, or else the file's if it has just one. @self may be NULL. */
+MlattrBlob *mlattr_chunk_find_blob (const MlattrChunk *self, MlattrStringAttr *key);
 
 /* Reads a section from after its `{-#` to after its `#-}`, and records its blobs if @chunk is given.
  * @line is that of the lexer's position, and moves with it. */

@@ -2,10 +2,13 @@
 
 #include <mlattr/text/mlattr-scanner-private.h>
 
+#include <mlattr/base/mlattr-limits.h>
+#include <mlattr/ir/mlattr-traits-private.h>
 #include <mlattr/values/mlattr-immutable-private.h>
 #include <mlattr/values/mlattr-opaque-private.h>
 
-#define CHUNK_MARKER "// -----"
+/* Keeps a type that does not close from being searched to the end of the file, again and again. */
+#define MAX_LEADING_TYPE 4096
 
 /* What the statement being scanned says about the literals in it. */
 typedef struct
@@ -23,6 +26,7 @@ typedef struct
 {
   const char *symbol;
   guint first_member; /* in `members` */
+  guint outer_brackets;
 } Brace;
 
 typedef struct
@@ -34,6 +38,8 @@ typedef struct
   char previous;        /* the last character of the last token */
   const char *body_end; /* after the last `<…>` of a dialect's type or attribute */
   gboolean has_broken_body;
+  guint n_markers;
+  guint n_brackets; /* the open `(` and `[` inside the innermost brace */
   Statement statement;
   GArray *braces;
   GArray *members; /* the indices of the literals in the open braces */
@@ -62,6 +68,8 @@ mlattr_outline_clear (MlattrOutline *self)
 {
   g_clear_pointer (&self->chunks, g_ptr_array_unref);
   g_clear_pointer (&self->literals, g_array_unref);
+  g_clear_pointer (&self->sections, g_array_unref);
+  g_clear_pointer (&self->blobs_by_key, g_hash_table_unref);
 }
 
 static MlattrLiteral *
@@ -89,9 +97,9 @@ begin_chunk (Scanner *self)
   self->chunk->aliases = g_hash_table_new_full (mlattr_span_hash, mlattr_span_equal, g_free, NULL);
   self->chunk->blobs = g_ptr_array_new_with_free_func (blob_free);
   self->chunk->blobs_by_key = g_hash_table_new (mlattr_hash, mlattr_equal);
+  self->chunk->file_blobs = self->outline->blobs_by_key;
   g_ptr_array_add (self->outline->chunks, self->chunk);
 
-  g_array_set_size (self->braces, 0);
   g_array_set_size (self->members, 0);
   begin_statement (self, NULL);
 }
@@ -106,17 +114,97 @@ look_past (Scanner *self, char c)
   return mlattr_lexer_accept (&ahead, c) ? ahead.p : NULL;
 }
 
+gboolean
+mlattr_is_chunk_marker (MlattrSpan comment)
+{
+  gsize length = strlen (MLATTR_CHUNK_MARKER);
+
+  if (mlattr_span_length (comment) < length
+      || memcmp (comment.start, MLATTR_CHUNK_MARKER, length) != 0)
+    return FALSE;
+
+  /* A longer rule is decoration. */
+  return mlattr_span_length (comment) == length || comment.start[length] != '-';
+}
+
 static void
 scan_comment (Scanner *self)
 {
   MlattrSpan comment = { self->lexer.p, mlattr_find_any (self->lexer.p, self->lexer.end, "\n\r") };
-  gsize length = strlen (CHUNK_MARKER);
 
-  /* A longer rule is decoration. */
-  if (mlattr_span_length (comment) >= length && memcmp (comment.start, CHUNK_MARKER, length) == 0
-      && (mlattr_span_length (comment) == length || comment.start[length] != '-'))
-    begin_chunk (self);
+  if (mlattr_is_chunk_marker (comment))
+    {
+      self->n_markers++;
+      if (self->braces->len == 0 && self->n_brackets == 0)
+        begin_chunk (self);
+    }
   self->lexer.p = comment.end;
+}
+
+const char *
+mlattr_skip_leading_type (const char *body, const char *end)
+{
+  MlattrLexer lexer = { .p = body, .end = end };
+  gboolean is_named = mlattr_lexer_peek (&lexer) == '!';
+  MlattrSpan name = is_named ? mlattr_lexer_read_name (&lexer) : mlattr_lexer_read_word (&lexer);
+
+  if (!is_named && !mlattr_span_is (name, "tensor") && !mlattr_span_is (name, "vector")
+      && !mlattr_span_is (name, "memref"))
+    return NULL;
+
+  if (mlattr_lexer_peek (&lexer) == '<')
+    lexer.p += mlattr_measure_opaque_body (lexer.p, MIN (end, lexer.p + MAX_LEADING_TYPE));
+  return mlattr_lexer_accept (&lexer, ':') ? lexer.p : NULL;
+}
+
+static void
+count_lines (Scanner *self, const char *start, const char *end)
+{
+  for (const char *p = start; p < end; p++)
+    self->line += *p == '\n';
+}
+
+/* Its elements have types of their own, so only matching brackets can find its end. */
+static gboolean
+scan_typed_elements (Scanner *self, MlattrLiteral *literal, const char *end)
+{
+  if (literal->kind != MLATTR_LITERAL_DENSE || self->has_broken_body)
+    return FALSE;
+
+  if (mlattr_skip_leading_type (literal->body, end) == NULL)
+    return FALSE;
+
+  gsize length = mlattr_measure_opaque_body (literal->body - 1, end);
+  self->has_broken_body = length == 0;
+  if (length == 0)
+    return FALSE;
+
+  self->lexer.p = literal->body - 1 + length;
+  count_lines (self, literal->text.start, self->lexer.p);
+  literal->type = literal->body;
+  literal->is_closed = literal->has_leading_type = TRUE;
+  return TRUE;
+}
+
+static void
+scan_plain_elements (Scanner *self, MlattrLiteral *literal, const char *end)
+{
+  MlattrLexer *lexer = &self->lexer;
+
+  lexer->p = mlattr_find_literal_end (literal->body, end, &self->line);
+  literal->is_closed = lexer->p < end && *lexer->p == '>';
+  if (literal->is_closed)
+    {
+      count_lines (self, literal->text.start, literal->body);
+      lexer->p++;
+      literal->type = look_past (self, ':');
+    }
+  else if (lexer->p < end && *lexer->p == '<')
+    {
+      /* That bracket may belong to the next literal. */
+      while (lexer->p > literal->body && mlattr_is_word_char (lexer->p[-1]))
+        lexer->p--;
+    }
 }
 
 static void
@@ -124,10 +212,12 @@ scan_literal (Scanner *self, MlattrSpan keyword, MlattrLiteralKind kind)
 {
   MlattrLexer *lexer = &self->lexer;
   Statement *statement = &self->statement;
-  MlattrLiteral literal = { .body = look_past (self, '<'),
+  MlattrLiteral literal = { .text = keyword,
+                            .body = look_past (self, '<'),
                             .variable = statement->variable,
                             .line = self->line,
                             .chunk = self->outline->chunks->len - 1,
+                            .n_markers = self->n_markers,
                             .kind = kind };
 
   if (literal.body == NULL)
@@ -135,24 +225,11 @@ scan_literal (Scanner *self, MlattrSpan keyword, MlattrLiteralKind kind)
 
   mlattr_lexer_move_anchor (lexer, keyword.start, self->line);
   literal.line_start = lexer->line_start;
-  lexer->p = mlattr_find_literal_end (
-      literal.body, literal.body < self->body_end ? self->body_end - 1 : lexer->end, &self->line);
-  literal.is_closed = lexer->p < lexer->end && *lexer->p == '>' && lexer->p + 1 != self->body_end;
-  if (literal.is_closed)
-    {
-      for (const char *p = keyword.end; p < literal.body; p++)
-        self->line += *p == '\n';
-      lexer->p++;
-      literal.type = look_past (self, ':');
-    }
-  else if (lexer->p < lexer->end && *lexer->p == '<')
-    {
-      /* That bracket may belong to the next literal. */
-      while (lexer->p > literal.body && mlattr_is_word_char (lexer->p[-1]))
-        lexer->p--;
-    }
 
-  literal.text = (MlattrSpan){ keyword.start, lexer->p };
+  const char *end = literal.body < self->body_end ? self->body_end - 1 : lexer->end;
+  if (!scan_typed_elements (self, &literal, end))
+    scan_plain_elements (self, &literal, end);
+  literal.text.end = lexer->p;
   if (statement->depth == self->braces->len)
     {
       literal.symbol = statement->symbol;
@@ -196,7 +273,9 @@ scan_word (Scanner *self)
            && may_begin_operation (self))
     {
       begin_statement (self, NULL);
-      statement->is_global = mlattr_span_is (word, "memref.global");
+      statement->is_global = (mlattr_get_operation_traits (word.start, mlattr_span_length (word))
+                              & MLATTR_TRAIT_TYPE_BEFORE_VALUE)
+                             != 0;
     }
 }
 
@@ -259,8 +338,17 @@ scan_symbol (Scanner *self)
       scan_string (self);
     }
   else
-    while (lexer->p < lexer->end && (mlattr_is_word_char (*lexer->p) || (guchar) *lexer->p >= 0x80))
+    while (lexer->p < lexer->end && mlattr_is_symbol_char (*lexer->p))
       lexer->p++;
+}
+
+static void
+open_brace (Scanner *self)
+{
+  Brace brace = { .first_member = self->members->len, .outer_brackets = self->n_brackets };
+
+  g_array_append_val (self->braces, brace);
+  self->n_brackets = 0;
 }
 
 static void
@@ -274,6 +362,7 @@ close_brace (Scanner *self)
   for (guint i = brace.first_member; brace.symbol != NULL && i < self->members->len; i++)
     get_literal (self, g_array_index (self->members, guint, i))->symbol = brace.symbol;
   g_array_set_size (self->members, brace.first_member);
+  self->n_brackets = brace.outer_brackets;
   g_array_set_size (self->braces, self->braces->len - 1);
   if (self->statement.depth > self->braces->len)
     begin_statement (self, NULL);
@@ -283,18 +372,25 @@ static void
 scan_punctuation (Scanner *self)
 {
   MlattrLexer *lexer = &self->lexer;
+  MlattrSpan section = { lexer->p };
   char c = *lexer->p;
 
   if (c == '{' && mlattr_lexer_accept_token (lexer, "{-#"))
     {
       mlattr_scan_resources (lexer, self->chunk, &self->line);
+      section.end = lexer->p;
+      g_array_append_val (self->outline->sections, section);
       return;
     }
 
   if (c == '{')
-    g_array_append_val (self->braces, ((Brace){ .first_member = self->members->len }));
+    open_brace (self);
   else if (c == '}')
     close_brace (self);
+  else if (c == '(' || c == '[')
+    self->n_brackets++;
+  else if ((c == ')' || c == ']') && self->n_brackets > 0)
+    self->n_brackets--;
   else if (c == ':' && self->statement.is_global && self->statement.global_type == NULL)
     self->statement.global_type = lexer->p + 1;
   else if (g_ascii_iscntrl (c))
@@ -369,8 +465,10 @@ starts_like_mlir (GBytes *text)
            && mlattr_lexer_accept (&lexer, '=');
 
   MlattrSpan word = mlattr_lexer_read_word (&lexer);
-  return first == '\0' || first == '%' || first == '"' || mlattr_span_is (word, "module")
-         || mlattr_span_is (word, "func")
+  g_autofree char *builtin = g_strdup_printf (
+      "builtin.%.*s", (int) MIN (mlattr_span_length (word), MLATTR_MAX_NAME_LENGTH), word.start);
+  return first == '\0' || first == '%' || first == '"'
+         || mlattr_is_known_operation (builtin, strlen (builtin)) || mlattr_span_is (word, "func")
          || memchr (word.start, '.', mlattr_span_length (word)) != NULL
          || (first == '{' && mlattr_lexer_accept_token (&lexer, "{-#"));
 }
@@ -404,6 +502,8 @@ mlattr_scan_text (MlattrOutline *outline, GBytes *text, GCancellable *cancellabl
 
   outline->chunks = g_ptr_array_new_with_free_func (chunk_free);
   outline->literals = g_array_new (FALSE, FALSE, sizeof (MlattrLiteral));
+  outline->sections = g_array_new (FALSE, FALSE, sizeof (MlattrSpan));
+  outline->blobs_by_key = g_hash_table_new (mlattr_hash, mlattr_equal);
   mlattr_lexer_init (lexer, g_bytes_get_data (text, NULL), g_bytes_get_size (text));
   begin_chunk (&self);
 

@@ -50,6 +50,7 @@ INSTANCES = {
     "Sheet": [made("Sheet", "new", *parsed("Attribute", "dense<1> : tensor<3x2x2xi8>"))],
     "View": [made("View", "new", encoded("abcdef"), *parsed("Type", "memref<2x3xi8>"))],
     "Document": [made("Document", "new_from_bytes", encoded(MODULE))],
+    "Batch": [made("Batch", "new", made("Document", "new_from_bytes", encoded(MODULE)))],
     "Operation": parsed("Operation", MODULE),
 }
 PLAIN = {
@@ -66,7 +67,9 @@ PLAIN = {
     "Gio.File": [{"file": "missing/file"}, {"file": "."}],
     "Gio.InputStream": [{"stream": "input"}],
     "Gio.OutputStream": [{"stream": "output"}],
+    "ImportFlags": [0],
     "ProgressFunc": [],
+    "StripFlags": [0],
 }
 
 

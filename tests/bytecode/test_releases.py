@@ -79,8 +79,8 @@ def respell(path, old, new):
 
 def test_data_that_an_opaque_entry_may_use_stays(mlir_opt, tool, tmp_path):
     (tmp_path / "a.mlir").write_text("""
-      memref.global @w : memref<2xi32> = dense<[7001, 7002]>
-      %c = spirv.Constant dense<[7001, 7002]> : tensor<2xi32> : !spirv.array<2 x i32>""")
+      memref.global @w : memref<2xi16> = dense<[7001, 7002]>
+      %c = spirv.Constant dense<[7001, 7002]> : tensor<2xi16> : !spirv.array<2 x i16>""")
     compile_with(mlir_opt, "a.mlir", "a.mlirbc", 22, 6)
     respell(tmp_path / "a.mlirbc", b"Constant", b"Stranger")
     np.save("w.npy", [1, 2])
@@ -89,6 +89,6 @@ def test_data_that_an_opaque_entry_may_use_stays(mlir_opt, tool, tmp_path):
     printed = mlir_opt("b.mlirbc")
     assert "= dense<[1, 2]>" in printed and "spirv.Constant dense<[7001, 7002]>" in printed
 
-    tool("strip", "a.mlirbc", "--min-size=0", "-o", "b.mlirbc")
+    tool("strip", "a.mlirbc", "-o", "b.mlirbc")
     respell(tmp_path / "b.mlirbc", b"Stranger", b"Constant")
     assert "7001" not in mlir_opt("b.mlirbc")

@@ -71,12 +71,12 @@ def test_extract_chooses(tool, samples):
     assert "not 2" in tool("extract", model, "*twin", "-o", "w.npy", status=2).err
 
 
-def test_strip_keeps_small_constants_and_keys(tool, mlir_opt, digits):
+def test_strip_keeps_keys(tool, mlir_opt, digits):
     tool("repack", digits, "--storage=resource", "--min-size=2K", "-o", "a.mlirbc")
     for options, storage in ([], "no data"), (["--zeros"], "splat"):
         tool("strip", "a.mlirbc", *options, "-o", "b.mlirbc")
         found = [row["storage"] for row in listing(tool, "b.mlirbc").values()]
-        assert found == [storage, "inline", "splat", "inline"]
+        assert found == [storage, "splat", "splat", "splat"]
         assert ("dense_resource<fc1.weight>" in mlir_opt("b.mlirbc")) == (storage == "no data")
     tool("repack", "a.mlirbc", "--storage=inline", "-o", "b.mlirbc")
     assert mlir_opt("b.mlirbc") == mlir_opt(digits)
@@ -113,15 +113,15 @@ def test_layout(tool):
     assert "memref" in tool("layout", "tensor<2xi8>", status=1).err
 
 
-def test_standard_streams(tool, samples):
-    text = (samples / "program.mlir").read_bytes()
+def test_standard_streams(tool):
+    text = b"memref.global @w : memref<2xi8> = dense<[1, 2]>"
     binary = tool("convert", "-", "--to=bytecode", "-o", "-", input=text).stdout
-    stripped = tool("strip", "-", "--min-size=0", "-o", "-", input=binary).stdout
+    stripped = tool("strip", "-", "-o", "-", input=binary).stdout
     assert "= dense<0>" in tool("convert", "/dev/stdin", "--to=text", "-o", "-", input=stripped).out
 
 
 @pytest.mark.parametrize("arguments", [
-    [], ["lst"], ["list"], ["list", "a", "b"], ["list", "a", "--nope"], ["list", "a", "--sort=x"],
+    [], ["lst"], ["list"], ["diff", "a"], ["list", "a", "--nope"], ["list", "a", "--sort=x"],
     ["list", "a", "--min-size=-1"], ["strip", "a"], ["repack", "a", "-o", "b"],
     ["replace", "a", "-o", "b"], ["replace", "a", "w", "-o", "b"], ["extract", "a", "-o", "b.txt"],
     ["convert", "a", "-o", "b"], ["convert", "a", "-o", "b.mlirbc", "--bytecode-version=7"],

@@ -47,9 +47,9 @@ test_listing (void)
       g_autofree char *names = list_constants (document, FALSE),
                       *storages = list_constants (document, TRUE);
 
-      g_assert_cmpstr (strchr (names, ','), ==,
-                       ",weight,twin,other_twin,gewicht "
-                       "ü,state,ones,mask,few,blob,absent,waves,nibbles,words,const_14");
+      g_assert_nonnull (strstr (names, ",weight,twin,other_twin,gewicht ü,state,ones,mask,few,blob,"
+                                       "absent,waves,nibbles,words,"));
+      g_assert_true (g_str_has_suffix (names, i == 0 ? ",const_14" : ",op15.value"));
       g_assert_cmpstr (storages, ==,
                        "inline,inline,inline,inline,inline,inline,splat,inline,sparse,resource,no "
                        "data,inline,inline,inline,inline");
@@ -173,7 +173,9 @@ test_strip_and_repack (void)
       g_autoptr (MlattrConstant) blob = mlattr_document_lookup (saved, "blob", NULL);
 
       assert_new (get_value (saved, "weight"), "dense<0.000000e+00> : tensor<2x3xf32>");
-      assert_new (get_value (saved, "const_14"), "dense_resource<const_14> : vector<2xi8>");
+      assert_new (get_value (saved, i == 0 ? "const_14" : "op15.value"),
+                  i == 0 ? "dense_resource<const_14> : vector<2xi8>"
+                         : "dense_resource<op15.value> : vector<2xi8>");
       g_assert_cmpint (mlattr_constant_get_storage (blob), ==, MLATTR_STORAGE_NO_DATA);
     }
 }
@@ -190,7 +192,7 @@ test_strip_of_a_repacked_twin (void)
   g_autoptr (MlattrDocument) saved = open_bytes (bytes);
 
   assert_new (get_value (saved, "twin"), "dense<0> : tensor<4xi32>");
-  assert_new (get_value (saved, "other_twin"), "dense<0> : tensor<4xi32>");
+  assert_new (get_value (saved, "other_twin"), "dense_resource<other_twin> : tensor<4xi32>");
 }
 
 static void

@@ -19,7 +19,7 @@ def models(corpus):
 
 def stored(path):
     constants = mlattr.load(path).constants
-    return {c.name: (c.size, c.get_stored_bytes().get_data()) for c in constants}
+    return {c.name: c.get_stored_bytes().get_data() for c in constants if c.is_weight}
 
 
 def test_extract_strip_replace(tool, models):
@@ -27,13 +27,15 @@ def test_extract_strip_replace(tool, models):
     for model in models:
         small, again = "small" + model.suffix, "again" + model.suffix
         tool("extract", model, "-o", "w.safetensors")
-        notes = tool("strip", model, "-o", small).err
+        notes = tool("strip", model, "--allow-leftovers", "-o", small).err
         content = Path(small).read_bytes()
-        for name, (size, data) in stored(model).items():
-            if size >= 1024 and len(data) > 256 and f"kept constant '{name}'" not in notes:
-                # A blob that nothing uses may have the same bytes.
+        for name, data in stored(model).items():
+            if len(data) > 256 and f"kept constant '{name}'" not in notes:
+                # A comment may have the same bytes.
                 assert content.count(data) < model.read_bytes().count(data), (model, name)
                 n_stripped += 1
+        if not mlattr.load_safetensors("w.safetensors"):
+            continue
         tool("replace", small, "--from", "w.safetensors", "-o", again)
         tool("diff", model, again)
     assert n_stripped > 30
@@ -43,7 +45,7 @@ def test_mlir_loads_stripped_and_repacked_models(tool, mlir_opt, models):
     loadable = [model for model in models if mlir_opt(model, must_load=False) is not None]
     for model in loadable:
         out = "out" + model.suffix
-        for command in ["strip", "--zeros"], ["repack", "--storage=inline"]:
+        for command in ["strip", "--zeros", "--allow-leftovers"], ["repack", "--storage=inline"]:
             tool(*command, model, "-o", out)
             mlir_opt(out)
         tool("repack", "--storage=resource", model, "-o", out)

@@ -18,3 +18,6 @@ gboolean mlattr_get_quantized_type_parts (const MlattrContainer *container,
 /* Writes an entry of the quant dialect, from its code on. */
 void
 mlattr_encode_quantized_type (MlattrEncoder *encoder, MlattrSink *sink, MlattrQuantizedType *type);
+
+/* Returns a flag for each attribute: a type has its scales or its zero points in it. */
+guint8 *mlattr_find_scale_tensors (const MlattrContainer *container);

@@ -369,3 +369,37 @@ mlattr_encode_quantized_type (MlattrEncoder *encoder, MlattrSink *sink, MlattrQu
       break;
     }
 }
+
+/* All the fields of a type that is quantized by block are varints, and these are the last two. */
+static void
+mark_scale_tensors (const MlattrContainer *container, MlattrRange fields, guint8 *flags)
+{
+  guint64 code, number, scales = G_MAXUINT64, zero_points = G_MAXUINT64;
+
+  if (!mlattr_range_take_varint (&fields, &code) || code != CODE_PER_BLOCK)
+    return;
+
+  while (mlattr_range_take_varint (&fields, &number))
+    {
+      scales = zero_points;
+      zero_points = number;
+    }
+  if (scales < container->attributes->len && zero_points < container->attributes->len)
+    flags[scales] = flags[zero_points] = TRUE;
+}
+
+guint8 *
+mlattr_find_scale_tensors (const MlattrContainer *container)
+{
+  guint8 *flags = g_malloc0 (container->attributes->len);
+
+  for (guint i = 0; i < container->types->len; i++)
+    {
+      const MlattrEntry *type = &g_array_index (container->types, MlattrEntry, i);
+
+      if (type->flavor == MLATTR_FLAVOR_FOREIGN
+          && mlattr_codec_find (container, type->dialect) == &mlattr_quant_codec)
+        mark_scale_tensors (container, type->data, flags);
+    }
+  return flags;
+}

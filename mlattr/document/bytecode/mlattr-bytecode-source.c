@@ -2,195 +2,12 @@
 
 #include <mlattr/document/bytecode/mlattr-bytecode-source-private.h>
 
-#include <mlattr/bytecode/mlattr-tree-reader-private.h>
-#include <mlattr/values/attributes/mlattr-elements-private.h>
-#include <mlattr/values/mlattr-stored-data-private.h>
+#include <mlattr/document/text/mlattr-text-source-private.h>
 
-/* What only the opening of a file needs. */
-typedef struct
-{
-  MlattrBytecodeSource *self;
-  guint *entry_groups;
-  guint *resource_groups;
-
-  /* Models have runs of constants of one type and length, so the last answer is kept. */
-  struct
-  {
-    guint64 type_index;
-    guint64 length;
-    MlattrShapedType *type;
-    guint64 size;
-    gboolean is_splat;
-  } last;
-} Opening;
-
-static MlattrCursor
-read_fields (const MlattrContainer *container, guint entry, GError **error)
-{
-  MlattrRange fields;
-
-  mlattr_entry_get_code (mlattr_container_get_attribute (container, entry), &fields);
-  return mlattr_container_read (container, fields, error);
-}
-
-static void
-describe_dense (Opening *opening, MlattrDecoder *decoder, MlattrCursor *cursor, MlattrSite *site)
-{
-  guint64 type_index = mlattr_cursor_read (cursor);
-  MlattrCursor blob = mlattr_cursor_take_blob (cursor);
-  guint64 length = mlattr_cursor_get_left (&blob);
-
-  if (opening->last.type == NULL || opening->last.type_index != type_index
-      || opening->last.length != length || length == 1)
-    {
-      opening->last.type = NULL;
-      site->type = mlattr_decoder_get (decoder, cursor, type_index, MLATTR_TYPE_SHAPED_TYPE);
-      if (site->type == NULL
-          || !mlattr_cursor_check (
-              &blob, mlattr_measure_stored_data (site->type, length, length == 1 ? *blob.p : 0,
-                                                 &opening->last.is_splat, &opening->last.size,
-                                                 cursor->error)))
-        return;
-
-      opening->last.type = site->type;
-      opening->last.type_index = type_index;
-      opening->last.length = length;
-    }
-
-  site->type = opening->last.type;
-  site->size = opening->last.size;
-  site->storage = opening->last.is_splat ? MLATTR_STORAGE_SPLAT : MLATTR_STORAGE_INLINE;
-  mlattr_cursor_expect_end (cursor, "an entry");
-}
-
-/* Returns the position of the blob, or G_MAXUINT. */
 static guint
-describe_resource (MlattrDecoder *decoder, MlattrCursor *cursor, MlattrSite *site)
+get_entry (MlattrSource *source, guint index)
 {
-  guint position;
-
-  site->storage = MLATTR_STORAGE_NO_DATA;
-  site->type = mlattr_decoder_read (decoder, cursor, MLATTR_TYPE_SHAPED_TYPE);
-  if (!mlattr_container_read_handle (decoder->container, cursor, &position))
-    return G_MAXUINT;
-
-  const MlattrResource *resource = mlattr_container_get_resource (decoder->container, position);
-  if (resource->alignment != 0)
-    {
-      site->storage = MLATTR_STORAGE_RESOURCE;
-      site->size = mlattr_range_get_size (resource->data);
-      mlattr_cursor_check (cursor,
-                           mlattr_check_resource_size (site->type, site->size, cursor->error));
-    }
-  return position;
-}
-
-/* Strings, sparse constants and text are rare and small, so they are simply decoded. */
-static void
-describe_other (MlattrDecoder *decoder,
-                MlattrCursor *cursor,
-                MlattrTensorKind kind,
-                MlattrSite *site)
-{
-  MlattrCursor start = *cursor;
-
-  if (kind == MLATTR_TENSOR_SPARSE)
-    site->storage = MLATTR_STORAGE_SPARSE;
-  if (kind != MLATTR_TENSOR_TEXT)
-    site->type = mlattr_decoder_read (decoder, cursor, MLATTR_TYPE_SHAPED_TYPE);
-
-  MlattrElementsAttr *value =
-      mlattr_decoder_get (decoder, &start, site->item, MLATTR_TYPE_ELEMENTS_ATTR);
-  if (value == NULL)
-    return;
-
-  site->type = mlattr_elements_attr_get_shaped_type (value);
-  mlattr_measure_value (value, &site->storage, &site->size);
-}
-
-static void
-set_name (MlattrSite *site, MlattrRange name)
-{
-  if (site->name != NULL || name.start == name.end)
-    return;
-
-  site->name = (const char *) name.start;
-  site->name_length = MIN (mlattr_range_get_size (name), G_MAXUINT);
-}
-
-static void
-add_site (Opening *opening, guint entry, guint ordinal, const MlattrUse *use)
-{
-  MlattrBytecodeSource *self = opening->self;
-  const MlattrContainer *container = &self->container;
-  g_autoptr (GError) damage = NULL;
-  MlattrCursor cursor = read_fields (container, entry, &damage);
-  MlattrSite site = { .offset = mlattr_container_get_attribute (container, entry)->data.start
-                                - container->file,
-                      .ordinal = ordinal,
-                      .item = entry,
-                      .is_unowned = use == NULL };
-  guint *group = &opening->entry_groups[entry];
-
-  if (use != NULL)
-    set_name (&site, use->symbol);
-
-  if (self->kinds[entry] == MLATTR_TENSOR_DENSE)
-    describe_dense (opening, &self->types, &cursor, &site);
-  else if (self->kinds[entry] != MLATTR_TENSOR_RESOURCE)
-    describe_other (&self->types, &cursor, self->kinds[entry], &site);
-  else
-    {
-      guint position = describe_resource (&self->types, &cursor, &site);
-      MlattrRange key = position != G_MAXUINT ? mlattr_container_get_string (
-                            container, mlattr_container_get_resource (container, position)->key)
-                                              : (MlattrRange){ NULL };
-
-      *group = 1;
-      group = NULL;
-      if (position != G_MAXUINT)
-        self->is_taken[position] = TRUE;
-      if (position != G_MAXUINT && !mlattr_is_elided_key (key.start, mlattr_range_get_size (key)))
-        {
-          set_name (&site, key);
-          group = &opening->resource_groups[position];
-        }
-    }
-
-  if (use != NULL)
-    set_name (&site, use->location_name);
-  if (damage != NULL)
-    self->is_damaged[entry] = TRUE;
-  mlattr_source_add_site (&self->source, &site, group);
-}
-
-static void
-add_use (const MlattrUse *use, gpointer data)
-{
-  Opening *opening = data;
-  guint entry = use->value.index;
-
-  opening->self->n_uses++;
-  if (opening->self->kinds[entry] != MLATTR_TENSOR_RESOURCE || opening->entry_groups[entry] == 0)
-    add_site (opening, entry, use->ordinal, use);
-}
-
-static void
-add_unowned (Opening *opening)
-{
-  MlattrBytecodeSource *self = opening->self;
-  guint n_attributes = self->container.attributes->len, parts[2];
-
-  for (guint i = 0; i < n_attributes; i++)
-    if (self->kinds[i] == MLATTR_TENSOR_SPARSE
-        && mlattr_get_sparse_parts (&self->container, i, parts))
-      for (int j = 0; j < 2; j++)
-        if (self->kinds[parts[j]] != MLATTR_TENSOR_SPARSE)
-          opening->entry_groups[parts[j]] = 1;
-
-  for (guint i = 0; i < n_attributes; i++)
-    if (self->kinds[i] != MLATTR_TENSOR_NONE && opening->entry_groups[i] == 0)
-      add_site (opening, i, self->n_uses + i, NULL);
+  return mlattr_source_get_site (source, index)->item;
 }
 
 static void
@@ -200,67 +17,149 @@ source_clear (MlattrSource *source)
 
   mlattr_decoder_clear (&self->types);
   mlattr_container_clear (&self->container);
-  g_clear_pointer (&self->keys, g_hash_table_unref);
+  g_array_unref (self->places);
+  g_array_unref (self->details);
+  g_array_unref (self->opaque_operations);
+  g_hash_table_unref (self->texts);
+  g_free (self->is_taken);
   g_free (self->kinds);
   g_free (self->is_damaged);
-  g_free (self->is_taken);
+  g_free (self->residents);
+  g_clear_pointer (&self->keys, g_hash_table_unref);
+  g_free (self->possibly_used);
+  g_free (self->likely_shared);
+}
+
+static gboolean
+blame_text (MlattrSource *source, guint index, GError **error)
+{
+  g_prefix_error (error, "byte %" G_GUINT64_FORMAT ", in text: ",
+                  mlattr_source_get_site (source, index)->offset);
+  return FALSE;
 }
 
 static MlattrElementsAttr *
 source_decode (MlattrSource *source, guint index, GError **error)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
-  const MlattrSite *site = mlattr_source_get_site (source, index);
-  GError *failure = NULL;
-  MlattrCursor cursor = read_fields (&self->container, site->item, &failure);
-  g_auto (MlattrDecoder) decoder;
+  guint entry = get_entry (source, index);
+  MlattrSource *text = mlattr_bytecode_source_get_text (self, entry);
+  MlattrElementsAttr *value;
 
+  if (text != NULL)
+    {
+      value = text->klass->decode (text, mlattr_bytecode_source_get_detail (self, index)->literal,
+                                   error);
+      if (value == NULL)
+        blame_text (source, index, error);
+      return value;
+    }
+
+  GError *failure = NULL;
+  MlattrCursor cursor = mlattr_container_read (
+      &self->container, mlattr_container_get_attribute (&self->container, entry)->data, &failure);
+  g_auto (MlattrDecoder) decoder;
   mlattr_decoder_init (&decoder, &self->container);
   decoder.earlier = self->types.values;
-
-  MlattrElementsAttr *value =
-      mlattr_decoder_get (&decoder, &cursor, site->item, MLATTR_TYPE_ELEMENTS_ATTR);
+  value = mlattr_decoder_get (&decoder, &cursor, entry, MLATTR_TYPE_ELEMENTS_ATTR);
   return mlattr_pass_error (failure, error) ? g_object_ref (value) : NULL;
 }
 
 static gboolean
 source_check (MlattrSource *source, guint index, GError **error)
 {
-  if (!((MlattrBytecodeSource *) source)->is_damaged[mlattr_source_get_site (source, index)->item])
+  MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
+  MlattrSource *text = mlattr_bytecode_source_get_text (self, get_entry (source, index));
+
+  if (text != NULL
+      && !text->klass->check (text, mlattr_bytecode_source_get_detail (self, index)->literal,
+                              error))
+    return blame_text (source, index, error);
+  if (!self->is_damaged[get_entry (source, index)])
     return TRUE;
 
   g_autoptr (MlattrElementsAttr) value = source_decode (source, index, error);
-  return value != NULL
-         && mlattr_fail (error, DAMAGED,
-                         "byte %" G_GUINT64_FORMAT ": the constant's type cannot be read",
-                         mlattr_source_get_site (source, index)->offset);
+  if (value == NULL)
+    return FALSE;
+  return mlattr_fail (error, DAMAGED,
+                      "byte %" G_GUINT64_FORMAT ": the constant's type cannot be read",
+                      mlattr_source_get_site (source, index)->offset);
+}
+
+gboolean
+mlattr_bytecode_source_is_whole_tensor (MlattrBytecodeSource *self, guint entry)
+{
+  MlattrSource *text = mlattr_bytecode_source_get_text (self, entry);
+
+  return text == NULL || (text->sites->len == 1 && mlattr_source_get_site (text, 0)->offset == 0);
+}
+
+gboolean
+mlattr_bytecode_source_is_resident (MlattrBytecodeSource *self, guint index)
+{
+  guint first = index - mlattr_bytecode_source_get_detail (self, index)->literal;
+
+  return self->residents[get_entry (&self->source, index)] == first + 1;
+}
+
+gboolean
+mlattr_bytecode_source_is_possibly_used (MlattrBytecodeSource *self, guint entry)
+{
+  if (g_once_init_enter (&self->possibly_used))
+    g_once_init_leave (&self->possibly_used,
+                       mlattr_find_possible_users (&self->container, self->opaque_operations));
+  return self->possibly_used[entry];
+}
+
+static gboolean
+source_has_unseen_users (MlattrSource *source, guint index)
+{
+  MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
+  guint entry = get_entry (source, index);
+
+  return self->residents[entry] == 0 && mlattr_bytecode_source_is_possibly_used (self, entry);
 }
 
 guint
-mlattr_bytecode_source_get_resource (MlattrBytecodeSource *self, guint index)
+mlattr_bytecode_source_get_resource (MlattrBytecodeSource *self, guint entry)
 {
-  g_autoptr (GError) ruled_out = NULL; /* a damaged constant cannot be edited */
-  MlattrCursor cursor = read_fields (
-      &self->container, mlattr_source_get_site (&self->source, index)->item, &ruled_out);
+  g_autoptr (GError) damage = NULL;
+  MlattrRange fields;
   guint position;
 
-  mlattr_cursor_read (&cursor);
-  mlattr_container_read_handle (&self->container, &cursor, &position);
+  if (self->kinds[entry] != MLATTR_TENSOR_RESOURCE)
+    return MLATTR_NO_INDEX;
+
+  mlattr_entry_get_code (mlattr_container_get_attribute (&self->container, entry), &fields);
+
+  MlattrCursor cursor = mlattr_container_read (&self->container, fields, &damage);
+  mlattr_cursor_read (&cursor); /* the type */
+  if (!mlattr_container_read_handle (&self->container, &cursor, &position))
+    return MLATTR_NO_INDEX;
   return position;
+}
+
+static const MlattrResource *
+get_resource (MlattrBytecodeSource *self, guint index)
+{
+  guint position = mlattr_bytecode_source_get_resource (self, get_entry (&self->source, index));
+
+  return mlattr_container_get_resource (&self->container, position);
 }
 
 static GBytes *
 source_slice_stored (MlattrSource *source, guint index)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
-  const MlattrSite *site = mlattr_source_get_site (source, index);
-  MlattrRange range =
-      site->storage == MLATTR_STORAGE_RESOURCE && self->kinds[site->item] == MLATTR_TENSOR_RESOURCE
-          ? mlattr_container_get_resource (&self->container,
-                                           mlattr_bytecode_source_get_resource (self, index))
-                ->data
-          : mlattr_container_get_attribute (&self->container, site->item)->data;
+  guint entry = get_entry (source, index);
+  MlattrSource *text = mlattr_bytecode_source_get_text (self, entry);
+  MlattrRange range = mlattr_container_get_attribute (&self->container, entry)->data;
 
+  if (text != NULL)
+    return text->klass->slice_stored (text,
+                                      mlattr_bytecode_source_get_detail (self, index)->literal);
+  if (mlattr_source_get_site (source, index)->storage == MLATTR_STORAGE_RESOURCE)
+    range = get_resource (self, index)->data;
   return mlattr_container_slice (&self->container, range.start, range.end);
 }
 
@@ -268,92 +167,132 @@ static MlattrStringAttr *
 source_dup_key (MlattrSource *source, guint index, guint *alignment)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
-  const MlattrResource *resource = mlattr_container_get_resource (
-      &self->container, mlattr_bytecode_source_get_resource (self, index));
+  const MlattrResource *resource = get_resource (self, index);
 
   *alignment = resource->alignment;
   return mlattr_container_dup_string (&self->container, resource->key);
 }
 
-gboolean
-mlattr_bytecode_source_find_key (MlattrBytecodeSource *self, MlattrStringAttr *key, guint *position)
+static GHashTable *
+list_keys (const MlattrContainer *container)
 {
-  const MlattrContainer *container = &self->container;
+  GHashTable *keys = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
 
-  if (g_once_init_enter (&self->keys))
+  for (guint i = 0; i < container->resources->len; i++)
     {
-      GHashTable *keys = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
+      guint key = mlattr_container_get_resource (container, i)->key;
 
-      for (guint i = container->n_external_resources; i < container->resources->len; i++)
-        {
-          const MlattrResource *resource = mlattr_container_get_resource (container, i);
-
-          if (mlattr_container_get_dialect (container, resource->owner)->flavor
-              == MLATTR_FLAVOR_BUILTIN)
-            g_hash_table_insert (keys, mlattr_container_dup_string (container, resource->key),
-                                 GUINT_TO_POINTER (i + 1));
-        }
-      g_once_init_leave (&self->keys, keys);
+      if (mlattr_is_builtin_resource (container, i))
+        g_hash_table_insert (keys, mlattr_container_dup_string (container, key),
+                             GUINT_TO_POINTER (i + 1));
     }
+  return keys;
+}
 
-  *position = GPOINTER_TO_UINT (g_hash_table_lookup (self->keys, key)) - 1;
-  return *position != G_MAXUINT;
+guint
+mlattr_bytecode_source_find_key (MlattrBytecodeSource *self, MlattrStringAttr *key)
+{
+  if (g_once_init_enter (&self->keys))
+    g_once_init_leave (&self->keys, list_keys (&self->container));
+  return GPOINTER_TO_UINT (g_hash_table_lookup (self->keys, key)) - 1;
 }
 
 /* A key that was given up stays in the table, since handles must not move, and may be used again. */
 static gboolean
-source_has_key (MlattrSource *source, MlattrStringAttr *key)
+source_is_key_taken (MlattrSource *source, MlattrStringAttr *key)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
-  guint position;
+  guint position = mlattr_bytecode_source_find_key (self, key);
 
-  return mlattr_bytecode_source_find_key (self, key, &position)
-         && (self->is_taken[position]
-             || mlattr_range_get_size (
-                    mlattr_container_get_resource (&self->container, position)->data)
-                    > 0);
+  if (position == MLATTR_NO_INDEX)
+    return FALSE;
+  return self->is_taken[position]
+         || mlattr_container_get_resource (&self->container, position)->alignment != 0;
 }
 
-static MlattrOperation *
-source_read_root (MlattrSource *source, GError **error)
+static void
+append_number (GString *name, const char *prefix, guint number)
 {
-  return mlattr_read_operations (&((MlattrBytecodeSource *) source)->container, error);
+  char digits[MLATTR_MAX_DIGITS];
+
+  g_string_append (name, prefix);
+  g_string_append_len (name, digits, mlattr_spell_unsigned (number, digits));
+}
+
+/* `op12.value` or `entry7`. Neither number moves when a file is edited, or when mlattr learns of
+ * more operations. */
+static void
+source_generate_name (MlattrSource *source, guint index, GString *name)
+{
+  MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
+  const MlattrSiteDetail *detail = mlattr_bytecode_source_get_detail (self, index);
+  guint repeat = 0;
+
+  if (detail->place == MLATTR_NO_INDEX)
+    append_number (name, "entry", get_entry (source, index));
+  else
+    {
+      const MlattrPlace *place = mlattr_bytecode_source_get_place (self, detail->place);
+
+      append_number (name, "op", place->operation);
+      if (place->attribute.start < place->attribute.end)
+        g_string_append_c (name, '.');
+      g_string_append_len (name, (const char *) place->attribute.start,
+                           mlattr_range_get_size (place->attribute));
+      repeat = place->repeat;
+    }
+
+  if (repeat > 0 || detail->literal > 0)
+    append_number (name, "#", repeat + 1);
+  if (detail->literal > 0)
+    append_number (name, "#", detail->literal + 1);
+}
+
+static const MlattrSourceClass bytecode_class = {
+  .format = MLATTR_FILE_FORMAT_BYTECODE,
+  .clear = source_clear,
+  .check = source_check,
+  .decode = source_decode,
+  .slice_stored = source_slice_stored,
+  .generate_name = source_generate_name,
+  .read_program = mlattr_bytecode_source_read_program,
+  .dup_key = source_dup_key,
+  .is_key_taken = source_is_key_taken,
+  .check_edit = mlattr_bytecode_source_check_edit,
+  .has_unseen_users = source_has_unseen_users,
+  .write = mlattr_bytecode_source_write,
+  .read_root = mlattr_bytecode_source_read_root,
+  .check_remains = mlattr_bytecode_source_check_remains,
+  .find_leftovers = mlattr_bytecode_source_find_leftovers,
+};
+
+gboolean
+mlattr_source_is_bytecode (MlattrSource *self)
+{
+  return self->klass == &bytecode_class;
 }
 
 MlattrSource *
 mlattr_bytecode_source_new (GBytes *bytes, GError **error)
 {
-  static const MlattrSourceClass klass = {
-    .format = MLATTR_FILE_FORMAT_BYTECODE,
-    .clear = source_clear,
-    .check = source_check,
-    .decode = source_decode,
-    .slice_stored = source_slice_stored,
-    .read_root = source_read_root,
-    .dup_key = source_dup_key,
-    .has_key = source_has_key,
-    .check_edit = mlattr_bytecode_source_check_edit,
-    .write = mlattr_bytecode_source_write,
-    .find_leftovers = mlattr_bytecode_source_find_leftovers,
-  };
   g_autoptr (MlattrSource) source =
-      mlattr_source_new (&klass, sizeof (MlattrBytecodeSource), bytes);
+      mlattr_source_new (&bytecode_class, sizeof (MlattrBytecodeSource), bytes);
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
 
+  self->places = g_array_new (FALSE, FALSE, sizeof (MlattrPlace));
+  self->details = g_array_new (FALSE, FALSE, sizeof (MlattrSiteDetail));
+  self->opaque_operations = g_array_new (FALSE, FALSE, sizeof (MlattrOpaqueOperation));
+  self->texts = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) mlattr_source_unref);
   if (!mlattr_container_open (&self->container, bytes, error))
     return NULL;
 
-  g_autofree guint *entry_groups = g_new0 (guint, self->container.attributes->len);
-  g_autofree guint *resource_groups = g_new0 (guint, self->container.resources->len);
-  Opening opening = { self, entry_groups, resource_groups };
-
+  guint n_entries = self->container.attributes->len;
   mlattr_decoder_init (&self->types, &self->container);
-  self->kinds = mlattr_classify_tensors (&self->container);
-  self->is_damaged = g_malloc0 (self->container.attributes->len);
   self->is_taken = g_malloc0 (self->container.resources->len);
-  if (!mlattr_visit_uses (&self->container, self->kinds, add_use, &opening, error))
+  self->kinds = g_malloc (n_entries);
+  self->is_damaged = g_malloc0 (n_entries);
+  self->residents = g_new0 (guint, n_entries);
+  if (!mlattr_bytecode_source_find_sites (self, error))
     return NULL;
-
-  add_unowned (&opening);
   return g_steal_pointer (&source);
 }

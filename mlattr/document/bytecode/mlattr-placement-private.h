@@ -3,24 +3,36 @@
 #pragma once
 
 #include <mlattr/document/bytecode/mlattr-bytecode-source-private.h>
+#include <mlattr/document/mlattr-revision-private.h>
 
 /* Decides where the edits of a bytecode file go. No index ever moves: an entry is overwritten if
- * everything that may use it is meant, and otherwise the edited constant gets a new one. */
+ * everything that may use it is meant, and otherwise the edited use gets a new one. */
+
+typedef enum
+{
+  MLATTR_CONTENT_EDITED, /* what the sites from `first_site` become */
+  MLATTR_CONTENT_COPY,   /* the old entry of `first_site` */
+  MLATTR_CONTENT_ZEROS,  /* a splat of the entry's own type */
+  MLATTR_CONTENT_NOTHING,
+} MlattrContent;
+
+/* What an entry is to hold. Those past the end of the table come in the order of their indices. */
 typedef struct
 {
-  guint8 *overwrites;  /* for each constant */
-  guint8 *is_stripped; /* for each entry: a strip overwrites it, for all its owners at once */
-  GArray *orphans;     /* the entries that only overwritten sparse constants used */
-  GArray *leftovers;   /* the constants whose old data stays although no constant is left on it */
+  guint entry;
+  MlattrContent content;
+  guint first_site;
+} MlattrAssignment;
+
+typedef struct
+{
+  GArray *assignments;
+  guint *moves; /* for each place: its new entry, or 0 if it stays */
+  guint n_moves;
+  GArray *leftovers; /* the sites whose old data stays although no constant is left on it */
 } MlattrPlacement;
 
-void mlattr_placement_init (MlattrPlacement *self,
-                            MlattrBytecodeSource *source,
-                            MlattrEdit *const *edits);
+/* @revision is settled. */
+void mlattr_placement_init (MlattrPlacement *self, MlattrRevision *revision);
 void mlattr_placement_clear (MlattrPlacement *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrPlacement, mlattr_placement_clear)
-
-/* A strip reaches users that mlattr cannot see, so putting the data back must reach them too. To
- * be known again, a stripped entry spends this much more than it needs on the length of its data,
- * which every reader accepts. */
-#define MLATTR_STRIP_MARK 1

@@ -2,148 +2,270 @@
 
 #include <mlattr/document/bytecode/mlattr-placement-private.h>
 
+#include <mlattr/bytecode/dialects/mlattr-quant-private.h>
+#include <mlattr/bytecode/mlattr-holders-private.h>
+
+/* What is known of one entry. A user here is the first of the sites that a use has. */
 typedef struct
 {
-  MlattrPlacement *plan;
-  MlattrBytecodeSource *source;
-  MlattrEdit *const *edits;
+  guint leader;       /* 1 + the user whose result the others are compared with, or 0 */
+  guint n_wholes;     /* the sparse constants and the types that it is a part of */
+  guint leader_entry; /* where the leader's result is, once that is decided; else 0 */
+  guint copy;         /* the entry with the old data, if unedited users had to move; else 0 */
+  guint is_used : 1;
+  guint has_unedited_users : 1;
+  guint has_cautious_edits : 1; /* that are not for all users */
+  guint is_overwritten : 1;
+} Tally;
 
-  /* For each entry. */
-  guint8 *has_other_users;
-  guint8 *is_listed;
-  guint *n_sparse_users;
+typedef struct
+{
+  MlattrPlacement *placement;
+  MlattrRevision *revision;
+  MlattrBytecodeSource *source;
+  Tally *tallies;
+  guint n_entries; /* with the new ones */
 } Planner;
 
-static const MlattrSite *
-get_site (Planner *self, guint index)
+static guint
+get_entry (Planner *self, guint site)
 {
-  return mlattr_source_get_site (&self->source->source, index);
+  return mlattr_source_get_site (&self->source->source, site)->item;
+}
+
+/* A resource that keeps its key keeps its entry too. */
+static const MlattrEdit *
+get_change (Planner *self, guint site)
+{
+  return self->revision->keeps_key[site] ? NULL : self->revision->edits[site];
 }
 
 static gboolean
-was_stripped (Planner *self, guint entry)
+is_changed (Planner *self, guint user)
 {
-  MlattrRange fields;
-  guint64 type, length;
+  guint n_sites = mlattr_bytecode_source_count_literals (self->source, get_entry (self, user));
 
-  if (mlattr_entry_get_code (mlattr_container_get_attribute (&self->source->container, entry),
-                             &fields)
-      != MLATTR_CODE_DENSE)
-    return FALSE;
-
-  fields.start += mlattr_decode_varint (fields.start, fields.end, &type);
-  gsize spent = mlattr_decode_varint (fields.start, fields.end, &length);
-  return spent == mlattr_measure_varint (length) + MLATTR_STRIP_MARK;
+  for (guint i = 0; i < n_sites; i++)
+    if (get_change (self, user + i) != NULL)
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
-get_parts (Planner *self, guint entry, guint parts[2])
+have_same_result (Planner *self, guint a, guint b)
 {
-  return self->source->kinds[entry] == MLATTR_TENSOR_SPARSE
-         && mlattr_get_sparse_parts (&self->source->container, entry, parts);
-}
+  guint n_sites = mlattr_bytecode_source_count_literals (self->source, get_entry (self, a));
 
-static void
-overwrite (Planner *self, guint index)
-{
-  guint entry = get_site (self, index)->item, parts[2];
-  gboolean leaves_data = self->source->kinds[entry] == MLATTR_TENSOR_STRINGS;
-  gboolean is_sparse = get_parts (self, entry, parts);
-
-  self->plan->overwrites[index] = TRUE;
-  self->plan->is_stripped[entry] = self->edits[index]->for_all_users;
-  for (int i = 0; is_sparse && i < 2; i++)
+  for (guint i = 0; i < n_sites && a != b; i++)
     {
-      if (--self->n_sparse_users[parts[i]] > 0 || self->is_listed[parts[i]])
+      const MlattrEdit *x = get_change (self, a + i), *y = get_change (self, b + i);
+
+      if (x == NULL && y == NULL)
         continue;
-      if (self->has_other_users[parts[i]])
-        leaves_data = TRUE;
-      else
-        g_array_append_val (self->plan->orphans, parts[i]);
+      /* New keys always differ. */
+      if (x == NULL || y == NULL || mlattr_storage_has_key (x->storage)
+          || !mlattr_edit_has_same_data (x, y, &self->source->source))
+        return FALSE;
     }
-  if (leaves_data)
-    g_array_append_val (self->plan->leftovers, index);
+  return TRUE;
 }
 
-/* Plans for the operations that own one entry, from the first of them. */
 static void
-plan_owners (Planner *self, guint first)
+count_users (Planner *self)
 {
-  guint entry = get_site (self, first)->item, stripped = G_MAXUINT, i = first;
-  gboolean are_all_edited = TRUE;
 
-  do
+  for (guint site = 0; site < self->source->source.sites->len; site++)
     {
-      are_all_edited &= self->edits[i] != NULL;
-      if (self->edits[i] != NULL && self->edits[i]->for_all_users)
-        stripped = i;
-    }
-  while ((i = get_site (self, i)->next_sharer) != 0);
+      Tally *tally = &self->tallies[get_entry (self, site)];
+      const MlattrEdit *edit = get_change (self, site);
 
-  if (!are_all_edited)
+      tally->is_used = TRUE;
+      tally->has_cautious_edits |= edit != NULL && !edit->is_for_all_users;
+      if (mlattr_bytecode_source_get_detail (self->source, site)->literal > 0)
+        continue;
+
+      if (!is_changed (self, site))
+        tally->has_unedited_users = TRUE;
+      else if (tally->leader == 0 || mlattr_bytecode_source_is_resident (self->source, site))
+        tally->leader = site + 1;
+    }
+}
+
+static void
+count_wholes (Planner *self)
+{
+  const MlattrContainer *container = &self->source->container;
+  g_autofree guint8 *has_scales = mlattr_find_scale_tensors (container);
+  guint parts[2];
+
+  for (guint i = 0; i < container->attributes->len; i++)
+    {
+      self->tallies[i].n_wholes += has_scales[i];
+      if (!mlattr_get_sparse_parts (container, i, parts))
+        continue;
+
+      self->tallies[parts[0]].n_wholes++;
+      self->tallies[parts[1]].n_wholes++;
+    }
+}
+
+static void
+assign (Planner *self, guint entry, MlattrContent content, guint first_site)
+{
+  MlattrAssignment assignment = { .entry = entry, .content = content, .first_site = first_site };
+
+  g_array_append_val (self->placement->assignments, assignment);
+}
+
+static guint
+append (Planner *self, MlattrContent content, guint first_site)
+{
+  assign (self, self->n_entries, content, first_site);
+  return self->n_entries++;
+}
+
+static void
+add_leftover (Planner *self, guint site)
+{
+  GArray *leftovers = self->placement->leftovers;
+
+  if (leftovers->len == 0 || g_array_index (leftovers, guint, leftovers->len - 1) != site)
+    g_array_append_val (leftovers, site);
+}
+
+static void
+release_part (Planner *self, guint part, guint sparse)
+{
+  Tally *tally = &self->tallies[part];
+  guint site = self->tallies[sparse].leader - 1;
+
+  if (--tally->n_wholes > 0 || tally->is_used)
     return;
 
-  if (self->n_sparse_users[entry] > 0
-      || (stripped == G_MAXUINT && self->has_other_users[entry] && !was_stripped (self, entry)))
-    g_array_append_val (self->plan->leftovers, first);
+  if (!mlattr_bytecode_source_is_possibly_used (self->source, part))
+    assign (self, part, MLATTR_CONTENT_NOTHING, site);
+  else if (self->tallies[sparse].has_cautious_edits
+           || self->source->kinds[part] != MLATTR_TENSOR_DENSE)
+    add_leftover (self, site);
   else
-    overwrite (self, stripped != G_MAXUINT ? stripped : first);
+    assign (self, part, MLATTR_CONTENT_ZEROS, site);
+}
+
+static void
+overwrite (Planner *self, guint entry)
+{
+  Tally *tally = &self->tallies[entry];
+  guint parts[2];
+
+  tally->is_overwritten = TRUE;
+  assign (self, entry, MLATTR_CONTENT_EDITED, tally->leader - 1);
+
+  /* Its strings are in the table that all names are in. */
+  if (self->source->kinds[entry] == MLATTR_TENSOR_STRINGS && !tally->has_unedited_users)
+    add_leftover (self, tally->leader - 1);
+
+  /* Those that move to a copy of a sparse constant still need its parts. */
+  if (tally->has_unedited_users
+      || !mlattr_get_sparse_parts (&self->source->container, entry, parts))
+    return;
+
+  release_part (self, parts[0], entry);
+  release_part (self, parts[1], entry);
+}
+
+static void
+decide (Planner *self, guint entry)
+{
+  const Tally *tally = &self->tallies[entry];
+
+  if (tally->leader == 0)
+    return;
+
+  if (self->source->residents[entry] != 0)
+    {
+      if (self->source->residents[entry] == tally->leader)
+        overwrite (self, entry);
+      return;
+    }
+
+  if (tally->has_unedited_users || tally->n_wholes > 0)
+    return;
+  if (tally->has_cautious_edits && mlattr_bytecode_source_is_possibly_used (self->source, entry))
+    add_leftover (self, tally->leader - 1);
+  else
+    overwrite (self, entry);
+}
+
+/* Returns the new entry of a user, or 0 if it stays. */
+static guint
+move (Planner *self, guint user)
+{
+  Tally *tally = &self->tallies[get_entry (self, user)];
+
+  if (!is_changed (self, user))
+    {
+      if (tally->is_overwritten && tally->copy == 0)
+        tally->copy = append (self, MLATTR_CONTENT_COPY, user);
+      return tally->copy;
+    }
+
+  if (!have_same_result (self, user, tally->leader - 1))
+    return append (self, MLATTR_CONTENT_EDITED, user);
+  if (!tally->is_overwritten && tally->leader_entry == 0)
+    tally->leader_entry = append (self, MLATTR_CONTENT_EDITED, tally->leader - 1);
+  return tally->leader_entry;
 }
 
 void
-mlattr_placement_init (MlattrPlacement *self,
-                       MlattrBytecodeSource *source,
-                       MlattrEdit *const *edits)
+mlattr_placement_init (MlattrPlacement *self, MlattrRevision *revision)
 {
-  guint n_entries = source->container.attributes->len, n_sites = source->source.sites->len,
-        parts[2];
-  g_autofree guint8 *has_other_users = mlattr_find_other_users (&source->container, source->kinds);
-  g_autofree guint8 *is_listed = g_malloc0 (n_entries);
-  g_autofree guint *n_sparse_users = g_new0 (guint, n_entries);
-  Planner planner = { self, source, edits, has_other_users, is_listed, n_sparse_users };
+  MlattrBytecodeSource *source = (MlattrBytecodeSource *) revision->source;
+  guint n_entries = source->container.attributes->len;
+  g_autofree Tally *tallies = g_new0 (Tally, n_entries);
+  Planner planner = {
+    .placement = self,
+    .revision = revision,
+    .source = source,
+    .tallies = tallies,
+    .n_entries = n_entries,
+  };
 
-  *self = (MlattrPlacement){ g_malloc0 (n_sites), g_malloc0 (n_entries),
-                             g_array_new (FALSE, FALSE, sizeof (guint)),
-                             g_array_new (FALSE, FALSE, sizeof (guint)) };
+  *self = (MlattrPlacement){
+    .assignments = g_array_new (FALSE, FALSE, sizeof (MlattrAssignment)),
+    .moves = g_new0 (guint, source->places->len),
+    .leftovers = g_array_new (FALSE, FALSE, sizeof (guint)),
+  };
+  count_users (&planner);
+  count_wholes (&planner);
 
-  for (guint i = 0; i < n_sites; i++)
-    is_listed[get_site (&planner, i)->item] = TRUE;
+  /* Sparse constants come first, since they may free the entries of their parts. */
   for (guint i = 0; i < n_entries; i++)
-    if (get_parts (&planner, i, parts))
-      {
-        n_sparse_users[parts[0]]++;
-        n_sparse_users[parts[1]]++;
-      }
+    if (source->kinds[i] == MLATTR_TENSOR_SPARSE)
+      decide (&planner, i);
+  for (guint i = 0; i < n_entries; i++)
+    if (source->kinds[i] != MLATTR_TENSOR_SPARSE)
+      decide (&planner, i);
 
-  for (guint i = 0; i < n_sites; i++)
+  for (guint i = 0; i < source->places->len; i++)
     {
-      const MlattrSite *site = get_site (&planner, i);
-
-      if (edits[i] == NULL)
-        continue;
-      if (mlattr_storage_has_key (site->storage) || site->ordinal >= source->n_uses)
-        overwrite (&planner, i);
-      else if (site->first_sharer == i)
-        plan_owners (&planner, i);
+      self->moves[i] = move (&planner, mlattr_bytecode_source_get_place (source, i)->first_site);
+      self->n_moves += self->moves[i] != 0;
     }
 }
 
 void
 mlattr_placement_clear (MlattrPlacement *self)
 {
-  g_clear_pointer (&self->overwrites, g_free);
-  g_clear_pointer (&self->is_stripped, g_free);
-  g_clear_pointer (&self->orphans, g_array_unref);
+  g_clear_pointer (&self->assignments, g_array_unref);
+  g_clear_pointer (&self->moves, g_free);
   g_clear_pointer (&self->leftovers, g_array_unref);
 }
 
 void
-mlattr_bytecode_source_find_leftovers (MlattrSource *source,
-                                       MlattrEdit *const *edits,
-                                       GArray *indices)
+mlattr_bytecode_source_find_leftovers (MlattrRevision *revision, GArray *indices)
 {
-  g_auto (MlattrPlacement) plan;
+  g_auto (MlattrPlacement) placement;
 
-  mlattr_placement_init (&plan, (MlattrBytecodeSource *) source, edits);
-  g_array_append_vals (indices, plan.leftovers->data, plan.leftovers->len);
+  mlattr_placement_init (&placement, revision);
+  g_array_append_vals (indices, placement.leftovers->data, placement.leftovers->len);
 }

@@ -2,11 +2,12 @@
 
 #include <mlattr/document/text/mlattr-text-source-private.h>
 
-#include <mlattr/text/mlattr-printer-private.h>
+#include <mlattr/document/text/mlattr-text-remarks-private.h>
 
 typedef enum
 {
   WRITE_NOTHING,
+  WRITE_UNKNOWN_LOCATION,
   WRITE_LITERAL,
   WRITE_BLOB,
   WRITE_NEW_BLOB,
@@ -17,15 +18,22 @@ typedef struct
 {
   MlattrSpan span;
   Action action;
-  const MlattrEdit *edit;
+  guint site;
+  const MlattrLiteral *literal; /* for WRITE_LITERAL */
 } Change;
 
-static int
-compare_changes (gconstpointer a, gconstpointer b)
+typedef struct
 {
-  const char *x = ((const Change *) a)->span.start, *y = ((const Change *) b)->span.start;
+  MlattrTextSource *source;
+  MlattrRevision *revision;
+  GArray *changes;
+  GHashTable *removed_blobs;
+} Patcher;
 
-  return (x > y) - (x < y);
+static void
+add_change (Patcher *self, Change change)
+{
+  g_array_append_val (self->changes, change);
 }
 
 static const char *
@@ -36,74 +44,140 @@ get_blob_end (const MlattrBlob *blob)
 
 /* An entry goes together with the comma after it or, if none that stays follows, the one before. */
 static void
-remove_blobs (const MlattrChunk *chunk, GHashTable *removed, GArray *changes)
+remove_blobs (Patcher *self, const MlattrChunk *chunk)
 {
   MlattrBlob **blobs = (MlattrBlob **) chunk->blobs->pdata;
   gboolean is_followed = FALSE;
 
   for (guint i = chunk->blobs->len; i-- > 0;)
     {
-      Change change = { { blobs[i]->start, get_blob_end (blobs[i]) }, WRITE_NOTHING };
+      MlattrSpan span = { blobs[i]->start, get_blob_end (blobs[i]) };
 
       if (is_followed)
-        change.span.end = blobs[i + 1]->start;
+        span.end = blobs[i + 1]->start;
       else if (!blobs[i]->is_first)
-        change.span.start = get_blob_end (blobs[i - 1]);
+        span.start = get_blob_end (blobs[i - 1]);
 
-      if (g_hash_table_contains (removed, blobs[i]))
-        g_array_append_val (changes, change);
+      if (g_hash_table_contains (self->removed_blobs, blobs[i]))
+        add_change (self, (Change){ .span = span, .action = WRITE_NOTHING });
       else
         is_followed = TRUE;
       is_followed &= !blobs[i]->is_first;
     }
 }
 
-static GArray *
-list_changes (MlattrTextSource *self, MlattrEdit *const *edits)
+static void
+mark_unused_blobs (Patcher *self)
 {
-  GArray *changes = g_array_new (FALSE, FALSE, sizeof (Change));
-  g_autoptr (GHashTable) removed = g_hash_table_new (NULL, NULL);
+  const MlattrOutline *outline = &self->source->outline;
 
-  for (guint i = 0; i < self->outline.literals->len; i++)
+  for (guint i = 0; i < outline->chunks->len; i++)
     {
-      const MlattrLiteral *literal = &g_array_index (self->outline.literals, MlattrLiteral, i);
-      const MlattrEdit *edit = edits[self->site_of_literal[i]];
+      const MlattrChunk *chunk = outline->chunks->pdata[i];
 
-      if (edit != NULL && !edit->keeps_key)
-        g_array_append_val (changes, ((Change){ literal->text, WRITE_LITERAL, edit }));
+      for (guint j = 0; j < chunk->blobs->len; j++)
+        g_hash_table_add (self->removed_blobs, chunk->blobs->pdata[j]);
     }
+  for (guint i = 0; i < outline->literals->len; i++)
+    g_hash_table_remove (self->removed_blobs,
+                         mlattr_text_source_find_blob (
+                             self->source, &g_array_index (outline->literals, MlattrLiteral, i)));
+}
 
-  for (guint i = 0; i < self->source.sites->len; i++)
+static void
+change_literals (Patcher *self)
+{
+  GArray *literals = self->source->outline.literals;
+
+  for (guint i = 0; i < literals->len; i++)
     {
-      if (edits[i] == NULL)
+      const MlattrLiteral *literal = &g_array_index (literals, MlattrLiteral, i);
+      guint site = self->source->site_of_literal[i];
+
+      if (self->revision->edits[site] == NULL || self->revision->keeps_key[site])
         continue;
-
-      /* The other sharers of a blob have moved away whenever its first is edited. */
-      MlattrBlob *blob = mlattr_source_get_site (&self->source, i)->first_sharer == i
-                             ? mlattr_text_source_find_blob (self, i)
-                             : NULL;
-      const MlattrChunk *chunk =
-          self->outline.chunks->pdata[mlattr_text_source_get_literal (self, i)->chunk];
-      gboolean has_blob = edits[i]->storage == MLATTR_STORAGE_RESOURCE;
-
-      if (blob != NULL && has_blob && edits[i]->keeps_key)
-        {
-          g_array_append_val (
-              changes,
-              ((Change){ { blob->value.start - 1, get_blob_end (blob) }, WRITE_BLOB, edits[i] }));
-          continue;
-        }
-      if (blob != NULL)
-        g_hash_table_add (removed, blob);
-      if (has_blob)
-        g_array_append_val (
-            changes, ((Change){ { chunk->text.end, chunk->text.end }, WRITE_NEW_BLOB, edits[i] }));
+      add_change (self, (Change){ .span = literal->text,
+                                  .action = WRITE_LITERAL,
+                                  .site = site,
+                                  .literal = literal });
     }
+}
 
-  for (guint i = 0; i < self->outline.chunks->len; i++)
-    remove_blobs (self->outline.chunks->pdata[i], removed, changes);
-  g_array_sort (changes, compare_changes);
-  return changes;
+/* @last_chunks has 1 + the chunk where the sharers of a key last got a blob, by the first of them. */
+static void
+change_blob (Patcher *self, guint site, guint *last_chunks)
+{
+  const MlattrLiteral *literal = mlattr_text_source_get_literal (self->source, site);
+  const MlattrChunk *chunk = self->source->outline.chunks->pdata[literal->chunk];
+  MlattrBlob *blob = mlattr_text_source_find_blob (self->source, literal);
+  gboolean has_data = self->revision->edits[site]->storage == MLATTR_STORAGE_RESOURCE;
+  gboolean keeps_key = self->revision->keeps_key[site];
+
+  if (blob != NULL && self->revision->frees_blob[site])
+    {
+      MlattrSpan data = { blob->value.start - 1, get_blob_end (blob) };
+
+      if (keeps_key && has_data)
+        add_change (self, (Change){ .span = data, .action = WRITE_BLOB, .site = site });
+      else
+        g_hash_table_add (self->removed_blobs, blob);
+    }
+  if (!has_data || (keeps_key && blob != NULL))
+    return;
+
+  if (keeps_key)
+    {
+      guint first = mlattr_source_get_site (&self->source->source, site)->first_sharer;
+
+      if (last_chunks[first] == literal->chunk + 1)
+        return;
+      last_chunks[first] = literal->chunk + 1;
+    }
+  add_change (self, (Change){ .span = { chunk->text.end, chunk->text.end },
+                              .action = WRITE_NEW_BLOB,
+                              .site = site });
+}
+
+static void
+remove_remarks (Patcher *self)
+{
+  g_autoptr (GArray) remarks = mlattr_text_source_list_remarks (self->source);
+
+  for (guint i = 0; i < remarks->len; i++)
+    {
+      MlattrRemark remark = g_array_index (remarks, MlattrRemark, i);
+
+      add_change (self,
+                  (Change){ .span = remark.span,
+                            .action = remark.is_needed ? WRITE_UNKNOWN_LOCATION : WRITE_NOTHING });
+    }
+}
+
+static int
+compare_changes (gconstpointer a, gconstpointer b)
+{
+  const char *x = ((const Change *) a)->span.start, *y = ((const Change *) b)->span.start;
+
+  return (x > y) - (x < y);
+}
+
+static void
+list_changes (Patcher *self)
+{
+  guint n_sites = self->source->source.sites->len;
+  g_autofree guint *last_chunks = g_new0 (guint, n_sites);
+
+  if (self->revision->cleanup & MLATTR_CLEANUP_UNUSED_BLOBS)
+    mark_unused_blobs (self);
+  change_literals (self);
+  for (guint i = 0; i < n_sites; i++)
+    if (self->revision->edits[i] != NULL)
+      change_blob (self, i, last_chunks);
+  for (guint i = 0; i < self->source->outline.chunks->len; i++)
+    remove_blobs (self, self->source->outline.chunks->pdata[i]);
+  if (self->revision->cleanup & MLATTR_CLEANUP_REMARKS)
+    remove_remarks (self);
+  g_array_sort (self->changes, compare_changes);
 }
 
 static gboolean
@@ -114,51 +188,63 @@ share_section (const Change *a, const Change *b)
 }
 
 static void
-write_change (MlattrSource *source, MlattrPrinter *printer, GArray *changes, guint position)
+write_change (Patcher *self, MlattrPrinter *printer, guint position)
 {
-  const Change *change = &g_array_index (changes, Change, position);
+  const Change *change = &g_array_index (self->changes, Change, position);
+  gboolean opens_section = position == 0 || !share_section (change - 1, change);
+  gboolean closes_section =
+      position + 1 == self->changes->len || !share_section (change, change + 1);
   g_autoptr (MlattrElementsAttr) value = NULL;
   GError *error = NULL;
 
-  if (change->action == WRITE_NOTHING)
+  if (change->action == WRITE_UNKNOWN_LOCATION)
+    mlattr_print_text (printer, "loc(unknown)");
+  if (change->action == WRITE_NOTHING || change->action == WRITE_UNKNOWN_LOCATION)
     return;
 
-  /* The literal of a resource needs no data. */
-  if (change->action == WRITE_LITERAL && change->edit->key != NULL)
-    value = (MlattrElementsAttr *) mlattr_dense_resource_elements_attr_new (
-        mlattr_source_get_site (source, change->edit->index)->type, change->edit->key, NULL, 0,
-        &error);
+  if (change->action == WRITE_LITERAL)
+    value = mlattr_revision_get_literal (self->revision, change->site, &error);
   else
-    value = mlattr_edit_get_value (change->edit, source, &error);
+    value = mlattr_revision_get_value (self->revision, change->site, &error);
 
   if (value == NULL)
     mlattr_sink_take_error (printer->sink, error);
   else if (change->action == WRITE_LITERAL)
-    mlattr_print_literal (printer, value);
+    mlattr_print_in_place_of (printer, change->literal, value);
   else if (change->action == WRITE_BLOB)
     mlattr_print_blob (printer, MLATTR_DENSE_RESOURCE_ELEMENTS_ATTR (value));
   else
     mlattr_print_resource_entry (printer, MLATTR_DENSE_RESOURCE_ELEMENTS_ATTR (value),
-                                 position == 0 || !share_section (change - 1, change),
-                                 position + 1 == changes->len
-                                     || !share_section (change, change + 1));
+                                 opens_section, closes_section);
 }
 
 void
-mlattr_text_source_write (MlattrSource *source, MlattrEdit *const *edits, MlattrSink *sink)
+mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink)
 {
-  g_autoptr (GArray) changes = list_changes ((MlattrTextSource *) source, edits);
+  g_autoptr (GArray) changes = g_array_new (FALSE, FALSE, sizeof (Change));
+  g_autoptr (GHashTable) removed_blobs = g_hash_table_new (NULL, NULL);
   g_auto (MlattrPrinter) printer = { .sink = sink };
-  const char *copied = g_bytes_get_data (source->bytes, NULL),
-             *end = copied + g_bytes_get_size (source->bytes);
+  Patcher self = {
+    .source = (MlattrTextSource *) revision->source,
+    .revision = revision,
+    .changes = changes,
+    .removed_blobs = removed_blobs,
+  };
+  gsize size;
+  const char *copied = g_bytes_get_data (revision->source->bytes, &size), *end = copied + size;
 
+  list_changes (&self);
   for (guint i = 0; i < changes->len && !mlattr_sink_has_failed (sink); i++)
     {
       MlattrSpan span = g_array_index (changes, Change, i).span;
 
-      mlattr_sink_write (sink, copied, span.start - copied);
-      write_change (source, &printer, changes, i);
-      copied = span.end;
+      /* A remark may have a literal in it, and a literal a remark. */
+      if (span.start >= copied)
+        {
+          mlattr_sink_write (sink, copied, span.start - copied);
+          write_change (&self, &printer, i);
+        }
+      copied = MAX (copied, span.end);
     }
   mlattr_sink_write (sink, copied, end - copied);
 }

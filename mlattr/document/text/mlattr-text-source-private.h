@@ -2,10 +2,10 @@
 
 #pragma once
 
-#include <mlattr/document/mlattr-source-private.h>
+#include <mlattr/document/mlattr-revision-private.h>
 #include <mlattr/text/mlattr-parser-private.h>
 
-/* A site's `item` and its ordinal are the position of its first literal. */
+/* A site's `item` is the position of its first literal. */
 typedef struct
 {
   MlattrSource source;
@@ -14,7 +14,7 @@ typedef struct
   GPtrArray *kept;       /* the types and names of the sites */
   GHashTable *keys;      /* all that literals or blobs use, in any chunk */
   guint64 unclosed_line; /* of a literal that is not closed, or 0 */
-  GHashTable *faults;    /* the position of a site → why its type cannot be read */
+  GHashTable *faults;    /* the position of a site → why it cannot be read */
 } MlattrTextSource;
 
 static inline const MlattrLiteral *
@@ -24,6 +24,28 @@ mlattr_text_source_get_literal (MlattrTextSource *self, guint index)
                          mlattr_source_get_site (&self->source, index)->item);
 }
 
-/* The blob of a resource constant, or NULL. */
-MlattrBlob *mlattr_text_source_find_blob (MlattrTextSource *self, guint index);
-void mlattr_text_source_write (MlattrSource *source, MlattrEdit *const *edits, MlattrSink *sink);
+/* A lexer for a look at part of the text, whose errors have no place. */
+static inline MlattrLexer
+mlattr_text_source_peek_at (MlattrTextSource *self, const char *at)
+{
+  gsize size;
+  const char *text = g_bytes_get_data (self->source.bytes, &size);
+
+  return (MlattrLexer){ .p = at, .start = text, .end = text + size };
+}
+
+/* Both give NULL for a literal that is no resource, and the second also if it has no blob. */
+MlattrStringAttr *mlattr_text_source_read_key (MlattrTextSource *self,
+                                               const MlattrLiteral *literal);
+MlattrBlob *mlattr_text_source_find_blob (MlattrTextSource *self, const MlattrLiteral *literal);
+
+void mlattr_text_source_find_sites (MlattrTextSource *self);
+void mlattr_text_source_read_program (MlattrSource *source, MlattrProgram *program);
+void mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink);
+gboolean mlattr_text_source_check_remains (MlattrRevision *revision, GError **error);
+
+/* Where the first run of data starts that is no constant's and would stay; or NULL. @edits may be
+ * NULL. */
+const char *mlattr_text_source_find_data_run (MlattrTextSource *self,
+                                              MlattrEdit *const *edits,
+                                              MlattrCleanup cleanup);

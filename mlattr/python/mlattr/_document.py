@@ -3,9 +3,10 @@
 
 from __future__ import annotations
 
+import warnings
 from abc import ABCMeta
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
 from gi.repository import Gio
 
@@ -24,11 +25,25 @@ if TYPE_CHECKING:
     from ._operations import Operation
     from ._shaped import ShapedType
 
-__all__ = ["Constant", "Document", "Weights", "load", "load_safetensors", "loads"]
+__all__ = [
+    "Constant", "Document", "LeftoverWarning", "User", "Weights", "load", "load_safetensors",
+    "loads",
+]
 
 
 def _is_name(name: object) -> TypeGuard[str]:
     return isinstance(name, str) and "\0" not in name
+
+
+class LeftoverWarning(UserWarning):
+    """The old data of an edited constant has stayed in the saved file."""
+
+
+class User(NamedTuple):
+    """An operation that takes the value of a constant."""
+
+    operation: str
+    location: str | None
 
 
 class Constant(Wrapper, C.Constant):
@@ -64,6 +79,34 @@ class Constant(Wrapper, C.Constant):
     @property
     def line(self) -> int:
         return self.get_line()
+
+    @property
+    def owner(self) -> str | None:
+        """The name of the operation that holds it, if that is known."""
+        return self.get_owner()
+
+    @property
+    def attribute(self) -> str | None:
+        """The name of the owner's attribute, unless custom syntax leaves that out."""
+        return self.get_attribute()
+
+    @property
+    def function(self) -> str | None:
+        """The nearest symbol around the owner."""
+        return self.get_function()
+
+    @property
+    def users(self) -> tuple[User, ...]:
+        return tuple(User(user.operation, user.location) for user in self.get_users())
+
+    @property
+    def is_weight(self) -> bool:
+        """Whether training may have produced it."""
+        return self._c_is_weight()
+
+    @property
+    def is_edited(self) -> bool:
+        return self._c_is_edited()
 
     @property
     def value(self) -> ElementsAttr:
@@ -124,18 +167,54 @@ class Document(Wrapper, NamedItems[ElementsAttr], C.Document):
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if name in self else default
 
+    def select(self, *patterns: str) -> tuple[Constant, ...]:
+        """The constants that names or globs mean. A glob also matches the location of a user."""
+        return tuple(self._c_select(patterns))
+
     def __setitem__(self, name: str, value: Any) -> None:
-        constant = self._find(name)
-        if not isinstance(value, Mlattr.ElementsAttr):
-            value = DenseElementsAttr.get(value, type=constant.type)
-        self.replace(name, value)
+        self.update({name: value})
+
+    def _start_batch(self, all_users: bool = False) -> C.Batch:
+        batch = C.Batch.new(self)
+        batch.set_all_users(all_users)
+        return batch
 
     def __delitem__(self, name: str) -> None:
         raise TypeError("a constant cannot be removed; strip() drops its data")
 
-    def strip(self, name: str, zeros: bool = False) -> None:
-        """Drops a constant's data. With zeros, a resource too becomes a splat of zero."""
-        self._c_strip(name, zeros)
+    def strip(self, name: str, zeros: bool = False, *, all_users: bool = False) -> None:
+        """Drops one constant's data. With zeros, a resource too becomes a splat of zero."""
+        batch = self._start_batch(all_users)
+        batch.strip(name, zeros)
+        batch.commit()
+
+    def strip_weights(
+        self,
+        *,
+        fill: str | None = None,
+        seed: int = 0,
+        keep: Iterable[str] = (),
+        min_size: int = 0,
+        anonymous: bool = False,
+        allow_leftovers: bool = False,
+    ) -> list[str]:
+        """Drops every weight, as `mlattr strip` does, and returns notes on what it kept."""
+        flags = 0
+        if fill == "zeros":
+            flags = C.StripFlags.ZEROS
+        elif fill == "random":
+            flags = C.StripFlags.RANDOM
+        elif fill is not None:
+            raise invalid(f"the fill is 'zeros' or 'random', not {fill!r}")
+        if anonymous:
+            flags |= C.StripFlags.ANONYMOUS
+        if allow_leftovers:
+            flags |= C.StripFlags.ALLOW_LEFTOVERS
+
+        batch = self._start_batch()
+        batch.strip_weights(flags, min_size, seed, [keep] if isinstance(keep, str) else keep, None)
+        batch.commit()
+        return batch.list_notes()
 
     def repack(self, name: str, storage: int | str) -> None:
         """Moves a constant's data: storage is "inline", "resource" or that Storage."""
@@ -148,25 +227,61 @@ class Document(Wrapper, NamedItems[ElementsAttr], C.Document):
     def save(self, path: Path, cancellable: Any = None) -> None:
         """Writes the file atomically, keeping every byte that no edit touched."""
         self._c_save(path, cancellable)
+        self._warn_of_leftovers()
+
+    def _warn_of_leftovers(self) -> None:
+        if names := self.list_leftovers():
+            message = f"the old data of {', '.join(names)} stays in the file"
+            warnings.warn(f"{message}: something opaque may use it", LeftoverWarning, stacklevel=3)
 
     def tobytes(self) -> bytes:
         """What save() would write."""
         stream = Gio.MemoryOutputStream.new_resizable()
         self.write(stream, None, None)
         stream.close(None)
+        self._warn_of_leftovers()
         return memory_of(stream.steal_as_bytes()).tobytes()
 
-    def save_safetensors(self, path: Path, names: Iterable[str] | None = None) -> None:
-        """Writes the named constants, or all that have data."""
+    def save_safetensors(
+        self, path: Path, names: Iterable[str] | None = None, *, force: bool = False
+    ) -> None:
+        """Writes the named constants, or all that have data.
+
+        Without force, it will not put fewer or stripped weights in place of this model's.
+        """
+        names = None if names is None else list(names)
+        if not force:
+            self.check_overwrite(names, path)
         replace_file(path, lambda stream: self.export_safetensors(names, stream, None, None))
 
-    def update(self, weights: Weights | Mapping[str, Any]) -> None:
-        """Replaces many constants. From Weights it replaces all or, on an error, none."""
+    def update(
+        self,
+        weights: Weights | Mapping[str, Any],
+        *,
+        by_name: bool = False,
+        ignore_extra: bool = False,
+        require_all: bool = False,
+        all_users: bool = False,
+    ) -> None:
+        """Replaces many constants: all or, on an error, none. The options are `mlattr replace`'s."""
+        batch = self._start_batch(all_users)
         if isinstance(weights, Weights):
-            self.import_weights(weights, None)
+            flags = C.ImportFlags.BY_NAME if by_name else 0
+            flags |= C.ImportFlags.IGNORE_EXTRA if ignore_extra else 0
+            batch.import_weights(weights, flags, None)
         else:
             for name, value in weights.items():
-                self[name] = value
+                if name in self or not ignore_extra:
+                    batch.replace(name, self._as_value_of(name, value))
+        if require_all:
+            batch.require_all_weights()
+        batch.commit()
+
+    def _as_value_of(self, name: str, value: Any) -> Any:
+        constant = self._find(name)
+        if isinstance(value, Mlattr.ElementsAttr):
+            return value
+        return DenseElementsAttr.get(value, type=constant.type)
 
     def __repr__(self) -> str:
         form = "text" if self.format == C.FileFormat.TEXT else "bytecode"

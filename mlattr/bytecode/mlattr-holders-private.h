@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/bytecode/dialects/mlattr-codec-private.h>
+#include <mlattr/bytecode/mlattr-walker-private.h>
+
+/* A holder is an entry that is little more than references to other attributes: an array, a
+ * dictionary, or one of VHLO's records. It can be copied with some of them changed. */
+
+/* A reference on the way from an operation to a tensor. */
+typedef struct
+{
+  MlattrReference reference;
+  gboolean is_optional;   /* the index is stored as 2i + 1 */
+  gboolean is_properties; /* the index is that of a properties blob, not of an attribute */
+} MlattrLink;
+
+typedef struct
+{
+  const MlattrContainer *container;
+  MlattrRange rest;
+  MlattrRecordReference fields[MLATTR_MAX_RECORD_REFERENCES];
+  guint n_fields; /* 0 for a list */
+  guint next_field;
+  gboolean is_dictionary;
+
+  /* What the last step found. */
+  guint name; /* in a dictionary */
+  MlattrLink link;
+} MlattrHolderIter;
+
+/* Returns FALSE if the entry is no holder. */
+gboolean
+mlattr_holder_iter_init (MlattrHolderIter *self, const MlattrContainer *container, guint attribute);
+
+/* Stops early if the entry is damaged, which is left for the decoder to report. */
+gboolean mlattr_holder_iter_next (MlattrHolderIter *self);
+
+/* The entries of a binary sparse attribute's indices and values. FALSE if it is anything else. */
+gboolean
+mlattr_get_sparse_parts (const MlattrContainer *container, guint attribute, guint parts[2]);
+
+gboolean mlattr_is_location_entry (const MlattrContainer *container, guint attribute);

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/document/mlattr-batch.h>
+#include <mlattr/document/mlattr-document-private.h>
+#include <mlattr/document/mlattr-edit-private.h>
+
+struct _MlattrBatch
+{
+  GObject parent_instance;
+  MlattrDocument *document;
+  MlattrSource *source; /* the document's */
+  gboolean is_for_all_users;
+  gboolean has_failed;
+
+  GHashTable *edits; /* the index of a site → its MlattrEdit */
+  MlattrCleanup cleanup;
+  GHashTable *reached;   /* the sites that a call meant, even if they needed no edit */
+  guint n_known_weights; /* of the model before it was stripped, if its weights told */
+  GPtrArray *notes;
+};
+
+/* What the site would be if the batch were committed now; NULL if it is as the file has it. */
+MlattrEdit *mlattr_batch_dup_edit (MlattrBatch *self, guint index);
+MlattrStorage mlattr_batch_get_storage (MlattrBatch *self, guint index);
+guint64 mlattr_batch_get_size (MlattrBatch *self, guint index);
+gboolean mlattr_batch_is_weight (MlattrBatch *self, guint index);
+MlattrElementsAttr *mlattr_batch_get_value (MlattrBatch *self, guint index, GError **error);
+
+/* Adds an edit, as mlattr_edit_new() makes it. An error names the constant. */
+gboolean mlattr_batch_add (MlattrBatch *self, MlattrEdit draft, GError **error);
+
+/* The same for new data, which keeps the constant's kind of storage. */
+gboolean mlattr_batch_add_replacement (MlattrBatch *self, MlattrEdit draft, GError **error);
+gboolean
+mlattr_batch_add_strip (MlattrBatch *self, MlattrEdit draft, gboolean to_zeros, GError **error);
+
+void mlattr_batch_mark_reached (MlattrBatch *self, guint index);
+void mlattr_batch_add_note (MlattrBatch *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Each public call that edits ends with this. Returns @ok. */
+gboolean mlattr_batch_conclude (MlattrBatch *self, gboolean ok);
+
+/* The document as a commit would leave it. */
+MlattrRevision *mlattr_batch_dup_revision (MlattrBatch *self);

@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/document/mlattr-constant-context.h>
+
+#include <mlattr/document/mlattr-constant-private.h>
+#include <mlattr/document/mlattr-edit-private.h>
+#include <mlattr/document/mlattr-program-private.h>
+#include <mlattr/document/mlattr-weight-rule-private.h>
+
+/**
+ * SECTION:mlattr-constant-context
+ * @title: What a constant is for
+ * @short_description: Owners, users and weights
+ *
+ * These say where a constant stands in the program, in text of any custom syntax as in bytecode.
+ * The first call for a document reads its operations, and skips their data.
+ *
+ * Like a constant's name, all text here is UTF-8 without control characters.
+ */
+
+G_DEFINE_BOXED_TYPE (MlattrUser, mlattr_user, mlattr_user_copy, mlattr_user_free)
+
+/**
+ * mlattr_user_copy:
+ * @self: a #MlattrUser
+ *
+ * Copies a user.
+ *
+ * Returns: (transfer full): the copy
+ *
+ * Since: 0.2
+ */
+MlattrUser *
+mlattr_user_copy (const MlattrUser *self)
+{
+  g_return_val_if_fail (self != NULL, NULL);
+
+  MlattrUser *copy = g_new (MlattrUser, 1);
+  copy->operation = g_strdup (self->operation);
+  copy->location = g_strdup (self->location);
+  return copy;
+}
+
+/**
+ * mlattr_user_free:
+ * @self: (transfer full): a #MlattrUser
+ *
+ * Frees a user.
+ *
+ * Since: 0.2
+ */
+void
+mlattr_user_free (MlattrUser *self)
+{
+  g_return_if_fail (self != NULL);
+
+  g_free (self->operation);
+  g_free (self->location);
+  g_free (self);
+}
+
+static MlattrProgram *
+get_program (MlattrConstant *self)
+{
+  return mlattr_source_get_program (self->journal->source);
+}
+
+static const MlattrHolding *
+get_holding (MlattrConstant *self)
+{
+  return self->journal != NULL ? mlattr_program_get_owner (get_program (self), self->index) : NULL;
+}
+
+static const MlattrProgramOperation *
+get_owner (MlattrConstant *self)
+{
+  const MlattrHolding *holding = get_holding (self);
+
+  if (holding == NULL)
+    return NULL;
+  return mlattr_program_get_operation (get_program (self), holding->operation);
+}
+
+/**
+ * mlattr_constant_get_owner:
+ * @self: a #MlattrConstant
+ *
+ * Gets the full name of the operation that holds the constant, such as `stablehlo.constant`. If
+ * several share an alias or a resource, this is the first.
+ *
+ * Returns: (nullable): the name, or %NULL if no operation is known to hold it
+ *
+ * Since: 0.2
+ */
+const char *
+mlattr_constant_get_owner (MlattrConstant *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
+
+  const MlattrProgramOperation *owner = get_owner (self);
+  return owner != NULL ? owner->name : NULL;
+}
+
+/**
+ * mlattr_constant_get_attribute:
+ * @self: a #MlattrConstant
+ *
+ * Gets the name of the owner's attribute that is the constant or has it inside, such as `strides`.
+ *
+ * Returns: (nullable): the name, or %NULL without an owner and where custom syntax does not spell it
+ *
+ * Since: 0.2
+ */
+const char *
+mlattr_constant_get_attribute (MlattrConstant *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
+
+  const MlattrHolding *holding = get_holding (self);
+  return holding != NULL ? holding->attribute : NULL;
+}
+
+/**
+ * mlattr_constant_get_function:
+ * @self: a #MlattrConstant
+ *
+ * Gets the nearest symbol around the owner: a function, or a module that has a name.
+ *
+ * Returns: (nullable): the symbol's name, or %NULL if there is none
+ *
+ * Since: 0.2
+ */
+const char *
+mlattr_constant_get_function (MlattrConstant *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
+
+  const MlattrProgramOperation *owner = get_owner (self);
+  if (owner == NULL || owner->function == MLATTR_NO_INDEX)
+    return NULL;
+  return mlattr_program_get_operation (get_program (self), owner->function)->symbol;
+}
+
+/**
+ * mlattr_constant_get_users:
+ * @self: a #MlattrConstant
+ *
+ * Finds the operations that take the constant's value, in the order of the file. Those of a global
+ * are the ones that take a value loaded from it. An option such as `strides` has none.
+ *
+ * Returns: (transfer container) (element-type MlattrUser): the users
+ *
+ * Since: 0.2
+ */
+GPtrArray *
+mlattr_constant_get_users (MlattrConstant *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
+
+  GPtrArray *users = g_ptr_array_new_with_free_func ((GDestroyNotify) mlattr_user_free);
+  if (self->journal == NULL)
+    return users;
+
+  MlattrProgram *program = get_program (self);
+  g_autoptr (GArray) operations = mlattr_program_find_users (program, self->index);
+  for (guint i = 0; i < operations->len; i++)
+    {
+      guint operation = g_array_index (operations, guint, i);
+      MlattrUser *user = g_new (MlattrUser, 1);
+
+      user->operation = g_strdup (mlattr_program_get_operation (program, operation)->name);
+      user->location = g_strdup (mlattr_program_get_location_text (program, operation));
+      g_ptr_array_add (users, user);
+    }
+  return users;
+}
+
+/**
+ * mlattr_constant_is_weight:
+ * @self: a #MlattrConstant
+ *
+ * Tells whether training may have produced the constant. A weight is no splat. It has floats,
+ * quantized elements or integers of 2 to 16 bits; or else it has more than 16 elements, and an owner
+ * that is unknown or takes no operands. So a short bias is a weight, and `strides` are not.
+ *
+ * Returns: whether it is a weight
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_constant_is_weight (MlattrConstant *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), FALSE);
+
+  if (self->journal == NULL)
+    return FALSE;
+
+  g_autoptr (MlattrEdit) edit = mlattr_journal_dup_edit (self->journal, self->index);
+  return mlattr_is_weight (self->journal->source, self->index, edit);
+}

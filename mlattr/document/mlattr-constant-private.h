@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/document/mlattr-constant.h>
+#include <mlattr/document/mlattr-journal-private.h>
+
+struct _MlattrConstant
+{
+  GObject parent_instance;
+  MlattrJournal *journal; /* NULL if a script made the constant without a document */
+  guint index;
+  char *name; /* made on first need */
+};
+
+MlattrConstant *mlattr_constant_new (MlattrJournal *journal, guint index);
+
+/* Emits `notify` for what an edit may change. */
+void mlattr_constant_notify_edit (MlattrConstant *self);

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/values/mlattr-view.h>
+
+/* Values that stand in for a weight. They are spread evenly over a range, and are made again from
+ * these few numbers whenever they are needed. */
+typedef struct
+{
+  double low;
+  double high;
+  guint64 stream; /* differs between weights */
+  guint64 seed;
+} MlattrRandomFill;
+
+/* Sets the range from @old, which is NULL if there is no data. Fails if that is no numbers. */
+gboolean mlattr_random_fill_fit (MlattrRandomFill *self,
+                                 MlattrShapedType *type,
+                                 MlattrView *old,
+                                 GCancellable *cancellable,
+                                 GError **error);
+
+MlattrView *
+mlattr_random_fill_generate (const MlattrRandomFill *self, MlattrShapedType *type, GError **error);
+
+/* Whether @view starts as the fill does with some seed. */
+gboolean mlattr_random_fill_explains (const MlattrRandomFill *self, MlattrView *view);
