@@ -74,5 +74,8 @@
 #include <mlattr/document/mlattr-document-print.h>
 #include <mlattr/document/mlattr-document-weights.h>
 #include <mlattr/document/mlattr-document.h>
+#include <mlattr/document/mlattr-flaws.h>
+#include <mlattr/document/mlattr-layer.h>
+#include <mlattr/document/mlattr-program-text.h>
 
 #undef MLATTR_INSIDE

@@ -70,6 +70,9 @@
     <title>Documents</title>
     <xi:include href="xml/mlattr-document.xml"/>
     <xi:include href="xml/mlattr-constant.xml"/>
+    <xi:include href="xml/mlattr-flaws.xml"/>
+    <xi:include href="xml/mlattr-layer.xml"/>
+    <xi:include href="xml/mlattr-program-text.xml"/>
     <xi:include href="xml/mlattr-constant-context.xml"/>
     <xi:include href="xml/mlattr-document-io.xml"/>
     <xi:include href="xml/mlattr-document-print.xml"/>

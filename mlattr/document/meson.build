@@ -7,6 +7,9 @@ headers = files(
   'mlattr-document-print.h',
   'mlattr-document-weights.h',
   'mlattr-document.h',
+  'mlattr-flaws.h',
+  'mlattr-layer.h',
+  'mlattr-program-text.h',
 )
 
 sources = files(
@@ -29,12 +32,15 @@ sources = files(
   'mlattr-edit.c',
   'mlattr-export.c',
   'mlattr-fingerprint.c',
+  'mlattr-flaws.c',
   'mlattr-import.c',
   'mlattr-journal.c',
   'mlattr-keys.c',
+  'mlattr-layer.c',
   'mlattr-name-table.c',
   'mlattr-names.c',
   'mlattr-overwrite.c',
+  'mlattr-program-text.c',
   'mlattr-program.c',
   'mlattr-random-fill.c',
   'mlattr-release-1.c',

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/document/mlattr-constant.h>
+
+G_BEGIN_DECLS
+
+MLATTR_AVAILABLE_IN_0_2
+char *mlattr_constant_find_location (MlattrConstant *self);
+MLATTR_AVAILABLE_IN_0_2
+char *mlattr_constant_guess_layer (MlattrConstant *self);
+
+G_END_DECLS
