@@ -35,7 +35,7 @@ void mlattr_list_add (GPtrArray **list, gpointer node);
 /* The same for a child, which is borrowed. The caller sets the pointer back up. */
 void mlattr_list_add_child (GPtrArray **list, gpointer child);
 
-/* Frees a list of children, whose parent is being finalized. */
+/* Frees a list of children. In any other way they would take themselves for roots. */
 void mlattr_list_abandon (GPtrArray **list);
 
 void mlattr_node_dispose (GObject *object);

@@ -229,7 +229,7 @@ parse_function (MlattrOperationParser *self, MlattrOpenOperation *open, MlattrEn
 
   /* A declaration may name its arguments, yet has no block. */
   mlattr_scope_close_region (self, open);
-  g_ptr_array_set_size (open->operation->regions, 0);
+  mlattr_list_abandon (&open->operation->regions);
   return mlattr_operation_add_region (open->operation, NULL) != NULL;
 }
 

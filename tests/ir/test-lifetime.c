@@ -130,6 +130,20 @@ test_read_root_stands_alone (void)
   g_assert_null (mlattr_operation_get_block (read));
 }
 
+/* The parser drops the region in which a declaration named its arguments. */
+static void
+test_dropped_region (void)
+{
+  g_autoptr (MlattrOperation) root = mlattr_operation_parse ("func.func private @g(%x: i8)", NULL);
+  g_autoptr (GPtrArray) nodes = list_nodes (root);
+
+  for (guint i = 0; i < nodes->len; i++)
+    g_assert_cmpuint (G_OBJECT (nodes->pdata[i])->ref_count, ==, 1);
+  assert_refused (mlattr_operation_parse (
+                      "module { func.func private @g() func.func @f() { return ^a; } }", &error),
+                  "expected");
+}
+
 static gpointer
 release_all (gpointer nodes)
 {
@@ -170,5 +184,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lifetime/joined-trees", test_joined_trees);
   g_test_add_func ("/lifetime/read-root-stands-alone", test_read_root_stands_alone);
   g_test_add_func ("/lifetime/threads-let-go", test_threads_let_go);
+  g_test_add_func ("/lifetime/dropped-region", test_dropped_region);
   return g_test_run ();
 }
