@@ -68,6 +68,7 @@
 
 #include <mlattr/document/mlattr-batch.h>
 #include <mlattr/document/mlattr-constant-context.h>
+#include <mlattr/document/mlattr-constant-quantization.h>
 #include <mlattr/document/mlattr-constant.h>
 #include <mlattr/document/mlattr-document-edit.h>
 #include <mlattr/document/mlattr-document-io.h>

@@ -74,6 +74,7 @@
     <xi:include href="xml/mlattr-layer.xml"/>
     <xi:include href="xml/mlattr-program-text.xml"/>
     <xi:include href="xml/mlattr-constant-context.xml"/>
+    <xi:include href="xml/mlattr-constant-quantization.xml"/>
     <xi:include href="xml/mlattr-document-io.xml"/>
     <xi:include href="xml/mlattr-document-print.xml"/>
     <xi:include href="xml/mlattr-document-edit.xml"/>

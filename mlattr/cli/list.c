@@ -27,7 +27,8 @@ static const GOptionEntry options[] = {
 typedef struct
 {
   MlattrConstant *constant;
-  const char *type; /* NULL if it cannot be read */
+  const char *type;         /* NULL if it cannot be read */
+  const char *quantization; /* for JSON */
   MlattrStatistics *statistics;
   GError *error;
 } Row;
@@ -82,7 +83,7 @@ choose_constants (MlattrDocument *document, char **patterns, guint64 min_size, G
 
 /* Models repeat a few types, so @types keeps the text of each. */
 static const char *
-spell_type (MlattrShapedType *type, GHashTable *types)
+spell_type (gpointer type, GHashTable *types)
 {
   char *text = g_hash_table_lookup (types, type);
 
@@ -102,13 +103,11 @@ make_row (MlattrConstant *constant, GHashTable *types)
 {
   Row row = { constant, spell_type (mlattr_constant_get_value_type (constant), types) };
 
-  if (!mlattr_constant_check (constant, &row.error) || !with_statistics
-      || !mlattr_constant_check_exportable (constant, NULL))
-    return row;
-
-  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, &row.error);
-  if (value != NULL)
-    row.statistics = mlattr_elements_attr_get_statistics (value, 0, NULL, &row.error);
+  if (as_json)
+    row.quantization = spell_type (mlattr_constant_get_quantization (constant), types);
+  if (mlattr_constant_check (constant, &row.error) && with_statistics
+      && mlattr_constant_check_exportable (constant, NULL))
+    row.statistics = mlattr_constant_get_statistics (constant, 0, NULL, &row.error);
   return row;
 }
 
@@ -185,6 +184,7 @@ print_json (const Row *row, gboolean is_first)
   json_object_set_new (object, "offset", json_integer (mlattr_constant_get_offset (constant)));
   if (mlattr_constant_get_line (constant) != 0)
     json_object_set_new (object, "line", json_integer (mlattr_constant_get_line (constant)));
+  json_object_set_new (object, "quantization", json_pack ("s?", row->quantization));
   add_json_context (object, constant);
   if (row->statistics != NULL)
     add_json_statistics (object, row->statistics);
@@ -292,6 +292,7 @@ print_constants (GPtrArray *constants, const char *path)
   g_autoptr (Table) table = begin_table ();
   gboolean are_all_readable = TRUE;
   guint64 total = 0;
+  guint n_dequantized = 0;
 
   for (guint i = 0; i < constants->len; i++)
     {
@@ -306,6 +307,8 @@ print_constants (GPtrArray *constants, const char *path)
       else
         total += mlattr_constant_get_size (row.constant);
       are_all_readable &= row.error == NULL;
+      if (row.statistics != NULL && mlattr_constant_get_quantization (row.constant) != NULL)
+        n_dequantized++;
       if (with_statistics)
         show_progress (i + 1, constants->len, "reading");
     }
@@ -318,6 +321,9 @@ print_constants (GPtrArray *constants, const char *path)
       table_print (table);
       printf ("total: %u constant%s, %s\n", constants->len, constants->len == 1 ? "" : "s",
               total_text);
+      if (n_dequantized > 0)
+        printf ("the statistics of %u quantized constant%s are of real values\n", n_dequantized,
+                n_dequantized == 1 ? "" : "s");
     }
   return are_all_readable;
 }

@@ -1,6 +1,7 @@
 headers = files(
   'mlattr-batch.h',
   'mlattr-constant-context.h',
+  'mlattr-constant-quantization.h',
   'mlattr-constant.h',
   'mlattr-document-edit.h',
   'mlattr-document-io.h',
@@ -23,6 +24,7 @@ sources = files(
   'bytecode/mlattr-redirect.c',
   'mlattr-batch.c',
   'mlattr-constant-context.c',
+  'mlattr-constant-quantization.c',
   'mlattr-constant.c',
   'mlattr-data-runs.c',
   'mlattr-document-edit.c',

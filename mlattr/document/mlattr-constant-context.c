@@ -179,8 +179,8 @@ mlattr_constant_get_users (MlattrConstant *self)
  * mlattr_constant_is_weight:
  * @self: a #MlattrConstant
  *
- * Tells whether training may have produced the constant. A weight is no splat. It has floats,
- * quantized elements or integers of 2 to 16 bits; or else it has more than 16 elements, and an owner
+ * Tells whether training may have produced the constant. A weight is no splat. It is quantized, or
+ * has floats or integers of 2 to 16 bits; or else it has more than 16 elements, and an owner
  * that is unknown or takes no operands. So a short bias is a weight, and `strides` are not.
  *
  * Returns: whether it is a weight

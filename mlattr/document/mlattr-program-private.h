@@ -66,6 +66,7 @@ struct _MlattrProgram
   MlattrBuckets takers_by_operation;
   GMutex lock;
   GHashTable *locations;
+  GHashTable *shaped_results;
 };
 
 /* Made on first need, from any thread. */
@@ -95,6 +96,9 @@ GArray *mlattr_program_find_users (MlattrProgram *self, guint site);
 
 /* An operation's location as short text for a person, or NULL if it is unknown. */
 const char *mlattr_program_get_location_text (MlattrProgram *self, guint operation);
+
+/* The type of an operation's first result, or NULL unless that is a shaped type. */
+MlattrShapedType *mlattr_program_get_shaped_result (MlattrProgram *self, guint operation);
 
 /* A new reference to the value at an operation's `location` or `result_type`, or NULL. */
 gpointer mlattr_program_read (MlattrProgram *self, guint operation, guint64 at, GType class);

@@ -191,6 +191,12 @@ find_functions (MlattrProgram *self)
     }
 }
 
+static void
+unref_unless_null (gpointer object)
+{
+  g_clear_object (&object);
+}
+
 static MlattrProgram *
 program_new (MlattrSource *source)
 {
@@ -203,6 +209,7 @@ program_new (MlattrSource *source)
   self->flows = g_array_new (FALSE, FALSE, sizeof (Pair));
   self->references = g_array_new (FALSE, FALSE, sizeof (Reference));
   self->locations = g_hash_table_new (NULL, NULL);
+  self->shaped_results = g_hash_table_new_full (NULL, NULL, NULL, unref_unless_null);
   g_mutex_init (&self->lock);
 
   source->klass->read_program (source, self);
@@ -236,6 +243,7 @@ mlattr_program_free (MlattrProgram *self)
   buckets_clear (&self->holdings_by_site);
   buckets_clear (&self->takers_by_operation);
   g_hash_table_unref (self->locations);
+  g_hash_table_unref (self->shaped_results);
   g_mutex_clear (&self->lock);
   g_free (self);
 }
@@ -345,6 +353,21 @@ mlattr_program_read (MlattrProgram *self, guint operation, guint64 at, GType cla
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
 
   return read_locked (self, operation, at, class);
+}
+
+MlattrShapedType *
+mlattr_program_get_shaped_result (MlattrProgram *self, guint operation)
+{
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
+  guint64 at = mlattr_program_get_operation (self, operation)->result_type;
+  gpointer type = NULL;
+
+  if (g_hash_table_lookup_extended (self->shaped_results, GSIZE_TO_POINTER (at), NULL, &type))
+    return type;
+
+  type = read_locked (self, operation, at, MLATTR_TYPE_SHAPED_TYPE);
+  g_hash_table_insert (self->shaped_results, GSIZE_TO_POINTER (at), type);
+  return type;
 }
 
 const char *

@@ -2,6 +2,7 @@
 
 #include <mlattr/document/mlattr-weight-rule-private.h>
 
+#include <mlattr/document/mlattr-constant-quantization-private.h>
 #include <mlattr/document/mlattr-edit-private.h>
 #include <mlattr/document/mlattr-program-private.h>
 #include <mlattr/values/mlattr-resource-data-private.h>
@@ -45,8 +46,7 @@ has_trained_elements (MlattrShapedType *type)
   if (!mlattr_type_get_encoding (element_type, &encoding, NULL))
     return FALSE;
 
-  /* What has an encoding and is no plain number is quantized. */
-  if (encoding.kind == MLATTR_NUMBER_FLOAT || !mlattr_type_is_number (element_type))
+  if (encoding.kind == MLATTR_NUMBER_FLOAT)
     return TRUE;
   return !encoding.is_complex && encoding.width >= 2 && encoding.width <= MAX_WEIGHT_WIDTH;
 }
@@ -74,11 +74,11 @@ mlattr_is_weight (MlattrSource *source, guint index, const MlattrEdit *edit)
   MlattrShapedType *type = mlattr_source_get_site (source, index)->type;
   gint64 n_elements = type != NULL ? mlattr_shaped_type_get_n_elements (type, NULL) : 0;
 
-  if (n_elements <= 1)
+  if (n_elements <= 1 || is_splat (source, index, edit))
     return FALSE;
 
-  if (!has_trained_elements (type)
-      && (n_elements <= MAX_STRUCTURE_ELEMENTS || is_only_an_option_of_operations (source, index)))
-    return FALSE;
-  return !is_splat (source, index, edit);
+  /* The rules that may have to read the program come last. */
+  if (has_trained_elements (type) || mlattr_source_get_quantization (source, index) != NULL)
+    return TRUE;
+  return n_elements > MAX_STRUCTURE_ELEMENTS && !is_only_an_option_of_operations (source, index);
 }

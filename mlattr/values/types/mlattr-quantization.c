@@ -9,8 +9,6 @@
 
 /* What a quantized type may consist of, and how that lies in its fields. */
 
-#define MAX_STORAGE_WIDTH 32
-
 enum
 {
   STORAGE_TYPE,
@@ -34,10 +32,10 @@ mlattr_quantized_storage_init (MlattrQuantizedStorage *self,
                                gboolean is_signed,
                                GError **error)
 {
-  if (width < 1 || width > MAX_STORAGE_WIDTH)
+  if (width < 1 || width > MLATTR_MAX_QUANTIZED_WIDTH)
     return mlattr_fail (error, INVALID,
                         "a quantized type stores 1 to %d bits, not %" G_GUINT64_FORMAT,
-                        MAX_STORAGE_WIDTH, width);
+                        MLATTR_MAX_QUANTIZED_WIDTH, width);
 
   gint64 n_values = (gint64) 1 << width, min = is_signed ? -n_values / 2 : 0;
 

@@ -5,6 +5,8 @@
 #include <mlattr/values/types/mlattr-quantized-type.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
+#define MLATTR_MAX_QUANTIZED_WIDTH 32
+
 /* The integers of a quantized type: `u8`, `i8<-127:127>`. */
 typedef struct
 {

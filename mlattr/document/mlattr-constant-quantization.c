@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/document/mlattr-constant-quantization-private.h>
+
+#include <mlattr/document/mlattr-constant-private.h>
+#include <mlattr/document/mlattr-edit-private.h>
+#include <mlattr/document/mlattr-names-private.h>
+#include <mlattr/document/mlattr-program-private.h>
+#include <mlattr/values/mlattr-view-quantize.h>
+#include <mlattr/values/types/mlattr-quantized-type-private.h>
+
+/**
+ * SECTION:mlattr-constant-quantization
+ * @title: Quantized constants
+ * @short_description: The real values behind stored integers
+ *
+ * A constant is quantized if its element type says so, or its owner's result does, as in TFLite,
+ * TOSA and StableHLO. Its value and its view are the stored integers either way.
+ */
+
+static gboolean
+may_hold_stored_integers (MlattrType *element_type)
+{
+  return MLATTR_IS_INTEGER_TYPE (element_type)
+         && mlattr_integer_type_get_width (MLATTR_INTEGER_TYPE (element_type))
+                <= MLATTR_MAX_QUANTIZED_WIDTH;
+}
+
+static gboolean
+has_shape_of (MlattrShapedType *result, MlattrShapedType *type)
+{
+  gsize rank, result_rank;
+
+  if (!mlattr_shaped_type_has_rank (result))
+    return TRUE;
+
+  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
+  const gint64 *result_shape = mlattr_shaped_type_get_shape (result, &result_rank);
+  if (rank != result_rank)
+    return FALSE;
+
+  for (gsize i = 0; i < rank; i++)
+    if (result_shape[i] >= 0 && result_shape[i] != shape[i])
+      return FALSE;
+  return TRUE;
+}
+
+/* NULL unless the constant is what its owner gives. The `strides` of a quantized convolution are
+ * not, and neither is the `shape` of a tensor that an operation makes up. */
+static MlattrType *
+get_result_element_type (MlattrSource *source, guint index)
+{
+  MlattrProgram *program = mlattr_source_get_program (source);
+  const MlattrHolding *owner = mlattr_program_get_owner (program, index);
+
+  if (owner == NULL || mlattr_program_get_operation (program, owner->operation)->has_operands)
+    return NULL;
+
+  MlattrShapedType *result = mlattr_program_get_shaped_result (program, owner->operation);
+  if (result == NULL || !has_shape_of (result, mlattr_source_get_site (source, index)->type))
+    return NULL;
+  return mlattr_shaped_type_get_element_type (result);
+}
+
+MlattrQuantizedType *
+mlattr_source_get_quantization (MlattrSource *source, guint index)
+{
+  MlattrShapedType *type = mlattr_source_get_site (source, index)->type;
+
+  if (type == NULL)
+    return NULL;
+
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
+  if (may_hold_stored_integers (element_type))
+    element_type = get_result_element_type (source, index);
+  return MLATTR_IS_QUANTIZED_TYPE (element_type) ? MLATTR_QUANTIZED_TYPE (element_type) : NULL;
+}
+
+MlattrView *
+mlattr_source_dequantize (MlattrSource *source, guint index, const MlattrEdit *edit, GError **error)
+{
+  g_autoptr (MlattrElementsAttr) value = mlattr_source_get_value (source, index, edit, error);
+
+  if (value == NULL)
+    return NULL;
+
+  g_autoptr (MlattrView) stored = mlattr_elements_attr_get_view (value, error);
+  MlattrView *real = NULL;
+  if (stored != NULL)
+    real = mlattr_view_dequantize (stored, mlattr_source_get_quantization (source, index), error);
+  if (real == NULL)
+    mlattr_source_blame (source, index, error);
+  return real;
+}
+
+/**
+ * mlattr_constant_get_quantization:
+ * @self: a #MlattrConstant
+ *
+ * Gets the type that says what the constant's integers stand for. That is its element type; or else
+ * that of its owner's result, if the owner takes no operands and the shapes agree.
+ *
+ * Returns: (transfer none) (nullable): the type, or %NULL if the constant is not quantized
+ *
+ * Since: 0.2
+ */
+MlattrQuantizedType *
+mlattr_constant_get_quantization (MlattrConstant *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
+
+  if (self->journal == NULL)
+    return NULL;
+  return mlattr_source_get_quantization (self->journal->source, self->index);
+}
+
+/**
+ * mlattr_constant_dequantize:
+ * @self: a #MlattrConstant
+ * @error: return location for a #GError
+ *
+ * Computes the real values of a quantized constant, as mlattr_view_dequantize() does.
+ *
+ * Returns: (transfer full): a view of `f32` or `f64`, or %NULL if the constant is not quantized, has
+ *   no data, or does not suit its scales
+ *
+ * Since: 0.2
+ */
+MlattrView *
+mlattr_constant_dequantize (MlattrConstant *self, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
+
+  if (!mlattr_constant_check (self, error))
+    return NULL;
+  if (mlattr_constant_get_quantization (self) == NULL)
+    {
+      (void) mlattr_fail (error, INVALID, "it is not quantized");
+      mlattr_source_blame (self->journal->source, self->index, error);
+      return NULL;
+    }
+
+  g_autoptr (MlattrEdit) edit = mlattr_journal_dup_edit (self->journal, self->index);
+  return mlattr_source_dequantize (self->journal->source, self->index, edit, error);
+}
+
+/**
+ * mlattr_constant_get_statistics:
+ * @self: a #MlattrConstant
+ * @n_bins: as for mlattr_view_get_statistics()
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Summarizes the constant: its real values if it is quantized, and otherwise its elements.
+ *
+ * Returns: (transfer full): the statistics, or %NULL for strings, for a constant without data, and
+ *   if cancelled
+ *
+ * Since: 0.2
+ */
+MlattrStatistics *
+mlattr_constant_get_statistics (MlattrConstant *self,
+                                guint n_bins,
+                                GCancellable *cancellable,
+                                GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
+
+  if (mlattr_constant_get_quantization (self) != NULL)
+    {
+      g_autoptr (MlattrView) real = mlattr_constant_dequantize (self, error);
+
+      return real != NULL ? mlattr_view_get_statistics (real, n_bins, cancellable, error) : NULL;
+    }
+
+  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (self, error);
+  if (value == NULL)
+    return NULL;
+  return mlattr_elements_attr_get_statistics (value, n_bins, cancellable, error);
+}
