@@ -103,11 +103,11 @@ typedef struct
   MlattrLayouts *layouts; /* or NULL */
 } MlattrContainer;
 
-gboolean mlattr_container_open (MlattrContainer *self, GBytes *bytes, GError **error);
-gboolean mlattr_container_open_with_layouts (MlattrContainer *self,
-                                             GBytes *bytes,
-                                             MlattrLayouts *layouts,
-                                             GError **error);
+/* @layouts may be NULL. */
+gboolean mlattr_container_open (MlattrContainer *self,
+                                GBytes *bytes,
+                                MlattrLayouts *layouts,
+                                GError **error);
 void mlattr_container_clear (MlattrContainer *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrContainer, mlattr_container_clear)
 

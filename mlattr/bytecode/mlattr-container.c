@@ -264,16 +264,7 @@ read_properties (MlattrContainer *self, MlattrCursor *cursor)
 }
 
 gboolean
-mlattr_container_open (MlattrContainer *self, GBytes *bytes, GError **error)
-{
-  return mlattr_container_open_with_layouts (self, bytes, NULL, error);
-}
-
-gboolean
-mlattr_container_open_with_layouts (MlattrContainer *self,
-                                    GBytes *bytes,
-                                    MlattrLayouts *layouts,
-                                    GError **error)
+mlattr_container_open (MlattrContainer *self, GBytes *bytes, MlattrLayouts *layouts, GError **error)
 {
   static const struct
   {

@@ -50,7 +50,7 @@ mlattr_attribute_from_bytecode (GBytes *bytes, GError **error)
   g_return_val_if_fail (bytes != NULL, NULL);
 
   g_auto (MlattrContainer) container = { 0 };
-  if (!mlattr_container_open (&container, bytes, error))
+  if (!mlattr_container_open (&container, bytes, NULL, error))
     return NULL;
 
   g_auto (MlattrDecoder) decoder;

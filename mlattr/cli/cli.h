@@ -67,6 +67,10 @@ char *format_size (guint64 size);
 
 /* Maps a regular file, and reads any other; `-` is standard input. */
 GBytes *read_input (const char *path, GError **error);
+
+/* Gives the files of --layouts, or NULL, to every document that is opened from now on. */
+gboolean load_layouts (char **paths, GError **error);
+MlattrDocument *new_document (GBytes *bytes, GError **error);
 MlattrDocument *open_document (const char *path, GError **error);
 
 /* Puts the path before the message. Yields FALSE. */

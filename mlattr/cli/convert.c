@@ -94,7 +94,10 @@ convert_weights (GBytes *bytes, const Target *target, GOutputStream *stream, GEr
 static gboolean
 convert_model (GBytes *bytes, const Target *target, GOutputStream *stream, GError **error)
 {
-  g_autoptr (MlattrDocument) document = mlattr_document_new_from_bytes (bytes, error);
+  /* It stays until the process ends: freeing a large tree takes half as long as converting it. */
+  static MlattrDocument *volatile document;
+
+  document = new_document (bytes, error);
   if (document == NULL)
     return FALSE;
 

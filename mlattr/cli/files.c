@@ -34,11 +34,33 @@ read_input (const char *path, GError **error)
   return mlattr_read_file (file, NULL, error);
 }
 
+static MlattrLayouts *layouts;
+
+gboolean
+load_layouts (char **paths, GError **error)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+
+  if (paths == NULL)
+    return TRUE;
+
+  for (char **path = paths; *path != NULL; path++)
+    g_ptr_array_add (files, g_file_new_for_path (*path));
+  layouts = mlattr_layouts_new_from_files ((GFile **) files->pdata, files->len, NULL, error);
+  return layouts != NULL;
+}
+
+MlattrDocument *
+new_document (GBytes *bytes, GError **error)
+{
+  return mlattr_document_new_with_layouts (bytes, layouts, NULL, error);
+}
+
 MlattrDocument *
 open_document (const char *path, GError **error)
 {
   g_autoptr (GBytes) bytes = read_input (path, error);
-  MlattrDocument *document = bytes != NULL ? mlattr_document_new_from_bytes (bytes, error) : NULL;
+  MlattrDocument *document = bytes != NULL ? new_document (bytes, error) : NULL;
 
   if (bytes != NULL && document == NULL)
     blame_file (path, error);

@@ -31,18 +31,21 @@ run_command (const Command *command, int argc, char **argv, GError **error)
   g_autofree char *name = g_strconcat ("mlattr ", command->name, NULL);
   g_autofree char *example = g_strconcat ("Example:\n  ", name, " ", command->example, "\n", NULL);
 
+  g_auto (GStrv) layouts = NULL;
   gboolean wants_help = FALSE;
+  const GOptionEntry common_options[] = {
+    { "layouts", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &layouts,
+      "Operations of your own dialect, from mlattr-make-layouts", "FILE" },
+    { "help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help" },
+    G_OPTION_ENTRY_NULL
+  };
 
   g_set_prgname (name);
   g_option_context_set_help_enabled (context, FALSE);
   g_option_context_set_summary (context, command->summary);
   g_option_context_set_description (context, example);
   g_option_context_add_main_entries (context, command->options, NULL);
-  g_option_context_add_main_entries (
-      context,
-      (GOptionEntry[]){ { "help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help" },
-                        G_OPTION_ENTRY_NULL },
-      NULL);
+  g_option_context_add_main_entries (context, common_options, NULL);
   if (!g_option_context_parse (context, &argc, &argv, error))
     return FALSE;
 
@@ -64,7 +67,7 @@ run_command (const Command *command, int argc, char **argv, GError **error)
   if ((int) arguments->len < command->min_arguments
       || (int) arguments->len > command->max_arguments)
     return usage_error (error, "expected %s", command->arguments);
-  return command->run ((char **) arguments->pdata, error);
+  return load_layouts (layouts, error) && command->run ((char **) arguments->pdata, error);
 }
 
 static Status

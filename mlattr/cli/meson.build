@@ -34,3 +34,13 @@ if not is_wheel
     install_dir: get_option('datadir') / 'bash-completion/completions',
   )
 endif
+
+configure_file(
+  input: 'make_layouts.py',
+  output: 'mlattr-make-layouts',
+  copy: true,
+  kwargs: is_wheel ? {} : {'install_dir': get_option('bindir'), 'install_mode': 'rwxr-xr-x'},
+)
+if is_wheel
+  python.install_sources('make_layouts.py', subdir: 'mlattr')
+endif

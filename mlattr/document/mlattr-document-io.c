@@ -24,7 +24,7 @@
 static MlattrDocument *
 open_named (GBytes *bytes, const char *name, GCancellable *cancellable, GError **error)
 {
-  MlattrDocument *self = mlattr_document_new_cancellable (bytes, cancellable, error);
+  MlattrDocument *self = mlattr_document_new_with_layouts (bytes, NULL, cancellable, error);
 
   if (self == NULL)
     g_prefix_error (error, "%s: ", name);

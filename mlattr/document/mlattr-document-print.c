@@ -17,12 +17,16 @@
  */
 
 static gboolean
-print_bytecode (GBytes *bytes, const MlattrPrintOptions *options, MlattrSink *sink, GError **error)
+print_bytecode (GBytes *bytes,
+                MlattrLayouts *layouts,
+                const MlattrPrintOptions *options,
+                MlattrSink *sink,
+                GError **error)
 {
   g_auto (MlattrContainer) container = { 0 };
   g_auto (MlattrDecoder) decoder = { 0 };
 
-  if (!mlattr_container_open (&container, bytes, error))
+  if (!mlattr_container_open (&container, bytes, layouts, error))
     return FALSE;
 
   mlattr_decoder_init (&decoder, &container);
@@ -91,7 +95,7 @@ print_document (MlattrDocument *self,
   if (bytes == NULL)
     return FALSE;
   return is_text ? copy_elided (bytes, elide, sink, error)
-                 : print_bytecode (bytes, &options, sink, error);
+                 : print_bytecode (bytes, self->layouts, &options, sink, error);
 }
 
 /**

@@ -11,6 +11,7 @@ struct _MlattrDocument
   GObject parent_instance;
   MlattrSource *source; /* the journal's */
   MlattrJournal *journal;
+  MlattrLayouts *layouts; /* or NULL */
 
   /* For the editing thread alone. The latest commit is at the head. */
   GQueue undo_list;
@@ -24,9 +25,6 @@ struct _MlattrDocument
   guint64 root_state;
   guint64 saved_state;
 };
-
-MlattrDocument *
-mlattr_document_new_cancellable (GBytes *bytes, GCancellable *cancellable, GError **error);
 
 /* Makes a commit, which it takes, and tells those who watch. The way back goes to @history. */
 void mlattr_document_apply (MlattrDocument *self, MlattrCommit *commit, GQueue *history);

@@ -121,6 +121,7 @@ mlattr_document_finalize (GObject *object)
   g_queue_clear_full (&self->undo_list, (GDestroyNotify) mlattr_commit_free);
   g_queue_clear_full (&self->redo_list, (GDestroyNotify) mlattr_commit_free);
   mlattr_journal_unref (self->journal);
+  g_clear_object (&self->layouts);
   g_mutex_clear (&self->lock);
   G_OBJECT_CLASS (mlattr_document_parent_class)->finalize (object);
 }
@@ -204,7 +205,7 @@ mlattr_document_init (MlattrDocument *self)
 }
 
 static MlattrSource *
-open_source (GBytes *bytes, GCancellable *cancellable, GError **error)
+open_source (GBytes *bytes, MlattrLayouts *layouts, GCancellable *cancellable, GError **error)
 {
   gsize size = g_bytes_get_size (bytes);
 
@@ -213,21 +214,40 @@ open_source (GBytes *bytes, GCancellable *cancellable, GError **error)
 
   /* The start of the magic number alone is a cut file rather than text. */
   if (size >= 3 && memcmp (g_bytes_get_data (bytes, NULL), MLATTR_BYTECODE_MAGIC, 3) == 0)
-    return mlattr_bytecode_source_new (bytes, error);
+    return mlattr_bytecode_source_new (bytes, layouts, error);
   return mlattr_sniff_other_formats (bytes, error)
              ? mlattr_text_source_new (bytes, cancellable, error)
              : NULL;
 }
 
+/**
+ * mlattr_document_new_with_layouts:
+ * @bytes: the file, which is not copied
+ * @layouts: (nullable): the layouts of dialects that mlattr does not know by itself
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Does mlattr_document_new_from_bytes(), and uses @layouts to read the document's operations and to
+ * write them as bytecode. mlattr_read_file() and mlattr_map_file() give the bytes of a file.
+ *
+ * Returns: (transfer full): the document, or %NULL if the file is damaged or is not MLIR
+ */
 MlattrDocument *
-mlattr_document_new_cancellable (GBytes *bytes, GCancellable *cancellable, GError **error)
+mlattr_document_new_with_layouts (GBytes *bytes,
+                                  MlattrLayouts *layouts,
+                                  GCancellable *cancellable,
+                                  GError **error)
 {
-  MlattrSource *source = open_source (bytes, cancellable, error);
+  g_return_val_if_fail (bytes != NULL, NULL);
+  g_return_val_if_fail (layouts == NULL || MLATTR_IS_LAYOUTS (layouts), NULL);
+
+  MlattrSource *source = open_source (bytes, layouts, cancellable, error);
   if (source == NULL)
     return NULL;
 
   MlattrDocument *self = g_object_new (MLATTR_TYPE_DOCUMENT, NULL);
   set_source (self, source);
+  g_set_object (&self->layouts, layouts);
   mlattr_object_narrow_audience (self, mlattr_bytes_get_audience (bytes));
   return self;
 }
@@ -244,9 +264,7 @@ mlattr_document_new_cancellable (GBytes *bytes, GCancellable *cancellable, GErro
 MlattrDocument *
 mlattr_document_new_from_bytes (GBytes *bytes, GError **error)
 {
-  g_return_val_if_fail (bytes != NULL, NULL);
-
-  return mlattr_document_new_cancellable (bytes, NULL, error);
+  return mlattr_document_new_with_layouts (bytes, NULL, NULL, error);
 }
 
 /**
@@ -497,6 +515,7 @@ mlattr_document_get_root (MlattrDocument *self, GError **error)
   if (root == NULL)
     return NULL;
 
+  g_set_object (&root->layouts, self->layouts);
   mlattr_operation_freeze (root);
   mlattr_object_inherit_audience (root, self);
   g_mutex_lock (&self->lock);

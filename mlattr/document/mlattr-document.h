@@ -4,6 +4,7 @@
 
 #include <mlattr/base/mlattr-progress.h>
 #include <mlattr/document/mlattr-constant.h>
+#include <mlattr/ir/mlattr-layouts.h>
 #include <mlattr/ir/mlattr-operation.h>
 
 G_BEGIN_DECLS
@@ -32,6 +33,11 @@ MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDocument, mlattr_document, MLATTR, DOCUMEN
 
 MLATTR_AVAILABLE_IN_1_0
 MlattrDocument *mlattr_document_new_from_bytes (GBytes *bytes, GError **error);
+MLATTR_AVAILABLE_IN_1_0
+MlattrDocument *mlattr_document_new_with_layouts (GBytes *bytes,
+                                                  MlattrLayouts *layouts,
+                                                  GCancellable *cancellable,
+                                                  GError **error);
 
 MLATTR_AVAILABLE_IN_1_0
 MlattrFileFormat mlattr_document_get_format (MlattrDocument *self);

@@ -64,8 +64,8 @@ mlattr_program_text_init (MlattrProgramText *self)
 static MlattrDocument *
 print_as_opened (MlattrDocument *document, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (MlattrDocument) unedited =
-      mlattr_document_new_cancellable (document->source->bytes, cancellable, error);
+  g_autoptr (MlattrDocument) unedited = mlattr_document_new_with_layouts (
+      document->source->bytes, document->layouts, cancellable, error);
   g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
 
   if (unedited == NULL
@@ -74,7 +74,7 @@ print_as_opened (MlattrDocument *document, GCancellable *cancellable, GError **e
     return NULL;
 
   g_autoptr (GBytes) text = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream));
-  return mlattr_document_new_cancellable (text, cancellable, error);
+  return mlattr_document_new_with_layouts (text, NULL, cancellable, error);
 }
 
 /**

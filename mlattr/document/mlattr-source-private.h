@@ -107,7 +107,7 @@ struct _MlattrSource
 };
 
 MlattrSource *mlattr_text_source_new (GBytes *bytes, GCancellable *cancellable, GError **error);
-MlattrSource *mlattr_bytecode_source_new (GBytes *bytes, GError **error);
+MlattrSource *mlattr_bytecode_source_new (GBytes *bytes, MlattrLayouts *layouts, GError **error);
 
 gpointer mlattr_source_new (const MlattrSourceClass *klass, gsize size, GBytes *bytes);
 MlattrSource *mlattr_source_ref (MlattrSource *self);

@@ -70,6 +70,8 @@ gpointer mlattr_list_get_all (GPtrArray *list, gsize *length);
 
 #define MLATTR_ENCODED_VALUES                                                                      \
   "it uses an attribute or type in its dialect's private binary encoding"
+#define MLATTR_SEVERAL_CHUNKS                                                                      \
+  "its file has several chunks, which would become one module; split it at the '// -----' lines"
 #define MLATTR_FOREIGN_RESOURCES "its file holds resources of a dialect or tool other than builtin"
 
 /* The operation around a block, which may be NULL. */

@@ -6,6 +6,7 @@ headers = files(
 sources = files(
   'mlattr-lexer.c',
   'mlattr-location-text.c',
+  'mlattr-memo.c',
   'mlattr-parse-affine.c',
   'mlattr-parse-attribute.c',
   'mlattr-parse-custom.c',

@@ -2,6 +2,7 @@
 
 #include <mlattr/text/mlattr-parser-private.h>
 
+#include <mlattr/text/mlattr-memo-private.h>
 #include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
@@ -44,7 +45,7 @@ mlattr_parse_dictionary (MlattrParser *self)
 
   mlattr_lexer_expect (lexer, '{');
   while (mlattr_lexer_next_item (lexer, '}', names->len == 0)
-         && (name = mlattr_lexer_read_key (lexer)) != NULL)
+         && (name = mlattr_recall_key (self)) != NULL)
     {
       g_ptr_array_add (names, name);
       value = mlattr_lexer_accept (lexer, '=') ? mlattr_parse_attribute (self)

@@ -41,6 +41,10 @@ typedef struct
   GPtrArray *open;    /* MlattrOpenOperation; the first stands for the file */
   GHashTable *values; /* MlattrValueName → MlattrSsaValue, which may be used and not yet defined */
   GArray *definitions; /* the MlattrValueName of each value that the open regions define */
+
+  /* Only chunks with operations count. */
+  const MlattrChunk *first_chunk;
+  gboolean has_several_chunks;
 } MlattrOperationParser;
 
 /* These return FALSE or NULL with the lexer's error set. */

@@ -2,6 +2,7 @@
 
 #include <mlattr/text/mlattr-parse-operation-private.h>
 
+#include <mlattr/text/mlattr-memo-private.h>
 #include <mlattr/text/mlattr-operation-text.h>
 #include <mlattr/values/types/mlattr-list-types.h>
 
@@ -80,6 +81,16 @@ begin_region (MlattrOperationParser *self, MlattrOpenOperation *open)
   return mlattr_lexer_expect (&self->parser.lexer, '{');
 }
 
+static gboolean
+parse_properties (MlattrParser *parser, MlattrOperation *operation)
+{
+  if (mlattr_lexer_peek (&parser->lexer) == '{')
+    operation->properties = mlattr_recall_dictionary (parser);
+  else
+    operation->properties = mlattr_parse_attribute (parser);
+  return operation->properties != NULL && mlattr_lexer_expect (&parser->lexer, '>');
+}
+
 /* From after the name, up to the end of the properties or into the first region. */
 static gboolean
 parse_generic_head (MlattrOperationParser *self,
@@ -91,9 +102,7 @@ parse_generic_head (MlattrOperationParser *self,
   if (!mlattr_lexer_expect (lexer, '(') || !mlattr_parse_operands (self, open, ')')
       || (mlattr_lexer_accept (lexer, '[') && !parse_successors (self, open, parent)))
     return FALSE;
-  if (mlattr_lexer_accept (lexer, '<')
-      && ((open->operation->properties = mlattr_parse_attribute (&self->parser)) == NULL
-          || !mlattr_lexer_expect (lexer, '>')))
+  if (mlattr_lexer_accept (lexer, '<') && !parse_properties (&self->parser, open->operation))
     return FALSE;
   return !mlattr_lexer_accept (lexer, '(') || begin_region (self, open);
 }
@@ -105,12 +114,12 @@ parse_generic_tail (MlattrOperationParser *self, MlattrOpenOperation *open)
   gsize n_operands, n_results;
 
   if ((mlattr_lexer_peek (lexer) == '{'
-       && (open->operation->attributes = mlattr_parse_dictionary (&self->parser)) == NULL)
+       && (open->operation->attributes = mlattr_recall_dictionary (&self->parser)) == NULL)
       || !mlattr_lexer_expect (lexer, ':'))
     return FALSE;
 
   const char *at = mlattr_lexer_mark (lexer);
-  g_autoptr (MlattrType) type = mlattr_parse_type (&self->parser);
+  g_autoptr (MlattrType) type = mlattr_recall_function_type (&self->parser);
 
   if (!MLATTR_IS_FUNCTION_TYPE (type))
     return mlattr_lexer_fail (lexer, at, "expected a function type");
@@ -184,7 +193,7 @@ begin_operation (MlattrOperationParser *self, MlattrOpenOperation *parent)
     return FALSE;
 
   g_autoptr (MlattrStringAttr) name = mlattr_lexer_peek (lexer) == '"'
-                                          ? mlattr_lexer_read_string (lexer)
+                                          ? mlattr_recall_string (&self->parser)
                                           : read_custom_name (lexer, &parse);
   if (name == NULL
       || (open->operation = mlattr_lexer_made (lexer, open->start,
@@ -260,7 +269,12 @@ parse_top_level (MlattrOperationParser *self, MlattrOpenOperation *file)
   if (c == '#' || c == '!')
     return mlattr_parse_alias_definition (&self->parser);
   if (!mlattr_lexer_accept_token (lexer, "{-#"))
-    return begin_operation (self, file);
+    {
+      if (self->first_chunk == NULL)
+        self->first_chunk = self->parser.chunk;
+      self->has_several_chunks |= self->parser.chunk != self->first_chunk;
+      return begin_operation (self, file);
+    }
 
   g_auto (MlattrLexer) skipper = *lexer;
   mlattr_scan_resources (&skipper, NULL, &(guint64){ 0 });
@@ -282,7 +296,7 @@ parse_next (MlattrOperationParser *self)
 }
 
 static MlattrOperation *
-choose_root (MlattrOpenOperation *file, const MlattrOutline *outline)
+choose_root (MlattrOperationParser *self, MlattrOpenOperation *file, const MlattrOutline *outline)
 {
   GPtrArray *operations = file->block->operations;
   MlattrOperation *root;
@@ -296,6 +310,8 @@ choose_root (MlattrOpenOperation *file, const MlattrOutline *outline)
   for (guint i = 0; i < outline->chunks->len; i++)
     if (((MlattrChunk *) outline->chunks->pdata[i])->has_foreign_resources)
       root->obstacle = MLATTR_FOREIGN_RESOURCES;
+  if (self->has_several_chunks)
+    root->obstacle = MLATTR_SEVERAL_CHUNKS;
   return root;
 }
 
@@ -327,6 +343,7 @@ mlattr_parse_operations (GBytes *text,
 
   mlattr_parser_init (&self.parser, g_bytes_get_data (text, NULL), g_bytes_get_size (text));
   self.parser.replacements = replacements;
+  self.parser.memo = mlattr_memo_new ();
   mlattr_scope_init (&self);
 
   MlattrOpenOperation *file = push (&self);
@@ -334,10 +351,12 @@ mlattr_parse_operations (GBytes *text,
   mlattr_scope_open_region (&self, file);
   file->block = mlattr_region_add_block (file->region, NULL);
 
-  MlattrOperation *root = parse_file (&self, file, outline) ? choose_root (file, outline) : NULL;
+  MlattrOperation *root =
+      parse_file (&self, file, outline) ? choose_root (&self, file, outline) : NULL;
 
   mlattr_lexer_finish (&self.parser.lexer, error);
   mlattr_scope_clear (&self);
+  mlattr_memo_free (self.parser.memo);
   mlattr_parser_clear (&self.parser);
   return root;
 }

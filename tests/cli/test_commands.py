@@ -141,7 +141,7 @@ def test_help_and_manual_agree(tool, root, command):
     manual = (root / "mlattr/cli/mlattr.1").read_text().replace("\\-", "-")
     synopsis = re.search(rf"^\\fB{command}\\fR .*", manual, re.M)[0]
     assert f"Example:\n  mlattr {command} " in text
-    assert set(re.findall(r"--[a-z-]+", text)) - {"--help", "--output"} == set(
+    assert set(re.findall(r"--[a-z-]+", text)) - {"--help", "--output", "--layouts"} == set(
         re.findall(r"--[a-z-]+", synopsis))
 
 

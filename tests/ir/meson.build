@@ -1,2 +1,2 @@
 c_tests = ['lifetime', 'tree', 'builder']
-python_tests = ['dialects', 'programs', 'table']
+python_tests = ['dialects', 'layouts', 'programs', 'table']

@@ -120,3 +120,31 @@ def test_a_later_version_of_a_dialect_is_refused():
     assert data.count(version_1) == 1
     with pytest.raises(ValueError, match="'func.func'.*has a version"):
         mlattr.loads(data.replace(version_1, version_2)).to_text(True, -1)
+
+
+@pytest.mark.parametrize("target", ["a.mlirbc", "b.mlir"])
+def test_chunks_are_not_merged(tool, target):
+    Path("a.mlir").write_text("func.func private @f()\n// -----\nfunc.func private @g()\n")
+    assert "several chunks" in tool("convert", "a.mlir", "-o", target, status=1).err
+    assert not Path(target).exists()
+
+    Path("a.mlir").write_text("// RUN\n// -----\nmodule {\n// -----\nmodule {}\n}\n// -----\n")
+    tool("convert", "a.mlir", "-o", target)
+
+
+def test_equal_text_is_not_always_an_equal_value():
+    line = '"x.y"() {a = #a, b = dense<[1, 2]> : tensor<2xi8>} : () -> !t\n'
+    document = mlattr.loads(f"#a = 1\n!t = i1\n{line * 3}// -----\n#a = 2\n!t = i2\n{line}")
+    document[document.constants[1].name] = [3, 4]
+    assert [(op.attributes["a"].value, list(op.attributes["b"]), str(op.results[0].type))
+            for op in document.root.body] == [
+        (1, [1, 2], "i1"), (1, [3, 4], "i1"), (1, [1, 2], "i1"), (2, [1, 2], "i2")]
+
+
+def test_text_that_starts_alike_is_read_to_its_end():
+    dictionaries = ["{a = {b}}", "{a = {b}, c}", '{a = "}"}', '{a = "}}"}']
+    types = ["() -> i1", "() -> i16", "() -> (i1,\n i2)", "() -> (i1,\n i3)"]
+    lines = [f'"x.a\\"{i}"() {dictionaries[i]} : {types[i]}' for i in range(4)]
+    together = mlattr.Operation.parse("\n".join(lines * 2)).body
+    assert [op.to_text(True) for op in together] == [
+        mlattr.Operation.parse(line).body.operations[0].to_text(True) for line in lines * 2]

@@ -95,6 +95,30 @@ test_errors (void)
     assert_refused (mlattr_operation_parse (cases[i][0], &error), cases[i][1]);
 }
 
+static MlattrOperation *
+parse_with_blob (const char *hex)
+{
+  g_autofree char *text =
+      g_strconcat ("module attributes {x.a = dense_resource<k> : tensor<i8>} {}\n"
+                   "{-# dialect_resources: {builtin: {k: \"0x01000000",
+                   hex, "\"}} #-}", NULL);
+
+  return mlattr_operation_parse (text, NULL);
+}
+
+static void
+test_two_blobs_of_one_key (void)
+{
+  g_autoptr (MlattrOperation) outer = parse_with_blob ("01"), inner = parse_with_blob ("02");
+  MlattrRegion *region = mlattr_operation_get_regions (outer, &(gsize){ 0 })[0];
+
+  g_assert_true (
+      mlattr_block_append (mlattr_region_get_blocks (region, &(gsize){ 0 })[0], inner, NULL));
+  assert_refused (mlattr_operation_to_text (outer, FALSE, &error), "two resources");
+  assert_refused (mlattr_operation_to_bytecode (outer, MLATTR_BYTECODE_VERSION, &error),
+                  "two resources");
+}
+
 static void
 test_unfaithful_output (void)
 {
@@ -102,11 +126,7 @@ test_unfaithful_output (void)
     { "\"x.op\"() {a = #x.in<dense_resource<k> : tensor<i8>>} : () -> ()", "lose its identity" },
     { "module {}\n{-# external_resources: {tool: {flag: true}} #-}",
       "resources of a dialect or tool" },
-    { "\"x.op\"() {a = dense_resource<k> : tensor<i8>} : () -> ()\n{-# dialect_resources: "
-      "{builtin: {k: \"0x0100000001\"}} #-}\n// -----\n"
-      "\"x.op\"() {a = dense_resource<k> : tensor<i8>} : () -> ()\n{-# dialect_resources: "
-      "{builtin: {k: \"0x0100000002\"}} #-}\n",
-      "two resources" },
+    { "module {}\n// -----\nmodule {}", "several chunks" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -128,5 +148,6 @@ main (int argc, char **argv)
   g_test_add_func ("/operations/aliases-and-resources", test_aliases_and_resources);
   g_test_add_func ("/operations/errors", test_errors);
   g_test_add_func ("/operations/unfaithful-output", test_unfaithful_output);
+  g_test_add_func ("/operations/two-blobs-of-one-key", test_two_blobs_of_one_key);
   return g_test_run ();
 }

@@ -273,7 +273,7 @@ mlattr_source_is_bytecode (MlattrSource *self)
 }
 
 MlattrSource *
-mlattr_bytecode_source_new (GBytes *bytes, GError **error)
+mlattr_bytecode_source_new (GBytes *bytes, MlattrLayouts *layouts, GError **error)
 {
   g_autoptr (MlattrSource) source =
       mlattr_source_new (&bytecode_class, sizeof (MlattrBytecodeSource), bytes);
@@ -283,7 +283,7 @@ mlattr_bytecode_source_new (GBytes *bytes, GError **error)
   self->details = g_array_new (FALSE, FALSE, sizeof (MlattrSiteDetail));
   self->opaque_operations = g_array_new (FALSE, FALSE, sizeof (MlattrOpaqueOperation));
   self->texts = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) mlattr_source_unref);
-  if (!mlattr_container_open (&self->container, bytes, error))
+  if (!mlattr_container_open (&self->container, bytes, layouts, error))
     return NULL;
 
   guint n_entries = self->container.attributes->len;

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from abc import ABCMeta
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
 from gi.repository import Gio
 
+from . import _arguments
 from . import _c as C
 from . import _native
 from ._arrays_out import memory_of
@@ -26,8 +28,8 @@ if TYPE_CHECKING:
     from ._shaped import ShapedType
 
 __all__ = [
-    "Constant", "Document", "LeftoverWarning", "User", "Weights", "load", "load_safetensors",
-    "loads",
+    "Constant", "Document", "Layouts", "LeftoverWarning", "User", "Weights", "load",
+    "load_safetensors", "loads",
 ]
 
 
@@ -338,17 +340,39 @@ ABCMeta.register(Mapping, Document)
 ABCMeta.register(Mapping, Weights)
 
 
-def load(path: Path, *, mmap: bool = False) -> Document:
+class Layouts(Wrapper, C.Layouts):
+    """The properties of operations in a dialect that mlattr does not know by itself."""
+
+
+def _read_layouts(given: Layouts | Path | Iterable[Path] | None) -> Layouts | None:
+    if given is None or isinstance(given, Layouts):
+        return given
+    if isinstance(given, (str, bytes, os.PathLike, Gio.File)):
+        return Layouts.new_from_files([given])
+    return Layouts.new_from_files(given)
+
+
+def load(path: Path, *, mmap: bool = False,
+         layouts: Layouts | Path | Iterable[Path] | None = None) -> Document:
     """Opens a text or bytecode file of any dialect.
 
-    With mmap, only what is used is read, and nothing may rewrite the file meanwhile.
+    With mmap, only what is used is read, and nothing may rewrite the file meanwhile. The layouts
+    are files that mlattr-make-layouts wrote for a dialect of your own.
     """
-    return Document.new_from_mapped_file(path) if mmap else Document.new_from_file(path, None)
+    if layouts is None:
+        return Document.new_from_mapped_file(path) if mmap else Document.new_from_file(path, None)
+
+    known, contents = _read_layouts(layouts), contents_of(path, mmap)
+    try:
+        return Document.new_with_layouts(contents, known)
+    except InvalidError as error:
+        error.message = f"{_arguments.file(path).get_parse_name()}: {error.message}"
+        raise
 
 
-def loads(data: str | bytes) -> Document:
+def loads(data: str | bytes, *, layouts: Layouts | Path | Iterable[Path] | None = None) -> Document:
     """Like load(), from the contents of a file."""
-    return Document.new_from_bytes(data)
+    return Document.new_with_layouts(data, _read_layouts(layouts))
 
 
 def load_safetensors(path: Path, *, mmap: bool = False) -> Weights:
