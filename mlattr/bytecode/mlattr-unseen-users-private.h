@@ -17,7 +17,7 @@ typedef struct
 /* The entries that a type, a location or a distinct attribute certainly uses. */
 guint8 *mlattr_find_certain_users (const MlattrContainer *container);
 
-/* The entries that the bytes of an opaque operation or entry may use. It errs towards yes. */
+/* Those, and what the bytes of an opaque operation or entry may use. It errs towards yes. */
 guint8 *mlattr_find_possible_users (const MlattrContainer *container, GArray *opaque_operations);
 
 /* The same for strings, with a flag for each. */

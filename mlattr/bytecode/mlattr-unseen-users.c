@@ -53,7 +53,7 @@ find_last_number (MlattrRange rest)
 guint8 *
 mlattr_find_certain_users (const MlattrContainer *container)
 {
-  guint8 *flags = g_malloc0 (container->attributes->len);
+  guint8 *flags = g_malloc0 (container->attributes->len + 1);
   MlattrRange fields;
 
   for (guint i = 0; i < container->attributes->len; i++)
@@ -150,7 +150,7 @@ mlattr_find_possible_strings (const MlattrContainer *container)
 guint8 *
 mlattr_find_possible_users (const MlattrContainer *container, GArray *opaque_operations)
 {
-  guint8 *flags = g_malloc0 (container->attributes->len + 1);
+  guint8 *flags = mlattr_find_certain_users (container);
   g_autofree guint8 *is_searched = g_malloc0 (container->properties->len);
 
   mark_from_entries (container, flags, container->attributes->len);

@@ -200,23 +200,25 @@ store (MlattrBatch *self, const MlattrEdit *draft, GError **error)
   return TRUE;
 }
 
-/* A key under several types names `k`, `k#2` and so on. When one gives it up, the later ones would
- * each take the name before theirs, so they move to keys of their own. */
+/* One key may name `k`, `k#2` and so on. When one gives it up, the others could each take the name
+ * before theirs, so they move to keys of their own. That is done once, for all. */
 static void
-pin_later_sharers (MlattrBatch *self, guint index)
+pin_heirs (MlattrBatch *self, guint index)
 {
-  for (guint i = mlattr_source_get_site (self->source, index)->next_sharer; i != 0;
-       i = mlattr_source_get_site (self->source, i)->next_sharer)
+  for (guint i = mlattr_source_get_first_heir (self->source, index); i != MLATTR_NO_INDEX;
+       i = mlattr_source_get_next_heir (self->source, i))
     {
-      const MlattrSite *site = mlattr_source_get_site (self->source, i);
       g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, i);
+      MlattrEdit draft = { .kind = MLATTR_EDIT_MOVE,
+                           .index = i,
+                           .storage = mlattr_batch_get_storage (self, i) };
 
-      if (site->name.origin != MLATTR_NAMED_BY_KEY)
-        continue;
       if (current != NULL)
+        draft = *current;
+      if (draft.is_pinned)
         return;
-      store (self, &(MlattrEdit){ .kind = MLATTR_EDIT_MOVE, .index = i, .storage = site->storage },
-             NULL);
+      draft.is_pinned = TRUE;
+      store (self, &draft, NULL);
     }
 }
 
@@ -224,13 +226,15 @@ gboolean
 mlattr_batch_add (MlattrBatch *self, MlattrEdit draft, GError **error)
 {
   const MlattrSite *site = mlattr_source_get_site (self->source, draft.index);
+  g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, draft.index);
 
   draft.is_for_all_users |= self->is_for_all_users;
+  draft.is_pinned = current != NULL && current->is_pinned;
   if (!store (self, &draft, error))
     return mlattr_source_blame (self->source, draft.index, error);
 
   if (site->name.origin == MLATTR_NAMED_BY_KEY && !mlattr_storage_has_key (draft.storage))
-    pin_later_sharers (self, draft.index);
+    pin_heirs (self, draft.index);
   mlattr_batch_mark_reached (self, draft.index);
   return TRUE;
 }

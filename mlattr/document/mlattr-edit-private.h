@@ -31,6 +31,7 @@ struct _MlattrEdit
 
   /* For a resource. */
   MlattrStringAttr *own_key; /* in case it cannot keep the key that it has */
+  gboolean is_pinned;        /* it must not keep it, or it would get another constant's name */
   guint alignment;
   guint64 old_blob_size; /* which tells whether narrow elements were packed; 0 if unknown */
 };

@@ -24,4 +24,9 @@ gboolean mlattr_is_generated_name (const char *name);
 /* Whether it is generated, or has the number of a repeated name. */
 gboolean mlattr_name_depends_on_order (const char *name);
 
+/* An heir is a resource whose key asks for a name that another constant has. These list the heirs
+ * that may get another name if a constant gave up its own, and end with MLATTR_NO_INDEX. */
+guint mlattr_source_get_first_heir (MlattrSource *self, guint index);
+guint mlattr_source_get_next_heir (MlattrSource *self, guint heir);
+
 void mlattr_names_free (MlattrNames *self);

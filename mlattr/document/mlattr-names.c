@@ -7,6 +7,12 @@
 
 #define MAX_COMPARED 128
 
+typedef struct
+{
+  MlattrNameTable first; /* by the name that they ask for, without its number */
+  guint *next;           /* for each constant */
+} Heirs;
+
 struct _MlattrNames
 {
   MlattrNameTable table;
@@ -15,11 +21,21 @@ struct _MlattrNames
   /* Made on first need. */
   MlattrNameTable *generated;
   MlattrRelease1 *release_1;
+  Heirs *heirs;
 };
+
+static void
+heirs_free (Heirs *self)
+{
+  mlattr_name_table_clear (&self->first);
+  g_free (self->next);
+  g_free (self);
+}
 
 void
 mlattr_names_free (MlattrNames *self)
 {
+  g_clear_pointer (&self->heirs, heirs_free);
   if (self->generated != NULL)
     mlattr_name_table_clear (self->generated);
   g_free (self->generated);
@@ -48,14 +64,21 @@ mlattr_is_generated_name (const char *name)
   return is_numbered (name, "const_") || is_numbered (name, "op") || is_numbered (name, "entry");
 }
 
-gboolean
-mlattr_name_depends_on_order (const char *name)
+/* The length without the number of a repeated name. */
+static gsize
+measure_stem (const char *name)
 {
   const char *suffix = strrchr (name, '#');
 
   if (suffix != NULL && g_ascii_string_to_unsigned (suffix + 1, 10, 2, G_MAXUINT, NULL, NULL))
-    return TRUE;
-  return mlattr_is_generated_name (name);
+    return suffix - name;
+  return strlen (name);
+}
+
+gboolean
+mlattr_name_depends_on_order (const char *name)
+{
+  return name[measure_stem (name)] != '\0' || mlattr_is_generated_name (name);
 }
 
 /* The usual case. Returns FALSE if the first release may have given a name to another constant. */
@@ -188,15 +211,16 @@ mlattr_source_dup_name (MlattrSource *self, guint index)
   return g_string_free (name, FALSE);
 }
 
-/* An edit can end the contest for a location's name, so the generated one stays valid beside it. */
+/* An edit can end the contest for a name, so the generated one stays valid beside it. */
 static gboolean
 answers_to_generated_name (MlattrSource *source, guint index)
 {
-  if (get_names (source)->chosen[index] == NULL)
-    return TRUE;
+  const char *chosen = get_names (source)->chosen[index];
 
-  return source->klass->format == MLATTR_FILE_FORMAT_BYTECODE
-         && mlattr_source_get_site (source, index)->name.origin == MLATTR_NAMED_BY_LOCATION;
+  if (chosen == NULL)
+    return TRUE;
+  return mlattr_source_is_bytecode (source) && !mlattr_is_generated_name (chosen)
+         && mlattr_source_get_site (source, index)->name.origin != MLATTR_NAMED_BY_SYMBOL;
 }
 
 static const MlattrNameTable *
@@ -232,6 +256,52 @@ mlattr_source_find_name (MlattrSource *self, const char *name)
   if (index == MLATTR_NO_INDEX)
     index = mlattr_release_1_find_site (mlattr_source_get_release_1 (self), name);
   return index;
+}
+
+static Heirs *
+heirs_new (MlattrNames *names, MlattrSource *source)
+{
+  g_autoptr (GString) wanted = g_string_new (NULL);
+  Heirs *self = g_new (Heirs, 1);
+
+  self->next = g_new (guint, source->sites->len);
+  mlattr_name_table_init (&self->first);
+  for (guint i = 0; i < source->sites->len; i++)
+    {
+      const MlattrChosenName *name = &mlattr_source_get_site (source, i)->name;
+
+      if (name->origin != MLATTR_NAMED_BY_KEY)
+        continue;
+      mlattr_spell_chosen_name (wanted, name);
+      if (g_strcmp0 (names->chosen[i], wanted->str) == 0)
+        continue;
+
+      g_string_truncate (wanted, measure_stem (wanted->str));
+      self->next[i] = mlattr_name_table_find (&self->first, wanted->str);
+      mlattr_name_table_add (&self->first, wanted->str, i);
+    }
+  return self;
+}
+
+guint
+mlattr_source_get_first_heir (MlattrSource *self, guint index)
+{
+  MlattrNames *names = get_names (self);
+  const char *name = names->chosen[index];
+
+  if (name == NULL)
+    return MLATTR_NO_INDEX;
+  if (g_once_init_enter (&names->heirs))
+    g_once_init_leave (&names->heirs, heirs_new (names, self));
+
+  g_autofree char *stem = g_strndup (name, measure_stem (name));
+  return mlattr_name_table_find (&names->heirs->first, stem);
+}
+
+guint
+mlattr_source_get_next_heir (MlattrSource *self, guint heir)
+{
+  return self->names->heirs->next[heir];
 }
 
 /* How many bytes must be added, dropped or changed to turn the start of @a into that of @b. */

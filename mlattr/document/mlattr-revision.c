@@ -68,7 +68,7 @@ settle_sharers (MlattrRevision *self, guint first)
     return;
 
   self->frees_blob[first] = TRUE;
-  if (!site->has_key || !mlattr_storage_has_key (edit->storage))
+  if (!site->has_key || !mlattr_storage_has_key (edit->storage) || edit->is_pinned)
     return;
 
   /* Without its own blob, the key would mean that of the other chunk. */
@@ -76,7 +76,8 @@ settle_sharers (MlattrRevision *self, guint first)
     return;
 
   for (guint i = first; i != MLATTR_NO_INDEX; i = get_next_sharer (self, i))
-    self->keeps_key[i] = mlattr_edit_has_same_data (edit, self->edits[i], self->source);
+    self->keeps_key[i] = !self->edits[i]->is_pinned
+                         && mlattr_edit_has_same_data (edit, self->edits[i], self->source);
 }
 
 void

@@ -58,6 +58,7 @@ typedef struct
   MlattrLiteralKind kind : 8;
   guint is_closed : 1;
   guint is_in_global : 1;
+  guint is_in_dialect : 1;    /* in the body of its attribute or type */
   guint has_leading_type : 1; /* `dense<type : […]>` */
 } MlattrLiteral;
 

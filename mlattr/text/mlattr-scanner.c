@@ -218,7 +218,8 @@ scan_literal (Scanner *self, MlattrSpan keyword, MlattrLiteralKind kind)
                             .line = self->line,
                             .chunk = self->outline->chunks->len - 1,
                             .n_markers = self->n_markers,
-                            .kind = kind };
+                            .kind = kind,
+                            .is_in_dialect = keyword.start < self->body_end };
 
   if (literal.body == NULL)
     return;

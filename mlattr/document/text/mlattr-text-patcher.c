@@ -8,6 +8,9 @@ typedef enum
 {
   WRITE_NOTHING,
   WRITE_UNKNOWN_LOCATION,
+  WRITE_EMPTY_BLOB,
+
+  /* These have a site. */
   WRITE_LITERAL,
   WRITE_BLOB,
   WRITE_NEW_BLOB,
@@ -82,6 +85,35 @@ mark_unused_blobs (Patcher *self)
     g_hash_table_remove (self->removed_blobs,
                          mlattr_text_source_find_blob (
                              self->source, &g_array_index (outline->literals, MlattrLiteral, i)));
+}
+
+/* A key that its chunk lacks would come to mean another chunk's blob, if only one were left. So the
+ * blobs of such a key are emptied, and stay. */
+static void
+keep_keys_ambiguous (Patcher *self)
+{
+  g_autoptr (GHashTable) keys =
+      g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
+  MlattrSource *source = &self->source->source;
+  GHashTableIter iter;
+  MlattrBlob *blob;
+
+  for (guint i = 0; i < source->sites->len; i++)
+    {
+      const MlattrSite *site = mlattr_source_get_site (source, i);
+
+      if (site->has_key && site->storage == MLATTR_STORAGE_NO_DATA)
+        g_hash_table_add (keys, source->klass->dup_key (source, i, &(guint){ 0 }));
+    }
+
+  g_hash_table_iter_init (&iter, self->removed_blobs);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &blob, NULL))
+    {
+      if (!g_hash_table_contains (keys, blob->key))
+        continue;
+      add_change (self, (Change){ .span = blob->value, .action = WRITE_EMPTY_BLOB });
+      g_hash_table_iter_remove (&iter);
+    }
 }
 
 static void
@@ -173,6 +205,7 @@ list_changes (Patcher *self)
   for (guint i = 0; i < n_sites; i++)
     if (self->revision->edits[i] != NULL)
       change_blob (self, i, last_chunks);
+  keep_keys_ambiguous (self);
   for (guint i = 0; i < self->source->outline.chunks->len; i++)
     remove_blobs (self, self->source->outline.chunks->pdata[i]);
   if (self->revision->cleanup & MLATTR_CLEANUP_REMARKS)
@@ -199,7 +232,9 @@ write_change (Patcher *self, MlattrPrinter *printer, guint position)
 
   if (change->action == WRITE_UNKNOWN_LOCATION)
     mlattr_print_text (printer, "loc(unknown)");
-  if (change->action == WRITE_NOTHING || change->action == WRITE_UNKNOWN_LOCATION)
+  if (change->action == WRITE_EMPTY_BLOB)
+    mlattr_print_text (printer, "0x01000000");
+  if (change->action < WRITE_LITERAL)
     return;
 
   if (change->action == WRITE_LITERAL)

@@ -130,6 +130,23 @@ describe_resource (Opening *self, MlattrStringAttr *key, MlattrSite *site)
   return find_group (self->groups_by_blob, blob);
 }
 
+/* A resource whose type cannot be read still needs its key and its blob. */
+static guint *
+find_group_without_type (Opening *self, const MlattrLiteral *literal)
+{
+  MlattrStringAttr *key = keep (self, mlattr_text_source_read_key (self->source, literal));
+
+  if (key == NULL)
+    return NULL;
+
+  MlattrBlob *blob = mlattr_chunk_find_blob (self->parser.chunk, key);
+
+  g_hash_table_add (self->source->keys, g_object_ref (key));
+  if (blob == NULL)
+    return find_group (self->groups_by_key, key);
+  return find_group (self->groups_by_blob, blob);
+}
+
 /* Returns the site of an earlier use of the key with this type, or else claims the next. */
 static guint
 find_plain_use (Opening *self, MlattrStringAttr *key, MlattrShapedType *type)
@@ -180,6 +197,8 @@ add_literal (Opening *self, guint position)
       return index;
     }
 
+  if (site.type == NULL)
+    group = find_group_without_type (self, literal);
   if (!literal->is_closed)
     source->unclosed_line = literal->line;
   if (*fault == NULL && !literal->is_closed)

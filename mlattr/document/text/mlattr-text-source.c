@@ -191,9 +191,15 @@ static gboolean
 source_check_edit (MlattrSource *source, const MlattrEdit *edit, GError **error)
 {
   MlattrTextSource *self = (MlattrTextSource *) source;
+  const MlattrLiteral *literal = mlattr_text_source_get_literal (self, edit->index);
 
-  if (!mlattr_text_source_get_literal (self, edit->index)->is_closed)
+  if (!literal->is_closed)
     return source_check (source, edit->index, error);
+  if (literal->is_in_dialect && literal->kind != MLATTR_LITERAL_RESOURCE
+      && mlattr_storage_has_key (edit->storage))
+    return mlattr_fail (error, UNSUPPORTED,
+                        "MLIR may keep a dialect's attribute as text, which cannot refer to a "
+                        "resource");
   if (self->unclosed_line != 0 && edit->storage == MLATTR_STORAGE_RESOURCE)
     return mlattr_fail (error, SYNTAX,
                         "line %" G_GUINT64_FORMAT

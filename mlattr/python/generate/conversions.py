@@ -85,6 +85,8 @@ def convert_type(namespace: Namespace, type: TypeName, is_extent: bool = False) 
         return _convert_class(namespace, type.name)
     if type.name in namespace.callbacks:
         return _convert_callback(namespace, type.name)
+    if type.name in namespace.flags:
+        return Conversion("int", type.name, f"Mlattr.{type.name}(to.integer({{}}))")
     if type.name in namespace.enums:
         return Conversion("int", type.name)
     if type.name.startswith(("GLib.", "GObject.", "Gio.")):

@@ -51,6 +51,7 @@ class Class:
 class Namespace:
     classes: dict[str, Class]
     enums: dict[str, dict[str, int]]
+    flags: set[str]  # the enums that are sets of bits
     constants: dict[str, TypeName]
     callbacks: dict[str, Function]
     functions: list[Function]
@@ -162,6 +163,7 @@ def read(path: Path) -> Namespace:
     return Namespace(
         classes=_read_classes(namespace),
         enums={name: _read_members(node) for name, node in named("enumeration", "bitfield")},
+        flags={name for name, _ in named("bitfield")},
         constants={name: _read_types(node)[0] for name, node in named("constant")},
         callbacks={name: _read_function(node) for name, node in named("callback")},
         functions=_read_functions(namespace),
