@@ -1,3 +1,3 @@
 if build_python
-  python_tests = ['cases']
+  python_tests = ['cases', 'sequences']
 endif
