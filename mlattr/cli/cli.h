@@ -118,5 +118,6 @@ gboolean parse_slice (const char *text, MlattrShapedType *type, Slice *slice, GE
 
 /* values.c */
 
-/* Prints the elements of a slice, shortened as numpy does. */
-gboolean print_values (MlattrElementsAttr *value, const Slice *slice, GError **error);
+/* Prints the elements of a slice, shortened as numpy does: those of @real, unless that is NULL. */
+gboolean
+print_values (MlattrElementsAttr *value, MlattrView *real, const Slice *slice, GError **error);

@@ -3,7 +3,7 @@
 #include "cli.h"
 
 static char *output, *format;
-static gboolean weights_only, is_forced;
+static gboolean weights_only, dequantizes, is_forced;
 
 static const GOptionEntry options[] = {
   OUTPUT_OPTION (output),
@@ -13,6 +13,7 @@ static const GOptionEntry options[] = {
                "The format, if the name of OUT does not give it",
                "safetensors|npy"),
   FLAG_OPTION ("weights", weights_only, "Leave out constants that are no weights"),
+  FLAG_OPTION ("dequantize", dequantizes, "Write the real values of quantized constants"),
   FLAG_OPTION ("force", is_forced, "Overwrite this model's weights even if some would be lost"),
   G_OPTION_ENTRY_NULL
 };
@@ -55,6 +56,16 @@ choose_names (MlattrDocument *document, char **patterns, GError **error)
   return names;
 }
 
+static MlattrView *
+read_view (MlattrConstant *constant, GError **error)
+{
+  if (dequantizes && mlattr_constant_get_quantization (constant) != NULL)
+    return mlattr_constant_dequantize (constant, error);
+
+  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, error);
+  return value != NULL ? mlattr_elements_attr_get_view (value, error) : NULL;
+}
+
 static gboolean
 write_npy (MlattrDocument *document, GPtrArray *names, GOutputStream *stream, GError **error)
 {
@@ -64,8 +75,7 @@ write_npy (MlattrDocument *document, GPtrArray *names, GOutputStream *stream, GE
                         names->len);
 
   g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, names->pdata[0], NULL);
-  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, error);
-  g_autoptr (MlattrView) view = value != NULL ? mlattr_elements_attr_get_view (value, error) : NULL;
+  g_autoptr (MlattrView) view = read_view (constant, error);
 
   if (MLATTR_IS_SAVE_STREAM (stream))
     mlattr_save_stream_add_source (MLATTR_SAVE_STREAM (stream), G_OBJECT (document));
@@ -85,10 +95,33 @@ write_constants (MlattrDocument *document, GPtrArray *names, gboolean is_npy, GE
   if (stream == NULL)
     return FALSE;
 
-  gboolean is_written = is_npy ? write_npy (document, names, stream, error)
-                               : mlattr_document_export_safetensors (
-                                   document, list, stream, NULL, show_progress, "writing", error);
+  gboolean is_written;
+  if (is_npy)
+    is_written = write_npy (document, names, stream, error);
+  else if (dequantizes)
+    is_written = mlattr_document_export_dequantized (document, list, stream, NULL, show_progress,
+                                                     "writing", error);
+  else
+    is_written = mlattr_document_export_safetensors (document, list, stream, NULL, show_progress,
+                                                     "writing", error);
   return is_written && commit_output (stream, error);
+}
+
+static void
+report_quantized (MlattrDocument *document, GPtrArray *names)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < names->len; i++)
+    {
+      g_autoptr (MlattrConstant) constant =
+          mlattr_document_lookup (document, names->pdata[i], NULL);
+
+      count += mlattr_constant_get_quantization (constant) != NULL;
+    }
+  if (count > 0 || dequantizes)
+    report ("wrote the %s of %u quantized constant%s",
+            dequantizes ? "real values" : "stored integers", count, count == 1 ? "" : "s");
 }
 
 static const char *
@@ -122,6 +155,7 @@ run (char **arguments, GError **error)
   if (names == NULL || !write_constants (document, names, is_npy, error))
     return FALSE;
 
+  report_quantized (document, names);
   report ("extracted %u of %u constants", names->len, mlattr_document_get_n_constants (document));
   return TRUE;
 }

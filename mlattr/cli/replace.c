@@ -3,7 +3,7 @@
 #include "cli.h"
 
 static char *output, **sources;
-static gboolean by_name, ignores_extra, requires_all, is_for_all_users;
+static gboolean by_name, ignores_extra, requires_all, is_for_all_users, quantizes;
 
 static const GOptionEntry options[] = {
   LIST_OPTION ("from",
@@ -18,6 +18,7 @@ static const GOptionEntry options[] = {
   FLAG_OPTION ("all-users",
                is_for_all_users,
                "Let an edit reach all operations of an unknown dialect that share it"),
+  FLAG_OPTION ("quantize", quantizes, "Take real values for quantized constants"),
   OUTPUT_OPTION (output),
   G_OPTION_ENTRY_NULL
 };
@@ -65,10 +66,26 @@ assign (MlattrDocument *document, MlattrBatch *batch, const char *assignment, GE
   if (bytes == NULL)
     return FALSE;
 
-  g_autoptr (MlattrView) view = mlattr_view_new_from_npy (bytes, error);
+  g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, name, error);
+  if (constant == NULL)
+    return FALSE;
+
+  MlattrShapedType *type = mlattr_constant_get_value_type (constant);
+  g_autoptr (MlattrView) view = mlattr_view_new_from_npy_for (
+      bytes, type != NULL ? mlattr_shaped_type_get_element_type (type) : NULL, error);
   if (view == NULL)
     return blame_file (path, error);
   return mlattr_batch_replace_from_view (batch, name, view, error);
+}
+
+static void
+report_clamped (MlattrBatch *batch)
+{
+  guint64 n_values, n_clamped;
+
+  mlattr_batch_count_quantized (batch, &n_values, &n_clamped);
+  report ("quantized %" G_GUINT64_FORMAT " values, and clamped %" G_GUINT64_FORMAT " of them",
+          n_values, n_clamped);
 }
 
 static gboolean
@@ -88,6 +105,7 @@ run (char **arguments, GError **error)
 
   g_autoptr (MlattrBatch) batch = mlattr_batch_new (document);
   mlattr_batch_set_all_users (batch, is_for_all_users);
+  mlattr_batch_set_quantize (batch, quantizes);
   for (char **source = sources; source != NULL && *source != NULL; source++)
     if (!import_file (batch, *source, error))
       return FALSE;
@@ -97,7 +115,12 @@ run (char **arguments, GError **error)
 
   if (requires_all && !mlattr_batch_require_all_weights (batch, error))
     return FALSE;
-  return save_batch (document, batch, "replaced", output, error);
+  if (!save_batch (document, batch, "replaced", output, error))
+    return FALSE;
+
+  if (quantizes)
+    report_clamped (batch);
+  return TRUE;
 }
 
 const Command replace_command = {

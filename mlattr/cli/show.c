@@ -6,9 +6,13 @@
 #define BAR_WIDTH 40
 
 static char *slice_text;
+static gboolean shows_stored;
 
 static const GOptionEntry options[] = {
   TEXT_OPTION ("slice", 0, slice_text, "Show a part, in numpy's notation", "0:4,::2"),
+  FLAG_OPTION ("stored",
+               shows_stored,
+               "Show the integers of a quantized constant, not its real values"),
   G_OPTION_ENTRY_NULL
 };
 
@@ -40,12 +44,13 @@ print_histogram (MlattrStatistics *statistics)
 }
 
 static MlattrStatistics *
-summarize (MlattrElementsAttr *value, const Slice *slice, GError **error)
+summarize (MlattrElementsAttr *value, MlattrView *real, const Slice *slice, GError **error)
 {
-  if (slice_text == NULL)
+  if (slice_text == NULL && real == NULL)
     return mlattr_elements_attr_get_statistics (value, N_BINS, NULL, error);
 
-  g_autoptr (MlattrView) whole = mlattr_elements_attr_get_view (value, error);
+  g_autoptr (MlattrView) whole =
+      real != NULL ? g_object_ref (real) : mlattr_elements_attr_get_view (value, error);
   g_autoptr (MlattrView) part =
       whole != NULL ? mlattr_view_subview (whole, slice->offsets, slice->rank, slice->sizes,
                                            slice->rank, slice->steps, slice->rank, error)
@@ -55,9 +60,9 @@ summarize (MlattrElementsAttr *value, const Slice *slice, GError **error)
 }
 
 static gboolean
-print_summary (MlattrElementsAttr *value, const Slice *slice, GError **error)
+print_summary (MlattrElementsAttr *value, MlattrView *real, const Slice *slice, GError **error)
 {
-  g_autoptr (MlattrStatistics) statistics = summarize (value, slice, error);
+  g_autoptr (MlattrStatistics) statistics = summarize (value, real, slice, error);
 
   if (statistics == NULL)
     return FALSE;
@@ -76,6 +81,25 @@ print_summary (MlattrElementsAttr *value, const Slice *slice, GError **error)
   return TRUE;
 }
 
+static void
+print_heading (MlattrConstant *constant)
+{
+  MlattrQuantizedType *quantization = mlattr_constant_get_quantization (constant);
+  g_autofree char *type =
+      mlattr_immutable_describe (MLATTR_IMMUTABLE (mlattr_constant_get_value_type (constant)));
+  g_autofree char *size = format_size (mlattr_constant_get_size (constant));
+
+  printf ("%s: %s, %s, %s\n", mlattr_constant_get_name (constant), type,
+          mlattr_storage_to_string (mlattr_constant_get_storage (constant)), size);
+  if (quantization != NULL)
+    {
+      g_autofree char *text = mlattr_immutable_describe (MLATTR_IMMUTABLE (quantization));
+
+      printf ("%s of %s\n", shows_stored ? "stored integers" : "real values", text);
+    }
+  putchar ('\n');
+}
+
 static gboolean
 run (char **arguments, GError **error)
 {
@@ -92,16 +116,21 @@ run (char **arguments, GError **error)
   if (mlattr_constant_get_storage (constant) == MLATTR_STORAGE_NO_DATA)
     return mlattr_constant_check_exportable (constant, error);
 
-  g_autofree char *type = mlattr_immutable_describe (
-                      MLATTR_IMMUTABLE (mlattr_constant_get_value_type (constant))),
-                  *size = format_size (mlattr_constant_get_size (constant));
+  g_autoptr (MlattrView) real = NULL;
+  if (!shows_stored && mlattr_constant_get_quantization (constant) != NULL)
+    {
+      real = mlattr_constant_dequantize (constant, error);
+      if (real == NULL)
+        return FALSE;
+    }
 
-  printf ("%s: %s, %s, %s\n\n", mlattr_constant_get_name (constant), type,
-          mlattr_storage_to_string (mlattr_constant_get_storage (constant)), size);
-  return print_values (value, &slice, error)
-         && (MLATTR_IS_DENSE_STRING_ELEMENTS_ATTR (value)
-             || !mlattr_constant_check_exportable (constant, NULL)
-             || print_summary (value, &slice, error));
+  print_heading (constant);
+  if (!print_values (value, real, &slice, error))
+    return FALSE;
+  if (MLATTR_IS_DENSE_STRING_ELEMENTS_ATTR (value)
+      || !mlattr_constant_check_exportable (constant, NULL))
+    return TRUE;
+  return print_summary (value, real, &slice, error);
 }
 
 const Command show_command = { "show",

@@ -14,6 +14,7 @@
 typedef struct
 {
   MlattrElementsAttr *value;
+  MlattrView *real;
   const Slice *slice;
   gint64 strides[MLATTR_MAX_RANK];
   gboolean is_shortened;
@@ -28,7 +29,8 @@ static gboolean
 add_element (Layout *self, gint64 index, GError **error)
 {
   g_autoptr (MlattrAttribute) element =
-      mlattr_elements_attr_get_element (self->value, index, error);
+      self->real != NULL ? mlattr_view_get_element (self->real, index, error)
+                         : mlattr_elements_attr_get_element (self->value, index, error);
 
   if (element == NULL)
     return FALSE;
@@ -86,10 +88,10 @@ add_dimension (Layout *self, gsize dimension, guint depth, gint64 index, GError 
 }
 
 gboolean
-print_values (MlattrElementsAttr *value, const Slice *slice, GError **error)
+print_values (MlattrElementsAttr *value, MlattrView *real, const Slice *slice, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
-  Layout layout = { value, slice, .out = out };
+  Layout layout = { .value = value, .real = real, .slice = slice, .out = out };
   gsize rank;
   const gint64 *shape =
       mlattr_shaped_type_get_shape (mlattr_elements_attr_get_shaped_type (value), &rank);

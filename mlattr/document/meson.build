@@ -22,6 +22,7 @@ sources = files(
   'bytecode/mlattr-location-strings.c',
   'bytecode/mlattr-placement.c',
   'bytecode/mlattr-redirect.c',
+  'mlattr-batch-quantize.c',
   'mlattr-batch.c',
   'mlattr-constant-context.c',
   'mlattr-constant-quantization.c',

@@ -12,12 +12,15 @@ struct _MlattrBatch
   MlattrDocument *document;
   MlattrSource *source; /* the document's */
   gboolean is_for_all_users;
+  gboolean takes_real_values;
   gboolean has_failed;
 
   GHashTable *edits; /* the index of a site → its MlattrEdit */
   MlattrCleanup cleanup;
   GHashTable *reached;   /* the sites that a call meant, even if they needed no edit */
   guint n_known_weights; /* of the model before it was stripped, if its weights told */
+  guint64 n_quantized;
+  guint64 n_clamped;
   GPtrArray *notes;
 };
 
@@ -28,6 +31,11 @@ guint64 mlattr_batch_get_size (MlattrBatch *self, guint index);
 gboolean mlattr_batch_is_weight (MlattrBatch *self, guint index);
 MlattrElementsAttr *mlattr_batch_get_value (MlattrBatch *self, guint index, GError **error);
 
+/* What the site is to store for @view: that itself, or the integers that its real values become. An
+ * error names the constant. */
+MlattrView *
+mlattr_batch_dup_stored_view (MlattrBatch *self, guint index, MlattrView *view, GError **error);
+
 /* Adds an edit, as mlattr_edit_new() makes it. An error names the constant. */
 gboolean mlattr_batch_add (MlattrBatch *self, MlattrEdit draft, GError **error);
 
@@ -35,6 +43,9 @@ gboolean mlattr_batch_add (MlattrBatch *self, MlattrEdit draft, GError **error);
 gboolean mlattr_batch_add_replacement (MlattrBatch *self, MlattrEdit draft, GError **error);
 gboolean
 mlattr_batch_add_strip (MlattrBatch *self, MlattrEdit draft, gboolean to_zeros, GError **error);
+
+/* A replacement by a caller's `value` or `view`, which may be real values. */
+gboolean mlattr_batch_add_given_data (MlattrBatch *self, MlattrEdit draft, GError **error);
 
 void mlattr_batch_mark_reached (MlattrBatch *self, guint index);
 void mlattr_batch_add_note (MlattrBatch *self, const char *format, ...) G_GNUC_PRINTF (2, 3);

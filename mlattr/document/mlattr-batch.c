@@ -261,8 +261,12 @@ mlattr_batch_add_strip (MlattrBatch *self, MlattrEdit draft, gboolean to_zeros, 
     }
 
   draft.kind = MLATTR_EDIT_STRIP;
-  draft.storage =
-      mlattr_storage_has_key (old) && !to_zeros ? MLATTR_STORAGE_NO_DATA : MLATTR_STORAGE_SPLAT;
+  draft.storage = MLATTR_STORAGE_SPLAT;
+  if (mlattr_storage_has_key (old) && !to_zeros)
+    draft.storage = MLATTR_STORAGE_NO_DATA;
+  else if (mlattr_storage_has_key (old)
+           && mlattr_needs_resource (mlattr_source_get_site (self->source, draft.index)->type))
+    draft.storage = MLATTR_STORAGE_RESOURCE;
   return mlattr_batch_add (self, draft, error);
 }
 
@@ -271,7 +275,7 @@ replace (MlattrBatch *self, const char *name, MlattrEdit draft, GError **error)
 {
   return mlattr_batch_conclude (self,
                                 mlattr_source_require_name (self->source, name, &draft.index, error)
-                                    && mlattr_batch_add_replacement (self, draft, error));
+                                    && mlattr_batch_add_given_data (self, draft, error));
 }
 
 /**

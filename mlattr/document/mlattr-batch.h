@@ -63,6 +63,9 @@ MLATTR_AVAILABLE_IN_0_2
 void mlattr_batch_set_all_users (MlattrBatch *self, gboolean all_users);
 
 MLATTR_AVAILABLE_IN_0_2
+void mlattr_batch_set_quantize (MlattrBatch *self, gboolean quantize);
+
+MLATTR_AVAILABLE_IN_0_2
 gboolean mlattr_batch_replace (MlattrBatch *self,
                                const char *name,
                                MlattrElementsAttr *value,
@@ -107,6 +110,9 @@ gboolean mlattr_batch_repack_weights (MlattrBatch *self,
 
 MLATTR_AVAILABLE_IN_0_2
 void mlattr_batch_count (MlattrBatch *self, guint *n_reached, guint *n_weights, guint *n_others);
+
+MLATTR_AVAILABLE_IN_0_2
+void mlattr_batch_count_quantized (MlattrBatch *self, guint64 *n_values, guint64 *n_clamped);
 
 MLATTR_AVAILABLE_IN_0_2
 gboolean mlattr_batch_require_all_weights (MlattrBatch *self, GError **error);

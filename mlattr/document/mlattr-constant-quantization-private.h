@@ -15,3 +15,10 @@ MlattrView *mlattr_source_dequantize (MlattrSource *source,
                                       guint index,
                                       const MlattrEdit *edit,
                                       GError **error);
+
+/* The elements that a quantized site would store for @real. @n_clamped may be NULL. */
+MlattrView *mlattr_source_quantize (MlattrSource *source,
+                                    guint index,
+                                    MlattrView *real,
+                                    guint64 *n_clamped,
+                                    GError **error);

@@ -6,7 +6,8 @@
 #include <mlattr/document/mlattr-edit-private.h>
 #include <mlattr/document/mlattr-names-private.h>
 #include <mlattr/document/mlattr-program-private.h>
-#include <mlattr/values/mlattr-view-quantize.h>
+#include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/values/mlattr-view-quantize-private.h>
 #include <mlattr/values/types/mlattr-quantized-type-private.h>
 
 /**
@@ -65,14 +66,16 @@ get_result_element_type (MlattrSource *source, guint index)
 MlattrQuantizedType *
 mlattr_source_get_quantization (MlattrSource *source, guint index)
 {
-  MlattrShapedType *type = mlattr_source_get_site (source, index)->type;
+  const MlattrSite *site = mlattr_source_get_site (source, index);
 
-  if (type == NULL)
+  if (site->type == NULL)
     return NULL;
 
-  MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (site->type);
   if (may_hold_stored_integers (element_type))
     element_type = get_result_element_type (source, index);
+  else if (!mlattr_storage_has_key (site->storage))
+    return NULL; /* to MLIR, a dialect's elements are strings unless they are in a resource */
   return MLATTR_IS_QUANTIZED_TYPE (element_type) ? MLATTR_QUANTIZED_TYPE (element_type) : NULL;
 }
 
@@ -91,6 +94,24 @@ mlattr_source_dequantize (MlattrSource *source, guint index, const MlattrEdit *e
   if (real == NULL)
     mlattr_source_blame (source, index, error);
   return real;
+}
+
+MlattrView *
+mlattr_source_quantize (MlattrSource *source,
+                        guint index,
+                        MlattrView *real,
+                        guint64 *n_clamped,
+                        GError **error)
+{
+  g_autoptr (MlattrShapedType) type =
+      mlattr_view_choose_type (real, mlattr_source_get_site (source, index)->type, error);
+
+  if (type == NULL)
+    return NULL;
+
+  MlattrType *carrier = mlattr_type_get_stored_type (mlattr_shaped_type_get_element_type (type));
+  return mlattr_view_quantize_into (real, mlattr_source_get_quantization (source, index), carrier,
+                                    n_clamped, error);
 }
 
 /**

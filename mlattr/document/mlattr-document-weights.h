@@ -18,6 +18,14 @@ gboolean mlattr_document_export_safetensors (MlattrDocument *self,
                                              gpointer progress_data,
                                              GError **error);
 MLATTR_AVAILABLE_IN_0_2
+gboolean mlattr_document_export_dequantized (MlattrDocument *self,
+                                             const char *const *names,
+                                             GOutputStream *stream,
+                                             GCancellable *cancellable,
+                                             MlattrProgressFunc progress,
+                                             gpointer progress_data,
+                                             GError **error);
+MLATTR_AVAILABLE_IN_0_2
 gboolean mlattr_document_check_overwrite (MlattrDocument *self,
                                           const char *const *names,
                                           const char *filename,

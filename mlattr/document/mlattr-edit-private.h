@@ -4,12 +4,13 @@
 
 #include <mlattr/document/mlattr-random-fill-private.h>
 #include <mlattr/document/mlattr-source-private.h>
+#include <mlattr/values/attributes/mlattr-dense-attrs.h>
 
 typedef enum
 {
   MLATTR_EDIT_MOVE,    /* the file's own data, in another storage */
   MLATTR_EDIT_REPLACE, /* new data: `value`, or else `view` */
-  MLATTR_EDIT_STRIP,   /* a splat of zero, or a resource without data */
+  MLATTR_EDIT_STRIP,   /* zeros, or a resource without data */
   MLATTR_EDIT_FILL,    /* random values: `fill` */
 } MlattrEditKind;
 
@@ -57,8 +58,14 @@ MlattrElementsAttr *mlattr_edit_get_value (const MlattrEdit *self,
 MlattrElementsAttr *
 mlattr_source_get_value (MlattrSource *source, guint index, const MlattrEdit *edit, GError **error);
 
+/* MLIR has no inline form for quantized elements. */
+gboolean mlattr_needs_resource (MlattrShapedType *type);
+
 /* The same for all sites that share their data, so that they still do when they are filled. */
 guint64 mlattr_source_get_fill_stream (MlattrSource *source, guint index);
+
+/* The numbers that a constant of @type would store for @view, or NULL if it cannot. */
+MlattrDenseElementsAttr *mlattr_view_dup_stored_elements (MlattrView *view, MlattrShapedType *type);
 
 /* Whether a constant of @type would have the same elements with either. */
 gboolean mlattr_views_store_alike (MlattrView *a, MlattrView *b, MlattrShapedType *type);

@@ -6,6 +6,7 @@
 #include <mlattr/document/mlattr-names-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-resource-data-private.h>
+#include <mlattr/values/mlattr-view-private.h>
 
 static void
 edit_clear (gpointer data)
@@ -115,6 +116,12 @@ make_random (const MlattrRandomFill *fill, MlattrShapedType *type, GError **erro
   return (MlattrElementsAttr *) mlattr_dense_elements_attr_new_from_view (view, type, error);
 }
 
+gboolean
+mlattr_needs_resource (MlattrShapedType *type)
+{
+  return type != NULL && MLATTR_IS_QUANTIZED_TYPE (mlattr_shaped_type_get_element_type (type));
+}
+
 guint64
 mlattr_source_get_fill_stream (MlattrSource *source, guint index)
 {
@@ -141,10 +148,26 @@ dup_input (const MlattrEdit *self, MlattrSource *source, GError **error)
 }
 
 static MlattrView *
+view_zeros (MlattrShapedType *type, GError **error)
+{
+  gsize size = mlattr_type_get_element_size (mlattr_shaped_type_get_element_type (type));
+  g_autoptr (GBytes) zero = g_bytes_new_take (g_malloc0 (size), size);
+
+  return mlattr_view_wrap_splat (zero, type, error);
+}
+
+static MlattrView *
 dup_view (const MlattrEdit *self, MlattrSource *source, GError **error)
 {
   if (self->view != NULL)
     return g_object_ref (self->view);
+
+  /* No dense attribute has quantized elements. */
+  MlattrShapedType *type = mlattr_source_get_site (source, self->index)->type;
+  if (self->kind == MLATTR_EDIT_FILL)
+    return mlattr_random_fill_generate (&self->fill, type, error);
+  if (self->kind == MLATTR_EDIT_STRIP)
+    return view_zeros (type, error);
 
   g_autoptr (MlattrElementsAttr) input = dup_input (self, source, error);
   return input != NULL ? mlattr_elements_attr_get_view (input, error) : NULL;
@@ -219,11 +242,22 @@ mlattr_source_get_value (MlattrSource *source, guint index, const MlattrEdit *ed
   return value;
 }
 
+MlattrDenseElementsAttr *
+mlattr_view_dup_stored_elements (MlattrView *view, MlattrShapedType *type)
+{
+  MlattrType *stored = mlattr_type_get_stored_type (mlattr_shaped_type_get_element_type (type));
+  gsize rank;
+  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
+  g_autoptr (MlattrShapedType) tensor = mlattr_tensor_of (shape, rank, stored, NULL);
+
+  return tensor != NULL ? mlattr_dense_elements_attr_new_from_view (view, tensor, NULL) : NULL;
+}
+
 gboolean
 mlattr_views_store_alike (MlattrView *a, MlattrView *b, MlattrShapedType *type)
 {
-  g_autoptr (MlattrDenseElementsAttr) x = mlattr_dense_elements_attr_new_from_view (a, type, NULL);
-  g_autoptr (MlattrDenseElementsAttr) y = mlattr_dense_elements_attr_new_from_view (b, type, NULL);
+  g_autoptr (MlattrDenseElementsAttr) x = mlattr_view_dup_stored_elements (a, type);
+  g_autoptr (MlattrDenseElementsAttr) y = mlattr_view_dup_stored_elements (b, type);
 
   return x != NULL && y != NULL && mlattr_equal (x, y);
 }

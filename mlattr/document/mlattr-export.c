@@ -4,10 +4,12 @@
 
 #include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/document/mlattr-constant-private.h>
+#include <mlattr/document/mlattr-constant-quantization-private.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/document/mlattr-edit-private.h>
 #include <mlattr/document/mlattr-split-model-private.h>
 #include <mlattr/document/mlattr-weight-rule-private.h>
+#include <mlattr/values/mlattr-view-quantize-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
@@ -43,8 +45,12 @@ mlattr_constant_check_exportable (MlattrConstant *self, GError **error)
   if (g_str_equal (name, MLATTR_METADATA_KEY))
     return mlattr_fail (error, UNSUPPORTED, "safetensors reserves its name")
            || mlattr_blame_constant (name, error);
-  return mlattr_shaped_type_get_data_size (mlattr_constant_get_value_type (self), &(guint64){ 0 },
-                                           error)
+
+  MlattrShapedType *type = mlattr_constant_get_value_type (self);
+  if (mlattr_constant_get_storage (self) != MLATTR_STORAGE_RESOURCE
+      && !mlattr_check_number_type (mlattr_shaped_type_get_element_type (type), error))
+    return mlattr_blame_constant (name, error);
+  return mlattr_shaped_type_get_data_size (type, &(guint64){ 0 }, error)
          || mlattr_blame_constant (name, error);
 }
 
@@ -77,14 +83,41 @@ get_view (gpointer data, GError **error)
   return view;
 }
 
+static MlattrView *
+get_real_view (gpointer data, GError **error)
+{
+  Tensor *tensor = data;
+
+  return mlattr_source_dequantize (tensor->revision->source, tensor->index,
+                                   get_edit (tensor->revision, tensor->index), error);
+}
+
+static MlattrShapedType *
+dup_real_type (MlattrConstant *constant)
+{
+  MlattrQuantizedType *quantization = mlattr_constant_get_quantization (constant);
+  gsize rank;
+  const gint64 *shape =
+      mlattr_shaped_type_get_shape (mlattr_constant_get_value_type (constant), &rank);
+
+  if (quantization == NULL)
+    return NULL;
+  return mlattr_tensor_of (shape, rank, mlattr_quantized_type_peek_real_type (quantization), NULL);
+}
+
 static void
-add_constant (MlattrWeightsWriter *writer, MlattrRevision *revision, MlattrConstant *constant)
+add_constant (MlattrWeightsWriter *writer,
+              MlattrRevision *revision,
+              MlattrConstant *constant,
+              gboolean dequantize)
 {
   Tensor tensor = { .revision = revision, .index = constant->index };
+  g_autoptr (MlattrShapedType) real_type = dequantize ? dup_real_type (constant) : NULL;
 
-  mlattr_weights_writer_add (writer, mlattr_constant_get_name (constant),
-                             mlattr_constant_get_value_type (constant), get_view,
-                             g_memdup2 (&tensor, sizeof tensor), g_free);
+  mlattr_weights_writer_add (
+      writer, mlattr_constant_get_name (constant),
+      real_type != NULL ? real_type : mlattr_constant_get_value_type (constant),
+      real_type != NULL ? get_real_view : get_view, g_memdup2 (&tensor, sizeof tensor), g_free);
   mlattr_describe_tensor (writer, revision->source, tensor.index,
                           get_edit (revision, tensor.index));
 }
@@ -92,6 +125,7 @@ add_constant (MlattrWeightsWriter *writer, MlattrRevision *revision, MlattrConst
 static gboolean
 add_constants (MlattrDocument *self,
                const char *const *names,
+               gboolean dequantize,
                MlattrRevision *revision,
                MlattrWeightsWriter *writer,
                GError **error)
@@ -104,7 +138,7 @@ add_constants (MlattrDocument *self,
 
       if (constant == NULL || !mlattr_constant_check_exportable (constant, error))
         return FALSE;
-      add_constant (writer, revision, constant);
+      add_constant (writer, revision, constant, dequantize);
     }
 
   for (guint i = 0; i < self->source->sites->len; i++)
@@ -114,10 +148,27 @@ add_constants (MlattrDocument *self,
 
       n_weights += mlattr_is_weight (self->source, i, get_edit (revision, i));
       if (constant != NULL && mlattr_constant_check_exportable (constant, NULL))
-        add_constant (writer, revision, constant);
+        add_constant (writer, revision, constant, dequantize);
     }
   mlattr_describe_model (writer, self->source, n_weights);
   return TRUE;
+}
+
+static gboolean
+write_safetensors (MlattrDocument *self,
+                   const char *const *names,
+                   gboolean dequantize,
+                   MlattrSink *sink,
+                   GError **error)
+{
+  g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, NULL);
+  g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
+
+  if (!add_constants (self, names, dequantize, revision, writer, error))
+    return FALSE;
+
+  mlattr_stream_add_source (sink->stream, self);
+  return mlattr_weights_writer_write_safetensors (writer, sink, error);
 }
 
 /**
@@ -151,11 +202,41 @@ mlattr_document_export_safetensors (MlattrDocument *self,
                                .cancellable = cancellable,
                                .progress = progress,
                                .progress_data = progress_data };
-  g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, NULL);
-  g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
-  if (!add_constants (self, names, revision, writer, error))
-    return FALSE;
+  return write_safetensors (self, names, FALSE, &sink, error);
+}
 
-  mlattr_stream_add_source (stream, self);
-  return mlattr_weights_writer_write_safetensors (writer, &sink, error);
+/**
+ * mlattr_document_export_dequantized:
+ * @self: a #MlattrDocument
+ * @names: (array zero-terminated=1) (nullable): as for mlattr_document_export_safetensors()
+ * @stream: where to write; it stays open
+ * @cancellable: (nullable): a #GCancellable
+ * @progress: (scope call) (nullable): a function to report progress to
+ * @progress_data: (closure): data for @progress
+ * @error: return location for a #GError
+ *
+ * Writes a safetensors file that has the real values of quantized constants, and the others as they
+ * are. Such a file goes back with mlattr_batch_set_quantize().
+ *
+ * Returns: whether all were written
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_document_export_dequantized (MlattrDocument *self,
+                                    const char *const *names,
+                                    GOutputStream *stream,
+                                    GCancellable *cancellable,
+                                    MlattrProgressFunc progress,
+                                    gpointer progress_data,
+                                    GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
+  g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
+
+  g_auto (MlattrSink) sink = { .stream = stream,
+                               .cancellable = cancellable,
+                               .progress = progress,
+                               .progress_data = progress_data };
+  return write_safetensors (self, names, TRUE, &sink, error);
 }

@@ -3,8 +3,9 @@
 #include <mlattr/document/mlattr-fingerprint-private.h>
 
 #include <mlattr/document/bytecode/mlattr-bytecode-source-private.h>
+#include <mlattr/document/mlattr-constant-quantization-private.h>
 #include <mlattr/document/mlattr-program-private.h>
-#include <mlattr/values/types/mlattr-types-private.h>
+#include <mlattr/values/types/mlattr-quantized-type-private.h>
 
 #include <xxhash.h>
 
@@ -95,6 +96,23 @@ mlattr_dup_fingerprint (MlattrSource *source)
       if (is_among_several (program, i))
         hash = mix_text (hash, holding->attribute);
     }
+  return g_strdup_printf ("%016" G_GINT64_MODIFIER "x", hash);
+}
+
+char *
+mlattr_dup_scales_fingerprint (MlattrSource *source, guint index)
+{
+  MlattrQuantizedType *type = mlattr_source_get_quantization (source, index);
+
+  if (type == NULL)
+    return NULL;
+
+  MlattrQuantization parts = mlattr_quantized_type_get_parts (type);
+  guint64 hash = mix_number (0, parts.storage.is_signed);
+  hash = mix (hash, parts.axes, parts.n_axes * sizeof *parts.axes);
+  hash = mix (hash, parts.block_sizes, parts.n_axes * sizeof *parts.block_sizes);
+  hash = mix (hash, parts.scales, parts.n_scales * sizeof *parts.scales);
+  hash = mix (hash, parts.zero_points, parts.n_scales * sizeof *parts.zero_points);
   return g_strdup_printf ("%016" G_GINT64_MODIFIER "x", hash);
 }
 

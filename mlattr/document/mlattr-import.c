@@ -36,9 +36,20 @@ import_pair (MlattrBatch *self,
       return mlattr_source_blame (self->source, pair->site, error);
     }
 
-  g_autoptr (MlattrView) view = mlattr_weights_get_view_for (weights, pair->tensor, type, error);
-  if (view == NULL)
+  g_autoptr (MlattrView) given = mlattr_weights_get_view_for (weights, pair->tensor, type, error);
+  if (given == NULL)
     return mlattr_source_blame (self->source, pair->site, error);
+
+  g_autoptr (MlattrView) view = mlattr_batch_dup_stored_view (self, pair->site, given, error);
+  if (view == NULL)
+    return FALSE;
+  if (pair->has_other_scales && !self->takes_real_values)
+    {
+      (void) mlattr_fail (error, INVALID,
+                          "it had other scales when its integers were extracted: use extract "
+                          "--dequantize and replace --quantize, or --by-name to keep the integers");
+      return mlattr_source_blame (self->source, pair->site, error);
+    }
 
   mlattr_batch_mark_reached (self, pair->site);
   if (has_values (self, pair->site, view))

@@ -3,6 +3,7 @@
 #include <mlattr/document/mlattr-document-weights.h>
 
 #include <mlattr/document/mlattr-constant-private.h>
+#include <mlattr/document/mlattr-constant-quantization-private.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/document/mlattr-edit-private.h>
 #include <mlattr/document/mlattr-random-fill-private.h>
@@ -13,8 +14,7 @@
 static gboolean
 is_splat (MlattrView *view, MlattrShapedType *type)
 {
-  g_autoptr (MlattrDenseElementsAttr) value =
-      mlattr_dense_elements_attr_new_from_view (view, type, NULL);
+  g_autoptr (MlattrDenseElementsAttr) value = mlattr_view_dup_stored_elements (view, type);
 
   return value != NULL && mlattr_elements_attr_is_splat (MLATTR_ELEMENTS_ATTR (value));
 }
@@ -34,10 +34,14 @@ is_stripped_from (MlattrConstant *constant, MlattrView *old)
   g_autoptr (MlattrView) view = value != NULL ? mlattr_elements_attr_get_view (value, NULL) : NULL;
   MlattrRandomFill fill = {
     .stream = mlattr_source_get_fill_stream (constant->journal->source, constant->index),
+    .quantization = mlattr_constant_get_quantization (constant),
   };
 
-  return view != NULL && !mlattr_views_store_alike (view, old, type)
-         && mlattr_random_fill_fit (&fill, type, old, NULL, NULL)
+  if (view == NULL || mlattr_views_store_alike (view, old, type))
+    return FALSE;
+  if (is_splat (view, type))
+    return TRUE;
+  return mlattr_random_fill_fit (&fill, type, old, NULL, NULL)
          && mlattr_random_fill_explains (&fill, view);
 }
 
@@ -56,7 +60,14 @@ would_lose (MlattrDocument *self,
 
   g_autoptr (MlattrView) view = mlattr_weights_get_view_for (
       old, pair->tensor, mlattr_constant_get_value_type (constant), NULL);
-  return view != NULL && is_stripped_from (constant, view);
+  if (view == NULL)
+    return FALSE;
+
+  /* The file may have real values. */
+  g_autoptr (MlattrView) stored = NULL;
+  if (mlattr_constant_get_quantization (constant) != NULL)
+    stored = mlattr_source_quantize (self->source, pair->site, view, NULL, NULL);
+  return is_stripped_from (constant, stored != NULL ? stored : view);
 }
 
 static gboolean

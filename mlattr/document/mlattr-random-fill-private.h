@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/values/mlattr-view.h>
+#include <mlattr/values/types/mlattr-quantized-type.h>
 
 /* Values that stand in for a weight. They are spread evenly over a range, and are made again from
  * these few numbers whenever they are needed. */
@@ -12,6 +13,7 @@ typedef struct
   double high;
   guint64 stream; /* differs between weights */
   guint64 seed;
+  MlattrQuantizedType *quantization; /* the source's, or NULL */
 } MlattrRandomFill;
 
 /* Sets the range from @old, which is NULL if there is no data. Fails if that is no numbers. */

@@ -7,7 +7,7 @@
 #include <mlattr/base/mlattr-parallel-private.h>
 #include <mlattr/numeric/mlattr-convert-private.h>
 #include <mlattr/values/mlattr-view-private.h>
-#include <mlattr/values/types/mlattr-types-private.h>
+#include <mlattr/values/types/mlattr-quantized-type-private.h>
 
 #include <math.h>
 
@@ -53,6 +53,42 @@ fit_floats (MlattrRandomFill *self, MlattrStatistics *statistics)
     self->high = self->low * 0.875;
 }
 
+/* Files keep the integers of `u8` in `i8` tensors, where a range around 128 would fall in two. */
+static MlattrEncoding
+correct_sign (const MlattrRandomFill *self, MlattrEncoding encoding)
+{
+  if (self->quantization == NULL || encoding.kind == MLATTR_NUMBER_FLOAT)
+    return encoding;
+
+  gboolean is_signed = mlattr_quantized_type_get_parts (self->quantization).storage.is_signed;
+  encoding.kind = is_signed ? MLATTR_NUMBER_SIGNED : MLATTR_NUMBER_UNSIGNED;
+  return encoding;
+}
+
+static MlattrStatistics *
+summarize (const MlattrRandomFill *self,
+           MlattrView *view,
+           GCancellable *cancellable,
+           GError **error)
+{
+  MlattrEncoding encoding = correct_sign (self, view->encoding);
+
+  if (encoding.kind == view->encoding.kind)
+    return mlattr_view_get_statistics (view, 0, cancellable, error);
+
+  g_autoptr (MlattrIntegerType) type = mlattr_integer_type_new (
+      encoding.width,
+      encoding.kind == MLATTR_NUMBER_SIGNED ? MLATTR_SIGNEDNESS_SIGNED : MLATTR_SIGNEDNESS_UNSIGNED,
+      NULL);
+  g_autoptr (GBytes) bytes = mlattr_view_to_bytes (view, error);
+  if (bytes == NULL)
+    return NULL;
+
+  g_autoptr (MlattrView) corrected =
+      mlattr_view_wrap (bytes, MLATTR_TYPE (type), view->shape, view->rank, NULL, error);
+  return corrected != NULL ? mlattr_view_get_statistics (corrected, 0, cancellable, error) : NULL;
+}
+
 gboolean
 mlattr_random_fill_fit (MlattrRandomFill *self,
                         MlattrShapedType *type,
@@ -72,7 +108,7 @@ mlattr_random_fill_fit (MlattrRandomFill *self,
   if (old == NULL)
     return TRUE;
 
-  g_autoptr (MlattrStatistics) statistics = mlattr_view_get_statistics (old, 0, cancellable, error);
+  g_autoptr (MlattrStatistics) statistics = summarize (self, old, cancellable, error);
   if (statistics == NULL)
     return FALSE;
   if (mlattr_statistics_get_n_finite (statistics) == 0)
@@ -167,6 +203,7 @@ mlattr_random_fill_generate (const MlattrRandomFill *self, MlattrShapedType *typ
     return NULL;
 
   gsize n_parts = job.part.is_complex ? 2 * count : count, rank;
+  job.part = correct_sign (self, job.part);
   job.part.is_complex = FALSE;
   if (mlattr_parallel_try (n_parts, GRAIN, generate_range, &job) < n_parts)
     return mlattr_fail_null (error, INEXACT, "its element type cannot hold random values");
@@ -187,7 +224,8 @@ mlattr_random_fill_explains (const MlattrRandomFill *self, MlattrView *view)
     return FALSE;
 
   g_autofree guint8 *scratch = g_malloc (count * view->element_size);
-  mlattr_approximate (&view->encoding, mlattr_view_peek (view, 0, count, scratch), samples, count);
+  MlattrEncoding encoding = correct_sign (self, view->encoding);
+  mlattr_approximate (&encoding, mlattr_view_peek (view, 0, count, scratch), samples, count);
   for (gsize i = 0; i < count; i++)
     {
       double turn = (samples[i] - self->low) / width - draw (stream, 0, i);

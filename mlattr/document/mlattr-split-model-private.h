@@ -31,6 +31,9 @@ typedef struct
   /* A strip of all weights reached unseen users too, so its data must. */
   gboolean is_for_all_users;
 
+  /* The constant that it was extracted from was quantized in another way. */
+  gboolean has_other_scales;
+
   /* Of the blob that it was extracted from, or 0. */
   guint alignment;
   guint64 blob_size;

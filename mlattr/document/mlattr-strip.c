@@ -2,6 +2,7 @@
 
 #include <mlattr/document/mlattr-batch-private.h>
 
+#include <mlattr/document/mlattr-constant-quantization-private.h>
 #include <mlattr/document/mlattr-selection-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
@@ -83,10 +84,11 @@ fill (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, GError *
   draft.kind = MLATTR_EDIT_FILL;
   draft.fill.stream = mlattr_source_get_fill_stream (batch->source, draft.index);
   draft.fill.seed = self->seed;
+  draft.fill.quantization = mlattr_source_get_quantization (batch->source, draft.index);
 
-  /* Nothing tells how a blob of narrow elements would have to be packed. */
+  /* Nothing tells how a blob of narrow elements would have to be packed, so those go inline if they can. */
   draft.storage = MLATTR_STORAGE_INLINE;
-  if (storage == MLATTR_STORAGE_RESOURCE
+  if (storage == MLATTR_STORAGE_RESOURCE || mlattr_needs_resource (get_type (self, draft.index))
       || (storage == MLATTR_STORAGE_NO_DATA && encoding->width >= 8))
     draft.storage = MLATTR_STORAGE_RESOURCE;
 

@@ -21,10 +21,11 @@ from ._elements import DenseElementsAttr, ElementsAttr
 from ._errors import InvalidError, invalid, missing_key
 from ._files import Path, contents_of, replace_file
 from ._typelib import Mlattr
-from ._view import View
+from ._view import Statistics, View
 
 if TYPE_CHECKING:
     from ._operations import Operation
+    from ._quantized import QuantizedType
     from ._shaped import ShapedType
 
 __all__ = [
@@ -114,6 +115,19 @@ class Constant(Wrapper, C.Constant):
     def value(self) -> ElementsAttr:
         """The value, decoded on each use and not kept."""
         return self.get_value()
+
+    @property
+    def quantization(self) -> QuantizedType | None:
+        """What its integers stand for, by its element type or its owner's result."""
+        return self.get_quantization()
+
+    def dequantize(self) -> View:
+        """The real values of a quantized constant."""
+        return self._c_dequantize()
+
+    def statistics(self, bins: int = 0) -> Statistics:
+        """A summary of its elements, or of their real values if it is quantized."""
+        return self.get_statistics(bins, None)
 
     def __repr__(self) -> str:
         type = "?" if self.type is None else self.type.describe()
@@ -245,16 +259,23 @@ class Document(Wrapper, NamedItems[ElementsAttr], C.Document):
         return memory_of(stream.steal_as_bytes()).tobytes()
 
     def save_safetensors(
-        self, path: Path, names: Iterable[str] | None = None, *, force: bool = False
+        self,
+        path: Path,
+        names: Iterable[str] | None = None,
+        *,
+        force: bool = False,
+        dequantize: bool = False,
     ) -> None:
         """Writes the named constants, or all that have data.
 
         Without force, it will not put fewer or stripped weights in place of this model's.
+        With dequantize, it writes the real values of quantized constants.
         """
         names = None if names is None else list(names)
         if not force:
             self.check_overwrite(names, path)
-        replace_file(path, lambda stream: self.export_safetensors(names, stream, None, None))
+        export = self.export_dequantized if dequantize else self.export_safetensors
+        replace_file(path, lambda stream: export(names, stream, None, None))
 
     def update(
         self,
@@ -264,9 +285,14 @@ class Document(Wrapper, NamedItems[ElementsAttr], C.Document):
         ignore_extra: bool = False,
         require_all: bool = False,
         all_users: bool = False,
-    ) -> None:
-        """Replaces many constants: all or, on an error, none. The options are `mlattr replace`'s."""
+        quantize: bool = False,
+    ) -> int:
+        """Replaces many constants: all or, on an error, none. The options are `mlattr replace`'s.
+
+        Returns how many values were clamped, which only quantize does.
+        """
         batch = self._start_batch(all_users)
+        batch.set_quantize(quantize)
         if isinstance(weights, Weights):
             flags = C.ImportFlags.BY_NAME if by_name else 0
             flags |= C.ImportFlags.IGNORE_EXTRA if ignore_extra else 0
@@ -278,11 +304,16 @@ class Document(Wrapper, NamedItems[ElementsAttr], C.Document):
         if require_all:
             batch.require_all_weights()
         batch.commit()
+        _, n_clamped = batch.count_quantized()
+        return n_clamped
 
     def _as_value_of(self, name: str, value: Any) -> Any:
         constant = self._find(name)
         if isinstance(value, Mlattr.ElementsAttr):
             return value
+        if constant.quantization is not None:
+            # The batch must see whether these are integers or floats.
+            return DenseElementsAttr.get(value, signless=False)
         return DenseElementsAttr.get(value, type=constant.type)
 
     def __repr__(self) -> str:

@@ -1,0 +1,238 @@
+"""Quantized and packed constants through the tool and Python, judged by numpy."""
+
+import json
+import re
+from pathlib import Path
+
+import mlattr
+import numpy as np
+import pytest
+
+U8 = "!quant.uniform<u8<1:255>:f32, 5.000000e-01:128>"
+ROWS = "!quant.uniform<i8:f32:0, {2.000000e+00:1,4.000000e+00}>"
+BIAS = "!quant.uniform<i32:f32, 2.500000e-01>"
+
+MODEL = f"""
+!u8 = {U8}
+%u8 = "q.const"() {{value = dense<[-76, -128, 1, 127]> : tensor<4xi8>}} : () -> tensor<4x!u8>
+  loc("u8")
+%rows = "q.const"() {{value = dense<[[3, 5], [1, -1]]> : tensor<2x2xi8>}}
+  : () -> tensor<2x2x{ROWS}> loc("rows")
+%bias = "q.const"() {{value = dense<[4, -70000]> : tensor<2xi32>}} : () -> tensor<?x{BIAS}>
+  loc("bias")
+%blob = "q.const"() {{value = dense_resource<blob> : tensor<2x!u8>}} : () -> i1
+%plain = "q.const"() {{value = dense<[1.5, 2.5]> : tensor<2xf32>}} : () -> tensor<2xf32>
+  loc("plain")
+{{-# dialect_resources: {{builtin: {{blob: "0x01000000B402"}}}} #-}}
+"""
+REAL = {"u8": [26, 0, -63.5, -0.5], "rows": [[4, 8], [4, -4]], "bias": [1, -17500],
+        "blob": [26, -63], "plain": [1.5, 2.5]}
+
+
+@pytest.fixture(params=["text", "bytecode"])
+def model(request, tool, mlir_opt):
+    Path("m").write_text(MODEL)
+    if request.param == "bytecode":
+        mlir_opt("--emit-bytecode", "-o", "m", text=MODEL)
+    return "m"
+
+
+def listing(tool, *arguments):
+    return {row["name"]: row for row in json.loads(tool("list", "--json", *arguments).out)}
+
+
+def test_a_listing_has_types_and_real_statistics(tool, model):
+    rows = listing(tool, model, "--stats")
+    assert {name: row["quantization"] for name, row in rows.items()} == {
+        "u8": U8, "rows": ROWS, "bias": BIAS, "blob": U8, "plain": None}
+    for name, real in REAL.items():
+        assert (rows[name]["min"], rows[name]["max"]) == (np.min(real), np.max(real))
+        assert rows[name]["weight"]
+    assert "4 quantized constants are of real values" in tool("list", "--stats", model).out
+
+
+def test_python_gives_real_values(model):
+    *quantized, plain = mlattr.load(model).constants
+    for constant in quantized:
+        assert constant.dequantize().tolist() == REAL[constant.name]
+        assert constant.statistics().min == np.min(REAL[constant.name])
+    assert quantized[0].quantization == mlattr.Type.parse(U8) and plain.quantization is None
+    with pytest.raises(mlattr.Error, match="'plain'.*not quantized"):
+        plain.dequantize()
+
+
+@pytest.mark.parametrize("operation", [
+    '"q.pool"(%x) {strides = dense<[1, 2]> : tensor<2xi32>} : (i1) -> tensor<2x!q>',
+    '"q.fill"() {shape = dense<[3, 4]> : tensor<2xi32>} : () -> tensor<3x4x!q>',
+    '"q.fill"() {shape = dense<[3, 4]> : tensor<2xi32>} : () -> tensor<12x!q>',
+    '"q.const"() {value = dense<[3, 4]> : tensor<2xi64>} : () -> tensor<2x!q>',
+])
+def test_options_are_not_quantized(operation):
+    [constant] = mlattr.loads(f"!q = {U8}\n%0 = {operation}").constants
+    assert constant.quantization is None and not constant.is_weight
+
+
+def test_show_says_which_values_it_gives(tool, model):
+    real = tool("show", model, "u8").out
+    assert f"real values of {U8}" in real and "min -63.5, max 26," in real
+    assert "[   26,     0, -63.5,  -0.5]" in real and "-76" not in real
+    assert "min -4, max 4," in tool("show", model, "rows", "--slice", "1").out
+
+    stored = tool("show", model, "u8", "--stored").out
+    assert f"stored integers of {U8}" in stored and "-76" in stored and "max 127," in stored
+
+
+def test_scales_that_do_not_suit_spoil_only_real_values(tool):
+    Path("m").write_text(f"%w = q.const dense<[1, 2, 3]> : tensor<3xi8> -> tensor<3x{ROWS}>")
+    assert "needs 3 scales" in tool("show", "m", "w", status=1).err
+    assert "needs 3" in tool("extract", "m", "--dequantize", "-o", "w.safetensors", status=1).err
+    assert "[1, 2, 3]" in tool("show", "m", "w", "--stored").out
+
+
+def test_real_values_go_back_only_as_such(tool, model):
+    assert "real values of 4" in tool("extract", model, "--dequantize", "-o", "r.safetensors").err
+    assert "stored integers of 4" in tool("extract", model, "-o", "q.safetensors").err
+    assert {name: view.tolist() for name, view in mlattr.load_safetensors("r.safetensors").items()
+            } == REAL
+    tool("strip", model, "-o", "small")
+
+    for source, flags in ("r.safetensors", ["--quantize"]), ("q.safetensors", []):
+        tool("replace", "small", "--from", source, *flags, "-o", "again")
+        assert dict(mlattr.load("again")) == dict(mlattr.load(model))
+    tool("replace", "small", "--from=q.safetensors", "--quantize", "-o", "no", status=1)
+
+    # These floats are whole, so they would convert.
+    for target, source in ("r.npy", "rows=r.npy"), ("one.safetensors", "--from=one.safetensors"):
+        tool("extract", model, "rows", "--dequantize", "-o", target)
+        assert "--quantize" in tool("replace", "small", source, "-o", "no", status=1).err
+    assert np.load("r.npy").tolist() == REAL["rows"] and not Path("no").exists()
+
+
+def test_quantizing_rounds_to_even_and_counts_what_it_clamps(tool, model):
+    np.save("w.npy", np.array([0.25, 0.75, -64, 1e9]))
+    done = tool("replace", model, "u8=w.npy", "--quantize", "-o", "new")
+    assert "quantized 4 values, and clamped 2" in done.err
+    assert np.asarray(mlattr.load("new")["u8"]).view("u1").tolist() == [128, 130, 1, 255]
+
+    for wrong, cause in (np.full(4, np.nan), "NaN"), (np.zeros(3), "shape"):
+        np.save("w.npy", wrong)
+        assert cause in tool("replace", model, "u8=w.npy", "--quantize", "-o", "no", status=1).err
+
+
+def test_python_quantizes(model):
+    document = mlattr.load(model)
+    assert document.update({"blob": [1.0, 99.0], "plain": [3, 4]}, quantize=True) == 1
+    document.save_safetensors("r.safetensors", dequantize=True)
+    assert mlattr.load_safetensors("r.safetensors")["blob"].tolist() == [1, 63.5]
+
+    document["blob"] = np.uint8([200, 3])
+    document["rows"] = [[1, 2], [3, 4]]
+    assert document["blob"].view.tolist() == [200, 3]
+    with pytest.raises(mlattr.Error, match="takes integers"):
+        document["rows"] = np.ones((2, 2))
+    with pytest.raises(mlattr.Error, match="real values are floats"):
+        document.update({"rows": [[1, 2], [3, 4]]}, quantize=True)
+
+
+def test_integers_do_not_go_under_other_scales(tool, model):
+    Path("other").write_text(MODEL.replace("4.000000e+00", "1.0"))
+    tool("extract", model, "-o", "q.safetensors")
+    tool("replace", "other", "--from=q.safetensors", "--by-name", "-o", "new")
+    done = tool("replace", "other", "--from=q.safetensors", "-o", "new", status=1)
+    assert "'rows'" in done.err and "other scales" in done.err
+
+    tool("extract", model, "--dequantize", "-o", "r.safetensors")
+    tool("replace", "other", "--from=r.safetensors", "--quantize", "-o", "new")
+    assert mlattr.load("new").lookup("rows").dequantize().tolist() == REAL["rows"]
+
+
+def test_quantized_elements_become_a_blob_of_zeros(tool, model):
+    tool("strip", model, "--fill", "zeros", "-o", "zeros")
+    assert mlattr.load("zeros")["blob"].view.tolist() == [0, 0]
+
+    tool("extract", model, "blob", "-o", "w.safetensors")
+    tool("extract", "zeros", "blob", "-o", "w.safetensors", status=1)
+    document = mlattr.load(model)
+    document.update(mlattr.load_safetensors("w.safetensors"))
+    assert not document.lookup("blob").is_edited
+
+
+def test_inline_elements_of_a_quantized_type_are_strings(tool):
+    Path("m").write_text(f'%w = q.const dense<"0x0102"> : tensor<2x{U8}>')
+    assert listing(tool, "m", "--stats")["w"]["quantization"] is None
+    assert '"0x0102"' in tool("show", "m", "w").out
+
+
+def write_trained(stored, type):
+    tensor = f"tensor<{stored.size}x"
+    Path("m").write_text(f'%w = q.const dense<"0x{stored.tobytes().hex()}"> : {tensor}i8> '
+                         f"-> {tensor}{type}>")
+
+
+def test_a_random_fill_keeps_the_real_range_and_overwrites_nothing(tool):
+    write_trained(np.random.default_rng(0).integers(100, 157, 4096).astype("u1"), U8)
+    tool("strip", "m", "--fill", "random", "-o", "filled")
+    statistics = mlattr.load("filled").constants[0].statistics()
+    assert (statistics.min, statistics.max) == (-14, 14)
+
+    for flags in [], ["--dequantize"]:
+        tool("extract", "m", *flags, "-o", "w.safetensors")
+        assert "--force" in tool("extract", "filled", "-o", "w.safetensors", status=1).err
+
+
+def test_the_manual_is_right(tool, root, capsys):
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (root / "docs/quantized.md").read_text(), re.S))
+    Path("model.mlir").write_text(blocks["mlir"])
+    for command in blocks["sh"].splitlines():
+        tool(*command.split()[1:])
+    assert Path("again.mlir").read_text() == blocks["mlir"]
+
+    exec(blocks["python"], {})
+    assert capsys.readouterr().out == "(0.5,)\n1\n"
+
+
+def pack(values, width):
+    bits = np.unpackbits(values.astype("u1")[:, None], axis=1, count=width, bitorder="little")
+    return np.packbits(bits.ravel(), bitorder="little").tobytes()
+
+
+@pytest.mark.parametrize("form", ["text", "bytecode"])
+@pytest.mark.parametrize("element, width, low", [
+    ("si4", 4, -8), ("ui4", 4, 0), ("si2", 2, -2), ("ui2", 2, 0),
+    ("!quant.uniform<i4:f32, 1.0>", 4, -8),
+])
+def test_packed_blobs_stay_packed(tool, mlir_opt, form, element, width, low):
+    old, new = np.random.default_rng(0).integers(low, low + 2**width, (2, 101))
+    text = (f'%0 = "x.c"() {{value = dense_resource<k> : tensor<101x{element}>}} : () -> i1\n'
+            f'{{-# dialect_resources: {{builtin: {{k: "0x01000000{pack(old, width).hex()}"}}}} #-}}')
+    Path("m").write_text(text)
+    if form == "bytecode":
+        mlir_opt("--emit-bytecode", "-o", "m", text=text)
+
+    def blob(path):
+        assert listing(tool, path)["k"]["size"] == len(pack(old, width))
+        return bytes.fromhex(mlir_opt(path).partition('k: "0x')[2].partition('"')[0])[4:]
+
+    assert f"min {low}, max {low + 2**width - 1}," in tool("show", "m", "k").out
+    tool("extract", "m", "-o", "old.npy")
+    assert np.array_equal(np.load("old.npy"), old)
+
+    np.save("new.npy", new)
+    tool("extract", "m", "-o", "old.safetensors")
+    tool("strip", "m", "-o", "small")
+    for start in "m", "small":
+        for source, values in ("k=new.npy", new), ("--from=old.safetensors", old):
+            tool("replace", start, source, "-o", "out")
+            assert blob("out") == pack(values, width)
+
+    tool("strip", "m", "--fill", "random", "-o", "out")
+    assert blob("out") != pack(old, width)
+    assert set(mlattr.load("out")["k"].view.convert("i8").tolist()) == set(old)
+
+
+def test_raw_records_take_the_type_of_their_constant(tool):
+    Path("m").write_text("%w = x.c dense<0.0> : tensor<2xbf16>\n%h = x.c dense<0.0> : tensor<2xf32>")
+    np.save("w.npy", np.uint16([0x3FC0, 0xC010]).view("V2"))
+    tool("replace", "m", "w=w.npy", "-o", "new")
+    assert mlattr.load("new")["w"].view.convert("f32").tolist() == [1.5, -2.25]
+    tool("replace", "m", "h=w.npy", "-o", "new", status=1)
