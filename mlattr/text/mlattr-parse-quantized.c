@@ -39,10 +39,10 @@ read_pair (MlattrLexer *lexer, gint64 *first, gint64 *second)
 }
 
 static gboolean
-read_storage (MlattrLexer *lexer, MlattrQuantizedStorage *storage)
+init_storage (MlattrQuantizedStorage *storage, MlattrSpan word)
 {
   static const char *const prefixes[] = { "ui", "u", "si", "i" };
-  MlattrSpan word = mlattr_lexer_read_word (lexer), digits = { word.end, word.end };
+  MlattrSpan digits = { word.end, word.end };
   gboolean is_known = FALSE;
   guint64 width;
 
@@ -51,8 +51,20 @@ read_storage (MlattrLexer *lexer, MlattrQuantizedStorage *storage)
   for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
     is_known |= mlattr_span_is ((MlattrSpan){ word.start, digits.start }, prefixes[i]);
 
-  if (!is_known || !mlattr_span_to_unsigned (digits, 10, &width)
-      || !mlattr_quantized_storage_init (storage, width, *word.start != 'u', NULL))
+  return is_known && mlattr_span_to_unsigned (digits, 10, &width)
+         && mlattr_quantized_storage_init (storage, width, *word.start != 'u', NULL);
+}
+
+static gboolean
+find_format (MlattrSpan name, MlattrFloatFormat *format)
+{
+  return mlattr_float_format_from_name (name.start, mlattr_span_length (name), format);
+}
+
+static gboolean
+read_storage (MlattrLexer *lexer, MlattrQuantizedStorage *storage)
+{
+  if (!init_storage (storage, mlattr_lexer_read_word (lexer)))
     return FALSE;
 
   if (!mlattr_lexer_accept (lexer, '<'))
@@ -83,19 +95,29 @@ read_axes (Reader *self)
 }
 
 static gboolean
-read_scale (Reader *self)
+read_bare_scale (Reader *self)
 {
   const MlattrEncoding f64 = mlattr_encoding_for_float (MLATTR_FLOAT_FORMAT_F64);
-  MlattrLexer *lexer = &self->parser.lexer;
-  gint64 zero_point = 0;
   double scale;
 
   if (!mlattr_parse_number (&self->parser, NULL, &f64, (guint8 *) &scale))
     return FALSE;
+
+  g_array_append_val (self->scales, scale);
+  return TRUE;
+}
+
+static gboolean
+read_scale (Reader *self)
+{
+  MlattrLexer *lexer = &self->parser.lexer;
+  gint64 zero_point = 0;
+
+  if (!read_bare_scale (self))
+    return FALSE;
   if (mlattr_lexer_accept (lexer, ':') && !read_integer (lexer, &zero_point))
     return FALSE;
 
-  g_array_append_val (self->scales, scale);
   g_array_append_val (self->zero_points, zero_point);
   return TRUE;
 }
@@ -134,8 +156,7 @@ read_uniform (Reader *self, MlattrFloatFormat *expressed)
       || !read_storage (lexer, &self->parts.storage) || !mlattr_lexer_accept (lexer, ':'))
     return FALSE;
 
-  MlattrSpan name = mlattr_lexer_read_word (lexer);
-  if (!mlattr_float_format_from_name (name.start, mlattr_span_length (name), expressed))
+  if (!find_format (mlattr_lexer_read_word (lexer), expressed))
     return FALSE;
 
   if (!read_axes (self) || !mlattr_lexer_accept (lexer, ',') || !read_scales (self, 0))
@@ -147,19 +168,86 @@ read_uniform (Reader *self, MlattrFloatFormat *expressed)
   return mlattr_lexer_accept (lexer, '>') && mlattr_lexer_mark (lexer) == lexer->end;
 }
 
-MlattrQuantizedType *
-mlattr_parse_quantized_type (GBytes *body)
+/* The `i8` of `!vhlo.i8_v1`, or an empty span. */
+static MlattrSpan
+read_vhlo_name (MlattrLexer *lexer)
+{
+  static const char prefix[] = "!vhlo.", suffix[] = "_v1";
+  MlattrSpan name = mlattr_lexer_read_name (lexer);
+
+  if (mlattr_span_length (name) < strlen (prefix) + strlen (suffix))
+    return (MlattrSpan){ name.end, name.end };
+
+  MlattrSpan middle = { name.start + strlen (prefix), name.end - strlen (suffix) };
+  if (!mlattr_span_is ((MlattrSpan){ name.start, middle.start }, prefix)
+      || !mlattr_span_is ((MlattrSpan){ middle.end, name.end }, suffix))
+    return (MlattrSpan){ name.end, name.end };
+  return middle;
+}
+
+/* `0, [0.5, 2.0], [1, 0]` */
+static gboolean
+read_vhlo_axis (Reader *self)
+{
+  MlattrLexer *lexer = &self->parser.lexer;
+
+  self->parts.granularity = MLATTR_GRANULARITY_AXIS;
+  if (!read_integer (lexer, &self->axes[0]) || !mlattr_lexer_accept (lexer, ',')
+      || !mlattr_lexer_accept (lexer, '['))
+    return FALSE;
+
+  while (mlattr_lexer_next_item (lexer, ']', self->scales->len == 0))
+    if (!read_bare_scale (self))
+      return FALSE;
+  if (lexer->error != NULL || !mlattr_lexer_accept (lexer, ',')
+      || !mlattr_lexer_accept (lexer, '['))
+    return FALSE;
+
+  for (gint64 zero_point; mlattr_lexer_next_item (lexer, ']', self->zero_points->len == 0);)
+    {
+      if (!read_integer (lexer, &zero_point))
+        return FALSE;
+      g_array_append_val (self->zero_points, zero_point);
+    }
+  return lexer->error == NULL && self->zero_points->len == self->scales->len;
+}
+
+/* `!vhlo.quant_v1<!vhlo.i8_v1:!vhlo.f32_v1, 0.5:1, -128:127, 1>`, which ends in whether it is signed. */
+static gboolean
+read_vhlo (Reader *self, MlattrFloatFormat *expressed)
+{
+  MlattrLexer *lexer = &self->parser.lexer;
+  MlattrQuantizedStorage *storage = &self->parts.storage;
+  MlattrSpan kind = read_vhlo_name (lexer);
+  gboolean is_per_axis = mlattr_span_is (kind, "quant_per_axis");
+  gint64 flags;
+
+  if (!is_per_axis && !mlattr_span_is (kind, "quant"))
+    return FALSE;
+  if (!mlattr_lexer_accept (lexer, '<') || !init_storage (storage, read_vhlo_name (lexer))
+      || !mlattr_lexer_accept (lexer, ':') || !find_format (read_vhlo_name (lexer), expressed)
+      || !mlattr_lexer_accept (lexer, ','))
+    return FALSE;
+  if (!(is_per_axis ? read_vhlo_axis (self) : read_scale (self)))
+    return FALSE;
+  if (!mlattr_lexer_accept (lexer, ',') || !read_pair (lexer, &storage->min, &storage->max)
+      || !mlattr_lexer_accept (lexer, ',') || !read_integer (lexer, &flags))
+    return FALSE;
+
+  storage->is_signed = flags == 1;
+  return (flags == 0 || flags == 1) && mlattr_lexer_accept (lexer, '>');
+}
+
+static MlattrQuantizedType *
+parse_type (MlattrSpan text, gboolean (*read) (Reader *, MlattrFloatFormat *))
 {
   g_autoptr (GArray) scales = g_array_new (FALSE, FALSE, sizeof (double));
   g_autoptr (GArray) zero_points = g_array_new (FALSE, FALSE, sizeof (gint64));
   Reader self = { .scales = scales, .zero_points = zero_points };
   MlattrFloatFormat format;
 
-  if (g_bytes_get_size (body) == 0)
-    return NULL;
-
-  mlattr_parser_init (&self.parser, g_bytes_get_data (body, NULL), g_bytes_get_size (body));
-  gboolean is_read = read_uniform (&self, &format);
+  mlattr_parser_init (&self.parser, text.start, mlattr_span_length (text));
+  gboolean is_read = read (&self, &format);
   mlattr_parser_clear (&self.parser);
   if (!is_read)
     return NULL;
@@ -173,4 +261,32 @@ mlattr_parse_quantized_type (GBytes *body)
   self.parts.zero_points = (gint64 *) zero_points->data;
   self.parts.n_scales = scales->len;
   return mlattr_quantized_type_new_full (&self.parts, NULL);
+}
+
+MlattrQuantizedType *
+mlattr_parse_quantized_type (GBytes *body)
+{
+  gsize size;
+  const char *text = g_bytes_get_data (body, &size);
+
+  return size > 0 ? parse_type ((MlattrSpan){ text, text + size }, read_uniform) : NULL;
+}
+
+MlattrShapedType *
+mlattr_parse_vhlo_quantized_tensor (MlattrSpan text)
+{
+  g_auto (MlattrLexer) lexer = { .p = text.start, .start = text.start, .end = text.end };
+  gint64 shape[MLATTR_MAX_RANK];
+  gsize rank = 0;
+
+  if (!mlattr_span_is (read_vhlo_name (&lexer), "tensor") || !mlattr_lexer_accept (&lexer, '<'))
+    return NULL;
+
+  for (; mlattr_lexer_peek (&lexer) != '!'; rank++)
+    if (rank == MLATTR_MAX_RANK || !read_integer (&lexer, &shape[rank])
+        || !mlattr_lexer_accept (&lexer, 'x'))
+      return NULL;
+
+  g_autoptr (MlattrQuantizedType) type = parse_type ((MlattrSpan){ lexer.p, text.end }, read_vhlo);
+  return type != NULL ? mlattr_tensor_of (shape, rank, MLATTR_TYPE (type), NULL) : NULL;
 }

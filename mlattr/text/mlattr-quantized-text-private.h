@@ -2,12 +2,17 @@
 
 #pragma once
 
+#include <mlattr/text/mlattr-lexer-private.h>
 #include <mlattr/text/mlattr-printer-private.h>
 #include <mlattr/values/types/mlattr-quantized-type-private.h>
 
 /* Reads what follows `!quant.`, with its aliases written out. NULL if that is not a valid uniform
  * type. */
 MlattrQuantizedType *mlattr_parse_quantized_type (GBytes *body);
+
+/* What `!vhlo.tensor_v1<2x!vhlo.quant_v1<…>>` at the start of @text stands for, as bytecode is
+ * read. NULL for any other type. */
+MlattrShapedType *mlattr_parse_vhlo_quantized_tensor (MlattrSpan text);
 
 void mlattr_print_quantized_type (MlattrPrinter *self, MlattrQuantizedType *type);
 

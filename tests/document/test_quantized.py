@@ -72,6 +72,27 @@ def test_options_are_not_quantized(operation):
     assert constant.quantization is None and not constant.is_weight
 
 
+@pytest.mark.parametrize("type, stored", [(U8, "ui8"), (ROWS, "i8"), (BIAS, "i32"),
+                                          ("!quant.uniform<i4:bf16, 0.1:-3>", "i4")])
+def test_stablehlo_and_its_artifacts(tool, type, stored):
+    stablehlo = pytest.importorskip("jaxlib.mlir.dialects.stablehlo")
+    text = f"""func.func @main() -> tensor<2x3x{type}> {{
+      %0 = stablehlo.constant() {{value = dense<[[1, 2, 3], [4, 5, 6]]> : tensor<2x3x{stored}>}}
+        : () -> tensor<2x3x{type}>
+      return %0 : tensor<2x3x{type}>
+    }}"""
+    Path("source.mlir").write_text(text)
+    Path("vhlo.mlirbc").write_bytes(stablehlo.serialize_portable_artifact_str(text, "1.0.0"))
+    tool("convert", "vhlo.mlirbc", "-o", "vhlo.mlir")
+    for path in "source.mlir", "vhlo.mlirbc", "vhlo.mlir":
+        [constant] = mlattr.load(path).constants
+        assert constant.quantization == mlattr.Type.parse(type) and constant.is_weight
+
+    [line] = re.findall(r'%0 = "vhlo.constant.*>>', Path("vhlo.mlir").read_text())
+    for end in range(line.index("->"), len(line) - 1):
+        assert mlattr.loads(line[:end]).constants[0].quantization is None
+
+
 def test_show_says_which_values_it_gives(tool, model):
     real = tool("show", model, "u8").out
     assert f"real values of {U8}" in real and "min -63.5, max 26," in real

@@ -4,6 +4,7 @@
 
 #include <mlattr/document/text/mlattr-value-scope-private.h>
 #include <mlattr/ir/mlattr-traits-private.h>
+#include <mlattr/text/mlattr-quantized-text-private.h>
 #include <mlattr/values/mlattr-opaque-private.h>
 
 /* Reads the program of a text from its tokens alone, since each dialect has a syntax of its own.
@@ -696,6 +697,13 @@ read_value_at (gpointer state, guint chunk, guint64 at, GType class)
 
   /* The first of a list of results. */
   mlattr_lexer_accept (&parser->lexer, '(');
+
+  MlattrShapedType *quantized = NULL;
+  if (class == MLATTR_TYPE_SHAPED_TYPE)
+    quantized =
+        mlattr_parse_vhlo_quantized_tensor ((MlattrSpan){ parser->lexer.p, parser->lexer.end });
+  if (quantized != NULL)
+    return quantized;
 
   g_autoptr (GObject) type = mlattr_parse_type (parser);
   return G_TYPE_CHECK_INSTANCE_TYPE (type, class) ? g_steal_pointer (&type) : NULL;
