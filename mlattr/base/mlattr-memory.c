@@ -44,10 +44,13 @@ allocate (guint64 count, gsize item_size, gboolean zeroed, guint8 **data, GError
 
   if ((gsize) size < HUGE_PAGE)
     {
-      *data = g_aligned_alloc (MAX (size, 1), 1, ALIGNMENT);
+      /* Aligning by hand is several times as fast as posix_memalign(). */
+      guint8 *start = g_malloc (size + ALIGNMENT);
+
+      *data = start + -(guintptr) start % ALIGNMENT;
       if (zeroed)
         memset (*data, 0, size);
-      return g_bytes_new_with_free_func (*data, size, g_aligned_free, *data);
+      return g_bytes_new_with_free_func (*data, size, g_free, start);
     }
 
   mapping.size = size + HUGE_PAGE;

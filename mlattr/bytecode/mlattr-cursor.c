@@ -102,7 +102,7 @@ mlattr_cursor_read_byte (MlattrCursor *self)
 gsize
 mlattr_measure_varint (guint64 value)
 {
-  return MIN ((g_bit_storage (value) + 6) / 7, 9);
+  return MIN ((64 - __builtin_clzll (value | 1) + 6) / 7, 9);
 }
 
 void

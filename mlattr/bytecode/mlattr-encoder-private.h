@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/bytecode/mlattr-tables-private.h>
+#include <mlattr/ir/mlattr-tree-private.h>
 
 /* Fills the tables of a new file. Equal values share an entry. The builtin dialect must be the
  * file's first. */
@@ -12,9 +13,11 @@ struct _MlattrEncoder
 {
   MlattrTables tables;
   MlattrSink *errors;  /* where a failure goes */
+  GPtrArray *values;   /* owns them: releasing them in this order spares many cache misses */
   GHashTable *entries; /* value → its index in its table */
   GHashTable *strings; /* MlattrStringAttr → index */
   GHashTable *handles; /* the key of a resource → its handle */
+  MlattrResourceList resources; /* check it before writing */
 
   /* Gives the number of a dialect. If it is NULL, the types of all dialects are written as text. */
   guint (*add_dialect) (MlattrEncoder *self, const char *name);

@@ -29,8 +29,10 @@ void
 mlattr_encoder_init (MlattrEncoder *self, MlattrSink *errors)
 {
   mlattr_tables_init (&self->tables);
+  mlattr_resource_list_init (&self->resources);
   self->errors = errors;
-  self->entries = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
+  self->values = g_ptr_array_new_with_free_func (g_object_unref);
+  self->entries = g_hash_table_new (mlattr_hash, mlattr_equal);
   self->strings = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
   self->handles = g_hash_table_new (mlattr_hash, mlattr_equal);
 }
@@ -39,9 +41,11 @@ void
 mlattr_encoder_clear (MlattrEncoder *self)
 {
   mlattr_tables_clear (&self->tables);
+  mlattr_resource_list_clear (&self->resources);
   g_clear_pointer (&self->handles, g_hash_table_unref);
   g_clear_pointer (&self->strings, g_hash_table_unref);
   g_clear_pointer (&self->entries, g_hash_table_unref);
+  g_clear_pointer (&self->values, g_ptr_array_unref);
 }
 
 guint
@@ -439,6 +443,18 @@ put_binary (Draft *draft, gpointer value)
   return FALSE;
 }
 
+/* The parts of a value that is written as text get no entries. */
+static void
+note_parts (MlattrEncoder *self, gpointer value)
+{
+  for (gsize i = 0; i < mlattr_fields (value)->n_parts; i++)
+    if (mlattr_part (value, i) != NULL)
+      {
+        note_parts (self, mlattr_part (value, i));
+        mlattr_resource_list_add (&self->resources, mlattr_part (value, i));
+      }
+}
+
 guint
 mlattr_encoder_add (MlattrEncoder *self, gpointer value)
 {
@@ -451,10 +467,12 @@ mlattr_encoder_add (MlattrEncoder *self, gpointer value)
   Draft draft = { self };
   gboolean is_text = !put_binary (&draft, value);
 
+  mlattr_resource_list_add (&self->resources, value);
   if (is_text)
     {
       g_auto (MlattrPrinter) printer = { &draft.head };
 
+      note_parts (self, value);
       mlattr_print (&printer, value);
       mlattr_sink_write_byte (&draft.head, '\0');
     }
@@ -463,6 +481,7 @@ mlattr_encoder_add (MlattrEncoder *self, gpointer value)
 
   MlattrItem item = { mlattr_tables_keep (&self->tables, &draft.head, self->errors), draft.payload,
                       .dialect = draft.dialect, .is_text = is_text };
-  g_hash_table_insert (self->entries, g_object_ref (value), GUINT_TO_POINTER (table->len));
+  g_ptr_array_add (self->values, g_object_ref (value));
+  g_hash_table_insert (self->entries, value, GUINT_TO_POINTER (table->len));
   return g_array_append_val (table, item)->len - 1;
 }

@@ -101,7 +101,7 @@ read_links (Reader *self, MlattrOperation *operation)
 
       if (!mlattr_cursor_is_ok (&list))
         return;
-      mlattr_list_add (&operation->operands, g_object_ref (self->values->pdata[position]));
+      mlattr_list_add (&operation->operands, self->values->pdata[position]);
     }
 
   list = mlattr_walker_read_list (&self->walker, record->successors);

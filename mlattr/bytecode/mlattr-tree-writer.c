@@ -40,7 +40,8 @@ typedef struct
   GHashTable *blob_numbers;
   GPtrArray *dialects;
   GHashTable *dialect_numbers;
-  GHashTable *value_numbers;
+  GHashTable *
+      first_values; /* MlattrBlock → the number of its first argument, then of the first result of each operation */
   GArray *value_counts; /* for each open region: how many values it and those around it have */
 } Writer;
 
@@ -54,7 +55,7 @@ writer_clear (Writer *self)
   g_hash_table_unref (self->blob_numbers);
   g_hash_table_unref (self->dialect_numbers);
   g_ptr_array_unref (self->dialects);
-  g_hash_table_unref (self->value_numbers);
+  g_hash_table_unref (self->first_values);
   g_array_unref (self->value_counts);
 }
 
@@ -236,6 +237,16 @@ store (Writer *self, MlattrOperation *operation, const Name *name, Stored *store
   return stored->dictionary != NULL;
 }
 
+static guint
+get_value_number (Writer *self, MlattrSsaValue *value)
+{
+  MlattrOperation *operation = value->operation;
+  const guint *firsts =
+      g_hash_table_lookup (self->first_values, operation != NULL ? operation->block : value->block);
+
+  return firsts[operation != NULL ? 1 + operation->node.index : 0] + value->node.index;
+}
+
 static gboolean
 write_operation (Writer *self, MlattrOperation *operation, GError **error)
 {
@@ -273,8 +284,7 @@ write_operation (Writer *self, MlattrOperation *operation, GError **error)
   if (n_operands > 0)
     put (self, n_operands);
   for (guint i = 0; i < n_operands; i++)
-    put (self, GPOINTER_TO_UINT (
-                   g_hash_table_lookup (self->value_numbers, operation->operands->pdata[i])));
+    put (self, get_value_number (self, operation->operands->pdata[i]));
 
   if (n_successors > 0)
     put (self, n_successors);
@@ -287,19 +297,36 @@ write_operation (Writer *self, MlattrOperation *operation, GError **error)
   return TRUE;
 }
 
+/* Numbers the values of the block from @next on, and returns the number after them. */
+static guint
+number_values (Writer *self, MlattrBlock *block, guint next)
+{
+  guint n_operations = mlattr_list_length (block->operations);
+  guint *firsts = g_new (guint, 1 + (gsize) n_operations);
+
+  firsts[0] = next;
+  next += mlattr_list_length (block->arguments);
+  for (guint i = 0; i < n_operations; i++)
+    {
+      firsts[1 + i] = next;
+      next += mlattr_list_length (MLATTR_OPERATION (block->operations->pdata[i])->results);
+    }
+  g_hash_table_insert (self->first_values, block, firsts);
+  return next;
+}
+
 static void
 write_region (Writer *self, MlattrRegion *region)
 {
-  g_autoptr (GPtrArray) values = mlattr_region_list_values (region);
-  guint count = g_array_index (self->value_counts, guint, self->value_counts->len - 1);
+  guint first = g_array_index (self->value_counts, guint, self->value_counts->len - 1), end = first;
 
-  for (guint i = 0; i < values->len; i++)
-    g_hash_table_insert (self->value_numbers, values->pdata[i], GUINT_TO_POINTER (count++));
-  g_array_append_val (self->value_counts, count);
+  for (guint i = 0; i < mlattr_list_length (region->blocks); i++)
+    end = number_values (self, region->blocks->pdata[i], end);
+  g_array_append_val (self->value_counts, end);
 
   put (self, mlattr_list_length (region->blocks));
   if (region->blocks != NULL)
-    put (self, values->len);
+    put (self, end - first);
 }
 
 static void
@@ -325,12 +352,15 @@ write_block (Writer *self, MlattrBlock *block)
 static gboolean
 write_tree (Writer *self, MlattrOperation *root, GError **error)
 {
+  g_autoptr (GHashTable) open_regions = g_hash_table_new (NULL, NULL);
   g_auto (MlattrTreeIter) iter;
 
   put (self, 2); /* a block of one operation, without arguments */
   mlattr_tree_iter_init (&iter, root);
   for (MlattrVisit visit; (visit = mlattr_tree_iter_next (&iter)) != MLATTR_VISIT_DONE;)
     {
+      if (!mlattr_check_portable_visit (&iter, visit, open_regions, error))
+        return FALSE;
       if (visit == MLATTR_VISIT_OPERATION && !write_operation (self, iter.operation, error))
         return FALSE;
       if (visit == MLATTR_VISIT_REGION)
@@ -340,7 +370,7 @@ write_tree (Writer *self, MlattrOperation *root, GError **error)
       if (visit == MLATTR_VISIT_REGION_END)
         g_array_set_size (self->value_counts, self->value_counts->len - 1);
     }
-  return TRUE;
+  return mlattr_resource_list_check (&self->encoder.resources, error);
 }
 
 static void
@@ -384,11 +414,7 @@ check_writable (MlattrOperation *root, guint version, GError **error)
     return mlattr_fail (error, UNSUPPORTED,
                         "the outermost operation of a bytecode file cannot have results")
            || mlattr_operation_blame (root, error);
-
-  g_autoptr (GPtrArray) resources = mlattr_operation_check_portable (root, error)
-                                        ? mlattr_operation_list_resources (root, error)
-                                        : NULL;
-  return resources != NULL;
+  return TRUE;
 }
 
 static MlattrLayouts *
@@ -410,7 +436,7 @@ write_file (MlattrOperation *root, MlattrSink *sink, guint version, GError **err
         g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL),
     .dialects = g_ptr_array_new_with_free_func (g_object_unref),
     .dialect_numbers = g_hash_table_new (mlattr_hash, mlattr_equal),
-    .value_numbers = g_hash_table_new (NULL, NULL),
+    .first_values = g_hash_table_new_full (NULL, NULL, NULL, g_free),
     .value_counts = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint)), 1),
   };
 

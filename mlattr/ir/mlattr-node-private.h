@@ -29,10 +29,10 @@ struct _MlattrNode
   guint8 is_orphan; /* its tree is being freed */
 };
 
-/* Adds a link to @node at the end of @list, and takes the caller's reference. */
+/* Adds a link to @node, which is borrowed, at the end of @list. */
 void mlattr_list_add (GPtrArray **list, gpointer node);
 
-/* The same for a child, which is borrowed. The caller sets the pointer back up. */
+/* The same for a child. The caller sets the pointer back up. */
 void mlattr_list_add_child (GPtrArray **list, gpointer child);
 
 /* Frees a list of children. In any other way they would take themselves for roots. */

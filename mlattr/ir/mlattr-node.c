@@ -207,21 +207,14 @@ unlink_node (gpointer node)
     g_object_unref (node);
 }
 
-static void
-add_link (GPtrArray **list, MlattrNode *node)
-{
-  if (*list == NULL)
-    *list = g_ptr_array_new_full (1, unlink_node);
-  if (g_atomic_int_add (&node->n_links, 1) == 0)
-    g_object_ref (node);
-  g_ptr_array_add (*list, node);
-}
-
 void
 mlattr_list_add (GPtrArray **list, gpointer node)
 {
-  add_link (list, node);
-  g_object_unref (node);
+  if (*list == NULL)
+    *list = g_ptr_array_new_full (1, unlink_node);
+  if (g_atomic_int_add (&((MlattrNode *) node)->n_links, 1) == 0)
+    g_object_ref (node);
+  g_ptr_array_add (*list, node);
 }
 
 void
@@ -231,7 +224,7 @@ mlattr_list_add_child (GPtrArray **list, gpointer child)
 
   self->index = mlattr_list_length (*list);
   self->is_orphan = FALSE;
-  add_link (list, self);
+  mlattr_list_add (list, self);
 
   /* It is no root any more: the new tree's holder stands in for its anchor. */
   if (self->partner != NULL)

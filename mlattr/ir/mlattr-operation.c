@@ -154,7 +154,7 @@ mlattr_operation_new (const char *name,
   if (location != NULL)
     g_set_object (&self->location, location);
   for (gsize i = 0; i < n_operands; i++)
-    mlattr_list_add (&self->operands, g_object_ref (operands[i]));
+    mlattr_list_add (&self->operands, operands[i]);
   for (gsize i = 0; i < n_results; i++)
     {
       g_autoptr (MlattrSsaValue) result = g_object_new (MLATTR_TYPE_SSA_VALUE, NULL);

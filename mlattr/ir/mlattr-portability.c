@@ -5,8 +5,6 @@
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 #include <mlattr/values/mlattr-immutable-private.h>
 
-#define SMALL_SIZE 256
-
 static const char *
 find_obstacle (MlattrOperation *operation, GHashTable *open_regions)
 {
@@ -44,29 +42,40 @@ find_block_obstacle (MlattrBlock *block)
 }
 
 gboolean
+mlattr_check_portable_visit (const MlattrTreeIter *iter,
+                             MlattrVisit visit,
+                             GHashTable *open_regions,
+                             GError **error)
+{
+  const char *obstacle = NULL;
+
+  if (visit == MLATTR_VISIT_OPERATION)
+    obstacle = find_obstacle (iter->operation, open_regions);
+  else if (visit == MLATTR_VISIT_BLOCK)
+    obstacle = find_block_obstacle (iter->block);
+  else if (visit == MLATTR_VISIT_REGION)
+    g_hash_table_add (open_regions, iter->region);
+  else if (visit == MLATTR_VISIT_REGION_END)
+    g_hash_table_remove (open_regions, iter->region);
+
+  if (obstacle == NULL)
+    return TRUE;
+
+  (void) mlattr_fail (error, UNSUPPORTED, "cannot be written faithfully: %s", obstacle);
+  return mlattr_operation_blame (iter->operation, error);
+}
+
+gboolean
 mlattr_operation_check_portable (MlattrOperation *root, GError **error)
 {
   g_autoptr (GHashTable) open_regions = g_hash_table_new (NULL, NULL);
   g_auto (MlattrTreeIter) iter;
-  const char *obstacle = NULL;
 
   mlattr_tree_iter_init (&iter, root);
-  for (MlattrVisit visit;
-       obstacle == NULL && (visit = mlattr_tree_iter_next (&iter)) != MLATTR_VISIT_DONE;)
-    {
-      if (visit == MLATTR_VISIT_OPERATION)
-        obstacle = find_obstacle (iter.operation, open_regions);
-      else if (visit == MLATTR_VISIT_BLOCK)
-        obstacle = find_block_obstacle (iter.block);
-      else if (visit == MLATTR_VISIT_REGION)
-        g_hash_table_add (open_regions, iter.region);
-      else if (visit == MLATTR_VISIT_REGION_END)
-        g_hash_table_remove (open_regions, iter.region);
-    }
-
-  return obstacle == NULL
-         || mlattr_fail (error, UNSUPPORTED, "cannot be written faithfully: %s", obstacle)
-         || mlattr_operation_blame (iter.operation, error);
+  for (MlattrVisit visit; (visit = mlattr_tree_iter_next (&iter)) != MLATTR_VISIT_DONE;)
+    if (!mlattr_check_portable_visit (&iter, visit, open_regions, error))
+      return FALSE;
+  return TRUE;
 }
 
 void
@@ -143,39 +152,4 @@ gboolean
 mlattr_resource_list_check (MlattrResourceList *self, GError **error)
 {
   return self->culprit == NULL || mlattr_refuse (self->culprit, self->complaint, error);
-}
-
-typedef struct
-{
-  GHashTable *seen;
-  MlattrResourceList *list;
-} Collector;
-
-static void
-collect (gpointer value, gpointer data)
-{
-  Collector *self = data;
-  const MlattrFields *fields = mlattr_fields (value);
-
-  /* A small value is quicker to look through than to remember. */
-  if (fields->n_parts == 0
-      || (((MlattrImmutable *) value)->expanded_size > SMALL_SIZE
-          && !g_hash_table_add (self->seen, value)))
-    return;
-
-  for (gsize i = 0; i < fields->n_parts; i++)
-    if (fields->parts[i] != NULL)
-      collect (fields->parts[i], self);
-  mlattr_resource_list_add (self->list, value);
-}
-
-GPtrArray *
-mlattr_operation_list_resources (MlattrOperation *root, GError **error)
-{
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-  g_auto (MlattrResourceList) list;
-
-  mlattr_resource_list_init (&list);
-  mlattr_operation_foreach_value (root, collect, &(Collector){ .seen = seen, .list = &list });
-  return mlattr_resource_list_check (&list, error) ? g_steal_pointer (&list.resources) : NULL;
 }

@@ -127,6 +127,7 @@ typedef struct
 {
   GArray *stack;
   MlattrOperation *root; /* until it is visited */
+  gboolean is_in_leaf;   /* an operation without regions takes no room on the stack */
 
   /* The place of the last step, as far as it has one. */
   MlattrOperation *operation;
@@ -146,8 +147,11 @@ GPtrArray *mlattr_region_list_values (MlattrRegion *self);
 /* Fails if writing the tree could lose anything, or if it uses a value that is not in scope. */
 gboolean mlattr_operation_check_portable (MlattrOperation *root, GError **error);
 
-/* Calls @func for each attribute, location and type that the tree holds directly. */
-void mlattr_operation_foreach_value (MlattrOperation *self, GFunc func, gpointer user_data);
+/* The same for one step of a walk. @open_regions is a set that starts empty. */
+gboolean mlattr_check_portable_visit (const MlattrTreeIter *iter,
+                                      MlattrVisit visit,
+                                      GHashTable *open_regions,
+                                      GError **error);
 
 /* Gathers the resources of a file that is to be written, one for each key. */
 typedef struct
@@ -165,6 +169,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrResourceList, mlattr_resource_list_clear
 /* Takes note of any value, but not of its parts. */
 void mlattr_resource_list_add (MlattrResourceList *self, gpointer value);
 gboolean mlattr_resource_list_check (MlattrResourceList *self, GError **error);
-
-/* The resources that the tree uses, one for each key. Fails if a key has two blobs. */
-GPtrArray *mlattr_operation_list_resources (MlattrOperation *root, GError **error);

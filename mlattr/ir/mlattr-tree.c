@@ -57,7 +57,9 @@ enter (MlattrTreeIter *self, MlattrOperation *operation)
 {
   self->operation = operation;
   self->depth = self->stack->len;
-  g_array_append_val (self->stack, ((Frame){ operation }));
+  self->is_in_leaf = operation->regions == NULL;
+  if (!self->is_in_leaf)
+    g_array_append_val (self->stack, ((Frame){ operation }));
   return MLATTR_VISIT_OPERATION;
 }
 
@@ -66,6 +68,12 @@ mlattr_tree_iter_next (MlattrTreeIter *self)
 {
   if (self->root != NULL)
     return enter (self, g_steal_pointer (&self->root));
+  if (self->is_in_leaf)
+    {
+      self->is_in_leaf = FALSE;
+      self->region = NULL;
+      return MLATTR_VISIT_OPERATION_END;
+    }
   if (self->stack->len == 0)
     return MLATTR_VISIT_DONE;
 
@@ -133,30 +141,4 @@ mlattr_region_list_values (MlattrRegion *self)
         }
     }
   return values;
-}
-
-void
-mlattr_operation_foreach_value (MlattrOperation *self, GFunc func, gpointer user_data)
-{
-  g_auto (MlattrTreeIter) iter;
-
-  mlattr_tree_iter_init (&iter, self);
-  for (MlattrVisit visit; (visit = mlattr_tree_iter_next (&iter)) != MLATTR_VISIT_DONE;)
-    {
-      MlattrOperation *operation = iter.operation;
-      GPtrArray *defined = visit == MLATTR_VISIT_BLOCK       ? iter.block->arguments
-                           : visit == MLATTR_VISIT_OPERATION ? operation->results
-                                                             : NULL;
-      gpointer own[] = { operation->properties, operation->attributes, operation->location };
-
-      for (gsize i = 0; visit == MLATTR_VISIT_OPERATION && i < G_N_ELEMENTS (own); i++)
-        if (own[i] != NULL)
-          func (own[i], user_data);
-      for (guint i = 0; i < mlattr_list_length (defined); i++)
-        {
-          func (mlattr_ssa_value_get_value_type (defined->pdata[i]), user_data);
-          if (visit == MLATTR_VISIT_BLOCK)
-            func (mlattr_ssa_value_get_location (defined->pdata[i]), user_data);
-        }
-    }
 }

@@ -149,29 +149,31 @@ mlattr_lexer_next_item (MlattrLexer *self, char closing, gboolean is_first)
 MlattrSpan
 mlattr_lexer_read_word (MlattrLexer *self)
 {
-  const char *start = mlattr_lexer_mark (self);
+  gboolean is_word = mlattr_is_word_start (mlattr_lexer_peek (self));
+  MlattrSpan word = { self->p, self->p };
 
-  if (mlattr_is_word_start (mlattr_lexer_peek (self)))
-    while (self->p < self->end && mlattr_is_word_char (*self->p))
-      self->p++;
-  return (MlattrSpan){ start, self->p };
+  while (is_word && word.end < self->end && mlattr_is_word_char (*word.end))
+    word.end++;
+  self->p = word.end;
+  return word;
 }
 
 MlattrSpan
 mlattr_lexer_read_name (MlattrLexer *self)
 {
-  const char *start = mlattr_lexer_mark (self);
   char sigil = mlattr_lexer_peek (self);
+  const char *start = self->p, *p = start + 1;
 
   if (sigil != '%' && sigil != '^' && sigil != '#' && sigil != '!')
     return (MlattrSpan){ start, start };
 
   /* A `-` belongs to the name, unless it starts an arrow. */
-  for (self->p++; self->p < self->end; self->p++)
-    if (!mlattr_is_word_char (*self->p) && (guchar) *self->p < 0x80
-        && (*self->p != '-' || (self->p + 1 < self->end && self->p[1] == '>')))
+  for (; p < self->end; p++)
+    if (!mlattr_is_word_char (*p) && (guchar) *p < 0x80
+        && (*p != '-' || (p + 1 < self->end && p[1] == '>')))
       break;
-  return (MlattrSpan){ start, self->p };
+  self->p = p;
+  return (MlattrSpan){ start, p };
 }
 
 MlattrSpan

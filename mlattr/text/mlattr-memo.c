@@ -112,8 +112,8 @@ mlattr_recall_function_type (MlattrParser *parser)
   if (after_line == NULL)
     return mlattr_parse_type (parser);
 
-  const char *end = memmem (start, after_line - start, " loc(", strlen (" loc("));
-  if (end == NULL)
-    end = after_line - (after_line[-2] == '\r' ? 2 : 1);
-  return recall (parser, end, mlattr_parse_type);
+  const char *end = after_line - (after_line[-2] == '\r' ? 2 : 1);
+  const char *location =
+      end[-1] == ')' ? memmem (start, end - start, " loc(", strlen (" loc(")) : NULL;
+  return recall (parser, location != NULL ? location : end, mlattr_parse_type);
 }

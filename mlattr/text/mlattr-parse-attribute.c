@@ -39,27 +39,36 @@ mlattr_parse_dictionary (MlattrParser *self)
 {
   MlattrLexer *lexer = &self->lexer;
   const char *at = mlattr_lexer_mark (lexer);
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GPtrArray) values = g_ptr_array_new_with_free_func (g_object_unref);
-  gpointer name, value;
+  gpointer name, value, dictionary = NULL;
 
+  if (self->names == NULL)
+    {
+      self->names = g_ptr_array_new_full (1, g_object_unref);
+      self->values = g_ptr_array_new_full (1, g_object_unref);
+    }
+
+  guint first_name = self->names->len, first_value = self->values->len;
   mlattr_lexer_expect (lexer, '{');
-  while (mlattr_lexer_next_item (lexer, '}', names->len == 0)
+  while (mlattr_lexer_next_item (lexer, '}', self->names->len == first_name)
          && (name = mlattr_recall_key (self)) != NULL)
     {
-      g_ptr_array_add (names, name);
+      g_ptr_array_add (self->names, name);
       value = mlattr_lexer_accept (lexer, '=') ? mlattr_parse_attribute (self)
                                                : mlattr_unit_attr_new ();
       if (value != NULL)
-        g_ptr_array_add (values, value);
+        g_ptr_array_add (self->values, value);
     }
 
-  if (lexer->error != NULL)
-    return NULL;
-  return mlattr_lexer_made (
-      lexer, at,
-      mlattr_dictionary_attr_new ((MlattrStringAttr **) names->pdata, names->len,
-                                  (MlattrAttribute **) values->pdata, values->len, &lexer->error));
+  guint count = self->names->len - first_name;
+  if (lexer->error == NULL)
+    dictionary = mlattr_lexer_made (
+        lexer, at,
+        mlattr_dictionary_attr_new ((MlattrStringAttr **) self->names->pdata + first_name, count,
+                                    (MlattrAttribute **) self->values->pdata + first_value, count,
+                                    &lexer->error));
+  g_ptr_array_set_size (self->names, first_name);
+  g_ptr_array_set_size (self->values, first_value);
+  return dictionary;
 }
 
 MlattrStringAttr *

@@ -38,9 +38,13 @@ typedef struct
 typedef struct
 {
   MlattrParser parser;
-  GPtrArray *open;    /* MlattrOpenOperation; the first stands for the file */
-  GHashTable *values; /* MlattrValueName → MlattrSsaValue, which may be used and not yet defined */
-  GArray *definitions; /* the MlattrValueName of each value that the open regions define */
+  GPtrArray *open;            /* MlattrOpenOperation; the first stands for the file */
+  MlattrOpenOperation *spare; /* the last one that ended, for its arrays */
+
+  /* What each name of a value is bound to: by name, in order, and those of the open regions. */
+  GHashTable *values;
+  GPtrArray *bindings;
+  GPtrArray *definitions;
 
   /* Only chunks with operations count. */
   const MlattrChunk *first_chunk;

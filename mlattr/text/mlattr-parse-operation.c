@@ -17,11 +17,15 @@ get_innermost (MlattrOperationParser *self)
 static MlattrOpenOperation *
 push (MlattrOperationParser *self)
 {
-  MlattrOpenOperation *open = g_new0 (MlattrOpenOperation, 1);
+  MlattrOpenOperation *open = g_steal_pointer (&self->spare);
 
+  if (open == NULL)
+    {
+      open = g_new0 (MlattrOpenOperation, 1);
+      open->results = g_array_new (FALSE, FALSE, sizeof (MlattrValueName));
+      open->operands = g_array_new (FALSE, FALSE, sizeof (MlattrValueName));
+    }
   open->start = mlattr_lexer_mark (&self->parser.lexer);
-  open->results = g_array_new (FALSE, FALSE, sizeof (MlattrValueName));
-  open->operands = g_array_new (FALSE, FALSE, sizeof (MlattrValueName));
   g_ptr_array_add (self->open, open);
   return open;
 }
@@ -36,6 +40,20 @@ open_operation_free (gpointer data)
   g_array_unref (open->results);
   g_array_unref (open->operands);
   g_free (open);
+}
+
+static void
+pop (MlattrOperationParser *self)
+{
+  MlattrOpenOperation *open = g_ptr_array_steal_index (self->open, self->open->len - 1);
+
+  g_clear_pointer (&self->spare, open_operation_free);
+  g_object_unref (open->operation);
+  *open = (MlattrOpenOperation){
+    .results = g_array_set_size (open->results, 0),
+    .operands = g_array_set_size (open->operands, 0),
+  };
+  self->spare = open;
 }
 
 static gboolean
@@ -144,7 +162,7 @@ end_operation (MlattrOperationParser *self, MlattrOpenOperation *open)
       g_set_object (&open->operation->location, location);
     }
 
-  g_ptr_array_set_size (self->open, self->open->len - 1);
+  pop (self);
   return TRUE;
 }
 
@@ -355,6 +373,7 @@ mlattr_parse_operations (GBytes *text,
       parse_file (&self, file, outline) ? choose_root (&self, file, outline) : NULL;
 
   mlattr_lexer_finish (&self.parser.lexer, error);
+  g_clear_pointer (&self.spare, open_operation_free);
   mlattr_scope_clear (&self);
   mlattr_memo_free (self.parser.memo);
   mlattr_parser_clear (&self.parser);

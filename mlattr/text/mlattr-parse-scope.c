@@ -4,6 +4,14 @@
 
 /* The names of values and blocks. Either may be used before it is defined. */
 
+/* A name keeps its binding when its region closes, for the next region that uses it. */
+typedef struct
+{
+  MlattrValueName name;
+  MlattrSsaValue *value; /* NULL while no open region has the name; owned until it is defined */
+  gboolean is_defined;
+} Binding;
+
 static guint
 hash_value_name (gconstpointer data)
 {
@@ -20,18 +28,30 @@ equal_value_names (gconstpointer a, gconstpointer b)
   return x->number == y->number && mlattr_span_equal (&x->name, &y->name);
 }
 
+static void
+binding_free (gpointer data)
+{
+  Binding *binding = data;
+
+  if (!binding->is_defined)
+    g_clear_object (&binding->value);
+  g_free (binding);
+}
+
 void
 mlattr_scope_init (MlattrOperationParser *self)
 {
-  self->values = g_hash_table_new_full (hash_value_name, equal_value_names, g_free, g_object_unref);
-  self->definitions = g_array_new (FALSE, FALSE, sizeof (MlattrValueName));
+  self->values = g_hash_table_new (hash_value_name, equal_value_names);
+  self->bindings = g_ptr_array_new_with_free_func (binding_free);
+  self->definitions = g_ptr_array_new ();
 }
 
 void
 mlattr_scope_clear (MlattrOperationParser *self)
 {
   g_clear_pointer (&self->values, g_hash_table_unref);
-  g_clear_pointer (&self->definitions, g_array_unref);
+  g_clear_pointer (&self->bindings, g_ptr_array_unref);
+  g_clear_pointer (&self->definitions, g_ptr_array_unref);
 }
 
 static gboolean
@@ -42,39 +62,45 @@ refuse_name (MlattrOperationParser *self, MlattrSpan name, const char *complaint
   return mlattr_lexer_fail (&self->parser.lexer, name.start, "%s %s", quoted, complaint);
 }
 
-/* Fails at the first use of a key whose object @is_defined denies. Keys start with their span. */
-static gboolean
-check_defined (MlattrOperationParser *self,
-               GHashTable *table,
-               gboolean (*is_defined) (gpointer object))
+static const MlattrSpan *
+pick_earlier (const MlattrSpan *first, const MlattrSpan *other)
 {
-  const MlattrSpan *first = NULL;
-  gpointer key, object;
-  GHashTableIter iter;
+  return first == NULL || other->start < first->start ? other : first;
+}
 
-  g_hash_table_iter_init (&iter, table);
-  while (g_hash_table_iter_next (&iter, &key, &object))
-    if (!is_defined (object) && (first == NULL || ((MlattrSpan *) key)->start < first->start))
-      first = key;
+static gboolean
+check_none_undefined (MlattrOperationParser *self, const MlattrSpan *first)
+{
   return first == NULL || refuse_name (self, *first, "is used but not defined");
 }
 
 static gboolean
-is_value_defined (gpointer value)
+check_labels (MlattrOperationParser *self, GHashTable *labels)
 {
-  return mlattr_ssa_value_get_block (value) != NULL;
-}
+  const MlattrSpan *first = NULL;
+  gpointer label, block;
+  GHashTableIter iter;
 
-static gboolean
-is_block_defined (gpointer block)
-{
-  return MLATTR_BLOCK (block)->region != NULL;
+  g_hash_table_iter_init (&iter, labels);
+  while (g_hash_table_iter_next (&iter, &label, &block))
+    if (MLATTR_BLOCK (block)->region == NULL)
+      first = pick_earlier (first, label);
+  return check_none_undefined (self, first);
 }
 
 gboolean
 mlattr_scope_check_complete (MlattrOperationParser *self)
 {
-  return check_defined (self, self->values, is_value_defined);
+  const MlattrSpan *first = NULL;
+
+  for (guint i = 0; i < self->bindings->len; i++)
+    {
+      const Binding *binding = self->bindings->pdata[i];
+
+      if (binding->value != NULL && !binding->is_defined)
+        first = pick_earlier (first, &binding->name.name);
+    }
+  return check_none_undefined (self, first);
 }
 
 void
@@ -91,10 +117,14 @@ mlattr_scope_close_region (MlattrOperationParser *self, MlattrOpenOperation *ope
   g_autoptr (GHashTable) labels = g_steal_pointer (&open->labels);
 
   for (guint i = open->first_definition; i < self->definitions->len; i++)
-    g_hash_table_remove (self->values, &g_array_index (self->definitions, MlattrValueName, i));
-  g_array_set_size (self->definitions, open->first_definition);
+    {
+      Binding *binding = self->definitions->pdata[i];
+
+      *binding = (Binding){ .name = binding->name };
+    }
+  g_ptr_array_set_size (self->definitions, open->first_definition);
   open->region = NULL;
-  return labels == NULL || check_defined (self, labels, is_block_defined);
+  return labels == NULL || check_labels (self, labels);
 }
 
 static gboolean
@@ -140,38 +170,47 @@ mlattr_parse_operands (MlattrOperationParser *self, MlattrOpenOperation *open, c
   return self->parser.lexer.error == NULL;
 }
 
-static MlattrSsaValue *
-find_value (MlattrOperationParser *self, MlattrValueName name, MlattrType *type)
+static Binding *
+find_binding (MlattrOperationParser *self, MlattrValueName name, MlattrType *type)
 {
-  MlattrSsaValue *value = g_hash_table_lookup (self->values, &name);
+  Binding *binding = g_hash_table_lookup (self->values, &name);
 
-  if (value == NULL)
+  if (binding == NULL)
     {
-      value = g_object_new (MLATTR_TYPE_SSA_VALUE, NULL);
-      value->type = g_object_ref (type);
-      g_hash_table_insert (self->values, g_memdup2 (&name, sizeof name), value);
+      binding = g_new (Binding, 1);
+      *binding = (Binding){ .name = name };
+      g_hash_table_add (self->values, binding);
+      g_ptr_array_add (self->bindings, binding);
     }
-  if (mlattr_equal (value->type, type))
-    return value;
+  if (binding->value == NULL)
+    {
+      binding->name = name; /* the same text, at the place to blame */
+      binding->value = g_object_new (MLATTR_TYPE_SSA_VALUE, NULL);
+      binding->value->type = g_object_ref (type);
+    }
+  if (mlattr_equal (binding->value->type, type))
+    return binding;
 
-  g_autofree char *before = mlattr_describe (value->type), *now = mlattr_describe (type);
+  g_autofree char *before = mlattr_describe (binding->value->type), *now = mlattr_describe (type);
   g_autofree char *complaint = g_strdup_printf ("has the type %s here and %s before", now, before);
 
   refuse_name (self, name.name, complaint);
   return NULL;
 }
 
+/* Returns a reference. The caller must give the value to the tree, which then keeps it alive. */
 static MlattrSsaValue *
 define_value (MlattrOperationParser *self, MlattrValueName name, MlattrType *type)
 {
-  MlattrSsaValue *value = find_value (self, name, type);
+  Binding *binding = find_binding (self, name, type);
 
-  if (value == NULL
-      || (is_value_defined (value) && !refuse_name (self, name.name, "is defined twice")))
+  if (binding == NULL
+      || (binding->is_defined && !refuse_name (self, name.name, "is defined twice")))
     return NULL;
 
-  g_array_append_val (self->definitions, name);
-  return value;
+  binding->is_defined = TRUE;
+  g_ptr_array_add (self->definitions, binding);
+  return binding->value;
 }
 
 static gboolean
@@ -198,7 +237,7 @@ link_results (MlattrOperationParser *self,
   for (guint i = 0; i < open->results->len; i++)
     for (guint64 number = 0; number < groups[i].number; number++, types++)
       {
-        MlattrSsaValue *value =
+        g_autoptr (MlattrSsaValue) value =
             define_value (self, (MlattrValueName){ groups[i].name, number }, *types);
 
         if (value == NULL)
@@ -223,12 +262,12 @@ mlattr_scope_link (MlattrOperationParser *self,
 
   for (gsize i = 0; i < n_operands; i++)
     {
-      MlattrSsaValue *value =
-          find_value (self, g_array_index (open->operands, MlattrValueName, i), operand_types[i]);
+      Binding *binding =
+          find_binding (self, g_array_index (open->operands, MlattrValueName, i), operand_types[i]);
 
-      if (value == NULL)
+      if (binding == NULL)
         return FALSE;
-      mlattr_list_add (&open->operation->operands, g_object_ref (value));
+      mlattr_list_add (&open->operation->operands, binding->value);
     }
   return link_results (self, open, result_types, n_results);
 }
@@ -242,7 +281,8 @@ mlattr_scope_add_argument (MlattrOperationParser *self,
   g_autoptr (MlattrLocation) location = mlattr_lexer_accept_token (&self->parser.lexer, "loc")
                                             ? mlattr_parse_location (&self->parser)
                                             : NULL;
-  MlattrSsaValue *value = self->parser.lexer.error == NULL ? define_value (self, name, type) : NULL;
+  g_autoptr (MlattrSsaValue) value =
+      self->parser.lexer.error == NULL ? define_value (self, name, type) : NULL;
 
   if (value != NULL)
     mlattr_block_attach_argument (block, value, type, location);

@@ -34,6 +34,8 @@ typedef struct
   GHashTable *types;   /* MlattrSpan → MlattrType */
   GHashTable *blobs;   /* MlattrBlob → GBytes */
   GHashTable *distinct; /* the number in the text → MlattrDistinctAttr */
+  GPtrArray *names;     /* the entries of the open dictionaries, the innermost last */
+  GPtrArray *values;
 } MlattrParser;
 
 void mlattr_parser_init (MlattrParser *self, const char *text, gsize length);

@@ -21,6 +21,8 @@ mlattr_parser_clear (MlattrParser *self)
   g_clear_pointer (&self->types, g_hash_table_unref);
   g_clear_pointer (&self->blobs, g_hash_table_unref);
   g_clear_pointer (&self->distinct, g_hash_table_unref);
+  g_clear_pointer (&self->names, g_ptr_array_unref);
+  g_clear_pointer (&self->values, g_ptr_array_unref);
 }
 
 void
