@@ -181,7 +181,10 @@ get_name_origin (Pairer *self, guint site)
 
   if (mlattr_name_depends_on_order (name))
     return MLATTR_NAMED_BY_NOTHING;
-  return mlattr_source_get_site (self->source, site)->name.origin;
+
+  /* Passes make up symbols such as `__constant_4xf32_0`, and number them as they come. */
+  MlattrNameOrigin origin = mlattr_source_get_site (self->source, site)->name.origin;
+  return g_str_has_prefix (name, "__") ? MIN (origin, MLATTR_NAMED_BY_KEY) : origin;
 }
 
 /* A name from a position counts for nothing, since text and bytecode give other ones. A symbol counts
