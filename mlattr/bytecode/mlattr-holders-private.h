@@ -6,7 +6,7 @@
 #include <mlattr/bytecode/mlattr-walker-private.h>
 
 /* A holder is an entry that is little more than references to other attributes: an array, a
- * dictionary, or one of VHLO's records. It can be copied with some of them changed. */
+ * dictionary, or one of StableHLO's records. It can be copied with some of them changed. */
 
 /* A reference on the way from an operation to a tensor. */
 typedef struct

@@ -27,7 +27,7 @@ mlattr_holder_iter_init (MlattrHolderIter *self, const MlattrContainer *containe
   if (code == MLATTR_CODE_DICTIONARY || code == MLATTR_CODE_ARRAY)
     return mlattr_range_take_varint (&self->rest, &count);
 
-  if (entry->flavor == MLATTR_FLAVOR_VHLO && code == MLATTR_NO_CODE)
+  if (code == MLATTR_NO_CODE)
     self->n_fields = mlattr_list_record_references (container, entry, self->fields);
   return self->n_fields > 0;
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "cli.h"
+#include "terminal-stream.h"
 
 #include <gio/gunixinputstream.h>
 #include <gio/gunixoutputstream.h>
@@ -81,10 +82,14 @@ open_output (const char *path, gboolean is_binary, GError **error)
       g_autoptr (GFile) file = g_file_new_for_path (path);
       return (GOutputStream *) mlattr_save_stream_new (file, error);
     }
-  if (is_binary && isatty (STDOUT_FILENO)
-      && !usage_error (error, "the output is not for a terminal: redirect it, or name a file"))
-    return NULL;
-  return g_unix_output_stream_new (STDOUT_FILENO, FALSE);
+  g_autoptr (GOutputStream) stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE);
+  if (!isatty (STDOUT_FILENO))
+    return g_steal_pointer (&stream);
+  if (!is_binary)
+    return terminal_stream_new (stream);
+
+  (void) usage_error (error, "the output is not for a terminal: redirect it, or name a file");
+  return NULL;
 }
 
 gboolean

@@ -14,6 +14,7 @@ mlattr_tool = executable(
     'slice.c',
     'strip.c',
     'table.c',
+    'terminal-stream.c',
     'terminal.c',
     'values.c',
   ),

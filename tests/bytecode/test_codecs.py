@@ -59,3 +59,21 @@ def test_a_value_of_a_later_release_is_refused_and_can_be_elided():
     with pytest.raises(ValueError, match="'builtin.module'.*--elide"):
         document.to_text(False, -1)
     assert "x.a = #stablehlo" in document.to_text(False, 0)
+
+
+@pytest.mark.parametrize("ids, holder", [
+    ("{}", "#stablehlo.replica_group_mesh_axes<mesh = #stablehlo.mesh<axes=[<name = \"a\", "
+           "size = 2>], device_ids={}>, axes = []>"),
+    ("#vhlo.tensor_v1<{}>", "#vhlo.mesh_v1<axes = #vhlo.array_v1<[]>, device_ids = {}>"),
+])
+@pytest.mark.parametrize("edited", [0, 1])
+def test_the_device_ids_of_a_mesh_are_a_constant_of_their_own(ids, holder, edited):
+    def compile_with(first, second):
+        a, b = (ids.format(f"dense<{numbers}> : tensor<2xi64>") for numbers in (first, second))
+        text = f"module attributes {{x.a = {a}, x.b = {holder.format(b)}}} {{}}"
+        return readers.compile_in_iree(text, 4)
+
+    model = mlattr.loads(compile_with([1, 0], [1, 0]))
+    model[model.constants[edited].name] = [0, 1]
+    expected = compile_with([0, 1], [1, 0]) if edited == 0 else compile_with([1, 0], [0, 1])
+    assert as_text(model.tobytes()) == as_text(expected)

@@ -9,12 +9,28 @@
  * error means that the code is unknown, and the entry then stays opaque. */
 typedef gpointer (*MlattrDecodeFunc) (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code);
 
-/* How to read the binary encoding of one dialect. Either function may be NULL. */
+/* An attribute that a record holds. An optional one is stored as twice its index, plus one. */
+typedef struct
+{
+  MlattrReference reference;
+  gboolean is_optional;
+} MlattrRecordReference;
+
+#define MLATTR_MAX_RECORD_REFERENCES 2
+
+/* Finds the attributes among the fields that follow the code, and returns how many there are. */
+typedef guint (*MlattrListReferencesFunc) (const MlattrContainer *container,
+                                           MlattrCursor *cursor,
+                                           guint64 code,
+                                           MlattrRecordReference *references);
+
+/* How to read the binary encoding of one dialect. Any function may be NULL. */
 typedef struct
 {
   const char *dialect;
   MlattrDecodeFunc decode_type;
   MlattrDecodeFunc decode_attribute;
+  MlattrListReferencesFunc list_references; /* of the attributes that may lead to a tensor */
 
   /* Whether the dialect promises never to change a code's fields. An entry that does not fit them
    * is then damaged. Otherwise it may be another release's, and stays opaque. */
@@ -30,19 +46,15 @@ extern const MlattrCodec mlattr_vhlo_codec;
 /* The codec for one of the container's dialects, or NULL. */
 const MlattrCodec *mlattr_codec_find (const MlattrContainer *container, guint dialect);
 
-/* An attribute that a record holds. An optional one is stored as twice its index, plus one. */
-typedef struct
-{
-  MlattrReference reference;
-  gboolean is_optional;
-} MlattrRecordReference;
-
-#define MLATTR_MAX_RECORD_REFERENCES 2
-
-/* Finds the attributes in one of VHLO's records, such as the tensor in a mesh, without decoding.
+/* Finds the attributes in one of a dialect's records, such as the tensor in a mesh, without decoding.
  * Returns how many there are: 0 for a damaged entry, and for any other kind, arrays and
  * dictionaries included. */
 guint
 mlattr_list_record_references (const MlattrContainer *container,
                                const MlattrEntry *entry,
                                MlattrRecordReference references[MLATTR_MAX_RECORD_REFERENCES]);
+
+/* Reads a field that is an attribute. */
+MlattrRecordReference mlattr_read_record_reference (const MlattrContainer *container,
+                                                    MlattrCursor *cursor,
+                                                    gboolean is_optional);

@@ -25,3 +25,38 @@ mlattr_codec_find (const MlattrContainer *container, guint dialect)
       return codecs[i];
   return NULL;
 }
+
+MlattrRecordReference
+mlattr_read_record_reference (const MlattrContainer *container,
+                              MlattrCursor *cursor,
+                              gboolean is_optional)
+{
+  const guint8 *start = cursor->p;
+  guint64 field = mlattr_cursor_read (cursor);
+  guint index = mlattr_cursor_check_index (cursor, is_optional ? field / 2 : field,
+                                           container->attributes->len, "attribute");
+
+  return (MlattrRecordReference){
+    .reference = { .index = index, .at = { start, cursor->p } },
+    .is_optional = is_optional,
+  };
+}
+
+guint
+mlattr_list_record_references (const MlattrContainer *container,
+                               const MlattrEntry *entry,
+                               MlattrRecordReference references[MLATTR_MAX_RECORD_REFERENCES])
+{
+  if (entry->flavor != MLATTR_FLAVOR_VHLO && entry->flavor != MLATTR_FLAVOR_FOREIGN)
+    return 0;
+
+  const MlattrCodec *codec = mlattr_codec_find (container, entry->dialect);
+  if (codec == NULL || codec->list_references == NULL)
+    return 0;
+
+  g_autoptr (GError) damage = NULL;
+  MlattrCursor cursor = mlattr_container_read (container, entry->data, &damage);
+  guint64 code = mlattr_cursor_read (&cursor);
+  guint count = codec->list_references (container, &cursor, code, references);
+  return damage == NULL ? count : 0;
+}

@@ -12,6 +12,7 @@ enum
   CONVOLUTION = 4,
   GATHER = 7,
   SCATTER = 11,
+  REPLICA_GROUP = 18,
   AXIS_REF = 20,
   MESH = 22,
 };
@@ -37,7 +38,7 @@ static const char *const attribute_formats[] = {
          "allow_imprecise_accumulation = %b>",
   [16] = "result_accuracy_mode<" MLATTR_ACCURACY_MODES ">",
   [17] = "result_accuracy<%(atol = %f%)%(%,rtol = %f%)%(%,ulps = %i%)%,mode = %a>",
-  [18] = "replica_group_mesh_axes<mesh = %a, axes = [%A]>",
+  [REPLICA_GROUP] = "replica_group_mesh_axes<mesh = %a, axes = [%A]>",
   [19] = "sub_axis_info(%i)%i",
   [21] = "mesh_axis<name = %s, size = %i>",
 };
@@ -208,10 +209,29 @@ decode_chlo_attribute (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 cod
                                  MLATTR_TYPE_OPAQUE_ATTR);
 }
 
+/* A mesh may have a tensor of device ids, and a replica group starts with a mesh. */
+static guint
+list_references (const MlattrContainer *container,
+                 MlattrCursor *cursor,
+                 guint64 code,
+                 MlattrRecordReference *references)
+{
+  if (code != MESH && code != REPLICA_GROUP)
+    return 0;
+
+  references[0] = mlattr_read_record_reference (container, cursor, FALSE);
+  if (code != MESH || mlattr_cursor_read_byte (cursor) == 0)
+    return 1;
+
+  references[1] = mlattr_read_record_reference (container, cursor, FALSE);
+  return 2;
+}
+
 const MlattrCodec mlattr_stablehlo_codec = {
   .dialect = "stablehlo",
   .decode_type = decode_type,
   .decode_attribute = decode_attribute,
+  .list_references = list_references,
 };
 
 const MlattrCodec mlattr_chlo_codec = {

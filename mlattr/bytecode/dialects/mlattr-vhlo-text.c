@@ -217,42 +217,27 @@ mlattr_spell_vhlo_attribute (MlattrDecoder *decoder, MlattrCursor *cursor, guint
 }
 
 guint
-mlattr_list_record_references (const MlattrContainer *container,
-                               const MlattrEntry *entry,
-                               MlattrRecordReference references[MLATTR_MAX_RECORD_REFERENCES])
+mlattr_list_vhlo_references (const MlattrContainer *container,
+                             MlattrCursor *cursor,
+                             guint64 code,
+                             MlattrRecordReference *references)
 {
-  g_autoptr (GError) damage = NULL;
-  MlattrCursor cursor = mlattr_container_read (container, entry->data, &damage);
+  const char *format = MLATTR_FIND_FORMAT (attribute_formats, code);
   guint count = 0;
 
-  if (entry->flavor != MLATTR_FLAVOR_VHLO)
-    return 0;
-
-  guint64 code = mlattr_cursor_read (&cursor);
-  const char *format = MLATTR_FIND_FORMAT (attribute_formats, code);
-  if (format == NULL || (strstr (format, "%a") == NULL))
+  if (format == NULL || strstr (format, "%a") == NULL)
     return 0;
 
   /* Each field of such a record is one varint, and only its last ones can be absent. */
   for (const char *p = strchr (format, '%'); p != NULL; p = strchr (p + 1, '%'))
     {
-      if (p[1] == '(' && mlattr_skip_if_zero (&cursor))
+      if (p[1] == '(' && mlattr_skip_if_zero (cursor))
         break;
-      if (p[1] == '(' || p[1] == ')')
-        continue;
 
-      const guint8 *start = cursor.p;
-      guint64 field = mlattr_cursor_read (&cursor);
-      if (p[1] != 'a' && p[1] != 'o')
-        continue;
-
-      gboolean is_optional = p[1] == 'o';
-      guint index = mlattr_cursor_check_index (&cursor, is_optional ? field / 2 : field,
-                                               container->attributes->len, "attribute");
-      references[count++] = (MlattrRecordReference){
-        .reference = { .index = index, .at = { start, cursor.p } },
-        .is_optional = is_optional,
-      };
+      if (p[1] == 'a' || p[1] == 'o')
+        references[count++] = mlattr_read_record_reference (container, cursor, p[1] == 'o');
+      else if (p[1] != '(' && p[1] != ')')
+        mlattr_cursor_read (cursor);
     }
-  return damage == NULL ? count : 0;
+  return count;
 }

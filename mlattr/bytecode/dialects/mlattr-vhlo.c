@@ -109,5 +109,6 @@ const MlattrCodec mlattr_vhlo_codec = {
   .dialect = "vhlo",
   .decode_type = decode_type,
   .decode_attribute = decode_attribute,
+  .list_references = mlattr_list_vhlo_references,
   .is_frozen = TRUE,
 };
