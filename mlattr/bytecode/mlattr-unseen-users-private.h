@@ -20,6 +20,11 @@ guint8 *mlattr_find_certain_users (const MlattrContainer *container);
 /* Those, and what the bytes of an opaque operation or entry may use. It errs towards yes. */
 guint8 *mlattr_find_possible_users (const MlattrContainer *container, GArray *opaque_operations);
 
+/* The part of that which is due to opaque bytes, added to @flags. */
+void mlattr_mark_opaque_users (const MlattrContainer *container,
+                               GArray *opaque_operations,
+                               guint8 *flags);
+
 /* The same for strings, with a flag for each. */
 guint8 *mlattr_find_possible_strings (const MlattrContainer *container);
 

@@ -147,10 +147,11 @@ mlattr_find_possible_strings (const MlattrContainer *container)
   return flags;
 }
 
-guint8 *
-mlattr_find_possible_users (const MlattrContainer *container, GArray *opaque_operations)
+void
+mlattr_mark_opaque_users (const MlattrContainer *container,
+                          GArray *opaque_operations,
+                          guint8 *flags)
 {
-  guint8 *flags = mlattr_find_certain_users (container);
   g_autofree guint8 *is_searched = g_malloc0 (container->properties->len);
 
   mark_from_entries (container, flags, container->attributes->len);
@@ -166,5 +167,13 @@ mlattr_find_possible_users (const MlattrContainer *container, GArray *opaque_ope
     }
 
   mlattr_spread_through_holders (container, flags);
+}
+
+guint8 *
+mlattr_find_possible_users (const MlattrContainer *container, GArray *opaque_operations)
+{
+  guint8 *flags = mlattr_find_certain_users (container);
+
+  mlattr_mark_opaque_users (container, opaque_operations, flags);
   return flags;
 }

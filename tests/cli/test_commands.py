@@ -186,4 +186,4 @@ def test_text_for_a_terminal_has_no_escapes(tool):
     Path("a.mlir").write_text('"x.op"() {k = #x.y<"\x1b[2J é \x9b">} : () -> ()')
     terminal, slave = pty.openpty()
     subprocess.run(["mlattr", "convert", "a.mlir", "--to=text", "-o", "-"], stdout=slave, check=True)
-    assert '#x.y<"\\1B[2J é \\C2\\9B">} : () -> () loc' in os.read(terminal, 1000).decode()
+    assert '#x.y<"\\1B[2J é \\C2\\9B">} : () -> ()\r\n' in os.read(terminal, 1000).decode()

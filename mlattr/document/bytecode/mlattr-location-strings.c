@@ -119,9 +119,11 @@ trace_possible_uses (Tracer *self)
 {
   const MlattrContainer *container = &self->source->container;
   g_autofree guint8 *strings = mlattr_find_possible_strings (container);
+  g_autofree guint8 *attributes = g_malloc0 (container->attributes->len);
 
+  mlattr_mark_opaque_users (container, self->source->opaque_operations, attributes);
   for (guint i = 0; i < container->attributes->len; i++)
-    if (mlattr_bytecode_source_is_possibly_used (self->source, i))
+    if (attributes[i])
       trace (self, i);
   for (guint i = 0; i < container->strings->len; i++)
     if (strings[i])
