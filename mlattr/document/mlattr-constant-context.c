@@ -97,6 +97,9 @@ mlattr_constant_get_owner (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
 
+  if (self->journal != NULL && self->journal->source->klass->get_owner_name != NULL)
+    return self->journal->source->klass->get_owner_name (self->journal->source, self->index);
+
   const MlattrProgramOperation *owner = get_owner (self);
   return owner != NULL ? owner->name : NULL;
 }

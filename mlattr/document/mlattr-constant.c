@@ -15,7 +15,21 @@
  * A constant tells its name, type, storage and size without reading its data, and decodes the data
  * each time it is asked to. It follows the document's edits, and stays valid when the document is
  * gone. A value that it has given never changes.
+ *
+ * |[<!-- language="C" -->
+ * g_autoptr (MlattrDocument) model = mlattr_document_new_from_mapped_file ("model.mlirbc", error);
+ * if (model == NULL)
+ *   return FALSE;
+ *
+ * g_autoptr (MlattrConstant) weight = mlattr_document_lookup (model, "fc1.weight", error);
+ * if (weight == NULL)
+ *   return FALSE;
+ *
+ * g_print ("%s\n", mlattr_constant_get_owner (weight)); // prints memref.global
+ * ]|
  */
+
+#define NO_DOCUMENT "the constant belongs to no document"
 
 struct _MlattrConstantClass
 {
@@ -37,6 +51,7 @@ typedef enum
 } Property;
 
 static GParamSpec *properties[PROP_IS_EDITED + 1];
+static guint notify_signal;
 
 static void
 mlattr_constant_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
@@ -90,6 +105,7 @@ mlattr_constant_class_init (MlattrConstantClass *klass)
 
   object_class->get_property = mlattr_constant_get_property;
   object_class->finalize = mlattr_constant_finalize;
+  notify_signal = g_signal_lookup ("notify", G_TYPE_OBJECT);
 
   /**
    * MlattrConstant:name:
@@ -183,6 +199,21 @@ mlattr_constant_new (MlattrJournal *journal, guint index)
   return self;
 }
 
+/* Making and freeing a GObject is a third of the time of a listing. */
+gboolean
+mlattr_constant_reuse (MlattrConstant *self, guint index)
+{
+  /* Weak references and the wrappers of bindings are data too. */
+  if (g_atomic_pointer_get (&G_OBJECT (self)->qdata) != NULL)
+    return FALSE;
+  if (g_signal_handler_find (self, G_SIGNAL_MATCH_ID, notify_signal, 0, NULL, NULL, NULL) != 0)
+    return FALSE;
+
+  g_clear_pointer (&self->name, g_free);
+  self->index = index;
+  return TRUE;
+}
+
 void
 mlattr_constant_notify_edit (MlattrConstant *self)
 {
@@ -251,9 +282,9 @@ mlattr_constant_get_name (MlattrConstant *self)
   if (self->journal == NULL)
     return "";
 
-  if (g_once_init_enter (&self->name))
-    g_once_init_leave (&self->name, mlattr_source_dup_name (get_source (self), self->index));
-  return self->name;
+  if (g_atomic_pointer_get (&self->name) == NULL)
+    mlattr_publish_text (&self->name, mlattr_source_dup_name (get_source (self), self->index));
+  return g_atomic_pointer_get (&self->name);
 }
 
 /**
@@ -396,6 +427,12 @@ mlattr_constant_get_stored_bytes (MlattrConstant *self)
   return source != NULL ? source->klass->slice_stored (source, self->index) : g_bytes_new (NULL, 0);
 }
 
+static gboolean
+check_stored (MlattrSource *source, guint index, GError **error)
+{
+  return source->klass->check (source, index, error) || mlattr_source_blame (source, index, error);
+}
+
 /**
  * mlattr_constant_check:
  * @self: a #MlattrConstant
@@ -412,10 +449,8 @@ mlattr_constant_check (MlattrConstant *self, GError **error)
 
   MlattrSource *source = get_source (self);
   if (source == NULL)
-    return mlattr_fail (error, NO_DATA, "the constant belongs to no document");
-  if (mlattr_constant_is_edited (self) || source->klass->check (source, self->index, error))
-    return TRUE;
-  return mlattr_source_blame (source, self->index, error);
+    return mlattr_fail (error, NO_DATA, NO_DOCUMENT);
+  return mlattr_constant_is_edited (self) || check_stored (source, self->index, error);
 }
 
 /**
@@ -434,9 +469,17 @@ mlattr_constant_get_value (MlattrConstant *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
 
-  if (!mlattr_constant_check (self, error))
-    return NULL;
+  if (self->journal == NULL)
+    return mlattr_fail_null (error, NO_DATA, NO_DOCUMENT);
+  return mlattr_read_constant (self->journal, self->index, error);
+}
 
-  g_autoptr (MlattrEdit) edit = dup_edit (self);
-  return mlattr_source_get_value (get_source (self), self->index, edit, error);
+MlattrElementsAttr *
+mlattr_read_constant (MlattrJournal *journal, guint index, GError **error)
+{
+  g_autoptr (MlattrEdit) edit = mlattr_journal_dup_edit (journal, index);
+
+  if (edit == NULL && !check_stored (journal->source, index, error))
+    return NULL;
+  return mlattr_source_get_value (journal->source, index, edit, error);
 }

@@ -21,6 +21,23 @@
  * #GListModel::items-changed is emitted for it all the same, for sorters and filters.
  *
  * Many threads may read a document while one edits it. Signals are emitted in the thread that edits.
+ *
+ * To open a file, call mlattr_document_new_from_file(), mlattr_document_new_from_mapped_file() or
+ * mlattr_document_load_async(). mlattr_document_get_value() reads a constant,
+ * mlattr_document_replace() changes one, and a #MlattrBatch changes many at once. Then
+ * mlattr_document_save() or mlattr_document_save_async() writes the file, with every other byte kept.
+ *
+ * |[<!-- language="C" -->
+ * g_autoptr (GFile) file = g_file_new_for_path ("model.mlirbc");
+ * g_autoptr (MlattrDocument) model = mlattr_document_new_from_file (file, NULL, error);
+ * if (model == NULL)
+ *   return FALSE;
+ *
+ * g_autoptr (MlattrAttribute) ones = mlattr_attribute_parse ("dense<1.0> : tensor<10xf32>", NULL);
+ * if (!mlattr_document_replace (model, "fc2.bias", MLATTR_ELEMENTS_ATTR (ones), error)
+ *     || !mlattr_document_save (model, file, NULL, error))
+ *   return FALSE;
+ * ]|
  */
 
 struct _MlattrDocumentClass
@@ -436,7 +453,10 @@ mlattr_document_get_constant (MlattrDocument *self, guint64 index, GError **erro
   if (*slot == NULL)
     {
       unwanted = steal_unwanted_locked (self);
-      *slot = mlattr_constant_new (self->journal, index);
+      if (unwanted != NULL && mlattr_constant_reuse (MLATTR_CONSTANT (unwanted), index))
+        *slot = g_steal_pointer (&unwanted);
+      else
+        *slot = mlattr_constant_new (self->journal, index);
       self->newest_constant = index;
     }
   return g_object_ref (*slot);
@@ -463,6 +483,53 @@ mlattr_document_lookup (MlattrDocument *self, const char *name, GError **error)
   return mlattr_source_require_name (self->source, name, &index, error)
              ? mlattr_document_get_constant (self, index, error)
              : NULL;
+}
+
+/**
+ * mlattr_document_get_value:
+ * @self: a #MlattrDocument
+ * @name: the name of a constant
+ * @error: return location for a #GError
+ *
+ * Does mlattr_document_lookup() and mlattr_constant_get_value(), without making the constant.
+ *
+ * Returns: (transfer full): the value, or %NULL if there is no such constant or it is damaged
+ *
+ * Since: 0.2
+ */
+MlattrElementsAttr *
+mlattr_document_get_value (MlattrDocument *self, const char *name, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
+  g_return_val_if_fail (name != NULL, NULL);
+
+  guint index;
+
+  if (!mlattr_source_require_name (self->source, name, &index, error))
+    return NULL;
+  return mlattr_read_constant (self->journal, index, error);
+}
+
+/**
+ * mlattr_document_list_names:
+ * @self: a #MlattrDocument
+ *
+ * Lists the names of the constants, in their order.
+ *
+ * Returns: (transfer full): the names
+ *
+ * Since: 0.2
+ */
+char **
+mlattr_document_list_names (MlattrDocument *self)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
+
+  char **names = g_new0 (char *, (gsize) self->source->sites->len + 1);
+
+  for (guint i = 0; i < self->source->sites->len; i++)
+    names[i] = mlattr_source_dup_name (self->source, i);
+  return names;
 }
 
 /**

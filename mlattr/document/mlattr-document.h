@@ -49,6 +49,11 @@ MLATTR_AVAILABLE_IN_1_0
 MlattrConstant *mlattr_document_lookup (MlattrDocument *self, const char *name, GError **error);
 MLATTR_AVAILABLE_IN_1_0
 gboolean mlattr_document_contains (MlattrDocument *self, const char *name);
+MLATTR_AVAILABLE_IN_0_2
+char **mlattr_document_list_names (MlattrDocument *self);
+MLATTR_AVAILABLE_IN_0_2
+MlattrElementsAttr *
+mlattr_document_get_value (MlattrDocument *self, const char *name, GError **error);
 
 MLATTR_AVAILABLE_IN_0_2
 GPtrArray *

@@ -166,12 +166,24 @@ compare_holdings (gconstpointer a, gconstpointer b)
   return g_strcmp0 (x->attribute, y->attribute);
 }
 
+static gboolean
+are_holdings_sorted (MlattrProgram *self)
+{
+  for (guint i = 1; i < self->holdings->len; i++)
+    if (compare_holdings (mlattr_program_get_holding (self, i - 1),
+                          mlattr_program_get_holding (self, i))
+        > 0)
+      return FALSE;
+  return TRUE;
+}
+
 static void
 sort_holdings (MlattrProgram *self, guint n_sites)
 {
   g_autoptr (GArray) pairs = g_array_sized_new (FALSE, FALSE, sizeof (Pair), self->holdings->len);
 
-  g_array_sort (self->holdings, compare_holdings);
+  if (!are_holdings_sorted (self))
+    g_array_sort (self->holdings, compare_holdings);
   for (guint i = 0; i < self->holdings->len; i++)
     g_array_append_val (pairs, ((Pair){ mlattr_program_get_holding (self, i)->site, i }));
   self->holdings_by_site = buckets_new (pairs, n_sites);

@@ -74,6 +74,9 @@ typedef struct
   void (*generate_name) (MlattrSource *self, guint index, GString *name);
   void (*read_program) (MlattrSource *self, MlattrProgram *program);
 
+  /* Optional. The name that the program gives the owner, without reading the program. */
+  const char *(*get_owner_name) (MlattrSource *self, guint index);
+
   /* For a site that `has_key`. The alignment is 0 without data. */
   MlattrStringAttr *(*dup_key) (MlattrSource *self, guint index, guint *alignment);
   gboolean (*is_key_taken) (MlattrSource *self, MlattrStringAttr *key);
@@ -121,6 +124,15 @@ static inline const MlattrSite *
 mlattr_source_get_site (MlattrSource *self, guint index)
 {
   return &g_array_index (self->sites, MlattrSite, index);
+}
+
+/* Takes @text, and puts it in @slot unless another thread was first. g_once_init_enter() would take
+ * a global lock for each of a model's many names. */
+static inline void
+mlattr_publish_text (char **slot, char *text)
+{
+  if (!g_atomic_pointer_compare_and_exchange (slot, NULL, text))
+    g_free (text);
 }
 
 gboolean mlattr_source_is_text (MlattrSource *self);

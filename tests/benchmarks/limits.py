@@ -29,7 +29,15 @@ def growth():
         return measure(lambda: subject.subject_parse(text), repeats=1, processes=7)
 
     def list_file(path):
-        return measure(lambda: subject.subject_list(bytes(path)))
+        return measure(lambda: subject.subject_list(bytes(path), True))
+
+    def index_in_python(path):
+        def index_all():
+            model = mlattr.load(path, mmap=True)
+            for i in range(len(model)):
+                assert model.constants[i].name in model and model.get(f"w{i}") is None
+
+        return measure(index_all, repeats=3)
 
     def convert(path):
         return measure(lambda: mlattr.load(path).root.tobytes(), repeats=3)
@@ -46,6 +54,8 @@ def growth():
         ("constants, listed from text", lambda scale: list_file(models.long_text(50000 * scale))),
         ("constants, listed from bytecode",
          lambda scale: list_file(models.long_bytecode(50000 * scale))),
+        ("constants, indexed and looked up in Python",
+         lambda scale: index_in_python(models.long_bytecode(50000 * scale))),
         ("operations, converted", lambda scale: convert(generic(50000 * scale))),
     ):
         small, large = work(1), work(10)

@@ -201,10 +201,12 @@ def listing():
     def count(pair):
         return b"%d" % pair[0].api.peer_count_constants(pair[1])
 
-    for form, make in ("bytecode", models.long_bytecode), ("text", models.long_text):
-        path = make(200000)
-        yield (f"list the constants of 200,000 operations, {form}", 10, "MLIR",
-               measure(lambda: subject.subject_list(bytes(path)), lambda n: b"%d" % n),
+    bytecode, text = models.long_bytecode(200000), models.long_text(200000)
+    for form, path, owners, goal in (("bytecode, with owners", bytecode, True, 15),
+                                     ("text", text, False, 10),
+                                     ("text, with owners", text, True, None)):
+        yield (f"list the constants of 200,000 operations, {form}", goal, "MLIR",
+               measure(lambda: subject.subject_list(bytes(path), owners), lambda n: b"%d" % n),
                measure_mlir(lambda mlir: (mlir, mlir.load(path)), count),
                measure(lambda: read_plainly(path)))
 

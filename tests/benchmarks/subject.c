@@ -4,13 +4,13 @@
 
 /* The rows in which Python's own costs would hide the library's. */
 
-int subject_list (const char *path);
+int subject_list (const char *path, gboolean with_owners);
 GBytes *subject_parse (const char *text);
 void subject_make_types (int count);
 
 /* Asks each constant what `mlattr list` does, and returns how many have an answer. */
 int
-subject_list (const char *path)
+subject_list (const char *path, gboolean with_owners)
 {
   g_autoptr (MlattrDocument) document = mlattr_document_new_from_mapped_file (path, NULL);
   int count = 0;
@@ -21,7 +21,8 @@ subject_list (const char *path)
 
       count += *mlattr_constant_get_name (constant) != '\0'
                && mlattr_constant_get_value_type (constant) != NULL
-               && mlattr_constant_get_size (constant) > 0;
+               && mlattr_constant_get_size (constant) > 0
+               && (!with_owners || mlattr_constant_get_owner (constant) != NULL);
     }
   return count;
 }

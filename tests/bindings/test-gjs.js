@@ -43,6 +43,49 @@ const tests = {
         assertSame(last.get_block().get_region().get_operation().walk().length, 3);
     },
 
+    'constants and documents have properties that notify'() {
+        const model = openModel(), constant = model.get_item(0), heard = [];
+        assertSame([model.n_items, model.item_type.name, model.format, model.modified],
+            [2, 'MlattrConstant', Mlattr.FileFormat.TEXT, false]);
+        assertSame([constant.name, constant.value_type.to_string(), constant.size, constant.owner],
+            ['a', 'tensor<2x2xi32>', 16, 'memref.global']);
+
+        model.connect('notify::modified', () => heard.push(model.modified));
+        constant.connect('notify::size', () => heard.push(constant.size));
+        model.strip('a', true);
+        assertSame(heard, [4, true]);
+    },
+
+    'GTK sorts and filters constants by their properties'() {
+        // List models need no display.
+        imports.gi.versions.Gtk = '4.0';
+        let Gtk;
+        try {
+            Gtk = imports.gi.Gtk;
+        } catch {
+            return 'GTK 4 is not installed';
+        }
+
+        const model = Mlattr.Document.new_from_bytes(new TextEncoder().encode(`${MODEL}
+            memref.global @c : memref<2xf32> = dense<[1.0, 2.0]>
+            memref.global @d : memref<4xf32> = dense<[1.0, 2.0, 3.0, 4.0]>
+            memref.global @e : memref<3xf32> = dense<[1.0, 2.0, 3.0]>`));
+        const property = name => Gtk.PropertyExpression.new(Mlattr.Constant, null, name);
+        const weights = Gtk.FilterListModel.new(model, Gtk.BoolFilter.new(property('is-weight')));
+        const bySize = Gtk.SortListModel.new(weights, Gtk.NumericSorter.new(property('size')));
+        const names = list => Array.from(
+            {length: list.get_n_items()}, (_, i) => list.get_item(i).name);
+        assertSame(names(bySize), ['c', 'e', 'd']);
+
+        const selection = Gtk.SingleSelection.new(model);
+        selection.selected = 3;
+        model.replace('d', Mlattr.Attribute.parse('dense<0.0> : tensor<4xf32>'));
+        model.replace('b', Mlattr.Attribute.parse('dense<[1.0, 2.0, 3.0]> : tensor<3xbf16>'));
+        assertSame(names(bySize), ['b', 'c', 'e']);
+        assertSame(selection.selected_item.name, 'd');
+        return undefined;
+    },
+
     'parsing gives the concrete class'() {
         const tuple = type('tuple<i32, f32>');
         assertSame(tuple instanceof Mlattr.TupleType, true);
@@ -141,8 +184,8 @@ async function runTests() {
     print(`1..${Object.keys(tests).length}`);
     for (const [name, test] of Object.entries(tests)) {
         try {
-            await test();
-            print(`ok - ${name}`);
+            const reasonToSkip = await test();
+            print(reasonToSkip ? `ok - ${name} # SKIP ${reasonToSkip}` : `ok - ${name}`);
         } catch (error) {
             print(`not ok - ${name}\n# ${error}`);
             failures++;

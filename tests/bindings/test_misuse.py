@@ -67,9 +67,7 @@ PLAIN = {
     "Gio.File": [{"file": "missing/file"}, {"file": "."}],
     "Gio.InputStream": [{"stream": "input"}],
     "Gio.OutputStream": [{"stream": "output"}],
-    "ImportFlags": [0],
     "ProgressFunc": [],
-    "StripFlags": [0],
 }
 
 
@@ -90,7 +88,7 @@ class Api:
                 yield from INSTANCES.get(name, [])
 
     def values(self, name):
-        members = self.namespace.findall(f"{{*}}enumeration[@name='{name}']/{{*}}member")
+        members = self.namespace.findall(f"*[@name='{name}']/{{*}}member")
         numbers = [int(member.get("value")) for member in members]
         return PLAIN.get(name, numbers or list(self.instances(name)))
 

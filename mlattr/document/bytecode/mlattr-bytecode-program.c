@@ -26,7 +26,6 @@ typedef struct
   MlattrWalker walker;
   MlattrInventory inventory;
   guint next_place;
-  const char **names; /* of operations, made on first need */
   MlattrRange last_attribute;
   const char *last_attribute_text;
 
@@ -48,21 +47,6 @@ intern (Reader *self, MlattrRange text)
   if (text.start == text.end)
     return NULL;
   return mlattr_program_intern (self->program, text.start, mlattr_range_get_size (text));
-}
-
-static const char *
-get_operation_name (Reader *self, guint index)
-{
-  if (self->names[index] == NULL)
-    {
-      g_autoptr (MlattrStringAttr) name =
-          mlattr_container_dup_operation_name (&self->source->container, index);
-      gsize length;
-      const guint8 *text = mlattr_string_attr_get_data (name, &length);
-
-      self->names[index] = mlattr_program_intern (self->program, text, length);
-    }
-  return self->names[index];
 }
 
 /* Nearly all tensors are in an attribute of one name. */
@@ -135,7 +119,8 @@ read_operation (Reader *self)
 {
   const MlattrOperationRecord *record = &self->walker.operation;
   guint index = mlattr_program_add_operation (
-      self->program, get_operation_name (self, record->name), get_frame (self)->operation);
+      self->program, mlattr_bytecode_source_get_operation_name (self->source, record->name),
+      get_frame (self)->operation);
   MlattrProgramOperation *operation = mlattr_program_get_operation (self->program, index);
 
   operation->location = record->location + 1;
@@ -230,7 +215,6 @@ mlattr_bytecode_source_read_program (MlattrSource *source, MlattrProgram *progra
 {
   MlattrBytecodeSource *bytecode = (MlattrBytecodeSource *) source;
   g_autoptr (GError) ruled_out = NULL; /* the file was walked when it was opened */
-  g_autofree const char **names = g_new0 (const char *, bytecode->container.operation_names->len);
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (Frame));
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (guint));
   g_autoptr (GArray) makers = g_array_new (FALSE, FALSE, sizeof (guint));
@@ -238,7 +222,6 @@ mlattr_bytecode_source_read_program (MlattrSource *source, MlattrProgram *progra
   Reader self = {
     .source = bytecode,
     .program = program,
-    .names = names,
     .frames = frames,
     .values = values,
     .makers = makers,

@@ -280,7 +280,10 @@ simplify_attribute (MlattrRange name)
 }
 
 static void
-add_uses (Opening *self, const MlattrInventory *inventory, guint operation, guint location)
+add_uses (Opening *self,
+          const MlattrInventory *inventory,
+          guint operation,
+          const MlattrOperationRecord *record)
 {
   MlattrBytecodeSource *source = self->source;
   guint n_nameless = 0;
@@ -290,6 +293,7 @@ add_uses (Opening *self, const MlattrInventory *inventory, guint operation, guin
       const MlattrUse *use = mlattr_inventory_get_use (inventory, i);
       MlattrPlace place = { .entry = use->entry,
                             .operation = operation,
+                            .operation_name = record->name,
                             .attribute = simplify_attribute (use->attribute) };
       MlattrChosenName name;
 
@@ -303,7 +307,8 @@ add_uses (Opening *self, const MlattrInventory *inventory, guint operation, guin
         name = mlattr_bytecode_source_choose_name (source, use->entry, (MlattrRange){ NULL },
                                                    MLATTR_NO_INDEX);
       else
-        name = mlattr_bytecode_source_choose_name (source, use->entry, inventory->symbol, location);
+        name = mlattr_bytecode_source_choose_name (source, use->entry, inventory->symbol,
+                                                   record->location);
 
       if (name.origin == MLATTR_NAMED_BY_KEY)
         place.first_site = add_resident (self, use->entry, name, source->places->len);
@@ -339,7 +344,7 @@ add_owned (Opening *self, GError **error)
 
       if (inventory.is_opaque)
         g_array_append_val (source->opaque_operations, opaque);
-      add_uses (self, &inventory, operation, walker.operation.location);
+      add_uses (self, &inventory, operation, &walker.operation);
     }
   return mlattr_pass_error (failure, error);
 }

@@ -13,7 +13,8 @@ typedef struct
   guint entry;
   guint first_site; /* an entry that is text has one for each literal */
   guint operation;  /* counts all operations */
-  guint repeat;     /* how many earlier uses of the operation have the same `attribute` */
+  guint operation_name;
+  guint repeat; /* how many earlier uses of the operation have the same `attribute` */
   MlattrRange attribute;
 } MlattrPlace;
 
@@ -45,6 +46,7 @@ typedef struct
   GHashTable *keys; /* key → 1 + the position of a builtin resource */
   guint8 *possibly_used;
   guint8 *likely_shared;
+  char **operation_names; /* escaped, each by itself */
 } MlattrBytecodeSource;
 
 static inline const MlattrSiteDetail *
@@ -97,6 +99,7 @@ guint mlattr_bytecode_source_get_resource (MlattrBytecodeSource *self, guint ent
 /* The position of the builtin resource with that key, or MLATTR_NO_INDEX. */
 guint mlattr_bytecode_source_find_key (MlattrBytecodeSource *self, MlattrStringAttr *key);
 
+const char *mlattr_bytecode_source_get_operation_name (MlattrBytecodeSource *self, guint name);
 void mlattr_bytecode_source_read_program (MlattrSource *source, MlattrProgram *program);
 gboolean
 mlattr_bytecode_source_check_edit (MlattrSource *source, const MlattrEdit *edit, GError **error);

@@ -2,7 +2,9 @@
 
 #include <mlattr/document/bytecode/mlattr-bytecode-source-private.h>
 
+#include <mlattr/base/mlattr-limits.h>
 #include <mlattr/document/text/mlattr-text-source-private.h>
+#include <mlattr/values/mlattr-stored-data-private.h>
 
 static guint
 get_entry (MlattrSource *source, guint index)
@@ -15,6 +17,9 @@ source_clear (MlattrSource *source)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
 
+  for (guint i = 0; self->operation_names != NULL && i < self->container.operation_names->len; i++)
+    g_free (self->operation_names[i]);
+  g_free (self->operation_names);
   mlattr_decoder_clear (&self->types);
   mlattr_container_clear (&self->container);
   g_array_unref (self->places);
@@ -38,6 +43,23 @@ blame_text (MlattrSource *source, guint index, GError **error)
   return FALSE;
 }
 
+/* Its type and length were checked when the file was opened, so it needs no decoder. */
+static MlattrElementsAttr *
+decode_sound_dense (MlattrBytecodeSource *self, const MlattrSite *site, GError **error)
+{
+  g_autoptr (GError) ruled_out = NULL;
+  MlattrRange fields;
+
+  mlattr_entry_get_code (mlattr_container_get_attribute (&self->container, site->item), &fields);
+
+  MlattrCursor cursor = mlattr_container_read (&self->container, fields, &ruled_out);
+  mlattr_cursor_read (&cursor); /* the type */
+
+  MlattrCursor blob = mlattr_cursor_take_blob (&cursor);
+  g_autoptr (GBytes) stored = mlattr_container_slice (&self->container, blob.p, blob.end);
+  return (MlattrElementsAttr *) mlattr_decode_stored_data (site->type, stored, error);
+}
+
 static MlattrElementsAttr *
 source_decode (MlattrSource *source, guint index, GError **error)
 {
@@ -54,6 +76,9 @@ source_decode (MlattrSource *source, guint index, GError **error)
         blame_text (source, index, error);
       return value;
     }
+
+  if (self->kinds[entry] == MLATTR_TENSOR_DENSE && !self->is_damaged[entry])
+    return decode_sound_dense (self, mlattr_source_get_site (source, index), error);
 
   GError *failure = NULL;
   MlattrCursor cursor = mlattr_container_read (
@@ -248,6 +273,37 @@ source_generate_name (MlattrSource *source, guint index, GString *name)
     append_number (name, "#", detail->literal + 1);
 }
 
+const char *
+mlattr_bytecode_source_get_operation_name (MlattrBytecodeSource *self, guint name)
+{
+  char **slot = &self->operation_names[name];
+
+  if (g_atomic_pointer_get (slot) == NULL)
+    {
+      g_autoptr (MlattrStringAttr) full =
+          mlattr_container_dup_operation_name (&self->container, name);
+      GString *escaped = g_string_new (NULL);
+      gsize length;
+      const guint8 *text = mlattr_string_attr_get_data (full, &length);
+
+      mlattr_append_escaped (escaped, (const char *) text, MIN (length, MLATTR_MAX_NAME_LENGTH));
+      mlattr_publish_text (slot, g_string_free (escaped, FALSE));
+    }
+  return g_atomic_pointer_get (slot);
+}
+
+static const char *
+source_get_owner_name (MlattrSource *source, guint index)
+{
+  MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
+  guint place = mlattr_bytecode_source_get_detail (self, index)->place;
+
+  if (place == MLATTR_NO_INDEX)
+    return NULL;
+  return mlattr_bytecode_source_get_operation_name (
+      self, mlattr_bytecode_source_get_place (self, place)->operation_name);
+}
+
 static const MlattrSourceClass bytecode_class = {
   .format = MLATTR_FILE_FORMAT_BYTECODE,
   .clear = source_clear,
@@ -256,6 +312,7 @@ static const MlattrSourceClass bytecode_class = {
   .slice_stored = source_slice_stored,
   .generate_name = source_generate_name,
   .read_program = mlattr_bytecode_source_read_program,
+  .get_owner_name = source_get_owner_name,
   .dup_key = source_dup_key,
   .is_key_taken = source_is_key_taken,
   .check_edit = mlattr_bytecode_source_check_edit,
@@ -289,6 +346,7 @@ mlattr_bytecode_source_new (GBytes *bytes, MlattrLayouts *layouts, GError **erro
   guint n_entries = self->container.attributes->len;
   mlattr_decoder_init (&self->types, &self->container);
   self->is_taken = g_malloc0 (self->container.resources->len);
+  self->operation_names = g_new0 (char *, self->container.operation_names->len);
   self->kinds = g_malloc (n_entries);
   self->is_damaged = g_malloc0 (n_entries);
   self->residents = g_new0 (guint, n_entries);

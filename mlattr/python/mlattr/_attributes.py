@@ -201,6 +201,21 @@ class ArrayAttr(Attribute, C.ArrayAttr):
         return ArrayAttr.get, (list(self),)
 
 
+class _Values(ValuesView[_Value]):
+    _mapping: Any
+
+    def __iter__(self) -> Iterator[_Value]:
+        return self._mapping._find_values(self._mapping)
+
+
+class _Items(ItemsView[str, _Value]):
+    _mapping: Any
+
+    def __iter__(self) -> Iterator[tuple[str, _Value]]:
+        names = list(self._mapping)
+        return zip(names, self._mapping._find_values(names))
+
+
 class NamedItems(Generic[_Value]):
     """The methods of a Mapping, whose metaclass cannot be mixed with GObject's."""
 
@@ -210,10 +225,13 @@ class NamedItems(Generic[_Value]):
         return KeysView(self)
 
     def values(self: Any) -> ValuesView[_Value]:
-        return ValuesView(self)
+        return _Values(self)
 
     def items(self: Any) -> ItemsView[str, _Value]:
-        return ItemsView(self)
+        return _Items(self)
+
+    def _find_values(self: Any, names: Iterable[str]) -> Iterator[_Value]:
+        return map(self.__getitem__, names)
 
 
 class _GetOrLookUp:

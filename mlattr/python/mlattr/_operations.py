@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -201,8 +200,7 @@ class Operation(Wrapper, C.Operation):
     def save(self, path: Path, format: int | None = None) -> None:
         """Writes a file atomically: bytecode if the name ends in .mlirbc or .bc, else text."""
         if format is None:
-            is_bytecode = os.fsdecode(path).endswith((".mlirbc", ".bc"))
-            format = C.FileFormat.BYTECODE if is_bytecode else C.FileFormat.TEXT
+            _, format = C.file_format_from_name(path)
         self._c_save(path, format, None)
 
     def __str__(self) -> str:
