@@ -4,79 +4,133 @@
 
 #include <mlattr/ir/mlattr-traits-private.h>
 
+#include <gio/gio.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* Words are numbers into `word_offsets`. Word 0 is empty. */
+/* Each dialect is deflated by itself, so that a file pays for those that it uses. It inflates to
+ * three strings for each operation, sorted by the first: its name after the dot, its default
+ * dialect, and a line for each layout. */
 typedef struct
 {
-  guint16 name;
-  guint16 default_dialect;
-  guint16 start; /* in `layout_words`, where word 0 ends each layout */
-  guint8 n_layouts;
-  guint8 dialect_has_natives;
-} Operation;
+  char name[24];
+  guint32 offset; /* in `packed` */
+  guint32 packed_size;
+  guint32 size;
+  guint16 n_operations;
+  guint16 has_natives;
+} Dialect;
 
 #include <mlattr/ir/mlattr-table.inc>
 
+typedef struct
+{
+  const char *name;
+  const char *default_dialect;
+  const char *layouts;
+  GPtrArray *schemas; /* made on first need */
+} Operation;
+
+typedef struct
+{
+  const char *text;
+  gsize length;
+} Key;
+
+static int
+compare_with_name (const Key *key, const char *name)
+{
+  gsize length = strlen (name);
+  int order = memcmp (key->text, name, MIN (key->length, length));
+
+  return order != 0 ? order : (key->length > length) - (key->length < length);
+}
+
+static int
+compare_with_dialect (const void *key, const void *dialect)
+{
+  return compare_with_name (key, ((const Dialect *) dialect)->name);
+}
+
+static int
+compare_with_operation (const void *key, const void *operation)
+{
+  return compare_with_name (key, ((const Operation *) operation)->name);
+}
+
+static const Dialect *
+find_dialect_of (const char *name, gsize length)
+{
+  const char *dot = length > 0 ? memchr (name, '.', length) : NULL;
+
+  if (dot == NULL)
+    return NULL;
+  return bsearch (&(Key){ name, dot - name }, dialects, G_N_ELEMENTS (dialects), sizeof (Dialect),
+                  compare_with_dialect);
+}
+
 static const char *
-get_word (guint number)
+take_string (const char **next)
 {
-  return pool + word_offsets[number];
+  const char *string = *next;
+
+  *next += strlen (string) + 1;
+  return string;
 }
 
-static gsize
-get_word_length (guint number)
+static Operation *
+unpack (const Dialect *dialect)
 {
-  return word_offsets[number + 1] - word_offsets[number] - 1;
-}
+  g_autoptr (GZlibDecompressor) inflater = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
+  Operation *operations = g_new0 (Operation, dialect->n_operations);
+  char *text = g_malloc (dialect->size);
+  const char *next = text;
 
-/* The first operation that does not sort before @text, if its name starts with that. */
-static const Operation *
-find_by_prefix (const char *text, gsize length)
-{
-  gsize low = 0, high = G_N_ELEMENTS (operations);
-  const Operation *found = NULL;
+  if (g_converter_convert (G_CONVERTER (inflater), packed + dialect->offset, dialect->packed_size,
+                           text, dialect->size, G_CONVERTER_INPUT_AT_END, &(gsize){ 0 },
+                           &(gsize){ 0 }, NULL)
+      != G_CONVERTER_FINISHED)
+    g_error ("the built-in table of %s is damaged", dialect->name);
 
-  while (low < high)
+  for (guint i = 0; i < dialect->n_operations; i++)
     {
-      gsize middle = (low + high) / 2, other_length = get_word_length (operations[middle].name);
-      int order = memcmp (get_word (operations[middle].name), text, MIN (length, other_length));
-
-      if (order < 0 || (order == 0 && other_length < length))
-        low = middle + 1;
-      else
-        {
-          high = middle;
-          found = order == 0 ? &operations[middle] : NULL;
-        }
+      operations[i].name = take_string (&next);
+      operations[i].default_dialect = take_string (&next);
+      operations[i].layouts = take_string (&next);
     }
-  return found;
+  return operations;
 }
 
-static const Operation *
+static Operation *
 find (const char *name, gsize length)
 {
-  const Operation *operation = find_by_prefix (name, length);
+  static Operation *unpacked[G_N_ELEMENTS (dialects)];
+  const Dialect *dialect = find_dialect_of (name, length);
 
-  return operation != NULL && get_word_length (operation->name) == length ? operation : NULL;
+  if (dialect == NULL)
+    return NULL;
+
+  Operation **operations = &unpacked[dialect - dialects];
+  if (g_once_init_enter (operations))
+    g_once_init_leave (operations, unpack (dialect));
+
+  gsize skipped = strlen (dialect->name) + 1;
+  return bsearch (&(Key){ name + skipped, length - skipped }, *operations, dialect->n_operations,
+                  sizeof (Operation), compare_with_operation);
 }
 
 static GPtrArray *
-unpack (const Operation *operation)
+parse_layouts (const char *lines)
 {
-  GPtrArray *schemas = g_ptr_array_sized_new (operation->n_layouts);
-  const guint16 *next = &layout_words[operation->start];
+  GPtrArray *schemas = g_ptr_array_new ();
 
-  for (guint i = 0; i < operation->n_layouts; i++, next++)
+  for (const char *end; (end = strchr (lines, '\n')) != NULL; lines = end + 1)
     {
-      g_autoptr (GPtrArray) words = g_ptr_array_new ();
+      g_autofree char *line = g_strndup (lines, end - lines);
+      g_auto (GStrv) words = g_strsplit (line, " ", -1);
       GError *error = NULL;
 
-      for (; *next != 0; next++)
-        g_ptr_array_add (words, (gpointer) get_word (*next));
-      g_ptr_array_add (words, NULL);
-
-      g_ptr_array_add (schemas, mlattr_schema_parse ((const char **) words->pdata, &error));
+      g_ptr_array_add (schemas, mlattr_schema_parse ((const char *const *) words, &error));
       g_assert_no_error (error);
     }
   return schemas;
@@ -85,16 +139,14 @@ unpack (const Operation *operation)
 const GPtrArray *
 mlattr_table_get_schemas (const char *name, gsize length)
 {
-  static GPtrArray *unpacked[G_N_ELEMENTS (operations)];
-  const Operation *operation = find (name, length);
+  Operation *operation = find (name, length);
 
   if (operation == NULL)
     return NULL;
 
-  GPtrArray **schemas = &unpacked[operation - operations];
-  if (g_once_init_enter (schemas))
-    g_once_init_leave (schemas, unpack (operation));
-  return *schemas;
+  if (g_once_init_enter (&operation->schemas))
+    g_once_init_leave (&operation->schemas, parse_layouts (operation->layouts));
+  return operation->schemas;
 }
 
 gboolean
@@ -111,12 +163,11 @@ mlattr_table_has_property (const char *name, const char *property)
 MlattrDialectKind
 mlattr_table_classify_dialect_of (const char *name)
 {
-  const char *dot = strchr (name, '.');
-  const Operation *first = dot != NULL ? find_by_prefix (name, dot + 1 - name) : NULL;
+  const Dialect *dialect = find_dialect_of (name, strlen (name));
 
-  if (first == NULL)
+  if (dialect == NULL)
     return MLATTR_DIALECT_UNKNOWN;
-  return first->dialect_has_natives ? MLATTR_DIALECT_NATIVE : MLATTR_DIALECT_PLAIN;
+  return dialect->has_natives ? MLATTR_DIALECT_NATIVE : MLATTR_DIALECT_PLAIN;
 }
 
 const char *
@@ -124,9 +175,9 @@ mlattr_get_default_dialect (const char *name, gsize length)
 {
   const Operation *operation = find (name, length);
 
-  if (operation == NULL || operation->default_dialect == 0)
+  if (operation == NULL || *operation->default_dialect == '\0')
     return NULL;
-  return get_word (operation->default_dialect);
+  return operation->default_dialect;
 }
 
 gboolean
