@@ -67,6 +67,8 @@
 #include <mlattr/weights/mlattr-weights.h>
 
 #include <mlattr/document/mlattr-batch.h>
+#include <mlattr/document/mlattr-change.h>
+#include <mlattr/document/mlattr-comparison.h>
 #include <mlattr/document/mlattr-constant-context.h>
 #include <mlattr/document/mlattr-constant-quantization.h>
 #include <mlattr/document/mlattr-constant.h>
@@ -76,6 +78,7 @@
 #include <mlattr/document/mlattr-document-weights.h>
 #include <mlattr/document/mlattr-document.h>
 #include <mlattr/document/mlattr-flaws.h>
+#include <mlattr/document/mlattr-info.h>
 #include <mlattr/document/mlattr-layer.h>
 #include <mlattr/document/mlattr-program-text.h>
 

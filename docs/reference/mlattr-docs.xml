@@ -77,6 +77,9 @@
     <xi:include href="xml/mlattr-constant-quantization.xml"/>
     <xi:include href="xml/mlattr-document-io.xml"/>
     <xi:include href="xml/mlattr-document-print.xml"/>
+    <xi:include href="xml/mlattr-info.xml"/>
+    <xi:include href="xml/mlattr-comparison.xml"/>
+    <xi:include href="xml/mlattr-change.xml"/>
     <xi:include href="xml/mlattr-document-edit.xml"/>
     <xi:include href="xml/mlattr-batch.xml"/>
     <xi:include href="xml/mlattr-document-weights.xml"/>

@@ -20,3 +20,6 @@ guint64 mlattr_digest_value (MlattrDigests *self, gpointer value);
 /* These give the digest of what @digest stands for, followed by more. */
 guint64 mlattr_digest_add (guint64 digest, guint64 number);
 guint64 mlattr_digest_add_data (guint64 digest, gconstpointer data, gsize size);
+
+/* Here a space counts only in a string, and where it parts two words. */
+guint64 mlattr_digest_add_text (guint64 digest, const char *text, gsize size);

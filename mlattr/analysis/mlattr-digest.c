@@ -32,9 +32,8 @@ is_wordlike (char c)
   return g_ascii_isalnum (c) || c == '_';
 }
 
-/* A space counts in a string, and where it parts two words. */
-static guint64
-add_without_spaces (guint64 digest, const char *text, gsize size)
+guint64
+mlattr_digest_add_text (guint64 digest, const char *text, gsize size)
 {
   g_autoptr (GString) kept = g_string_sized_new (size);
   gboolean is_in_string = FALSE;
@@ -71,7 +70,7 @@ compute (MlattrDigests *self, gpointer value)
 
   const char *data = g_bytes_get_data (fields->bytes, &size);
   if ((kind == MLATTR_KIND_OPAQUE_ATTR || kind == MLATTR_KIND_OPAQUE_TYPE) && !fields->is_encoded)
-    return add_without_spaces (digest, data, size);
+    return mlattr_digest_add_text (digest, data, size);
   return mlattr_digest_add_data (digest, data, size);
 }
 

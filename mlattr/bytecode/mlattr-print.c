@@ -35,6 +35,7 @@ typedef struct
 {
   MlattrListing listing;
   gboolean is_lenient;
+  gboolean omits_locations;
   MlattrDecoder decoder;
   MlattrWalker walker;
   MlattrLocationTable locations;
@@ -129,9 +130,12 @@ equal_keys (gconstpointer a, gconstpointer b)
 static MlattrAttribute *
 make_unread_mark (MlattrRange blob)
 {
-  char *text = g_strdup_printf ("unread<bytes = %zu>", mlattr_range_get_size (blob));
-  g_autoptr (GBytes) body = g_bytes_new_take (text, strlen (text));
+  GString *text = g_string_new (MLATTR_UNREAD_MARK);
 
+  for (const guint8 *p = blob.start; p < blob.end; p++)
+    g_string_append_printf (text, "%02X", *p);
+
+  g_autoptr (GBytes) body = g_string_free_to_bytes (g_string_append (text, "\">"));
   return MLATTR_ATTRIBUTE (mlattr_opaque_attr_new ("mlattr", body, NULL, NULL));
 }
 
@@ -398,6 +402,10 @@ static guint
 bytecode_name_location (MlattrListing *listing, MlattrAliases *aliases, gconstpointer location)
 {
   BytecodeListing *self = (BytecodeListing *) listing;
+
+  if (self->omits_locations)
+    return 0;
+
   guint attribute =
       (const MlattrEntry *) location - mlattr_container_get_attribute (self->decoder.container, 0);
   guint alias = mlattr_location_table_name (&self->locations, aliases, attribute);
@@ -447,6 +455,7 @@ mlattr_print_bytecode (MlattrDecoder *decoder,
   const MlattrContainer *container = decoder->container;
   g_auto (BytecodeListing) self = {
     .is_lenient = options->elides,
+    .omits_locations = options->omits_locations,
     .locations = {
       .decoder = &self.decoder,
       .cursor = &self.walker.cursor,
@@ -461,6 +470,6 @@ mlattr_print_bytecode (MlattrDecoder *decoder,
 
   mlattr_listing_init (&self.listing, &bytecode_class);
   mlattr_decoder_init (&self.decoder, container);
-  self.decoder.plain = decoder;
+  self.decoder.plain = options->translates_vhlo ? NULL : decoder;
   return mlattr_print_listing (&self.listing, options, sink, error);
 }

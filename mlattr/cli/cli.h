@@ -10,7 +10,7 @@ typedef enum
 {
   STATUS_OK,
   STATUS_FAILED, /* or there is a difference */
-  STATUS_USAGE,
+  STATUS_USAGE,  /* or a difference cannot be told */
 } Status;
 
 typedef struct
@@ -26,10 +26,13 @@ typedef struct
   /* An error in G_OPTION_ERROR is one of usage. A command may also fail without an error, when it
    * has said why already. */
   gboolean (*run) (char **arguments, GError **error);
+
+  /* As with diff(1): failing without an error is an answer, and so any error has the status 2. */
+  gboolean answers_by_status;
 } Command;
 
-extern const Command list_command, show_command, extract_command, replace_command, strip_command,
-    repack_command, diff_command, layout_command, convert_command;
+extern const Command info_command, list_command, show_command, extract_command, replace_command,
+    strip_command, repack_command, diff_command, layout_command, convert_command;
 
 /* An option that takes text. As a file name, GLib hands it over whatever the locale is. */
 #define TEXT_OPTION(name, letter, variable, help, placeholder)                                     \

@@ -2,124 +2,151 @@
 
 #include "cli.h"
 
-static const GOptionEntry options[] = { G_OPTION_ENTRY_NULL };
+#include <jansson.h>
+#include <math.h>
 
-static char *
-describe_type (MlattrConstant *constant)
+/* After a large change to a program, more lines would only bury the constants. */
+#define MAX_PROGRAM_LINES 50
+
+static gboolean as_json, is_constants_only;
+static char *rtol_text, *atol_text;
+
+static const GOptionEntry options[] = {
+  TEXT_OPTION ("rtol", 0, rtol_text, "Let weights and floats be off by this share of B's", "X"),
+  TEXT_OPTION ("atol", 0, atol_text, "Let them be off by this much more", "X"),
+  FLAG_OPTION ("constants-only", is_constants_only, "Leave the program out"),
+  FLAG_OPTION ("json", as_json, "Print a JSON object"), G_OPTION_ENTRY_NULL
+};
+
+static gboolean
+parse_tolerance (const char *text, double *tolerance, GError **error)
 {
-  MlattrShapedType *type = mlattr_constant_get_value_type (constant);
+  char *end = NULL;
 
-  return type != NULL ? mlattr_immutable_describe (MLATTR_IMMUTABLE (type)) : g_strdup ("?");
+  *tolerance = text != NULL ? g_ascii_strtod (text, &end) : 0;
+  if (text != NULL && (end == text || *end != '\0' || !isfinite (*tolerance) || *tolerance < 0))
+    return usage_error (error, "a tolerance is a number of 0 or more, such as 1e-5");
+  return TRUE;
+}
+
+static gboolean
+is_about_program (MlattrChange *change)
+{
+  return mlattr_change_get_before (change) == NULL && mlattr_change_get_after (change) == NULL;
 }
 
 static void
-print_line (const char *verdict, MlattrConstant *constant, const char *detail)
+print_lines (MlattrComparison *comparison)
 {
-  hide_progress ();
-  printf ("%-8s%s: %s\n", verdict, mlattr_constant_get_name (constant), detail);
-}
+  guint n_program_lines = 0;
 
-/* Returns NULL if they are equal, and on error. */
-static char *
-describe_change (MlattrConstant *a, MlattrConstant *b, GError **error)
-{
-  g_autoptr (MlattrElementsAttr) before = mlattr_constant_get_value (a, error);
-  g_autoptr (MlattrElementsAttr) after =
-      before != NULL ? mlattr_constant_get_value (b, error) : NULL;
-  gboolean had_data = mlattr_constant_get_storage (a) != MLATTR_STORAGE_NO_DATA,
-           has_data = mlattr_constant_get_storage (b) != MLATTR_STORAGE_NO_DATA;
-  guint64 n_different;
-  double largest;
-
-  if (after == NULL)
-    return NULL;
-  if (!mlattr_immutable_equal (MLATTR_IMMUTABLE (mlattr_constant_get_value_type (a)),
-                               MLATTR_IMMUTABLE (mlattr_constant_get_value_type (b))))
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (comparison)); i++)
     {
-      g_autofree char *old_type = describe_type (a), *new_type = describe_type (b);
-      return g_strdup_printf ("%s became %s", old_type, new_type);
+      g_autoptr (MlattrChange) change = g_list_model_get_item (G_LIST_MODEL (comparison), i);
+      MlattrChangeKind kind = mlattr_change_get_kind (change);
+      const char *detail = mlattr_change_get_detail (change);
+
+      if (is_about_program (change) && kind != MLATTR_CHANGE_KIND_UNKNOWN
+          && ++n_program_lines > MAX_PROGRAM_LINES)
+        continue;
+      printf ("%-8s%s%s%s\n", mlattr_change_kind_to_string (kind),
+              mlattr_change_get_subject (change), *detail != '\0' ? ": " : "", detail);
     }
-  if (!had_data || !has_data)
-    return g_strdup (had_data ? "lost its data" : has_data ? "gained data" : NULL);
-  if (!mlattr_elements_attr_compare (before, after, &n_different, &largest, NULL, error))
+
+  if (n_program_lines > MAX_PROGRAM_LINES)
+    printf ("and %u more in the program, which --json lists\n",
+            n_program_lines - MAX_PROGRAM_LINES);
+  puts (mlattr_comparison_get_summary (comparison));
+}
+
+static const char *
+get_name (MlattrConstant *constant)
+{
+  return constant != NULL ? mlattr_constant_get_name (constant) : NULL;
+}
+
+static json_t *
+change_to_json (MlattrChange *change)
+{
+  double largest = mlattr_change_get_largest_error (change);
+  json_t *object = json_pack (
+      "{ss ss ss ss? ss?}", "kind", mlattr_change_kind_to_string (mlattr_change_get_kind (change)),
+      "subject", mlattr_change_get_subject (change), "detail", mlattr_change_get_detail (change),
+      "before", get_name (mlattr_change_get_before (change)), "after",
+      get_name (mlattr_change_get_after (change)));
+
+  if (mlattr_change_get_n_different (change) == 0)
+    return object;
+
+  json_object_set_new (object, "different", json_integer (mlattr_change_get_n_different (change)));
+  json_object_set_new (object, "largest_error",
+                       isfinite (largest) ? json_real (largest) : json_null ());
+  return object;
+}
+
+static void
+print_json (MlattrComparison *comparison)
+{
+  json_t *changes = json_array ();
+
+  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (comparison)); i++)
     {
-      g_prefix_error (error, "constant '%s': ", mlattr_constant_get_name (a));
-      return NULL;
+      g_autoptr (MlattrChange) change = g_list_model_get_item (G_LIST_MODEL (comparison), i);
+
+      json_array_append_new (changes, change_to_json (change));
     }
-  return n_different > 0
-             ? g_strdup_printf ("%" G_GUINT64_FORMAT " of %" G_GINT64_FORMAT
-                                " elements differ, largest error %.6g",
-                                n_different, mlattr_elements_attr_get_n_elements (after), largest)
-             : NULL;
-}
 
-static gboolean
-are_stored_alike (MlattrConstant *a, MlattrConstant *b)
-{
-  g_autofree char *a_type = describe_type (a), *b_type = describe_type (b);
-  g_autoptr (GBytes) a_bytes = mlattr_constant_get_stored_bytes (a),
-                     b_bytes = mlattr_constant_get_stored_bytes (b);
-
-  return g_str_equal (a_type, b_type) && g_bytes_equal (a_bytes, b_bytes);
-}
-
-static gboolean
-compare (MlattrConstant *a, MlattrConstant *b)
-{
-  g_autoptr (GError) failure = NULL;
-  g_autofree char *change = describe_change (a, b, &failure);
-
-  if (failure != NULL && are_stored_alike (a, b))
-    return TRUE;
-  if (failure != NULL)
-    report ("cannot compare %s", failure->message);
-  if (change != NULL)
-    print_line ("changed", a, change);
-  return failure == NULL && change == NULL;
-}
-
-/* Goes through the constants of @own. Those that both have are compared if @is_first. */
-static gboolean
-match (MlattrDocument *own, MlattrDocument *other, gboolean is_first)
-{
-  gboolean is_same = TRUE;
-
-  for (guint i = 0, count = mlattr_document_get_n_constants (own); i < count; i++)
-    {
-      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (own, i, NULL);
-      g_autoptr (MlattrConstant) counterpart =
-          mlattr_document_lookup (other, mlattr_constant_get_name (constant), NULL);
-      g_autofree char *type = counterpart == NULL ? describe_type (constant) : NULL;
-
-      if (counterpart == NULL)
-        print_line (is_first ? "removed" : "added", constant, type);
-      is_same &= counterpart != NULL && (!is_first || compare (constant, counterpart));
-      show_progress (i + 1, count, "comparing");
-    }
-  return is_same;
+  json_auto_t *object =
+      json_pack ("{ss sb ss sI sI so}", "verdict",
+                 mlattr_verdict_to_string (mlattr_comparison_get_verdict (comparison)), "complete",
+                 mlattr_comparison_is_complete (comparison), "summary",
+                 mlattr_comparison_get_summary (comparison), "constants",
+                 (json_int_t) mlattr_comparison_get_n_constants (comparison), "operations",
+                 (json_int_t) mlattr_comparison_get_n_operations (comparison), "changes", changes);
+  json_dumpf (object, stdout, JSON_INDENT (2));
+  putchar ('\n');
 }
 
 static gboolean
 run (char **arguments, GError **error)
 {
+  double rtol, atol;
+
+  if (!parse_tolerance (rtol_text, &rtol, error) || !parse_tolerance (atol_text, &atol, error))
+    return FALSE;
   if (g_str_equal (arguments[0], "-") && g_str_equal (arguments[1], "-"))
     return usage_error (error, "only one file can be standard input");
 
   g_autoptr (MlattrDocument) a = open_document (arguments[0], error);
   g_autoptr (MlattrDocument) b = a != NULL ? open_document (arguments[1], error) : NULL;
-
   if (b == NULL)
     return FALSE;
 
-  gboolean is_kept = match (a, b, TRUE);
-  return match (b, a, FALSE) && is_kept;
+  g_autoptr (MlattrComparison) comparison = mlattr_comparison_new (
+      a, b, rtol, atol, is_constants_only, NULL, show_progress, "comparing", error);
+  if (comparison == NULL)
+    return FALSE;
+
+  hide_progress ();
+  if (as_json)
+    print_json (comparison);
+  else
+    print_lines (comparison);
+
+  if (mlattr_comparison_get_verdict (comparison) == MLATTR_VERDICT_UNKNOWN)
+    g_set_error_literal (error, MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_UNSUPPORTED,
+                         "cannot tell whether the models are the same");
+  return mlattr_comparison_get_verdict (comparison) == MLATTR_VERDICT_SAME;
 }
 
-const Command diff_command = { "diff",
-                               "A B",
-                               "Compare the constants of two models, by name",
-                               "before.mlirbc after.mlirbc",
-                               options,
-                               2,
-                               2,
-                               run };
+const Command diff_command = {
+  .name = "diff",
+  .arguments = "A B",
+  .summary = "Compare two models: their constants, and the program around them",
+  .example = "before.mlirbc after.mlirbc --rtol 1e-5",
+  .options = options,
+  .min_arguments = 2,
+  .max_arguments = 2,
+  .run = run,
+  .answers_by_status = TRUE,
+};

@@ -13,7 +13,7 @@ static char *min_size_text, *sort_key;
 static const GOptionEntry options[] = {
   FLAG_OPTION ("weights", weights_only, "Leave out constants that are no weights"),
   FLAG_OPTION ("users", with_users, "Add each constant's owner, and the operations that take it"),
-  FLAG_OPTION ("stats", with_statistics, "Read the data, and add its statistics"),
+  FLAG_OPTION ("stats", with_statistics, "Read the data, and add its statistics and a hash"),
   TEXT_OPTION ("min-size",
                0,
                min_size_text,
@@ -30,6 +30,7 @@ typedef struct
   const char *type;         /* NULL if it cannot be read */
   const char *quantization; /* for JSON */
   MlattrStatistics *statistics;
+  char *hash;
   GError *error;
 } Row;
 
@@ -37,6 +38,7 @@ static void
 row_clear (Row *row)
 {
   g_clear_object (&row->statistics);
+  g_free (row->hash);
   g_clear_error (&row->error);
 }
 
@@ -98,6 +100,14 @@ spell_type (gpointer type, GHashTable *types)
   return text;
 }
 
+static char *
+compute_hash (MlattrConstant *constant)
+{
+  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, NULL);
+
+  return value != NULL ? mlattr_elements_attr_compute_checksum (value, NULL, NULL) : NULL;
+}
+
 static Row
 make_row (MlattrConstant *constant, GHashTable *types)
 {
@@ -105,8 +115,11 @@ make_row (MlattrConstant *constant, GHashTable *types)
 
   if (as_json)
     row.quantization = spell_type (mlattr_constant_get_quantization (constant), types);
-  if (mlattr_constant_check (constant, &row.error) && with_statistics
-      && mlattr_constant_check_exportable (constant, NULL))
+  if (!mlattr_constant_check (constant, &row.error) || !with_statistics)
+    return row;
+
+  row.hash = compute_hash (constant);
+  if (mlattr_constant_check_exportable (constant, NULL))
     row.statistics = mlattr_constant_get_statistics (constant, 0, NULL, &row.error);
   return row;
 }
@@ -188,6 +201,8 @@ print_json (const Row *row, gboolean is_first)
   add_json_context (object, constant);
   if (row->statistics != NULL)
     add_json_statistics (object, row->statistics);
+  if (row->hash != NULL)
+    json_object_set_new (object, "hash", json_string (row->hash));
   if (row->error != NULL)
     json_object_set_new (object, "error", json_string (row->error->message));
 
@@ -200,7 +215,7 @@ static Table *
 begin_table (void)
 {
   g_autofree char *alignments =
-      g_strconcat ("lllr", with_statistics ? "rrrrrrr" : "", with_users ? "ll" : "", NULL);
+      g_strconcat ("lllr", with_statistics ? "rrrrrrrl" : "", with_users ? "ll" : "", NULL);
   Table *table = table_new (alignments);
 
   table_add (table, "NAME");
@@ -211,6 +226,8 @@ begin_table (void)
     table_add (table, measures[i].heading);
   for (gsize i = 0; with_statistics && i < G_N_ELEMENTS (counts); i++)
     table_add (table, counts[i].heading);
+  if (with_statistics)
+    table_add (table, "HASH");
   if (with_users)
     {
       table_add (table, "OWNER");
@@ -280,7 +297,10 @@ add_row (Table *table, const Row *row)
     table_add (table, mlattr_storage_to_string (mlattr_constant_get_storage (row->constant)));
   table_add (table, size);
   if (with_statistics)
-    add_statistics (table, row->statistics);
+    {
+      add_statistics (table, row->statistics);
+      table_add (table, row->hash != NULL ? row->hash : "");
+    }
   if (with_users)
     add_context (table, row->constant);
 }

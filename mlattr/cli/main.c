@@ -7,9 +7,11 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-  &list_command,   &show_command, &extract_command, &replace_command, &strip_command,
-  &repack_command, &diff_command, &layout_command,  &convert_command,
+  &info_command,  &list_command,   &show_command, &extract_command, &replace_command,
+  &strip_command, &repack_command, &diff_command, &layout_command,  &convert_command,
 };
+
+static volatile sig_atomic_t status_of_trouble = STATUS_FAILED;
 
 static void
 print_overview (FILE *stream)
@@ -95,15 +97,21 @@ dispatch (int argc, char **argv)
     {
       if (!g_str_equal (argv[1], commands[i]->name))
         continue;
+      if (commands[i]->answers_by_status)
+        status_of_trouble = STATUS_USAGE;
       if (run_command (commands[i], argc - 1, argv + 1, &error))
         return STATUS_OK;
 
-      gboolean is_usage = error != NULL && error->domain == G_OPTION_ERROR;
-      if (is_usage)
-        report ("%s; see 'mlattr %s --help'", error->message, argv[1]);
-      else if (error != NULL)
-        report ("%s", error->message);
-      return is_usage ? STATUS_USAGE : STATUS_FAILED;
+      if (error == NULL)
+        return STATUS_FAILED;
+      if (error->domain == G_OPTION_ERROR)
+        {
+          report ("%s; see 'mlattr %s --help'", error->message, argv[1]);
+          return STATUS_USAGE;
+        }
+
+      report ("%s", error->message);
+      return status_of_trouble;
     }
 
   report ("there is no command '%s'; see 'mlattr --help'", argv[1]);
@@ -117,7 +125,7 @@ on_bus_error (int number)
   static const char message[] = "mlattr: the file changed while being read\n";
   G_GNUC_UNUSED gssize ignored = write (STDERR_FILENO, message, sizeof message - 1);
 
-  _exit (STATUS_FAILED);
+  _exit (status_of_trouble);
 }
 
 int
@@ -137,5 +145,5 @@ main (int argc, char **argv)
     return status;
 
   report ("cannot write to standard output: %s", g_strerror (errno));
-  return STATUS_FAILED;
+  return status_of_trouble;
 }

@@ -5,6 +5,7 @@ mlattr_tool = executable(
     'diff.c',
     'extract.c',
     'files.c',
+    'info.c',
     'layout.c',
     'list.c',
     'main.c',

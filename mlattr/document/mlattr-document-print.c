@@ -4,8 +4,8 @@
 
 #include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/bytecode/mlattr-print-private.h>
-#include <mlattr/document/mlattr-document-edit.h>
 #include <mlattr/document/mlattr-document-private.h>
+#include <mlattr/document/text/mlattr-text-source-private.h>
 
 /**
  * SECTION:mlattr-document-print
@@ -47,28 +47,20 @@ save_to_memory (MlattrDocument *self, GError **error)
 }
 
 static gboolean
-copy_elided (GBytes *text, gint64 max_elements, MlattrSink *sink, GError **error)
+copy_elided (MlattrDocument *self,
+             GBytes *text,
+             gint64 max_elements,
+             MlattrSink *sink,
+             GError **error)
 {
-  g_autoptr (MlattrDocument) copy = mlattr_document_new_from_bytes (text, error);
+  g_autoptr (MlattrSource) source = text == self->source->bytes
+                                        ? mlattr_source_ref (self->source)
+                                        : mlattr_text_source_new (text, sink->cancellable, error);
 
-  if (copy == NULL)
+  if (source == NULL)
     return FALSE;
 
-  for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (copy)); i++)
-    {
-      g_autoptr (MlattrConstant) constant = g_list_model_get_item (G_LIST_MODEL (copy), i);
-      MlattrShapedType *type = mlattr_constant_get_value_type (constant);
-      MlattrStorage storage = mlattr_constant_get_storage (constant);
-
-      if (type == NULL || storage == MLATTR_STORAGE_SPLAT || storage == MLATTR_STORAGE_NO_DATA)
-        continue;
-      if (mlattr_shaped_type_get_n_elements (type, NULL) > max_elements
-          && !mlattr_document_strip (copy, mlattr_constant_get_name (constant), FALSE, error))
-        return FALSE;
-    }
-
-  g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (copy->journal, NULL);
-  mlattr_revision_write (revision, sink);
+  mlattr_text_source_write_elided ((MlattrTextSource *) source, max_elements, sink);
   return mlattr_sink_finish (sink, error);
 }
 
@@ -94,7 +86,7 @@ print_document (MlattrDocument *self,
   g_autoptr (GBytes) bytes = save_to_memory (self, error);
   if (bytes == NULL)
     return FALSE;
-  return is_text ? copy_elided (bytes, elide, sink, error)
+  return is_text ? copy_elided (self, bytes, elide, sink, error)
                  : print_bytecode (bytes, self->layouts, &options, sink, error);
 }
 

@@ -17,6 +17,9 @@ typedef enum
 
 MlattrTraits mlattr_get_operation_traits (const char *name, gsize length);
 
+/* As in `func.func`, `llvm.func` and `vhlo.func_v1`. @name ends in a NUL. */
+gboolean mlattr_is_function_name (const char *name);
+
 /* The dialect whose prefix custom syntax may omit directly inside the operation, or NULL. */
 const char *mlattr_get_default_dialect (const char *name, gsize length);
 

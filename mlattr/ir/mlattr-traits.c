@@ -29,3 +29,11 @@ mlattr_get_operation_traits (const char *name, gsize length)
       return facts[i].traits;
   return 0;
 }
+
+gboolean
+mlattr_is_function_name (const char *name)
+{
+  const char *dot = strrchr (name, '.');
+
+  return dot != NULL && g_str_has_prefix (dot + 1, "func");
+}

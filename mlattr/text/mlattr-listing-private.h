@@ -76,6 +76,10 @@ typedef struct
   /* Text that leaves out large tensors is for people, so nothing else need be faithful either. */
   gboolean elides;
   guint64 max_elements;
+
+  /* For comparing bytecode. The second gives builtin types and attributes in place of VHLO's. */
+  gboolean omits_locations;
+  gboolean translates_vhlo;
 } MlattrPrintOptions;
 
 /* Writes an MLIR file, and finishes the sink. A refusal comes before any text. */

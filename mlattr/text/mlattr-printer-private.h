@@ -11,6 +11,10 @@
 #include <mlattr/values/attributes/mlattr-location.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
+/* What stands in the text before the hex of a blob of properties, or of an entry, that is unread. */
+#define MLATTR_UNREAD_MARK "unread<\"0x"
+#define MLATTR_ENCODED_MARK "encoded \"0x"
+
 /* Writes values as MLIR 22 prints them. */
 typedef struct _MlattrPrinter MlattrPrinter;
 

@@ -263,7 +263,7 @@ print_opaque (MlattrPrinter *self,
   mlattr_print_text (self, after_dot ? "." : "<");
   if (is_hex)
     {
-      mlattr_print_text (self, "encoded \"0x");
+      mlattr_print_text (self, MLATTR_ENCODED_MARK);
       mlattr_print_hex (self, fields->bytes);
       mlattr_print_text (self, "\"");
     }

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Bytecode as text, whole or with its large tensors left out."""
 
+import itertools
+import re
 from pathlib import Path
 
 import mlattr
@@ -72,7 +74,7 @@ def test_edits_are_printed(compiled):
 
 
 @pytest.mark.parametrize("options", [[], ["--generic"]])
-@pytest.mark.parametrize("form", ["bytecode"])
+@pytest.mark.parametrize("form", ["text", "bytecode"])
 def test_eliding(mlir_opt, tool, compiled, form, options):
     Path("a.mlir").write_text(WEIGHTS)
     path = compiled(WEIGHTS) if form == "bytecode" else "a.mlir"
@@ -82,6 +84,31 @@ def test_eliding(mlir_opt, tool, compiled, form, options):
     assert "dense<[1, 2, 3, 4]>" in text and "dense<7>" in text and "0A0B0C0D" in text
     assert "@five : memref<5xi8> = dense_resource<__elided__>" in text
     assert "dense_resource<large>" in text and "1A1B" not in text
+
+
+def test_eliding_keeps_custom_syntax(tool):
+    line = "%w = my.weight {} : tensor<3xi8> at [0 -> 1] // trained\n"
+    Path("a.mlir").write_text(line.format("dense<[1, 2, 3]>"))
+    elided = tool("convert", "a.mlir", "--elide=2", "--to=text", "-o", "-").out
+    assert elided == line.format("dense_resource<__elided__>")
+
+
+@pytest.mark.parametrize("sizes", itertools.product([1, 3], repeat=3), ids=str)
+def test_eliding_any_blobs_of_a_list(mlir_opt, sizes):
+    keys = dict(zip("abc", sizes))
+    text = "".join(f"memref.global @{key} : memref<{n}xi8> = dense_resource<{key}>\n"
+                   for key, n in keys.items())
+    blobs = ", ".join(f'{key}: "0x01000000{"AB" * n}"' for key, n in keys.items())
+    text += "{-# dialect_resources: { builtin: { " + blobs + " } } #-}"
+
+    printed = mlir_opt(text=mlattr.loads(text).get_asm(large_elements_limit=2))
+    assert re.findall(r'(\w): "0x', printed) == [key for key in keys if keys[key] == 1]
+
+
+def test_eliding_a_literal_that_starts_with_its_type():
+    model = mlattr.loads("my.op dense<tensor<2xi8> : [1 : i8, 2 : i8]>")
+    text = model.get_asm(large_elements_limit=1)
+    assert text.strip() == "my.op dense_resource<__elided__> : tensor<2xi8>"
 
 
 def test_eliding_small_constants(compiled):
@@ -114,7 +141,7 @@ def test_unread_properties_are_refused_or_marked(tool, unknown):
     assert refusal.out == "" and "'arith.mine'" in refusal.err and "--elide" in refusal.err
 
     text = tool("convert", unknown, "--to=text", "--elide=9", "-o", "-").out
-    assert '"arith.mine"(%c1_i8, %c1_i8) <#mlattr.unread<bytes = 1>> {x.note}' in text
+    assert '"arith.mine"(%c1_i8, %c1_i8) <#mlattr.unread<"0x' in text and "> {x.note}" in text
 
 
 def test_unread_properties_give_no_partial_attributes(unknown):

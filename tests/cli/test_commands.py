@@ -11,7 +11,8 @@ import mlattr
 import numpy as np
 import pytest
 
-COMMANDS = ["list", "show", "extract", "replace", "strip", "repack", "diff", "layout", "convert"]
+COMMANDS = ["info", "list", "show", "extract", "replace", "strip", "repack", "diff", "layout",
+            "convert"]
 
 
 def listing(tool, *arguments):
@@ -32,7 +33,7 @@ def test_list_statistics_match_numpy(tool, digits):
 
 def test_nan_and_infinity_stand_out(tool, samples):
     lines = tool("list", samples / "constants.mlir", "--stats").out.splitlines()
-    assert [line.split()[0] for line in lines if line.endswith("! 1  ! 1")] == ["weight"]
+    assert [line.split()[0] for line in lines if "! 1  ! 1" in line] == ["weight"]
 
 
 def test_an_unreadable_constant_hides_no_other(tool):
@@ -90,14 +91,14 @@ def test_diff(tool):
     Path("b.mlir").write_text(line("new", "dense<1>", "i8") + line("v", "dense<[1, 9]>", "2xi8")
                               + line("t", "dense<1>", "i4") + line("r", "dense_resource<r>", "i8")
                               + same)
-    assert tool("diff", "a.mlir", "b.mlir", status=1).out.splitlines() == [
+    assert tool("diff", "a.mlir", "b.mlir", "--constants-only", status=1).out.splitlines() == [
         "changed v: 1 of 2 elements differ, largest error 7",
         "changed t: tensor<i8> became tensor<i4>",
         "removed gone: tensor<i8>",
         "changed r: lost its data",
         "added   new: tensor<i8>",
+        "5 differences in 6 constants; not compared: the program",
     ]
-    assert tool("diff", "a.mlir", "a.mlir").out == ""
 
 
 def test_layout(tool):

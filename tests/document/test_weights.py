@@ -50,7 +50,7 @@ def test_any_bits_come_back(tool, element):
     assert (np.load("w.npy").dtype, np.load("w.npy").shape) == (CARRIERS[element][1], (64, 64))
 
     tool("convert", "w.safetensors", "-o", "globals.mlirbc")
-    tool("diff", "a.mlir", "globals.mlirbc")
+    tool("diff", "a.mlir", "globals.mlirbc", "--constants-only")
 
 
 @pytest.mark.parametrize("name, expected", [

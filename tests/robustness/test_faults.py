@@ -88,7 +88,8 @@ def test_a_file_that_shrinks_while_it_is_read(tool, model, arguments):
             os.truncate(model, 0)
             fifo.write(second)
         assert "the file changed while being read" in process.stderr.read()
-    assert process.returncode == 1 and not Path("out.mlirbc").exists()
+    assert process.returncode == (2 if arguments == ["diff"] else 1)
+    assert not Path("out.mlirbc").exists()
 
 
 @pytest.mark.parametrize("arguments", [["list"], ["extract", "-o", "-"]])

@@ -42,6 +42,13 @@ MlattrBlob *mlattr_text_source_find_blob (MlattrTextSource *self, const MlattrLi
 void mlattr_text_source_find_sites (MlattrTextSource *self);
 void mlattr_text_source_read_program (MlattrSource *source, MlattrProgram *program);
 void mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink);
+
+/* Copies the text without the data of tensors that have more than @max_elements and are no splats.
+ * With MLATTR_ELIDE_ALL, every literal becomes the same and every builtin blob goes. */
+#define MLATTR_ELIDE_ALL (-2)
+void
+mlattr_text_source_write_elided (MlattrTextSource *self, gint64 max_elements, MlattrSink *sink);
+
 gboolean mlattr_text_source_check_remains (MlattrRevision *revision, GError **error);
 
 /* Where the first run of data starts that is no constant's and would stay; or NULL. @edits may be

@@ -11,10 +11,12 @@ from ._arrays_in import *
 from ._attributes import *
 from ._base import *
 from ._builder import *
+from ._comparison import *
 from ._document import *
 from ._elements import *
 from ._errors import *
 from ._files import *
+from ._info import *
 from ._locations import *
 from ._operations import *
 from ._overview import *

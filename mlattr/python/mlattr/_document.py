@@ -24,6 +24,7 @@ from ._typelib import Mlattr
 from ._view import Statistics, View
 
 if TYPE_CHECKING:
+    from ._info import Info
     from ._operations import Operation
     from ._quantized import QuantizedType
     from ._shaped import ShapedType
@@ -158,6 +159,20 @@ class Document(Wrapper, NamedItems[ElementsAttr], C.Document):
     def leftovers(self) -> list[str]:
         """The replaced data that must stay in the file, since something opaque may use it."""
         return self.list_leftovers()
+
+    def info(self) -> Info:
+        """What the model is: its format, functions, operations and weights."""
+        return self.get_info()
+
+    def get_asm(
+        self, *, print_generic_op_form: bool = False, large_elements_limit: int | None = None
+    ) -> str:
+        """The model as text. With a limit it is for people, and lacks the larger tensors."""
+        if large_elements_limit is None:
+            return self.to_text(print_generic_op_form, C.ELIDE_NOTHING)
+        if large_elements_limit < 0:
+            raise invalid("large_elements_limit must be 0 or more")
+        return self.to_text(print_generic_op_form, large_elements_limit)
 
     def _find(self, name: str) -> Constant:
         if not _is_name(name):

@@ -1,0 +1,256 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cli.h"
+
+#include <jansson.h>
+
+/* A model from JAX has a private function for each `jit` within it. */
+#define MAX_FUNCTIONS 20
+
+static gboolean as_json;
+
+static const GOptionEntry options[] = { FLAG_OPTION ("json", as_json, "Print a JSON object"),
+                                        G_OPTION_ENTRY_NULL };
+
+static const char *
+name_format (MlattrInfo *info)
+{
+  g_autoptr (GEnumClass) formats = g_type_class_ref (MLATTR_TYPE_FILE_FORMAT);
+
+  return g_enum_get_value (formats, mlattr_info_get_format (info))->value_nick;
+}
+
+/* NULL if there is no type. */
+static char *
+spell_type (MlattrType *type)
+{
+  if (type == NULL)
+    return NULL;
+  if (!as_json)
+    return mlattr_immutable_describe (MLATTR_IMMUTABLE (type));
+
+  g_autofree char *whole = mlattr_type_to_string (type);
+  return mlattr_escape_text (whole);
+}
+
+static json_t *
+weights_to_json (MlattrInfo *info, MlattrType *element_type)
+{
+  return json_pack ("{sI sI sI}", "weights",
+                    (json_int_t) mlattr_info_count_weights (info, element_type), "elements",
+                    (json_int_t) mlattr_info_count_elements (info, element_type), "size",
+                    (json_int_t) mlattr_info_count_bytes (info, element_type));
+}
+
+static json_t *
+element_types_to_json (MlattrInfo *info)
+{
+  json_t *object = json_object ();
+  gsize n_types;
+  MlattrType **types = mlattr_info_get_element_types (info, &n_types);
+
+  for (gsize i = 0; i < n_types; i++)
+    {
+      g_autofree char *name = spell_type (types[i]);
+
+      json_object_set_new (object, name, weights_to_json (info, types[i]));
+    }
+  return object;
+}
+
+static json_t *
+functions_to_json (MlattrInfo *info)
+{
+  json_t *array = json_array ();
+
+  for (guint i = 0; i < mlattr_info_get_n_functions (info); i++)
+    {
+      g_autofree char *type = spell_type (mlattr_info_get_function_type (info, i));
+
+      json_array_append_new (
+          array,
+          json_pack ("{ss ss?}", "name", mlattr_info_get_function_name (info, i), "type", type));
+    }
+  return array;
+}
+
+/* Takes @names. */
+static json_t *
+counts_to_json (MlattrInfo *info, char **names, guint (*count) (MlattrInfo *, const char *))
+{
+  json_t *object = json_object ();
+
+  for (char **name = names; *name != NULL; name++)
+    json_object_set_new (object, *name, json_integer (count (info, *name)));
+  g_strfreev (names);
+  return object;
+}
+
+static void
+print_json (MlattrInfo *info)
+{
+  int version = mlattr_info_get_version (info);
+  json_auto_t *object = json_pack ("{ss so ss?}", "format", name_format (info), "version",
+                                   version >= 0 ? json_integer (version) : json_null (), "producer",
+                                   mlattr_info_get_producer (info));
+
+  json_object_set_new (object, "functions", functions_to_json (info));
+  json_object_set_new (
+      object, "dialects",
+      counts_to_json (info, mlattr_info_list_dialects (info), mlattr_info_count_dialect));
+  json_object_set_new (
+      object, "operations",
+      counts_to_json (info, mlattr_info_list_operations (info), mlattr_info_count_operations));
+  json_object_update_new (object, weights_to_json (info, NULL));
+  json_object_set_new (object, "element_types", element_types_to_json (info));
+  json_dumpf (object, stdout, JSON_INDENT (2));
+  putchar ('\n');
+}
+
+static void
+print_format (MlattrInfo *info)
+{
+  printf ("format: %s", name_format (info));
+  if (mlattr_info_get_version (info) >= 0)
+    printf (", version %d, from %s", mlattr_info_get_version (info),
+            mlattr_info_get_producer (info));
+  putchar ('\n');
+}
+
+static void
+print_functions (MlattrInfo *info)
+{
+  guint count = mlattr_info_get_n_functions (info);
+
+  if (count > 0)
+    puts ("\nFUNCTIONS");
+  for (guint i = 0; i < MIN (count, MAX_FUNCTIONS); i++)
+    {
+      g_autofree char *type = spell_type (mlattr_info_get_function_type (info, i));
+
+      printf ("@%s %s\n", mlattr_info_get_function_name (info, i), type != NULL ? type : "?");
+    }
+  if (count > MAX_FUNCTIONS)
+    printf ("and %u more, which --json lists\n", count - MAX_FUNCTIONS);
+}
+
+static void
+add_count (Table *table, guint64 count)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  g_string_printf (text, "%" G_GUINT64_FORMAT, count);
+  for (gssize at = (gssize) text->len - 3; at > 0; at -= 3)
+    g_string_insert_c (text, at, ',');
+  table_add (table, text->str);
+}
+
+static void
+add_weights (Table *table, MlattrInfo *info, MlattrType *element_type)
+{
+  g_autofree char *name = spell_type (element_type);
+  g_autofree char *size = format_size (mlattr_info_count_bytes (info, element_type));
+
+  table_add (table, name != NULL ? name : "total");
+  add_count (table, mlattr_info_count_weights (info, element_type));
+  add_count (table, mlattr_info_count_elements (info, element_type));
+  table_add (table, size);
+}
+
+static void
+print_weights (MlattrInfo *info)
+{
+  g_autoptr (Table) table = table_new ("lrrr");
+  gsize n_types;
+  MlattrType **types = mlattr_info_get_element_types (info, &n_types);
+
+  puts (n_types > 0 ? "" : "\nno weights");
+  if (n_types == 0)
+    return;
+
+  table_add (table, "WEIGHTS");
+  table_add (table, "TENSORS");
+  table_add (table, "ELEMENTS");
+  table_add (table, "SIZE");
+  for (gsize i = 0; i < n_types; i++)
+    add_weights (table, info, types[i]);
+  if (n_types > 1)
+    add_weights (table, info, NULL);
+  table_print (table);
+}
+
+static void
+add_dialect (Table *table, MlattrInfo *info, const char *dialect, GPtrArray *operations)
+{
+  table_add (table, dialect);
+  add_count (table, mlattr_info_count_dialect (info, dialect));
+  for (guint i = 0; i < operations->len; i++)
+    {
+      const char *name = operations->pdata[i], *dot = strchr (name, '.');
+      g_autofree char *indented = g_strconcat ("  ", dot != NULL ? dot + 1 : name, NULL);
+
+      table_add (table, indented);
+      add_count (table, mlattr_info_count_operations (info, name));
+    }
+}
+
+static void
+print_operations (MlattrInfo *info)
+{
+  g_auto (GStrv) dialects = mlattr_info_list_dialects (info);
+  g_auto (GStrv) names = mlattr_info_list_operations (info);
+  g_autoptr (GHashTable) by_dialect =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (Table) table = table_new ("lr");
+
+  if (*dialects == NULL)
+    return;
+
+  for (char **dialect = dialects; *dialect != NULL; dialect++)
+    g_hash_table_insert (by_dialect, *dialect, g_ptr_array_new ());
+  for (char **name = names; *name != NULL; name++)
+    {
+      g_autofree char *dialect = g_strndup (*name, strcspn (*name, "."));
+
+      g_ptr_array_add (g_hash_table_lookup (by_dialect, dialect), *name);
+    }
+
+  putchar ('\n');
+  table_add (table, "OPERATIONS");
+  table_add (table, "COUNT");
+  for (char **dialect = dialects; *dialect != NULL; dialect++)
+    add_dialect (table, info, *dialect, g_hash_table_lookup (by_dialect, *dialect));
+  table_print (table);
+}
+
+static gboolean
+run (char **arguments, GError **error)
+{
+  g_autoptr (MlattrDocument) document = open_document (arguments[0], error);
+  if (document == NULL)
+    return FALSE;
+
+  g_autoptr (MlattrInfo) info = mlattr_document_get_info (document);
+  if (as_json)
+    {
+      print_json (info);
+      return TRUE;
+    }
+
+  print_format (info);
+  print_functions (info);
+  print_weights (info);
+  print_operations (info);
+  return TRUE;
+}
+
+const Command info_command = {
+  .name = "info",
+  .arguments = "FILE",
+  .summary = "Say what a model is: its format, functions, weights and operations",
+  .example = "model.mlirbc",
+  .options = options,
+  .min_arguments = 1,
+  .max_arguments = 1,
+  .run = run,
+};

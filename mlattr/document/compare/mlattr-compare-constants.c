@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/document/compare/mlattr-sides-private.h>
+
+#include <mlattr/analysis/mlattr-difference-private.h>
+#include <mlattr/document/mlattr-constant-context.h>
+#include <mlattr/document/mlattr-constant-quantization.h>
+#include <mlattr/values/types/mlattr-types-private.h>
+
+typedef struct
+{
+  MlattrSides *sides;
+  MlattrConstant *before;
+  MlattrConstant *after;
+} Couple;
+
+/* Takes @detail. */
+static MlattrChange *
+add_change (const Couple *self, MlattrChangeKind kind, char *detail)
+{
+  const char *name = mlattr_constant_get_name (self->before ?: self->after);
+  const char *new_name = mlattr_constant_get_name (self->after ?: self->before);
+  char *subject = g_str_equal (name, new_name) ? g_strdup (name)
+                                               : g_strdup_printf ("%s (now %s)", name, new_name);
+  MlattrChange *change = mlattr_change_new (kind, subject, detail);
+
+  g_set_object (&change->before, self->before);
+  g_set_object (&change->after, self->after);
+  g_ptr_array_add (self->sides->changes, change);
+  return change;
+}
+
+static char *
+describe_type (gpointer type)
+{
+  return type != NULL ? mlattr_describe (type) : g_strdup ("?");
+}
+
+/* Returns whether it has added a change. */
+static gboolean
+compare_types (const Couple *self, gpointer before, gpointer after)
+{
+  if (mlattr_digest_value (&self->sides->digests, before)
+      == mlattr_digest_value (&self->sides->digests, after))
+    return FALSE;
+
+  add_change (self, MLATTR_CHANGE_KIND_CHANGED, mlattr_describe_becoming (before, after));
+  return TRUE;
+}
+
+static gboolean
+takes_tolerance (MlattrConstant *constant)
+{
+  MlattrType *type =
+      mlattr_shaped_type_get_element_type (mlattr_constant_get_value_type (constant));
+  MlattrEncoding encoding;
+
+  if (mlattr_type_get_encoding (type, &encoding, NULL) && encoding.kind == MLATTR_NUMBER_FLOAT)
+    return TRUE;
+  return mlattr_constant_is_weight (constant);
+}
+
+static gboolean
+compare_elements (const Couple *self, MlattrElementsAttr *a, MlattrElementsAttr *b, GError **error)
+{
+  MlattrDifference difference = { 0 };
+
+  if (takes_tolerance (self->before))
+    {
+      difference.relative_tolerance = self->sides->relative_tolerance;
+      difference.absolute_tolerance = self->sides->absolute_tolerance;
+    }
+  if (!mlattr_difference_measure (&difference, a, b, self->sides->cancellable, error))
+    return FALSE;
+
+  self->sides->n_tolerated += difference.count == 0 && difference.n_tolerated > 0;
+  if (difference.count == 0)
+    return TRUE;
+
+  char largest[G_ASCII_DTOSTR_BUF_SIZE];
+  MlattrChange *change = add_change (
+      self, MLATTR_CHANGE_KIND_CHANGED,
+      g_strdup_printf ("%" G_GUINT64_FORMAT " of %" G_GINT64_FORMAT
+                       " elements differ, largest error %s",
+                       difference.count, mlattr_elements_attr_get_n_elements (a),
+                       g_ascii_formatd (largest, sizeof largest, "%.6g", difference.largest)));
+  change->n_different = difference.count;
+  change->largest_error = difference.largest;
+  return TRUE;
+}
+
+/* A blob of a dialect's own type has no elements that mlattr could tell apart. */
+static gboolean
+is_opaque_blob (MlattrElementsAttr *value)
+{
+  MlattrType *type =
+      mlattr_shaped_type_get_element_type (mlattr_elements_attr_get_shaped_type (value));
+
+  return mlattr_kind (value) == MLATTR_KIND_DENSE_RESOURCE_ELEMENTS_ATTR
+         && mlattr_kind (type) == MLATTR_KIND_OPAQUE_TYPE;
+}
+
+static gboolean
+compare_data (const Couple *self, GError **error)
+{
+  g_autoptr (MlattrElementsAttr) a = mlattr_constant_get_value (self->before, error);
+  if (a == NULL)
+    return FALSE;
+
+  g_autoptr (MlattrElementsAttr) b = mlattr_constant_get_value (self->after, error);
+  if (b == NULL)
+    return FALSE;
+
+  if (!is_opaque_blob (a) || !is_opaque_blob (b))
+    return compare_elements (self, a, b, error);
+
+  if (!g_bytes_equal (mlattr_fields (a)->bytes, mlattr_fields (b)->bytes))
+    add_change (self, MLATTR_CHANGE_KIND_CHANGED, g_strdup ("its data differs"));
+  return TRUE;
+}
+
+static gboolean
+has_data (MlattrConstant *constant)
+{
+  return mlattr_constant_get_storage (constant) != MLATTR_STORAGE_NO_DATA;
+}
+
+/* Fails for what cannot be read. */
+static gboolean
+compare_couple (const Couple *self, GError **error)
+{
+  if (!mlattr_constant_check (self->before, error) || !mlattr_constant_check (self->after, error))
+    return FALSE;
+  if (compare_types (self, mlattr_constant_get_value_type (self->before),
+                     mlattr_constant_get_value_type (self->after)))
+    return TRUE;
+
+  /* An owner may give the scales, so without it nothing is known of them. */
+  if (mlattr_constant_get_owner (self->before) != NULL
+      && mlattr_constant_get_owner (self->after) != NULL)
+    compare_types (self, mlattr_constant_get_quantization (self->before),
+                   mlattr_constant_get_quantization (self->after));
+
+  if (has_data (self->before) && has_data (self->after))
+    return compare_data (self, error);
+
+  if (has_data (self->before) || has_data (self->after))
+    add_change (self, MLATTR_CHANGE_KIND_CHANGED,
+                g_strdup (has_data (self->before) ? "lost its data" : "gained data"));
+  else
+    self->sides->n_without_data++;
+  return TRUE;
+}
+
+static MlattrConstant *
+dup_constant (const MlattrSide *side, guint index)
+{
+  return index != MLATTR_NO_INDEX ? mlattr_document_get_constant (side->document, index, NULL)
+                                  : NULL;
+}
+
+gboolean
+mlattr_sides_compare_constants (MlattrSides *self, MlattrPair pair, GError **error)
+{
+  g_autoptr (MlattrConstant) before = dup_constant (&self->a, pair.a);
+  g_autoptr (MlattrConstant) after = dup_constant (&self->b, pair.b);
+  Couple couple = { .sides = self, .before = before, .after = after };
+  g_autoptr (GError) failure = NULL;
+
+  self->n_constants++;
+  if (before == NULL || after == NULL)
+    add_change (&couple, before == NULL ? MLATTR_CHANGE_KIND_ADDED : MLATTR_CHANGE_KIND_REMOVED,
+                describe_type (mlattr_constant_get_value_type (before ?: after)));
+  else if (!compare_couple (&couple, &failure))
+    add_change (&couple, MLATTR_CHANGE_KIND_UNKNOWN, g_strdup (failure->message));
+  return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
+}

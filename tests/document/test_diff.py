@@ -1,0 +1,277 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""A model equals each of its forms, and differs from each change to it."""
+
+import itertools
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import mlattr
+import numpy as np
+import pytest
+
+MODEL = """
+#shift = affine_map<(d0) -> (d0 + 1)>
+!q = !quant.uniform<i8:f32, 0.5>
+memref.global @table : memref<3xi16> = dense<[1, 2, 3]>
+func.func private @f(f32) -> f32
+func.func private @g(f32) -> f32
+func.func @main(%x: f32, %y: f32, %c: i1, %i: index, %m: tensor<2x2xf32>) -> f32 {
+  %one = arith.constant 1.5 : f32
+  %first = arith.constant dense_resource<p> : tensor<2x2xf32>
+  %second = arith.constant dense_resource<q> : tensor<2x2xf32>
+  %stored = "x.constant"() {value = dense<[1, 2]> : tensor<2xi8>} : () -> tensor<2x!q>
+  %spare = tensor.empty() : tensor<7xf32>
+  %two:2 = "x.two"() {x.b = 2, x.a = "text"} : () -> (f32, f32)
+  %sum = arith.subf %x, %one {x.weight = 0.25 : f32, x.flag} : f32
+  %next = affine.apply #shift(%i)
+  %product = linalg.matmul ins(%first, %second : tensor<2x2xf32>, tensor<2x2xf32>)
+      outs(%m : tensor<2x2xf32>) -> tensor<2x2xf32>
+  %turned = linalg.transpose ins(%m : tensor<2x2xf32>) outs(%m : tensor<2x2xf32>)
+      permutation = [1, 0]
+  scf.if %c {
+    "x.effect"(%two#0) : (f32) -> ()
+  } else {
+  }
+  %total = scf.for %k = %i to %next step %i iter_args(%acc = %sum) -> (f32) {
+    %more = func.call @f(%acc) : (f32) -> f32
+    scf.yield %more : f32
+  }
+  cf.cond_br %c, ^left, ^right
+^left:
+  return %total : f32
+^right:
+  return %y : f32
+}
+{-# dialect_resources: { builtin: {
+  p: "0x040000000000803F000000400000404000008040",
+  q: "0x040000000000A0400000C0400000E04000000041" } } #-}
+"""
+
+# What is replaced, by what, and a word of the report.
+CHANGES = {
+    "element": ("[1, 2, 3]", "[1, 2, 4]", "table: 1 of 3 elements"),
+    "blob": ("0000A040", "0000A140", "q: 1 of 4 elements"),
+    "places of weights": ("<p> : tensor<2x2xf32>\n  %second = arith.constant dense_resource<q>",
+                          "<q> : tensor<2x2xf32>\n  %second = arith.constant dense_resource<p>",
+                          "p (now q)"),
+    "scale": ("f32, 0.5>", "f32, 0.25>", "2.500000e-01"),
+    "scalar": ("1.5 : f32", "2.5 : f32", "2.500000e+00"),
+    "operation": ("arith.subf", "arith.divf", "arith.divf"),
+    "added operation": ("  %next =", '  "x.more"() : () -> ()\n  %next =', "added   x.more"),
+    "order of operands": ("subf %x, %one", "subf %one, %x", "other operands"),
+    "argument": ("subf %x,", "subf %y,", "other operands"),
+    "one of several results": ("%two#0", "%two#1", "other operands"),
+    "use after a loop": ("return %total", "return %sum", "other operands"),
+    "successors": ("^left, ^right", "^right, ^left", "other operands"),
+    "attribute": ("0.25 : f32", "0.75 : f32", "'x.weight'"),
+    "string": ('"text"', '"te xt"', "'x.a'"),
+    "type": ("7xf32", "8xf32", "xf32>"),
+    "callee": ("call @f", "call @g", "func.call"),
+    "name": ("@main", "@other", "main"),
+}
+
+# Only the dialect knows which attribute or region custom syntax means by these.
+SPELLED_CHANGES = {
+    "map": ("d0 + 1", "d0 + 2", "d0 + 2"),
+    "keyword's list": ("[1, 0]", "[0, 1]", "linalg.transpose"),
+    "flag": (", x.flag", "", "'x.flag' was removed"),
+    "branch": ('"x.effect"(%two#0) : (f32) -> ()\n  } else {',
+               '} else {\n"x.effect"(%two#0) : (f32) -> ()', "x.effect"),
+}
+
+FORMS = {
+    "printed": ["--mlir-print-debuginfo"],
+    "generic": ["--mlir-print-op-generic"],
+    "bytecode 4": ["--emit-bytecode", "--emit-bytecode-version=4"],
+    "bytecode 6": ["--emit-bytecode"],
+}
+
+
+def is_custom(form):
+    return form in ("written", "printed")
+
+
+@pytest.fixture(scope="module")
+def models(mlir_opt, tmp_path_factory):
+    """The model, under None, and each change to it, in each form."""
+    texts = {None: MODEL}
+    for name, (old, new, _) in (CHANGES | SPELLED_CHANGES).items():
+        assert MODEL.count(old) == 1, name
+        texts[name] = MODEL.replace(old, new)
+
+    made = {(name, "written"): mlattr.loads(text) for name, text in texts.items()}
+    path, marker = tmp_path_factory.mktemp("diff") / "out", "// the next model"
+    for form, options in FORMS.items():
+        mlir_opt(*options, f"--split-input-file={marker}", f"--output-split-marker={marker}",
+                 "-o", path, text=f"\n{marker}\n".join(texts.values()))
+        for name, data in zip(texts, path.read_bytes().split(f"{marker}\n".encode()), strict=True):
+            made[name, form] = mlattr.loads(data)
+    return made
+
+
+PAIRS = list(itertools.product(["written", *FORMS], repeat=2))
+
+
+@pytest.mark.parametrize("a, b", PAIRS)
+def test_forms_are_the_same(models, a, b):
+    found = mlattr.diff(models[None, a], models[None, b])
+    assert found.is_same and not found, str(found)
+    assert found.is_complete == (is_custom(a) == is_custom(b))
+    assert ("not compared" in found.summary) != found.is_complete
+
+
+@pytest.mark.parametrize("change", CHANGES | SPELLED_CHANGES)
+def test_a_change_is_found(models, change):
+    for a, b in PAIRS:
+        if change in SPELLED_CHANGES and is_custom(a) != is_custom(b):
+            continue
+        found = mlattr.diff(models[None, a], models[change, b])
+        assert found.verdict == mlattr.Verdict.DIFFERENT, (a, b)
+        assert len(found.changes) <= 4, (a, b, str(found))
+        if (a, b) == ("bytecode 6", "bytecode 6"):
+            assert (CHANGES | SPELLED_CHANGES)[change][2] in str(found)
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_constants_only(models, change):
+    found = mlattr.diff(models[None, "written"], models[change, "bytecode 6"], constants_only=True)
+    assert found.is_same != (change in ("element", "blob", "scale"))
+    assert "not compared: the program" in found.summary
+
+
+def diff(a, b, **options):
+    return mlattr.diff(mlattr.loads(a), mlattr.loads(b), **options)
+
+
+def layers(*numbers):
+    return "".join(f"%{i} = my.constant dense<[{n}.0, 0.5]> : tensor<2xf32>\nmy.layer %{i} [{n}]\n"
+                   for i, n in enumerate(numbers))
+
+
+def test_an_added_layer_does_not_shift_the_others():
+    found = diff(layers(1, 2, 3, 4), layers(1, 2, 9, 3, 4))
+    assert {change.kind for change in found.changes} == {mlattr.ChangeKind.ADDED}
+    assert [np.asarray(c.after.value)[0] for c in found.changes if c.after] == [9]
+
+
+def test_an_alias_is_as_good_as_its_uses():
+    literal = "dense<[1.0, 2.0]> : tensor<2xf32>"
+    shared = f'#w = {literal}\n"x.a"() {{v = #w}} : () -> ()\n"x.b"() {{v = #w}} : () -> ()'
+    twins = shared.partition("\n")[2].replace("#w", literal)
+    assert diff(shared, twins).is_same
+    assert len(diff(shared, twins.replace("2.0", "3.0", 1)).changes) == 1
+
+
+def test_edits_and_storage(digits):
+    before, after = mlattr.load(digits), mlattr.load(digits)
+    after.repack("fc1.weight", "resource")
+    assert mlattr.diff(digits, mlattr.loads(after.tobytes())).is_complete
+
+    after["fc2.bias"] = np.asarray(before["fc2.bias"]) + np.eye(10, dtype=np.float32)[3] * 4
+    [change] = mlattr.diff(before, after).changes
+    assert (change.before.name, change.n_different) == ("fc2.bias", 1)
+    assert change.largest_error == pytest.approx(4)
+
+
+@pytest.mark.parametrize("a, b, options, is_same", [
+    ("[100.0, 0.0]", "[100.5, 0.0]", {"rtol": 0.01}, True),
+    ("[100.0, 0.0]", "[100.0, 0.5]", {"rtol": 0.01}, False),
+    ("[100.0, 0.0]", "[101.5, 0.5]", {"rtol": 0.01, "atol": 0.5}, True),
+    ("[1.0, 0.0]", "[2.0, 0.0]", {"rtol": 0.5}, True),
+    ("[2.0, 0.0]", "[1.0, 0.0]", {"rtol": 0.5}, False),
+    ("[1.0, 0.0]", "[1.0, -0.0]", {}, False),
+    ("[0x7FC00000, 0.0]", "[0x7FC00001, -0.0]", {"atol": 1e-30}, True),
+    ("[0x7FC00000, 0.0]", "[1.0, 0.0]", {"atol": 1e30}, False),
+    ("[1.0, 0.0]", "[0x7F800000, 0.0]", {"rtol": 1}, False),
+    ("1.0", "1.25", {"atol": 0.5}, True),
+])
+def test_tolerances(a, b, options, is_same):
+    found = diff(*(f"my.op dense<{x}> : tensor<2xf32>" for x in (a, b)), **options)
+    assert found.is_same == is_same == ("within the tolerance: 1 constant" in found.summary)
+
+
+@pytest.mark.parametrize("type, is_same", [("i8", True), ("i64", False)])
+def test_a_tolerance_is_for_weights_and_not_for_shapes(type, is_same):
+    texts = (f"%0 = my.constant dense<[{n}, 2]> : tensor<2x{type}>" for n in (3, 4))
+    assert diff(*texts, atol=1).is_same == is_same
+
+
+def test_the_end_of_a_long_type_counts():
+    scales = ", ".join(["0.5"] * 5000)
+    texts = [f"!t = tensor<2x!my.type<{scales}, {last}>>\n"
+             + "my.op dense_resource<k> : !t\n" * 3 for last in (1, 2)]
+    assert not diff(*texts, constants_only=True).is_same
+    assert diff(texts[0], texts[0].replace(", ", ",")).is_same
+
+
+@pytest.mark.parametrize("a, b, verdict, words", [
+    ("dense<[1, 2, 3]>", "dense<[1, 2, 3]>", "UNKNOWN", "1 part marked unknown"),
+    ("dense_resource<a>", "dense_resource<a>", "SAME", "1 constant without data"),
+    ("dense<[1, 2]>", "dense_resource<a>", "DIFFERENT", "lost its data"),
+])
+def test_constants_without_readable_data(a, b, verdict, words):
+    found = diff(*(f"my.op {x} : tensor<2xi8>" for x in (a, b)))
+    assert found.verdict == getattr(mlattr.Verdict, verdict) and words in str(found)
+    assert found.is_complete == (verdict == "DIFFERENT")
+
+
+def test_resources_of_another_dialect():
+    text = 'my.op\n{-# dialect_resources: { my: { blob: "0x0100000001" } } #-}'
+    assert diff(text, text).is_complete
+    assert diff(text, text.replace('01"', '02"')).verdict == mlattr.Verdict.UNKNOWN
+
+
+def test_unread_properties(mlir_opt, tmp_path):
+    def compile_text(name, predicate):
+        (tmp_path / name).write_text(f"""%a = arith.constant dense<[1, 2]> : tensor<2xi8>
+                                         %b = arith.cmpi {predicate}, %a, %a : tensor<2xi8>""")
+        mlir_opt(tmp_path / name, "--emit-bytecode", "-o", tmp_path / "out")
+        return mlattr.loads((tmp_path / "out").read_bytes().replace(b"cmpi", b"mine"))
+
+    model, edited = compile_text("a", "slt"), compile_text("b", "slt")
+    assert mlattr.diff(model, edited).is_complete
+    assert mlattr.diff(model, compile_text("a", "sgt")).verdict == mlattr.Verdict.UNKNOWN
+
+    edited[edited.constants[0].name] = [1, 3]
+    [change] = mlattr.diff(model, mlattr.loads(edited.tobytes())).changes
+    assert change.n_different == 1
+
+
+def test_the_command(tool):
+    Path("a.mlir").write_text("my.op dense<[1.0, 2.0]> : tensor<2xf32>\nmy.scale 2")
+    Path("b.mlir").write_text("my.op dense<[1.0, 2.5]> : tensor<2xf32>\nmy.scale 3")
+    Path("bad.mlir").write_text("my.op dense<[1.0]> : tensor<2xf32>\nmy.scale 2")
+
+    assert tool("diff", "a.mlir", "a.mlir").out == "no difference in 1 constant and 2 operations\n"
+    assert tool("diff", "a.mlir", "b.mlir", status=1).out.splitlines()[1:] == [
+        "changed my.scale (line 2): 2 : i64 became 3 : i64",
+        "2 differences in 1 constant and 2 operations"]
+    tool("diff", "a.mlir", "b.mlir", "--constants-only", "--atol=0.5")
+
+    found = json.loads(tool("diff", "a.mlir", "b.mlir", "--json", status=1).out)
+    constant, operation = found["changes"]
+    assert (found["verdict"], found["complete"], found["operations"]) == ("different", True, 2)
+    assert (constant["different"], constant["largest_error"], operation["before"]) == (1, 0.5, None)
+
+    for trouble in ["missing.mlir"], ["bad.mlir"], ["b.mlir", "--rtol=-1"], ["b.mlir", "--atol=x"]:
+        assert tool("diff", "a.mlir", *trouble, status=2).err
+
+
+def test_the_documented_git_setup(tool, root, digits):
+    def shell(script):
+        return subprocess.run(["sh", "-ec", script], stdout=subprocess.PIPE, text=True,
+                              check=True).stdout
+
+    page = (root / "docs/comparing.md").read_text()
+    setup = re.search(r"## In git\n\n```sh\n(.*?)```", page, re.S)
+    model = mlattr.load(digits)
+    model.save("model.mlirbc")
+    shell(f"git init -q .\n{setup[1]}git add .")
+
+    model["fc2.bias"] = np.asarray(model["fc2.bias"])[::-1]  # which moves no statistic
+    model.save("model.mlirbc")
+    assert re.findall(r"(?m)^([-+])(fc\S+)", shell("git diff")) == [("-", "fc2.bias"),
+                                                                    ("+", "fc2.bias")]
+    assert "changed fc2.bias: 10 of 10" in shell("git difftool -y -t mlattr")
