@@ -16,6 +16,9 @@
 /* Smaller tensors are not worth the padding that would align them. */
 #define MIN_ALIGNED_SIZE 1024
 
+/* So little data is quicker to copy than to come back for. */
+#define MAX_COPIED_SIZE 64
+
 /* An entry that is being written. */
 typedef struct
 {
@@ -287,8 +290,11 @@ load_stored (gpointer value, GError **error)
 static gboolean
 put_payload (Draft *draft, MlattrPayload payload)
 {
-  draft->payload = payload;
   put (draft, payload.size);
+  if (payload.size <= MAX_COPIED_SIZE)
+    mlattr_write_payload (&draft->head, &payload);
+  else
+    draft->payload = payload;
   return TRUE;
 }
 

@@ -14,6 +14,8 @@ typedef struct
   gpointer source;
 } MlattrPayload;
 
+void mlattr_write_payload (MlattrSink *sink, const MlattrPayload *payload);
+
 /* An attribute or a type. */
 typedef struct
 {

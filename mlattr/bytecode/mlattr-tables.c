@@ -127,8 +127,8 @@ write_range (MlattrSink *sink, MlattrRange range)
   mlattr_sink_write (sink, range.start, mlattr_range_get_size (range));
 }
 
-static void
-write_payload (MlattrSink *sink, const MlattrPayload *payload)
+void
+mlattr_write_payload (MlattrSink *sink, const MlattrPayload *payload)
 {
   GError *error = NULL;
 
@@ -179,7 +179,7 @@ write_entries (MlattrTables *self, MlattrSink *sink)
     for (guint i = 0; i < tables[t]->len; i++)
       {
         write_range (sink, g_array_index (tables[t], MlattrItem, i).head);
-        write_payload (sink, &g_array_index (tables[t], MlattrItem, i).payload);
+        mlattr_write_payload (sink, &g_array_index (tables[t], MlattrItem, i).payload);
       }
 }
 
@@ -248,7 +248,7 @@ write_resources (MlattrTables *self, MlattrSink *sink)
           mlattr_write_padding (sink, items[i].resource.alignment);
         }
       if (items[i].payload.load != NULL)
-        write_payload (sink, &items[i].payload);
+        mlattr_write_payload (sink, &items[i].payload);
       else
         write_range (sink, items[i].resource.data);
     }

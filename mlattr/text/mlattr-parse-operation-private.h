@@ -41,9 +41,9 @@ typedef struct
   GPtrArray *open;            /* MlattrOpenOperation; the first stands for the file */
   MlattrOpenOperation *spare; /* the last one that ended, for its arrays */
 
-  /* What each name of a value is bound to: by name, in order, and those of the open regions. */
+  /* What each name of a value is bound to: by name, where they live, and those of the open regions. */
   GHashTable *values;
-  GPtrArray *bindings;
+  GPtrArray *pages;
   GPtrArray *definitions;
 
   /* Only chunks with operations count. */

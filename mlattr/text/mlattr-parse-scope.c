@@ -28,29 +28,30 @@ equal_value_names (gconstpointer a, gconstpointer b)
   return x->number == y->number && mlattr_span_equal (&x->name, &y->name);
 }
 
-static void
-binding_free (gpointer data)
-{
-  Binding *binding = data;
+#define BINDINGS_PER_PAGE 256
 
-  if (!binding->is_defined)
-    g_clear_object (&binding->value);
-  g_free (binding);
+static Binding *
+get_binding (MlattrOperationParser *self, guint index)
+{
+  return (Binding *) self->pages->pdata[index / BINDINGS_PER_PAGE] + index % BINDINGS_PER_PAGE;
 }
 
 void
 mlattr_scope_init (MlattrOperationParser *self)
 {
   self->values = g_hash_table_new (hash_value_name, equal_value_names);
-  self->bindings = g_ptr_array_new_with_free_func (binding_free);
+  self->pages = g_ptr_array_new_with_free_func (g_free);
   self->definitions = g_ptr_array_new ();
 }
 
 void
 mlattr_scope_clear (MlattrOperationParser *self)
 {
+  for (guint i = 0; i < g_hash_table_size (self->values); i++)
+    if (!get_binding (self, i)->is_defined)
+      g_clear_object (&get_binding (self, i)->value);
   g_clear_pointer (&self->values, g_hash_table_unref);
-  g_clear_pointer (&self->bindings, g_ptr_array_unref);
+  g_clear_pointer (&self->pages, g_ptr_array_unref);
   g_clear_pointer (&self->definitions, g_ptr_array_unref);
 }
 
@@ -93,9 +94,9 @@ mlattr_scope_check_complete (MlattrOperationParser *self)
 {
   const MlattrSpan *first = NULL;
 
-  for (guint i = 0; i < self->bindings->len; i++)
+  for (guint i = 0; i < g_hash_table_size (self->values); i++)
     {
-      const Binding *binding = self->bindings->pdata[i];
+      const Binding *binding = get_binding (self, i);
 
       if (binding->value != NULL && !binding->is_defined)
         first = pick_earlier (first, &binding->name.name);
@@ -177,10 +178,13 @@ find_binding (MlattrOperationParser *self, MlattrValueName name, MlattrType *typ
 
   if (binding == NULL)
     {
-      binding = g_new (Binding, 1);
+      guint index = g_hash_table_size (self->values);
+
+      if (index % BINDINGS_PER_PAGE == 0)
+        g_ptr_array_add (self->pages, g_new (Binding, BINDINGS_PER_PAGE));
+      binding = get_binding (self, index);
       *binding = (Binding){ .name = name };
       g_hash_table_add (self->values, binding);
-      g_ptr_array_add (self->bindings, binding);
     }
   if (binding->value == NULL)
     {

@@ -300,7 +300,7 @@ def converting_operations():
 
     source = Path("generic.mlir")
     subprocess.run(["mlir-opt-22", path, "--mlir-print-op-generic", "-o", source], check=True)
-    yield ("convert 200,000 operations to bytecode, whole process", None, "mlir-opt-22",
+    yield ("convert 200,000 operations to bytecode, whole process", 3, "mlir-opt-22",
            run("mlattr", "convert", source, "--to=bytecode", "-o", "-"),
            run("mlir-opt-22", source, "--emit-bytecode"), run("cat", source))
     yield ("200,000 operations to text with locations, whole process", 4, "mlir-opt-22",

@@ -32,6 +32,7 @@ test_every_line_is_built_in (void)
         }
 
       const GPtrArray *schemas = mlattr_table_get_schemas (*line, length);
+      g_assert_nonnull (schemas);
       position = schemas == previous ? position + 1 : 0;
       previous = schemas;
       g_assert_cmpuint (position, <, schemas->len);

@@ -148,3 +148,10 @@ def test_text_that_starts_alike_is_read_to_its_end():
     together = mlattr.Operation.parse("\n".join(lines * 2)).body
     assert [op.to_text(True) for op in together] == [
         mlattr.Operation.parse(line).body.operations[0].to_text(True) for line in lines * 2]
+
+
+def test_a_resource_deep_in_text_is_refused():
+    holder = "!x.holder<dense_resource<k> : tensor<i8>>"
+    module = mlattr.Operation.parse(f'"x.y"() {{a = #x.typed : tuple<{holder}>}} : () -> ()')
+    with pytest.raises(ValueError, match="lose its identity"):
+        module.tobytes()

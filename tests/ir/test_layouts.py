@@ -193,3 +193,10 @@ def test_python_names_the_file_at_fault(layouts, tmp_path):
         mlattr.load(tmp_path / "cut.mlirbc", layouts=layouts)
     with pytest.raises(FileNotFoundError, match="missing"):
         mlattr.loads("module {}", layouts=[layouts, tmp_path / "missing"])
+
+
+def test_given_layouts_hide_the_table_from_the_writer(tool):
+    Path("a.mlir").write_text('"llvm.add"() <{overflowFlags = 1 : i32}> : () -> ()')
+    Path("a.layouts").write_text("llvm.add flags=i32")
+    refusal = tool("convert", "a.mlir", "-o", "a.mlirbc", "--layouts=a.layouts", status=1)
+    assert "fit no layout" in refusal.err
