@@ -29,7 +29,8 @@ def growth():
         return measure(lambda: subject.subject_parse(text), repeats=1, processes=7)
 
     def list_file(path):
-        return measure(lambda: subject.subject_list(bytes(path), True))
+        return measure(lambda: subject.subject_list(bytes(path), True), repeats=1,
+                       processes=7)
 
     def index_in_python(path):
         def index_all():

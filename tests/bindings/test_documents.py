@@ -156,6 +156,26 @@ def test_the_operations_of_a_document(model):
     assert tables[0].parent.name == "builtin.module"
 
 
+def test_mappings_answer_without_going_through_all_names(model, tmp_path, monkeypatch):
+    model.save_safetensors(tmp_path / "weights")
+    for mapping in (model, m.load_safetensors(tmp_path / "weights")):
+        names = list(mapping)
+        assert list(mapping.values()) and [name for name, _ in mapping.items()] == names
+        for (name, value), again in zip(mapping.items(), mapping.values()):
+            assert np.array_equal(value, mapping[name]) and np.array_equal(value, again)
+
+        monkeypatch.setattr(type(mapping), "list_names", None)
+        monkeypatch.setattr(type(mapping), "_look_up_slowly", None)
+        assert len(mapping) == len(names) and names[-1] in mapping and 5 not in mapping
+        assert mapping.get("missing", 7) == 7 and mapping.get(names[0]) is not None
+
+
+def test_constants_are_kept_and_follow_edits(model):
+    constants = model.constants
+    model.strip(constants[0].name, zeros=True)
+    assert model.constants is constants and constants[0].storage == m.Storage.SPLAT
+
+
 def test_an_operation_keeps_its_tree_alive(digits):
     inner = m.load(digits).root.walk()[-1]
     gc.collect()

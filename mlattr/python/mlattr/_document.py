@@ -7,7 +7,8 @@ import os
 import warnings
 from abc import ABCMeta
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard, TypeVar
 
 from gi.repository import Gio
 
@@ -34,6 +35,8 @@ __all__ = [
     "load_safetensors", "loads",
 ]
 
+_Value = TypeVar("_Value")
+
 
 def _is_name(name: object) -> TypeGuard[str]:
     return isinstance(name, str) and "\0" not in name
@@ -43,11 +46,27 @@ class LeftoverWarning(UserWarning):
     """The old data of an edited constant has stayed in the saved file."""
 
 
-class User(NamedTuple):
-    """An operation that takes the value of a constant."""
+# An operation that takes the value of a constant.
+User = NamedTuple("User", [("operation", str), ("location", str | None)])
 
-    operation: str
-    location: str | None
+
+class _NamedTensors(NamedItems[_Value]):
+    """What documents and weights share. The extension calls _look_up_slowly() where it fails."""
+
+    def __iter__(self: Any) -> Iterator[str]:
+        return iter(self.list_names())
+
+    def __contains__(self: Any, name: object) -> bool:
+        return _is_name(name) and self.contains(name)
+
+    def __getitem__(self, name: str) -> _Value:
+        return _native.look_up(self, name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default
+
+    def _find_values(self, names: Iterable[str]) -> Iterator[_Value]:
+        return map(partial(_native.look_up, self), names)
 
 
 class Constant(Wrapper, C.Constant):
@@ -135,7 +154,7 @@ class Constant(Wrapper, C.Constant):
         return f"Constant({self.name!r}, {type}, {C.storage_to_string(self.storage)})"
 
 
-class Document(Wrapper, NamedItems[ElementsAttr], C.Document):
+class Document(Wrapper, _NamedTensors[ElementsAttr], C.Document):
     """An MLIR file, as a mapping from the names of its constants to their values.
 
     Assigning to a name replaces that constant with a copy of an array, converted to its type.
@@ -146,7 +165,7 @@ class Document(Wrapper, NamedItems[ElementsAttr], C.Document):
         """A FileFormat."""
         return self.get_format()
 
-    @property
+    @cached_property
     def constants(self) -> tuple[Constant, ...]:
         return tuple(self.get_constant(i) for i in range(len(self)))
 
@@ -185,18 +204,8 @@ class Document(Wrapper, NamedItems[ElementsAttr], C.Document):
     def __len__(self) -> int:
         return self.get_n_constants()
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(_native.list_names(self))
-
-    def __contains__(self, name: object) -> bool:
-        return _is_name(name) and self.contains(name)
-
-    def __getitem__(self, name: str) -> ElementsAttr:
-        value = _native.try_look_up(self, name)
-        return self._find(name).value if value is None else value
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in self else default
+    def _look_up_slowly(self, name: str) -> ElementsAttr:
+        return self._find(name).value
 
     def select(self, *patterns: str) -> tuple[Constant, ...]:
         """The constants that names or globs mean. A glob also matches the location of a user."""
@@ -345,23 +354,13 @@ class Document(Wrapper, NamedItems[ElementsAttr], C.Document):
         return self.__copy__()
 
 
-class Weights(Wrapper, NamedItems[View], C.Weights):
+class Weights(Wrapper, _NamedTensors[View], C.Weights):
     """A safetensors file, as a mapping from names to views."""
 
     def __len__(self) -> int:
-        return len(self.list_names())
+        return self.get_n_tensors()
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.list_names())
-
-    def __contains__(self, name: object) -> bool:
-        return name in self.list_names()
-
-    def __getitem__(self, name: str) -> View:
-        view = _native.try_look_up(self, name)
-        if view is not None:
-            return view
-
+    def _look_up_slowly(self, name: str) -> View:
         if not _is_name(name):
             raise missing_key(f"no tensor is named {name!r}")
         try:
@@ -370,9 +369,6 @@ class Weights(Wrapper, NamedItems[View], C.Weights):
             if error.code != C.DataError.NOT_FOUND:
                 raise
             raise missing_key(error.message) from None
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in self else default
 
     def to_module(self) -> Operation:
         """A module with a memref.global for each tensor."""

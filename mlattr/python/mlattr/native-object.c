@@ -16,7 +16,7 @@ static GHashTable *wrappers; /* GObject to its live wrapper, unless it is only a
 static gboolean
 has_identity (gpointer object)
 {
-  return !MLATTR_IS_IMMUTABLE (object) && !MLATTR_IS_VIEW (object);
+  return !MLATTR_IS_VIEW (object) && !MLATTR_IS_IMMUTABLE (object);
 }
 
 static int
@@ -37,6 +37,13 @@ object_traverse (PyObject *self, visitproc visit, void *arg)
   traverseproc traverse = PyType_GetSlot (&PyGObject_Type, Py_tp_traverse);
 
   Py_VISIT (Py_TYPE (self));
+
+  /* Values emit no signals, so PyGObject's slow search for their handlers can be spared. */
+  if (pygobject_get (self) != NULL && !has_identity (pygobject_get (self)))
+    {
+      Py_VISIT (((PyGObject *) self)->inst_dict);
+      return 0;
+    }
   return traverse (self, visit, arg);
 }
 
@@ -111,7 +118,8 @@ PyObject *
 native_wrap_object (gpointer object)
 {
   PyTypeObject *class = find_class (object);
-  PyObject *self = g_hash_table_lookup (wrappers, object);
+  gboolean is_unique = has_identity (object);
+  PyObject *self = is_unique ? g_hash_table_lookup (wrappers, object) : NULL;
 
   if (class == NULL)
     return pygobject_new (object);
@@ -125,7 +133,7 @@ native_wrap_object (gpointer object)
     return NULL;
 
   pygobject_get (self) = g_object_ref (object);
-  if (has_identity (object))
+  if (is_unique)
     g_hash_table_insert (wrappers, object, self);
   return self;
 }

@@ -112,59 +112,41 @@ native_try_dense (PyObject *module, PyObject *array)
   return wrap_or_none (attribute);
 }
 
-static MlattrElementsAttr *
-look_up_value (MlattrDocument *document, const char *name)
-{
-  g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, name, NULL);
-
-  return constant != NULL ? mlattr_constant_get_value (constant, NULL) : NULL;
-}
-
-/* Takes a Document, or Weights, and a name. */
-PyObject *
-native_try_look_up (PyObject *module, PyObject *const *args, Py_ssize_t n_args)
+static gpointer
+find_value (PyObject *mapping, PyObject *key)
 {
   Py_ssize_t length;
-  const char *name = n_args == 2 ? PyUnicode_AsUTF8AndSize (args[1], &length) : NULL;
+  const char *name = PyUnicode_AsUTF8AndSize (key, &length);
 
   if (name == NULL || strlen (name) != (gsize) length)
-    return wrap_or_none (NULL);
+    return NULL;
 
-  MlattrDocument *document = native_peek (args[0], MLATTR_TYPE_DOCUMENT);
-  MlattrWeights *weights = native_peek (args[0], MLATTR_TYPE_WEIGHTS);
+  gpointer owner = native_peek (mapping, G_TYPE_OBJECT), value = NULL;
   PyThreadState *thread = PyEval_SaveThread ();
-  gpointer value = NULL;
 
-  if (weights != NULL)
-    value = mlattr_weights_get_view (weights, name, NULL);
-  else if (document != NULL)
-    value = look_up_value (document, name);
+  if (MLATTR_IS_DOCUMENT (owner))
+    value = mlattr_document_get_value (owner, name, NULL);
+  else if (MLATTR_IS_WEIGHTS (owner))
+    value = mlattr_weights_get_view (owner, name, NULL);
 
   PyEval_RestoreThread (thread);
-  return wrap_or_none (value);
+  return value;
 }
 
+/* Takes a Document, or Weights, and a name. It calls the general code itself, so that a loop over
+ * all names runs no Python. */
 PyObject *
-native_list_names (PyObject *module, PyObject *value)
+native_look_up (PyObject *module, PyObject *const *args, Py_ssize_t n_args)
 {
-  MlattrDocument *document = native_peek (value, MLATTR_TYPE_DOCUMENT);
+  if (n_args != 2)
+    return PyErr_Format (PyExc_TypeError, "expected a mapping and a name");
 
-  if (document == NULL)
-    return PyErr_Format (PyExc_TypeError, "expected a Document");
+  g_autoptr (GObject) value = find_value (args[0], args[1]);
+  if (value != NULL)
+    return native_wrap_object (value);
 
-  guint n_constants = mlattr_document_get_n_constants (document);
-  g_autoptr (PyObject) names = PyList_New (n_constants);
-
-  for (guint i = 0; names != NULL && i < n_constants; i++)
-    {
-      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (document, i, NULL);
-      PyObject *name = PyUnicode_FromString (mlattr_constant_get_name (constant));
-
-      if (name == NULL)
-        return NULL;
-      PyList_SetItem (names, i, name);
-    }
-  return g_steal_pointer (&names);
+  PyErr_Clear ();
+  return PyObject_CallMethod (args[0], "_look_up_slowly", "(O)", args[1]);
 }
 
 static gconstpointer

@@ -39,10 +39,9 @@ extern PyType_Spec native_exporter_spec;
 PyObject *native_register (PyObject *module, PyObject *class);
 PyObject *native_wrap (PyObject *module, PyObject *value);
 
-PyObject *native_list_names (PyObject *module, PyObject *value);
 PyObject *native_list_nodes (PyObject *module, PyObject *args);
 PyObject *native_try_dense (PyObject *module, PyObject *array);
-PyObject *native_try_look_up (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
+PyObject *native_look_up (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
 PyObject *native_try_tensor_type (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
 
 PyObject *native_borrow_buffer (PyObject *module, PyObject *exporter);
