@@ -66,6 +66,15 @@ G_BEGIN_DECLS
 #define MLATTR_MAX_NAME_LENGTH 1024
 
 /**
+ * MLATTR_MAX_KEY_LENGTH:
+ *
+ * The most bytes in the key of a resource in bytecode. A key that spells out the longest name fits.
+ *
+ * Since: 0.2
+ */
+#define MLATTR_MAX_KEY_LENGTH 16384
+
+/**
  * MLATTR_MAX_EQUAL_INDICES:
  *
  * The most entries of a sparse constant whose indices are all the same number.

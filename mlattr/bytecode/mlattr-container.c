@@ -214,6 +214,12 @@ read_resource (MlattrContainer *self,
                MlattrResource resource)
 {
   resource.key = mlattr_cursor_read_index (index, self->strings->len, "string");
+  if (mlattr_cursor_is_ok (index)
+      && mlattr_range_get_size (mlattr_container_get_string (self, resource.key))
+             > MLATTR_MAX_KEY_LENGTH)
+    mlattr_cursor_check (index, mlattr_fail (index->error, LIMIT,
+                                             "the key of a resource passes the limit of %d bytes",
+                                             MLATTR_MAX_KEY_LENGTH));
 
   MlattrCursor data = mlattr_cursor_take (section, mlattr_cursor_read (index));
   resource.kind = mlattr_cursor_read_byte (index);

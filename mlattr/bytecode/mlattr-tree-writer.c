@@ -2,6 +2,7 @@
 
 #include <mlattr/bytecode/mlattr-bytecode.h>
 
+#include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/bytecode/mlattr-encode-properties-private.h>
 #include <mlattr/ir/mlattr-entries-private.h>
@@ -477,6 +478,7 @@ mlattr_operation_write_bytecode (MlattrOperation *self,
 
   g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
 
+  mlattr_stream_add_source (stream, self);
   return write_file (self, &sink, version, error);
 }
 

@@ -2,8 +2,12 @@
 
 #include <mlattr/document/mlattr-keys-private.h>
 
+#include <mlattr/base/mlattr-limits.h>
 #include <mlattr/text/mlattr-lexer-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
+
+/* The longest name, with each byte escaped and a number after it. */
+#define MAX_SPELLED_NAME (3 * MLATTR_MAX_NAME_LENGTH + 16)
 
 gboolean
 mlattr_is_elided_key (gconstpointer key, gsize length)
@@ -69,16 +73,17 @@ void
 mlattr_append_name_of_key (GString *name, const char *key, gsize length)
 {
   const char *end = key + length;
+  gsize most = name->len + MAX_SPELLED_NAME;
 
   if (!is_spelled_out (key, length))
     {
-      g_string_append_len (name, key, length);
+      g_string_append_len (name, key, MIN (length, MLATTR_MAX_NAME_LENGTH));
       return;
     }
 
   while (end[-1] == '$')
     end--;
-  for (const char *p = key + 1; p < end; p++)
+  for (const char *p = key + 1; p < end && name->len < most; p++)
     {
       char c = *p;
 

@@ -6,9 +6,6 @@
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/document/mlattr-keys-private.h>
 
-/* Room for a key that spells each byte of the longest name, after that was escaped. */
-#define MAX_KEY_LENGTH (16 * MLATTR_MAX_NAME_LENGTH)
-
 void
 mlattr_name_table_init (MlattrNameTable *self)
 {
@@ -69,10 +66,9 @@ mlattr_spell_chosen_name (GString *name, const MlattrChosenName *chosen)
 
   g_string_truncate (name, 0);
   if (chosen->origin == MLATTR_NAMED_BY_KEY)
-    mlattr_append_name_of_key (name, chosen->text, MIN (chosen->length, MAX_KEY_LENGTH));
+    mlattr_append_name_of_key (name, chosen->text, chosen->length);
   else
     g_string_append_len (name, chosen->text, MIN (chosen->length, MLATTR_MAX_NAME_LENGTH));
-  g_string_truncate (name, MLATTR_MAX_NAME_LENGTH);
 
   while (plain < name->len && g_ascii_isprint (name->str[plain]))
     plain++;

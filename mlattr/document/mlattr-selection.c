@@ -22,18 +22,50 @@ matches_a_user (MlattrSource *source, guint index, GPatternSpec *glob)
   return FALSE;
 }
 
+/* MLATTR_NO_INDEX unless one operation holds the constant, once. */
+static guint
+get_only_holder (MlattrSource *source, guint index)
+{
+  MlattrProgram *program = mlattr_source_get_program (source);
+  guint n_holdings;
+  const guint *holdings = mlattr_program_list_holdings (program, index, &n_holdings);
+
+  if (n_holdings != 1)
+    return MLATTR_NO_INDEX;
+  return mlattr_program_get_holding (program, holdings[0])->operation;
+}
+
+/* The constants of one operation have the same users, so each operation's verdict is kept. */
+static gboolean
+matches_a_user_once (MlattrSource *source, guint index, GPatternSpec *glob, GHashTable *verdicts)
+{
+  guint holder = get_only_holder (source, index);
+  gpointer verdict;
+
+  if (holder == MLATTR_NO_INDEX)
+    return matches_a_user (source, index, glob);
+  if (!g_hash_table_lookup_extended (verdicts, GUINT_TO_POINTER (holder), NULL, &verdict))
+    {
+      verdict = GINT_TO_POINTER (matches_a_user (source, index, glob));
+      g_hash_table_insert (verdicts, GUINT_TO_POINTER (holder), verdict);
+    }
+  return GPOINTER_TO_INT (verdict);
+}
+
 static gboolean
 mark_by_glob (MlattrSource *source, const char *pattern, guint8 *marks, GError **error)
 {
   g_autofree char *valid = g_utf8_make_valid (pattern, -1);
   g_autoptr (GPatternSpec) glob = g_pattern_spec_new (valid);
+  g_autoptr (GHashTable) verdicts = g_hash_table_new (NULL, NULL);
   gboolean is_found = FALSE;
 
   for (guint i = 0; i < source->sites->len; i++)
     {
       g_autofree char *name = mlattr_source_dup_name (source, i);
 
-      if (g_pattern_spec_match_string (glob, name) || matches_a_user (source, i, glob))
+      if (g_pattern_spec_match_string (glob, name)
+          || matches_a_user_once (source, i, glob, verdicts))
         marks[i] = is_found = TRUE;
     }
   if (is_found)

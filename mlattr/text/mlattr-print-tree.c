@@ -2,6 +2,7 @@
 
 #include <mlattr/text/mlattr-operation-text.h>
 
+#include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/text/mlattr-listing-private.h>
 
 /**
@@ -168,6 +169,7 @@ mlattr_operation_print (MlattrOperation *self,
   g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
   MlattrPrintOptions options = { .is_generic = generic };
 
+  mlattr_stream_add_source (stream, self);
   return mlattr_print_tree (self, &options, &sink, error);
 }
 
