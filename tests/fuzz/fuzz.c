@@ -26,6 +26,26 @@ fuzz_outcome (gpointer result, GError **error)
   return result;
 }
 
+static void
+read_context (MlattrConstant *constant)
+{
+  g_autoptr (GPtrArray) users = mlattr_constant_get_users (constant);
+  const char *words[] = { mlattr_constant_get_owner (constant),
+                          mlattr_constant_get_attribute (constant),
+                          mlattr_constant_get_function (constant) };
+
+  mlattr_constant_is_weight (constant);
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    g_assert_true (words[i] == NULL || g_utf8_validate (words[i], -1, NULL));
+  for (guint i = 0; i < users->len; i++)
+    {
+      const MlattrUser *user = users->pdata[i];
+
+      g_assert_true (g_utf8_validate (user->operation, -1, NULL));
+      g_assert_true (user->location == NULL || g_utf8_validate (user->location, -1, NULL));
+    }
+}
+
 void
 fuzz_read_constants (MlattrDocument *document)
 {
@@ -40,6 +60,7 @@ fuzz_read_constants (MlattrDocument *document)
           fuzz_outcome (mlattr_constant_get_value (constant, &error), &error);
 
       g_assert_true (named == constant);
+      read_context (constant);
       g_bytes_unref (mlattr_constant_get_stored_bytes (constant));
       if (value == NULL)
         continue;

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput (const guint8 *data, gsize size);
 /* Checks that a call either gave a result or said why not. */
 gpointer fuzz_outcome (gpointer result, GError **error);
 
-/* Decodes, prints and summarizes each constant. */
+/* Decodes, prints and summarizes each constant, and finds its owner and users. */
 void fuzz_read_constants (MlattrDocument *document);
 
 /* Whatever can be written of the tree must read back, and then be written the same again. */
