@@ -1,3 +1,5 @@
+c_tests = ['batch']
+
 if build_python
-  python_tests = ['cases', 'sequences']
+  python_tests = ['cases', 'sequences', 'names', 'unknown', 'joining', 'files', 'released']
 endif

@@ -148,7 +148,8 @@ class Model:
     def make_global(self) -> str:
         value = self.tensor(has_symbol=True)
         type = value.rpartition("tensor")[2]
-        properties = f'initial_value = {value}, sym_name = "g{next(self.numbers)}", type = memref{type}'
+        name = f"g{next(self.numbers)}"
+        properties = f'initial_value = {value}, sym_name = "{name}", type = memref{type}'
         return f'"memref.global"() <{{{properties}}}> : () -> ()'
 
     def make_function(self) -> str:
@@ -190,7 +191,8 @@ class Model:
         self.blobs: dict[str, bytes] = {}
         self.plain_uses: dict[tuple[str, str], Constant] = {}
         makers = [self.make_global, self.make_function, self.make_generic] * 2
-        makers += [self.make_twins, self.make_alias, self.make_dialect_attribute, self.make_encoding]
+        makers += [self.make_twins, self.make_alias]
+        makers += [self.make_dialect_attribute, self.make_encoding]
         makers += [self.make_unknown] * (2 if self.has_unknown_dialect else 0)
 
         lines = [self.make_global()]

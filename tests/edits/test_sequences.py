@@ -18,6 +18,7 @@ from plain import SHAPES, SPARSE, Model, read_literals, spell_sparse, spread
 
 SEEDS = range(*map(int, os.environ.get("MLATTR_TEST_SEEDS", "0:16").split(":")))
 N_STEPS = 30
+FAIR_REFUSALS = "no data to move|cannot hold resources|cannot refer to a resource"
 OLD_LETTERS, NEW_LETTERS = "ABC", "ABMN"
 
 
@@ -108,7 +109,7 @@ class Session:
                 self.random.choice([self.add_replacement, self.add_strip, self.add_repack])(batch)
         except mlattr.Error as error:
             print("refused:", error)
-            assert re.search("no data to move|cannot hold resources|refer to a resource", str(error))
+            assert re.search(FAIR_REFUSALS, str(error))
             self.model.contents = before
             with pytest.raises(mlattr.Error):
                 batch.commit()

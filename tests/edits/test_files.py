@@ -1,0 +1,126 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Rare spellings that go in, and the names and permissions of the files that come out."""
+
+import os
+from pathlib import Path
+
+import mlattr
+import numpy as np
+import pytest
+from safetensors.numpy import load_file
+
+from cases import values
+from models import load, make_blobs, make_globals, meaning, reopen, write
+
+SEVEN = '{-# dialect_resources: { builtin: { k: "0x0400000007000000" } } #-}'
+SPELLINGS = {
+    "parentheses": ("%0 = arith.constant dense<((5), (7))> : tensor<2x1xi32>", [[5], [7]]),
+    "type first": ("%0 = arith.constant dense<tensor<2xi16> : [7 : i16, -9 : i16]>", [7, -9]),
+    "type first, splat": ("%0 = arith.constant dense<tensor<2xi16> : 7 : i16>", [7, 7]),
+    "one element": ("%0 = arith.constant dense_resource<k> : tensor<3xi32>\n" + SEVEN, [7] * 3),
+    "emitc": ("emitc.global static const @t : !emitc.array<1x2xi32> = dense<[[1, 2]]>", [[1, 2]]),
+    "no dialect": ("unrealized_conversion_cast to i32 {a = dense<[3, 4]> : tensor<2xi8>}", [3, 4]),
+}
+
+
+@pytest.mark.parametrize("storage", ["inline", "resource"])
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_other_spellings_are_read_and_edited(spelling, storage):
+    text, expected = SPELLINGS[spelling]
+    document = mlattr.loads(text)
+    [name] = document
+    assert np.asarray(document[name]).tolist() == expected
+
+    document.repack(name, storage)
+    assert [np.asarray(value).tolist() for value in reopen(document).values()] == [expected]
+
+    new = np.arange(np.size(expected)).reshape(np.shape(expected)) + 10
+    document[name] = new
+    assert [np.asarray(value).tolist() for value in reopen(document).values()] == [new.tolist()]
+    if "type first" not in spelling:
+        assert meaning(document.tobytes())
+
+
+def test_a_bare_builtin_operation_without_constants():
+    assert len(mlattr.loads("unrealized_conversion_cast to i32")) == 0
+
+
+UNREADABLE = {
+    "blob": "memref.global @bad : memref<25xf32> = dense_resource<k>\n" + make_blobs(k="B"),
+    "hex": 'memref.global @bad : memref<25xf32> = dense<"0x0102030405">\n',
+}
+
+
+@pytest.mark.parametrize("fault", UNREADABLE)
+def test_unreadable_data_stops_nothing(tool, fault):
+    model = write("model", make_globals(good="A") + UNREADABLE[fault])
+    assert "bad" in tool("extract", model, "-o", "w.safetensors").err
+    assert list(load_file("w.safetensors")) == ["good"]
+
+    np.save("new.npy", np.arange(25, dtype="f4"))
+    tool("replace", model, "bad=new.npy", "-o", "replaced")
+    assert np.array_equal(mlattr.load("replaced")["bad"], np.arange(25))
+    tool("strip", model, "-o", "stripped")
+    assert meaning(Path("replaced")) and meaning(Path("stripped"))
+
+
+@pytest.mark.parametrize("element", ["i1", "i4"])
+def test_narrow_elements_stay_inline(tool, element):
+    model = write("model", f"memref.global @m : memref<2048x{element}> = dense<{[0, 1] * 1024}>")
+    done = tool("repack", model, "--storage", "resource", "--min-size", "0", "-o", "out")
+    assert "narrower than a byte" in done.err and Path("out").read_bytes() == model.read_bytes()
+    with pytest.raises(mlattr.Error, match="narrower than a byte"):
+        mlattr.load(model).repack("m", "resource")
+
+
+def join_in_python(model, weights):
+    document = mlattr.load(model)
+    document.update(mlattr.load_safetensors(weights))
+    document.save("out")
+
+
+MAKERS = {
+    "strip": lambda tool: tool("strip", "model", "-o", "out"),
+    "repack": lambda tool: tool("repack", "model", "--storage", "resource", "-o", "out"),
+    "extract": lambda tool: tool("extract", "model", "--to", "safetensors", "-o", "out"),
+    "convert": lambda tool: tool("convert", "model", "--to", "bytecode", "-o", "out"),
+    "replace": lambda tool: tool("replace", "public", "--from", "weights", "-o", "out"),
+    "save": lambda tool: mlattr.load("model").save("out"),
+    "save of a mapped file": lambda tool: mlattr.load("model", mmap=True).save("out"),
+    "save_safetensors": lambda tool: mlattr.load("model").save_safetensors("out"),
+    "root.save": lambda tool: mlattr.load("model").root.save("out", mlattr.FileFormat.TEXT),
+    "update": lambda tool: join_in_python("public", "weights"),
+}
+
+
+@pytest.fixture
+def umask():
+    old = os.umask(0o022)
+    yield
+    os.umask(old)
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o644], ids=oct)
+@pytest.mark.parametrize("maker", MAKERS)
+def test_a_result_is_as_private_as_its_source(tool, umask, maker, mode):
+    write("public", make_globals(w="B"))
+    load(make_globals(w="A")).save_safetensors("weights")
+    for path in (write("model", make_globals(w="A")), Path("weights")):
+        path.chmod(mode)
+
+    MAKERS[maker](tool)
+    assert Path("out").stat().st_mode & 0o777 == mode
+
+
+@pytest.mark.parametrize(
+    "form, wrong, right", [("text", "mlirbc", "mlir"), ("6", "mlir", "mlirbc")]
+)
+def test_a_name_does_not_belie_the_format(tmp_path, form, wrong, right):
+    document = load(make_globals(w="A"), form)
+    with pytest.raises(ValueError, match="would belie"):
+        document.save(tmp_path / f"out.{wrong}")
+    assert not list(tmp_path.iterdir())
+
+    for suffix in (right, "bin"):
+        document.save(tmp_path / f"out.{suffix}")
+        assert np.array_equal(mlattr.load(tmp_path / f"out.{suffix}")["w"], values("A"))

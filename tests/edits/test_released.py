@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""What the first release wrote, and the names that it gave, keep their meaning."""
+
+import json
+import re
+from pathlib import Path
+
+import mlattr
+import numpy as np
+import pytest
+
+from cases import values
+from judges import JUDGES, resolve_resources
+from plain import spread
+
+FOLDER = Path(__file__).parent / "released"  # its make.py tells how the files were made
+NAMES = json.loads((FOLDER / "names.json").read_text())
+
+
+def meaning(path):
+    if path.name == "artifact.mlirbc":
+        return JUDGES["jax"].print(path.read_bytes())
+    options = ["--split-input-file"] if path.name == "chunks.mlir" else []
+    printed = JUDGES["mlir-opt"].run(path.read_bytes(), *options).decode()
+
+    # A sparse constant comes back dense.
+    dense = str(mlattr.DenseElementsAttr.get(np.frombuffer(spread(values("J").tobytes()), "f4")))
+    printed = re.sub(r"sparse<[^>]*>", dense.partition(" : ")[0], printed)
+    return resolve_resources(printed)[0]
+
+
+def join(tool, name, weights, status=0):
+    model, weights = FOLDER / f"stripped-{name}", FOLDER / f"{weights}.safetensors"
+    return tool("replace", model, "--from", weights, "-o", name, status=status)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_split_model_joins(tool, name):
+    join(tool, name, name)
+    assert meaning(Path(name)) == meaning(FOLDER / name)
+
+
+@pytest.mark.parametrize("other", ["mixed.v0.mlirbc", "mixed.mlir", "artifact.mlirbc"])
+def test_the_weights_of_another_file_are_refused(tool, other):
+    assert "different model" in join(tool, "mixed.mlirbc", other, status=1).err
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_its_weights_are_not_overwritten_with_stripped_ones(tool, name):
+    Path("w.safetensors").write_bytes((FOLDER / f"{name}.safetensors").read_bytes())
+    done = tool("extract", FOLDER / f"stripped-{name}", "-o", "w.safetensors", status=1)
+    assert "--force" in done.err
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_name_moves(name):
+    """Only a name for what is now several constants is gone."""
+    document = mlattr.load(FOLDER / name)
+    for constant, start in NAMES[name].items():
+        if name == "mixed.mlirbc" and start == values("D")[0].tobytes().hex():
+            assert constant not in document
+        else:
+            assert np.asarray(document[constant]).tobytes()[:4].hex() == start, constant
