@@ -100,9 +100,6 @@ const char *mlattr_program_get_location_text (MlattrProgram *self, guint operati
 /* The type of an operation's first result, or NULL unless that is a shaped type. */
 MlattrShapedType *mlattr_program_get_shaped_result (MlattrProgram *self, guint operation);
 
-/* A new reference to the value at an operation's `location` or `result_type`, or NULL. */
-gpointer mlattr_program_read (MlattrProgram *self, guint operation, guint64 at, GType class);
-
 /* For the `read_program` of a source. */
 
 const char *mlattr_program_intern (MlattrProgram *self, gconstpointer text, gsize length);

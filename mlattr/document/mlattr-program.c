@@ -359,14 +359,6 @@ read_locked (MlattrProgram *self, guint operation, guint64 at, GType class)
                             mlattr_program_get_operation (self, operation)->chunk, at - 1, class);
 }
 
-gpointer
-mlattr_program_read (MlattrProgram *self, guint operation, guint64 at, GType class)
-{
-  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
-
-  return read_locked (self, operation, at, class);
-}
-
 MlattrShapedType *
 mlattr_program_get_shaped_result (MlattrProgram *self, guint operation)
 {

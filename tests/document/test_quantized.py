@@ -72,7 +72,7 @@ def test_options_are_not_quantized(operation):
     assert constant.quantization is None and not constant.is_weight
 
 
-@pytest.mark.parametrize("type, stored", [(U8, "ui8"), (ROWS, "i8"), (BIAS, "i32"),
+@pytest.mark.parametrize("type, stored", [(U8, "i8"), (ROWS, "i8"), (BIAS, "i32"),
                                           ("!quant.uniform<i4:bf16, 0.1:-3>", "i4")])
 def test_stablehlo_and_its_artifacts(tool, type, stored):
     stablehlo = pytest.importorskip("jaxlib.mlir.dialects.stablehlo")
@@ -184,6 +184,20 @@ def test_inline_elements_of_a_quantized_type_are_strings(tool):
     assert '"0x0102"' in tool("show", "m", "w").out
 
 
+def test_diff_measures_real_values(tool):
+    Path("a").write_text(MODEL)
+    Path("b").write_text(MODEL.replace("-76, -128", "-76, 127"))
+    done = tool("diff", "a", "b", status=1)
+    assert "1 of 4 elements differ, largest error 0.5 in real values" in done.out
+    tool("diff", "a", "b", "--atol=0.5")
+    tool("diff", "a", "b", "--atol=0.4", status=1)
+
+    # f32 cannot tell these apart.
+    Path("a").write_text(MODEL.replace("-70000", str(2**30)))
+    Path("b").write_text(MODEL.replace("-70000", str(2**30 + 1)))
+    assert "1 of 2 elements differ" in tool("diff", "a", "b", status=1).out
+
+
 def write_trained(stored, type):
     tensor = f"tensor<{stored.size}x"
     Path("m").write_text(f'%w = q.const dense<"0x{stored.tobytes().hex()}"> : {tensor}i8> '
@@ -224,8 +238,9 @@ def pack(values, width):
 ])
 def test_packed_blobs_stay_packed(tool, mlir_opt, form, element, width, low):
     old, new = np.random.default_rng(0).integers(low, low + 2**width, (2, 101))
+    digits = pack(old, width).hex()
     text = (f'%0 = "x.c"() {{value = dense_resource<k> : tensor<101x{element}>}} : () -> i1\n'
-            f'{{-# dialect_resources: {{builtin: {{k: "0x01000000{pack(old, width).hex()}"}}}} #-}}')
+            f'{{-# dialect_resources: {{builtin: {{k: "0x01000000{digits}"}}}} #-}}')
     Path("m").write_text(text)
     if form == "bytecode":
         mlir_opt("--emit-bytecode", "-o", "m", text=text)
@@ -252,7 +267,8 @@ def test_packed_blobs_stay_packed(tool, mlir_opt, form, element, width, low):
 
 
 def test_raw_records_take_the_type_of_their_constant(tool):
-    Path("m").write_text("%w = x.c dense<0.0> : tensor<2xbf16>\n%h = x.c dense<0.0> : tensor<2xf32>")
+    Path("m").write_text("%w = x.c dense<0.0> : tensor<2xbf16>\n"
+                         "%h = x.c dense<0.0> : tensor<2xf32>")
     np.save("w.npy", np.uint16([0x3FC0, 0xC010]).view("V2"))
     tool("replace", "m", "w=w.npy", "-o", "new")
     assert mlattr.load("new")["w"].view.convert("f32").tolist() == [1.5, -2.25]

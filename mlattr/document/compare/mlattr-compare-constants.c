@@ -5,6 +5,7 @@
 #include <mlattr/analysis/mlattr-difference-private.h>
 #include <mlattr/document/mlattr-constant-context.h>
 #include <mlattr/document/mlattr-constant-quantization.h>
+#include <mlattr/values/attributes/mlattr-dense-attrs.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
 typedef struct
@@ -60,17 +61,76 @@ takes_tolerance (MlattrConstant *constant)
   return mlattr_constant_is_weight (constant);
 }
 
+/* NULL if the constant is not quantized, or does not suit its scales. */
+static MlattrElementsAttr *
+dup_real_values (MlattrConstant *constant)
+{
+  g_autoptr (MlattrView) view = mlattr_constant_dequantize (constant, NULL);
+
+  if (view == NULL)
+    return NULL;
+  return (MlattrElementsAttr *) mlattr_dense_elements_attr_new_from_view (view, NULL, NULL);
+}
+
+static gboolean
+is_quantized (const Couple *self)
+{
+  return mlattr_constant_get_quantization (self->before) != NULL
+         && mlattr_constant_get_quantization (self->after) != NULL;
+}
+
+/* The stored integers tell whether anything differs, since two may round to one real value. The
+ * real values tell by how much, if there are any: @is_real says so. */
+static gboolean
+measure_quantized (const Couple *self,
+                   MlattrElementsAttr *a,
+                   MlattrElementsAttr *b,
+                   MlattrDifference *difference,
+                   gboolean *is_real,
+                   GError **error)
+{
+  MlattrDifference stored = { 0 };
+
+  if (!mlattr_difference_measure (&stored, a, b, self->sides->cancellable, error))
+    return FALSE;
+  if (stored.count == 0)
+    return TRUE;
+
+  g_autoptr (MlattrElementsAttr) real_a = dup_real_values (self->before);
+  g_autoptr (MlattrElementsAttr) real_b = dup_real_values (self->after);
+  *is_real = real_a != NULL && real_b != NULL
+             && mlattr_equal (mlattr_elements_attr_get_shaped_type (real_a),
+                              mlattr_elements_attr_get_shaped_type (real_b));
+  if (!*is_real)
+    {
+      *difference = stored;
+      return TRUE;
+    }
+
+  if (!mlattr_difference_measure (difference, real_a, real_b, self->sides->cancellable, error))
+    return FALSE;
+  if (difference->relative_tolerance == 0 && difference->absolute_tolerance == 0)
+    difference->count = MAX (difference->count, stored.count);
+  return TRUE;
+}
+
 static gboolean
 compare_elements (const Couple *self, MlattrElementsAttr *a, MlattrElementsAttr *b, GError **error)
 {
   MlattrDifference difference = { 0 };
+  gboolean is_real = FALSE;
 
   if (takes_tolerance (self->before))
     {
       difference.relative_tolerance = self->sides->relative_tolerance;
       difference.absolute_tolerance = self->sides->absolute_tolerance;
     }
-  if (!mlattr_difference_measure (&difference, a, b, self->sides->cancellable, error))
+
+  gboolean is_measured =
+      is_quantized (self)
+          ? measure_quantized (self, a, b, &difference, &is_real, error)
+          : mlattr_difference_measure (&difference, a, b, self->sides->cancellable, error);
+  if (!is_measured)
     return FALSE;
 
   self->sides->n_tolerated += difference.count == 0 && difference.n_tolerated > 0;
@@ -81,9 +141,10 @@ compare_elements (const Couple *self, MlattrElementsAttr *a, MlattrElementsAttr 
   MlattrChange *change = add_change (
       self, MLATTR_CHANGE_KIND_CHANGED,
       g_strdup_printf ("%" G_GUINT64_FORMAT " of %" G_GINT64_FORMAT
-                       " elements differ, largest error %s",
+                       " elements differ, largest error %s%s",
                        difference.count, mlattr_elements_attr_get_n_elements (a),
-                       g_ascii_formatd (largest, sizeof largest, "%.6g", difference.largest)));
+                       g_ascii_formatd (largest, sizeof largest, "%.6g", difference.largest),
+                       is_real ? " in real values" : ""));
   change->n_different = difference.count;
   change->largest_error = difference.largest;
   return TRUE;
