@@ -63,6 +63,7 @@
 
 #include <mlattr/bytecode/mlattr-bytecode.h>
 
+#include <mlattr/weights/mlattr-name-map.h>
 #include <mlattr/weights/mlattr-npy.h>
 #include <mlattr/weights/mlattr-weights.h>
 
@@ -74,6 +75,7 @@
 #include <mlattr/document/mlattr-constant.h>
 #include <mlattr/document/mlattr-document-edit.h>
 #include <mlattr/document/mlattr-document-io.h>
+#include <mlattr/document/mlattr-document-parameters.h>
 #include <mlattr/document/mlattr-document-print.h>
 #include <mlattr/document/mlattr-document-weights.h>
 #include <mlattr/document/mlattr-document.h>

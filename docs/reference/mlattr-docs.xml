@@ -84,6 +84,8 @@
     <xi:include href="xml/mlattr-batch.xml"/>
     <xi:include href="xml/mlattr-document-weights.xml"/>
     <xi:include href="xml/mlattr-weights.xml"/>
+    <xi:include href="xml/mlattr-name-map.xml"/>
+    <xi:include href="xml/mlattr-document-parameters.xml"/>
     <xi:include href="xml/mlattr-npy.xml"/>
   </chapter>
 

@@ -20,6 +20,7 @@ sources = files(
   'mlattr-encoder.c',
   'mlattr-holders.c',
   'mlattr-inventory.c',
+  'mlattr-jax-export.c',
   'mlattr-likely-sharers.c',
   'mlattr-lone-value.c',
   'mlattr-native-properties.c',

@@ -32,7 +32,7 @@ typedef struct
 } Command;
 
 extern const Command info_command, list_command, show_command, extract_command, replace_command,
-    strip_command, repack_command, diff_command, layout_command, convert_command;
+    strip_command, repack_command, match_command, diff_command, layout_command, convert_command;
 
 /* An option that takes text. As a file name, GLib hands it over whatever the locale is. */
 #define TEXT_OPTION(name, letter, variable, help, placeholder)                                     \
@@ -49,6 +49,9 @@ extern const Command info_command, list_command, show_command, extract_command, 
   }
 #define OUTPUT_OPTION(variable)                                                                    \
   TEXT_OPTION ("output", 'o', variable, "Where to write; - is standard output", "OUT")
+
+#define ARCHIVE_OPTION(variable)                                                                   \
+  TEXT_OPTION ("archive", 0, variable, "Where to write the parameters", "OUT.irpa")
 
 #define usage_error(error, ...)                                                                    \
   (g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), FALSE)
@@ -73,8 +76,12 @@ GBytes *read_input (const char *path, GError **error);
 
 /* Gives the files of --layouts, or NULL, to every document that is opened from now on. */
 gboolean load_layouts (char **paths, GError **error);
-MlattrDocument *new_document (GBytes *bytes, GError **error);
+
 MlattrDocument *open_document (const char *path, GError **error);
+MlattrWeights *open_weights (const char *path, GError **error);
+
+/* Binds the files of --parameters, or NULL, to every document that is opened from now on. */
+gboolean load_parameters (char **arguments, GError **error);
 
 /* Puts the path before the message. Yields FALSE. */
 gboolean blame_file (const char *path, GError **error);
@@ -84,11 +91,12 @@ gboolean require_output (const char *path, GError **error);
 /* A file changes only when its stream is committed. */
 GOutputStream *open_output (const char *path, gboolean is_binary, GError **error);
 gboolean commit_output (GOutputStream *stream, GError **error);
-/* Commits, saves, and says what was done with @verb, as in "replaced". */
+/* Commits, saves, and says what was done with @verb, as in "replaced". @archive may be NULL. */
 gboolean save_batch (MlattrDocument *document,
                      MlattrBatch *batch,
                      const char *verb,
                      const char *path,
+                     const char *archive,
                      GError **error);
 
 /* table.c */

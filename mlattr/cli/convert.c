@@ -70,42 +70,17 @@ choose_target (Target *target, GError **error)
 }
 
 static gboolean
-write_module (MlattrOperation *module, const Target *target, GOutputStream *stream, GError **error)
+convert (MlattrDocument *document, const Target *target, GOutputStream *stream, GError **error)
 {
-  if (target->format == MLATTR_FILE_FORMAT_TEXT)
-    return mlattr_operation_print (module, stream, is_generic, NULL, error);
-  return mlattr_operation_write_bytecode (module, stream, target->version, NULL, error);
-}
-
-static gboolean
-convert_weights (GBytes *bytes, const Target *target, GOutputStream *stream, GError **error)
-{
-  if (target->elide != MLATTR_ELIDE_NOTHING)
+  if (target->elide != MLATTR_ELIDE_NOTHING
+      && mlattr_document_get_format (document) == MLATTR_FILE_FORMAT_WEIGHTS)
     return usage_error (error, "--elide is for a model: use 'mlattr list' to look at weights");
-
-  g_autoptr (MlattrWeights) weights = mlattr_weights_new_from_safetensors (bytes, error);
-  if (weights == NULL)
-    return FALSE;
-
-  g_autoptr (MlattrOperation) module = mlattr_weights_to_module (weights, error);
-  return module != NULL && write_module (module, target, stream, error);
-}
-
-static gboolean
-convert_model (GBytes *bytes, const Target *target, GOutputStream *stream, GError **error)
-{
-  /* It stays until the process ends: freeing a large tree takes half as long as converting it. */
-  static MlattrDocument *volatile document;
-
-  document = new_document (bytes, error);
-  if (document == NULL)
-    return FALSE;
-
   if (target->format == MLATTR_FILE_FORMAT_TEXT)
     return mlattr_document_print (document, stream, is_generic, target->elide, NULL, error);
 
   g_autoptr (MlattrOperation) module = mlattr_document_get_root (document, error);
-  return module != NULL && write_module (module, target, stream, error);
+  return module != NULL
+         && mlattr_operation_write_bytecode (module, stream, target->version, NULL, error);
 }
 
 static gboolean
@@ -116,8 +91,10 @@ run (char **arguments, GError **error)
   if (!choose_target (&target, error))
     return FALSE;
 
-  g_autoptr (GBytes) bytes = read_input (arguments[0], error);
-  if (bytes == NULL)
+  /* It stays until the process ends: freeing a large tree takes half as long as converting it. */
+  static MlattrDocument *volatile document;
+  document = open_document (arguments[0], error);
+  if (document == NULL)
     return FALSE;
 
   g_autoptr (GOutputStream) stream =
@@ -125,10 +102,7 @@ run (char **arguments, GError **error)
   if (stream == NULL)
     return FALSE;
 
-  gboolean is_converted = mlattr_is_safetensors (bytes)
-                              ? convert_weights (bytes, &target, stream, error)
-                              : convert_model (bytes, &target, stream, error);
-  if (is_converted)
+  if (convert (document, &target, stream, error))
     return commit_output (stream, error);
   return (*error)->domain == MLATTR_DATA_ERROR && blame_file (arguments[0], error);
 }
@@ -136,7 +110,7 @@ run (char **arguments, GError **error)
 const Command convert_command = {
   "convert",
   "FILE -o OUT",
-  "Convert between text and bytecode, or make a module from safetensors",
+  "Convert between text and bytecode, or make a module from weights",
   "model.mlir -o model.mlirbc",
   options,
   1,

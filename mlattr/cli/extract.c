@@ -11,7 +11,7 @@ static const GOptionEntry options[] = {
                0,
                format,
                "The format, if the name of OUT does not give it",
-               "safetensors|npy"),
+               "safetensors|irpa|npy"),
   FLAG_OPTION ("weights", weights_only, "Leave out constants that are no weights"),
   FLAG_OPTION ("dequantize", dequantizes, "Write the real values of quantized constants"),
   FLAG_OPTION ("force", is_forced, "Overwrite this model's weights even if some would be lost"),
@@ -83,7 +83,7 @@ write_npy (MlattrDocument *document, GPtrArray *names, GOutputStream *stream, GE
 }
 
 static gboolean
-write_constants (MlattrDocument *document, GPtrArray *names, gboolean is_npy, GError **error)
+write_constants (MlattrDocument *document, GPtrArray *names, const char *kind, GError **error)
 {
   const char *const *list = (const char *const *) names->pdata;
 
@@ -96,8 +96,11 @@ write_constants (MlattrDocument *document, GPtrArray *names, gboolean is_npy, GE
     return FALSE;
 
   gboolean is_written;
-  if (is_npy)
+  if (g_str_equal (kind, "npy"))
     is_written = write_npy (document, names, stream, error);
+  else if (g_str_equal (kind, "irpa"))
+    is_written = mlattr_document_export_irpa (document, list, dequantizes, stream, NULL,
+                                              show_progress, "writing", error);
   else if (dequantizes)
     is_written = mlattr_document_export_dequantized (document, list, stream, NULL, show_progress,
                                                      "writing", error);
@@ -142,17 +145,17 @@ run (char **arguments, GError **error)
   if (!require_output (output, error))
     return FALSE;
 
-  gboolean is_npy = g_str_equal (choose_format (), "npy");
-  if (!is_npy && !g_str_equal (choose_format (), "safetensors"))
-    return usage_error (error,
-                        "expected OUT to end in .safetensors or .npy, or --to to name one of them");
+  const char *kind = choose_format ();
+  if (!g_strv_contains ((const char *[]){ "safetensors", "irpa", "npy", NULL }, kind))
+    return usage_error (
+        error, "expected OUT to end in .safetensors, .irpa or .npy, or --to to name one of them");
 
   g_autoptr (MlattrDocument) document = open_document (arguments[0], error);
   if (document == NULL)
     return FALSE;
 
   g_autoptr (GPtrArray) names = choose_names (document, arguments + 1, error);
-  if (names == NULL || !write_constants (document, names, is_npy, error))
+  if (names == NULL || !write_constants (document, names, kind, error))
     return FALSE;
 
   report_quantized (document, names);
@@ -163,7 +166,7 @@ run (char **arguments, GError **error)
 const Command extract_command = {
   .name = "extract",
   .arguments = "FILE [NAME or GLOB...] -o OUT",
-  .summary = "Write constants as safetensors or .npy",
+  .summary = "Write constants as safetensors, .irpa or .npy",
   .example = "model.mlirbc 'fc1.*' -o fc1.safetensors",
   .options = options,
   .min_arguments = 1,

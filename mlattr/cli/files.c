@@ -51,21 +51,97 @@ load_layouts (char **paths, GError **error)
   return layouts != NULL;
 }
 
-MlattrDocument *
-new_document (GBytes *bytes, GError **error)
+/* A shard index names other files, so it cannot be read as mere bytes. */
+static gboolean
+has_path (const char *path)
 {
-  return mlattr_document_new_with_layouts (bytes, layouts, NULL, error);
+  return !is_standard (path)
+         && (g_file_test (path, G_FILE_TEST_IS_REGULAR) || g_file_test (path, G_FILE_TEST_IS_DIR));
+}
+
+MlattrWeights *
+open_weights (const char *path, GError **error)
+{
+  MlattrWeights *weights;
+
+  if (has_path (path))
+    weights = mlattr_weights_new_from_mapped_file (path, error);
+  else
+    {
+      g_autoptr (GBytes) bytes = read_input (path, error);
+
+      if (bytes == NULL)
+        return NULL;
+      weights = mlattr_weights_new_from_bytes (bytes, error);
+    }
+  if (weights == NULL)
+    blame_file (path, error);
+  return weights;
+}
+
+typedef struct
+{
+  char *path;
+  char *scope;
+  MlattrWeights *weights;
+} Parameters;
+
+static GArray *parameters;
+
+gboolean
+load_parameters (char **arguments, GError **error)
+{
+  parameters = g_array_new (FALSE, FALSE, sizeof (Parameters));
+  for (; arguments != NULL && *arguments != NULL; arguments++)
+    {
+      const char *sign =
+          g_file_test (*arguments, G_FILE_TEST_EXISTS) ? NULL : strchr (*arguments, '=');
+      const char *path = sign != NULL ? sign + 1 : *arguments;
+      Parameters given = { .weights = open_weights (path, error) };
+
+      if (given.weights == NULL)
+        return FALSE;
+      given.path = g_strdup (path);
+      given.scope = sign != NULL ? g_strndup (*arguments, sign - *arguments) : NULL;
+      g_array_append_val (parameters, given);
+    }
+  return TRUE;
+}
+
+static MlattrDocument *
+read_document (const char *path, GError **error)
+{
+  if (has_path (path)
+      && (layouts == NULL || g_file_test (path, G_FILE_TEST_IS_DIR)
+          || g_str_has_suffix (path, ".json")))
+    return mlattr_document_new_from_mapped_file (path, error);
+
+  g_autoptr (GBytes) bytes = read_input (path, error);
+  if (bytes == NULL)
+    return NULL;
+
+  MlattrDocument *document = mlattr_document_new_with_layouts (bytes, layouts, NULL, error);
+  if (document == NULL)
+    blame_file (path, error);
+  return document;
 }
 
 MlattrDocument *
 open_document (const char *path, GError **error)
 {
-  g_autoptr (GBytes) bytes = read_input (path, error);
-  MlattrDocument *document = bytes != NULL ? new_document (bytes, error) : NULL;
+  g_autoptr (MlattrDocument) document = read_document (path, error);
 
-  if (bytes != NULL && document == NULL)
-    blame_file (path, error);
-  return document;
+  for (guint i = 0; document != NULL && i < parameters->len; i++)
+    {
+      const Parameters *given = &g_array_index (parameters, Parameters, i);
+
+      if (!mlattr_document_bind_parameters (document, given->scope, given->weights, error))
+        {
+          blame_file (given->path, error);
+          return NULL;
+        }
+    }
+  return g_steal_pointer (&document);
 }
 
 gboolean
@@ -100,18 +176,34 @@ commit_output (GOutputStream *stream, GError **error)
 }
 
 static gboolean
-save_document (MlattrDocument *document, const char *path, GError **error)
+write_document (MlattrDocument *document, const char *path, const char *archive, GError **error)
+{
+  if (archive != NULL)
+    {
+      if (is_standard (path) || is_standard (archive))
+        return usage_error (error, "a model and its archive are written to files, not to -");
+
+      g_autoptr (GFile) file = g_file_new_for_path (path),
+                        archive_file = g_file_new_for_path (archive);
+      return mlattr_document_save_with_archive (document, file, archive_file, NULL, show_progress,
+                                                "writing", error);
+    }
+
+  /* Even text is copied byte for byte, so its strings could hold a terminal's escapes. */
+  g_autoptr (GOutputStream) stream = open_output (path, TRUE, error);
+  return stream != NULL
+         && mlattr_document_write (document, stream, NULL, show_progress, "writing", error)
+         && commit_output (stream, error);
+}
+
+static gboolean
+save_document (MlattrDocument *document, const char *path, const char *archive, GError **error)
 {
   g_autoptr (GError) misnamed = NULL;
 
   if (!mlattr_document_check_filename (document, path, &misnamed))
     return usage_error (error, "%s", misnamed->message);
-
-  /* Even text is copied byte for byte, so its strings could hold a terminal's escapes. */
-  g_autoptr (GOutputStream) stream = open_output (path, TRUE, error);
-  if (stream == NULL
-      || !mlattr_document_write (document, stream, NULL, show_progress, "writing", error)
-      || !commit_output (stream, error))
+  if (!write_document (document, path, archive, error))
     return FALSE;
 
   g_auto (GStrv) leftovers = mlattr_document_list_leftovers (document);
@@ -127,13 +219,14 @@ save_batch (MlattrDocument *document,
             MlattrBatch *batch,
             const char *verb,
             const char *path,
+            const char *archive,
             GError **error)
 {
   g_auto (GStrv) notes = mlattr_batch_list_notes (batch);
   guint n_reached, n_weights, n_others;
 
   mlattr_batch_count (batch, &n_reached, &n_weights, &n_others);
-  if (!mlattr_batch_commit (batch, error) || !save_document (document, path, error))
+  if (!mlattr_batch_commit (batch, error) || !save_document (document, path, archive, error))
     return FALSE;
 
   for (char **note = notes; *note != NULL; note++)

@@ -183,6 +183,16 @@ add_json_context (json_t *object, MlattrConstant *constant)
 }
 
 static void
+add_json_parameter (json_t *object, MlattrConstant *constant)
+{
+  g_autofree char *scope = mlattr_constant_dup_scope (constant);
+  g_autofree char *key = mlattr_constant_dup_key (constant);
+
+  if (key != NULL)
+    json_object_update_new (object, json_pack ("{ss ss}", "scope", scope, "key", key));
+}
+
+static void
 print_json (const Row *row, gboolean is_first)
 {
   MlattrConstant *constant = row->constant;
@@ -198,6 +208,7 @@ print_json (const Row *row, gboolean is_first)
   if (mlattr_constant_get_line (constant) != 0)
     json_object_set_new (object, "line", json_integer (mlattr_constant_get_line (constant)));
   json_object_set_new (object, "quantization", json_pack ("s?", row->quantization));
+  add_json_parameter (object, constant);
   add_json_context (object, constant);
   if (row->statistics != NULL)
     add_json_statistics (object, row->statistics);

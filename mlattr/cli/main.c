@@ -7,8 +7,9 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-  &info_command,  &list_command,   &show_command, &extract_command, &replace_command,
-  &strip_command, &repack_command, &diff_command, &layout_command,  &convert_command,
+  &info_command,    &list_command,   &show_command,    &extract_command,
+  &replace_command, &match_command,  &strip_command,   &repack_command,
+  &diff_command,    &layout_command, &convert_command,
 };
 
 static volatile sig_atomic_t status_of_trouble = STATUS_FAILED;
@@ -33,9 +34,11 @@ run_command (const Command *command, int argc, char **argv, GError **error)
   g_autofree char *name = g_strconcat ("mlattr ", command->name, NULL);
   g_autofree char *example = g_strconcat ("Example:\n  ", name, " ", command->example, "\n", NULL);
 
-  g_auto (GStrv) layouts = NULL;
+  g_auto (GStrv) layouts = NULL, parameters = NULL;
   gboolean wants_help = FALSE;
   const GOptionEntry common_options[] = {
+    LIST_OPTION ("parameters", parameters, "The data of a model's IREE parameters; may be repeated",
+                 "[SCOPE=]WEIGHTS"),
     { "layouts", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &layouts,
       "Operations of your own dialect, from mlattr-make-layouts", "FILE" },
     { "help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help" },
@@ -69,7 +72,8 @@ run_command (const Command *command, int argc, char **argv, GError **error)
   if ((int) arguments->len < command->min_arguments
       || (int) arguments->len > command->max_arguments)
     return usage_error (error, "expected %s", command->arguments);
-  return load_layouts (layouts, error) && command->run ((char **) arguments->pdata, error);
+  return load_layouts (layouts, error) && load_parameters (parameters, error)
+         && command->run ((char **) arguments->pdata, error);
 }
 
 static Status

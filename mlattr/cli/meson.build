@@ -9,6 +9,7 @@ mlattr_tool = executable(
     'layout.c',
     'list.c',
     'main.c',
+    'match.c',
     'repack.c',
     'replace.c',
     'show.c',

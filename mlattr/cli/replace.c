@@ -2,7 +2,7 @@
 
 #include "cli.h"
 
-static char *output, **sources;
+static char *output, **sources, *map_path, *archive;
 static gboolean by_name, ignores_extra, requires_all, is_for_all_users, quantizes;
 
 static const GOptionEntry options[] = {
@@ -10,6 +10,11 @@ static const GOptionEntry options[] = {
                sources,
                "Replace each constant that this file has a tensor for; may be repeated",
                "WEIGHTS"),
+  TEXT_OPTION ("map",
+               0,
+               map_path,
+               "Which tensor each constant takes, as match writes it",
+               "NAMES.json"),
   FLAG_OPTION ("by-name", by_name, "Trust the names of weights that came from another model"),
   FLAG_OPTION ("ignore-extra",
                ignores_extra,
@@ -19,6 +24,7 @@ static const GOptionEntry options[] = {
                is_for_all_users,
                "Let an edit reach all operations of an unknown dialect that share it"),
   FLAG_OPTION ("quantize", quantizes, "Take real values for quantized constants"),
+  ARCHIVE_OPTION (archive),
   OUTPUT_OPTION (output),
   G_OPTION_ENTRY_NULL
 };
@@ -26,19 +32,33 @@ static const GOptionEntry options[] = {
 static gboolean
 import_file (MlattrBatch *batch, const char *path, GError **error)
 {
-  g_autoptr (GBytes) bytes = read_input (path, error);
+  g_autoptr (MlattrWeights) weights = open_weights (path, error);
   MlattrImportFlags flags = MLATTR_IMPORT_DEFAULT;
 
-  if (bytes == NULL)
+  if (weights == NULL)
     return FALSE;
   if (by_name)
     flags |= MLATTR_IMPORT_BY_NAME;
   if (ignores_extra)
     flags |= MLATTR_IMPORT_IGNORE_EXTRA;
 
-  g_autoptr (MlattrWeights) weights = mlattr_weights_new_from_safetensors (bytes, error);
-  if (weights == NULL || !mlattr_batch_import_weights (batch, weights, flags, NULL, error))
+  if (!mlattr_batch_import_weights (batch, weights, flags, NULL, error))
     return blame_file (path, error);
+  return TRUE;
+}
+
+static gboolean
+use_map (MlattrBatch *batch, GError **error)
+{
+  g_autoptr (GBytes) json = read_input (map_path, error);
+
+  if (json == NULL)
+    return FALSE;
+
+  g_autoptr (MlattrNameMap) map = mlattr_name_map_new_from_json (json, error);
+  if (map == NULL)
+    return blame_file (map_path, error);
+  mlattr_batch_set_name_map (batch, map);
   return TRUE;
 }
 
@@ -93,6 +113,8 @@ run (char **arguments, GError **error)
 {
   if (sources == NULL && arguments[1] == NULL)
     return usage_error (error, "expected --from WEIGHTS or NAME=ARRAY.npy");
+  if (sources == NULL && map_path != NULL)
+    return usage_error (error, "--map is for --from WEIGHTS");
   for (char **assignment = arguments + 1; *assignment != NULL; assignment++)
     if (strchr (*assignment, '=') == NULL)
       return usage_error (error, "expected NAME=ARRAY.npy, found '%s'", *assignment);
@@ -105,6 +127,8 @@ run (char **arguments, GError **error)
 
   g_autoptr (MlattrBatch) batch = mlattr_batch_new (document);
   mlattr_batch_set_all_users (batch, is_for_all_users);
+  if (map_path != NULL && !use_map (batch, error))
+    return FALSE;
   mlattr_batch_set_quantize (batch, quantizes);
   for (char **source = sources; source != NULL && *source != NULL; source++)
     if (!import_file (batch, *source, error))
@@ -115,7 +139,7 @@ run (char **arguments, GError **error)
 
   if (requires_all && !mlattr_batch_require_all_weights (batch, error))
     return FALSE;
-  if (!save_batch (document, batch, "replaced", output, error))
+  if (!save_batch (document, batch, "replaced", output, archive, error))
     return FALSE;
 
   if (quantizes)

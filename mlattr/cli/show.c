@@ -113,7 +113,7 @@ run (char **arguments, GError **error)
   if (value == NULL
       || !parse_slice (slice_text, mlattr_constant_get_value_type (constant), &slice, error))
     return FALSE;
-  if (mlattr_constant_get_storage (constant) == MLATTR_STORAGE_NO_DATA)
+  if (!mlattr_constant_has_data (constant))
     return mlattr_constant_check_exportable (constant, error);
 
   g_autoptr (MlattrView) real = NULL;

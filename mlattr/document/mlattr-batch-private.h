@@ -14,6 +14,8 @@ struct _MlattrBatch
   gboolean is_for_all_users;
   gboolean takes_real_values;
   gboolean has_failed;
+  MlattrNameMap *name_map; /* or NULL */
+  MlattrStringAttr *scope; /* of new parameters */
 
   GHashTable *edits; /* the index of a site → its MlattrEdit */
   MlattrCleanup cleanup;
@@ -29,6 +31,7 @@ MlattrEdit *mlattr_batch_dup_edit (MlattrBatch *self, guint index);
 MlattrStorage mlattr_batch_get_storage (MlattrBatch *self, guint index);
 guint64 mlattr_batch_get_size (MlattrBatch *self, guint index);
 gboolean mlattr_batch_is_weight (MlattrBatch *self, guint index);
+gboolean mlattr_batch_check_has_data (MlattrBatch *self, guint index, GError **error);
 MlattrElementsAttr *mlattr_batch_get_value (MlattrBatch *self, guint index, GError **error);
 
 /* What the site is to store for @view: that itself, or the integers that its real values become. An

@@ -3,6 +3,7 @@
 #include <mlattr/document/mlattr-batch-private.h>
 
 #include <mlattr/base/mlattr-permissions-private.h>
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/document/mlattr-weight-rule-private.h>
 
 /**
@@ -52,6 +53,8 @@ mlattr_batch_finalize (GObject *object)
   g_hash_table_unref (self->edits);
   g_hash_table_unref (self->reached);
   g_ptr_array_unref (self->notes);
+  g_clear_object (&self->name_map);
+  g_object_unref (self->scope);
   g_object_unref (self->document);
   G_OBJECT_CLASS (mlattr_batch_parent_class)->finalize (object);
 }
@@ -84,6 +87,7 @@ mlattr_batch_init (MlattrBatch *self)
   self->edits = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) mlattr_edit_unref);
   self->reached = g_hash_table_new (NULL, NULL);
   self->notes = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->scope = mlattr_string_attr_new (MLATTR_DEFAULT_SCOPE);
 }
 
 /**
@@ -123,6 +127,51 @@ mlattr_batch_set_all_users (MlattrBatch *self, gboolean all_users)
   self->is_for_all_users = all_users;
 }
 
+/**
+ * mlattr_batch_set_name_map:
+ * @self: a #MlattrBatch
+ * @map: (nullable): which tensor each constant takes
+ *
+ * Makes mlattr_batch_import_weights() follow @map. Constants and tensors that it does not mention are
+ * paired as they are without it.
+ *
+ * Since: 0.2
+ */
+void
+mlattr_batch_set_name_map (MlattrBatch *self, MlattrNameMap *map)
+{
+  g_return_if_fail (MLATTR_IS_BATCH (self));
+  g_return_if_fail (map == NULL || MLATTR_IS_NAME_MAP (map));
+
+  g_set_object (&self->name_map, map);
+}
+
+/**
+ * mlattr_batch_set_scope:
+ * @self: a #MlattrBatch
+ * @scope: a name, which may be empty
+ * @error: return location for a #GError
+ *
+ * Sets the scope of what is moved to %MLATTR_STORAGE_PARAMETER from now on. At first it is `model`.
+ *
+ * Returns: whether @scope is UTF-8
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_batch_set_scope (MlattrBatch *self, const char *scope, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_BATCH (self), FALSE);
+  g_return_val_if_fail (scope != NULL, FALSE);
+
+  if (!g_utf8_validate (scope, -1, NULL))
+    return mlattr_batch_conclude (self, mlattr_fail (error, INVALID, "the scope is not UTF-8"));
+
+  g_object_unref (self->scope);
+  self->scope = mlattr_string_attr_new (scope);
+  return TRUE;
+}
+
 MlattrEdit *
 mlattr_batch_dup_edit (MlattrBatch *self, guint index)
 {
@@ -155,6 +204,14 @@ mlattr_batch_is_weight (MlattrBatch *self, guint index)
   g_autoptr (MlattrEdit) edit = mlattr_batch_dup_edit (self, index);
 
   return mlattr_is_weight (self->source, index, edit);
+}
+
+gboolean
+mlattr_batch_check_has_data (MlattrBatch *self, guint index, GError **error)
+{
+  g_autoptr (MlattrEdit) edit = mlattr_batch_dup_edit (self, index);
+
+  return mlattr_source_check_has_data (self->source, index, edit, error);
 }
 
 MlattrElementsAttr *
@@ -242,10 +299,15 @@ mlattr_batch_add (MlattrBatch *self, MlattrEdit draft, GError **error)
 gboolean
 mlattr_batch_add_replacement (MlattrBatch *self, MlattrEdit draft, GError **error)
 {
-  gboolean has_key = mlattr_storage_has_key (mlattr_batch_get_storage (self, draft.index));
+  g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, draft.index);
+  MlattrStorage old = mlattr_batch_get_storage (self, draft.index);
 
   draft.kind = MLATTR_EDIT_REPLACE;
-  draft.storage = has_key ? MLATTR_STORAGE_RESOURCE : MLATTR_STORAGE_INLINE;
+  draft.scope = current != NULL ? current->scope : NULL;
+  if (mlattr_storage_has_key (old))
+    draft.storage = MLATTR_STORAGE_RESOURCE;
+  else
+    draft.storage = old == MLATTR_STORAGE_PARAMETER ? old : MLATTR_STORAGE_INLINE;
   return mlattr_batch_add (self, draft, error);
 }
 
@@ -254,7 +316,8 @@ mlattr_batch_add_strip (MlattrBatch *self, MlattrEdit draft, gboolean to_zeros, 
 {
   MlattrStorage old = mlattr_batch_get_storage (self, draft.index);
 
-  if (old == MLATTR_STORAGE_NO_DATA && !to_zeros)
+  /* The file has none of their data. */
+  if ((old == MLATTR_STORAGE_NO_DATA || old == MLATTR_STORAGE_PARAMETER) && !to_zeros)
     {
       mlattr_batch_mark_reached (self, draft.index);
       return TRUE;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/document/mlattr-document.h>
+#include <mlattr/weights/mlattr-name-map.h>
 #include <mlattr/weights/mlattr-weights.h>
 
 G_BEGIN_DECLS
@@ -61,6 +62,10 @@ MlattrBatch *mlattr_batch_new (MlattrDocument *document);
 
 MLATTR_AVAILABLE_IN_0_2
 void mlattr_batch_set_all_users (MlattrBatch *self, gboolean all_users);
+MLATTR_AVAILABLE_IN_0_2
+void mlattr_batch_set_name_map (MlattrBatch *self, MlattrNameMap *map);
+MLATTR_AVAILABLE_IN_0_2
+gboolean mlattr_batch_set_scope (MlattrBatch *self, const char *scope, GError **error);
 
 MLATTR_AVAILABLE_IN_0_2
 void mlattr_batch_set_quantize (MlattrBatch *self, gboolean quantize);

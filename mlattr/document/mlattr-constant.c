@@ -247,14 +247,15 @@ dup_edit (MlattrConstant *self)
  * mlattr_storage_to_string:
  * @storage: a storage
  *
- * Gets the word for a storage: `inline`, `splat`, `sparse`, `resource` or `no data`.
+ * Gets the word for a storage: `inline`, `splat`, `sparse`, `resource`, `no data` or `parameter`.
  *
  * Returns: the word
  */
 const char *
 mlattr_storage_to_string (MlattrStorage storage)
 {
-  static const char *const words[] = { "inline", "splat", "sparse", "resource", "no data" };
+  static const char *const words[] = { "inline",   "splat",   "sparse",
+                                       "resource", "no data", "parameter" };
 
   g_return_val_if_fail (storage < G_N_ELEMENTS (words), NULL);
 

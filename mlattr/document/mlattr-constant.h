@@ -13,6 +13,7 @@ G_BEGIN_DECLS
  * @MLATTR_STORAGE_SPARSE: only some elements are given, and the rest are zero
  * @MLATTR_STORAGE_RESOURCE: the data is a blob in the file's resource section
  * @MLATTR_STORAGE_NO_DATA: a resource whose blob is not in the file
+ * @MLATTR_STORAGE_PARAMETER: the data is an entry of an IREE archive. Since: 0.2
  *
  * How a file holds a constant.
  */
@@ -23,6 +24,7 @@ typedef enum
   MLATTR_STORAGE_SPARSE,
   MLATTR_STORAGE_RESOURCE,
   MLATTR_STORAGE_NO_DATA,
+  MLATTR_STORAGE_PARAMETER,
 } MlattrStorage;
 
 MLATTR_AVAILABLE_IN_1_0

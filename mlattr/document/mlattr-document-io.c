@@ -7,8 +7,12 @@
 #include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/base/mlattr-save-stream.h>
 #include <mlattr/bytecode/mlattr-bytecode.h>
+#include <mlattr/bytecode/mlattr-jax-export-private.h>
+#include <mlattr/document/mlattr-archive-private.h>
 #include <mlattr/document/mlattr-document-private.h>
+#include <mlattr/document/mlattr-weights-source-private.h>
 #include <mlattr/text/mlattr-operation-text.h>
+#include <mlattr/weights/mlattr-readers-private.h>
 
 /**
  * SECTION:mlattr-document-io
@@ -31,6 +35,19 @@ open_named (GBytes *bytes, const char *name, GCancellable *cancellable, GError *
   return self;
 }
 
+/* Takes @weights, which may be NULL. */
+static MlattrDocument *
+show_weights (MlattrWeights *weights, const char *name, GError **error)
+{
+  g_autoptr (MlattrWeights) owned = weights;
+
+  if (owned != NULL)
+    return mlattr_document_new_from_weights (owned);
+
+  g_prefix_error (error, "%s: ", name);
+  return NULL;
+}
+
 static gpointer
 load (gpointer file,
       GCancellable *cancellable,
@@ -38,16 +55,24 @@ load (gpointer file,
       gpointer progress_data,
       GError **error)
 {
-  g_autoptr (GBytes) bytes =
-      mlattr_read_file_with_progress (file, cancellable, progress, progress_data, error);
   g_autofree char *name = g_file_get_parse_name (file);
 
-  return bytes != NULL ? open_named (bytes, name, cancellable, error) : NULL;
+  if (g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_DIRECTORY)
+    {
+      g_autoptr (GBytes) bytes =
+          mlattr_read_file_with_progress (file, cancellable, progress, progress_data, error);
+
+      if (bytes == NULL)
+        return NULL;
+      if (!mlattr_is_shard_index (bytes))
+        return open_named (bytes, name, cancellable, error);
+    }
+  return show_weights (mlattr_weights_new_from_file (file, cancellable, error), name, error);
 }
 
 /**
  * mlattr_document_new_from_file:
- * @file: MLIR text or bytecode
+ * @file: what mlattr_document_new_from_bytes() or mlattr_weights_new_from_file() takes
  * @cancellable: (nullable): a #GCancellable
  * @error: return location for a #GError
  *
@@ -65,7 +90,7 @@ mlattr_document_new_from_file (GFile *file, GCancellable *cancellable, GError **
 
 /**
  * mlattr_document_new_from_mapped_file:
- * @filename: (type filename): the path of MLIR text or bytecode
+ * @filename: (type filename): the path of what mlattr_document_new_from_file() takes
  * @error: return location for a #GError
  *
  * Opens a file through mlattr_map_file(). Of bytecode, only the tables and the operations are read.
@@ -78,10 +103,18 @@ mlattr_document_new_from_mapped_file (const char *filename, GError **error)
 {
   g_return_val_if_fail (filename != NULL, NULL);
 
-  g_autoptr (GBytes) bytes = mlattr_map_file (filename, error);
   g_autofree char *name = g_filename_display_name (filename);
 
-  return bytes != NULL ? open_named (bytes, name, NULL, error) : NULL;
+  if (!g_file_test (filename, G_FILE_TEST_IS_DIR))
+    {
+      g_autoptr (GBytes) bytes = mlattr_map_file (filename, error);
+
+      if (bytes == NULL)
+        return NULL;
+      if (!mlattr_is_shard_index (bytes))
+        return open_named (bytes, name, NULL, error);
+    }
+  return show_weights (mlattr_weights_new_from_mapped_file (filename, error), name, error);
 }
 
 /**
@@ -159,18 +192,25 @@ mlattr_file_format_from_name (const char *filename, MlattrFileFormat *format)
 }
 
 static gboolean
-check_name (MlattrFileFormat format, const char *filename, GError **error)
+check_name (MlattrSource *source, const char *filename, GError **error)
 {
-  MlattrFileFormat named;
+  MlattrFileFormat format = source->klass->format, named;
+  const char *form = format == MLATTR_FILE_FORMAT_TEXT ? "text" : "bytecode";
 
-  if (!mlattr_file_format_from_name (filename, &named) || named == format)
+  if (format == MLATTR_FILE_FORMAT_WEIGHTS)
+    return mlattr_refuse_to_change_weights (error);
+  if (!mlattr_file_format_from_name (filename, &named))
+    return TRUE;
+  if (source->jax_export != NULL)
+    form = "what jax.export serializes";
+  else if (named == format)
     return TRUE;
 
   g_autofree char *quoted = mlattr_quote (filename, -1);
   return mlattr_fail (error, INVALID,
                       "the model is %s and stays so, which the name %s would belie: use 'mlattr "
                       "convert' to change its form",
-                      format == MLATTR_FILE_FORMAT_TEXT ? "text" : "bytecode", quoted);
+                      form, quoted);
 }
 
 /**
@@ -191,7 +231,7 @@ mlattr_document_check_filename (MlattrDocument *self, const char *filename, GErr
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (filename != NULL, FALSE);
 
-  return check_name (mlattr_document_get_format (self), filename, error);
+  return check_name (self->source, filename, error);
 }
 
 /* A document as it stood, and where it is to go. */
@@ -201,6 +241,7 @@ typedef struct
   guint64 state;
   MlattrAudience audience;
   GFile *file;
+  GFile *archive; /* or NULL */
 } Snapshot;
 
 static Snapshot *
@@ -221,10 +262,31 @@ snapshot_free (gpointer data)
 
   mlattr_revision_free (self->revision);
   g_clear_object (&self->file);
+  g_clear_object (&self->archive);
   g_free (self);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Snapshot, snapshot_free)
+
+static gboolean
+write_jax_export (MlattrRevision *revision, MlattrSink *sink, GError **error)
+{
+  GBytes *file = revision->source->jax_export;
+  g_auto (MlattrSink) memory = { .cancellable = sink->cancellable };
+
+  if (revision->edits == NULL)
+    {
+      mlattr_sink_write (sink, g_bytes_get_data (file, NULL), g_bytes_get_size (file));
+      return mlattr_sink_finish (sink, error);
+    }
+  if (!mlattr_jax_export_check_editable (file, error))
+    return FALSE;
+
+  /* Its length comes before it. */
+  mlattr_revision_write (revision, &memory);
+  g_autoptr (GBytes) module = mlattr_sink_steal_bytes (&memory, error);
+  return module != NULL && mlattr_jax_export_write (file, module, sink, error);
+}
 
 static gboolean
 write_snapshot (Snapshot *self,
@@ -239,10 +301,41 @@ write_snapshot (Snapshot *self,
                                .progress = progress,
                                .progress_data = progress_data };
 
+  if (mlattr_source_get_weights (self->revision->source) != NULL)
+    return mlattr_refuse_to_change_weights (error);
+  if (self->archive == NULL && !mlattr_revision_check_needs_no_archive (self->revision, error))
+    return FALSE;
+
   if (MLATTR_IS_SAVE_STREAM (stream))
     mlattr_object_narrow_audience (stream, self->audience);
+  if (self->revision->source->jax_export != NULL)
+    return write_jax_export (self->revision, &sink, error);
+
   mlattr_revision_write (self->revision, &sink);
   return mlattr_sink_finish (&sink, error);
+}
+
+static gboolean
+save_archive (Snapshot *self,
+              GCancellable *cancellable,
+              MlattrProgressFunc progress,
+              gpointer progress_data,
+              GError **error)
+{
+  if (g_file_equal (self->archive, self->file))
+    return mlattr_fail (error, INVALID, "the model and its archive cannot be one file");
+
+  g_autoptr (MlattrSaveStream) stream = mlattr_save_stream_new (self->archive, error);
+  if (stream == NULL)
+    return FALSE;
+
+  g_auto (MlattrSink) sink = { .stream = G_OUTPUT_STREAM (stream),
+                               .cancellable = cancellable,
+                               .progress = progress,
+                               .progress_data = progress_data };
+  mlattr_object_narrow_audience (stream, self->audience);
+  return mlattr_revision_write_archive (self->revision, &sink, error)
+         && mlattr_save_stream_commit (stream, cancellable, error);
 }
 
 static gpointer
@@ -255,14 +348,20 @@ save (gpointer data,
   Snapshot *snapshot = data;
   g_autofree char *name = g_file_get_basename (snapshot->file);
 
-  if (name != NULL && !check_name (snapshot->revision->source->klass->format, name, error))
+  if (name != NULL && !check_name (snapshot->revision->source, name, error))
     return NULL;
 
   g_autoptr (MlattrSaveStream) stream = mlattr_save_stream_new (snapshot->file, error);
   if (stream == NULL
       || !write_snapshot (snapshot, G_OUTPUT_STREAM (stream), cancellable, progress, progress_data,
-                          error)
-      || !mlattr_save_stream_commit (stream, cancellable, error))
+                          error))
+    return NULL;
+
+  /* The old model may have the only other copy of the data, so it is the last to go. */
+  if (snapshot->archive != NULL
+      && !save_archive (snapshot, cancellable, progress, progress_data, error))
+    return NULL;
+  if (!mlattr_save_stream_commit (stream, snapshot->archive == NULL ? cancellable : NULL, error))
     return NULL;
   return g_steal_pointer (&stream);
 }
@@ -313,8 +412,44 @@ mlattr_document_save (MlattrDocument *self, GFile *file, GCancellable *cancellab
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (G_IS_FILE (file), FALSE);
 
+  return mlattr_document_save_with_archive (self, file, NULL, cancellable, NULL, NULL, error);
+}
+
+/**
+ * mlattr_document_save_with_archive:
+ * @self: a #MlattrDocument
+ * @file: the file to create or replace
+ * @archive: (nullable): the IREE parameter archive to create or replace
+ * @cancellable: (nullable): a #GCancellable
+ * @progress: (nullable) (scope call) (closure progress_data): called after each piece of each file
+ * @progress_data: data for @progress
+ * @error: return location for a #GError
+ *
+ * Saves the document, and beside it the parameters of the scope that was edited: the new values, and
+ * every other entry that is bound to that scope. This fails if the archive would lack a parameter,
+ * or if several scopes were edited. Both files are written before either is put in place.
+ *
+ * Returns: whether both were saved
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_document_save_with_archive (MlattrDocument *self,
+                                   GFile *file,
+                                   GFile *archive,
+                                   GCancellable *cancellable,
+                                   MlattrProgressFunc progress,
+                                   gpointer progress_data,
+                                   GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
+  g_return_val_if_fail (G_IS_FILE (file), FALSE);
+  g_return_val_if_fail (archive == NULL || G_IS_FILE (archive), FALSE);
+
   g_autoptr (Snapshot) snapshot = snapshot_new (self, file);
-  g_autoptr (GObject) saved = save (snapshot, cancellable, NULL, NULL, error);
+  g_set_object (&snapshot->archive, archive);
+
+  g_autoptr (GObject) saved = save (snapshot, cancellable, progress, progress_data, error);
   if (saved != NULL)
     mlattr_document_mark_saved (self, snapshot->state);
 
@@ -434,6 +569,9 @@ mlattr_operation_save (MlattrOperation *self,
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), FALSE);
   g_return_val_if_fail (G_IS_FILE (file), FALSE);
+
+  if (format == MLATTR_FILE_FORMAT_WEIGHTS)
+    return mlattr_fail (error, INVALID, "operations are saved as text or as bytecode");
 
   g_autoptr (MlattrSaveStream) stream = mlattr_save_stream_new (file, error);
   if (stream != NULL)

@@ -76,7 +76,9 @@ print_document (MlattrDocument *self,
                                  .max_elements = elide };
   gboolean is_text = mlattr_document_get_format (self) == MLATTR_FILE_FORMAT_TEXT;
 
-  if (is_text && (generic || !options.elides))
+  gboolean is_weights = mlattr_document_get_format (self) == MLATTR_FILE_FORMAT_WEIGHTS;
+
+  if (is_weights || (is_text && (generic || !options.elides)))
     {
       g_autoptr (MlattrOperation) root = mlattr_document_get_root (self, error);
 

@@ -30,8 +30,8 @@ struct _MlattrDocument
 void mlattr_document_apply (MlattrDocument *self, MlattrCommit *commit, GQueue *history);
 void mlattr_document_trim_history (MlattrDocument *self);
 
+/* Tells those who watch that these constants have changed. */
+void mlattr_document_announce (MlattrDocument *self, GArray *indices);
+
 /* Notes that the journal's @state is what a file now has. */
 void mlattr_document_mark_saved (MlattrDocument *self, guint64 state);
-
-/* Fails, naming the format, if the bytes are of one that people mistake for MLIR. */
-gboolean mlattr_sniff_other_formats (GBytes *bytes, GError **error);

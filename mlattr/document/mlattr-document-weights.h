@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/document/mlattr-document.h>
+#include <mlattr/weights/mlattr-name-map.h>
 #include <mlattr/weights/mlattr-weights.h>
 
 G_BEGIN_DECLS
@@ -26,6 +27,15 @@ gboolean mlattr_document_export_dequantized (MlattrDocument *self,
                                              gpointer progress_data,
                                              GError **error);
 MLATTR_AVAILABLE_IN_0_2
+gboolean mlattr_document_export_irpa (MlattrDocument *self,
+                                      const char *const *names,
+                                      gboolean dequantize,
+                                      GOutputStream *stream,
+                                      GCancellable *cancellable,
+                                      MlattrProgressFunc progress,
+                                      gpointer progress_data,
+                                      GError **error);
+MLATTR_AVAILABLE_IN_0_2
 gboolean mlattr_document_check_overwrite (MlattrDocument *self,
                                           const char *const *names,
                                           const char *filename,
@@ -36,5 +46,13 @@ gboolean mlattr_document_import_weights (MlattrDocument *self,
                                          MlattrWeights *weights,
                                          GCancellable *cancellable,
                                          GError **error);
+
+MLATTR_AVAILABLE_IN_0_2
+MlattrNameMap *mlattr_document_match (MlattrDocument *self,
+                                      MlattrWeights *weights,
+                                      GCancellable *cancellable,
+                                      MlattrProgressFunc progress,
+                                      gpointer progress_data,
+                                      GError **error);
 
 G_END_DECLS

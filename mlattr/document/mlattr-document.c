@@ -2,11 +2,15 @@
 
 #include <mlattr/document/mlattr-document-private.h>
 
+#include <mlattr/base/mlattr-foreign-private.h>
 #include <mlattr/base/mlattr-origin-private.h>
 #include <mlattr/bytecode/mlattr-codes-private.h>
+#include <mlattr/bytecode/mlattr-jax-export-private.h>
 #include <mlattr/document/mlattr-constant-private.h>
+#include <mlattr/document/mlattr-weights-source-private.h>
 #include <mlattr/ir/mlattr-tree-private.h>
 #include <mlattr/mlattr-enums.h>
+#include <mlattr/weights/mlattr-readers-private.h>
 
 /**
  * SECTION:mlattr-document
@@ -222,6 +226,36 @@ mlattr_document_init (MlattrDocument *self)
 }
 
 static MlattrSource *
+open_jax_export (GBytes *file, MlattrLayouts *layouts, GError **error)
+{
+  gsize offset;
+  g_autoptr (GBytes) module = mlattr_jax_export_get_module (file, &offset, error);
+
+  if (module == NULL)
+    return NULL;
+
+  MlattrSource *source = mlattr_bytecode_source_new (module, layouts, error);
+  if (source == NULL)
+    {
+      g_prefix_error (error, "JAX's module at byte %zu: ", offset);
+      return NULL;
+    }
+
+  source->jax_export = g_bytes_ref (file);
+  for (guint i = 0; i < source->sites->len; i++)
+    g_array_index (source->sites, MlattrSite, i).offset += offset;
+  return source;
+}
+
+static MlattrSource *
+open_weights (GBytes *bytes, GError **error)
+{
+  g_autoptr (MlattrWeights) weights = mlattr_weights_new_from_bytes (bytes, error);
+
+  return weights != NULL ? mlattr_weights_source_new (weights) : NULL;
+}
+
+static MlattrSource *
 open_source (GBytes *bytes, MlattrLayouts *layouts, GCancellable *cancellable, GError **error)
 {
   gsize size = g_bytes_get_size (bytes);
@@ -232,9 +266,15 @@ open_source (GBytes *bytes, MlattrLayouts *layouts, GCancellable *cancellable, G
   /* The start of the magic number alone is a cut file rather than text. */
   if (size >= 3 && memcmp (g_bytes_get_data (bytes, NULL), MLATTR_BYTECODE_MAGIC, 3) == 0)
     return mlattr_bytecode_source_new (bytes, layouts, error);
-  return mlattr_sniff_other_formats (bytes, error)
-             ? mlattr_text_source_new (bytes, cancellable, error)
-             : NULL;
+  if (mlattr_is_safetensors (bytes) || mlattr_is_irpa (bytes))
+    return open_weights (bytes, error);
+  if (mlattr_is_jax_export (bytes))
+    return open_jax_export (bytes, layouts, error);
+
+  const char *format = mlattr_name_foreign_format (bytes);
+  if (format != NULL)
+    return mlattr_fail_null (error, UNSUPPORTED, "not MLIR: this is %s", format);
+  return mlattr_text_source_new (bytes, cancellable, error);
 }
 
 /**
@@ -274,7 +314,8 @@ mlattr_document_new_with_layouts (GBytes *bytes,
  * @bytes: the file, which is not copied
  * @error: return location for a #GError
  *
- * Opens a file that is in memory. Its first bytes tell text from bytecode.
+ * Opens a file that is in memory. Its first bytes tell what it is: text, bytecode, what
+ * `jax.export` serializes, or weights as for mlattr_document_new_from_weights().
  *
  * Returns: (transfer full): the document, or %NULL if the file is damaged or is not MLIR
  */
@@ -282,6 +323,28 @@ MlattrDocument *
 mlattr_document_new_from_bytes (GBytes *bytes, GError **error)
 {
   return mlattr_document_new_with_layouts (bytes, NULL, NULL, error);
+}
+
+/**
+ * mlattr_document_new_from_weights:
+ * @weights: named tensors
+ *
+ * Shows weights as a document of %MLATTR_FILE_FORMAT_WEIGHTS, with a constant for each tensor. It can
+ * be read, compared and exported, but neither edited nor saved.
+ *
+ * Returns: (transfer full): the document
+ *
+ * Since: 0.2
+ */
+MlattrDocument *
+mlattr_document_new_from_weights (MlattrWeights *weights)
+{
+  g_return_val_if_fail (MLATTR_IS_WEIGHTS (weights), NULL);
+
+  MlattrDocument *self = g_object_new (MLATTR_TYPE_DOCUMENT, NULL);
+  set_source (self, mlattr_weights_source_new (weights));
+  mlattr_object_inherit_audience (self, weights);
+  return self;
 }
 
 /**
@@ -358,8 +421,8 @@ dup_known_constant (MlattrDocument *self, guint index)
   return g_object_ref (self->constants->pdata[index]);
 }
 
-static void
-announce (MlattrDocument *self, GArray *indices, gboolean was_modified)
+void
+mlattr_document_announce (MlattrDocument *self, GArray *indices)
 {
   for (guint i = 0; i < indices->len; i++)
     {
@@ -370,9 +433,6 @@ announce (MlattrDocument *self, GArray *indices, gboolean was_modified)
         mlattr_constant_notify_edit (constant);
       g_list_model_items_changed (G_LIST_MODEL (self), index, 1, 1);
     }
-
-  if (mlattr_document_get_modified (self) != was_modified)
-    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_MODIFIED]);
 }
 
 void
@@ -407,7 +467,9 @@ mlattr_document_apply (MlattrDocument *self, MlattrCommit *commit, GQueue *histo
     }
   else
     mlattr_commit_free (commit);
-  announce (self, indices, was_modified);
+  mlattr_document_announce (self, indices);
+  if (mlattr_document_get_modified (self) != was_modified)
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_MODIFIED]);
 }
 
 /* A constant must stay the same object only while somebody holds it. Dropping the last one made, if

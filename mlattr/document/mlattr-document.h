@@ -6,6 +6,7 @@
 #include <mlattr/document/mlattr-constant.h>
 #include <mlattr/ir/mlattr-layouts.h>
 #include <mlattr/ir/mlattr-operation.h>
+#include <mlattr/weights/mlattr-weights.h>
 
 G_BEGIN_DECLS
 
@@ -13,6 +14,7 @@ G_BEGIN_DECLS
  * MlattrFileFormat:
  * @MLATTR_FILE_FORMAT_TEXT: MLIR's textual form, usually `.mlir`
  * @MLATTR_FILE_FORMAT_BYTECODE: MLIR's binary form, usually `.mlirbc`
+ * @MLATTR_FILE_FORMAT_WEIGHTS: no model, but a file of weights that is read like one. Since: 0.2
  *
  * The two forms of an MLIR file.
  */
@@ -20,6 +22,7 @@ typedef enum
 {
   MLATTR_FILE_FORMAT_TEXT,
   MLATTR_FILE_FORMAT_BYTECODE,
+  MLATTR_FILE_FORMAT_WEIGHTS,
 } MlattrFileFormat;
 
 /**
@@ -33,6 +36,8 @@ MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrDocument, mlattr_document, MLATTR, DOCUMEN
 
 MLATTR_AVAILABLE_IN_1_0
 MlattrDocument *mlattr_document_new_from_bytes (GBytes *bytes, GError **error);
+MLATTR_AVAILABLE_IN_0_2
+MlattrDocument *mlattr_document_new_from_weights (MlattrWeights *weights);
 MLATTR_AVAILABLE_IN_1_0
 MlattrDocument *mlattr_document_new_with_layouts (GBytes *bytes,
                                                   MlattrLayouts *layouts,

@@ -30,9 +30,11 @@ struct _MlattrEdit
   MlattrView *view;
   MlattrRandomFill fill;
 
+  MlattrStringAttr *own_key; /* in case a resource or parameter cannot keep the key that it has */
+  MlattrStringAttr *scope;   /* of a parameter; in a draft NULL for the one that it has */
+
   /* For a resource. */
-  MlattrStringAttr *own_key; /* in case it cannot keep the key that it has */
-  gboolean is_pinned;        /* it must not keep it, or it would get another constant's name */
+  gboolean is_pinned; /* it must not keep it, or it would get another constant's name */
   guint alignment;
   guint64 old_blob_size; /* which tells whether narrow elements were packed; 0 if unknown */
 };

@@ -2,11 +2,14 @@
 
 #include <mlattr/document/mlattr-edit-private.h>
 
+#include <mlattr/bytecode/mlattr-jax-export-private.h>
 #include <mlattr/document/mlattr-keys-private.h>
 #include <mlattr/document/mlattr-names-private.h>
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-resource-data-private.h>
 #include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/weights/mlattr-tensor-bytes-private.h>
 
 static void
 edit_clear (gpointer data)
@@ -14,6 +17,7 @@ edit_clear (gpointer data)
   MlattrEdit *self = data;
 
   g_clear_object (&self->own_key);
+  g_clear_object (&self->scope);
   g_clear_object (&self->value);
   g_clear_object (&self->view);
 }
@@ -51,9 +55,28 @@ complete_resource (MlattrEdit *self, MlattrSource *source)
     self->alignment = mlattr_choose_resource_alignment (site->type);
 }
 
+static gboolean
+complete_parameter (MlattrEdit *self, MlattrSource *source, MlattrStringAttr *scope, GError **error)
+{
+  MlattrShapedType *type = mlattr_source_get_site (source, self->index)->type;
+  const MlattrParameter *old = mlattr_source_get_parameter (source, self->index);
+
+  if (scope == NULL && old == NULL)
+    return source->klass->check (source, self->index, error);
+
+  self->storage = MLATTR_STORAGE_PARAMETER;
+  self->scope = g_object_ref (scope != NULL ? scope : old->reference.scope);
+  self->own_key = mlattr_source_invent_parameter_key (source, self->index);
+  return mlattr_tensor_bytes_check_for_iree (type, error)
+         && mlattr_tensor_bytes_measure (type, &self->size, error);
+}
+
 MlattrEdit *
 mlattr_edit_new (MlattrSource *source, const MlattrEdit *draft, GError **error)
 {
+  if (source->jax_export != NULL && !mlattr_jax_export_check_editable (source->jax_export, error))
+    return NULL;
+
   /* Old data need not be readable, but its type must be. */
   if (mlattr_source_get_site (source, draft->index)->type == NULL)
     {
@@ -64,6 +87,7 @@ mlattr_edit_new (MlattrSource *source, const MlattrEdit *draft, GError **error)
   g_autoptr (MlattrEdit) self = g_atomic_rc_box_new (MlattrEdit);
   *self = *draft;
   self->own_key = NULL;
+  self->scope = NULL;
   if (self->value != NULL)
     g_object_ref (self->value);
   if (self->view != NULL)
@@ -76,6 +100,9 @@ mlattr_edit_new (MlattrSource *source, const MlattrEdit *draft, GError **error)
     return NULL;
 
   self->storage = mlattr_measure_value (value, &self->size);
+  if (draft->storage == MLATTR_STORAGE_PARAMETER
+      && !complete_parameter (self, source, draft->scope, error))
+    return NULL;
   if (!source->klass->check_edit (source, self, error))
     return NULL;
 

@@ -7,8 +7,11 @@
 #include <mlattr/document/mlattr-constant-quantization-private.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/document/mlattr-edit-private.h>
+#include <mlattr/document/mlattr-export-private.h>
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/document/mlattr-split-model-private.h>
 #include <mlattr/document/mlattr-weight-rule-private.h>
+#include <mlattr/document/mlattr-weights-source-private.h>
 #include <mlattr/values/mlattr-view-quantize-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
@@ -40,8 +43,10 @@ mlattr_constant_check_exportable (MlattrConstant *self, GError **error)
 
   if (!mlattr_constant_check (self, error))
     return FALSE;
-  if (mlattr_constant_get_storage (self) == MLATTR_STORAGE_NO_DATA)
-    return mlattr_fail (error, NO_DATA, "it has no data") || mlattr_blame_constant (name, error);
+
+  g_autoptr (MlattrEdit) edit = mlattr_journal_dup_edit (self->journal, self->index);
+  if (!mlattr_source_check_has_data (self->journal->source, self->index, edit, error))
+    return mlattr_blame_constant (name, error);
   if (g_str_equal (name, MLATTR_METADATA_KEY))
     return mlattr_fail (error, UNSUPPORTED, "safetensors reserves its name")
            || mlattr_blame_constant (name, error);
@@ -105,30 +110,75 @@ dup_real_type (MlattrConstant *constant)
   return mlattr_tensor_of (shape, rank, mlattr_quantized_type_peek_real_type (quantization), NULL);
 }
 
-static void
-add_constant (MlattrWeightsWriter *writer,
-              MlattrRevision *revision,
-              MlattrConstant *constant,
-              gboolean dequantize)
+static Tensor *
+tensor_new (MlattrRevision *revision, guint index)
 {
-  Tensor tensor = { .revision = revision, .index = constant->index };
-  g_autoptr (MlattrShapedType) real_type = dequantize ? dup_real_type (constant) : NULL;
+  return g_memdup2 (&(Tensor){ .revision = revision, .index = index }, sizeof (Tensor));
+}
 
-  mlattr_weights_writer_add (
-      writer, mlattr_constant_get_name (constant),
-      real_type != NULL ? real_type : mlattr_constant_get_value_type (constant),
-      real_type != NULL ? get_real_view : get_view, g_memdup2 (&tensor, sizeof tensor), g_free);
-  mlattr_describe_tensor (writer, revision->source, tensor.index,
-                          get_edit (revision, tensor.index));
+void
+mlattr_write_site_as (MlattrWeightsWriter *writer,
+                      const char *name,
+                      MlattrRevision *revision,
+                      guint index,
+                      MlattrWeight *original)
+{
+  MlattrShapedType *type = mlattr_source_get_site (revision->source, index)->type;
+  Tensor *tensor = tensor_new (revision, index);
+
+  if (original != NULL)
+    mlattr_weights_writer_add_entry (writer, original, type, get_view, tensor, g_free);
+  else
+    mlattr_weights_writer_add (writer, name, type, get_view, tensor, g_free);
+}
+
+typedef struct
+{
+  MlattrRevision *revision;
+  MlattrWeights *weights; /* if they are all that the document is */
+  MlattrWeightsWriter *writer;
+  gboolean is_irpa;
+  gboolean dequantizes;
+} Exporter;
+
+static void
+add_constant (Exporter *self, MlattrConstant *constant)
+{
+  guint index = constant->index;
+
+  if (self->weights == NULL)
+    {
+      const char *name = mlattr_constant_get_name (constant);
+      g_autoptr (MlattrShapedType) real_type = self->dequantizes ? dup_real_type (constant) : NULL;
+
+      if (real_type != NULL)
+        mlattr_weights_writer_add (self->writer, name, real_type, get_real_view,
+                                   tensor_new (self->revision, index), g_free);
+      else
+        mlattr_write_site_as (self->writer, name, self->revision, index, NULL);
+      mlattr_describe_tensor (self->writer, self->revision->source, index,
+                              get_edit (self->revision, index));
+      return;
+    }
+
+  /* From archive to archive an entry stays as it is. */
+  MlattrWeight *weight = self->weights->tensors->pdata[index];
+  if (self->is_irpa && weight->note != NULL)
+    mlattr_weights_writer_add_entry (self->writer, weight, NULL, NULL, NULL, NULL);
+  else
+    mlattr_write_site_as (self->writer, weight->name, self->revision, index, NULL);
+}
+
+/* Weights in another format still belong to the model that they came from. */
+static void
+copy_metadata (gpointer key, gpointer value, gpointer writer)
+{
+  if (!g_str_has_prefix (key, MLATTR_TYPE_KEY_PREFIX))
+    mlattr_weights_writer_set_metadata (writer, key, value);
 }
 
 static gboolean
-add_constants (MlattrDocument *self,
-               const char *const *names,
-               gboolean dequantize,
-               MlattrRevision *revision,
-               MlattrWeightsWriter *writer,
-               GError **error)
+add_constants (MlattrDocument *self, const char *const *names, Exporter *exporter, GError **error)
 {
   guint n_weights = 0;
 
@@ -138,7 +188,7 @@ add_constants (MlattrDocument *self,
 
       if (constant == NULL || !mlattr_constant_check_exportable (constant, error))
         return FALSE;
-      add_constant (writer, revision, constant, dequantize);
+      add_constant (exporter, constant);
     }
 
   for (guint i = 0; i < self->source->sites->len; i++)
@@ -146,28 +196,41 @@ add_constants (MlattrDocument *self,
       g_autoptr (MlattrConstant) constant =
           names == NULL ? mlattr_document_get_constant (self, i, NULL) : NULL;
 
-      n_weights += mlattr_is_weight (self->source, i, get_edit (revision, i));
+      n_weights += mlattr_is_weight (self->source, i, get_edit (exporter->revision, i));
       if (constant != NULL && mlattr_constant_check_exportable (constant, NULL))
-        add_constant (writer, revision, constant, dequantize);
+        add_constant (exporter, constant);
     }
-  mlattr_describe_model (writer, self->source, n_weights);
+
+  if (exporter->weights != NULL)
+    g_hash_table_foreach (exporter->weights->metadata, copy_metadata, exporter->writer);
+  else
+    mlattr_describe_model (exporter->writer, self->source, n_weights);
   return TRUE;
 }
 
-static gboolean
-write_safetensors (MlattrDocument *self,
-                   const char *const *names,
-                   gboolean dequantize,
-                   MlattrSink *sink,
-                   GError **error)
+static gboolean export(MlattrDocument *self,
+                       const char *const *names,
+                       gboolean is_irpa,
+                       gboolean dequantize,
+                       MlattrSink *sink,
+                       GError **error)
 {
   g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, NULL);
   g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
+  Exporter exporter = {
+    .revision = revision,
+    .weights = mlattr_source_get_weights (self->source),
+    .writer = writer,
+    .is_irpa = is_irpa,
+    .dequantizes = dequantize,
+  };
 
-  if (!add_constants (self, names, dequantize, revision, writer, error))
+  if (!add_constants (self, names, &exporter, error))
     return FALSE;
 
   mlattr_stream_add_source (sink->stream, self);
+  if (is_irpa)
+    return mlattr_weights_writer_write_irpa (writer, sink, error);
   return mlattr_weights_writer_write_safetensors (writer, sink, error);
 }
 
@@ -202,7 +265,7 @@ mlattr_document_export_safetensors (MlattrDocument *self,
                                .cancellable = cancellable,
                                .progress = progress,
                                .progress_data = progress_data };
-  return write_safetensors (self, names, FALSE, &sink, error);
+  return export(self, names, FALSE, FALSE, &sink, error);
 }
 
 /**
@@ -238,5 +301,43 @@ mlattr_document_export_dequantized (MlattrDocument *self,
                                .cancellable = cancellable,
                                .progress = progress,
                                .progress_data = progress_data };
-  return write_safetensors (self, names, TRUE, &sink, error);
+  return export(self, names, FALSE, TRUE, &sink, error);
+}
+
+/**
+ * mlattr_document_export_irpa:
+ * @self: a #MlattrDocument
+ * @names: (array zero-terminated=1) (nullable): as for mlattr_document_export_safetensors()
+ * @dequantize: whether to write the real values of quantized constants
+ * @stream: where to write; it stays open
+ * @cancellable: (nullable): a #GCancellable
+ * @progress: (scope call) (nullable): a function to report progress to
+ * @progress_data: (closure): data for @progress
+ * @error: return location for a #GError
+ *
+ * Writes constants as an IREE parameter archive, under their names and with the types that
+ * iree-turbine reads.
+ *
+ * Returns: whether all were written
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_document_export_irpa (MlattrDocument *self,
+                             const char *const *names,
+                             gboolean dequantize,
+                             GOutputStream *stream,
+                             GCancellable *cancellable,
+                             MlattrProgressFunc progress,
+                             gpointer progress_data,
+                             GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
+  g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
+
+  g_auto (MlattrSink) sink = { .stream = stream,
+                               .cancellable = cancellable,
+                               .progress = progress,
+                               .progress_data = progress_data };
+  return export(self, names, TRUE, dequantize, &sink, error);
 }

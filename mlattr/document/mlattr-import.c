@@ -21,6 +21,16 @@ has_values (MlattrBatch *self, guint index, MlattrView *view)
   return old_view != NULL && mlattr_views_store_alike (old_view, view, type);
 }
 
+static MlattrView *
+get_view (MlattrWeights *weights, const MlattrPair *pair, MlattrShapedType *type, GError **error)
+{
+  g_autoptr (MlattrView) view = mlattr_weights_get_view_for (weights, pair->tensor, type, error);
+
+  if (view == NULL || pair->mapping == NULL)
+    return g_steal_pointer (&view);
+  return mlattr_view_arrange (view, &pair->mapping->permutation, type, error);
+}
+
 static gboolean
 import_pair (MlattrBatch *self,
              MlattrWeights *weights,
@@ -36,7 +46,7 @@ import_pair (MlattrBatch *self,
       return mlattr_source_blame (self->source, pair->site, error);
     }
 
-  g_autoptr (MlattrView) given = mlattr_weights_get_view_for (weights, pair->tensor, type, error);
+  g_autoptr (MlattrView) given = get_view (weights, pair, type, error);
   if (given == NULL)
     return mlattr_source_blame (self->source, pair->site, error);
 
@@ -93,6 +103,19 @@ has_weights (MlattrBatch *self)
 }
 
 static gboolean
+find_pairs (MlattrBatch *self,
+            MlattrPairing *pairing,
+            MlattrWeights *weights,
+            gboolean by_name,
+            GError **error)
+{
+  if (self->name_map != NULL)
+    return mlattr_pairing_init_mapped (pairing, self->source, weights, self->name_map, by_name,
+                                       error);
+  return mlattr_pairing_init (pairing, self->source, weights, by_name, error);
+}
+
+static gboolean
 import (MlattrBatch *self,
         MlattrWeights *weights,
         MlattrImportFlags flags,
@@ -103,7 +126,7 @@ import (MlattrBatch *self,
   g_auto (MlattrPairing) pairing;
   guint n_extra = 0;
 
-  if (!mlattr_pairing_init (&pairing, self->source, weights, flags & MLATTR_IMPORT_BY_NAME, error))
+  if (!find_pairs (self, &pairing, weights, flags & MLATTR_IMPORT_BY_NAME, error))
     return FALSE;
   if (pairing.origin == MLATTR_ORIGIN_OTHER_MODEL)
     return mlattr_fail (error, INVALID,
@@ -152,7 +175,8 @@ import (MlattrBatch *self,
  * left as it is.
  *
  * Weights that mlattr extracted go back to their places, in the model itself or in a stripped copy.
- * Those that it extracted from another model are refused. Any others go by their names.
+ * Those that it extracted from another model are refused. Any others go by their names, or by
+ * the keys of parameters. See also mlattr_batch_set_name_map().
  *
  * Returns: whether the edits can be made; %FALSE also if no tensor belongs to the model
  *

@@ -3,6 +3,7 @@
 #include <mlattr/document/mlattr-names-private.h>
 
 #include <mlattr/base/mlattr-error-private.h>
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/document/mlattr-release-1-private.h>
 
 #define MAX_COMPARED 128
@@ -246,6 +247,16 @@ get_generated_names (MlattrSource *source)
   return self->generated;
 }
 
+static guint
+find_by_parameter_key (MlattrSource *source, const char *key)
+{
+  GPtrArray *parameters = mlattr_source_find_parameters (source, key);
+
+  if (parameters == NULL || parameters->len > 1)
+    return MLATTR_NO_INDEX;
+  return ((const MlattrParameter *) parameters->pdata[0])->site;
+}
+
 guint
 mlattr_source_find_name (MlattrSource *self, const char *name)
 {
@@ -255,6 +266,8 @@ mlattr_source_find_name (MlattrSource *self, const char *name)
     index = mlattr_name_table_find (get_generated_names (self), name);
   if (index == MLATTR_NO_INDEX)
     index = mlattr_release_1_find_site (mlattr_source_get_release_1 (self), name);
+  if (index == MLATTR_NO_INDEX)
+    index = find_by_parameter_key (self, name);
   return index;
 }
 

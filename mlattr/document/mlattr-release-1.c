@@ -112,6 +112,9 @@ list_text (MlattrRelease1 *self, MlattrTextSource *text)
       if (i > 0 && literal->n_markers != literal[-1].n_markers)
         g_hash_table_remove_all (numbers);
 
+      if (literal->kind == MLATTR_LITERAL_PARAMETER)
+        continue;
+
       guint *alike = find_alike (numbers, text, literal, site);
       if (alike != NULL && *alike != 0)
         {
@@ -121,7 +124,7 @@ list_text (MlattrRelease1 *self, MlattrTextSource *text)
 
       guint number = add_constant (
           self, (Constant){ .chosen = mlattr_source_get_site (&text->source, site)->name,
-                            .ordinal = i,
+                            .ordinal = literal->ordinal,
                             .site = site,
                             .has_type = had_type (literal) });
       if (alike != NULL)

@@ -2,14 +2,63 @@
 
 #include <mlattr/document/mlattr-batch-private.h>
 
+#include <mlattr/document/mlattr-program-private.h>
+#include <mlattr/ir/mlattr-traits-private.h>
+#include <mlattr/values/types/mlattr-tensor-types.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
 static gboolean
 check_storage (MlattrStorage storage, GError **error)
 {
-  if (storage == MLATTR_STORAGE_INLINE || storage == MLATTR_STORAGE_RESOURCE)
+  if (storage == MLATTR_STORAGE_INLINE || storage == MLATTR_STORAGE_RESOURCE
+      || storage == MLATTR_STORAGE_PARAMETER)
     return TRUE;
-  return mlattr_fail (error, INVALID, "data can move only inline or into a resource");
+  return mlattr_fail (error, INVALID,
+                      "data can move only inline, into a resource or into a parameter");
+}
+
+static gboolean
+holds_as_value (MlattrProgram *program, const MlattrHolding *holding)
+{
+  const char *name = mlattr_program_get_operation (program, holding->operation)->name;
+
+  if (!(mlattr_get_operation_traits (name, strlen (name)) & MLATTR_TRAIT_TAKES_PARAMETER))
+    return FALSE;
+  return holding->attribute == NULL || g_str_equal (holding->attribute, "value")
+         || g_str_equal (holding->attribute, "initial_value");
+}
+
+static gboolean
+may_be_parameter (MlattrSource *source, guint index)
+{
+  MlattrProgram *program = mlattr_source_get_program (source);
+  const MlattrSite *site = mlattr_source_get_site (source, index);
+  guint n_holdings;
+  const guint *holdings = mlattr_program_list_holdings (program, index, &n_holdings);
+
+  if (site->storage == MLATTR_STORAGE_PARAMETER)
+    return TRUE;
+
+  for (guint i = 0; i < n_holdings; i++)
+    if (!holds_as_value (program, mlattr_program_get_holding (program, holdings[i])))
+      return FALSE;
+  return n_holdings > 0 && MLATTR_IS_RANKED_TENSOR_TYPE (site->type);
+}
+
+static gboolean
+refuse_parameter (GError **error)
+{
+  return mlattr_fail (error, UNSUPPORTED,
+                      "only the tensor of a util.global or a flow.tensor.constant can become a "
+                      "parameter; IREE's compiler makes those of other constants");
+}
+
+static MlattrStorage
+get_family (MlattrStorage storage)
+{
+  if (storage == MLATTR_STORAGE_SPLAT || storage == MLATTR_STORAGE_SPARSE)
+    return MLATTR_STORAGE_INLINE;
+  return storage;
 }
 
 static gboolean
@@ -23,6 +72,10 @@ check_movable (MlattrBatch *self, guint index, MlattrStorage storage, GError **e
     return FALSE;
   if (mlattr_batch_get_storage (self, index) == MLATTR_STORAGE_NO_DATA)
     return mlattr_fail (error, NO_DATA, "it has no data to move");
+  if (!mlattr_batch_check_has_data (self, index, error))
+    return FALSE;
+  if (storage == MLATTR_STORAGE_PARAMETER && !may_be_parameter (self->source, index))
+    return refuse_parameter (error);
   if (!mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &encoding, error))
     return FALSE;
 
@@ -42,6 +95,7 @@ add_move (MlattrBatch *self, guint index, MlattrStorage storage, GError **error)
   if (current != NULL)
     draft = *current;
   draft.storage = storage;
+  draft.scope = self->scope;
   return mlattr_batch_add (self, draft, error);
 }
 
@@ -54,9 +108,7 @@ repack (MlattrBatch *self, const char *name, MlattrStorage storage, GError **err
       || !mlattr_source_require_name (self->source, name, &index, error))
     return FALSE;
 
-  MlattrStorage old = mlattr_batch_get_storage (self, index);
-  if (old != MLATTR_STORAGE_NO_DATA
-      && mlattr_storage_has_key (old) == mlattr_storage_has_key (storage))
+  if (get_family (mlattr_batch_get_storage (self, index)) == storage)
     return TRUE;
   if (!check_movable (self, index, storage, error))
     return mlattr_source_blame (self->source, index, error);
@@ -67,7 +119,7 @@ repack (MlattrBatch *self, const char *name, MlattrStorage storage, GError **err
  * mlattr_batch_repack:
  * @self: a #MlattrBatch
  * @name: the name of the constant
- * @storage: %MLATTR_STORAGE_INLINE or %MLATTR_STORAGE_RESOURCE
+ * @storage: %MLATTR_STORAGE_INLINE, %MLATTR_STORAGE_RESOURCE or %MLATTR_STORAGE_PARAMETER
  * @error: return location for a #GError
  *
  * Adds what mlattr_document_repack() does.
@@ -90,11 +142,11 @@ wants_move (MlattrBatch *self, guint index, MlattrStorage storage, guint64 min_s
 {
   MlattrStorage old = mlattr_batch_get_storage (self, index);
 
-  if (mlattr_batch_get_size (self, index) < min_size)
+  if (old == storage || mlattr_batch_get_size (self, index) < min_size)
     return FALSE;
-  if (storage == MLATTR_STORAGE_INLINE)
-    return old == MLATTR_STORAGE_RESOURCE;
-  return old == MLATTR_STORAGE_INLINE && mlattr_batch_is_weight (self, index);
+  if (old == MLATTR_STORAGE_INLINE)
+    return mlattr_batch_is_weight (self, index);
+  return old == MLATTR_STORAGE_RESOURCE || old == MLATTR_STORAGE_PARAMETER;
 }
 
 static gboolean
@@ -106,6 +158,7 @@ repack_weights (MlattrBatch *self,
 {
   g_autoptr (GError) first_obstacle = NULL;
   gboolean has_moved = FALSE;
+  guint n_unbound = 0, n_without_global = 0;
 
   if (!check_storage (storage, error))
     return FALSE;
@@ -119,7 +172,12 @@ repack_weights (MlattrBatch *self,
       if (!wants_move (self, i, storage, min_size))
         continue;
 
-      if (!check_movable (self, i, storage, &obstacle))
+      /* Models have many of these, so they get one note together. */
+      if (!mlattr_batch_check_has_data (self, i, NULL))
+        n_unbound++;
+      else if (storage == MLATTR_STORAGE_PARAMETER && !may_be_parameter (self->source, i))
+        n_without_global++;
+      else if (!check_movable (self, i, storage, &obstacle))
         mlattr_source_blame (self->source, i, &obstacle);
       else if (add_move (self, i, storage, &obstacle))
         has_moved = TRUE;
@@ -130,6 +188,15 @@ repack_weights (MlattrBatch *self,
         mlattr_batch_add_note (self, "kept %s", obstacle->message);
     }
 
+  if (n_unbound > 0)
+    mlattr_batch_add_note (self, "kept %u parameter%s whose data --parameters does not give",
+                           n_unbound, n_unbound == 1 ? "" : "s");
+  if (n_without_global > 0 && !has_moved)
+    return refuse_parameter (error);
+  if (n_without_global > 0)
+    mlattr_batch_add_note (self, "kept %u constant%s that no util.global holds", n_without_global,
+                           n_without_global == 1 ? "" : "s");
+
   /* Then it is the file that cannot hold such data, and not a constant here and there. */
   return has_moved || mlattr_pass_error (g_steal_pointer (&first_obstacle), error);
 }
@@ -137,15 +204,15 @@ repack_weights (MlattrBatch *self,
 /**
  * mlattr_batch_repack_weights:
  * @self: a #MlattrBatch
- * @storage: %MLATTR_STORAGE_INLINE or %MLATTR_STORAGE_RESOURCE
+ * @storage: %MLATTR_STORAGE_INLINE, %MLATTR_STORAGE_RESOURCE or %MLATTR_STORAGE_PARAMETER
  * @min_size: leave constants of fewer bytes than this
  * @cancellable: (nullable): a #GCancellable
  * @error: return location for a #GError
  *
- * Moves each inline weight into a resource, or each resource inline. One that cannot move stays, with
- * a note.
+ * Moves each inline weight, each resource and each parameter to @storage. One that cannot move stays,
+ * with a note.
  *
- * Returns: whether the edits can be made; %FALSE if the file cannot hold resources
+ * Returns: whether the edits can be made; %FALSE if the file cannot hold such data
  *
  * Since: 0.2
  */

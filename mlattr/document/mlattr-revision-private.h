@@ -20,7 +20,7 @@ struct _MlattrRevision
   MlattrCleanup cleanup;
 
   /* For each constant, once the revision is settled. */
-  guint8 *keeps_key;  /* it stays a resource under the key that it had */
+  guint8 *keeps_key;  /* it stays a resource or a parameter under the key that it had */
   guint8 *frees_blob; /* it is the first sharer of a blob that nothing needs any more */
 };
 

@@ -2,6 +2,7 @@
 
 #include <mlattr/document/mlattr-revision-private.h>
 
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 
 MlattrRevision *
@@ -97,6 +98,7 @@ mlattr_revision_settle (MlattrRevision *self)
       if (mlattr_storage_has_key (site->storage) && site->first_sharer == i)
         settle_sharers (self, i);
     }
+  mlattr_revision_settle_parameters (self);
 }
 
 MlattrStringAttr *

@@ -10,6 +10,7 @@
 
 typedef struct _MlattrSource MlattrSource;
 typedef struct _MlattrNames MlattrNames;
+typedef struct _MlattrParameters MlattrParameters;
 typedef struct _MlattrProgram MlattrProgram;
 typedef struct _MlattrEdit MlattrEdit;
 typedef struct _MlattrRevision MlattrRevision;
@@ -103,10 +104,12 @@ struct _MlattrSource
   const MlattrSourceClass *klass;
   GBytes *bytes;
   GArray *sites;
+  GBytes *jax_export; /* the file that `bytes` is the module of, or NULL */
 
   /* Made on first need. */
   MlattrNames *names;
   MlattrProgram *program;
+  MlattrParameters *parameters;
 };
 
 MlattrSource *mlattr_text_source_new (GBytes *bytes, GCancellable *cancellable, GError **error);

@@ -3,6 +3,7 @@
 #include <mlattr/document/mlattr-source-private.h>
 
 #include <mlattr/document/mlattr-names-private.h>
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/document/mlattr-program-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 
@@ -23,6 +24,8 @@ source_clear (gpointer data)
 
   g_clear_pointer (&self->program, mlattr_program_free);
   g_clear_pointer (&self->names, mlattr_names_free);
+  g_clear_pointer (&self->parameters, mlattr_parameters_free);
+  g_clear_pointer (&self->jax_export, g_bytes_unref);
   self->klass->clear (self);
   g_array_unref (self->sites);
   g_bytes_unref (self->bytes);

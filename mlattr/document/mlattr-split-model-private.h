@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/document/mlattr-source-private.h>
+#include <mlattr/weights/mlattr-name-map-private.h>
 #include <mlattr/weights/mlattr-weights-writer-private.h>
 #include <mlattr/weights/mlattr-weights.h>
 
@@ -28,6 +29,8 @@ typedef struct
   const char *tensor;
   guint site; /* MLATTR_NO_INDEX if the model has no constant for it */
 
+  const MlattrMapping *mapping; /* if a map made the pair */
+
   /* A strip of all weights reached unseen users too, so its data must. */
   gboolean is_for_all_users;
 
@@ -52,5 +55,14 @@ gboolean mlattr_pairing_init (MlattrPairing *self,
                               MlattrWeights *weights,
                               gboolean by_name,
                               GError **error);
+
+/* Puts the pairs of @map in the place of those for the same tensors and constants. Fails if it names a
+ * constant that the model lacks. */
+gboolean mlattr_pairing_init_mapped (MlattrPairing *self,
+                                     MlattrSource *source,
+                                     MlattrWeights *weights,
+                                     MlattrNameMap *map,
+                                     gboolean by_name,
+                                     GError **error);
 void mlattr_pairing_clear (MlattrPairing *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrPairing, mlattr_pairing_clear)

@@ -6,6 +6,7 @@
 #include <mlattr/document/mlattr-edit-private.h>
 #include <mlattr/document/mlattr-fingerprint-private.h>
 #include <mlattr/document/mlattr-names-private.h>
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/document/mlattr-program-private.h>
 #include <mlattr/document/mlattr-release-1-private.h>
 #include <mlattr/document/mlattr-weight-rule-private.h>
@@ -93,14 +94,19 @@ add_pair (Pairer *self, MlattrPair pair, guint site)
   g_array_append_val (self->pairing->pairs, pair);
 }
 
+/* A parameter's key is what training called it, so that counts before a name. */
 static void
 pair_by_names (Pairer *self)
 {
   for (guint i = 0; i < mlattr_weights_get_n_tensors (self->weights); i++)
     {
-      const char *name = mlattr_weights_get_name (self->weights, i);
+      MlattrPair pair = { .tensor = mlattr_weights_get_name (self->weights, i) };
+      GPtrArray *parameters = mlattr_source_find_parameters (self->source, pair.tensor);
 
-      add_pair (self, (MlattrPair){ .tensor = name }, mlattr_source_find_name (self->source, name));
+      if (parameters == NULL)
+        add_pair (self, pair, mlattr_source_find_name (self->source, pair.tensor));
+      for (guint j = 0; parameters != NULL && j < parameters->len; j++)
+        add_pair (self, pair, ((const MlattrParameter *) parameters->pdata[j])->site);
     }
 }
 
@@ -371,6 +377,67 @@ mlattr_pairing_init (MlattrPairing *self,
     return mlattr_fail (error, UNSUPPORTED,
                         "a later version of mlattr wrote the weights: use that, or --by-name");
   return pair_version_2 (&pairer, error);
+}
+
+static gboolean
+pair_by_map (Pairer *self, MlattrNameMap *map, guint8 *is_mapped, GHashTable *taken, GError **error)
+{
+  for (guint i = 0; i < mlattr_name_map_get_n_names (map); i++)
+    {
+      const MlattrMapping *mapping = mlattr_name_map_get (map, i);
+      guint site;
+
+      if (!mlattr_source_require_name (self->source, mapping->name, &site, error))
+        {
+          g_prefix_error (error, "the map is not for this model: ");
+          return FALSE;
+        }
+
+      is_mapped[site] = TRUE;
+      if (!mlattr_weights_contains (self->weights, mapping->key))
+        continue;
+      g_hash_table_add (taken, mapping->key);
+      add_pair (self, (MlattrPair){ .tensor = mapping->key, .mapping = mapping }, site);
+    }
+  return TRUE;
+}
+
+gboolean
+mlattr_pairing_init_mapped (MlattrPairing *self,
+                            MlattrSource *source,
+                            MlattrWeights *weights,
+                            MlattrNameMap *map,
+                            gboolean by_name,
+                            GError **error)
+{
+  Pairer pairer = { .pairing = self, .source = source, .weights = weights };
+  g_autofree guint8 *is_mapped = g_malloc0 (source->sites->len);
+  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
+  g_auto (MlattrPairing) usual = { .pairs = NULL };
+
+  *self = (MlattrPairing){ .pairs = g_array_new (FALSE, FALSE, sizeof (MlattrPair)) };
+  if (!pair_by_map (&pairer, map, is_mapped, taken, error)
+      || !mlattr_pairing_init (&usual, source, weights, by_name, error))
+    return FALSE;
+
+  self->n_weights = usual.n_weights;
+  for (guint i = 0; i < usual.pairs->len; i++)
+    {
+      MlattrPair pair = g_array_index (usual.pairs, MlattrPair, i);
+
+      if (g_hash_table_contains (taken, pair.tensor))
+        continue;
+      add_pair (&pairer, pair,
+                pair.site != MLATTR_NO_INDEX && !is_mapped[pair.site] ? pair.site
+                                                                      : MLATTR_NO_INDEX);
+    }
+
+  /* The names of another model count for nothing. */
+  for (guint i = 0; usual.origin == MLATTR_ORIGIN_OTHER_MODEL && i < weights->tensors->len; i++)
+    if (!g_hash_table_contains (taken, mlattr_weights_get_name (weights, i)))
+      add_pair (&pairer, (MlattrPair){ .tensor = mlattr_weights_get_name (weights, i) },
+                MLATTR_NO_INDEX);
+  return TRUE;
 }
 
 void

@@ -21,6 +21,7 @@ typedef struct
   GCancellable *cancellable;
   GPtrArray *kept_integers; /* the first few names */
   guint n_kept_integers;
+  guint n_kept_parameters;
 } Stripper;
 
 static MlattrShapedType *
@@ -119,7 +120,8 @@ strip_constant (Stripper *self, guint index, GError **error)
       return TRUE;
     }
 
-  if (!is_weight && storage == MLATTR_STORAGE_NO_DATA)
+  self->n_kept_parameters += storage == MLATTR_STORAGE_PARAMETER && !needs_data;
+  if (!is_weight && (storage == MLATTR_STORAGE_NO_DATA || storage == MLATTR_STORAGE_PARAMETER))
     return !needs_data || mlattr_batch_add_strip (batch, draft, TRUE, error);
   if (!is_weight)
     {
@@ -171,6 +173,10 @@ strip_weights (Stripper *self, const char *const *keep, GError **error)
       return FALSE;
 
   note_kept_integers (self);
+  if (self->n_kept_parameters > 0)
+    mlattr_batch_add_note (
+        batch, "kept %u reference%s to data outside the file: --fill puts values in their place",
+        self->n_kept_parameters, self->n_kept_parameters == 1 ? "" : "s");
   batch->cleanup |= MLATTR_CLEANUP_UNUSED_BLOBS;
   if (self->flags & MLATTR_STRIP_ANONYMOUS)
     batch->cleanup |= MLATTR_CLEANUP_REMARKS;

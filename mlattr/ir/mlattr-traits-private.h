@@ -13,6 +13,8 @@ typedef enum
   MLATTR_TRAIT_TYPE_BEFORE_VALUE = 1 << 0,
   /* Its result is the value of the global whose address is its first operand. */
   MLATTR_TRAIT_LOADS_THROUGH_OPERAND = 1 << 1,
+  /* Its `value` or `initial_value` may be a reference to an IREE parameter. */
+  MLATTR_TRAIT_TAKES_PARAMETER = 1 << 2,
 } MlattrTraits;
 
 MlattrTraits mlattr_get_operation_traits (const char *name, gsize length);

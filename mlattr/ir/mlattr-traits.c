@@ -15,9 +15,12 @@ static const struct
 } facts[] = {
   { NAME ("emitc.global"), MLATTR_TRAIT_TYPE_BEFORE_VALUE },
   { NAME ("emitc.load"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
+  { NAME ("flow.tensor.constant"), MLATTR_TRAIT_TAKES_PARAMETER },
   { NAME ("llvm.load"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
   { NAME ("memref.global"), MLATTR_TRAIT_TYPE_BEFORE_VALUE },
   { NAME ("spirv.Load"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
+  { NAME ("stream.tensor.constant"), MLATTR_TRAIT_TAKES_PARAMETER },
+  { NAME ("util.global"), MLATTR_TRAIT_TAKES_PARAMETER },
   { NAME ("util.global.load.indirect"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
 };
 

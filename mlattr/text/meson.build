@@ -7,6 +7,7 @@ sources = files(
   'mlattr-lexer.c',
   'mlattr-location-text.c',
   'mlattr-memo.c',
+  'mlattr-parameter-name.c',
   'mlattr-parse-affine.c',
   'mlattr-parse-attribute.c',
   'mlattr-parse-custom.c',

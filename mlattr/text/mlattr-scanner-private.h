@@ -40,6 +40,7 @@ typedef enum
   MLATTR_LITERAL_DENSE,
   MLATTR_LITERAL_SPARSE,
   MLATTR_LITERAL_RESOURCE,
+  MLATTR_LITERAL_PARAMETER, /* an IREE reference with a shaped type */
 } MlattrLiteralKind;
 
 /* Places that may name a literal are NULL where there is none. */
@@ -54,6 +55,7 @@ typedef struct
   const char *line_start;
   guint64 line;
   guint chunk;
+  guint ordinal;   /* counts the literals before it that are no parameters */
   guint n_markers; /* the `// -----` lines before it, inside brackets too */
   MlattrLiteralKind kind : 8;
   guint is_closed : 1;

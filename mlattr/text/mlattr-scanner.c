@@ -39,6 +39,7 @@ typedef struct
   const char *body_end; /* after the last `<…>` of a dialect's type or attribute */
   gboolean has_broken_body;
   guint n_markers;
+  guint n_parameters;
   guint n_brackets; /* the open `(` and `[` inside the innermost brace */
   Statement statement;
   GArray *braces;
@@ -207,40 +208,91 @@ scan_plain_elements (Scanner *self, MlattrLiteral *literal, const char *end)
     }
 }
 
+static MlattrLiteral
+start_literal (Scanner *self, MlattrSpan keyword, const char *body, MlattrLiteralKind kind)
+{
+  mlattr_lexer_move_anchor (&self->lexer, keyword.start, self->line);
+  return (MlattrLiteral){
+    .text = keyword,
+    .body = body,
+    .symbol = self->statement.depth == self->braces->len ? self->statement.symbol : NULL,
+    .variable = self->statement.variable,
+    .line_start = self->lexer.line_start,
+    .line = self->line,
+    .chunk = self->outline->chunks->len - 1,
+    .ordinal = self->outline->literals->len - self->n_parameters,
+    .n_markers = self->n_markers,
+    .kind = kind,
+  };
+}
+
+static void
+add_literal (Scanner *self, const MlattrLiteral *literal)
+{
+  g_array_append_val (self->members, self->outline->literals->len);
+  g_array_append_vals (self->outline->literals, literal, 1);
+}
+
 static void
 scan_literal (Scanner *self, MlattrSpan keyword, MlattrLiteralKind kind)
 {
-  MlattrLexer *lexer = &self->lexer;
-  Statement *statement = &self->statement;
-  MlattrLiteral literal = { .text = keyword,
-                            .body = look_past (self, '<'),
-                            .variable = statement->variable,
-                            .line = self->line,
-                            .chunk = self->outline->chunks->len - 1,
-                            .n_markers = self->n_markers,
-                            .kind = kind,
-                            .is_in_dialect = keyword.start < self->body_end };
+  const Statement *statement = &self->statement;
+  const char *body = look_past (self, '<');
 
-  if (literal.body == NULL)
+  if (body == NULL)
     return;
 
-  mlattr_lexer_move_anchor (lexer, keyword.start, self->line);
-  literal.line_start = lexer->line_start;
-
-  const char *end = literal.body < self->body_end ? self->body_end - 1 : lexer->end;
+  MlattrLiteral literal = start_literal (self, keyword, body, kind);
+  const char *end = body < self->body_end ? self->body_end - 1 : self->lexer.end;
   if (!scan_typed_elements (self, &literal, end))
     scan_plain_elements (self, &literal, end);
-  literal.text.end = lexer->p;
-  if (statement->depth == self->braces->len)
+  literal.text.end = self->lexer.p;
+  if (statement->depth == self->braces->len && literal.type == NULL
+      && statement->global_type != NULL)
     {
-      literal.symbol = statement->symbol;
-      literal.is_in_global = literal.type == NULL && statement->global_type != NULL;
-      if (literal.is_in_global)
-        literal.type = statement->global_type;
+      literal.is_in_global = TRUE;
+      literal.type = statement->global_type;
     }
+  add_literal (self, &literal);
+}
 
-  g_array_append_val (self->members, self->outline->literals->len);
-  g_array_append_val (self->outline->literals, literal);
+static gboolean
+has_inner_brackets (const char *p, const char *end)
+{
+  while ((p = mlattr_find_any (p, end, "<\"")) < end && *p == '"')
+    p = MIN (mlattr_find_string_end (p, end) + 1, end);
+  return p < end;
+}
+
+static gboolean
+may_start_tensor_type (Scanner *self, MlattrLexer ahead)
+{
+  if (mlattr_lexer_peek (&ahead) != '!')
+    return mlattr_lexer_accept_token (&ahead, "tensor");
+
+  MlattrSpan alias = mlattr_lexer_read_name (&ahead);
+  ahead.p = g_hash_table_lookup (self->chunk->aliases, &alias);
+  return ahead.p != NULL && mlattr_lexer_accept_token (&ahead, "tensor");
+}
+
+/* The main loop still goes through its body, which has just been measured. So one that may have
+ * another literal in it is passed over. */
+static void
+scan_parameter (Scanner *self, MlattrSpan name)
+{
+  MlattrLexer ahead = self->lexer;
+
+  ahead.p = self->body_end;
+  if (has_inner_brackets (name.end + 1, self->body_end) || !mlattr_lexer_accept (&ahead, ':')
+      || !may_start_tensor_type (self, ahead))
+    return;
+
+  MlattrLiteral literal = start_literal (self, (MlattrSpan){ name.start, self->body_end },
+                                         name.end + 1, MLATTR_LITERAL_PARAMETER);
+  literal.type = ahead.p;
+  literal.is_closed = TRUE;
+  add_literal (self, &literal);
+  self->n_parameters++;
 }
 
 /* A name in a place where no value or key can stand starts an operation. */
@@ -306,6 +358,10 @@ scan_name (Scanner *self)
     {
       self->body_end = name.end + mlattr_measure_opaque_body (name.end, self->lexer.end);
       self->has_broken_body = self->body_end == name.end;
+      if (!self->has_broken_body
+          && (mlattr_span_is (name, "#flow.parameter.named")
+              || mlattr_span_is (name, "#stream.parameter.named")))
+        scan_parameter (self, name);
     }
 
   if (definition == NULL)

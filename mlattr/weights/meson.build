@@ -1,4 +1,5 @@
 headers = files(
+  'mlattr-name-map.h',
   'mlattr-npy.h',
   'mlattr-weights.h',
 )
@@ -11,6 +12,7 @@ sources = files(
   'mlattr-irpa-writer.c',
   'mlattr-json.c',
   'mlattr-matcher.c',
+  'mlattr-name-map.c',
   'mlattr-npy.c',
   'mlattr-plain-header.c',
   'mlattr-safetensors-reader.c',

@@ -8,6 +8,7 @@
 #include <mlattr/values/mlattr-view-data.h>
 #include <mlattr/values/mlattr-view-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
+#include <mlattr/weights/mlattr-tensor-bytes-private.h>
 
 /**
  * SECTION:mlattr-weights
@@ -140,6 +141,60 @@ mlattr_weights_new_merged (MlattrWeights **parts, gsize n_parts, GError **error)
           return NULL;
       mlattr_weights_inherit (self, parts[i]);
     }
+  return g_steal_pointer (&self);
+}
+
+static gboolean
+add_view (MlattrWeights *self, const char *name, MlattrView *view, GError **error)
+{
+  g_autoptr (MlattrWeight) weight = mlattr_weight_new (name, strlen (name));
+  g_auto (MlattrSink) sink = { 0 };
+
+  weight->type = mlattr_view_choose_type (view, NULL, error);
+  if (weight->type == NULL)
+    return FALSE;
+
+  mlattr_tensor_bytes_write (view, mlattr_view_get_element_type (view), &sink);
+  weight->data = mlattr_sink_steal_bytes (&sink, error);
+  if (weight->data == NULL)
+    return FALSE;
+
+  weight->length = g_bytes_get_size (weight->data);
+  weight->stored_type = g_object_ref (weight->type);
+  weight->is_typed = TRUE;
+  return mlattr_weights_add (self, weight, error);
+}
+
+/**
+ * mlattr_weights_new_from_views:
+ * @names: (array zero-terminated=1): a name for each view
+ * @views: (array length=n_views) (nullable): the tensors
+ * @n_views: the length of @views
+ * @error: return location for a #GError
+ *
+ * Makes weights from copies of tensors that are in memory.
+ *
+ * Returns: (transfer full): the weights
+ *
+ * Since: 0.2
+ */
+MlattrWeights *
+mlattr_weights_new_from_views (const char *const *names,
+                               MlattrView **views,
+                               gsize n_views,
+                               GError **error)
+{
+  g_return_val_if_fail (names != NULL, NULL);
+
+  if (!mlattr_check_instances (views, n_views, MLATTR_TYPE_VIEW, error))
+    return NULL;
+  if (g_strv_length ((char **) names) != n_views)
+    return mlattr_fail_null (error, INVALID, "expected a name for each of %zu views", n_views);
+
+  g_autoptr (MlattrWeights) self = g_object_new (MLATTR_TYPE_WEIGHTS, NULL);
+  for (gsize i = 0; i < n_views; i++)
+    if (!add_view (self, names[i], views[i], error))
+      return NULL;
   return g_steal_pointer (&self);
 }
 

@@ -30,6 +30,11 @@ MLATTR_AVAILABLE_IN_1_0
 MlattrWeights *mlattr_weights_new_from_mapped_file (const char *filename, GError **error);
 MLATTR_AVAILABLE_IN_1_0
 MlattrWeights *mlattr_weights_new_merged (MlattrWeights **parts, gsize n_parts, GError **error);
+MLATTR_AVAILABLE_IN_0_2
+MlattrWeights *mlattr_weights_new_from_views (const char *const *names,
+                                              MlattrView **views,
+                                              gsize n_views,
+                                              GError **error);
 
 MLATTR_AVAILABLE_IN_1_0
 guint mlattr_weights_get_n_tensors (MlattrWeights *self);

@@ -1,1 +1,1 @@
-python_tests = ['checkpoints']
+python_tests = ['checkpoints', 'jax_export', 'matching', 'parameters', 'recipes']

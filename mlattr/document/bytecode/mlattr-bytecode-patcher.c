@@ -6,6 +6,7 @@
 #include <mlattr/bytecode/mlattr-tree-reader-private.h>
 #include <mlattr/document/bytecode/mlattr-location-strings-private.h>
 #include <mlattr/document/bytecode/mlattr-redirect-private.h>
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/document/text/mlattr-text-source-private.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
@@ -28,6 +29,21 @@ typedef struct
   Loader *loaders; /* for each site */
 } Patcher;
 
+/* The dialect that has the binary form of what takes the entry's place, or MLATTR_NO_INDEX. */
+static guint
+find_dialect_for (const MlattrContainer *container, guint entry)
+{
+  const MlattrEntry *old = mlattr_container_get_attribute (container, entry);
+
+  if (old->flavor != MLATTR_FLAVOR_TEXT)
+    return old->dialect;
+
+  for (guint i = 0; i < container->dialects->len; i++)
+    if (mlattr_container_get_dialect (container, i)->flavor == MLATTR_FLAVOR_BUILTIN)
+      return i;
+  return MLATTR_NO_INDEX;
+}
+
 /* Releases disagree on the binary form of these. */
 static gboolean
 needs_text (MlattrBytecodeSource *source, const MlattrEdit *edit)
@@ -35,11 +51,12 @@ needs_text (MlattrBytecodeSource *source, const MlattrEdit *edit)
   const MlattrSite *site = mlattr_source_get_site (&source->source, edit->index);
   MlattrEncoding encoding;
 
-  if (!mlattr_bytecode_source_is_whole_tensor (source, site->item))
+  if (!mlattr_bytecode_source_is_whole_tensor (source, site->item)
+      || find_dialect_for (&source->container, site->item) == MLATTR_NO_INDEX)
     return TRUE;
   if (mlattr_storage_has_key (edit->storage))
     return FALSE;
-  if (edit->storage == MLATTR_STORAGE_SPARSE)
+  if (edit->storage == MLATTR_STORAGE_SPARSE || edit->storage == MLATTR_STORAGE_PARAMETER)
     return TRUE;
   return !mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (site->type), &encoding,
                                     NULL)
@@ -215,6 +232,13 @@ finish_text (Patcher *self, MlattrSink *text, guint dialect)
 static void
 print_site (Patcher *self, MlattrPrinter *printer, guint site, const MlattrLiteral *literal)
 {
+  if (mlattr_revision_saves_parameter (self->revision, site))
+    {
+      mlattr_revision_print_parameter (self->revision, site,
+                                       literal == NULL || literal->has_leading_type, printer);
+      return;
+    }
+
   GError *error = NULL;
   g_autoptr (MlattrElementsAttr) value = mlattr_revision_get_value (self->revision, site, &error);
 
@@ -237,7 +261,7 @@ print_patched_text (Patcher *self, MlattrPrinter *printer, MlattrTextSource *tex
       const MlattrLiteral *literal = &g_array_index (text->outline.literals, MlattrLiteral, i);
       guint site = first_site + text->site_of_literal[i];
 
-      if (self->revision->edits[site] == NULL)
+      if (self->revision->edits[site] == NULL || self->revision->keeps_key[site])
         continue;
 
       mlattr_sink_write (printer->sink, copied, literal->text.start - copied);
@@ -305,14 +329,15 @@ make_binary_item (Patcher *self, guint site)
 {
   const MlattrEdit *edit = self->revision->edits[site];
   const MlattrEntry *old = get_old_entry (self, get_site (self, site)->item);
-  MlattrItem item = { .dialect = old->dialect };
+  MlattrItem item = { .dialect = find_dialect_for (&self->source->container,
+                                                   get_site (self, site)->item) };
   g_auto (MlattrSink) head = { 0 };
 
   if (mlattr_storage_has_key (edit->storage))
     {
       mlattr_write_varint (&head, MLATTR_CODE_DENSE_RESOURCE);
       mlattr_write_varint (&head, find_type_index (self, site));
-      mlattr_write_varint (&head, add_blob (self, site, old->dialect));
+      mlattr_write_varint (&head, add_blob (self, site, item.dialect));
     }
   else
     {
@@ -484,12 +509,18 @@ seed (Patcher *self, MlattrDecoder *decoder, guint entry, guint site, GError **e
   return value != NULL;
 }
 
+static gboolean
+keeps_resource (Patcher *self, guint site)
+{
+  return self->revision->keeps_key[site] && !mlattr_revision_saves_parameter (self->revision, site);
+}
+
 /* The tables lack the data of edits, so the decoder is given their values. */
 static gboolean
 seed_edits (Patcher *self, MlattrDecoder *decoder, GError **error)
 {
   for (guint site = 0; site < self->source->source.sites->len; site++)
-    if (self->revision->keeps_key[site]
+    if (keeps_resource (self, site)
         && !seed (self, decoder, get_site (self, site)->item, site, error))
       return FALSE;
 
@@ -498,7 +529,7 @@ seed_edits (Patcher *self, MlattrDecoder *decoder, GError **error)
       MlattrAssignment assignment =
           g_array_index (self->placement.assignments, MlattrAssignment, i);
       guint site = assignment.first_site;
-      gboolean is_needed = self->revision->keeps_key[site];
+      gboolean is_needed = keeps_resource (self, site);
 
       if (assignment.content == MLATTR_CONTENT_EDITED)
         is_needed = !is_written_as_text (self, site);

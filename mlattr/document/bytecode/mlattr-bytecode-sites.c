@@ -4,6 +4,8 @@
 
 #include <mlattr/bytecode/dialects/mlattr-quant-private.h>
 #include <mlattr/document/mlattr-keys-private.h>
+#include <mlattr/document/mlattr-parameters-private.h>
+#include <mlattr/document/text/mlattr-text-names-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-resource-data-private.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
@@ -41,7 +43,8 @@ has_text (MlattrRange range, const char *text)
 static MlattrSource *
 open_text (const MlattrContainer *container, MlattrRange text)
 {
-  if (!has_text (text, "dense") && !has_text (text, "sparse<"))
+  if (!has_text (text, "dense") && !has_text (text, "sparse<")
+      && !has_text (text, ".parameter.named<"))
     return NULL;
   if (text.end[-1] != '\0')
     return NULL;
@@ -204,6 +207,14 @@ get_location_name (const MlattrContainer *container, guint location)
   return name;
 }
 
+static const MlattrParameter *
+get_parameter (MlattrBytecodeSource *self, guint entry, guint literal)
+{
+  MlattrSource *text = mlattr_bytecode_source_get_text (self, entry);
+
+  return text != NULL ? mlattr_source_get_parameter (text, literal) : NULL;
+}
+
 static void
 offer_range (MlattrChosenName *name, MlattrNameOrigin origin, MlattrRange text)
 {
@@ -221,6 +232,9 @@ mlattr_bytecode_source_choose_name (MlattrBytecodeSource *self,
   offer_range (&name, MLATTR_NAMED_BY_SYMBOL, symbol);
   if (self->kinds[entry] == MLATTR_TENSOR_RESOURCE)
     offer_range (&name, MLATTR_NAMED_BY_KEY, get_key (self, entry));
+  if (get_parameter (self, entry, 0) != NULL
+      && mlattr_bytecode_source_is_whole_tensor (self, entry))
+    mlattr_offer_string (&name, MLATTR_NAMED_BY_KEY, get_parameter (self, entry, 0)->reference.key);
   if (location != MLATTR_NO_INDEX)
     offer_range (&name, MLATTR_NAMED_BY_LOCATION, get_location_name (&self->container, location));
   return name;
@@ -252,6 +266,9 @@ add_sites (Opening *self, guint entry, MlattrChosenName name, guint place)
 
       site.name = name;
       mlattr_source_add_site (&source->source, &site, find_group (self, &site));
+      if (get_parameter (source, entry, i) != NULL)
+        mlattr_source_add_parameter (&source->source, first + i,
+                                     &get_parameter (source, entry, i)->reference);
       g_array_append_val (source->details, ((MlattrSiteDetail){ .place = place, .literal = i }));
     }
   self->first_sites[entry] = first + 1;

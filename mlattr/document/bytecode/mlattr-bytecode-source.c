@@ -3,6 +3,7 @@
 #include <mlattr/document/bytecode/mlattr-bytecode-source-private.h>
 
 #include <mlattr/base/mlattr-limits.h>
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/document/text/mlattr-text-source-private.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
 
@@ -68,6 +69,8 @@ source_decode (MlattrSource *source, guint index, GError **error)
   MlattrSource *text = mlattr_bytecode_source_get_text (self, entry);
   MlattrElementsAttr *value;
 
+  if (mlattr_source_get_parameter (source, index) != NULL)
+    return mlattr_source_decode_parameter (source, index, error);
   if (text != NULL)
     {
       value = text->klass->decode (text, mlattr_bytecode_source_get_detail (self, index)->literal,

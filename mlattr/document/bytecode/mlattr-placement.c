@@ -33,7 +33,7 @@ get_entry (Planner *self, guint site)
   return mlattr_source_get_site (&self->source->source, site)->item;
 }
 
-/* A resource that keeps its key keeps its entry too. */
+/* A resource or parameter that keeps its key keeps its entry too. */
 static const MlattrEdit *
 get_change (Planner *self, guint site)
 {
@@ -63,7 +63,7 @@ have_same_result (Planner *self, guint a, guint b)
       if (x == NULL && y == NULL)
         continue;
       /* New keys always differ. */
-      if (x == NULL || y == NULL || mlattr_storage_has_key (x->storage)
+      if (x == NULL || y == NULL || x->own_key != NULL
           || !mlattr_edit_has_same_data (x, y, &self->source->source))
         return FALSE;
     }

@@ -2,6 +2,7 @@
 
 #include <mlattr/document/text/mlattr-text-source-private.h>
 
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/document/text/mlattr-text-remarks-private.h>
 
 typedef enum
@@ -236,6 +237,14 @@ write_change (Patcher *self, MlattrPrinter *printer, guint position)
     mlattr_print_text (printer, "0x01000000");
   if (change->action < WRITE_LITERAL)
     return;
+
+  if (change->action == WRITE_LITERAL
+      && mlattr_revision_saves_parameter (self->revision, change->site))
+    {
+      mlattr_revision_print_parameter (self->revision, change->site,
+                                       change->literal->has_leading_type, printer);
+      return;
+    }
 
   if (change->action == WRITE_LITERAL)
     value = mlattr_revision_get_literal (self->revision, change->site, &error);

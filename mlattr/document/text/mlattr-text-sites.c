@@ -3,6 +3,7 @@
 #include <mlattr/document/text/mlattr-text-source-private.h>
 
 #include <mlattr/document/mlattr-keys-private.h>
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/document/text/mlattr-literal-size-private.h>
 #include <mlattr/document/text/mlattr-text-names-private.h>
 #include <mlattr/ir/mlattr-entries-private.h>
@@ -12,8 +13,9 @@
 #include <mlattr/values/mlattr-opaque.h>
 #include <mlattr/values/mlattr-resource-data-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
+#include <mlattr/weights/mlattr-tensor-bytes-private.h>
 
-/* Makes a site of each literal. Only the uses of one resource, with one type and in one chunk, make
+/* Makes a site of each literal. Only the uses of one resource or parameter, with one type and in one chunk, make
  * a site together, and even those do not if they have a symbol's name. */
 
 typedef struct
@@ -165,6 +167,50 @@ find_plain_use (Opening *self, MlattrStringAttr *key, MlattrShapedType *type)
   return next;
 }
 
+static guint
+add_parameter (Opening *self, guint position)
+{
+  MlattrTextSource *source = self->source;
+  const MlattrLiteral *literal = &g_array_index (source->outline.literals, MlattrLiteral, position);
+  GError **fault = &self->parser.lexer.error;
+  g_auto (MlattrParameterName) reference = { 0 };
+  MlattrSite site = {
+    .type = read_type (self, literal),
+    .offset = literal->text.start - self->parser.lexer.start,
+    .item = position,
+    .storage = MLATTR_STORAGE_PARAMETER,
+  };
+  guint index = source->source.sites->len;
+
+  if (site.type != NULL && mlattr_parse_parameter_name (&self->parser, literal, &reference)
+      && mlattr_shaped_type_get_n_elements (site.type, fault) >= 0)
+    mlattr_offer_string (&site.name, MLATTR_NAMED_BY_KEY, reference.key);
+  mlattr_text_source_offer_names (source, literal, self->seen_names, &site.name);
+
+  /* Generated names count only the other literals. */
+  mlattr_offer_name (&site.name, MLATTR_NAMED_BY_LOCATION, "parameter", strlen ("parameter"));
+  if (*fault != NULL)
+    {
+      g_hash_table_insert (source->faults, GUINT_TO_POINTER (index), g_steal_pointer (fault));
+      return mlattr_source_add_site (&source->source, &site, NULL);
+    }
+
+  if (site.name.origin == MLATTR_NAMED_BY_KEY)
+    {
+      g_autoptr (MlattrStringAttr) text = mlattr_string_attr_new_from_data (
+          (const guint8 *) literal->text.start, mlattr_span_length (literal->text), NULL, NULL);
+      guint earlier = find_plain_use (self, text, site.type);
+
+      if (earlier < index)
+        return earlier;
+    }
+
+  mlattr_tensor_bytes_measure (site.type, &site.size, NULL);
+  mlattr_source_add_site (&source->source, &site, NULL);
+  mlattr_source_add_parameter (&source->source, index, &reference);
+  return index;
+}
+
 /* Returns its site. */
 static guint
 add_literal (Opening *self, guint position)
@@ -225,9 +271,14 @@ add_chunk (Opening *self, guint chunk_index, guint *position)
     g_hash_table_add (source->keys, g_object_ref (((MlattrBlob *) chunk->blobs->pdata[i])->key));
   for (; *position < literals->len; ++*position)
     {
-      if (g_array_index (literals, MlattrLiteral, *position).chunk != chunk_index)
+      const MlattrLiteral *literal = &g_array_index (literals, MlattrLiteral, *position);
+
+      if (literal->chunk != chunk_index)
         break;
-      source->site_of_literal[*position] = add_literal (self, *position);
+      if (literal->kind == MLATTR_LITERAL_PARAMETER)
+        source->site_of_literal[*position] = add_parameter (self, *position);
+      else
+        source->site_of_literal[*position] = add_literal (self, *position);
     }
   g_hash_table_remove_all (self->plain_uses);
   mlattr_parser_clear (&self->parser);

@@ -2,6 +2,7 @@
 
 #include <mlattr/document/text/mlattr-text-source-private.h>
 
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/document/mlattr-revision-private.h>
 #include <mlattr/text/mlattr-parse-operation-private.h>
 
@@ -53,6 +54,8 @@ source_decode (MlattrSource *source, guint index, GError **error)
 
   if (!source_check (source, index, error))
     return NULL;
+  if (mlattr_source_get_parameter (source, index) != NULL)
+    return mlattr_source_decode_parameter (source, index, error);
 
   const MlattrLiteral *literal = mlattr_text_source_get_literal (self, index);
   g_auto (MlattrParser) parser;
@@ -77,7 +80,9 @@ source_generate_name (MlattrSource *source, guint index, GString *name)
 
   g_string_append (name, "const_");
   g_string_append_len (
-      name, digits, mlattr_spell_unsigned (mlattr_source_get_site (source, index)->item, digits));
+      name, digits,
+      mlattr_spell_unsigned (
+          mlattr_text_source_get_literal ((MlattrTextSource *) source, index)->ordinal, digits));
 }
 
 static gboolean
@@ -108,9 +113,20 @@ list_replacements (MlattrRevision *revision,
   return TRUE;
 }
 
-/* Remarks are all over the text, so here it is simplest to read what a save would write. */
+static gboolean
+touches_parameters (MlattrRevision *revision)
+{
+  for (guint i = 0; revision->edits != NULL && i < revision->source->sites->len; i++)
+    if (mlattr_revision_saves_parameter (revision, i)
+        || (revision->edits[i] != NULL
+            && mlattr_source_get_site (revision->source, i)->storage == MLATTR_STORAGE_PARAMETER))
+      return TRUE;
+  return FALSE;
+}
+
+/* For edits that do more than put one tensor in another's place. */
 static MlattrOperation *
-read_root_without_remarks (MlattrRevision *revision, GError **error)
+read_root_as_saved (MlattrRevision *revision, GError **error)
 {
   g_auto (MlattrSink) sink = { 0 };
   g_auto (MlattrOutline) outline = { 0 };
@@ -126,8 +142,8 @@ read_root_without_remarks (MlattrRevision *revision, GError **error)
 static MlattrOperation *
 source_read_root (MlattrRevision *revision, GError **error)
 {
-  if (revision->cleanup & MLATTR_CLEANUP_REMARKS)
-    return read_root_without_remarks (revision, error);
+  if ((revision->cleanup & MLATTR_CLEANUP_REMARKS) || touches_parameters (revision))
+    return read_root_as_saved (revision, error);
 
   MlattrTextSource *self = (MlattrTextSource *) revision->source;
   g_autoptr (GArray) replacements = g_array_new (FALSE, FALSE, sizeof (MlattrReplacement));

@@ -25,5 +25,6 @@ from ._rest import *
 from ._shaped import *
 from ._types import *
 from ._view import *
+from ._weights import *
 
 _plain.lend_additions()

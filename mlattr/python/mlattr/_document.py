@@ -6,23 +6,22 @@ from __future__ import annotations
 import os
 import warnings
 from abc import ABCMeta
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard, TypeVar
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gi.repository import Gio
 
 from . import _arguments
 from . import _c as C
-from . import _native
 from ._arrays_out import memory_of
-from ._attributes import NamedItems
 from ._base import Wrapper
 from ._elements import DenseElementsAttr, ElementsAttr
 from ._errors import InvalidError, invalid, missing_key
 from ._files import Path, contents_of, replace_file
 from ._typelib import Mlattr
 from ._view import Statistics, View
+from ._weights import NamedTensors, NameMap, Weights, as_name_map, as_weights, is_name
 
 if TYPE_CHECKING:
     from ._info import Info
@@ -31,15 +30,12 @@ if TYPE_CHECKING:
     from ._shaped import ShapedType
 
 __all__ = [
-    "Constant", "Document", "Layouts", "LeftoverWarning", "User", "Weights", "load",
-    "load_safetensors", "loads",
+    "Constant", "Document", "Layouts", "LeftoverWarning", "User", "load", "loads",
 ]
 
-_Value = TypeVar("_Value")
-
-
-def _is_name(name: object) -> TypeGuard[str]:
-    return isinstance(name, str) and "\0" not in name
+if TYPE_CHECKING:
+    _Tensors = Weights | Mapping[str, Any] | Path
+    _Parameters = Weights | Path | Mapping[str, _Tensors] | list[_Tensors]
 
 
 class LeftoverWarning(UserWarning):
@@ -48,25 +44,6 @@ class LeftoverWarning(UserWarning):
 
 # An operation that takes the value of a constant.
 User = NamedTuple("User", [("operation", str), ("location", str | None)])
-
-
-class _NamedTensors(NamedItems[_Value]):
-    """What documents and weights share. The extension calls _look_up_slowly() where it fails."""
-
-    def __iter__(self: Any) -> Iterator[str]:
-        return iter(self.list_names())
-
-    def __contains__(self: Any, name: object) -> bool:
-        return _is_name(name) and self.contains(name)
-
-    def __getitem__(self, name: str) -> _Value:
-        return _native.look_up(self, name)
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in self else default
-
-    def _find_values(self, names: Iterable[str]) -> Iterator[_Value]:
-        return map(partial(_native.look_up, self), names)
 
 
 class Constant(Wrapper, C.Constant):
@@ -102,6 +79,21 @@ class Constant(Wrapper, C.Constant):
     @property
     def line(self) -> int:
         return self.get_line()
+
+    @property
+    def scope(self) -> str | None:
+        """The scope, if it is an IREE parameter."""
+        return self.dup_scope()
+
+    @property
+    def key(self) -> str | None:
+        """The key, if it is an IREE parameter."""
+        return self.dup_key()
+
+    @property
+    def has_data(self) -> bool:
+        """False for a resource without its blob, and for a parameter that is not bound."""
+        return self._c_has_data()
 
     @property
     def owner(self) -> str | None:
@@ -154,7 +146,7 @@ class Constant(Wrapper, C.Constant):
         return f"Constant({self.name!r}, {type}, {C.storage_to_string(self.storage)})"
 
 
-class Document(Wrapper, _NamedTensors[ElementsAttr], C.Document):
+class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
     """An MLIR file, as a mapping from the names of its constants to their values.
 
     Assigning to a name replaces that constant with a copy of an array, converted to its type.
@@ -194,7 +186,7 @@ class Document(Wrapper, _NamedTensors[ElementsAttr], C.Document):
         return self.to_text(print_generic_op_form, large_elements_limit)
 
     def _find(self, name: str) -> Constant:
-        if not _is_name(name):
+        if not is_name(name):
             raise missing_key(f"no constant is named {name!r}")
         try:
             return self.lookup(name)
@@ -256,17 +248,33 @@ class Document(Wrapper, _NamedTensors[ElementsAttr], C.Document):
         batch.commit()
         return batch.list_notes()
 
-    def repack(self, name: str, storage: int | str) -> None:
-        """Moves a constant's data: storage is "inline", "resource" or that Storage."""
+    def repack(self, name: str, storage: int | str, *, scope: str | None = None) -> None:
+        """Moves a constant's data: storage is "inline", "resource", "parameter" or that Storage."""
         if isinstance(storage, str):
-            if storage not in ("inline", "resource"):
-                raise invalid(f"the storage is 'inline' or 'resource', not {storage!r}")
-            storage = C.Storage.INLINE if storage == "inline" else C.Storage.RESOURCE
-        self._c_repack(name, storage)
+            if storage not in ("inline", "resource", "parameter"):
+                raise invalid(f"the storage is 'inline', 'resource' or 'parameter', not {storage!r}")
+            storage = int(getattr(C.Storage, storage.upper()))
 
-    def save(self, path: Path, cancellable: Any = None) -> None:
-        """Writes the file atomically, keeping every byte that no edit touched."""
-        self._c_save(path, cancellable)
+        batch = self._start_batch()
+        if scope is not None:
+            batch.set_scope(scope)
+        batch.repack(name, storage)
+        batch.commit()
+
+    def bind_parameters(self, weights: _Tensors, scope: str | None = None) -> None:
+        """Gives data to the IREE parameters of a scope, or of all, that have none yet."""
+        self._c_bind_parameters(scope, as_weights(weights))
+
+    def match(self, weights: _Tensors) -> NameMap:
+        """Finds each weight in a checkpoint by its values, for update(names=)."""
+        return self._c_match(as_weights(weights, mmap=True), None, None)
+
+    def save(self, path: Path, cancellable: Any = None, *, archive: Path | None = None) -> None:
+        """Writes the file atomically, keeping every byte that no edit touched.
+
+        Changed parameters need an archive to go to.
+        """
+        self.save_with_archive(path, archive, cancellable, None)
         self._warn_of_leftovers()
 
     def _warn_of_leftovers(self) -> None:
@@ -301,10 +309,25 @@ class Document(Wrapper, _NamedTensors[ElementsAttr], C.Document):
         export = self.export_dequantized if dequantize else self.export_safetensors
         replace_file(path, lambda stream: export(names, stream, None, None))
 
+    def save_irpa(
+        self,
+        path: Path,
+        names: Iterable[str] | None = None,
+        *,
+        force: bool = False,
+        dequantize: bool = False,
+    ) -> None:
+        """Like save_safetensors(), as an IREE parameter archive."""
+        names = None if names is None else list(names)
+        if not force:
+            self.check_overwrite(names, path)
+        replace_file(path, lambda stream: self.export_irpa(names, dequantize, stream, None, None))
+
     def update(
         self,
-        weights: Weights | Mapping[str, Any],
+        weights: _Tensors,
         *,
+        names: NameMap | Mapping[str, Any] | Path | None = None,
         by_name: bool = False,
         ignore_extra: bool = False,
         require_all: bool = False,
@@ -317,10 +340,12 @@ class Document(Wrapper, _NamedTensors[ElementsAttr], C.Document):
         """
         batch = self._start_batch(all_users)
         batch.set_quantize(quantize)
-        if isinstance(weights, Weights):
+        if names is not None:
+            batch.set_name_map(as_name_map(names))
+        if isinstance(weights, Weights) or not isinstance(weights, Mapping) or names is not None:
             flags = C.ImportFlags.BY_NAME if by_name else 0
             flags |= C.ImportFlags.IGNORE_EXTRA if ignore_extra else 0
-            batch.import_weights(weights, flags, None)
+            batch.import_weights(as_weights(weights), flags, None)
         else:
             for name, value in weights.items():
                 if name in self or not ignore_extra:
@@ -341,7 +366,7 @@ class Document(Wrapper, _NamedTensors[ElementsAttr], C.Document):
         return DenseElementsAttr.get(value, type=constant.type)
 
     def __repr__(self) -> str:
-        form = "text" if self.format == C.FileFormat.TEXT else "bytecode"
+        form = ("text", "bytecode", "weights")[self.format]
         return f"Document({form}, {len(self)} constants)"
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
@@ -354,32 +379,7 @@ class Document(Wrapper, _NamedTensors[ElementsAttr], C.Document):
         return self.__copy__()
 
 
-class Weights(Wrapper, _NamedTensors[View], C.Weights):
-    """A safetensors file, as a mapping from names to views."""
-
-    def __len__(self) -> int:
-        return self.get_n_tensors()
-
-    def _look_up_slowly(self, name: str) -> View:
-        if not _is_name(name):
-            raise missing_key(f"no tensor is named {name!r}")
-        try:
-            return self.get_view(name)
-        except InvalidError as error:
-            if error.code != C.DataError.NOT_FOUND:
-                raise
-            raise missing_key(error.message) from None
-
-    def to_module(self) -> Operation:
-        """A module with a memref.global for each tensor."""
-        return self._c_to_module()
-
-    def __repr__(self) -> str:
-        return f"Weights({len(self)} tensors)"
-
-
 ABCMeta.register(Mapping, Document)
-ABCMeta.register(Mapping, Weights)
 
 
 class Layouts(Wrapper, C.Layouts):
@@ -394,28 +394,34 @@ def _read_layouts(given: Layouts | Path | Iterable[Path] | None) -> Layouts | No
     return Layouts.new_from_files(given)
 
 
-def load(path: Path, *, mmap: bool = False,
-         layouts: Layouts | Path | Iterable[Path] | None = None) -> Document:
-    """Opens a text or bytecode file of any dialect.
+def _bind(document: Document, parameters: _Parameters | None, mmap: bool) -> Document:
+    if isinstance(parameters, Mapping) and not isinstance(parameters, Weights):
+        for scope, weights in parameters.items():
+            document.bind_parameters(as_weights(weights, mmap), scope)
+    elif parameters is not None:
+        for weights in parameters if isinstance(parameters, list) else [parameters]:
+            document.bind_parameters(as_weights(weights, mmap))
+    return document
 
-    With mmap, only what is used is read, and nothing may rewrite the file meanwhile. The layouts
-    are files that mlattr-make-layouts wrote for a dialect of your own.
+
+def load(path: Path, *, mmap: bool = False, parameters: _Parameters | None = None,
+         layouts: Path | Iterable[Path] | None = None) -> Document:
+    """Opens a text or bytecode file of any dialect, or what jax.export serializes.
+
+    With mmap, only what is used is read, and nothing may rewrite the files meanwhile. The
+    parameters are IREE's: weights or their path, a list of those, or a dict of them by scope. The
+    layouts are files that mlattr-make-layouts wrote for a dialect of your own.
     """
-    if layouts is None:
-        return Document.new_from_mapped_file(path) if mmap else Document.new_from_file(path, None)
-
-    known, contents = _read_layouts(layouts), contents_of(path, mmap)
-    try:
-        return Document.new_with_layouts(contents, known)
-    except InvalidError as error:
-        error.message = f"{_arguments.file(path).get_parse_name()}: {error.message}"
-        raise
+    if layouts is not None:
+        document = loads(contents_of(path, mmap), layouts=layouts)
+    elif mmap:
+        document = Document.new_from_mapped_file(path)
+    else:
+        document = Document.new_from_file(path, None)
+    return _bind(document, parameters, mmap)
 
 
-def loads(data: str | bytes, *, layouts: Layouts | Path | Iterable[Path] | None = None) -> Document:
+def loads(data: str | bytes, *, parameters: _Parameters | None = None,
+          layouts: Path | Iterable[Path] | None = None) -> Document:
     """Like load(), from the contents of a file."""
-    return Document.new_with_layouts(data, _read_layouts(layouts))
-
-
-def load_safetensors(path: Path, *, mmap: bool = False) -> Weights:
-    return Weights.new_from_safetensors(contents_of(path, mmap))
+    return _bind(Document.new_with_layouts(data, _read_layouts(layouts), None), parameters, False)

@@ -26,6 +26,7 @@ python_sources = files(
   '_typelib.py',
   '_types.py',
   '_view.py',
+  '_weights.py',
   'py.typed',
 )
 python.install_sources(python_sources, subdir: 'mlattr')

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-sink-private.h>
+
+/* The FlatBuffer that jax.export's serialize() writes, as far as it leads to the module. */
+
+gboolean mlattr_is_jax_export (GBytes *file);
+
+/* The module's bytecode, as a part of @file that begins at @offset. */
+GBytes *mlattr_jax_export_get_module (GBytes *file, gsize *offset, GError **error);
+
+/* Fails if the file also has a module for the gradient, which no edit would reach. */
+gboolean mlattr_jax_export_check_editable (GBytes *file, GError **error);
+
+/* Writes @file with another module, and with nothing of the old one. */
+gboolean mlattr_jax_export_write (GBytes *file, GBytes *module, MlattrSink *sink, GError **error);

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cli.h"
+
+static char *output;
+
+static const GOptionEntry options[] = { OUTPUT_OPTION (output), G_OPTION_ENTRY_NULL };
+
+static gboolean
+save_map (MlattrNameMap *map, GError **error)
+{
+  g_autofree char *json = mlattr_name_map_to_json (map);
+  g_autoptr (GOutputStream) stream = open_output (output, FALSE, error);
+
+  return stream != NULL
+         && g_output_stream_write_all (stream, json, strlen (json), NULL, NULL, error)
+         && commit_output (stream, error);
+}
+
+static gboolean
+run (char **arguments, GError **error)
+{
+  if (!require_output (output, error))
+    return FALSE;
+
+  g_autoptr (MlattrDocument) document = open_document (arguments[0], error);
+  if (document == NULL)
+    return FALSE;
+
+  g_autoptr (MlattrWeights) weights = open_weights (arguments[1], error);
+  if (weights == NULL)
+    return FALSE;
+
+  g_autoptr (MlattrNameMap) map =
+      mlattr_document_match (document, weights, NULL, show_progress, "matching", error);
+  if (map == NULL || !save_map (map, error))
+    return FALSE;
+
+  g_auto (GStrv) omissions = mlattr_name_map_list_omissions (map);
+  guint n_matched = mlattr_name_map_get_n_names (map);
+  for (char **omission = omissions; *omission != NULL; omission++)
+    report ("left out %s", *omission);
+  report ("matched %u of %u weights", n_matched, n_matched + g_strv_length (omissions));
+  return TRUE;
+}
+
+const Command match_command = {
+  .name = "match",
+  .arguments = "FILE WEIGHTS -o NAMES.json",
+  .summary = "Find a model's weights in a checkpoint, for replace --map",
+  .example = "model.mlirbc model.safetensors -o names.json",
+  .options = options,
+  .min_arguments = 2,
+  .max_arguments = 2,
+  .run = run,
+};

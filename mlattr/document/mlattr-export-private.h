@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/document/mlattr-revision-private.h>
+#include <mlattr/weights/mlattr-weights-writer-private.h>
+
+/* Adds a site under @name. An archive keeps the note of @original, which may be NULL. @revision must
+ * outlive the writing. */
+void mlattr_write_site_as (MlattrWeightsWriter *writer,
+                           const char *name,
+                           MlattrRevision *revision,
+                           guint index,
+                           MlattrWeight *original);

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/text/mlattr-parser-private.h>
+
+/* How an IREE program names data that lies in an archive:
+ * `#flow.parameter.named<"scope"::"key", {offset = 8, length = 16}>`. */
+typedef struct
+{
+  MlattrStringAttr *scope; /* empty if it has none; both are UTF-8 without a NUL */
+  MlattrStringAttr *key;
+  gboolean is_lowered; /* to the dialect `stream` */
+
+  /* Whether either is given, so that it may mean less than the whole entry. */
+  gboolean is_part;
+  guint64 offset;
+  gint64 length; /* or -1 */
+} MlattrParameterName;
+
+void mlattr_parameter_name_clear (MlattrParameterName *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrParameterName, mlattr_parameter_name_clear)
+
+gboolean mlattr_parse_parameter_name (MlattrParser *parser,
+                                      const MlattrLiteral *literal,
+                                      MlattrParameterName *reference);
+
+/* Without its type, and as a reference to the whole entry. */
+void mlattr_print_parameter_name (MlattrPrinter *printer, const MlattrParameterName *reference);

@@ -1,0 +1,248 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/weights/mlattr-name-map-private.h>
+
+#include <mlattr/weights/mlattr-json-private.h>
+
+/**
+ * SECTION:mlattr-name-map
+ * @title: MlattrNameMap
+ * @short_description: From a model's constants to a checkpoint's keys
+ *
+ * An exporter often loses the names that training gave the weights. mlattr_document_match() finds
+ * them again by value, and its map then puts any later checkpoint into the model.
+ *
+ * As JSON, a map takes the name of a constant to a key, or to a key and a permutation:
+ *
+ * |[
+ * { "const_0": "fc.bias", "const_1": { "key": "fc.weight", "permutation": [1, 0] } }
+ * ]|
+ *
+ * The tensor's axes are permuted as by `numpy.transpose`, and it is then given the constant's shape.
+ * If the permutation has the constant's rank and not the tensor's, the tensor is reshaped first.
+ * A reshape to the same sizes in another order needs a permutation, be it `[0, 1]`.
+ */
+
+struct _MlattrNameMap
+{
+  GObject parent_instance;
+
+  GArray *mappings; /* MlattrMapping */
+  GPtrArray *omissions;
+};
+
+struct _MlattrNameMapClass
+{
+  GObjectClass parent_class;
+};
+
+G_DEFINE_FINAL_TYPE (MlattrNameMap, mlattr_name_map, G_TYPE_OBJECT)
+
+static void
+mapping_clear (gpointer data)
+{
+  MlattrMapping *mapping = data;
+
+  g_free (mapping->name);
+  g_free (mapping->key);
+}
+
+static void
+mlattr_name_map_finalize (GObject *object)
+{
+  g_array_unref (MLATTR_NAME_MAP (object)->mappings);
+  g_ptr_array_unref (MLATTR_NAME_MAP (object)->omissions);
+  G_OBJECT_CLASS (mlattr_name_map_parent_class)->finalize (object);
+}
+
+static void
+mlattr_name_map_class_init (MlattrNameMapClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = mlattr_name_map_finalize;
+}
+
+static void
+mlattr_name_map_init (MlattrNameMap *self)
+{
+  self->mappings = g_array_new (FALSE, FALSE, sizeof (MlattrMapping));
+  g_array_set_clear_func (self->mappings, mapping_clear);
+  self->omissions = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+}
+
+void
+mlattr_name_map_add (MlattrNameMap *self,
+                     const char *name,
+                     const char *key,
+                     const MlattrPermutation *permutation)
+{
+  MlattrMapping mapping = {
+    .name = g_strdup (name),
+    .key = g_strdup (key),
+    .permutation = *permutation,
+  };
+
+  g_array_append_val (self->mappings, mapping);
+}
+
+void
+mlattr_name_map_add_omission (MlattrNameMap *self, const char *reason)
+{
+  g_ptr_array_add (self->omissions, g_strdup (reason));
+}
+
+const MlattrMapping *
+mlattr_name_map_get (MlattrNameMap *self, guint index)
+{
+  return &g_array_index (self->mappings, MlattrMapping, index);
+}
+
+static gboolean
+read_permutation (json_t *object, MlattrPermutation *permutation, GError **error)
+{
+  gboolean is_taken[MLATTR_MAX_RANK] = { FALSE };
+
+  if (!mlattr_json_get_sizes (object, "permutation", permutation->axes, MLATTR_MAX_RANK,
+                              &permutation->length, error))
+    return FALSE;
+
+  for (gsize i = 0; i < permutation->length; i++)
+    {
+      gsize axis = permutation->axes[i];
+
+      if (axis >= permutation->length || is_taken[axis])
+        return mlattr_fail (error, INVALID,
+                            "the permutation must have each axis from 0 to %zu once",
+                            permutation->length - 1);
+      is_taken[axis] = TRUE;
+    }
+  return TRUE;
+}
+
+static gboolean
+read_mapping (MlattrNameMap *self, const char *name, json_t *value, GError **error)
+{
+  MlattrPermutation permutation = { .length = 0 };
+  json_t *key = json_is_object (value) ? json_object_get (value, "key") : value;
+  gboolean is_permuted = json_object_get (value, "permutation") != NULL;
+
+  /* A misspelled "permutation" must not pass for none. */
+  if (!json_is_string (key) || json_object_size (value) > (is_permuted ? 2 : 1))
+    return mlattr_fail (error, INVALID,
+                        "expected a key, or an object of just \"key\" and \"permutation\"");
+  if (is_permuted && !read_permutation (value, &permutation, error))
+    return FALSE;
+
+  mlattr_name_map_add (self, name, json_string_value (key), &permutation);
+  return TRUE;
+}
+
+/**
+ * mlattr_name_map_new_from_json:
+ * @json: the text of a map
+ * @error: return location for a #GError
+ *
+ * Reads a map. No name may repeat, but several may have one key.
+ *
+ * Returns: (transfer full): the map
+ *
+ * Since: 0.2
+ */
+MlattrNameMap *
+mlattr_name_map_new_from_json (GBytes *json, GError **error)
+{
+  g_return_val_if_fail (json != NULL, NULL);
+
+  g_autoptr (MlattrNameMap) self = g_object_new (MLATTR_TYPE_NAME_MAP, NULL);
+  g_autoptr (json_t) object = mlattr_json_parse_file (json, "the map", error);
+  const char *name;
+  json_t *value;
+
+  if (object == NULL)
+    return NULL;
+
+  json_object_foreach (object, name, value)
+    if (!read_mapping (self, name, value, error))
+      {
+        mlattr_blame_constant (name, error);
+        return NULL;
+      }
+  return g_steal_pointer (&self);
+}
+
+static json_t *
+describe_mapping (const MlattrMapping *mapping)
+{
+  const MlattrPermutation *permutation = &mapping->permutation;
+
+  if (permutation->length == 0)
+    return json_string (mapping->key);
+  return json_pack ("{s:s, s:o}", "key", mapping->key, "permutation",
+                    mlattr_json_from_sizes (permutation->axes, permutation->length));
+}
+
+/**
+ * mlattr_name_map_to_json:
+ * @self: a #MlattrNameMap
+ *
+ * Spells the map with one constant on each line.
+ *
+ * Returns: (transfer full): the text
+ *
+ * Since: 0.2
+ */
+char *
+mlattr_name_map_to_json (MlattrNameMap *self)
+{
+  g_return_val_if_fail (MLATTR_IS_NAME_MAP (self), NULL);
+
+  GString *text = g_string_new ("{");
+
+  for (guint i = 0; i < self->mappings->len; i++)
+    {
+      const MlattrMapping *mapping = mlattr_name_map_get (self, i);
+      g_autoptr (json_t) name = json_string (mapping->name);
+      g_autoptr (json_t) value = describe_mapping (mapping);
+      g_autofree char *name_text = mlattr_json_to_string (name);
+      g_autofree char *value_text = mlattr_json_to_string (value);
+
+      g_string_append_printf (text, "%s\n  %s: %s", i > 0 ? "," : "", name_text, value_text);
+    }
+  g_string_append (text, "\n}\n");
+  return g_string_free (text, FALSE);
+}
+
+/**
+ * mlattr_name_map_get_n_names:
+ * @self: a #MlattrNameMap
+ *
+ * Counts the constants that the map names.
+ *
+ * Returns: their number
+ *
+ * Since: 0.2
+ */
+guint
+mlattr_name_map_get_n_names (MlattrNameMap *self)
+{
+  g_return_val_if_fail (MLATTR_IS_NAME_MAP (self), 0);
+
+  return self->mappings->len;
+}
+
+/**
+ * mlattr_name_map_list_omissions:
+ * @self: a #MlattrNameMap
+ *
+ * Names each weight that mlattr_document_match() left out, with the reason. The JSON lacks these.
+ *
+ * Returns: (array zero-terminated=1) (transfer full): a sentence for each
+ *
+ * Since: 0.2
+ */
+char **
+mlattr_name_map_list_omissions (MlattrNameMap *self)
+{
+  g_return_val_if_fail (MLATTR_IS_NAME_MAP (self), NULL);
+
+  return g_strdupv ((char **) self->omissions->pdata);
+}

@@ -1,0 +1,158 @@
+"""Finding a model's weights in a checkpoint, and taking a later checkpoint by that map."""
+
+import itertools
+import json
+from pathlib import Path
+
+import ml_dtypes
+import mlattr
+import numpy as np
+import pytest
+from safetensors.numpy import save_file
+
+pytestmark = pytest.mark.usefixtures("tool")
+
+ELEMENTS = {"float32": "f32", "float16": "f16", "bfloat16": "bf16", "int8": "i8"}
+
+
+def values(seed, *shape):
+    return np.random.default_rng(seed).standard_normal(shape, np.float32)
+
+
+def write_model(**arrays):
+    Path("m.mlir").write_text("".join(
+        f'%{name} = x.c dense<"0x{array.tobytes().hex()}"> : '
+        f'tensor<{"x".join(map(str, array.shape))}x{ELEMENTS[array.dtype.name]}>\n'
+        for name, array in arrays.items()))
+
+
+def save(path, **arrays):
+    save_file({key: np.ascontiguousarray(array) for key, array in arrays.items()}, path)
+
+
+def match(tool, *options):
+    done = tool("match", "m.mlir", "old.safetensors", "-o", "names.json", *options)
+    return json.loads(Path("names.json").read_text()), done.err
+
+
+def replace(tool, *options, status=0):
+    return tool("replace", "m.mlir", "--from", "new.safetensors", "--map", "names.json",
+                "-o", "out.mlir", *options, status=status).err
+
+
+EXPORTERS = {
+    "as it is": ((4, 6), lambda a: a),
+    "rounded to bf16": ((4, 6), lambda a: a.astype(ml_dtypes.bfloat16)),
+    "transposed and rounded": ((4, 6), lambda a: a.T.astype(np.float16)),
+    "transposed and square": ((5, 5), lambda a: a.T),
+    "flattened": ((4, 6), lambda a: a.ravel()),
+    "with sizes of 1": ((6,), lambda a: a.reshape(1, 6, 1, 1)),
+    "reshaped like a transposition": ((4, 6), lambda a: a.reshape(6, 4)),
+    "transposed, then split": ((4, 6), lambda a: a.T.reshape(2, 3, 4)),
+    "split, then permuted": ((4, 6), lambda a: a.reshape(4, 2, 3).transpose(1, 0, 2)),
+    "longer than a run": ((300, 200), lambda a: a.T.astype(np.float16)),
+    **{f"permuted {axes}": ((2, 3, 3, 4), lambda a, axes=axes: a.transpose(axes))
+       for axes in itertools.islice(itertools.permutations(range(4)), 1, None, 4)},
+}
+
+
+@pytest.mark.parametrize("how", EXPORTERS)
+def test_what_an_exporter_did_is_done_again(tool, how):
+    shape, export = EXPORTERS[how]
+    old, new, other = (values(seed, *shape) for seed in range(3))
+    write_model(w=export(old))
+    save("old.safetensors", decoy=other, key=old)
+    save("new.safetensors", key=new)
+    assert "matched 1 of 1 weights" in match(tool)[1]
+    assert "replaced 1 of 1 weights" in replace(tool, "--require-all")
+    assert np.array_equal(mlattr.load("out.mlir")["w"], export(new))
+
+
+def test_the_map_is_plain_json(tool):
+    a, b = values(1, 2, 3), values(2, 2, 3, 4)
+    write_model(a=a, b=b.transpose(2, 0, 1))
+    save("old.safetensors", **{'é"\x1b': a, "b": b})
+    assert match(tool)[0] == {"a": 'é"\x1b', "b": {"key": "b", "permutation": [2, 0, 1]}}
+
+
+def test_what_the_values_do_not_settle_is_left_out_and_named(tool):
+    a, twin, square = values(1, 8), values(2, 8), values(3, 4, 4)
+    shuffled = a[[0, 2, 1, 3, 4, 5, 6, 7]]
+    write_model(a=a, twin=twin, symmetric=square + square.T, shuffled=shuffled)
+    save("old.safetensors", a=a, one=twin, other=twin, s=square + square.T)
+    names, said = match(tool)
+    assert names == {"a": "a"} and "matched 1 of 4 weights" in said
+    twin_line, symmetric_line, shuffled_line = said.splitlines()[:3]
+    assert all(word in twin_line for word in ("'twin'", "'one'", "'other'"))
+    assert "'symmetric'" in symmetric_line and "order" in symmetric_line
+    assert "'shuffled'" in shuffled_line and "no tensor" in shuffled_line
+
+
+def test_matching_nothing_is_an_error(tool):
+    write_model(a=np.int8([1, 2, 3]))
+    save("old.safetensors", a=np.float32([1, 2, 3.25]))
+    said = tool("match", "m.mlir", "old.safetensors", "-o", "names.json", status=1).err
+    assert "none of" in said and not Path("names.json").exists()
+
+
+def test_a_key_may_serve_several_constants(tool):
+    old, new = values(1, 3, 4), values(2, 3, 4)
+    write_model(embedding=old, head=old.T)
+    save("old.safetensors", tied=old)
+    save("new.safetensors", tied=new)
+    match(tool)
+    replace(tool)
+    edited = mlattr.load("out.mlir")
+    assert np.array_equal(edited["embedding"], new) and np.array_equal(edited["head"], new.T)
+
+
+def test_the_map_goes_before_names_and_names_fill_its_gaps(tool):
+    a, b, c = (values(seed, 4) for seed in range(3))
+    write_model(a=-a, b=-b, c=-c)
+    save("new.safetensors", a=a, b=b, c=c)
+    Path("names.json").write_text('\ufeff{"a": "b",\r\n"b": "a"}')
+    replace(tool, "--require-all")
+    assert np.array_equal(list(mlattr.load("out.mlir").values()), [b, a, c])
+
+
+def test_a_checkpoint_may_have_less_or_more_than_the_map(tool):
+    write_model(a=values(1, 4), b=values(2, 4))
+    Path("names.json").write_text('{"a": "x", "b": "y"}')
+    save("new.safetensors", x=values(3, 4))
+    assert "replaced 1 of 2 weights" in replace(tool)
+    assert "'b'" in replace(tool, "--require-all", status=1)
+    save("new.safetensors", x=values(3, 4), a=values(4, 4))
+    assert "--ignore-extra" in replace(tool, status=1)
+    replace(tool, "--ignore-extra")
+    assert np.array_equal(mlattr.load("out.mlir")["a"], values(3, 4))
+
+
+@pytest.mark.parametrize("text, words", [
+    ('{"a": "x", "a": "x"}', "duplicate"), ("[]", "no JSON object"), ('{"a": 1}', "expected a key"),
+    ('{"b": "x"}', "'b'"), ('{"a": {"key": "x", "permutaton": [1, 0]}}', "expected a key"),
+    ('{"a": {"key": "x", "permutation": [1, 1]}}', "each axis"),
+    ('{"a": {"key": "x", "permutation": [2, 1, 0]}}', "3 axes"),
+    ('{"a": "x"}', "in another order"),
+])
+def test_a_bad_map(tool, text, words):
+    write_model(a=values(1, 2, 3))
+    save("new.safetensors", x=values(2, 3, 2))
+    Path("names.json").write_text(text)
+    assert words in replace(tool, status=1) and not Path("out.mlir").exists()
+
+
+def test_from_python():
+    old, new = values(1, 2, 3), values(2, 2, 3)
+    write_model(a=old.T, b=values(3, 4))
+    save("old.safetensors", x=old)
+    save("new.safetensors", x=new)
+    names = mlattr.load("m.mlir").match("old.safetensors")
+    assert dict(names) == {"a": {"key": "x", "permutation": [1, 0]}}
+    assert ["'b'" in line for line in names.omissions] == [True]
+
+    names.save("names.json")
+    for weights in "new.safetensors", mlattr.load_weights("new.safetensors"), {"x": new}:
+        for given in names, dict(names), "names.json":
+            model = mlattr.load("m.mlir")
+            model.update(weights, names=given)
+            assert np.array_equal(model["a"], new.T)
