@@ -11,8 +11,8 @@ import mlattr
 import numpy as np
 import pytest
 
-COMMANDS = ["info", "list", "show", "extract", "replace", "strip", "repack", "diff", "layout",
-            "convert"]
+COMMANDS = ["info", "list", "show", "extract", "replace", "match", "strip", "repack", "diff",
+            "layout", "convert"]
 
 
 def listing(tool, *arguments):
@@ -142,8 +142,8 @@ def test_help_and_manual_agree(tool, root, command):
     manual = (root / "mlattr/cli/mlattr.1").read_text().replace("\\-", "-")
     synopsis = re.search(rf"^\\fB{command}\\fR .*", manual, re.M)[0]
     assert f"Example:\n  mlattr {command} " in text
-    assert set(re.findall(r"--[a-z-]+", text)) - {"--help", "--output", "--layouts"} == set(
-        re.findall(r"--[a-z-]+", synopsis))
+    common = {"--help", "--output", "--layouts", "--parameters"}
+    assert set(re.findall(r"--[a-z-]+", text)) - common == set(re.findall(r"--[a-z-]+", synopsis))
 
 
 def complete(root, *words):
@@ -155,7 +155,7 @@ def complete(root, *words):
 def test_completion(root, digits):
     assert complete(root, "") == COMMANDS
     assert complete(root, "list", "--s") == ["--stats", "--sort"]
-    assert complete(root, "repack", "--storage", "") == ["inline", "resource"]
+    assert complete(root, "repack", "--storage", "") == ["inline", "resource", "parameter"]
     assert complete(root, "show", digits, "fc2") == ["fc2.weight", "fc2.bias"]
 
 

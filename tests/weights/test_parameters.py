@@ -136,7 +136,7 @@ def test_an_edit_of_a_shared_entry_reaches_its_constant_alone(tool, write):
                        first=refer("fc.b", "tensor<2xf32>", options=", {offset = 0}"))
     assert np.array_equal(mlattr.load(model, parameters="w.irpa")["part"], B[2:])
     np.save("half.npy", NEW[:2])
-    tool("replace", model, "twin=new.npy", "part=half.npy", *BOUND, "--archive", "new.irpa", "-o", out)
+    tool("replace", model, "twin=new.npy", "part=half.npy", *BOUND, "--archive=new.irpa", "-o", out)
     assert run(out, 4) == [A.tolist(), NEW.tolist(), NEW[:2].tolist(), B[:2].tolist()]
 
 
@@ -166,7 +166,7 @@ def test_weights_move_out_and_back(tool, write, storage):
     assert NEW.tobytes() not in Path(out).read_bytes()
     assert run(out, 2) == [NEW.tolist(), A.tolist()]
 
-    tool("repack", out, "--storage", storage, "--min-size", "0", "--parameters", "new.irpa", "-o", out)
+    tool("repack", out, "--storage", storage, "--min-size=0", "--parameters=new.irpa", "-o", out)
     assert b"parameter" not in iree_opt(out)
     assert run(out, 2) == [NEW.tolist(), A.tolist()]
 

@@ -5,6 +5,7 @@
 #include <mlattr/analysis/mlattr-difference-private.h>
 #include <mlattr/document/mlattr-constant-context.h>
 #include <mlattr/document/mlattr-constant-quantization.h>
+#include <mlattr/document/mlattr-document-parameters.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
@@ -180,10 +181,32 @@ compare_data (const Couple *self, GError **error)
   return TRUE;
 }
 
-static gboolean
-has_data (MlattrConstant *constant)
+/* NULL unless the constant is a parameter. */
+static char *
+describe_reference (MlattrConstant *constant)
 {
-  return mlattr_constant_get_storage (constant) != MLATTR_STORAGE_NO_DATA;
+  g_autofree char *scope = mlattr_constant_dup_scope (constant);
+  g_autofree char *key = mlattr_constant_dup_key (constant);
+
+  if (key == NULL)
+    return NULL;
+
+  g_autofree char *text = g_strdup_printf ("\"%s\"::\"%s\"", scope, key);
+  return mlattr_escape_text (text);
+}
+
+static void
+compare_without_data (const Couple *self)
+{
+  g_autofree char *before = describe_reference (self->before);
+  g_autofree char *after = describe_reference (self->after);
+
+  if (g_strcmp0 (before, after) == 0)
+    self->sides->n_without_data++;
+  else
+    add_change (self, MLATTR_CHANGE_KIND_CHANGED,
+                g_strdup_printf ("refers to %s, not to %s", after != NULL ? after : "no parameter",
+                                 before != NULL ? before : "no parameter"));
 }
 
 /* Fails for what cannot be read. */
@@ -202,14 +225,15 @@ compare_couple (const Couple *self, GError **error)
     compare_types (self, mlattr_constant_get_quantization (self->before),
                    mlattr_constant_get_quantization (self->after));
 
-  if (has_data (self->before) && has_data (self->after))
+  if (mlattr_constant_has_data (self->before) && mlattr_constant_has_data (self->after))
     return compare_data (self, error);
 
-  if (has_data (self->before) || has_data (self->after))
-    add_change (self, MLATTR_CHANGE_KIND_CHANGED,
-                g_strdup (has_data (self->before) ? "lost its data" : "gained data"));
+  if (mlattr_constant_has_data (self->before) || mlattr_constant_has_data (self->after))
+    add_change (
+        self, MLATTR_CHANGE_KIND_CHANGED,
+        g_strdup (mlattr_constant_has_data (self->before) ? "lost its data" : "gained data"));
   else
-    self->sides->n_without_data++;
+    compare_without_data (self);
   return TRUE;
 }
 

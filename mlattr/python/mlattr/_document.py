@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gi.repository import Gio
 
-from . import _arguments
 from . import _c as C
 from ._arrays_out import memory_of
 from ._base import Wrapper
@@ -252,7 +251,7 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         """Moves a constant's data: storage is "inline", "resource", "parameter" or that Storage."""
         if isinstance(storage, str):
             if storage not in ("inline", "resource", "parameter"):
-                raise invalid(f"the storage is 'inline', 'resource' or 'parameter', not {storage!r}")
+                raise invalid(f"expected 'inline', 'resource' or 'parameter', not {storage!r}")
             storage = int(getattr(C.Storage, storage.upper()))
 
         batch = self._start_batch()
