@@ -17,6 +17,7 @@
 #define LINEAGE_KEY "mlattr.lineage"
 #define WEIGHTS_KEY "mlattr.weights"
 #define TENSOR_PREFIX "mlattr.tensor."
+#define SCALES_PREFIX "mlattr.scales."
 
 /* The numbers that start the record of a tensor. Its slots follow. */
 enum
@@ -40,6 +41,18 @@ mlattr_describe_model (MlattrWeightsWriter *writer, MlattrSource *source, guint 
   mlattr_weights_writer_set_metadata (writer, WEIGHTS_KEY, count);
   if (lineage != NULL)
     mlattr_weights_writer_set_metadata (writer, LINEAGE_KEY, lineage);
+}
+
+static void
+describe_scales (MlattrWeightsWriter *writer, MlattrSource *source, guint index, const char *name)
+{
+  g_autofree char *scales = mlattr_dup_scales_fingerprint (source, index);
+
+  if (scales == NULL)
+    return;
+
+  g_autofree char *key = g_strconcat (SCALES_PREFIX, name, NULL);
+  mlattr_weights_writer_set_metadata (writer, key, scales);
 }
 
 void
@@ -74,6 +87,7 @@ mlattr_describe_tensor (MlattrWeightsWriter *writer,
   for (guint i = 0; i < n_slots; i++)
     g_string_append_printf (record, " %u", slots[i]);
   mlattr_weights_writer_set_metadata (writer, key, record->str);
+  describe_scales (writer, source, index, name);
 }
 
 typedef struct
@@ -284,6 +298,19 @@ pair_newly_owned (Pairer *self)
       add_pair (self, *pair, MLATTR_NO_INDEX);
 }
 
+static void
+compare_scales (Pairer *self, MlattrPair *pair)
+{
+  g_autofree char *key = g_strconcat (SCALES_PREFIX, pair->tensor, NULL);
+  const char *theirs = mlattr_weights_get_metadata (self->weights, key);
+
+  if (theirs == NULL || pair->site == MLATTR_NO_INDEX)
+    return;
+
+  g_autofree char *ours = mlattr_dup_scales_fingerprint (self->source, pair->site);
+  pair->has_other_scales = ours != NULL && !g_str_equal (ours, theirs);
+}
+
 static gboolean
 pair_tensors (Pairer *self, GError **error)
 {
@@ -319,6 +346,8 @@ pair_tensors (Pairer *self, GError **error)
 
   if (g_hash_table_size (self->unplaced) > 0)
     pair_newly_owned (self);
+  for (guint i = 0; i < self->pairing->pairs->len; i++)
+    compare_scales (self, &g_array_index (self->pairing->pairs, MlattrPair, i));
   self->pairing->origin = MLATTR_ORIGIN_SAME_MODEL;
   return TRUE;
 }

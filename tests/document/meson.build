@@ -1,2 +1,2 @@
 c_tests = ['document', 'explaining']
-python_tests = ['diff', 'info', 'context', 'strip', 'weights', 'corpus', 'outside']
+python_tests = ['diff', 'info', 'context', 'strip', 'weights', 'quantized', 'corpus', 'outside']
