@@ -215,18 +215,28 @@ print_function (MlattrPrinter *self, MlattrFunctionType *type)
   mlattr_print_result_types (self, results, n_results);
 }
 
+/* How much of a long text is worth a look. The end of a description is never seen. */
+static gsize
+get_room (MlattrPrinter *self)
+{
+  return self->limit != 0 ? 16 * self->limit : G_MAXSIZE;
+}
+
 /* A name and at most one `<…>` may follow a dot. */
 static gboolean
-is_pretty (const char *body, gsize size)
+is_pretty (MlattrPrinter *self, const char *body, gsize size)
 {
   gsize length = 0;
 
-  while (length < size && mlattr_is_word_char (body[length]) && body[length] != '$')
+  while (length < MIN (size, get_room (self)) && mlattr_is_word_char (body[length])
+         && body[length] != '$')
     length++;
-  return length > 0 && g_ascii_isalpha (body[0])
-         && (length == size
-             || (body[length] == '<'
-                 && mlattr_measure_opaque_body (body + length, body + size) == size - length));
+  if (length == 0 || !g_ascii_isalpha (body[0]))
+    return FALSE;
+  if (length == size || size > get_room (self))
+    return TRUE;
+  return body[length] == '<'
+         && mlattr_measure_opaque_body (body + length, body + size) == size - length;
 }
 
 /* Only a template has anything to put into its text. */
@@ -243,7 +253,7 @@ print_opaque_body (MlattrPrinter *self, const MlattrFields *fields)
       done = fields->numbers[i];
     }
   if (done < size)
-    mlattr_sink_write (self->sink, text + done, size - done);
+    mlattr_sink_write (self->sink, text + done, MIN (size - done, get_room (self)));
 }
 
 static void
@@ -256,7 +266,7 @@ print_opaque (MlattrPrinter *self,
   gsize size;
   const char *text = g_bytes_get_data (fields->bytes, &size);
   gboolean is_hex = is_encoded && fields->n_numbers == 0;
-  gboolean after_dot = !is_hex && is_pretty (text, size);
+  gboolean after_dot = !is_hex && is_pretty (self, text, size);
 
   mlattr_print_text (self, sigil);
   mlattr_print_text (self, dialect);

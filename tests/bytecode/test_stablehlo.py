@@ -76,6 +76,11 @@ def test_program(name):
     exported = jax.export.export(jax.jit(PROGRAMS[name]))(MATRIX)
     check_artifact(exported.mlir_module_serialized)
 
+    artifact = mlattr.loads(exported.mlir_module_serialized)
+    assert mlattr.diff(mlattr.loads(exported.mlir_module()), artifact).is_same
+    as_vhlo = mlattr.diff(mlattr.loads(artifact.get_asm()), artifact)
+    assert as_vhlo.is_same and as_vhlo.is_complete
+
     for version in 4, 6:
         data = readers.compile_text(exported.mlir_module(), version)
         assert readers.printed(readers.parse(as_text(data))) == readers.printed(readers.parse(data))

@@ -22,6 +22,13 @@ def stored(path):
     return {c.name: c.get_stored_bytes().get_data() for c in constants if c.is_weight}
 
 
+def check_same(a, b):
+    """Only a constant that does not decode may keep diff from saying so."""
+    found = mlattr.diff(a, b)
+    assert found.verdict != mlattr.Verdict.DIFFERENT, str(found)
+    assert found.is_same or any(change.before for change in found.changes), str(found)
+
+
 def test_extract_strip_replace(tool, models):
     n_stripped = 0
     for model in models:
@@ -37,7 +44,7 @@ def test_extract_strip_replace(tool, models):
         if not mlattr.load_safetensors("w.safetensors"):
             continue
         tool("replace", small, "--from", "w.safetensors", "-o", again)
-        tool("diff", model, again)
+        check_same(model, again)
     assert n_stripped > 30
 
 
@@ -49,7 +56,7 @@ def test_mlir_loads_stripped_and_repacked_models(tool, mlir_opt, models):
             tool(*command, model, "-o", out)
             mlir_opt(out)
         tool("repack", "--storage=resource", model, "-o", out)
-        tool("diff", model, out)
+        check_same(model, out)
     assert len(loadable) > 20
 
 

@@ -141,6 +141,43 @@ def test_constants_only(models, change):
     assert "not compared: the program" in found.summary
 
 
+IMPLIED = """
+func.func private @declared(%i: index) attributes {}
+func.func @f(%n: index, %m: memref<4xindex>, %v: vector<4xf32>, %k: vector<4xi1>) {
+  affine.for %i = 0 to 10 {
+  }
+  scf.forall (%i) in (%n) {
+    func.call @declared(%i) : (index) -> ()
+  }
+  scf.parallel (%i) = (%n) to (%n) step (%n) {
+  }
+  linalg.generic {indexing_maps = [affine_map<(d) -> (d)>], iterator_types = ["parallel"]}
+      outs(%m : memref<4xindex>) {
+  ^bb0(%old: index):
+    %i = linalg.index 0 : index
+    linalg.yield %i : index
+  }
+  %sum = vector.mask %k { vector.reduction <add>, %v : vector<4xf32> into f32 }
+      : vector<4xi1> -> f32
+  return
+}
+llvm.func @g(%p: !llvm.ptr) {
+  llvm.return
+}
+"""
+
+
+def test_what_custom_syntax_implies(mlir_opt, tmp_path):
+    forms = [mlattr.loads(IMPLIED)]
+    for options in FORMS.values():
+        mlir_opt(*options, "-o", tmp_path / "out", text=IMPLIED)
+        forms.append(mlattr.load(tmp_path / "out"))
+
+    for a, b in itertools.product(forms, repeat=2):
+        assert mlattr.diff(a, b).is_same, str(mlattr.diff(a, b))
+    assert [form.info().operations["linalg.index"] for form in forms] == [1] * len(forms)
+
+
 def diff(a, b, **options):
     return mlattr.diff(mlattr.loads(a), mlattr.loads(b), **options)
 
@@ -154,6 +191,14 @@ def test_an_added_layer_does_not_shift_the_others():
     found = diff(layers(1, 2, 3, 4), layers(1, 2, 9, 3, 4))
     assert {change.kind for change in found.changes} == {mlattr.ChangeKind.ADDED}
     assert [np.asarray(c.after.value)[0] for c in found.changes if c.after] == [9]
+
+
+@pytest.mark.parametrize("a, b", [
+    ('"my.f"() ({ "my.return"() : () -> () }) : () -> ()', '"my.f"() ({}) : () -> ()'),
+    ("my.f {\n my.return early\n}", "my.f {\n my.return late\n}"),
+])
+def test_a_terminator_counts_where_it_is_not_implied(a, b):
+    assert diff(a, a).is_same and not diff(a, b).is_same
 
 
 def test_an_alias_is_as_good_as_its_uses():
@@ -204,6 +249,12 @@ def test_the_end_of_a_long_type_counts():
              + "my.op dense_resource<k> : !t\n" * 3 for last in (1, 2)]
     assert not diff(*texts, constants_only=True).is_same
     assert diff(texts[0], texts[0].replace(", ", ",")).is_same
+
+
+def test_a_long_type_is_described_by_its_start():
+    texts = [f"!t = !my.type<{word * 10**6}>\nmy.op : !t" for word in "ab"]
+    [change] = diff(*texts).changes
+    assert re.fullmatch(r"!my.type<a+\.\.\. became !my.type<b+\.\.\.", change.detail)
 
 
 @pytest.mark.parametrize("a, b, verdict, words", [

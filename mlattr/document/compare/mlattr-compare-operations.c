@@ -114,6 +114,14 @@ digest_successors (GArray *operands)
 }
 
 static gboolean
+start_alike (GArray *a, GArray *b, guint count)
+{
+  if (a->len < count || b->len < count)
+    return FALSE;
+  return count == 0 || memcmp (a->data, b->data, count * sizeof (MlattrOrigin)) == 0;
+}
+
+static gboolean
 have_equal_operands (Judge *self, MlattrPair pair)
 {
   GArray *a = self->a_operands, *b = self->b_operands;
@@ -123,15 +131,18 @@ have_equal_operands (Judge *self, MlattrPair pair)
   if (digest_successors (a) != digest_successors (b))
     return FALSE;
 
-  /* Custom syntax may reorder and repeat operands, but none is known to swap just two values. */
-  if ((a->len != 2 || b->len != 2 || digest_successors (a) != 0)
-      && !mlattr_sides_are_spelled_alike (self->sides, pair))
-    {
-      make_set (a);
-      make_set (b);
-    }
-  return a->len == b->len
-         && (a->len == 0 || memcmp (a->data, b->data, a->len * sizeof (MlattrOrigin)) == 0);
+  if (start_alike (a, b, MAX (a->len, b->len)))
+    return TRUE;
+  if (mlattr_sides_are_spelled_alike (self->sides, pair))
+    return FALSE;
+
+  /* Custom syntax may reorder and repeat operands, except for those that it starts with. */
+  if (!start_alike (a, b, mlattr_sides_count_leading_operands (self->sides, pair)))
+    return FALSE;
+
+  make_set (a);
+  make_set (b);
+  return start_alike (a, b, MAX (a->len, b->len));
 }
 
 static gboolean

@@ -4,6 +4,7 @@
 
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
+#include <mlattr/values/mlattr-opaque.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
 
 /* The most parts of an operation's attributes that are searched for a type or a name. */
@@ -142,13 +143,13 @@ typedef struct
   MlattrDigests *digests;
   GHashTable *found; /* digests */
   guint budget;
-  gboolean hides_symbols; /* in the text of a dialect's attribute */
 } Mentions;
 
 static gboolean
 is_telling_type (gpointer value)
 {
-  return MLATTR_IS_RANKED_TENSOR_TYPE (value) || MLATTR_IS_MEMREF_TYPE (value);
+  return MLATTR_IS_RANKED_TENSOR_TYPE (value) || MLATTR_IS_MEMREF_TYPE (value)
+         || MLATTR_IS_OPAQUE_TYPE (value);
 }
 
 static void
@@ -158,12 +159,23 @@ add_mentions (Mentions *self, gpointer value)
     return;
 
   self->budget--;
-  self->hides_symbols |= mlattr_kind (value) == MLATTR_KIND_OPAQUE_ATTR;
   if (is_telling_type (value) || MLATTR_IS_STRING_ATTR (value))
     g_hash_table_add (self->found, GSIZE_TO_POINTER (mlattr_digest_value (self->digests, value)));
   else
     for (gsize i = 0; i < mlattr_fields (value)->n_parts && self->budget > 0; i++)
       add_mentions (self, mlattr_part (value, i));
+}
+
+/* TRUE also for a term that is of no kind that add_mentions() notes. */
+static gboolean
+is_mentioned (Mentions *self, gpointer value)
+{
+  if (MLATTR_IS_SYMBOL_REF_ATTR (value))
+    value = mlattr_part (value, 0);
+  else if (!is_telling_type (value))
+    return TRUE;
+  return g_hash_table_contains (self->found,
+                                GSIZE_TO_POINTER (mlattr_digest_value (self->digests, value)));
 }
 
 /* A type or a symbol among the terms of @part that is nowhere in @whole, or NULL. */
@@ -184,18 +196,42 @@ find_unmentioned (MlattrSides *self, const MlattrWording *part, const MlattrWord
   if (mentions.budget == 0)
     return NULL;
 
+  /* What stands in `<…>` is the inside of a dialect's attribute or type. */
+  guint depth = 0;
   for (guint i = 0; i < part->terms->len; i++)
     {
-      gpointer term = g_array_index (part->terms, MlattrTerm, i).value;
+      const MlattrTerm *term = &g_array_index (part->terms, MlattrTerm, i);
 
-      value = MLATTR_IS_SYMBOL_REF_ATTR (term) && !mentions.hides_symbols ? mlattr_part (term, 0)
-                                                                          : term;
-      if ((value != term || is_telling_type (value))
-          && !g_hash_table_contains (
-              found, GSIZE_TO_POINTER (mlattr_digest_value (&self->digests, value))))
-        return term;
+      depth += mlattr_term_is (term, "<");
+      depth -= depth > 0 && mlattr_term_is (term, ">");
+      if (depth == 0 && !is_mentioned (&mentions, term->value))
+        return term->value;
     }
   return NULL;
+}
+
+guint
+mlattr_sides_count_leading_operands (MlattrSides *self, MlattrPair pair)
+{
+  gboolean is_a_generic = mlattr_script_get_statement (self->a.script, pair.a)->is_generic;
+  const MlattrSide *side = is_a_generic ? &self->b : &self->a;
+  guint index = is_a_generic ? pair.b : pair.a, count = 0;
+  g_auto (MlattrWording) wording = mlattr_script_read_wording (side->script, index);
+
+  /* The first names of an operation with a region may be its arguments. */
+  if (mlattr_script_get_statement (side->script, index)->has_regions)
+    return 0;
+
+  for (guint i = 0; i < wording.terms->len; i++)
+    {
+      const MlattrTerm *term = &g_array_index (wording.terms, MlattrTerm, i);
+
+      if (term->kind == MLATTR_TERM_NAME)
+        count++;
+      else if (count > 0 && !mlattr_term_is (term, ","))
+        break;
+    }
+  return count > 1 ? count : 0;
 }
 
 /* The tensor of a constant is compared with the other constants. */
@@ -224,9 +260,12 @@ mlattr_sides_find_contradiction (MlattrSides *self, MlattrPair pair, gboolean *i
   gpointer before = find_number (&a, is_a_generic), after = find_number (&b, is_b_generic);
   guint n_equal = 0;
 
-  if (first->symbol != NULL && second->symbol != NULL
-      && !g_str_equal (first->symbol, second->symbol))
-    return g_strdup_printf ("@%s became @%s", first->symbol, second->symbol);
+  if (first->symbol != NULL && second->symbol != NULL)
+    {
+      if (!g_str_equal (first->symbol, second->symbol))
+        return g_strdup_printf ("@%s became @%s", first->symbol, second->symbol);
+      n_equal++;
+    }
 
   if (before != NULL && after != NULL && !first->has_operands
       && are_equal (self, mlattr_attribute_get_value_type (before),
@@ -248,6 +287,10 @@ mlattr_sides_find_contradiction (MlattrSides *self, MlattrPair pair, gboolean *i
   /* VHLO as text has types and strings of its own. */
   const MlattrSide *generic = is_b_generic ? &self->b : &self->a;
   if (generic->has_vhlo && mlattr_source_is_text (generic->source))
+    return NULL;
+
+  /* A dialect's own function type holds the others as text. */
+  if (g_str_equal (first->name, "llvm.func"))
     return NULL;
 
   gpointer lone = is_b_generic ? find_unmentioned (self, &a, &b) : find_unmentioned (self, &b, &a);

@@ -24,6 +24,9 @@ void mlattr_definitions_close_scope (MlattrDefinitions *self, guint scope);
 /* The definition that is in sight, or MLATTR_NO_INDEX. A label is in sight in its @scope alone. */
 guint mlattr_definitions_find (MlattrDefinitions *self, MlattrSpan name, guint scope);
 
+/* If a definition is still awaited, it is so only until @scope closes. */
+void mlattr_definitions_withdraw (MlattrDefinitions *self, guint definition, guint scope);
+
 /* With MLATTR_DEFINED_NOWHERE, this makes room for a definition that the text has yet to give. */
 guint
 mlattr_definitions_add (MlattrDefinitions *self, MlattrSpan name, guint scope, MlattrOrigin origin);

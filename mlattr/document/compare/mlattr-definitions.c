@@ -95,3 +95,10 @@ mlattr_definitions_add (MlattrDefinitions *self, MlattrSpan name, guint scope, M
   set_latest (self, name, self->origins->len - 1);
   return self->origins->len - 1;
 }
+
+void
+mlattr_definitions_withdraw (MlattrDefinitions *self, guint definition, guint scope)
+{
+  if (g_array_index (self->origins, MlattrOrigin, definition).kind == MLATTR_DEFINED_NOWHERE)
+    get_binding (self, definition)->scope = scope;
+}

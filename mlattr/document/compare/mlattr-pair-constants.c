@@ -17,7 +17,7 @@ typedef struct
   MlattrSide *side;
   guint count;
   guint8 *is_settled;
-  guint8 *is_named; /* by its author */
+  guint8 *is_named; /* by its author, and unlike any other */
   guint8 *has_namesake;
   GArray *open; /* the holdings or the constants that are being paired */
 } Constants;
@@ -46,8 +46,10 @@ constants_new (MlattrSide *side)
   for (guint i = 0; i < count; i++)
     {
       g_autofree char *name = mlattr_source_dup_name (side->source, i);
+      g_autofree char *repeated = g_strconcat (name, "#2", NULL);
 
-      self.is_named[i] = !mlattr_name_depends_on_order (name);
+      self.is_named[i] = !mlattr_name_depends_on_order (name)
+                         && mlattr_source_find_name (side->source, repeated) == NONE;
     }
   return self;
 }
@@ -97,7 +99,7 @@ pair_by_names (Pairing *self)
       g_autofree char *other =
           found != NONE ? mlattr_source_dup_name (self->b.side->source, found) : NULL;
 
-      if (g_strcmp0 (name, other) != 0)
+      if (g_strcmp0 (name, other) != 0 || !self->b.is_named[found])
         continue;
 
       self->a.has_namesake[i] = self->b.has_namesake[found] = TRUE;

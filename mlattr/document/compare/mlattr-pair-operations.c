@@ -94,32 +94,44 @@ mlattr_side_is_artifact_cast (const MlattrSide *self, guint operation)
                          "builtin.unrealized_conversion_cast");
 }
 
+static gboolean
+is_terminator_name (const char *name)
+{
+  static const char *const endings[] = { ".yield",      ".return",      ".return_v1", ".terminator",
+                                         ".module_end", ".in_parallel", "scf.reduce" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
+    if (g_str_has_suffix (name, endings[i]))
+      return TRUE;
+  return FALSE;
+}
+
 /* Custom syntax leaves out the operation that ends a block, if that has no operands. */
 static gboolean
 is_bare_terminator (const Family *self, guint index)
 {
-  static const char *const endings[] = { ".yield", ".terminator", ".module_end", ".return" };
   const MlattrProgramOperation *operation = get_operation (self->side, index);
   MlattrScript *script = self->side->script;
 
   if (operation->has_operands || operation->has_results || operation->has_children)
     return FALSE;
-  if (script != NULL && mlattr_script_get_statement (script, index)->attributes != 0)
-    return FALSE;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
-    if (g_str_has_suffix (operation->name, endings[i]))
-      return TRUE;
-  return g_str_equal (operation->name, "vhlo.return_v1");
+  const MlattrStatement *statement =
+      script != NULL ? mlattr_script_get_statement (script, index) : NULL;
+  if (statement != NULL
+      && (statement->attributes != 0 || (!statement->is_generic && statement->syntax != 0)))
+    return FALSE;
+  return is_terminator_name (operation->name);
 }
 
 static void
-list_children (Family *self, guint parent)
+list_children (Family *self, guint parent, gboolean keeps_terminators)
 {
   self->row->len = self->names->len = 0;
   for (guint i = get_first_child (self, parent); i != NONE; i = self->next_sibling[i])
     {
-      if (is_bare_terminator (self, i) || mlattr_side_is_artifact_cast (self->side, i))
+      if (mlattr_side_is_artifact_cast (self->side, i)
+          || (!keeps_terminators && is_bare_terminator (self, i)))
         continue;
 
       g_array_append_val (self->row, i);
@@ -296,8 +308,8 @@ pair_tops (Family *a, Family *b, GArray *pairs)
                && mlattr_script_get_statement (side->script, module)->attributes != 0))
     g_array_append_val (pairs, modules);
 
-  list_children (a, modules.a);
-  list_children (b, modules.b);
+  list_children (a, modules.a, TRUE);
+  list_children (b, modules.b, TRUE);
   pair_rows (a, b, pairs);
 }
 
@@ -324,6 +336,19 @@ may_be_implied (const Family *self, guint parent)
   return !only->has_operands && !only->has_results;
 }
 
+/* Custom syntax may also imply a `yield` of the results of the one operation in a region. */
+static void
+drop_implied_yield (Family *generic, guint parent, const Family *custom)
+{
+  if (!mlattr_script_get_statement (generic->side->script, parent)->is_generic
+      || generic->row->len != 2 || custom->row->len != 1)
+    return;
+
+  guint last = g_array_index (generic->row, guint, 1);
+  if (g_str_has_suffix (get_operation (generic->side, last)->name, ".yield"))
+    generic->row->len = generic->names->len = 1;
+}
+
 GArray *
 mlattr_sides_pair_operations (MlattrSides *self)
 {
@@ -338,12 +363,20 @@ mlattr_sides_pair_operations (MlattrSides *self)
       if (pair.a == NONE || pair.b == NONE)
         continue;
 
-      list_children (&a, pair.a);
-      list_children (&b, pair.b);
-      if (a.row->len == b.row->len || self->a.script == NULL
-          || mlattr_sides_are_spelled_alike (self, pair)
-          || !(may_be_implied (&a, pair.a) || may_be_implied (&b, pair.b)))
-        pair_rows (&a, &b, pairs);
+      gboolean are_generic = self->a.script != NULL
+                             && mlattr_script_get_statement (self->a.script, pair.a)->is_generic
+                             && mlattr_script_get_statement (self->b.script, pair.b)->is_generic;
+      list_children (&a, pair.a, are_generic);
+      list_children (&b, pair.b, are_generic);
+      if (a.row->len != b.row->len && self->a.script != NULL
+          && !mlattr_sides_are_spelled_alike (self, pair))
+        {
+          if (may_be_implied (&a, pair.a) || may_be_implied (&b, pair.b))
+            continue;
+          drop_implied_yield (&a, pair.a, &b);
+          drop_implied_yield (&b, pair.b, &a);
+        }
+      pair_rows (&a, &b, pairs);
     }
   return pairs;
 }

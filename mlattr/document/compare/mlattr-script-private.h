@@ -32,6 +32,7 @@ typedef struct
   guint region;       /* which of its parent's it is in */
   guint starts_block : 1; /* other than the first of that region */
   guint is_generic : 1;
+  guint has_regions : 1;
   guint has_unread_parts : 1; /* properties, or a value in an encoding that mlattr lacks */
 
   /* Private. */

@@ -4,6 +4,7 @@
 
 #include <mlattr/document/compare/mlattr-definitions-private.h>
 #include <mlattr/document/text/mlattr-text-source-private.h>
+#include <mlattr/ir/mlattr-traits-private.h>
 
 /* A stretch of a statement's text, up to where another statement's begins. */
 typedef struct
@@ -25,6 +26,7 @@ typedef struct
 typedef struct
 {
   gboolean is_generic;
+  gboolean is_function;
   gboolean is_after_arrow;
   gboolean is_after_attributes;
   guint n_brackets;    /* the open `(` and `[` */
@@ -87,11 +89,16 @@ classify (Filter *self, const MlattrTerm *term)
   gboolean is_after_arrow = self->is_after_arrow, is_after_attributes = self->is_after_attributes;
 
   self->is_after_arrow = mlattr_term_is (term, "->");
-  self->is_after_attributes = mlattr_term_is (term, "attributes") || mlattr_term_is (term, "attrs");
-  if (self->is_after_attributes || (is_after_attributes && mlattr_term_is (term, "=")))
+  self->is_after_attributes = mlattr_term_is (term, "attributes") || mlattr_term_is (term, "attrs")
+                              || (is_after_attributes && mlattr_term_is (term, "="));
+  if (self->is_after_attributes)
+    return COUNTS_NOT;
+
+  /* The names of parameters are optional in a declaration. */
+  if (self->is_function && (term->kind == MLATTR_TERM_NAME || mlattr_term_is (term, ":")))
     return COUNTS_NOT;
   if (is_dictionary (term))
-    return classify_dictionary (self, term->value);
+    return is_after_attributes ? COUNTS_AS_ATTRIBUTES : classify_dictionary (self, term->value);
   if (term->kind != MLATTR_TERM_TOKEN || mlattr_span_length (term->text) > 1)
     return COUNTS_IN_ORDER;
 
@@ -112,6 +119,19 @@ classify (Filter *self, const MlattrTerm *term)
   if (is_optional)
     self->results_depth = 0;
   return is_optional || (self->is_generic && (c == '<' || c == '>')) ? COUNTS_NOT : COUNTS_IN_ORDER;
+}
+
+static Filter
+make_filter (MlattrScript *script, guint index)
+{
+  if (index == MLATTR_NO_INDEX)
+    return (Filter){ 0 };
+
+  return (Filter){
+    .is_generic = mlattr_script_get_statement (script, index)->is_generic,
+    .is_function =
+        mlattr_is_function_name (mlattr_program_get_operation (script->program, index)->name),
+  };
 }
 
 static Frame *
@@ -157,6 +177,7 @@ pop_frame (Reader *self)
 {
   const Frame *frame = get_frame (self, 0);
 
+  get_statement (self)->has_regions = frame->n_regions > 0;
   mlattr_definitions_close_scope (self->definitions, frame->scope);
   if (frame->n_braces > 0)
     mlattr_definitions_close_scope (self->definitions, frame->region_scope);
@@ -218,7 +239,7 @@ begin_statement (Reader *self)
   push_frame (self, index);
   define_results (self, index);
   statement->is_generic = mlattr_lexer_peek (lexer) == '"';
-  get_frame (self, 0)->filter.is_generic = statement->is_generic;
+  get_frame (self, 0)->filter = make_filter (self->script, index);
   if (statement->is_generic)
     lexer->p = MIN (mlattr_find_string_end (lexer->p, lexer->end) + 1, lexer->end);
   else
@@ -250,7 +271,7 @@ is_argument (Reader *self, gboolean is_in_sight)
 
   const MlattrProgramOperation *operation =
       mlattr_program_get_operation (self->script->program, index);
-  return operation->has_children && (!is_in_sight || operation->symbol != NULL);
+  return mlattr_is_function_name (operation->name) || (operation->has_children && !is_in_sight);
 }
 
 static void
@@ -407,6 +428,16 @@ has_unread_parts (MlattrSpan text)
          || memmem (text.start, length, MLATTR_ENCODED_MARK, strlen (MLATTR_ENCODED_MARK)) != NULL;
 }
 
+/* The names that were not in sight have turned out to be the arguments of an empty region. */
+static void
+withdraw_awaited_names (Reader *self, const Piece *piece)
+{
+  for (guint i = piece->first_use; i < piece->end_use; i++)
+    mlattr_definitions_withdraw (self->definitions,
+                                 g_array_index (self->script->uses, Use, i).definition,
+                                 get_frame (self, 0)->scope);
+}
+
 static void
 add_term (Reader *self, const MlattrTerm *term)
 {
@@ -433,7 +464,8 @@ add_term (Reader *self, const MlattrTerm *term)
       statement->attributes += digest_entries (digests, term->value);
       return;
     case COUNTS_AS_EMPTY_REGION:
-      get_frame (self, 0)->n_regions++;
+      if (get_frame (self, 0)->n_regions++ == 0 && !statement->is_generic)
+        withdraw_awaited_names (self, piece);
       for (const char *p = "{}"; *p != '\0'; p++)
         statement->syntax = mlattr_digest_add (statement->syntax, mlattr_digest_add_data (0, p, 1));
       return;
@@ -589,7 +621,8 @@ mlattr_script_list_operands (MlattrScript *self, guint index, GArray *origins)
         MlattrOrigin origin = g_array_index (self->origins, MlattrOrigin, use.definition);
 
         origin.position += use.member;
-        g_array_append_val (origins, origin);
+        if (origin.kind != MLATTR_DEFINED_NOWHERE)
+          g_array_append_val (origins, origin);
       }
 }
 
@@ -608,7 +641,7 @@ MlattrWording
 mlattr_script_read_wording (MlattrScript *self, guint index)
 {
   const MlattrStatement *statement = mlattr_script_get_statement (self, index);
-  Filter filter = { .is_generic = statement->is_generic };
+  Filter filter = make_filter (self, index);
   MlattrWording wording = {
     .terms = g_array_new (FALSE, FALSE, sizeof (MlattrTerm)),
     .attributes = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, g_object_unref),

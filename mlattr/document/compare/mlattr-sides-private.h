@@ -87,6 +87,9 @@ gboolean mlattr_sides_compare_constants (MlattrSides *self, MlattrPair pair, GEr
 /* Such as `f32 became f16`. Either value may be NULL. */
 char *mlattr_describe_becoming (gpointer before, gpointer after);
 
+/* How many operands the more custom of two operations starts with, as in `%a, %b` or `ins(%a, %b`. */
+guint mlattr_sides_count_leading_operands (MlattrSides *self, MlattrPair pair);
+
 /* What differs between two paired operations, or NULL. The second is for those that are not spelled
  * alike, and clears @is_whole if that left anything out. */
 char *mlattr_sides_describe_rewording (MlattrSides *self, MlattrPair pair);

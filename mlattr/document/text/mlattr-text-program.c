@@ -337,11 +337,12 @@ is_at_region (Reader *self)
   if (next != '}')
     return TRUE;
 
-  /* `{ return }` or `{ some.flag }`. */
+  /* `{ return }` or `{ some.flag }`. MLIR breaks the line in a region, and not in a dictionary. */
+  if (memchr (self->lexer.p, '\n', word.start - self->lexer.p) != NULL)
+    return TRUE;
   if (has_dot (word))
     return mlattr_is_known_operation (word.start, mlattr_span_length (word));
-  return memchr (self->lexer.p, '\n', word.start - self->lexer.p) != NULL
-         || mlattr_span_is (word, "return");
+  return mlattr_span_is (word, "return");
 }
 
 static void
@@ -660,6 +661,10 @@ read_chunk (Reader *self)
       self->is_line_start = lexer->p > gap && memchr (gap, '\n', lexer->p - gap) != NULL;
       read_token (self);
       self->previous = lexer->p[-1];
+
+      /* A type follows an arrow as it does a colon, and `index` may be an operation's name too. */
+      if (self->previous == '>' && lexer->p - chunk->text.start > 1 && lexer->p[-2] == '-')
+        self->previous = ':';
 
       /* What follows the colon of a label is no type. */
       if (self->previous == ':' && get_operation (self) == NULL)

@@ -78,13 +78,18 @@ class Comparison(Wrapper, C.Comparison):
 
     @property
     def changes(self) -> list[Change]:
-        return [_native.wrap(self.get_item(i)) for i in range(self.get_n_items())]
+        model: Any = self
+        return [_native.wrap(model.get_item(i)) for i in range(model.get_n_items())]
 
     def __str__(self) -> str:
         return "\n".join([*map(str, self.changes), self.summary])
 
     def __repr__(self) -> str:
         return f"Comparison({self.summary!r})"
+
+
+def _open(model: Any) -> Document:
+    return Document(model) if isinstance(model, Mlattr.Document) else load(model)
 
 
 def diff(
@@ -100,5 +105,5 @@ def diff(
 
     The tolerances are those of numpy.isclose(), and apply to floats and to weights.
     """
-    a, b = (one if isinstance(one, Mlattr.Document) else load(one) for one in (before, after))
+    a, b = _open(before), _open(after)
     return Comparison.new(a, b, rtol, atol, constants_only, cancellable, None)
