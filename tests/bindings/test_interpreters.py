@@ -43,3 +43,16 @@ def test_on_another_interpreter():
     command += ["-k", "not ml_dtypes and not jax"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-4000:]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "assert type(mlattr.Attribute.parse('loc(unknown)')).__name__ == 'UnknownLoc'",
+        "assert mlattr.AffineMap is mlattr.AffineMapAttr and not hasattr(mlattr, 'nothing')",
+        "from mlattr import *; assert Builder and load",
+    ],
+)
+def test_what_is_loaded_late_is_there_when_needed(source):
+    start = "import mlattr, sys; assert 'mlattr._deferred' not in sys.modules"
+    subprocess.run([sys.executable, "-c", f"{start}; {source}"], check=True)

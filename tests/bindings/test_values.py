@@ -93,7 +93,7 @@ def test_a_built_value_is_the_parsed_one(value, text):
 def test_the_package_has_the_whole_introspected_api():
     infos = gi.Repository.get_default().get_infos("Mlattr")
     names = {info.get_name() for info in infos if not info.get_name().endswith(("Class", "Func"))}
-    assert names - set(vars(m)) == set()
+    assert names - set(dir(m)) == set()
 
     classes = [name for name in names if hasattr(getattr(Mlattr, name), "props")]
     assert len(classes) > 50

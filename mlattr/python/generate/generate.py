@@ -115,7 +115,7 @@ def _write_function(api: gir.Namespace, function: gir.Function, owner: str, name
 
 
 def _write_class(api: gir.Namespace, written: Written, cls: gir.Class) -> str:
-    members = [f"_introspected = Mlattr.{cls.name}\n"]
+    members = [f"{cls.summary!r}\n"]
     for function in cls.functions:
         name = function.name
         if name in written.members.get(cls.name, ()):

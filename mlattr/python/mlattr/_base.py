@@ -33,9 +33,10 @@ class _Binding(GObjectMeta):
         if bases[-1].__module__ != C.__name__:
             raise TypeError(f"{bases[-1].__name__} cannot be subclassed")
 
+        introspected = getattr(Mlattr, bases[-1].__name__)
         members["__module__"] = "mlattr"
-        members["__gtype__"] = bases[-1]._introspected.__gtype__
-        cls = type.__new__(meta, name, (*bases, bases[-1]._introspected), members)
+        members["__gtype__"] = introspected.__gtype__
+        cls = type.__new__(meta, name, (*bases, introspected), members)
         _native.register(cls)
         return cls
 

@@ -9,6 +9,7 @@ python_sources = files(
   '_base.py',
   '_builder.py',
   '_comparison.py',
+  '_deferred.py',
   '_document.py',
   '_elements.py',
   '_errors.py',

@@ -102,6 +102,18 @@ native_register (PyObject *module, PyObject *class)
   Py_RETURN_NONE;
 }
 
+/* FALSE with an exception. */
+static gboolean
+load_class (gpointer object)
+{
+  if (g_hash_table_contains (classes, GSIZE_TO_POINTER (G_OBJECT_TYPE (object)))
+      || !g_str_has_prefix (G_OBJECT_TYPE_NAME (object), "Mlattr"))
+    return TRUE;
+
+  g_autoptr (PyObject) module = PyImport_ImportModule ("mlattr._deferred");
+  return module != NULL;
+}
+
 static PyTypeObject *
 find_class (gpointer object)
 {
@@ -117,6 +129,9 @@ find_class (gpointer object)
 PyObject *
 native_wrap_object (gpointer object)
 {
+  if (!load_class (object))
+    return NULL;
+
   PyTypeObject *class = find_class (object);
   gboolean is_unique = has_identity (object);
   PyObject *self = is_unique ? g_hash_table_lookup (wrappers, object) : NULL;

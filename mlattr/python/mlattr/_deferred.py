@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""What reading a model does not need. It loads when one of its names or objects is first met."""
+
+from ._affine import *
+from ._builder import *
+from ._comparison import *
+from ._info import *
+from ._locations import *
+from ._operations import *
+from ._quantized import *
+from ._rest import *
