@@ -56,3 +56,4 @@ def test_in_a_virtual_environment(route, request, shell, root, check_example, ch
         assert path.startswith(str(folder))
     check_example(python, root / "docs/examples/halve.py")
     check_tool(folder / "bin/mlattr")
+    assert "FILE.td" in shell(folder / "bin/mlattr-make-layouts", "--help")

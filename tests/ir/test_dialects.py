@@ -155,3 +155,14 @@ def test_a_resource_deep_in_text_is_refused():
     module = mlattr.Operation.parse(f'"x.y"() {{a = #x.typed : tuple<{holder}>}} : () -> ()')
     with pytest.raises(ValueError, match="lose its identity"):
         module.tobytes()
+
+
+def test_a_name_ends_with_its_region():
+    def function(name, kind):
+        return f"func.func @{name}(%x: {kind}) -> {kind} {{ return %x : {kind} }}\n"
+
+    text = function("f", "i1") + function("g", "i2")
+    assert run("mlir-opt-22", mlattr.Operation.parse(text).tobytes()) == run("mlir-opt-22",
+                                                                             text.encode())
+    with pytest.raises(ValueError, match="line 3.*'%x' is used but not defined"):
+        mlattr.Operation.parse(text + '"x.use"(%x) : (i2) -> ()')
