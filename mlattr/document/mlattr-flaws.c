@@ -2,7 +2,7 @@
 
 #include <mlattr/document/mlattr-flaws.h>
 
-#include <mlattr/analysis/mlattr-statistics.h>
+#include <mlattr/document/mlattr-constant-quantization.h>
 #include <mlattr/document/mlattr-document-weights.h>
 #include <mlattr/values/types/mlattr-scalar-types.h>
 
@@ -35,7 +35,7 @@ may_be_zero (MlattrElementsAttr *value)
  * @cancellable: (nullable): a #GCancellable
  * @error: return location for a #GError
  *
- * Reads all elements of a constant, and looks for flaws.
+ * Reads all elements of a constant, and looks for flaws. A quantized one counts by its real values.
  *
  * Returns: %FALSE if the constant cannot be read or the call is cancelled
  *
@@ -58,7 +58,7 @@ mlattr_constant_find_flaws (MlattrConstant *self,
     return TRUE;
 
   g_autoptr (MlattrStatistics) statistics =
-      mlattr_elements_attr_get_statistics (value, 0, cancellable, error);
+      mlattr_constant_get_statistics (self, 0, cancellable, error);
   if (statistics == NULL)
     return FALSE;
 

@@ -40,10 +40,11 @@ class Inspector.Application : Adw.Application {
         set_accels_for_action ("win.open", { "<Control>o" });
         set_accels_for_action ("win.save", { "<Control>s" });
         set_accels_for_action ("win.save-as", { "<Control><Shift>s" });
-        set_accels_for_action ("win.export", { "<Control>e" });
+        set_accels_for_action ("win.export-npy", { "<Control>e" });
         set_accels_for_action ("win.export-all", { "<Control><Shift>e" });
         set_accels_for_action ("win.replace", { "<Control>r" });
         set_accels_for_action ("win.search", { "<Control>f" });
+        set_accels_for_action ("win.compare", { "<Control>d" });
         set_accels_for_action ("win.reload", { "F5" });
         set_accels_for_action ("numbers.find-next", { "<Control>g" });
         set_accels_for_action ("numbers.find-peak", { "<Control>k" });

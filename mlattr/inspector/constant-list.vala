@@ -8,26 +8,46 @@ enum Inspector.Order {
 
 /** A document's constants, searched and sorted in small steps so that the window keeps drawing. */
 class Inspector.ConstantList : Object {
-    class NameFilter : Gtk.Filter {
-        public string folded_text = "";
+    /** A search looks at every constant. Without one, structure may be hidden. */
+    class Filter : Gtk.Filter {
+        public string[] folded_words = {};
+        public bool hides_structure;
 
         public override bool match (Object? item) {
-            return folded_text in ((Mlattr.Constant) item).get_name ().casefold ();
+            var constant = (Mlattr.Constant) item;
+
+            if (folded_words.length == 0) {
+                return !hides_structure || was_weight (constant);
+            }
+            foreach (unowned var word in folded_words) {
+                if (!(word in get_search_text (constant))) {
+                    return false;
+                }
+            }
+            return true;
         }
 
         public override Gtk.FilterMatch get_strictness () {
-            return folded_text == "" ? Gtk.FilterMatch.ALL : Gtk.FilterMatch.SOME;
+            return folded_words.length > 0 || hides_structure ? Gtk.FilterMatch.SOME
+                                                              : Gtk.FilterMatch.ALL;
         }
     }
 
+    static Quark role_quark = Quark.from_string ("inspector-role");
+    static Quark text_quark = Quark.from_string ("inspector-search-text");
     static Quark key_quark = Quark.from_string ("inspector-collation-key");
 
-    NameFilter filter = new NameFilter ();
+    Filter filter = new Filter ();
     Gtk.FilterListModel filtered;
     Gtk.SortListModel sorted;
+    string search_text = "";
+    bool has_weights;
 
     public ListModel items { get { return sorted; } }
     public Order order { get; set; }
+
+    /** Whether to list what is no weight. A model without weights always does. */
+    public bool shows_structure { get; set; }
 
     /** The items may have changed, and nothing more is about to. */
     public signal void settled ();
@@ -38,18 +58,35 @@ class Inspector.ConstantList : Object {
         filtered.notify["pending"].connect (check_settled);
         sorted.notify["pending"].connect (check_settled);
         notify["order"].connect (sort);
+        notify["shows-structure"].connect (refilter);
+        sort ();
     }
 
-    public void set_document (Mlattr.Document document) {
+    public void set_document (Mlattr.Document document, bool has_weights) {
+        this.has_weights = has_weights;
+        filtered.model = null;
+        refilter ();
         filtered.model = document;
         document.items_changed.connect (check_settled);
     }
 
+    public bool admits (Mlattr.Constant constant) {
+        return filter.match (constant);
+    }
+
+    /** Each word must be in the name, the type, or an operation or a location of the constant. */
     public void search (string text) {
-        if (filter.folded_text != text.casefold ()) {
-            filter.folded_text = text.casefold ();
-            filter.changed (DIFFERENT);
+        if (search_text != text.strip ()) {
+            search_text = text.strip ();
+            refilter ();
         }
+        check_settled ();
+    }
+
+    void refilter () {
+        filter.folded_words = search_text.casefold ().split (" ");
+        filter.hides_structure = has_weights && !shows_structure;
+        filter.changed (DIFFERENT);
         check_settled ();
     }
 
@@ -64,18 +101,20 @@ class Inspector.ConstantList : Object {
     }
 
     void sort () {
-        switch (order) {
-        case FILE:
-            sorted.sorter = null;
-            break;
-        case NAME:
-            sorted.sorter = new Gtk.CustomSorter ((CompareDataFunc) compare_names);
-            break;
-        case SIZE:
-            sorted.sorter = new Gtk.CustomSorter ((CompareDataFunc) compare_sizes);
-            break;
+        var sorter = new Gtk.MultiSorter ();
+
+        sorter.append (new Gtk.CustomSorter ((CompareDataFunc) compare_roles));
+        if (order == NAME) {
+            sorter.append (new Gtk.CustomSorter ((CompareDataFunc) compare_names));
+        } else if (order == SIZE) {
+            sorter.append (new Gtk.CustomSorter ((CompareDataFunc) compare_sizes));
         }
+        sorted.sorter = sorter;
         check_settled ();
+    }
+
+    static int compare_roles (Mlattr.Constant a, Mlattr.Constant b) {
+        return (int) was_weight (b) - (int) was_weight (a);
     }
 
     static int compare_sizes (Mlattr.Constant a, Mlattr.Constant b) {
@@ -93,5 +132,28 @@ class Inspector.ConstantList : Object {
             constant.set_qdata<string> (key_quark, (owned) key);
         }
         return constant.get_qdata<unowned string> (key_quark);
+    }
+
+    /** The first answer counts, so that an edit never moves or hides a row. */
+    static bool was_weight (Mlattr.Constant constant) {
+        if (constant.get_qdata<int> (role_quark) == 0) {
+            constant.set_qdata<int> (role_quark, constant.is_weight ? 1 : -1);
+        }
+        return constant.get_qdata<int> (role_quark) > 0;
+    }
+
+    /** The constant keeps this too. */
+    static unowned string get_search_text (Mlattr.Constant constant) {
+        if (constant.get_qdata<unowned string?> (text_quark) == null) {
+            var text = new StringBuilder (string.join (
+                "\n", constant.name, Format.value_type (constant), constant.owner ?? "",
+                constant.get_attribute () ?? "", constant.function ?? ""));
+
+            foreach (var user in constant.get_users ()) {
+                text.append_printf ("\n%s\n%s", user.operation, user.location ?? "");
+            }
+            constant.set_qdata<string> (text_quark, text.str.casefold ());
+        }
+        return constant.get_qdata<unowned string> (text_quark);
     }
 }

@@ -1,5 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
+/** Which numbers to show of a constant that differs in the model that it is compared with. */
+enum Inspector.Side {
+    THIS,
+    OTHER,
+    DIFFERENCE
+}
+
 /** Shows the facts of a constant at once, and a view that fits its data when that is decoded. */
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/constant-page.ui")]
 class Inspector.ConstantPage : Gtk.Box {
@@ -13,6 +20,11 @@ class Inspector.ConstantPage : Gtk.Box {
     [GtkChild] unowned Gtk.Label facts_label;
     [GtkChild] unowned Gtk.ToggleButton map_tab;
     [GtkChild] unowned Gtk.ToggleButton values_tab;
+    [GtkChild] unowned Gtk.ToggleButton context_tab;
+    [GtkChild] unowned Gtk.Widget side_box;
+    [GtkChild] unowned Gtk.DropDown side_chooser;
+    [GtkChild] unowned Gtk.Stack tabs;
+    [GtkChild] unowned ContextView context_view;
     [GtkChild] unowned Gtk.Stack views;
     [GtkChild] unowned Gtk.Spinner spinner;
     [GtkChild] unowned Adw.StatusPage status;
@@ -21,50 +33,95 @@ class Inspector.ConstantPage : Gtk.Box {
 
     LatestJob job = new LatestJob ();
     uint spinner_timer;
+    Mlattr.Constant? constant;
+    Mlattr.Constant? counterpart;
 
     // The user's choice of tab holds for constants of a like size.
     bool is_small;
     bool wants_small_as_table = true;
     bool wants_large_as_table;
 
-    public async void show_constant (Mlattr.Constant constant) {
+    public Side side {
+        get { return (Side) side_chooser.selected; }
+        set { side_chooser.selected = value; }
+    }
+
+    construct {
+        side_chooser.notify["selected"].connect (() => read.begin ());
+    }
+
+    public void show_constant (ModelFile model, Mlattr.Constant constant,
+                               Mlattr.Constant? counterpart) {
+        this.constant = constant;
+        this.counterpart = counterpart;
+        side_box.visible = counterpart != null;
+        show_facts (constant);
+        context_view.show_constant (model, constant);
+        read.begin ();
+    }
+
+    public void cancel () {
+        job.cancel ();
+        constant = counterpart = null;
+        context_view.show_constant (null, null);
+        show_view (spinner);
+        spinner.spinning = false;
+    }
+
+    async void read () {
+        var shown = counterpart != null && side != THIS ? counterpart : constant;
+        var subtracted = counterpart != null && side == DIFFERENCE ? constant : null;
         var clips = numbers_view.clips_outliers;
         Mlattr.ElementsAttr? value = null;
         Numbers? numbers = null;
 
-        show_facts (constant);
+        if (shown == null) {
+            return;
+        }
+
         wait ();
         try {
             yield job.run ((cancellable) => {
-                value = constant.get_value ();
-                if (ModelFile.is_exportable (constant) && value.get_n_elements () > 1
+                Mlattr.ElementsAttr? stored = null;
+
+                value = read_real_values (shown);
+                if (subtracted != null) {
+                    value = value.subtract (read_real_values (subtracted), cancellable);
+                } else if (shown.get_quantization () != null) {
+                    stored = shown.get_value ();
+                }
+                if (ModelFile.is_exportable (shown) && value.get_n_elements () > 1
                     && !value.is_splat ()) {
-                    numbers = new Numbers (value, null, clips, cancellable);
+                    numbers = new Numbers (value, stored, clips, cancellable);
                 }
             });
             if (numbers != null) {
                 show_numbers (numbers);
             } else {
-                show_value (constant, value);
+                show_value (shown, value);
             }
         } catch (IOError.CANCELLED error) {
             // Another constant has the page now.
         } catch (Error error) {
-            show_status ("dialog-error-symbolic", _("Could Not Read Constant"),
-                         Mlattr.escape_text (error.message));
+            var title = subtracted != null ? _("Could Not Subtract") : _("Could Not Read Constant");
+            show_status ("dialog-error-symbolic", title, Mlattr.escape_text (error.message));
         }
     }
 
-    public void cancel () {
-        job.cancel ();
-        numbers_view.show_numbers (null);
-        stop_spinner_timer ();
+    static Mlattr.ElementsAttr read_real_values (Mlattr.Constant constant) throws Error {
+        if (constant.get_quantization () == null || ModelFile.lacks_data (constant)) {
+            return constant.get_value ();
+        }
+        return new Mlattr.DenseElementsAttr.from_view (constant.dequantize (), null);
     }
 
     void show_facts (Mlattr.Constant constant) {
         string[] facts = { constant.get_storage ().to_string () };
 
-        if (constant.get_storage () != NO_DATA) {
+        if (constant.get_quantization () != null) {
+            facts += _("quantized");
+        }
+        if (!ModelFile.lacks_data (constant)) {
             facts += Format.size (constant);
         }
         try {
@@ -88,11 +145,12 @@ class Inspector.ConstantPage : Gtk.Box {
     }
 
     void show_value (Mlattr.Constant constant, Mlattr.ElementsAttr value) throws Error {
-        if (constant.get_storage () == NO_DATA) {
+        if (ModelFile.lacks_data (constant)) {
             show_status ("action-unavailable-symbolic", _("No Data"),
                          _("The file declares this constant, but its data was left out"));
         } else if (value.get_n_elements () == 0) {
-            show_status ("view-grid-symbolic", _("No Elements"), _("One of the dimensions is zero"));
+            show_status ("view-grid-symbolic", _("No Elements"),
+                         _("One of the dimensions is zero"));
         } else if (value.get_n_elements () == 1) {
             show_status (null, Mlattr.format_element (value.get_element (0)),
                          _("The only element"));
@@ -135,12 +193,15 @@ class Inspector.ConstantPage : Gtk.Box {
         }
 
         map_tab.sensitive = view == numbers_view;
-        (map_tab.sensitive && !numbers_view.shows_table ? map_tab : values_tab).active = true;
+        if (!context_tab.active) {
+            (map_tab.sensitive && !numbers_view.shows_table ? map_tab : values_tab).active = true;
+        }
     }
 
     [GtkCallback]
     void on_tab_clicked (Gtk.Button tab) {
-        if (views.visible_child != numbers_view) {
+        tabs.visible_child = tab == context_tab ? (Gtk.Widget) context_view : views;
+        if (tab == context_tab || views.visible_child != numbers_view) {
             return;
         }
 

@@ -2,13 +2,31 @@
 
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/constant-row.ui")]
 class Inspector.ConstantRow : Gtk.Box {
-    [GtkChild] unowned Gtk.Label name_label;
-    [GtkChild] unowned Gtk.Label type_label;
-    [GtkChild] unowned Gtk.Label size_label;
+    [GtkChild] unowned Gtk.Label row_name;
+    [GtkChild] unowned Gtk.Widget edit_mark;
+    [GtkChild] unowned Gtk.Label row_origin;
+    [GtkChild] unowned Gtk.Label row_type;
+    [GtkChild] unowned Gtk.Label row_size;
 
-    public void show_constant (Mlattr.Constant constant) {
-        name_label.label = Format.name (constant);
-        type_label.label = Format.value_type (constant);
-        size_label.label = Format.size (constant);
+    Mlattr.Constant? constant;
+
+    public void show_constant (Mlattr.Constant? new_constant) {
+        if (constant != null) {
+            constant.notify.disconnect (update);
+        }
+        constant = new_constant;
+        if (constant != null) {
+            constant.notify.connect (update);
+            update ();
+        }
+    }
+
+    void update () {
+        row_name.label = Format.name (constant);
+        row_origin.label = Format.origin (constant) ?? "";
+        row_origin.visible = row_origin.label != "";
+        row_type.label = Format.value_type (constant);
+        row_size.label = Format.size (constant);
+        edit_mark.visible = constant.is_edited;
     }
 }

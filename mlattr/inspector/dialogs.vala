@@ -24,25 +24,12 @@ namespace Inspector.Dialogs {
         return (yield ask (dialog)) == "save";
     }
 
-    async void confirm_overwrite (Gtk.Window parent, File file) throws Error {
-        var dialog = new Adw.MessageDialog (
-            parent, _("File Has Changed"),
-            _("Another program changed “%s”. Saving will undo its changes.")
-            .printf (Format.file_name (file)));
+    /** Asks before something is lost. */
+    async void confirm (Gtk.Window parent, string heading, string body, string verb) throws Error {
+        var dialog = new Adw.MessageDialog (parent, heading, body);
         dialog.add_response ("close", _("_Cancel"));
-        dialog.add_response ("overwrite", _("_Save Anyway"));
-        dialog.set_response_appearance ("overwrite", DESTRUCTIVE);
-        dialog.default_response = "close";
-        yield ask (dialog);
-    }
-
-    async void confirm_reload (Gtk.Window parent, File file) throws Error {
-        var dialog = new Adw.MessageDialog (
-            parent, _("Discard Changes?"),
-            _("Reloading “%s” loses the replaced constants.").printf (Format.file_name (file)));
-        dialog.add_response ("close", _("_Cancel"));
-        dialog.add_response ("discard", _("_Discard"));
-        dialog.set_response_appearance ("discard", DESTRUCTIVE);
+        dialog.add_response ("confirm", verb);
+        dialog.set_response_appearance ("confirm", DESTRUCTIVE);
         dialog.default_response = "close";
         yield ask (dialog);
     }

@@ -2,28 +2,47 @@
 
 /** Asks for a file. Each question throws IOError.CANCELLED if the user declines. */
 class Inspector.FilePicker : Object {
-    public async File pick_model (Gtk.Window parent) throws Error {
-        var chooser = new Gtk.FileChooserNative (_("Open Model"), parent, OPEN, null, null);
-        chooser.add_filter (make_filter (_("MLIR Files"), { "*.mlir", "*.mlirbc", "*.mlir.bc" }));
-        chooser.add_filter (make_filter (_("All Files"), { "*" }));
-        return yield run (chooser, null);
+    const string[] PROGRAM_PATTERNS = { "*.mlir", "*.mlirbc", "*.mlir.bc" };
+    const string[] WEIGHTS_PATTERNS = { "*.safetensors", "*.safetensors.index.json", "*.irpa" };
+
+    public async File pick_model (Gtk.Window parent, string title) throws Error {
+        var filter = make_filter (_("Models"), PROGRAM_PATTERNS);
+
+        foreach (var pattern in WEIGHTS_PATTERNS) {
+            filter.add_pattern (pattern);
+        }
+        return yield pick_source (parent, title, filter);
+    }
+
+    public async File pick_weights (Gtk.Window parent, string title) throws Error {
+        return yield pick_source (parent, title, make_filter (_("Weights"), WEIGHTS_PATTERNS));
     }
 
     public async File pick_array (Gtk.Window parent) throws Error {
-        var chooser = new Gtk.FileChooserNative (_("Replace From"), parent, OPEN, _("_Replace"), null);
-        chooser.add_filter (make_filter (_("NumPy Arrays"), { "*.npy" }));
-        chooser.add_filter (make_filter (_("All Files"), { "*" }));
-        return yield run (chooser, null);
+        return yield pick_source (parent, _("Replace From"),
+                                  make_filter (_("NumPy Arrays"), { "*.npy" }));
     }
 
     /** Suggests a name in the folder of a neighbor. */
-    public async File pick_target (Gtk.Window parent, string title, File neighbor, string name)
-            throws Error {
+    public async File pick_target (Gtk.Window parent, string title, File neighbor, string name,
+                                   ExportFormat? format = null) throws Error {
         var chooser = new Gtk.FileChooserNative (title, parent, SAVE, null, null);
+
         if (neighbor.is_native ()) {
             chooser.set_current_folder (neighbor.get_parent ());
         }
+        if (format != null) {
+            chooser.add_filter (make_filter (format.get_title (), { "*" + format.get_suffix () }));
+        }
         return yield run (chooser, name);
+    }
+
+    async File pick_source (Gtk.Window parent, string title, Gtk.FileFilter filter) throws Error {
+        var chooser = new Gtk.FileChooserNative (title, parent, OPEN, null, null);
+
+        chooser.add_filter (filter);
+        chooser.add_filter (make_filter (_("All Files"), { "*" }));
+        return yield run (chooser, null);
     }
 
     protected virtual async File run (Gtk.FileChooserNative chooser, string? name) throws Error {

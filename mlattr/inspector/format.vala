@@ -2,7 +2,7 @@
 
 /* How facts are spelled. All of it is plain text, never markup. */
 namespace Inspector.Format {
-    const int MAX_NAME = 300;
+    const int MAX_TEXT = 300;
     const int MAX_FILE_NAME = 100;
 
     /** Has as many digits more as it takes to tell apart values that lie within the span. */
@@ -50,18 +50,37 @@ namespace Inspector.Format {
         return ngettext ("%s constant", "%s constants", n).printf (integer (n));
     }
 
-    /** A name may be any length, and laying out megabytes of text would freeze the window. */
-    string name (Mlattr.Constant constant) {
-        unowned var text = constant.get_name ();
-        return text.char_count () > MAX_NAME
-            ? text.substring (0, text.index_of_nth_char (MAX_NAME)) + "…"
+    string weights (uint n) {
+        return ngettext ("%s weight", "%s weights", n).printf (integer (n));
+    }
+
+    string bytes (uint64 n) {
+        return format_size (n, IEC_UNITS);
+    }
+
+    /** Text from a file may be any length, and laying out megabytes would freeze the window. */
+    string shorten (string text) {
+        return text.char_count () > MAX_TEXT
+            ? text.substring (0, text.index_of_nth_char (MAX_TEXT)) + "…"
             : text;
     }
 
+    string name (Mlattr.Constant constant) {
+        return shorten (constant.name);
+    }
+
+    /** What a constant is, where its name does not tell. */
+    string? origin (Mlattr.Constant constant) {
+        var location = constant.has_generated_name () ? constant.find_location () : null;
+        return location != null ? shorten (location) : null;
+    }
+
     string size (Mlattr.Constant constant) {
-        return constant.get_storage () == NO_DATA
-            ? _("no data")
-            : format_size (constant.get_size (), IEC_UNITS);
+        return ModelFile.lacks_data (constant) ? _("no data") : bytes (constant.size);
+    }
+
+    string file_format (Mlattr.FileFormat format) {
+        return format == TEXT ? _("Text") : _("Bytecode");
     }
 
     string value_type (Mlattr.Constant constant) {

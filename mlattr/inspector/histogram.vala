@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** Draws the bins of a distribution over its color scale. Clipped elements get a bar at each end. */
+/** Draws the bins of a distribution over its color scale, and a bar for each clipped end. */
 class Inspector.Histogram : Gtk.Widget {
     public const int N_BINS = 64;
 
@@ -59,7 +59,8 @@ class Inspector.Histogram : Gtk.Widget {
             var is_bin = 0 < bar <= N_BINS;
 
             if (is_bin) {
-                color = ColorScale.to_rgba (scale.get_color (scale.get_value ((bar - 0.5) / N_BINS)));
+                var middle = scale.get_value ((bar - 0.5) / N_BINS);
+                color = ColorScale.to_rgba (scale.get_color (middle));
             }
             if (is_bin || counts[bar] > 0) {
                 snapshot.append_color (color, { { left, bottom + 1 }, { width, SCALE_HEIGHT } });

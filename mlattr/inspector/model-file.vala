@@ -2,22 +2,30 @@
 
 /** A document and the file that it belongs in. Each operation happens whole or not at all. */
 class Inspector.ModelFile : Object {
-    delegate void Writer (OutputStream stream) throws Error;
-
     /** A smaller file is copied in no time. */
     const int64 MIN_MAPPED_SIZE = 16 << 20;
 
+    const uint MAX_UNDO_LEVELS = 32;
+
     FileWatch watch;
+    Mlattr.ProgramText? program_text;
 
     public Mlattr.Document document { get; private set; }
     public File file { get { return watch.file; } }
-    public bool is_modified { get; private set; }
+    public bool is_modified { get { return document.modified; } }
+
+    /** As the file was opened. */
+    public uint n_weights { get; private set; }
 
     /** The file may have changed. */
     public signal void touched ();
 
+    /** Some constants have other values now. */
+    public signal void edited ();
+
     public async ModelFile.load (File file, Activity activity) throws Error {
         Mlattr.Document? mapped = null;
+        uint count = 0;
 
         yield start_watching (file);
         yield run_in_thread (() => {
@@ -26,70 +34,114 @@ class Inspector.ModelFile : Object {
                 mapped = new Mlattr.Document.from_bytes (bytes);
             }
         });
-        activity.set_error_if_cancelled ();
         document = mapped;
         if (document == null) {
             document = yield Mlattr.Document.load_async (file, activity, activity.report);
         }
+        document.set_max_undo_levels (MAX_UNDO_LEVELS);
+
+        // The first question about users reads the whole program, so the list must not be the one.
+        yield run_in_thread (() => {
+            document[0]?.get_users ();
+            count = document.get_info ().count_weights (null);
+        });
+        n_weights = count;
+        activity.set_error_if_cancelled ();
     }
 
     public async bool has_changed_on_disk () {
         return yield watch.has_changed ();
     }
 
+    /** For one worker thread at a time. */
+    public Mlattr.ProgramText get_program_text (Cancellable cancellable) throws Error {
+        if (program_text == null) {
+            program_text = new Mlattr.ProgramText (document, cancellable);
+        }
+        return program_text;
+    }
+
     public async void save (File target, Activity activity) throws Error {
         yield document.save_async (target, activity, activity.report);
         yield start_watching (target);
-        is_modified = false;
     }
 
-    public async void replace (Mlattr.Constant constant, File npy, Activity activity) throws Error {
-        Mlattr.ElementsAttr? value = null;
+    /** Floats for a quantized constant are real values. Returns how many were out of its range. */
+    public async uint64 replace (Mlattr.Constant constant, File npy, Activity activity)
+            throws Error {
+        var batch = new Mlattr.Batch (document);
 
         yield run_in_thread (() => {
-            constant.check ();
             var view = new Mlattr.View.from_npy (Mlattr.read_file (npy, activity));
-            value = new Mlattr.DenseElementsAttr.from_view (view, constant.get_value_type ());
-        });
-        activity.set_error_if_cancelled ();
 
-        // The list hears of an edit in the thread that makes it, so this part stays here.
-        document.replace (constant.get_name (), value);
-        is_modified = true;
+            batch.set_quantize (view.get_element_type () is Mlattr.FloatType);
+            batch.replace_from_view (constant.name, view);
+        });
+
+        uint64 n_values, n_clamped;
+        batch.count_quantized (out n_values, out n_clamped);
+        commit (batch, activity);
+        return n_clamped;
     }
 
-    /** Writes safetensors if the target's name asks for that, and otherwise .npy. */
-    public async void export (Mlattr.Constant constant, File target, Activity activity)
+    /** Gets the replacements ready, for the user to see what they would be. */
+    public async Mlattr.Batch plan_import (File checkpoint, Activity activity) throws Error {
+        var batch = new Mlattr.Batch (document);
+
+        yield run_in_thread (() => {
+            batch.import_weights (read_weights (checkpoint, activity), IGNORE_EXTRA, activity);
+        });
+        return batch;
+    }
+
+    /** Widgets hear of an edit in the thread that makes it, so this is for the main one. */
+    public void commit (Mlattr.Batch batch, Cancellable? cancellable) throws Error {
+        cancellable?.set_error_if_cancelled ();
+        batch.commit ();
+        edited ();
+    }
+
+    public void undo () {
+        document.undo ();
+        edited ();
+    }
+
+    public void redo () {
+        document.redo ();
+        edited ();
+    }
+
+    public string[] list_exportable () {
+        string[] names = {};
+
+        foreach (var constant in document) {
+            if (is_exportable (constant)) {
+                names += constant.name;
+            }
+        }
+        return names;
+    }
+
+    /** A .npy file takes one constant. */
+    public async void export (string[] names, File target, ExportFormat format, Activity activity)
             throws Error {
-        yield write (target, activity, (stream) => {
-            if (target.get_basename ().has_suffix (".safetensors")) {
-                string[] names = { constant.get_name () };
-                document.export_safetensors (names, stream, activity, activity.report);
+        string[] exported = names;
+
+        yield run_in_thread (() => {
+            var stream = new Mlattr.SaveStream (target);
+
+            if (format == NPY) {
+                stream.add_source (document);
+                document.lookup (exported[0]).get_value ().get_view ().write_npy (stream, activity);
             } else {
-                constant.get_value ().get_view ().write_npy (stream, activity);
+                document.export_safetensors (exported, stream, activity, activity.report);
             }
+            stream.commit (activity);
         });
     }
 
-    /** Returns how many constants were left out for lack of numbers. */
-    public async uint export_all (File target, Activity activity) throws Error {
-        uint n_left_out = 0;
-
-        yield write (target, activity, (stream) => {
-            string[] names = {};
-            for (uint i = 0; i < document.get_n_constants (); i++) {
-                var constant = document.get_constant (i);
-                if (is_exportable (constant)) {
-                    names += constant.get_name ();
-                }
-            }
-            if (names.length == 0) {
-                throw new Mlattr.DataError.NO_DATA (_("No constant in this file has numbers."));
-            }
-            n_left_out = document.get_n_constants () - names.length;
-            document.export_safetensors (names, stream, activity, activity.report);
-        });
-        return n_left_out;
+    public static bool lacks_data (Mlattr.Constant constant) {
+        return constant.storage == NO_DATA;
     }
 
     public static bool is_exportable (Mlattr.Constant constant) {
@@ -106,19 +158,19 @@ class Inspector.ModelFile : Object {
         return type != null && type.get_element_type ().get_element_size () > 0;
     }
 
-    static async void write (File target, Activity activity, owned Writer writer) throws Error {
-        yield run_in_thread (() => {
-            var stream = new Mlattr.SaveStream (target);
-            writer (stream);
-            stream.commit (activity);
-        });
+    static Mlattr.Weights read_weights (File file, Cancellable cancellable) throws Error {
+        var bytes = try_to_map (file);
+
+        return bytes != null ? new Mlattr.Weights.from_bytes (bytes)
+                             : new Mlattr.Weights.from_file (file, cancellable);
     }
 
     /** Returns null if the file had better be copied, which also tells what is wrong with it. */
     static Bytes? try_to_map (File file) {
         try {
-            if (file.is_native ()
-                && file.query_info (FileAttribute.STANDARD_SIZE, NONE).get_size () >= MIN_MAPPED_SIZE) {
+            var size = file.query_info (FileAttribute.STANDARD_SIZE, NONE).get_size ();
+
+            if (file.is_native () && size >= MIN_MAPPED_SIZE) {
                 return Mlattr.lease_file (file.get_path ());
             }
         } catch (Error error) {

@@ -134,7 +134,8 @@ class Inspector.NumberTable : SheetView {
 
         snapshot.push_clip (get_area (left_margin, 0, get_width (), top_margin));
         for (var column = first.column; column <= last.column; column++) {
-            draw_text (snapshot, layout, name_column (column), get_x (column), 0, cell_width, faint);
+            draw_text (snapshot, layout, name_column (column), get_x (column), 0, cell_width,
+                       faint);
         }
         snapshot.pop ();
 
@@ -217,8 +218,10 @@ class Inspector.NumberTable : SheetView {
 
     void get_selection (out Place first, out Place last) {
         if (has_selection) {
-            first = { int64.min (anchor.row, cursor_place.row), int64.min (anchor.column, cursor_place.column) };
-            last = { int64.max (anchor.row, cursor_place.row), int64.max (anchor.column, cursor_place.column) };
+            first = { int64.min (anchor.row, cursor_place.row),
+                      int64.min (anchor.column, cursor_place.column) };
+            last = { int64.max (anchor.row, cursor_place.row),
+                     int64.max (anchor.column, cursor_place.column) };
         } else {
             first = { 0, 0 };
             last = clamp_place ({ int64.MAX, int64.MAX });

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** What the map, the table and the statistics show. Making one reads all data, so do it in a thread. */
+/** What the map, the table and the statistics show. It reads all data, so make it in a thread. */
 class Inspector.Numbers {
     public Mlattr.ElementsAttr value { get; private set; }
 
@@ -28,6 +28,7 @@ class Inspector.Numbers {
             return text;
         }
         // TRANSLATORS: “[2, 5] = 0.25, stored as 17”
-        return _("%s, stored as %s").printf (text, Mlattr.format_element (stored.get_element (index)));
+        return _("%s, stored as %s")
+            .printf (text, Mlattr.format_element (stored.get_element (index)));
     }
 }

@@ -16,9 +16,10 @@ class Inspector.RecentFiles : Object {
     }
 
     public void add (File file) {
+        var type = ContentType.guess (file.get_basename (), null, null);
+
         manager.add_full (file.get_uri (), Gtk.RecentData () {
-            mime_type = ContentType.get_mime_type (ContentType.guess (file.get_basename (), null, null))
-                        ?? "application/octet-stream",
+            mime_type = ContentType.get_mime_type (type) ?? "application/octet-stream",
             app_name = PROGRAM,
             app_exec = PROGRAM + " %u",
         });

@@ -89,7 +89,8 @@ abstract class Inspector.SheetView : Gtk.Widget, Gtk.Scrollable {
         configure (width, height);
         if (wants_cursor_in_view) {
             wants_cursor_in_view = false;
-            across.clamp_page (cursor_place.column * cell_width, (cursor_place.column + 1) * cell_width);
+            across.clamp_page (cursor_place.column * cell_width,
+                               (cursor_place.column + 1) * cell_width);
             down.clamp_page (cursor_place.row * cell_height, (cursor_place.row + 1) * cell_height);
         }
         refresh.begin ();

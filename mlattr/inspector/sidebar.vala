@@ -1,24 +1,36 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** The list of constants, with its search entry and sort menu. */
+enum Inspector.Page {
+    OVERVIEW,
+    COMPARISON,
+    CONSTANT
+}
+
+/** Chooses the page: the overview, the comparison, or a constant from a searchable list. */
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/sidebar.ui")]
 class Inspector.Sidebar : Gtk.Box {
     [GtkChild] unowned Gtk.SearchEntry search_entry;
+    [GtkChild] unowned Gtk.ListBox page_rows;
+    [GtkChild] unowned Gtk.ListBoxRow comparison_row;
     [GtkChild] unowned Gtk.ListView list_view;
-    [GtkChild] unowned Gtk.Widget no_results;
+    [GtkChild] unowned Adw.StatusPage no_results;
+    [GtkChild] unowned Gtk.CheckButton structure_button;
 
     ConstantList list = new ConstantList ();
     Gtk.SingleSelection selection;
-    Mlattr.Document? document;
 
     // What is to happen once the list has settled.
     bool wants_top;
     bool wants_first_match;
 
-    /** Stays chosen while a search hides it. */
+    public Page page { get; private set; }
+
+    /** That of the page, or null. It stays chosen while a search hides it. */
     public Mlattr.Constant? constant { get; private set; }
 
-    /** The user asked to see the constant, rather than passing over it. */
+    public signal void page_changed ();
+
+    /** The user asked to see the page, rather than passing over it. */
     public signal void activated ();
 
     construct {
@@ -26,44 +38,85 @@ class Inspector.Sidebar : Gtk.Box {
         actions.add_action (new PropertyAction ("order", list, "order"));
         insert_action_group ("sidebar", actions);
 
-        selection = new Gtk.SingleSelection (list.items) { autoselect = false };
+        selection = new Gtk.SingleSelection (list.items) {
+            autoselect = false,
+            can_unselect = true,
+        };
         selection.notify["selected-item"].connect (() => {
-            if (selection.selected_item != null && selection.selected_item != constant) {
-                constant = (Mlattr.Constant) selection.selected_item;
+            if (selection.selected_item != null) {
+                turn_to (CONSTANT, (Mlattr.Constant) selection.selected_item);
             }
         });
         list_view.model = selection;
         list.notify["order"].connect (() => wants_top = true);
         list.settled.connect (on_settled);
+        list.bind_property ("shows-structure", structure_button, "active", BIDIRECTIONAL);
         search_entry.set_key_capture_widget (list_view);
     }
 
-    public void show_document (Mlattr.Document document) {
-        var name = constant?.get_name ();
+    /** A reloaded document keeps the page, if it has a constant of that name. */
+    public void show_model (ModelFile model) {
+        var n_others = model.document.get_n_constants () - model.n_weights;
 
-        this.document = document;
-        list.set_document (document);
-        document.items_changed.connect_after (on_replaced);
+        list.set_document (model.document, model.n_weights > 0);
+        structure_button.visible = model.n_weights > 0 && n_others > 0;
+        structure_button.label = _("Show S_tructure (%s)").printf (Format.integer (n_others));
         try {
-            constant = document.lookup (name ?? "");
-            list.search (search_entry.text);
-        } catch (Error error) {
-            selection.selected = 0;
+            choose_constant (model.document.lookup (constant?.name ?? ""));
+        } catch (Error not_there) {
+            choose_page (page == CONSTANT ? Page.OVERVIEW : page);
         }
     }
 
-    public void start_search () {
+    public void offer_comparison (bool is_offered) {
+        comparison_row.visible = is_offered;
+        if (!is_offered && page == COMPARISON) {
+            choose_page (OVERVIEW);
+        }
+    }
+
+    public void choose_page (Page new_page) requires (new_page != CONSTANT) {
+        page_rows.select_row (page_rows.get_row_at_index (new_page));
+    }
+
+    public void choose_constant (Mlattr.Constant chosen) {
+        if (!list.admits (chosen)) {
+            search_entry.text = "";
+            list.search ("");
+        }
+        if (!list.admits (chosen)) {
+            list.shows_structure = true;
+        }
+        selection.selected = Gtk.INVALID_LIST_POSITION;
+        turn_to (CONSTANT, chosen);
+        restore_selection ();
+    }
+
+    public void start_search (string? text = null) {
+        if (text != null) {
+            search_entry.text = text;
+        }
         search_entry.grab_focus ();
     }
 
-    void on_replaced (uint position, uint n_removed, uint n_added) {
-        if (document.get_item (position) == constant) {
-            notify_property ("constant");
+    void turn_to (Page new_page, Mlattr.Constant? new_constant) {
+        if (page == new_page && constant == new_constant) {
+            return;
         }
+
+        page = new_page;
+        constant = new_constant;
+        if (page == CONSTANT) {
+            page_rows.unselect_all ();
+        } else {
+            selection.selected = Gtk.INVALID_LIST_POSITION;
+        }
+        page_changed ();
     }
 
     void on_settled () {
         no_results.visible = selection.get_n_items () == 0;
+        no_results.title = search_entry.text != "" ? _("No Results Found") : _("No Constants");
         if (selection.selected_item == null) {
             restore_selection ();
         }
@@ -77,7 +130,7 @@ class Inspector.Sidebar : Gtk.Box {
     }
 
     void restore_selection () {
-        for (uint i = 0; i < selection.get_n_items (); i++) {
+        for (uint i = 0; constant != null && i < selection.get_n_items (); i++) {
             if (selection.get_item (i) == constant) {
                 selection.selected = i;
                 scroll_to (i);
@@ -93,8 +146,21 @@ class Inspector.Sidebar : Gtk.Box {
     }
 
     [GtkCallback]
+    void on_page_selected (Gtk.ListBoxRow? row) {
+        if (row != null) {
+            turn_to ((Page) row.get_index (), null);
+        }
+    }
+
+    [GtkCallback]
+    void on_page_activated () {
+        activated ();
+    }
+
+    [GtkCallback]
     void on_search_changed () {
         wants_top = search_entry.text != "";
+        structure_button.sensitive = search_entry.text == "";
         list.search (search_entry.text);
     }
 
@@ -133,5 +199,10 @@ class Inspector.Sidebar : Gtk.Box {
     void on_bind_row (Object object) {
         var item = (Gtk.ListItem) object;
         ((ConstantRow) item.child).show_constant ((Mlattr.Constant) item.item);
+    }
+
+    [GtkCallback]
+    void on_unbind_row (Object item) {
+        ((ConstantRow) ((Gtk.ListItem) item).child).show_constant (null);
     }
 }

@@ -4,15 +4,11 @@
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/window.ui")]
 class Inspector.Window : Adw.ApplicationWindow {
     const ActionEntry[] ACTIONS = {
-        { "open", on_open },
-        { "reload", on_reload },
-        { "save", on_save },
-        { "save-as", on_save_as },
-        { "export", on_export },
-        { "export-all", on_export_all },
-        { "replace", on_replace },
+        { "undo", on_undo },
+        { "redo", on_redo },
+        { "stop-comparing", on_stop_comparing },
         { "search", on_search },
-        { "back", show_sidebar },
+        { "back", on_back },
     };
 
     [GtkChild] unowned Adw.WindowTitle window_title;
@@ -24,9 +20,7 @@ class Inspector.Window : Adw.ApplicationWindow {
     [GtkChild] unowned Adw.ToastOverlay toasts;
     [GtkChild] unowned Gtk.Stack pages;
     [GtkChild] unowned Adw.StatusPage start_page;
-    [GtkChild] unowned Adw.Leaflet leaflet;
-    [GtkChild] unowned Sidebar sidebar;
-    [GtkChild] unowned ConstantPage constant_page;
+    [GtkChild] unowned ModelView model_view;
     [GtkChild] unowned ActivityBar activity_bar;
 
     Commands commands;
@@ -45,25 +39,32 @@ class Inspector.Window : Adw.ApplicationWindow {
         update ();
     }
 
+    // Unlike accelerators, these leave the keys to the search entry while that has a use for them.
+    static construct {
+        add_binding_action (Gdk.Key.z, CONTROL_MASK, "win.undo", null);
+        add_binding_action (Gdk.Key.z, CONTROL_MASK | SHIFT_MASK, "win.redo", null);
+    }
+
     construct {
         add_action_entries (ACTIONS, this);
+        foreach (var command in Command.list_actions ()) {
+            var action = new SimpleAction (command.get_action_name (), null);
+
+            action.activate.connect (on_command);
+            add_action (action);
+        }
 
         commands = new Commands (this, activity_bar);
-        commands.notify["model"].connect (() => sidebar.show_document (model.document));
+        commands.notify["model"].connect (() => model_view.show_model (model));
+        commands.notify["other"].connect (() => model_view.compare_with (commands.other));
         commands.notify.connect (update);
         commands.load_failed.connect (show_load_error);
         commands.notice.connect (show_notice);
 
-        sidebar.notify["constant"].connect (() => {
-            constant_page.show_constant.begin (sidebar.constant);
-            update ();
-        });
-        sidebar.activated.connect (show_constant);
-        constant_page.numbers_view.notice.connect (show_notice);
-        insert_action_group ("numbers", constant_page.numbers_view.actions);
+        model_view.changed.connect (update);
+        model_view.numbers_view.notice.connect (show_notice);
+        insert_action_group ("numbers", model_view.numbers_view.actions);
         notify["is-active"].connect (check_file);
-        leaflet.notify["folded"].connect (on_folded);
-        leaflet.notify["visible-child"].connect (update);
 
         var drop = new Gtk.DropTarget (typeof (Gdk.FileList), COPY);
         drop.on_drop.connect (on_drop);
@@ -84,42 +85,33 @@ class Inspector.Window : Adw.ApplicationWindow {
             return Gdk.EVENT_STOP;
         }
         inhibit_logout (false);
-        constant_page.cancel ();
+        model_view.cancel ();
         WindowState.save (this);
         return base.close_request ();
     }
 
-    void on_open () {
-        commands.perform.begin (OPEN, null);
+    void on_command (SimpleAction action, Variant? parameter) {
+        commands.perform.begin (Command.from_action_name (action.name), model_view.constant);
     }
 
-    void on_reload () {
-        commands.perform.begin (RELOAD, null);
+    void on_undo () {
+        model.undo ();
     }
 
-    void on_save () {
-        commands.perform.begin (SAVE, null);
+    void on_redo () {
+        model.redo ();
     }
 
-    void on_save_as () {
-        commands.perform.begin (SAVE_AS, null);
-    }
-
-    void on_export () {
-        commands.perform.begin (EXPORT, sidebar.constant);
-    }
-
-    void on_export_all () {
-        commands.perform.begin (EXPORT_ALL, null);
-    }
-
-    void on_replace () {
-        commands.perform.begin (REPLACE, sidebar.constant);
+    void on_stop_comparing () {
+        commands.other = null;
     }
 
     void on_search () {
-        show_sidebar ();
-        sidebar.start_search ();
+        model_view.start_search ();
+    }
+
+    void on_back () {
+        model_view.show_sidebar ();
     }
 
     bool on_drop (Value value, double x, double y) {
@@ -127,28 +119,6 @@ class Inspector.Window : Adw.ApplicationWindow {
             ((Application) application).open_file (dropped);
         }
         return true;
-    }
-
-    /** The leaflet folds during layout, which is too late to change the header bar. */
-    void on_folded () {
-        add_tick_callback ((window) => {
-            ((Window) window).update ();
-            return Source.REMOVE;
-        });
-    }
-
-    void show_sidebar () {
-        leaflet.visible_child = sidebar;
-    }
-
-    /** The leaflet hands the focus to its visible child, even while it shows both. */
-    void show_constant () {
-        var focused = get_focus ();
-
-        leaflet.visible_child = constant_page;
-        if (!leaflet.folded) {
-            set_focus (focused);
-        }
     }
 
     void show_load_error (string message) {
@@ -167,7 +137,7 @@ class Inspector.Window : Adw.ApplicationWindow {
     void update () {
         var is_modified = model != null && model.is_modified;
         var is_ready = model != null && !commands.is_busy;
-        var constant = sidebar.constant;
+        var constant = model_view.constant;
 
         if (file != null) {
             title = (is_modified ? "• " : "") + Format.file_name (file);
@@ -178,18 +148,17 @@ class Inspector.Window : Adw.ApplicationWindow {
         banner_label.label = commands.staleness ?? "";
         window_title.subtitle = model != null ? describe (model.document) : "";
         pages.visible_child_name = choose_page ();
-        back_button.visible = leaflet.folded && leaflet.visible_child != sidebar;
+        back_button.visible = model != null && model_view.can_go_back;
         open_button.visible = !back_button.visible;
-        save_button.visible = is_modified && !leaflet.folded;
+        save_button.visible = is_modified && !model_view.is_folded;
 
-        enable_action (this, "open", !commands.is_busy);
-        enable_action (this, "reload", is_ready);
-        enable_action (this, "save", is_ready && is_modified);
-        enable_action (this, "save-as", is_ready);
-        enable_action (this, "export", is_ready && constant != null && ModelFile.is_exportable (constant));
-        enable_action (this, "export-all", is_ready && constant != null);
-        enable_action (this, "replace", is_ready && constant != null && ModelFile.is_replaceable (constant));
-        enable_action (this, "search", constant != null);
+        foreach (var command in Command.list_actions ()) {
+            enable_action (this, command.get_action_name (),
+                           commands.can_perform (command, constant));
+        }
+        enable_action (this, "undo", is_ready && model.document.can_undo);
+        enable_action (this, "redo", is_ready && model.document.can_redo);
+        enable_action (this, "search", model != null);
         inhibit_logout (is_modified);
     }
 
@@ -197,11 +166,11 @@ class Inspector.Window : Adw.ApplicationWindow {
         if (model == null) {
             return commands.loading != null ? "loading" : "start";
         }
-        return model.document.get_n_constants () > 0 ? "model" : "no-constants";
+        return "model";
     }
 
     static string describe (Mlattr.Document document) {
-        return "%s · %s".printf (document.get_format () == TEXT ? _("Text") : _("Bytecode"),
+        return "%s · %s".printf (Format.file_format (document.format),
                                  Format.constants (document.get_n_constants ()));
     }
 

@@ -43,6 +43,19 @@ test_flaws (void)
 }
 
 static void
+test_flaws_are_of_real_values (void)
+{
+  g_autoptr (MlattrDocument) document =
+      open_text ("%0 = \"tfl.pseudo_qconst\"() {value = dense<5> : tensor<20xi8>}"
+                 " : () -> tensor<20x!quant.uniform<i8:f32, 0.5:5>>");
+  g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (document, 0, NULL);
+  MlattrFlaws flaws;
+
+  g_assert_true (mlattr_constant_find_flaws (constant, &flaws, NULL, NULL));
+  g_assert_cmpint (flaws, ==, MLATTR_FLAWS_ALL_ZERO);
+}
+
+static void
 assert_layer (const char *text, const char *expected)
 {
   g_autoptr (MlattrDocument) document = open_text (text);
@@ -172,6 +185,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/explaining/flaws", test_flaws);
+  g_test_add_func ("/explaining/flaws-are-of-real-values", test_flaws_are_of_real_values);
   g_test_add_func ("/explaining/layers", test_layers);
   g_test_add_func ("/explaining/quote-text", test_quote_text);
   g_test_add_func ("/explaining/quote-long-line", test_quote_long_line);

@@ -44,7 +44,8 @@ class Driver {
     /** Finds a widget of the app's templates. GTK's drop-down uses some of the same IDs. */
     public Gtk.Widget get (string id) {
         var found = find_widget (window, (widget) => {
-            return widget.get_id () == id && widget.get_ancestor (typeof (Gtk.DropDown)) == null;
+            return widget.get_id () == id
+                && widget.parent.get_ancestor (typeof (Gtk.DropDown)) == null;
         });
         assert_nonnull (found);
         return found;
@@ -56,6 +57,16 @@ class Driver {
 
     public void expect_part (string text) {
         wait_until (@"“$text”", () => text in read_text (window));
+    }
+
+    /** The labels of a list, with bars between them. */
+    public void expect_list (string id, string text) {
+        wait_until (@"“$text”", () => read_text (this[id]) == text);
+    }
+
+    public void activate_row (string id, string title) {
+        wait_until (title, () => shows_text (this[id], title));
+        find_text (this[id], title).get_ancestor (typeof (Gtk.ListBoxRow)).activate ();
     }
 
     public void expect_drawn (string id, string text) {
@@ -96,12 +107,19 @@ class Driver {
     }
 
     public void select (string name) {
+        uint row = 0;
+
         wait_until ("the list", () => rows.get_n_items () > 0);
-        for (uint i = 0; i < rows.get_n_items (); i++) {
-            if (get_name (i) == name) {
-                this["list_view"].activate_action ("list.activate-item", "u", i);
+        ((Gtk.CheckButton) this["structure_button"]).active = true;
+        wait_until (@"the row $name", () => {
+            for (row = 0; row < rows.get_n_items (); row++) {
+                if (get_name (row) == name) {
+                    return true;
+                }
             }
-        }
+            return false;
+        });
+        this["list_view"].activate_action ("list.activate-item", "u", row);
         wait_until (name, () => shows_text (this["name_label"], name));
     }
 
@@ -147,6 +165,11 @@ class Driver {
         return body;
     }
 
+    /** The window's own progress bar or Cancel button. Pages have such bars too. */
+    public Gtk.Widget get_activity_part (string id) {
+        return find_widget (this["activity_bar"], (widget) => widget.get_id () == id);
+    }
+
     public void wait_until_idle () {
         wait_until ("the command to end", () => window.get_action_enabled ("open"));
     }
@@ -166,8 +189,9 @@ class Driver {
     public void click_text (string text) {
         double x = 0, y = 0, left, top;
 
-        wait_until (@"“$text”", () => shows_text (window, text)
-                                      && get_drawing (find_text (window, text)) != null);
+        expect (text);
+        wait_for_frames (window);
+
         var label = find_text (window, text);
         label.translate_coordinates (window, 4, label.get_height () / 2, out x, out y);
         window.get_surface_transform (out left, out top);
@@ -202,11 +226,11 @@ class Driver {
     /** Presses the table's Copy button, and returns what the clipboard then holds. */
     public string copy () {
         var clipboard = window.get_clipboard ();
+        var before = clipboard.get_content ();
         string? text = null;
 
-        clipboard.set_content (null);
         act ("numbers.copy");
-        wait_until ("the copy", () => clipboard.get_content () != null);
+        wait_until ("the copy", () => clipboard.get_content () != before);
         clipboard.read_text_async.begin (null, (source, result) => {
             try {
                 text = clipboard.read_text_async.end (result);

@@ -38,6 +38,10 @@ File copy_digits () throws Error {
     return copy_source ("../docs/examples/digits.mlirbc");
 }
 
+File copy_network () throws Error {
+    return copy_source ("inspector/network.mlir");
+}
+
 File copy_kinds () throws Error {
     return copy_source ("inspector/kinds.mlir");
 }

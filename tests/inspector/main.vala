@@ -45,6 +45,7 @@ int main (string[] args) {
     Adw.StyleManager.get_default ().color_scheme = FORCE_LIGHT;
 
     add_list_cases ();
+    add_model_cases ();
     add_numbers_cases ();
     add_editing_cases ();
     add_files_cases ();

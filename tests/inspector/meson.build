@@ -20,6 +20,7 @@ test_sources = files(
   'test-editing.vala',
   'test-files.vala',
   'test-list.vala',
+  'test-model.vala',
   'test-numbers.vala',
   'test-window.vala',
 )

@@ -4,16 +4,27 @@ delegate bool Condition ();
 
 /** Runs the main loop until the condition holds. The deadline only turns a hang into a message. */
 void wait_until (string what, Condition condition) {
-    var deadline = get_monotonic_time () + 20 * TimeSpan.SECOND;
+    var deadline = get_monotonic_time () + 60 * TimeSpan.SECOND;
     var heartbeat = Timeout.add (10, () => Source.CONTINUE, Priority.LOW);
 
     while (!condition ()) {
         if (get_monotonic_time () > deadline) {
             error ("Gave up waiting for %s", what);
         }
+        // A slow condition must not hold up the app.
         MainContext.default ().iteration (true);
+        for (var i = 0; i < 100 && MainContext.default ().iteration (false); i++) {
+        }
     }
     Source.remove (heartbeat);
+}
+
+/** Lets the layout catch up with what has happened. */
+void wait_for_frames (Gtk.Widget widget) {
+    var n_left = 3;
+
+    widget.add_tick_callback (() => --n_left > 0);
+    wait_until ("some frames", () => n_left == 0);
 }
 
 delegate bool Match (Gtk.Widget widget);

@@ -46,7 +46,7 @@ void test_drop () throws Error {
 void test_cancelled_load () throws Error {
     var driver = new Driver (copy_digits ());
 
-    ((Gtk.Button) driver["cancel_button"]).clicked ();
+    ((Gtk.Button) driver.get_activity_part ("cancel_button")).clicked ();
     driver.wait_until_idle ();
     driver.expect ("Look Inside a Model");
 
@@ -56,7 +56,8 @@ void test_cancelled_load () throws Error {
 }
 
 void test_changed_file_is_reloaded () throws Error {
-    var file = write_file ("live.mlir", "#a = dense<1> : tensor<2xi8>\n#b = dense<2> : tensor<2xi8>".data);
+    var file = write_file ("live.mlir",
+                           "#a = dense<1> : tensor<2xi8>\n#b = dense<2> : tensor<2xi8>".data);
     var driver = new Driver (file);
 
     driver.select ("b");
@@ -99,7 +100,7 @@ void test_changed_file_spares_the_edits () throws Error {
     driver.expect_figure ("Maximum", "9");
 
     driver.act ("reload");
-    driver.answer ("Discard Changes?", "discard");
+    driver.answer ("Discard Changes?", "confirm");
     driver.expect_rows ("theirs");
     driver.close ();
 }

@@ -55,7 +55,7 @@ void test_other_pages () throws Error {
     driver.select ("words");
     driver.expect ("[0, 0] = \"<b>bold\"");
     driver.expect ("[1, 0] = \"\\FF\"");
-    assert_false (driver.window.get_action_enabled ("export"));
+    assert_false (driver.window.get_action_enabled ("export-npy"));
     assert_false (driver.window.get_action_enabled ("replace"));
 
     driver.select ("layer10");
@@ -63,7 +63,7 @@ void test_other_pages () throws Error {
 
     driver.select ("layer2");
     driver.expect ("No Data");
-    assert_false (driver.window.get_action_enabled ("export"));
+    assert_false (driver.window.get_action_enabled ("export-npy"));
     assert_true (driver.window.get_action_enabled ("replace"));
 
     driver.search ("layer");
@@ -76,7 +76,7 @@ void test_names_stay_text () throws Error {
     var driver = new Driver (copy_kinds ());
 
     driver.select ("../<i>&");
-    driver.act ("export", scratch_file ("<b>.npy"));
+    driver.act ("export-npy", scratch_file ("<b>.npy"));
     driver.expect ("Exported “<b>.npy”");
     assert_cmpstr (Driver.picker.suggestion, EQ, "_.__i__.npy");
     driver.close ();
@@ -89,6 +89,7 @@ void test_many_constants () throws Error {
     }
 
     var driver = new Driver (write_file ("many.mlir", text.data));
+    driver.select ("w100000");
     driver.expect ("100000");
     driver.sort ("name");
     wait_until ("the sort", () => driver.rows.is_selected (99999) && driver.get_name (9) == "w10");

@@ -125,7 +125,8 @@ void test_outliers () throws Error {
     driver.act ("numbers.logarithmic");
     wait_until ("taller bars", () => driver.count_pixels ("legend", CLIPPED_PURPLE) > slivers + 10);
 
-    foreach (var found in new string[] { "[1, 50] = 1e+09", "[90, 0] = -5e+09", "[1, 50] = 1e+09" }) {
+    string[] tour = { "[1, 50] = 1e+09", "[90, 0] = -5e+09", "[1, 50] = 1e+09" };
+    foreach (var found in tour) {
         driver.act ("numbers.find-next");
         driver.expect (found);
     }

@@ -4,9 +4,10 @@ void test_narrow () throws Error {
     new Inspector.Window (Driver.app).default_width = 360;
     var driver = new Driver (copy_kinds ());
 
-    wait_until ("the list alone", () => {
-        return driver["sidebar"].get_mapped () && !driver["constant_page"].get_mapped ();
+    wait_until ("the overview alone", () => {
+        return driver["overview_page"].get_mapped () && !driver["sidebar"].get_mapped ();
     });
+    driver.act ("back");
 
     driver.select ("vast");
     driver.expect_figure ("NaNs", "1");

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+enum Inspector.Command {
+    OPEN,
+    RELOAD,
+    COMPARE,
+    SAVE,
+    SAVE_AS,
+    EXPORT_NPY,
+    EXPORT_SAFETENSORS,
+    EXPORT_ALL,
+    REPLACE,
+    REPLACE_ALL,
+    CLOSE;
+
+    /** All but CLOSE, which GTK has an action for. */
+    public static Command[] list_actions () {
+        Command[] commands = {};
+
+        for (var i = 0; i < Command.CLOSE; i++) {
+            commands += (Command) i;
+        }
+        return commands;
+    }
+
+    public static Command from_action_name (string name) {
+        return (Command) ((EnumClass) typeof (Command).class_ref ()).get_value_by_nick (name).value;
+    }
+
+    /** Such as `save-as`. */
+    public unowned string get_action_name () {
+        return ((EnumClass) typeof (Command).class_ref ()).get_value (this).value_nick;
+    }
+
+    public string describe_failure () {
+        switch (this) {
+        case OPEN:
+        case RELOAD:
+        case COMPARE:
+            return _("Could Not Open File");
+        case EXPORT_NPY:
+        case EXPORT_SAFETENSORS:
+        case EXPORT_ALL:
+            return _("Could Not Export");
+        case REPLACE:
+            return _("Could Not Replace Constant");
+        case REPLACE_ALL:
+            return _("Could Not Replace Weights");
+        default:
+            return _("Could Not Save");
+        }
+    }
+}

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+/** What differs between the window's model and another, the largest error first. */
+[GtkTemplate (ui = "/local/mlattr/Inspector/ui/comparison-page.ui")]
+class Inspector.ComparisonPage : Adw.Bin {
+    [GtkChild] unowned Gtk.Label heading;
+    [GtkChild] unowned Gtk.Label summary;
+    [GtkChild] unowned ActivityBar compare_bar;
+    [GtkChild] unowned EntryList constants;
+    [GtkChild] unowned EntryList program;
+
+    LatestJob job = new LatestJob ();
+
+    /** For each changed constant of the window's model, the other's. */
+    HashTable<Mlattr.Constant, Mlattr.Constant> counterparts =
+        new HashTable<Mlattr.Constant, Mlattr.Constant> (direct_hash, direct_equal);
+
+    public signal void chosen (Entry entry);
+    public signal void finished ();
+
+    public Mlattr.Constant? get_counterpart (Mlattr.Constant constant) {
+        return counterparts[constant];
+    }
+
+    /** Call it again after an edit. */
+    public async void compare (Mlattr.Document document, ModelFile other) {
+        Mlattr.Comparison? comparison = null;
+
+        clear ();
+        heading.label = _("Compared With “%s”").printf (Format.file_name (other.file));
+        summary.label = _("Comparing…");
+
+        var activity = compare_bar.start (_("Comparing"));
+        activity.cancelled.connect (on_cancelled);
+        try {
+            yield job.run ((cancellable) => {
+                comparison = new Mlattr.Comparison (document, other.document, 0, 0, false,
+                                                    cancellable, activity.report);
+            });
+            show_comparison (comparison);
+        } catch (IOError.CANCELLED error) {
+            return;
+        } catch (Error error) {
+            summary.label = Mlattr.escape_text (error.message);
+        }
+        compare_bar.stop ();
+        finished ();
+    }
+
+    public void clear () {
+        job.cancel ();
+        compare_bar.stop ();
+        counterparts.remove_all ();
+        constants.show_entries (null);
+        program.show_entries (null);
+    }
+
+    void show_comparison (Mlattr.Comparison comparison) {
+        var changes = new GenericArray<Mlattr.Change> ();
+        var of_constants = new GenericArray<Entry> ();
+        var of_program = new GenericArray<Entry> ();
+
+        for (uint i = 0; i < comparison.get_n_items (); i++) {
+            changes.add ((Mlattr.Change) comparison.get_item (i));
+        }
+        changes.sort ((a, b) => (int) (weigh (a) < weigh (b)) - (int) (weigh (a) > weigh (b)));
+
+        foreach (var change in changes) {
+            var before = change.get_before ();
+            var after = change.get_after ();
+
+            if (before != null && after != null) {
+                counterparts[before] = after;
+            }
+            (before == null && after == null ? of_program : of_constants).add (make_entry (change));
+        }
+        summary.label = comparison.get_summary ();
+        constants.show_entries (of_constants);
+        program.show_entries (of_program);
+    }
+
+    /** A NaN is the largest error. Changes that have none come last. */
+    static double weigh (Mlattr.Change change) {
+        if (change.get_n_different () == 0) {
+            return -1;
+        }
+
+        var largest = change.get_largest_error ();
+        return largest.is_nan () ? double.INFINITY : largest;
+    }
+
+    static Entry make_entry (Mlattr.Change change) {
+        var entry = new Entry (change.get_subject (), change.get_detail ());
+
+        entry.constant = change.get_before ();
+        if (change.get_n_different () > 0) {
+            entry.detail = Format.number (change.get_largest_error ());
+            entry.is_alarming = !change.get_largest_error ().is_finite ();
+        } else if (change.get_kind () == ADDED) {
+            entry.detail = _("Only there");
+        } else if (change.get_kind () == REMOVED) {
+            entry.detail = _("Only here");
+        } else if (change.get_kind () == UNKNOWN) {
+            entry.detail = _("Not compared");
+        }
+        return entry;
+    }
+
+    void on_cancelled () {
+        clear ();
+        summary.label = _("The comparison was cancelled.");
+    }
+
+    [GtkCallback]
+    void on_chosen (Entry entry) {
+        chosen (entry);
+    }
+}

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+/** What the overview says of a model without reading its data. Make it in a thread. */
+class Inspector.ModelReport {
+    class Part {
+        public string? name;
+        public uint n_weights;
+        public uint64 size;
+    }
+
+    public GenericArray<Entry> facts = new GenericArray<Entry> ();
+    public GenericArray<Entry> layers;
+    public GenericArray<Entry> element_types;
+    public GenericArray<Entry> functions = new GenericArray<Entry> ();
+    public GenericArray<Entry> operations = new GenericArray<Entry> ();
+
+    public ModelReport (Mlattr.Document document, Cancellable cancellable) throws Error {
+        var info = document.get_info ();
+
+        list_facts (info);
+        list_program (info);
+        element_types = list_parts (split_by_type (info), false);
+        layers = list_parts (split_by_layer (document, cancellable), true);
+    }
+
+    void list_facts (Mlattr.Info info) {
+        var format = Format.file_format (info.get_format ());
+
+        if (info.get_version () >= 0) {
+            // TRANSLATORS: “Bytecode, version 6”
+            format = _("%s, version %d").printf (format, info.get_version ());
+        }
+        facts.add (new Entry (_("Format"), null, format));
+        if (info.get_producer () != null) {
+            facts.add (new Entry (_("Producer"), null, info.get_producer ()));
+        }
+        if (info.list_dialects ().length > 0) {
+            facts.add (new Entry (_("Dialects"), null, string.joinv (", ", info.list_dialects ())));
+        }
+        facts.add (new Entry (_("Weights"), null, string.join (
+            " · ", Format.constants (info.count_weights (null)),
+            Format.elements (info.count_elements (null)), Format.bytes (info.count_bytes (null)))));
+    }
+
+    void list_program (Mlattr.Info info) {
+        for (uint i = 0; i < info.get_n_functions (); i++) {
+            functions.add (new Entry (info.get_function_name (i),
+                                      info.get_function_type (i)?.to_string ()));
+        }
+        foreach (var name in info.list_operations ()) {
+            operations.add (new Entry (name, null, Format.integer (info.count_operations (name))));
+        }
+    }
+
+    static GenericArray<Part> split_by_type (Mlattr.Info info) {
+        var parts = new GenericArray<Part> ();
+
+        foreach (var type in info.get_element_types ()) {
+            parts.add (new Part () {
+                name = type.describe (),
+                n_weights = info.count_weights (type),
+                size = info.count_bytes (type),
+            });
+        }
+        return parts;
+    }
+
+    static GenericArray<Part> split_by_layer (Mlattr.Document document, Cancellable cancellable)
+            throws Error {
+        var parts = new GenericArray<Part> ();
+        var by_name = new HashTable<string, Part> (str_hash, str_equal);
+
+        foreach (var constant in document) {
+            cancellable.set_error_if_cancelled ();
+            if (!constant.is_weight) {
+                continue;
+            }
+
+            var name = constant.guess_layer ();
+            var part = by_name[name ?? ""];
+            if (part == null) {
+                part = new Part () { name = name };
+                by_name[name ?? ""] = part;
+                parts.add (part);
+            }
+            part.n_weights++;
+            part.size += constant.size;
+        }
+        return parts;
+    }
+
+    /** The largest first, each with its share of all bytes. */
+    static GenericArray<Entry> list_parts (GenericArray<Part> parts, bool are_searchable) {
+        var entries = new GenericArray<Entry> ();
+        var total = 0.0;
+
+        parts.sort ((a, b) => (int) (a.size < b.size) - (int) (a.size > b.size));
+        foreach (var part in parts) {
+            total += part.size;
+        }
+        foreach (var part in parts) {
+            var detail = "%s · %s"
+                .printf (Format.weights (part.n_weights), Format.bytes (part.size));
+
+            entries.add (new Entry (part.name ?? _("Unnamed"), null, detail) {
+                share = total > 0 ? part.size / total : 0,
+                search_text = are_searchable ? part.name : null,
+            });
+        }
+        return entries;
+    }
+}

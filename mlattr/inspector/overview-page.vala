@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+/** The first page of a model: what it is, what looks wrong, and where its bytes go. */
+[GtkTemplate (ui = "/local/mlattr/Inspector/ui/overview-page.ui")]
+class Inspector.OverviewPage : Adw.Bin {
+    [GtkChild] unowned EntryList facts;
+    [GtkChild] unowned ActivityBar check_bar;
+    [GtkChild] unowned Gtk.Label verdict;
+    [GtkChild] unowned EntryList flaws;
+    [GtkChild] unowned EntryList parts;
+    [GtkChild] unowned Gtk.DropDown parts_kind;
+    [GtkChild] unowned EntryList functions;
+    [GtkChild] unowned EntryList operations;
+
+    LatestJob job = new LatestJob ();
+    ModelReport? report;
+
+    public signal void chosen (Entry entry);
+
+    /** Call it again after an edit. */
+    public async void show_document (Mlattr.Document document) {
+        ModelReport? made = null;
+        FlawReport? found = null;
+
+        check_bar.stop ();
+        flaws.show_entries (null);
+        verdict.label = _("Looking for NaNs, infinities and constants that are all zero…");
+        try {
+            yield job.run ((cancellable) => made = new ModelReport (document, cancellable));
+            report = made;
+            facts.show_entries (report.facts);
+            functions.show_entries (report.functions);
+            operations.show_entries (report.operations);
+            show_parts ();
+
+            var activity = check_bar.start (_("Checking Values"));
+            activity.cancelled.connect (on_check_cancelled);
+            yield job.run ((cancellable) => {
+                found = new FlawReport (document, activity, cancellable);
+            });
+            flaws.show_entries (found.entries);
+            verdict.label = describe_check (found);
+        } catch (IOError.CANCELLED error) {
+            return;
+        } catch (Error error) {
+            verdict.label = Mlattr.escape_text (error.message);
+        }
+        check_bar.stop ();
+    }
+
+    public void cancel () {
+        job.cancel ();
+        check_bar.stop ();
+    }
+
+    static string describe_check (FlawReport found) {
+        var n_flawed = found.entries.length;
+        var text = _("No NaNs, no infinities, and nothing that is all zero.");
+
+        if (n_flawed > 0) {
+            text = ngettext ("%s constant deserves a look.", "%s constants deserve a look.",
+                             n_flawed)
+                   .printf (Format.integer (n_flawed));
+        }
+        if (found.n_without_data > 0) {
+            text += " " + ngettext ("%s constant has no data to check.",
+                                    "%s constants have no data to check.", found.n_without_data)
+                          .printf (Format.integer (found.n_without_data));
+        }
+        return text;
+    }
+
+    void on_check_cancelled () {
+        cancel ();
+        verdict.label = _("The values were not checked.");
+    }
+
+    [GtkCallback]
+    void show_parts () {
+        if (report != null) {
+            parts.show_entries (parts_kind.selected == 0 ? report.layers : report.element_types);
+        }
+    }
+
+    [GtkCallback]
+    void on_chosen (Entry entry) {
+        chosen (entry);
+    }
+}
