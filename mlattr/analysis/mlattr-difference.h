@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_elements_attr_compare (MlattrElementsAttr *self,
                                        MlattrElementsAttr *other,
                                        guint64 *n_different,

@@ -48,10 +48,10 @@ typedef enum
   MLATTR_DATA_ERROR_LIMIT,
 } MlattrDataError;
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 GQuark mlattr_data_error_quark (void);
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 char *mlattr_escape_text (const char *text);
 
 G_END_DECLS

@@ -6,11 +6,11 @@
 
 G_BEGIN_DECLS
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 GBytes *mlattr_map_file (const char *filename, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 GBytes *mlattr_read_file (GFile *file, GCancellable *cancellable, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 GBytes *mlattr_read_stream (GInputStream *stream, GCancellable *cancellable, GError **error);
 
 G_END_DECLS

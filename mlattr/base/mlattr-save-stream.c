@@ -313,6 +313,8 @@ mlattr_save_stream_new (GFile *file, GError **error)
  *
  * Says that the output holds data of @source, so that it becomes no more readable than the files
  * which @source came from. mlattr's own writers do this; call it when you write such data yourself.
+ *
+ * Since: 0.2
  */
 void
 mlattr_save_stream_add_source (MlattrSaveStream *self, GObject *source)

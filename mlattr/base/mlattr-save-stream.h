@@ -12,18 +12,18 @@ G_BEGIN_DECLS
  * An output stream that replaces its file when it is committed.
  */
 #define MLATTR_TYPE_SAVE_STREAM (mlattr_save_stream_get_type ())
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrSaveStream,
                                 mlattr_save_stream,
                                 MLATTR,
                                 SAVE_STREAM,
                                 GOutputStream)
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrSaveStream *mlattr_save_stream_new (GFile *file, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_0_2
 void mlattr_save_stream_add_source (MlattrSaveStream *self, GObject *source);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean
 mlattr_save_stream_commit (MlattrSaveStream *self, GCancellable *cancellable, GError **error);
 

@@ -6,25 +6,25 @@
 
 G_BEGIN_DECLS
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_document_replace (MlattrDocument *self,
                                   const char *name,
                                   MlattrElementsAttr *value,
                                   GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_document_replace_from_view (MlattrDocument *self,
                                             const char *name,
                                             MlattrView *view,
                                             GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean
 mlattr_document_strip (MlattrDocument *self, const char *name, gboolean to_zeros, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_document_repack (MlattrDocument *self,
                                  const char *name,
                                  MlattrStorage storage,
                                  GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 char **mlattr_document_list_leftovers (MlattrDocument *self);
 
 MLATTR_AVAILABLE_IN_0_2

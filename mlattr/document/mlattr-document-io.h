@@ -6,13 +6,13 @@
 
 G_BEGIN_DECLS
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrDocument *
 mlattr_document_new_from_file (GFile *file, GCancellable *cancellable, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrDocument *mlattr_document_new_from_mapped_file (const char *filename, GError **error);
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 void mlattr_document_load_async (GFile *file,
                                  GCancellable *cancellable,
                                  MlattrProgressFunc progress,
@@ -20,7 +20,7 @@ void mlattr_document_load_async (GFile *file,
                                  GDestroyNotify progress_destroy,
                                  GAsyncReadyCallback callback,
                                  gpointer user_data);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrDocument *mlattr_document_load_finish (GAsyncResult *result, GError **error);
 
 MLATTR_AVAILABLE_IN_0_2
@@ -30,17 +30,17 @@ MLATTR_AVAILABLE_IN_0_2
 gboolean
 mlattr_document_check_filename (MlattrDocument *self, const char *filename, GError **error);
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_document_write (MlattrDocument *self,
                                 GOutputStream *stream,
                                 GCancellable *cancellable,
                                 MlattrProgressFunc progress,
                                 gpointer progress_data,
                                 GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean
 mlattr_document_save (MlattrDocument *self, GFile *file, GCancellable *cancellable, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 void mlattr_document_save_async (MlattrDocument *self,
                                  GFile *file,
                                  GCancellable *cancellable,
@@ -49,10 +49,10 @@ void mlattr_document_save_async (MlattrDocument *self,
                                  GDestroyNotify progress_destroy,
                                  GAsyncReadyCallback callback,
                                  gpointer user_data);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_document_save_finish (MlattrDocument *self, GAsyncResult *result, GError **error);
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_operation_save (MlattrOperation *self,
                                 GFile *file,
                                 MlattrFileFormat format,

@@ -110,6 +110,8 @@ print_document (MlattrDocument *self,
  * @generic is set, so it may be in any custom syntax.
  *
  * Returns: whether all was written
+ *
+ * Since: 0.2
  */
 gboolean
 mlattr_document_print (MlattrDocument *self,
@@ -138,6 +140,8 @@ mlattr_document_print (MlattrDocument *self,
  * Gets what mlattr_document_print() would write.
  *
  * Returns: (transfer full): the text
+ *
+ * Since: 0.2
  */
 char *
 mlattr_document_to_text (MlattrDocument *self, gboolean generic, gint64 elide, GError **error)

@@ -8,9 +8,9 @@
 
 G_BEGIN_DECLS
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_constant_check_exportable (MlattrConstant *self, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_document_export_safetensors (MlattrDocument *self,
                                              const char *const *names,
                                              GOutputStream *stream,
@@ -41,7 +41,7 @@ gboolean mlattr_document_check_overwrite (MlattrDocument *self,
                                           const char *filename,
                                           GError **error);
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_document_import_weights (MlattrDocument *self,
                                          MlattrWeights *weights,
                                          GCancellable *cancellable,

@@ -288,6 +288,8 @@ open_source (GBytes *bytes, MlattrLayouts *layouts, GCancellable *cancellable, G
  * write them as bytecode. mlattr_read_file() and mlattr_map_file() give the bytes of a file.
  *
  * Returns: (transfer full): the document, or %NULL if the file is damaged or is not MLIR
+ *
+ * Since: 0.2
  */
 MlattrDocument *
 mlattr_document_new_with_layouts (GBytes *bytes,

@@ -14,49 +14,49 @@ G_BEGIN_DECLS
  * Appends operations to a new module.
  */
 #define MLATTR_TYPE_BUILDER (mlattr_builder_get_type ())
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrBuilder, mlattr_builder, MLATTR, BUILDER, GObject)
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrBuilder *mlattr_builder_new (const char *module_name, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrOperation *mlattr_builder_get_module (MlattrBuilder *self);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrBlock *mlattr_builder_get_block (MlattrBuilder *self);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 void mlattr_builder_set_location (MlattrBuilder *self, MlattrLocation *location);
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrBlock *mlattr_builder_begin_function (MlattrBuilder *self,
                                             const char *name,
                                             MlattrFunctionType *type,
                                             GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_builder_end_function (MlattrBuilder *self,
                                       MlattrSsaValue **results,
                                       gsize n_results,
                                       GError **error);
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrSsaValue *
 mlattr_builder_add_constant (MlattrBuilder *self, MlattrAttribute *value, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrOperation *mlattr_builder_add_global (MlattrBuilder *self,
                                             const char *name,
                                             MlattrMemRefType *type,
                                             MlattrElementsAttr *initial_value,
                                             gboolean is_constant,
                                             GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrSsaValue *
 mlattr_builder_add_get_global (MlattrBuilder *self, const char *name, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrSsaValue *mlattr_builder_add_alloc (MlattrBuilder *self,
                                           MlattrMemRefType *type,
                                           MlattrSsaValue **operands,
                                           gsize n_operands,
                                           GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrSsaValue *mlattr_builder_add_subview (MlattrBuilder *self,
                                             MlattrSsaValue *source,
                                             const gint64 *offsets,

@@ -171,6 +171,8 @@ add_text (MlattrLayouts *self, GBytes *bytes, GError **error)
  * Reads layouts in the format that `mlattr-make-layouts` writes. An error names its line.
  *
  * Returns: (transfer full): the layouts
+ *
+ * Since: 0.2
  */
 MlattrLayouts *
 mlattr_layouts_new_from_bytes (GBytes *bytes, GError **error)
@@ -192,6 +194,8 @@ mlattr_layouts_new_from_bytes (GBytes *bytes, GError **error)
  * Reads the layouts of several files together. An error names its file and line.
  *
  * Returns: (transfer full): the layouts
+ *
+ * Since: 0.2
  */
 MlattrLayouts *
 mlattr_layouts_new_from_files (GFile **files,

@@ -10,15 +10,17 @@ G_BEGIN_DECLS
  * MlattrLayouts:
  *
  * The layouts of the properties of operations that mlattr does not know by itself.
+ *
+ * Since: 0.2
  */
 #define MLATTR_TYPE_LAYOUTS (mlattr_layouts_get_type ())
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_0_2
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrLayouts, mlattr_layouts, MLATTR, LAYOUTS, GObject)
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_0_2
 MlattrLayouts *mlattr_layouts_new_from_bytes (GBytes *bytes, GError **error);
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_0_2
 MlattrLayouts *mlattr_layouts_new_from_files (GFile **files,
                                               gsize n_files,
                                               GCancellable *cancellable,

@@ -7,27 +7,27 @@
 
 G_BEGIN_DECLS
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrType *mlattr_type_parse (const char *text, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 char *mlattr_type_to_string (MlattrType *self);
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrAttribute *mlattr_attribute_parse (const char *text, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 char *mlattr_attribute_to_string (MlattrAttribute *self);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_attribute_print (MlattrAttribute *self,
                                  GOutputStream *stream,
                                  GCancellable *cancellable,
                                  GError **error);
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrAffineExpr *mlattr_affine_expr_parse (const char *text, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 char *mlattr_affine_expr_to_string (MlattrAffineExpr *self);
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 char *mlattr_immutable_describe (MlattrImmutable *self);
 
 G_END_DECLS

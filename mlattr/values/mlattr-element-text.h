@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 char *mlattr_format_element (MlattrAttribute *element);
 
 G_END_DECLS

@@ -7,14 +7,14 @@
 
 G_BEGIN_DECLS
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrStridedLayoutAttr *mlattr_memref_type_get_strided_layout (MlattrMemRefType *self,
                                                                 GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrAffineMapAttr *mlattr_memref_type_get_affine_map (MlattrMemRefType *self, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_memref_type_is_contiguous (MlattrMemRefType *self);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_memref_type_get_byte_extent (MlattrMemRefType *self,
                                              gint64 *start,
                                              gint64 *end,

@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrMemRefType *mlattr_memref_type_subview (MlattrMemRefType *self,
                                               const gint64 *offsets,
                                               gsize n_offsets,
@@ -15,7 +15,7 @@ MlattrMemRefType *mlattr_memref_type_subview (MlattrMemRefType *self,
                                               const gint64 *strides,
                                               gsize n_strides,
                                               GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrMemRefType *mlattr_memref_type_subview_reduced (MlattrMemRefType *self,
                                                       const gint64 *offsets,
                                                       gsize n_offsets,
@@ -26,7 +26,7 @@ MlattrMemRefType *mlattr_memref_type_subview_reduced (MlattrMemRefType *self,
                                                       const gint64 *dropped,
                                                       gsize n_dropped,
                                                       GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_memref_type_verify_subview (MlattrMemRefType *self,
                                             const gint64 *offsets,
                                             gsize n_offsets,

@@ -188,6 +188,8 @@ get_run_target (Conversion *self)
  *
  * Returns: (transfer full): a view of `f32` or `f64`, or %NULL if the elements or the shape do not
  *   suit @type
+ *
+ * Since: 0.2
  */
 MlattrView *
 mlattr_view_dequantize (MlattrView *self, MlattrQuantizedType *type, GError **error)
@@ -251,6 +253,8 @@ mlattr_view_quantize_into (MlattrView *self,
  *
  * Returns: (transfer full): a view of the storage type, or %NULL if a value is NaN, or the elements
  *   or the shape do not suit @type
+ *
+ * Since: 0.2
  */
 MlattrView *
 mlattr_view_quantize (MlattrView *self,

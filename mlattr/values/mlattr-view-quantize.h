@@ -7,9 +7,9 @@
 
 G_BEGIN_DECLS
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_0_2
 MlattrView *mlattr_view_dequantize (MlattrView *self, MlattrQuantizedType *type, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_0_2
 MlattrView *mlattr_view_quantize (MlattrView *self,
                                   MlattrQuantizedType *type,
                                   guint64 *n_clamped,

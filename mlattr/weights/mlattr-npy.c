@@ -192,6 +192,8 @@ mlattr_view_new_from_npy (GBytes *bytes, GError **error)
  * size. Any other array keeps its own type.
  *
  * Returns: (transfer full): the view
+ *
+ * Since: 0.2
  */
 MlattrView *
 mlattr_view_new_from_npy_for (GBytes *bytes, MlattrType *element_type, GError **error)

@@ -6,11 +6,11 @@
 
 G_BEGIN_DECLS
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrView *mlattr_view_new_from_npy (GBytes *bytes, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_0_2
 MlattrView *mlattr_view_new_from_npy_for (GBytes *bytes, MlattrType *element_type, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_view_write_npy (MlattrView *self,
                                 GOutputStream *stream,
                                 GCancellable *cancellable,

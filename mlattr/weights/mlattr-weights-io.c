@@ -49,6 +49,8 @@ mlattr_weights_new_from_safetensors (GBytes *bytes, GError **error)
  * Reads the list of tensors, whichever format the first bytes show.
  *
  * Returns: (transfer full): the weights, which share @bytes
+ *
+ * Since: 0.2
  */
 MlattrWeights *
 mlattr_weights_new_from_bytes (GBytes *bytes, GError **error)
@@ -196,6 +198,8 @@ load (Loader *self, GFile *given, GError **error)
  * Reads a private copy of the weights, which later changes to the files cannot reach.
  *
  * Returns: (transfer full): the weights
+ *
+ * Since: 0.2
  */
 MlattrWeights *
 mlattr_weights_new_from_file (GFile *file, GCancellable *cancellable, GError **error)
@@ -214,6 +218,8 @@ mlattr_weights_new_from_file (GFile *file, GCancellable *cancellable, GError **e
  * mlattr_map_file().
  *
  * Returns: (transfer full): the weights
+ *
+ * Since: 0.2
  */
 MlattrWeights *
 mlattr_weights_new_from_mapped_file (const char *filename, GError **error)

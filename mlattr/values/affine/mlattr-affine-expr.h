@@ -37,31 +37,31 @@ typedef enum
  * An expression over dimensions and symbols, such as `d0 * 4 + s0`.
  */
 #define MLATTR_TYPE_AFFINE_EXPR (mlattr_affine_expr_get_type ())
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrAffineExpr,
                                 mlattr_affine_expr,
                                 MLATTR,
                                 AFFINE_EXPR,
                                 MlattrImmutable)
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrAffineExpr *mlattr_affine_expr_new_dimension (guint position);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrAffineExpr *mlattr_affine_expr_new_symbol (guint position);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrAffineExpr *mlattr_affine_expr_new_constant (gint64 value, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrAffineExpr *mlattr_affine_expr_new_binary (MlattrAffineKind kind,
                                                  MlattrAffineExpr *left,
                                                  MlattrAffineExpr *right,
                                                  GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrAffineKind mlattr_affine_expr_get_kind (MlattrAffineExpr *self);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gint64 mlattr_affine_expr_get_value (MlattrAffineExpr *self);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrAffineExpr *mlattr_affine_expr_get_left (MlattrAffineExpr *self);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrAffineExpr *mlattr_affine_expr_get_right (MlattrAffineExpr *self);
 
 G_END_DECLS

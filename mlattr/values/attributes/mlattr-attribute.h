@@ -12,14 +12,14 @@ G_BEGIN_DECLS
  * Any attribute. The class is abstract.
  */
 #define MLATTR_TYPE_ATTRIBUTE (mlattr_attribute_get_type ())
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrAttribute,
                                 mlattr_attribute,
                                 MLATTR,
                                 ATTRIBUTE,
                                 MlattrImmutable)
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrType *mlattr_attribute_get_value_type (MlattrAttribute *self);
 
 G_END_DECLS

@@ -73,6 +73,8 @@ quantized_type_new (MlattrQuantization *parts,
  * Creates a type with one scale, such as `!quant.uniform<u8:f32, 0.5:128>`.
  *
  * Returns: (transfer full): the type, or %NULL if an argument is unsuitable
+ *
+ * Since: 0.2
  */
 MlattrQuantizedType *
 mlattr_quantized_type_new (MlattrType *storage_type,
@@ -106,6 +108,8 @@ mlattr_quantized_type_new (MlattrType *storage_type,
  * Creates a type such as `!quant.uniform<i8:f32:1, {0.5:1, 2.0}>`.
  *
  * Returns: (transfer full): the type, or %NULL if an argument is unsuitable
+ *
+ * Since: 0.2
  */
 MlattrQuantizedType *
 mlattr_quantized_type_new_per_axis (MlattrType *storage_type,
@@ -150,6 +154,8 @@ mlattr_quantized_type_new_per_axis (MlattrType *storage_type,
  * scales are rounded to @expressed_type, and the zero points must fit @storage_type.
  *
  * Returns: (transfer full): the type, or %NULL if an argument is unsuitable
+ *
+ * Since: 0.2
  */
 MlattrQuantizedType *
 mlattr_quantized_type_new_per_block (MlattrType *storage_type,
@@ -196,6 +202,8 @@ mlattr_quantized_type_new_per_block (MlattrType *storage_type,
  *
  * Returns: (transfer full): the type, or %NULL unless the range has two or more integers of the
  *   storage type
+ *
+ * Since: 0.2
  */
 MlattrQuantizedType *
 mlattr_quantized_type_with_range (MlattrQuantizedType *self,
@@ -219,6 +227,8 @@ mlattr_quantized_type_with_range (MlattrQuantizedType *self,
  * Tells which elements share a scale.
  *
  * Returns: the granularity
+ *
+ * Since: 0.2
  */
 MlattrGranularity
 mlattr_quantized_type_get_granularity (MlattrQuantizedType *self)
@@ -236,6 +246,8 @@ mlattr_quantized_type_get_granularity (MlattrQuantizedType *self)
  * `u8`.
  *
  * Returns: (transfer none): the type
+ *
+ * Since: 0.2
  */
 MlattrIntegerType *
 mlattr_quantized_type_get_storage_type (MlattrQuantizedType *self)
@@ -252,6 +264,8 @@ mlattr_quantized_type_get_storage_type (MlattrQuantizedType *self)
  * Gets the float type that the integers stand for.
  *
  * Returns: (transfer none): the type
+ *
+ * Since: 0.2
  */
 MlattrFloatType *
 mlattr_quantized_type_get_expressed_type (MlattrQuantizedType *self)
@@ -268,6 +282,8 @@ mlattr_quantized_type_get_expressed_type (MlattrQuantizedType *self)
  * Gets the lowest integer that may be stored.
  *
  * Returns: the integer
+ *
+ * Since: 0.2
  */
 gint64
 mlattr_quantized_type_get_storage_min (MlattrQuantizedType *self)
@@ -284,6 +300,8 @@ mlattr_quantized_type_get_storage_min (MlattrQuantizedType *self)
  * Gets the highest integer that may be stored.
  *
  * Returns: the integer
+ *
+ * Since: 0.2
  */
 gint64
 mlattr_quantized_type_get_storage_max (MlattrQuantizedType *self)
@@ -301,6 +319,8 @@ mlattr_quantized_type_get_storage_max (MlattrQuantizedType *self)
  * Gets the dimensions along which the scale changes: none per tensor, and one per axis.
  *
  * Returns: (array length=n_axes) (transfer none): the dimensions
+ *
+ * Since: 0.2
  */
 const gint64 *
 mlattr_quantized_type_get_axes (MlattrQuantizedType *self, gsize *n_axes)
@@ -321,6 +341,8 @@ mlattr_quantized_type_get_axes (MlattrQuantizedType *self, gsize *n_axes)
  * Gets how many indices in a row share a scale, along each of the axes. Per axis, that is 1.
  *
  * Returns: (array length=n_axes) (transfer none): the sizes
+ *
+ * Since: 0.2
  */
 const gint64 *
 mlattr_quantized_type_get_block_sizes (MlattrQuantizedType *self, gsize *n_axes)
@@ -342,6 +364,8 @@ mlattr_quantized_type_get_block_sizes (MlattrQuantizedType *self, gsize *n_axes)
  * the tensor per block.
  *
  * Returns: (array length=rank) (transfer none): the sizes
+ *
+ * Since: 0.2
  */
 const gint64 *
 mlattr_quantized_type_get_scale_shape (MlattrQuantizedType *self, gsize *rank)
@@ -362,6 +386,8 @@ mlattr_quantized_type_get_scale_shape (MlattrQuantizedType *self, gsize *rank)
  * Gets the scales, in row-major order.
  *
  * Returns: (array length=n_scales) (transfer none): one or more scales
+ *
+ * Since: 0.2
  */
 const double *
 mlattr_quantized_type_get_scales (MlattrQuantizedType *self, gsize *n_scales)
@@ -382,6 +408,8 @@ mlattr_quantized_type_get_scales (MlattrQuantizedType *self, gsize *n_scales)
  * Gets the integers that stand for zero.
  *
  * Returns: (array length=n_zero_points) (transfer none): one for each scale
+ *
+ * Since: 0.2
  */
 const gint64 *
 mlattr_quantized_type_get_zero_points (MlattrQuantizedType *self, gsize *n_zero_points)

@@ -28,19 +28,19 @@ typedef enum
  * An integer type of any width and signedness, such as `i32` or `ui4`.
  */
 #define MLATTR_TYPE_INTEGER_TYPE (mlattr_integer_type_get_type ())
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrIntegerType,
                                 mlattr_integer_type,
                                 MLATTR,
                                 INTEGER_TYPE,
                                 MlattrType)
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrIntegerType *
 mlattr_integer_type_new (guint width, MlattrSignedness signedness, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 guint mlattr_integer_type_get_width (MlattrIntegerType *self);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrSignedness mlattr_integer_type_get_signedness (MlattrIntegerType *self);
 
 /**
@@ -49,10 +49,10 @@ MlattrSignedness mlattr_integer_type_get_signedness (MlattrIntegerType *self);
  * The type `index`, whose values have 64 bits here.
  */
 #define MLATTR_TYPE_INDEX_TYPE (mlattr_index_type_get_type ())
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrIndexType, mlattr_index_type, MLATTR, INDEX_TYPE, MlattrType)
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrIndexType *mlattr_index_type_new (void);
 
 /**
@@ -61,14 +61,14 @@ MlattrIndexType *mlattr_index_type_new (void);
  * A floating-point type, such as `f32`. Each #MlattrFloatFormat has one.
  */
 #define MLATTR_TYPE_FLOAT_TYPE (mlattr_float_type_get_type ())
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrFloatType, mlattr_float_type, MLATTR, FLOAT_TYPE, MlattrType)
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrFloatType *mlattr_float_type_new (MlattrFloatFormat format);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrFloatFormat mlattr_float_type_get_format (MlattrFloatType *self);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 guint mlattr_float_type_get_width (MlattrFloatType *self);
 
 /**
@@ -77,10 +77,10 @@ guint mlattr_float_type_get_width (MlattrFloatType *self);
  * The type `none`.
  */
 #define MLATTR_TYPE_NONE_TYPE (mlattr_none_type_get_type ())
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrNoneType, mlattr_none_type, MLATTR, NONE_TYPE, MlattrType)
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrNoneType *mlattr_none_type_new (void);
 
 /**
@@ -89,16 +89,16 @@ MlattrNoneType *mlattr_none_type_new (void);
  * A pair of integers or floats, such as `complex<f32>`.
  */
 #define MLATTR_TYPE_COMPLEX_TYPE (mlattr_complex_type_get_type ())
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrComplexType,
                                 mlattr_complex_type,
                                 MLATTR,
                                 COMPLEX_TYPE,
                                 MlattrType)
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrComplexType *mlattr_complex_type_new (MlattrType *element_type, GError **error);
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MlattrType *mlattr_complex_type_get_element_type (MlattrComplexType *self);
 
 G_END_DECLS

@@ -12,10 +12,10 @@ G_BEGIN_DECLS
  * Any type. The class is abstract.
  */
 #define MLATTR_TYPE_TYPE (mlattr_type_get_type ())
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrType, mlattr_type, MLATTR, TYPE, MlattrImmutable)
 
-MLATTR_AVAILABLE_IN_1_0
+MLATTR_AVAILABLE_IN_ALL
 gsize mlattr_type_get_element_size (MlattrType *self);
 
 G_END_DECLS
