@@ -574,8 +574,6 @@ mlattr_operation_save (MlattrOperation *self,
     return mlattr_fail (error, INVALID, "operations are saved as text or as bytecode");
 
   g_autoptr (MlattrSaveStream) stream = mlattr_save_stream_new (file, error);
-  if (stream != NULL)
-    mlattr_save_stream_add_source (stream, G_OBJECT (self));
 
   return stream != NULL
          && (format == MLATTR_FILE_FORMAT_TEXT

@@ -25,12 +25,29 @@
  * mlattr_document_import_weights() replaces constants from one.
  */
 
+#define MAX_TRIED_TEXT (16 << 10)
+
+/* Only decoding finds a slip in a list that somebody typed. Long ones come from printers. */
+static gboolean
+try_short_text (MlattrConstant *self, GError **error)
+{
+  if (!mlattr_source_is_text (self->journal->source))
+    return TRUE;
+
+  g_autoptr (GBytes) text = mlattr_constant_get_stored_bytes (self);
+  if (g_bytes_get_size (text) > MAX_TRIED_TEXT)
+    return TRUE;
+
+  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (self, error);
+  return value != NULL;
+}
+
 /**
  * mlattr_constant_check_exportable:
  * @self: a #MlattrConstant
  * @error: return location for a #GError
  *
- * Checks, without decoding it, that the constant has data and that this is numbers.
+ * Checks that the constant has data and that this is numbers. Only short text is decoded for that.
  *
  * Returns: whether a safetensors or .npy file can carry it
  */
@@ -47,6 +64,8 @@ mlattr_constant_check_exportable (MlattrConstant *self, GError **error)
   g_autoptr (MlattrEdit) edit = mlattr_journal_dup_edit (self->journal, self->index);
   if (!mlattr_source_check_has_data (self->journal->source, self->index, edit, error))
     return mlattr_blame_constant (name, error);
+  if (edit == NULL && !try_short_text (self, error))
+    return FALSE;
   if (g_str_equal (name, MLATTR_METADATA_KEY))
     return mlattr_fail (error, UNSUPPORTED, "safetensors reserves its name")
            || mlattr_blame_constant (name, error);

@@ -146,9 +146,14 @@ pair_release_1 (Pairer *self)
   for (guint i = 0; i < mlattr_weights_get_n_tensors (self->weights); i++)
     {
       const char *name = mlattr_weights_get_name (self->weights, i);
+      guint site = mlattr_release_1_find_site (release, name);
 
       if (mlattr_name_table_find (mlattr_release_1_get_names (release), name) == MLATTR_NO_INDEX)
         add_pair (self, (MlattrPair){ .tensor = name }, MLATTR_NO_INDEX);
+      /* A banner in a function made two constants of one. */
+      else if (site != MLATTR_NO_INDEX
+               && g_strcmp0 (name, mlattr_release_1_get_donor (release, site)) != 0)
+        add_pair (self, (MlattrPair){ .tensor = name }, site);
     }
 }
 

@@ -373,5 +373,6 @@ mlattr_weights_to_module (MlattrWeights *self, GError **error)
         mlattr_blame_tensor (mlattr_weights_get_name (self, i), error);
         return NULL;
       }
+  mlattr_object_inherit_audience (mlattr_builder_get_module (builder), self);
   return g_object_ref (mlattr_builder_get_module (builder));
 }

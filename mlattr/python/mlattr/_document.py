@@ -346,9 +346,11 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
             flags |= C.ImportFlags.IGNORE_EXTRA if ignore_extra else 0
             batch.import_weights(as_weights(weights), flags, None)
         else:
-            for name, value in weights.items():
-                if name in self or not ignore_extra:
-                    batch.replace(name, self._as_value_of(name, value))
+            chosen = [name for name in weights if name in self or not ignore_extra]
+            if weights and not chosen:
+                raise invalid("no tensor belongs to a constant of the model")
+            for name in chosen:
+                batch.replace(name, self._as_value_of(name, weights[name]))
         if require_all:
             batch.require_all_weights()
         batch.commit()
