@@ -48,6 +48,8 @@ def test_a_bare_builtin_operation_without_constants():
 UNREADABLE = {
     "blob": "memref.global @bad : memref<25xf32> = dense_resource<k>\n" + make_blobs(k="B"),
     "hex": 'memref.global @bad : memref<25xf32> = dense<"0x0102030405">\n',
+    "digits": f'memref.global @bad : memref<25xf32> = dense<"0x{"0Z" * 100}">\n',
+    "list": "memref.global @bad : memref<25xf32> = dense<[1.0, 2.0]>\n",
 }
 
 
@@ -73,6 +75,35 @@ def test_narrow_elements_stay_inline(tool, element):
         mlattr.load(model).repack("m", "resource")
 
 
+@pytest.mark.parametrize("release", [19, 22])
+@pytest.mark.parametrize(
+    "new",
+    ["dense<[1.5, 2.5]> : tensor<2xtf32>", "sparse<1, 5> : tensor<2xi8>"],
+    ids=["tf32", "sparse"],
+)
+def test_releases_agree_on_what_an_edit_writes(tool, mlir_opt, new, release):
+    model = '"x.op"() {{a = {}}} : () -> ()'
+    value = mlattr.Attribute.parse(new)
+    document = load(model.format(f"sparse<> : {value.type}"), "0")
+    document[next(iter(document))] = value
+    document.save("out")
+    assert mlir_opt("out", release=release) == mlir_opt(text=model.format(new), release=release)
+
+
+def test_the_indices_of_a_sparse_constant_go_with_it():
+    indices = np.arange(0, 48, 2, dtype="<i8").tobytes()
+    document = load("memref.global @s : memref<48xf32> = sparse<$indices, $A>", "6")
+    assert indices in document.tobytes()
+    document.strip("s")
+    assert indices not in document.tobytes()
+
+
+def test_a_literal_in_a_location_goes_with_it():
+    document = load('"x.op"() : () -> () loc(fused<dense<$A> : tensor<24xf32>>["a", "b"])')
+    document.strip_weights(anonymous=True)
+    assert document.tobytes().strip() == b'"x.op"() : () -> ()'
+
+
 def join_in_python(model, weights):
     document = mlattr.load(model)
     document.update(mlattr.load_safetensors(weights))
@@ -84,6 +115,7 @@ MAKERS = {
     "repack": lambda tool: tool("repack", "model", "--storage", "resource", "-o", "out"),
     "extract": lambda tool: tool("extract", "model", "--to", "safetensors", "-o", "out"),
     "convert": lambda tool: tool("convert", "model", "--to", "bytecode", "-o", "out"),
+    "convert weights": lambda tool: tool("convert", "weights", "--to", "text", "-o", "out"),
     "replace": lambda tool: tool("replace", "public", "--from", "weights", "-o", "out"),
     "save": lambda tool: mlattr.load("model").save("out"),
     "save of a mapped file": lambda tool: mlattr.load("model", mmap=True).save("out"),

@@ -13,7 +13,8 @@ from safetensors.numpy import load_file, save_file
 
 from cases import values
 from models import (
-    MLIR, encode, list_data, load, make_blobs, make_constants, make_globals, meaning, write,
+    MLIR, encode, list_data, load, make_blobs, make_constants, make_globals, meaning, reopen,
+    write,
 )
 
 WEIGHTS = "w.safetensors"
@@ -43,6 +44,14 @@ def join(tool):
         return done.err if status else meaning(Path("out"))
 
     return run
+
+
+def split_and_join(tool, model, form="text"):
+    tool("extract", write("model", model, form), "-o", WEIGHTS)
+    tool("strip", "model", "-o", "small")
+    assert Path("small").read_bytes() != encode(model, form)
+    tool("replace", "small", "--from", WEIGHTS, "-o", "out")
+    return Path("out")
 
 
 def rewrite_weights(tensors=(), **metadata):
@@ -128,20 +137,46 @@ def test_one_constant_cannot_take_two_values(join):
 
 
 def test_an_alias_that_nothing_uses_comes_back(tool):
-    model = write("model", "#unused = dense<$C> : tensor<24xf32>\n" + PAIR)
-    tool("extract", model, "-o", WEIGHTS)
-    tool("strip", model, "-o", "small")
-    tool("replace", "small", "--from", WEIGHTS, "-o", "out")
-    assert list_data(mlattr.load("out")) == list_data(mlattr.load(model))
+    model = "#unused = dense<$C> : tensor<24xf32>\n" + PAIR
+    assert list_data(mlattr.load(split_and_join(tool, model))) == list_data(load(model))
 
 
 @pytest.mark.parametrize("form", ["text", "6"])
 def test_a_blob_keeps_its_key_and_alignment(tool, form):
     model = "%0 = arith.constant dense_resource<k> : tensor<24xf32>\n" + make_blobs(k="A, 128")
-    tool("extract", write("model", model, form), "-o", WEIGHTS)
-    tool("strip", "model", "-o", "small")
-    tool("replace", "small", "--from", WEIGHTS, "-o", "out")
-    assert 'k: "0x80000000' in MLIR.print(Path("out").read_bytes())
+    assert 'k: "0x80000000' in MLIR.print(split_and_join(tool, model, form).read_bytes())
+
+
+def test_a_blob_that_was_replaced_keeps_its_alignment(tmp_path):
+    model = "%0 = arith.constant dense_resource<k> : tensor<24xf32>\n" + make_blobs(k="A, 64")
+    document = load(model)
+    document["k"] = values("N")
+    document.save_safetensors(tmp_path / WEIGHTS)
+    document.strip("k")
+
+    document = reopen(document)
+    document.update(mlattr.load_safetensors(tmp_path / WEIGHTS))
+    assert b'k: "0x40000000' in document.tobytes()
+
+
+@pytest.mark.parametrize("blob", ["21436507", "0102030405060700"], ids=["packed", "a byte each"])
+def test_narrow_elements_come_back_as_they_were_stored(tool, blob):
+    model = "%0 = arith.constant dense_resource<k> : tensor<8xi4>\n"
+    model += f'{{-# dialect_resources: {{ builtin: {{ k: "0x01000000{blob}" }} }} #-}}'
+    assert meaning(split_and_join(tool, model)) == meaning(encode(model))
+
+
+def test_literals_without_an_owner_keep_their_order(tool):
+    literals = "dense<[1, 2]> : tensor<2xi8>, dense<[3, 4]> : tensor<2xi8>"
+    model = f'"x.op"() {{d = distinct[0]<#x.wrap<{literals}>>}} : () -> ()'
+    assert meaning(split_and_join(tool, model, "6")) == meaning(encode(model))
+
+
+def test_a_strip_spares_the_blobs_that_are_kept_or_not_its_own(tool):
+    model = "".join(f"%{k} = arith.constant dense_resource<{k}> : tensor<24xf32>\n" for k in "kp")
+    model += make_blobs(k="A", p="B") + "{-# external_resources: { tool: { note: $blob(C) } } #-}"
+    tool("strip", write("model", model, "6"), "--keep", "k", "-o", "small")
+    assert [values(x).tobytes() in Path("small").read_bytes() for x in "ABC"] == [True, False, True]
 
 
 def test_unchanged_weights_change_no_byte(tool):
@@ -202,8 +237,8 @@ def test_a_checkpoint_in_the_tool(tool, names, options, words):
     assert meaning(Path("out")) == meaning(encode(expected))
 
 
-@pytest.mark.parametrize("read", [mlattr.load_safetensors], ids=["weights"])
-@pytest.mark.parametrize("names, options, words", CHECKPOINTS, ids=str)
+@pytest.mark.parametrize("read", [mlattr.load_safetensors, load_file], ids=["weights", "dict"])
+@pytest.mark.parametrize("names, options, words", CHECKPOINTS[1:], ids=str)
 def test_a_checkpoint_in_python(tmp_path, read, names, options, words):
     save_file({name: values("N") for name in names}, tmp_path / WEIGHTS)
     document, weights = load(PAIR), read(tmp_path / WEIGHTS)

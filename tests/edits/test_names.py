@@ -73,6 +73,7 @@ def test_generated_names_survive(form):
     expected = list_data(document)
     document.repack(list(document)[2], "resource")
     assert list_data(reopen(document)) == expected
+    assert list(document)[2] + "#2" not in reopen(document)
     assert list_data(repack_all(reopen(document), "inline")) == expected
 
 

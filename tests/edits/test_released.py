@@ -8,9 +8,12 @@ from pathlib import Path
 import mlattr
 import numpy as np
 import pytest
+from safetensors import safe_open
+from safetensors.numpy import load_file, save_file
 
 from cases import values
 from judges import JUDGES, resolve_resources
+from models import list_data
 from plain import spread
 
 FOLDER = Path(__file__).parent / "released"  # its make.py tells how the files were made
@@ -20,8 +23,11 @@ NAMES = json.loads((FOLDER / "names.json").read_text())
 def meaning(path):
     if path.name == "artifact.mlirbc":
         return JUDGES["jax"].print(path.read_bytes())
+    if path.name == "spellings.mlir":  # which MLIR 22 cannot read
+        return list_data(mlattr.load(path))
+    data = path.read_bytes().replace(b"ctime", b"emitc")
     options = ["--split-input-file"] if path.name == "chunks.mlir" else []
-    printed = JUDGES["mlir-opt"].run(path.read_bytes(), *options).decode()
+    printed = JUDGES["mlir-opt"].run(data, *options).decode()
 
     # A sparse constant comes back dense.
     dense = str(mlattr.DenseElementsAttr.get(np.frombuffer(spread(values("J").tobytes()), "f4")))
@@ -43,6 +49,18 @@ def test_a_split_model_joins(tool, name):
 @pytest.mark.parametrize("other", ["mixed.v0.mlirbc", "mixed.mlir", "artifact.mlirbc"])
 def test_the_weights_of_another_file_are_refused(tool, other):
     assert "different model" in join(tool, "mixed.mlirbc", other, status=1).err
+
+
+def test_models_without_known_owners_are_told_apart(tool):
+    assert "different model" in join(tool, "unknown.mlirbc", "crossed.mlirbc", status=1).err
+
+
+def test_a_tensor_that_was_added_is_not_passed_over(tool):
+    path = FOLDER / "artifact.mlirbc.safetensors"
+    with safe_open(path, "numpy") as file:
+        save_file({**load_file(path), "step": values("A")}, "more.safetensors", file.metadata())
+    command = "replace", FOLDER / "stripped-artifact.mlirbc", "--from", "more.safetensors"
+    assert "'step'" in tool(*command, "-o", "out", status=1).err
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from cases import values
-from models import encode, list_data, load, make_globals, meaning, write
+from models import encode, list_data, load, make_blobs, make_globals, meaning, write
 
 
 def emitc_globals(*literals):
@@ -23,13 +23,28 @@ def spirv_constants(*literals):
     return "".join(line.format(*pair) for pair in enumerate(literals))
 
 
+def memref_globals(*literals):
+    """Their other properties can be mistaken for tensors, and one has no value."""
+    line = 'memref.global "private" constant @g{} : memref<24xf32> = dense<{}> {{alignment = {}}}\n'
+    lines = (line.format(i, literal, 2 << i % 5) for i, literal in enumerate(literals))
+    return "".join(lines) + "memref.global @empty : memref<24xf32>\n"
+
+
+def llvm_globals(*literals):
+    line = "llvm.mlir.global @g{}(dense<{}> : tensor<24xf32>) : !llvm.array<24 x f32>\n"
+    return "".join(line.format(*pair) for pair in enumerate(literals))
+
+
 def spirv_lists(*literals):
     line = "%{} = spirv.Constant [dense<{}> : vector<2xf32>] : !spirv.array<1 x vector<2xf32>>\n"
     return "".join(line.format(*pair) for pair in enumerate(literals))
 
 
 def load_unknown(model):
-    return mlattr.loads(encode(model, "6").replace(b"spirv", b"vrips"))
+    data = encode(model, "6")
+    for dialect in (b"spirv", b"memref", b"llvm"):
+        data = data.replace(dialect, dialect[::-1])
+    return mlattr.loads(data)
 
 
 def list_refused(document):
@@ -53,7 +68,7 @@ TWINS = emitc_globals("$A", "$B", "$A")
 MIXED = make_globals(w="A") + emitc_globals("$A", "$B")
 
 
-@pytest.mark.parametrize("spell", [emitc_globals, spirv_constants])
+@pytest.mark.parametrize("spell", [emitc_globals, spirv_constants, memref_globals, llvm_globals])
 @pytest.mark.parametrize("count", [3, 30, 400])
 def test_only_what_is_shared_is_refused(spell, count):
     literals = [f"{i}.5" for i in range(count)]
@@ -116,6 +131,13 @@ def test_weights_find_owners_that_have_become_known(tool):
     assert meaning(Path("joined")) == meaning(model)
 
 
+def test_other_wiring_makes_another_unknown_model(tool):
+    model = '%0 = "x.a"() : () -> i1\n%1 = "x.a"() : () -> i1\n"x.b"(%0) : (i1) -> ()\n' + TWINS
+    tool("extract", write("model", model, "6"), "-o", "w.safetensors")
+    other = write("other", model.replace("(%0)", "(%1)"), "6")
+    tool("replace", other, "--from", "w.safetensors", "-o", "out", status=1)
+
+
 def test_another_unknown_model_is_refused(tool):
     tool("extract", write("model", emitc_globals("$A", "$B"), "6"), "-o", "w.safetensors")
     other = write("other", emitc_globals("$C", "$A", "$B"), "6")
@@ -128,6 +150,21 @@ def test_an_unseen_user_of_a_sparse_part_is_stripped_too(tool):
     tool("strip", write("model", sparse + emitc_globals("$A"), "6"), "-o", "small")
     expected = "memref.global @s : memref<48xf32> = dense<0.0>\n" + emitc_globals("0.0")
     assert meaning(Path("small")) == meaning(encode(expected))
+
+
+def test_a_blob_goes_with_all_its_users_or_stays():
+    model = "memref.global @w : memref<24xf32> = dense_resource<k>\n"
+    model += "emitc.global @other : !emitc.array<24xf32> = dense_resource<k>\n" + make_blobs(k="A")
+    document = load(model, "6")
+    document.strip("w", all_users=True)
+    assert values("A").tobytes() not in document.tobytes()
+
+
+def test_a_known_owner_is_edited_beside_unknown_twins():
+    document = load(make_globals(w="A") + TWINS, "6")
+    document["w"] = values("N")
+    with pytest.warns(mlattr.LeftoverWarning):
+        assert meaning(document.tobytes()) == meaning(encode(make_globals(w="N") + TWINS))
 
 
 @pytest.mark.parametrize("save", ["save", "tobytes", "pickle"])

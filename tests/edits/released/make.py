@@ -26,7 +26,7 @@ memref.global @other_twin : memref<24xf32> = dense<$A>
 "x.op"() {list = [dense<$B> : tensor<24xf32>]} : () -> ()
 %0 = arith.constant dense<$C> : tensor<24xf32>
 emitc.global @table : !emitc.array<24xf32> = dense<$D>
-emitc.global @same_table : !emitc.array<24xf32> = dense<$D>
+emitc.global @same_table : !emitc.array<24xf32> = dense<$D> {x.more = dense<$L> : tensor<24xf32>}
 emitc.global @hidden_twin : !emitc.array<24xf32> = dense<$A>
 "x.op"() {a = #x.wrap<dense<[1, 2]> : tensor<2xi8>>} : () -> ()
 %1 = "tosa.const"() <{values = dense<$E> : tensor<24xf32>}> : () -> tensor<24xf32> loc("w")
@@ -58,6 +58,26 @@ CHUNKS = """
 %1 = arith.constant dense<$C> : tensor<24xf32>
 {-# dialect_resources: { builtin: { k: $blob(B) } } #-}
 """
+SPELLINGS = """
+func.func @f() {
+  %0 = arith.constant dense_resource<k> : tensor<24xf32>
+  // -----
+  %1 = arith.constant dense_resource<k> : tensor<24xf32>
+  %2 = arith.constant dense<tensor<2xi8> : [1 : i8, 2 : i8]>
+  return
+}
+{-# dialect_resources: { builtin: { k: $blob(A) } } #-}
+"""
+CROSSED = """
+emitc.global @a : !emitc.array<24xf32> = dense_resource<b>
+emitc.global @b : !emitc.array<24xf32> = dense<$B>
+{-# dialect_resources: { builtin: { b: $blob(A) } } #-}
+"""
+UNKNOWN = """
+emitc.global @a : !emitc.array<24xf32> = dense<$A>
+emitc.global @b : !emitc.array<24xf32> = dense<$B>
+emitc.global @c : !emitc.array<24xf32> = dense<$A>
+"""
 STABLEHLO = """
 func.func @main(%x: tensor<2x3xf32>) -> (tensor<24xf32>, tensor<24xf32>, tensor<3x2xf32>) {
   %0 = stablehlo.constant dense<$A> : tensor<24xf32>
@@ -74,6 +94,9 @@ MODELS = {
     "resources.mlir": (RESOURCES, "text"),
     "resources.mlirbc": (RESOURCES, "6"),
     "chunks.mlir": (CHUNKS, "text"),
+    "spellings.mlir": (SPELLINGS, "text"),
+    "crossed.mlirbc": (CROSSED, "6"),
+    "unknown.mlirbc": (UNKNOWN, "6"),
     "artifact.mlirbc": (STABLEHLO, "vhlo"),
 }
 
@@ -86,7 +109,8 @@ def run(*arguments: str) -> None:
 names = {}
 for name, (text, form) in MODELS.items():
     judge = JUDGES["jax" if form == "vhlo" else "mlir-opt"]
-    (HERE / name).write_bytes(judge.encode_each([expand(text, 1)], form)[0])
+    [data] = judge.encode_each([expand(text, 1)], form)
+    (HERE / name).write_bytes(data.replace(b"emitc", b"ctime") if text is UNKNOWN else data)
     run("strip", name, "--min-size", "64", "-o", f"stripped-{name}")
     run("extract", name, "-o", f"{name}.safetensors")
     tensors = load_file(HERE / f"{name}.safetensors")
