@@ -201,6 +201,18 @@ def test_a_terminator_counts_where_it_is_not_implied(a, b):
     assert diff(a, a).is_same and not diff(a, b).is_same
 
 
+def test_the_block_of_an_operation_counts():
+    text = "my.f {{\n my.a\n{}^next:\n{} my.c\n}}".format
+    changes = diff(text(" my.b\n", ""), text("", " my.b\n")).changes
+    assert {change.detail for change in changes} == {"it is in another block"}
+
+
+def test_a_file_of_weights_has_no_program(samples):
+    found = mlattr.diff(samples / "weights.safetensors", samples / "weights.irpa")
+    assert [change.subject for change in found.changes] == ["twin", "mask", "bias", "ones"]
+    assert found.summary.endswith("not compared: the program")
+
+
 def test_an_alias_is_as_good_as_its_uses():
     literal = "dense<[1.0, 2.0]> : tensor<2xf32>"
     shared = f'#w = {literal}\n"x.a"() {{v = #w}} : () -> ()\n"x.b"() {{v = #w}} : () -> ()'

@@ -38,7 +38,7 @@ family_new (MlattrSide *side)
     .first_child = g_new (guint, count + 1),
     .next_sibling = g_new (guint, count + 1),
     .row = g_array_new (FALSE, FALSE, sizeof (guint)),
-    .names = g_array_new (FALSE, FALSE, sizeof (guint64)),
+    .names = g_array_sized_new (FALSE, FALSE, sizeof (guint64), 1),
   };
 
   side->partners = g_new (guint, count + 1);
