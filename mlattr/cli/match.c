@@ -47,7 +47,7 @@ run (char **arguments, GError **error)
 const Command match_command = {
   .name = "match",
   .arguments = "FILE WEIGHTS -o NAMES.json",
-  .summary = "Find a model's weights in a checkpoint, for replace --map",
+  .summary = "Find a model's weights in a checkpoint, by their values",
   .example = "model.mlirbc model.safetensors -o names.json",
   .options = options,
   .min_arguments = 2,
