@@ -279,8 +279,6 @@ write_jax_export (MlattrRevision *revision, MlattrSink *sink, GError **error)
       mlattr_sink_write (sink, g_bytes_get_data (file, NULL), g_bytes_get_size (file));
       return mlattr_sink_finish (sink, error);
     }
-  if (!mlattr_jax_export_check_editable (file, error))
-    return FALSE;
 
   /* Its length comes before it. */
   mlattr_revision_write (revision, &memory);

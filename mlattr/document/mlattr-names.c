@@ -106,6 +106,29 @@ take_uncontested_names (MlattrNames *self, MlattrSource *source)
   return TRUE;
 }
 
+static gboolean
+goes_by_parameter_key (const MlattrSite *site)
+{
+  return site->storage == MLATTR_STORAGE_PARAMETER && site->name.origin == MLATTR_NAMED_BY_KEY;
+}
+
+/* These come last, since a global is often called what its parameter's key is. */
+static void
+name_by_parameter_keys (MlattrNames *self, MlattrSource *source, const MlattrNameTable *given)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  for (guint i = 0; i < source->sites->len; i++)
+    {
+      if (!goes_by_parameter_key (mlattr_source_get_site (source, i)))
+        continue;
+
+      mlattr_spell_chosen_name (name, &mlattr_source_get_site (source, i)->name);
+      mlattr_name_table_make_unique (&self->table, given, name);
+      self->chosen[i] = mlattr_name_table_add (&self->table, name->str, i);
+    }
+}
+
 /* Names that were given before come first. A constant that is new since then gets the next free
  * number in text. In bytecode that number would move whenever the table of operations grows, so
  * there it keeps its generated name unless nobody else wants the chosen one. */
@@ -119,7 +142,8 @@ settle_contested_names (MlattrNames *self, MlattrSource *source)
   mlattr_name_table_init (&wanted);
   for (guint i = 0; i < source->sites->len; i++)
     {
-      if (mlattr_source_get_site (source, i)->name.origin == MLATTR_NAMED_BY_NOTHING)
+      if (mlattr_source_get_site (source, i)->name.origin == MLATTR_NAMED_BY_NOTHING
+          || goes_by_parameter_key (mlattr_source_get_site (source, i)))
         continue;
 
       mlattr_spell_chosen_name (name, &mlattr_source_get_site (source, i)->name);
@@ -146,6 +170,7 @@ settle_contested_names (MlattrNames *self, MlattrSource *source)
   for (guint i = 0; i < source->sites->len; i++)
     if (self->chosen[i] != NULL && mlattr_name_table_find (&wanted, self->chosen[i]) == i)
       self->chosen[i] = mlattr_name_table_add (&self->table, self->chosen[i], i);
+  name_by_parameter_keys (self, source, given);
 }
 
 static MlattrNames *

@@ -2,6 +2,7 @@
 
 #include <mlattr/document/mlattr-batch-private.h>
 
+#include <mlattr/bytecode/mlattr-jax-export-private.h>
 #include <mlattr/document/mlattr-constant-quantization-private.h>
 #include <mlattr/document/mlattr-selection-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
@@ -162,6 +163,11 @@ strip_weights (Stripper *self, const char *const *keep, GError **error)
 
   if ((self->flags & MLATTR_STRIP_ZEROS) && (self->flags & MLATTR_STRIP_RANDOM))
     return mlattr_fail (error, INVALID, "weights can become zeros or random values, but not both");
+
+  /* A gradient may have weights even where the function has none. */
+  if (batch->source->jax_export != NULL
+      && !mlattr_jax_export_check_editable (batch->source->jax_export, error))
+    return FALSE;
 
   for (; keep != NULL && *keep != NULL; keep++)
     if (!mlattr_mark_matches (batch->source, *keep, is_kept, error))

@@ -38,11 +38,12 @@ def print_speeds(rows):
 def main():
     build, *chosen = sys.argv[1:]
     os.environ["MLATTR_BUILD_DIR"] = build
+    import iree_tools
     import limits
     import small
     import speed
 
-    rows = speed.ROWS + small.ROWS
+    rows = speed.ROWS + small.ROWS + iree_tools.ROWS
     names = [job.__name__ for job in rows + limits.SECTIONS]
     if set(chosen) - set(names):
         sys.exit("the rows are: " + ", ".join(names))

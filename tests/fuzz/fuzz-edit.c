@@ -41,7 +41,7 @@ edit (MlattrDocument *document, GRand *random)
   else if (choice < 4)
     mlattr_document_repack (document, name,
                             choice == 2 ? MLATTR_STORAGE_INLINE : MLATTR_STORAGE_RESOURCE, NULL);
-  else if (values != NULL)
+  else if (values != NULL && mlattr_constant_get_storage (constant) != MLATTR_STORAGE_PARAMETER)
     mlattr_document_replace_from_view (document, name, values, NULL);
 }
 
@@ -56,7 +56,7 @@ list_values (MlattrDocument *document)
       g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, NULL);
 
       /* Without data there is only a key, and resources of one key merge. */
-      if (value == NULL || mlattr_constant_get_storage (constant) == MLATTR_STORAGE_NO_DATA
+      if (value == NULL || !mlattr_constant_has_data (constant)
           || mlattr_elements_attr_get_n_elements (value) > MAX_EXPANDED)
         continue;
 
@@ -202,7 +202,8 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   g_autoptr (MlattrDocument) document = mlattr_document_new_from_bytes (bytes, NULL);
   g_autoptr (GRand) random = g_rand_new_with_seed (g_bytes_hash (bytes));
 
-  if (document == NULL || mlattr_document_get_n_constants (document) == 0
+  if (document == NULL || mlattr_document_get_format (document) == MLATTR_FILE_FORMAT_WEIGHTS
+      || mlattr_document_get_n_constants (document) == 0
       || mlattr_document_get_n_constants (document) > 100)
     return 0;
 

@@ -42,6 +42,7 @@ write_dialect_samples()
 compile_text(hold_values("values.txt"), "values.mlirbc")
 compile_text(read("constants.mlir"), "constants.mlirbc")
 compile_text(read("constants.mlir"), "constants.v0.mlirbc", 16)
+compile_text(read("parameters.mlir"), "parameters.mlirbc")
 compile_text(read("program.mlir"), "program.mlirbc", 22, "--emit-bytecode-version=4")
 
 weight = np.arange(6, dtype=np.float32).reshape(2, 3) / 4
@@ -50,6 +51,8 @@ jax.config.update("jax_traceback_in_locations_limit", 0)  # they would name this
 exported = jax.export.export(jax.jit(lambda x: x @ weight + bias))(np.zeros((1, 2), np.float32))
 with open("affine.vhlo.mlirbc", "wb") as file:
     file.write(exported.mlir_module_serialized)
+with open("affine.jax", "wb") as file:
+    file.write(exported.serialize())
 
 tensors = {"weight": weight, "twin": np.arange(4, dtype=np.int32), "mask": np.arange(9) % 2 == 0}
 safetensors.numpy.save_file(tensors, "weights.safetensors", {"format": "np"})
