@@ -18,27 +18,43 @@ static const GOptionEntry options[] = {
   G_OPTION_ENTRY_NULL
 };
 
+static gboolean
+check_constant (MlattrConstant *constant, gboolean reads_data, GError **error)
+{
+  if (!mlattr_constant_check_exportable (constant, error))
+    return FALSE;
+
+  g_autoptr (MlattrElementsAttr) value =
+      reads_data ? mlattr_constant_get_value (constant, error) : NULL;
+  return !reads_data || value != NULL;
+}
+
 /* One that is asked for by its name must be written. Others are left out if they cannot be. */
 static gboolean
-check_named (MlattrDocument *document, char **patterns, GError **error)
+check_named (MlattrDocument *document, char **patterns, gboolean reads_data, GError **error)
 {
   for (; *patterns != NULL; patterns++)
     {
       g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, *patterns, NULL);
 
-      if (constant != NULL && !mlattr_constant_check_exportable (constant, error))
+      if (constant != NULL && !check_constant (constant, reads_data, error))
         return FALSE;
     }
   return TRUE;
 }
 
+/* Adds to @notes why each constant that is left out is. */
 static GPtrArray *
-choose_names (MlattrDocument *document, char **patterns, GError **error)
+choose_names (MlattrDocument *document,
+              char **patterns,
+              gboolean reads_data,
+              GPtrArray *notes,
+              GError **error)
 {
   g_autoptr (GPtrArray) constants =
       mlattr_document_select (document, (const char *const *) patterns, error);
 
-  if (constants == NULL || !check_named (document, patterns, error))
+  if (constants == NULL || !check_named (document, patterns, reads_data, error))
     return NULL;
 
   GPtrArray *names = g_ptr_array_new_null_terminated (1, g_free, TRUE);
@@ -48,10 +64,10 @@ choose_names (MlattrDocument *document, char **patterns, GError **error)
 
       if (weights_only && !mlattr_constant_is_weight (constants->pdata[i]))
         continue;
-      if (mlattr_constant_check_exportable (constants->pdata[i], &obstacle))
+      if (check_constant (constants->pdata[i], reads_data, &obstacle))
         g_ptr_array_add (names, g_strdup (mlattr_constant_get_name (constants->pdata[i])));
       else
-        report ("left out %s", obstacle->message);
+        g_ptr_array_add (notes, g_strdup (obstacle->message));
     }
   return names;
 }
@@ -127,6 +143,36 @@ report_quantized (MlattrDocument *document, GPtrArray *names)
             dequantizes ? "real values" : "stored integers", count, count == 1 ? "" : "s");
 }
 
+static gboolean
+extract (MlattrDocument *document,
+         char **patterns,
+         const char *kind,
+         gboolean reads_data,
+         GError **error)
+{
+  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) names = choose_names (document, patterns, reads_data, notes, error);
+
+  if (names == NULL || !write_constants (document, names, kind, error))
+    return FALSE;
+
+  for (guint i = 0; i < notes->len; i++)
+    report ("left out %s", (char *) notes->pdata[i]);
+  report_quantized (document, names);
+  report ("extracted %u of %u constants", names->len, mlattr_document_get_n_constants (document));
+  return TRUE;
+}
+
+/* Nothing of a regular file is seen before it is whole. */
+static gboolean
+can_start_over (void)
+{
+  if (g_str_equal (output, "-") || g_str_has_prefix (output, "/dev/")
+      || g_str_has_prefix (output, "/proc/"))
+    return FALSE;
+  return g_file_test (output, G_FILE_TEST_IS_REGULAR) || !g_file_test (output, G_FILE_TEST_EXISTS);
+}
+
 static const char *
 choose_format (void)
 {
@@ -154,13 +200,17 @@ run (char **arguments, GError **error)
   if (document == NULL)
     return FALSE;
 
-  g_autoptr (GPtrArray) names = choose_names (document, arguments + 1, error);
-  if (names == NULL || !write_constants (document, names, kind, error))
-    return FALSE;
-
-  report_quantized (document, names);
-  report ("extracted %u of %u constants", names->len, mlattr_document_get_n_constants (document));
-  return TRUE;
+  /* A wrong digit shows only when it is decoded. That is rare, so the data is read twice only after a
+   * first try has met one. */
+  g_autoptr (GError) failure = NULL;
+  if (can_start_over () && extract (document, arguments + 1, kind, FALSE, &failure))
+    return TRUE;
+  if (failure != NULL && failure->domain != MLATTR_DATA_ERROR)
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+  return extract (document, arguments + 1, kind, TRUE, error);
 }
 
 const Command extract_command = {

@@ -1,2 +1,4 @@
 c_tests = ['document', 'explaining']
-python_tests = ['diff', 'info', 'context', 'strip', 'weights', 'quantized', 'corpus', 'outside']
+python_tests = [
+  'diff', 'info', 'context', 'strip', 'unreadable', 'weights', 'quantized', 'corpus', 'outside',
+]

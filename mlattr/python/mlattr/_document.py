@@ -6,8 +6,9 @@ from __future__ import annotations
 import os
 import warnings
 from abc import ABCMeta
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gi.repository import Gio
@@ -302,11 +303,8 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         Without force, it will not put fewer or stripped weights in place of this model's.
         With dequantize, it writes the real values of quantized constants.
         """
-        names = None if names is None else list(names)
-        if not force:
-            self.check_overwrite(names, path)
         export = self.export_dequantized if dequantize else self.export_safetensors
-        replace_file(path, lambda stream: export(names, stream, None, None))
+        self._export(path, names, force, lambda chosen, stream: export(chosen, stream, None, None))
 
     def save_irpa(
         self,
@@ -317,10 +315,51 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         dequantize: bool = False,
     ) -> None:
         """Like save_safetensors(), as an IREE parameter archive."""
-        names = None if names is None else list(names)
-        if not force:
-            self.check_overwrite(names, path)
-        replace_file(path, lambda stream: self.export_irpa(names, dequantize, stream, None, None))
+        self._export(
+            path, names, force,
+            lambda chosen, stream: self.export_irpa(chosen, dequantize, stream, None, None),
+        )
+
+    def _export(
+        self,
+        path: Path,
+        names: Iterable[str] | None,
+        force: bool,
+        write: Callable[[list[str], Any], object],
+    ) -> None:
+        def attempt(chosen: list[str]) -> None:
+            if not force:
+                self.check_overwrite(chosen, path)
+            replace_file(path, lambda stream: write(chosen, stream))
+
+        if names is not None:
+            return attempt(list(names))
+
+        # A wrong digit shows only when it is decoded, so the data is read twice only after one.
+        try:
+            chosen, notes = self._list_exportable(reads_data=False)
+            attempt(chosen)
+        except InvalidError:
+            chosen, notes = self._list_exportable(reads_data=True)
+            attempt(chosen)
+        for note in notes:
+            warnings.warn(f"left out {note}", stacklevel=3)
+
+    def _list_exportable(self, reads_data: bool) -> tuple[list[str], list[str]]:
+        """The names to write, and why each damaged constant is not among them."""
+        names, notes = [], []
+        for constant in self.constants:
+            try:
+                constant.check()
+                if reads_data and constant.storage != C.Storage.PARAMETER:
+                    constant.get_value()
+            except InvalidError as damage:
+                notes.append(damage.message)
+                continue
+            with suppress(InvalidError):
+                constant.check_exportable()
+                names.append(constant.name)
+        return names, notes
 
     def update(
         self,

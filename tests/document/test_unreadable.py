@@ -1,0 +1,45 @@
+"""A constant that cannot be read spoils only itself."""
+
+from pathlib import Path
+
+import pytest
+
+import mlattr
+
+DAMAGE = {
+    "length": 'dense<"0x0102"> : tensor<3xi8>',
+    "digit": 'dense<"0x01ZZ03"> : tensor<3xi8>',
+    "count": "dense<[1, 2]> : tensor<3xi8>",
+    "range": "dense<[1, 2, 999]> : tensor<3xi8>",
+}
+
+
+@pytest.fixture(params=DAMAGE)
+def model(request, tool):
+    good = "%{} = a.c dense<[4, 5]> : tensor<2xi8>\n"
+    Path("m").write_text(f"{good.format('a')}%bad = a.c {DAMAGE[request.param]}\n{good.format('z')}")
+    return "m"
+
+
+@pytest.mark.parametrize("output", ["w.safetensors", "-"])
+def test_extract_leaves_it_out(tool, model, output):
+    done = tool("extract", model, "-o", output)
+    if output == "-":
+        Path("w.safetensors").write_bytes(done.stdout)
+    assert sorted(mlattr.load_safetensors("w.safetensors")) == ["a", "z"]
+    assert done.err.count("left out constant 'bad': line 2") == 1
+    assert "line 2" in tool("extract", model, "bad", "-o", "b.safetensors", status=1).err
+
+
+def test_python_leaves_it_out_and_warns(model):
+    with pytest.warns(UserWarning, match="left out constant 'bad': line 2"):
+        mlattr.load(model).save_safetensors("w.safetensors")
+    assert sorted(mlattr.load_safetensors("w.safetensors")) == ["a", "z"]
+    with pytest.raises(ValueError, match="line 2"):
+        mlattr.load(model).save_safetensors("b.safetensors", ["bad"])
+
+
+def test_it_can_be_replaced(model):
+    document = mlattr.load(model)
+    document["bad"] = [7, 8, 9]
+    assert mlattr.loads(document.tobytes())["bad"].view.tolist() == [7, 8, 9]
