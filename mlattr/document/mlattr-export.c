@@ -25,29 +25,12 @@
  * mlattr_document_import_weights() replaces constants from one.
  */
 
-#define MAX_TRIED_TEXT (16 << 10)
-
-/* Only decoding finds a slip in a list that somebody typed. Long ones come from printers. */
-static gboolean
-try_short_text (MlattrConstant *self, GError **error)
-{
-  if (!mlattr_source_is_text (self->journal->source))
-    return TRUE;
-
-  g_autoptr (GBytes) text = mlattr_constant_get_stored_bytes (self);
-  if (g_bytes_get_size (text) > MAX_TRIED_TEXT)
-    return TRUE;
-
-  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (self, error);
-  return value != NULL;
-}
-
 /**
  * mlattr_constant_check_exportable:
  * @self: a #MlattrConstant
  * @error: return location for a #GError
  *
- * Checks that the constant has data and that this is numbers. Only short text is decoded for that.
+ * Checks, without decoding it, that the constant has data and that this is numbers.
  *
  * Returns: whether a safetensors or .npy file can carry it
  */
@@ -64,8 +47,6 @@ mlattr_constant_check_exportable (MlattrConstant *self, GError **error)
   g_autoptr (MlattrEdit) edit = mlattr_journal_dup_edit (self->journal, self->index);
   if (!mlattr_source_check_has_data (self->journal->source, self->index, edit, error))
     return mlattr_blame_constant (name, error);
-  if (edit == NULL && !try_short_text (self, error))
-    return FALSE;
   if (g_str_equal (name, MLATTR_METADATA_KEY))
     return mlattr_fail (error, UNSUPPORTED, "safetensors reserves its name")
            || mlattr_blame_constant (name, error);
@@ -227,12 +208,13 @@ add_constants (MlattrDocument *self, const char *const *names, Exporter *exporte
   return TRUE;
 }
 
-static gboolean export(MlattrDocument *self,
-                       const char *const *names,
-                       gboolean is_irpa,
-                       gboolean dequantize,
-                       MlattrSink *sink,
-                       GError **error)
+static gboolean
+write_constants (MlattrDocument *self,
+                 const char *const *names,
+                 gboolean is_irpa,
+                 gboolean dequantize,
+                 MlattrSink *sink,
+                 GError **error)
 {
   g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, NULL);
   g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
@@ -284,7 +266,7 @@ mlattr_document_export_safetensors (MlattrDocument *self,
                                .cancellable = cancellable,
                                .progress = progress,
                                .progress_data = progress_data };
-  return export(self, names, FALSE, FALSE, &sink, error);
+  return write_constants (self, names, FALSE, FALSE, &sink, error);
 }
 
 /**
@@ -320,7 +302,7 @@ mlattr_document_export_dequantized (MlattrDocument *self,
                                .cancellable = cancellable,
                                .progress = progress,
                                .progress_data = progress_data };
-  return export(self, names, FALSE, TRUE, &sink, error);
+  return write_constants (self, names, FALSE, TRUE, &sink, error);
 }
 
 /**
@@ -358,5 +340,5 @@ mlattr_document_export_irpa (MlattrDocument *self,
                                .cancellable = cancellable,
                                .progress = progress,
                                .progress_data = progress_data };
-  return export(self, names, TRUE, dequantize, &sink, error);
+  return write_constants (self, names, TRUE, dequantize, &sink, error);
 }
