@@ -16,7 +16,7 @@ mlattr_string_runs_have_equal_text (const MlattrStringRun *a, const MlattrString
 static void
 append (GArray *runs, MlattrStringAttr *string, guint64 count)
 {
-  MlattrStringRun run = { .count = count };
+  MlattrStringRun run = { .text = "", .count = count };
   MlattrStringRun *last =
       runs->len > 0 ? &g_array_index (runs, MlattrStringRun, runs->len - 1) : NULL;
 
