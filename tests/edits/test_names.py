@@ -77,6 +77,20 @@ def test_generated_names_survive(form):
     assert list_data(repack_all(reopen(document), "inline")) == expected
 
 
+def test_a_property_and_an_attribute_of_one_name_are_told_apart():
+    a, b, c = (f"dense<${x}> : tensor<24xf32>" for x in "ABC")
+    document = load(f'"x.op"() <{{a = {a}, b = {b}}}> {{a = {c}}} : () -> ()', "6")
+    assert list(document) == ["op1.a", "op1.b", "op1.a#2"]
+
+
+def test_a_key_with_a_number_passes_its_name_to_nobody():
+    model = "".join(PLAIN.format(i, TYPES[i]) for i in range(3)) + make_blobs(k="A")
+    document = load(model.replace("<k>", '<"k#2">').replace("k:", '"k#2":'))
+    types = list_types(document)
+    document.repack("k#2", "inline")
+    assert list(list_types(reopen(document)).items())[1:] == list(types.items())[1:]
+
+
 def test_a_generated_name_makes_way_for_the_authors():
     document = load(make_constants("AB", names="0 const_0"))
     assert list(document) == ["const_0#2", "const_0"]

@@ -74,6 +74,7 @@ def test_its_weights_are_not_overwritten_with_stripped_ones(tool, name):
 def test_no_name_moves(name):
     """Only a name for what is now several constants is gone."""
     document = mlattr.load(FOLDER / name)
+    assert len(set(document)) == len(document)
     for constant, start in NAMES[name].items():
         if name == "mixed.mlirbc" and start == values("D")[0].tobytes().hex():
             assert constant not in document

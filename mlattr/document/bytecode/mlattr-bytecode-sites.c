@@ -296,6 +296,17 @@ simplify_attribute (MlattrRange name)
   return name;
 }
 
+/* How often the name came before. A property and an attribute may have the same. */
+static guint
+count_repeat (GHashTable *counts, MlattrRange attribute)
+{
+  char *name = g_strndup ((const char *) attribute.start ?: "", mlattr_range_get_size (attribute));
+  guint count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, name));
+
+  g_hash_table_insert (counts, name, GUINT_TO_POINTER (count + 1));
+  return count;
+}
+
 static void
 add_uses (Opening *self,
           const MlattrInventory *inventory,
@@ -303,7 +314,10 @@ add_uses (Opening *self,
           const MlattrOperationRecord *record)
 {
   MlattrBytecodeSource *source = self->source;
-  guint n_nameless = 0;
+  g_autoptr (GHashTable) counts = NULL;
+
+  if (inventory->uses->len > 1)
+    counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   for (guint i = 0; i < inventory->uses->len; i++)
     {
@@ -314,11 +328,8 @@ add_uses (Opening *self,
                             .attribute = simplify_attribute (use->attribute) };
       MlattrChosenName name;
 
-      if (place.attribute.start == place.attribute.end)
-        place.repeat = n_nameless++;
-      else if (i > 0 && use[-1].attribute.start == use->attribute.start)
-        place.repeat =
-            mlattr_bytecode_source_get_place (source, source->places->len - 1)->repeat + 1;
+      if (counts != NULL)
+        place.repeat = count_repeat (counts, place.attribute);
 
       if (use->is_nested || !mlattr_bytecode_source_is_whole_tensor (source, use->entry))
         name = mlattr_bytecode_source_choose_name (source, use->entry, (MlattrRange){ NULL },

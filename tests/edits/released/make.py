@@ -73,6 +73,10 @@ emitc.global @a : !emitc.array<24xf32> = dense_resource<b>
 emitc.global @b : !emitc.array<24xf32> = dense<$B>
 {-# dialect_resources: { builtin: { b: $blob(A) } } #-}
 """
+NUMBERED = """
+emitc.global @const_0 : !emitc.array<24xf32> = dense<$A>
+%0 = arith.constant dense<$B> : tensor<24xf32>
+"""
 UNKNOWN = """
 emitc.global @a : !emitc.array<24xf32> = dense<$A>
 emitc.global @b : !emitc.array<24xf32> = dense<$B>
@@ -96,6 +100,7 @@ MODELS = {
     "chunks.mlir": (CHUNKS, "text"),
     "spellings.mlir": (SPELLINGS, "text"),
     "crossed.mlirbc": (CROSSED, "6"),
+    "numbered.mlirbc": (NUMBERED, "6"),
     "unknown.mlirbc": (UNKNOWN, "6"),
     "artifact.mlirbc": (STABLEHLO, "vhlo"),
 }
