@@ -125,6 +125,8 @@ mlattr_weights_inherit (MlattrWeights *self, MlattrWeights *other)
  * Joins weights without a copy. A key of the metadata on which they disagree gets the empty string.
  *
  * Returns: (transfer full): all their tensors, or %NULL if two have the same name
+ *
+ * Since: 0.2
  */
 MlattrWeights *
 mlattr_weights_new_merged (MlattrWeights **parts, gsize n_parts, GError **error)
@@ -205,6 +207,8 @@ mlattr_weights_new_from_views (const char *const *names,
  * Counts the tensors.
  *
  * Returns: their number
+ *
+ * Since: 0.2
  */
 guint
 mlattr_weights_get_n_tensors (MlattrWeights *self)
@@ -222,6 +226,8 @@ mlattr_weights_get_n_tensors (MlattrWeights *self)
  * Looks for a tensor, in constant time.
  *
  * Returns: whether one has that name
+ *
+ * Since: 0.2
  */
 gboolean
 mlattr_weights_contains (MlattrWeights *self, const char *name)
@@ -240,6 +246,8 @@ mlattr_weights_contains (MlattrWeights *self, const char *name)
  * Gets one of the strings that a file holds beside its tensors.
  *
  * Returns: (nullable): the string, or %NULL if there is none
+ *
+ * Since: 0.2
  */
 const char *
 mlattr_weights_get_metadata (MlattrWeights *self, const char *key)
