@@ -85,7 +85,7 @@ print_as_opened (MlattrDocument *document, GCancellable *cancellable, GError **e
  *
  * Gets a document ready for quoting. For bytecode, this takes as long as printing its operations.
  *
- * Returns: (transfer full): the text, or %NULL if the document cannot be printed
+ * Returns: (transfer full): the text, or %NULL if the document has no program or cannot be printed
  *
  * Since: 0.2
  */
@@ -93,6 +93,9 @@ MlattrProgramText *
 mlattr_program_text_new (MlattrDocument *document, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (document), NULL);
+
+  if (mlattr_document_get_format (document) == MLATTR_FILE_FORMAT_WEIGHTS)
+    return mlattr_fail_null (error, UNSUPPORTED, "a file of weights has no program");
 
   g_autoptr (MlattrProgramText) self = g_object_new (MLATTR_TYPE_PROGRAM_TEXT, NULL);
 

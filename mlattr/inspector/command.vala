@@ -4,11 +4,13 @@ enum Inspector.Command {
     OPEN,
     RELOAD,
     COMPARE,
+    ATTACH,
     SAVE,
     SAVE_AS,
     EXPORT_NPY,
     EXPORT_SAFETENSORS,
     EXPORT_ALL,
+    EXPORT_ALL_IRPA,
     REPLACE,
     REPLACE_ALL,
     CLOSE;
@@ -38,9 +40,12 @@ enum Inspector.Command {
         case RELOAD:
         case COMPARE:
             return _("Could Not Open File");
+        case ATTACH:
+            return _("Could Not Attach Parameters");
         case EXPORT_NPY:
         case EXPORT_SAFETENSORS:
         case EXPORT_ALL:
+        case EXPORT_ALL_IRPA:
             return _("Could Not Export");
         case REPLACE:
             return _("Could Not Replace Constant");

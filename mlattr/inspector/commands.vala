@@ -51,7 +51,7 @@ class Inspector.Commands : Object {
         var checked = model;
 
         wants_check = is_busy;
-        if (checked == null || is_busy || !(yield checked.has_changed_on_disk ())) {
+        if (checked == null || is_busy || !(yield checked.is_stale ())) {
             return;
         }
         if (is_busy || checked != model) {
@@ -83,13 +83,19 @@ class Inspector.Commands : Object {
         switch (command) {
         case SAVE:
             return model.is_modified;
+        case SAVE_AS:
+            return model.is_editable;
+        case ATTACH:
+            return model.n_unbound > 0;
         case EXPORT_NPY:
         case EXPORT_SAFETENSORS:
             return constant != null && ModelFile.is_exportable (constant);
         case REPLACE:
-            return constant != null && ModelFile.is_replaceable (constant);
-        case EXPORT_ALL:
+            return model.is_editable && constant != null && ModelFile.is_replaceable (constant);
         case REPLACE_ALL:
+            return model.is_editable && model.document.get_n_constants () > 0;
+        case EXPORT_ALL:
+        case EXPORT_ALL_IRPA:
             return model.document.get_n_constants () > 0;
         default:
             return true;
@@ -119,19 +125,25 @@ class Inspector.Commands : Object {
                 yield compare ();
                 break;
             case REPLACE_ALL:
-                yield replace_all ();
+                yield make_transfers ().replace_all ();
                 break;
             case EXPORT_NPY:
-                yield export (constant, NPY);
+                yield make_transfers ().export (constant, NPY);
                 break;
             case EXPORT_SAFETENSORS:
-                yield export (constant, SAFETENSORS);
+                yield make_transfers ().export (constant, SAFETENSORS);
                 break;
             case EXPORT_ALL:
-                yield export_all ();
+                yield make_transfers ().export_all (SAFETENSORS);
+                break;
+            case EXPORT_ALL_IRPA:
+                yield make_transfers ().export_all (IRPA);
+                break;
+            case ATTACH:
+                yield make_transfers ().attach ();
                 break;
             case REPLACE:
-                yield replace (constant);
+                yield make_transfers ().replace (constant);
                 break;
             case CLOSE:
                 yield settle_changes ();
@@ -168,6 +180,13 @@ class Inspector.Commands : Object {
         return false;
     }
 
+    Transfers make_transfers () {
+        var transfers = new Transfers (window, activity_bar, model);
+
+        transfers.notice.connect ((text) => notice (text));
+        return transfers;
+    }
+
     void finish () {
         activity_bar.stop ();
         is_busy = false;
@@ -179,7 +198,15 @@ class Inspector.Commands : Object {
     }
 
     async void read (File file) throws Error {
-        model = yield new ModelFile.load (file, activity_bar.start (_("Opening")));
+        var activity = activity_bar.start (_("Opening"));
+        var loaded = yield new ModelFile.load (file, activity);
+
+        if (model != null) {
+            foreach (var source in model.list_parameter_files ()) {
+                yield loaded.attach (source, activity);
+            }
+        }
+        model = loaded;
         model.touched.connect (() => check_file.begin ());
         staleness = null;
     }
@@ -219,7 +246,15 @@ class Inspector.Commands : Object {
     }
 
     async void save_to (File target) throws Error {
-        yield model.save (target, activity_bar.start (_("Saving")));
+        if (model.document.needs_archive ()) {
+            var archive = yield app.picker.pick_target (window, _("Save Parameters"), target,
+                                                        Format.with_suffix (target, ".irpa"), IRPA);
+
+            ExportFormat.choose (archive, { IRPA });
+            yield model.save_with_archive (target, archive, activity_bar.start (_("Saving")));
+        } else {
+            yield model.save (target, activity_bar.start (_("Saving")));
+        }
         activity_bar.stop ();
         staleness = null;
         app.recent_files.add (target);
@@ -240,88 +275,5 @@ class Inspector.Commands : Object {
         var file = yield app.picker.pick_model (window, _("Compare With"));
 
         other = yield new ModelFile.load (file, activity_bar.start (_("Opening")));
-    }
-
-    async void export (Mlattr.Constant constant, ExportFormat format) throws Error {
-        var name = Format.suggested_file_name (constant, format.get_suffix ());
-        var target = yield app.picker.pick_target (window, _("Export Constant"), model.file, name,
-                                                   format);
-
-        yield export_to (target, { constant.name },
-                         ExportFormat.choose (target, { NPY, SAFETENSORS }));
-        notice (_("Exported “%s”").printf (Format.file_name (target)));
-    }
-
-    async void export_to (File target, owned string[] names, ExportFormat format) throws Error {
-        try {
-            if (target.is_native ()) {
-                yield run_in_thread (() => {
-                    model.document.check_overwrite (names, target.get_path ());
-                });
-            }
-        } catch (Error would_lose) {
-            yield Dialogs.confirm (
-                window, _("Overwrite Weights?"),
-                _("“%s” has weights of this model that the export lacks.")
-                .printf (Format.file_name (target)), _("_Overwrite"));
-        }
-        yield model.export (names, target, format, activity_bar.start (_("Exporting")));
-    }
-
-    async void export_all () throws Error {
-        var names = model.list_exportable ();
-        if (names.length == 0) {
-            throw new Mlattr.DataError.NO_DATA (_("No constant in this file has numbers."));
-        }
-
-        var stem = file_name.substring (0, file_name.last_index_of_char ('.'));
-        var target = yield app.picker.pick_target (window, _("Export All Constants"), model.file,
-                                                   stem + ".safetensors", SAFETENSORS);
-        yield export_to (target, names, ExportFormat.choose (target, { SAFETENSORS }));
-
-        var n_left_out = model.document.get_n_constants () - names.length;
-        var exported = Format.constants (names.length);
-        if (n_left_out > 0) {
-            // TRANSLATORS: “Exported 5 constants; left out 2 without numbers”
-            notice (_("Exported %s; left out %s without numbers")
-                    .printf (exported, Format.integer (n_left_out)));
-        } else {
-            // TRANSLATORS: “Exported 5 constants”
-            notice (_("Exported %s").printf (exported));
-        }
-    }
-
-    async void replace (Mlattr.Constant constant) throws Error {
-        var source = yield app.picker.pick_array (window);
-        var n_clamped = yield model.replace (constant, source, activity_bar.start (_("Replacing")));
-
-        if (n_clamped > 0) {
-            // TRANSLATORS: “Replaced “w”, and clamped 3 elements to its range”
-            notice (_("Replaced “%s”, and clamped %s to its range")
-                    .printf (Format.name (constant), Format.elements (n_clamped)));
-        } else {
-            notice (_("Replaced “%s”").printf (Format.name (constant)));
-        }
-    }
-
-    async void replace_all () throws Error {
-        var source = yield app.picker.pick_weights (window, _("Replace From Checkpoint"));
-        var activity = activity_bar.start (_("Replacing"));
-        var batch = yield model.plan_import (source, activity);
-        var notes = batch.list_notes ();
-        uint n_reached, n_weights, n_others;
-
-        batch.count (out n_reached, out n_weights, out n_others);
-        model.commit (batch, activity);
-        activity_bar.stop ();
-
-        // TRANSLATORS: “Replaced 50 of 52 weights”
-        var outcome = _("Replaced %s of %s").printf (Format.integer (n_reached),
-                                                     Format.weights (n_weights));
-        if (notes.length > 0) {
-            yield Dialogs.tell (window, outcome, Format.shorten (string.joinv ("\n", notes)));
-        } else {
-            notice (outcome);
-        }
     }
 }

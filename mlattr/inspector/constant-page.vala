@@ -28,6 +28,7 @@ class Inspector.ConstantPage : Gtk.Box {
     [GtkChild] unowned Gtk.Stack views;
     [GtkChild] unowned Gtk.Spinner spinner;
     [GtkChild] unowned Adw.StatusPage status;
+    [GtkChild] unowned Gtk.Widget attach_button;
     [GtkChild] unowned StringView string_view;
     [GtkChild] public unowned NumbersView numbers_view;
 
@@ -84,6 +85,9 @@ class Inspector.ConstantPage : Gtk.Box {
             yield job.run ((cancellable) => {
                 Mlattr.ElementsAttr? stored = null;
 
+                if (!shown.has_data ()) {
+                    return;
+                }
                 value = read_real_values (shown);
                 if (subtracted != null) {
                     value = value.subtract (read_real_values (subtracted), cancellable);
@@ -109,7 +113,7 @@ class Inspector.ConstantPage : Gtk.Box {
     }
 
     static Mlattr.ElementsAttr read_real_values (Mlattr.Constant constant) throws Error {
-        if (constant.get_quantization () == null || ModelFile.lacks_data (constant)) {
+        if (constant.get_quantization () == null) {
             return constant.get_value ();
         }
         return new Mlattr.DenseElementsAttr.from_view (constant.dequantize (), null);
@@ -121,7 +125,7 @@ class Inspector.ConstantPage : Gtk.Box {
         if (constant.get_quantization () != null) {
             facts += _("quantized");
         }
-        if (!ModelFile.lacks_data (constant)) {
+        if (constant.has_data ()) {
             facts += Format.size (constant);
         }
         try {
@@ -144,8 +148,12 @@ class Inspector.ConstantPage : Gtk.Box {
         show_view (numbers_view);
     }
 
-    void show_value (Mlattr.Constant constant, Mlattr.ElementsAttr value) throws Error {
-        if (ModelFile.lacks_data (constant)) {
+    void show_value (Mlattr.Constant constant, Mlattr.ElementsAttr? value) throws Error {
+        if (value == null && constant.storage == PARAMETER) {
+            show_status ("mail-attachment-symbolic", _("No Data"),
+                         _("This is a parameter, whose data is in another file"));
+            attach_button.visible = constant == this.constant;
+        } else if (value == null) {
             show_status ("action-unavailable-symbolic", _("No Data"),
                          _("The file declares this constant, but its data was left out"));
         } else if (value.get_n_elements () == 0) {
@@ -164,6 +172,7 @@ class Inspector.ConstantPage : Gtk.Box {
     }
 
     void show_status (string? icon, string title, string description) {
+        attach_button.visible = false;
         status.icon_name = icon;
         status.title = title;
         status.description = Markup.escape_text (description);

@@ -40,6 +40,11 @@ class Inspector.ContextView : Adw.Bin {
         context_facts.show_entries (list_facts (shown));
         users.show_entries (list_users (shown));
         excerpt.label = "";
+        excerpt_group.visible = source.document.format != WEIGHTS;
+        if (!excerpt_group.visible) {
+            return;
+        }
+
         try {
             yield job.run ((cancellable) => {
                 lines = source.get_program_text (cancellable).quote (shown, N_LINES_AROUND,
@@ -60,6 +65,8 @@ class Inspector.ContextView : Adw.Bin {
         add_fact (facts, _("Owner"), constant.owner);
         add_fact (facts, _("Attribute"), constant.get_attribute ());
         add_fact (facts, _("Function"), constant.function);
+        add_fact (facts, _("Scope"), constant.dup_scope ());
+        add_fact (facts, _("Key"), constant.dup_key ());
         if (constant.get_line () > 0) {
             add_fact (facts, _("Line"), Format.integer (constant.get_line ()));
         }
@@ -70,7 +77,7 @@ class Inspector.ContextView : Adw.Bin {
     }
 
     static void add_fact (GenericArray<Entry> facts, string title, string? value) {
-        if (value != null) {
+        if (value != null && value != "") {
             facts.add (new Entry (title, null, value));
         }
     }

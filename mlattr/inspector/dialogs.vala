@@ -24,12 +24,13 @@ namespace Inspector.Dialogs {
         return (yield ask (dialog)) == "save";
     }
 
-    /** Asks before something is lost. */
-    async void confirm (Gtk.Window parent, string heading, string body, string verb) throws Error {
+    /** Asks whether to go on. */
+    async void confirm (Gtk.Window parent, string heading, string body, string verb,
+                        Adw.ResponseAppearance appearance = DESTRUCTIVE) throws Error {
         var dialog = new Adw.MessageDialog (parent, heading, body);
         dialog.add_response ("close", _("_Cancel"));
         dialog.add_response ("confirm", verb);
-        dialog.set_response_appearance ("confirm", DESTRUCTIVE);
+        dialog.set_response_appearance ("confirm", appearance);
         dialog.default_response = "close";
         yield ask (dialog);
     }

@@ -2,14 +2,29 @@
 
 enum Inspector.ExportFormat {
     NPY,
-    SAFETENSORS;
+    SAFETENSORS,
+    IRPA;
 
     public unowned string get_suffix () {
-        return this == NPY ? ".npy" : ".safetensors";
+        switch (this) {
+        case NPY:
+            return ".npy";
+        case SAFETENSORS:
+            return ".safetensors";
+        default:
+            return ".irpa";
+        }
     }
 
     public unowned string get_title () {
-        return this == NPY ? _("NumPy Arrays") : _("Safetensors Files");
+        switch (this) {
+        case NPY:
+            return _("NumPy Arrays");
+        case SAFETENSORS:
+            return _("Safetensors Files");
+        default:
+            return _("IREE Parameter Archives");
+        }
     }
 
     /** The name decides, so that no file's suffix belies what it holds. */

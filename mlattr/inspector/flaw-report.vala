@@ -3,6 +3,7 @@
 /** The constants of a model that look wrong, the gravest first. Make it in a thread. */
 class Inspector.FlawReport {
     public GenericArray<Entry> entries = new GenericArray<Entry> ();
+    public uint n_with_data;
     public uint n_without_data;
 
     public FlawReport (Mlattr.Document document, Activity activity, Cancellable cancellable)
@@ -22,7 +23,12 @@ class Inspector.FlawReport {
             cancellable.set_error_if_cancelled ();
             activity.report (done, total);
             done += constant.size + 1;
-            n_without_data += (uint) ModelFile.lacks_data (constant);
+            if (!constant.has_data ()) {
+                n_without_data++;
+                continue;
+            }
+
+            n_with_data++;
             try {
                 constant.find_flaws (out flaws, cancellable);
             } catch (Mlattr.DataError error) {

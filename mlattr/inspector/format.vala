@@ -76,11 +76,18 @@ namespace Inspector.Format {
     }
 
     string size (Mlattr.Constant constant) {
-        return ModelFile.lacks_data (constant) ? _("no data") : bytes (constant.size);
+        return constant.has_data () ? bytes (constant.size) : _("no data");
     }
 
     string file_format (Mlattr.FileFormat format) {
-        return format == TEXT ? _("Text") : _("Bytecode");
+        switch (format) {
+        case TEXT:
+            return _("Text");
+        case BYTECODE:
+            return _("Bytecode");
+        default:
+            return _("Weights");
+        }
     }
 
     string value_type (Mlattr.Constant constant) {
@@ -104,6 +111,11 @@ namespace Inspector.Format {
 
     string file_name (File file) {
         return Mlattr.escape_text (file.get_basename () ?? file.get_uri ());
+    }
+
+    string with_suffix (File file, string suffix) {
+        var name = file_name (file);
+        return name.substring (0, name.last_index_of_char ('.')) + suffix;
     }
 
     /** A constant's name comes from the file, so it must not name a folder or a hidden file. */

@@ -61,6 +61,7 @@ inspector_sources = files(
   'sidebar.vala',
   'statistics-view.vala',
   'string-view.vala',
+  'transfers.vala',
   'widgets.vala',
   'window-state.vala',
   'window.vala',

@@ -8,16 +8,21 @@ class Inspector.ModelFile : Object {
     const uint MAX_UNDO_LEVELS = 32;
 
     FileWatch watch;
+    GenericArray<FileWatch> parameter_watches = new GenericArray<FileWatch> ();
     Mlattr.ProgramText? program_text;
 
     public Mlattr.Document document { get; private set; }
     public File file { get { return watch.file; } }
     public bool is_modified { get { return document.modified; } }
+    public bool is_editable { get { return document.format != WEIGHTS; } }
+
+    /** How many parameters have no data yet. */
+    public uint n_unbound { get; private set; }
 
     /** As the file was opened. */
     public uint n_weights { get; private set; }
 
-    /** The file may have changed. */
+    /** The file, or one with parameters, may have changed. */
     public signal void touched ();
 
     /** Some constants have other values now. */
@@ -27,7 +32,7 @@ class Inspector.ModelFile : Object {
         Mlattr.Document? mapped = null;
         uint count = 0;
 
-        yield start_watching (file);
+        watch = yield make_watch (file);
         yield run_in_thread (() => {
             var bytes = try_to_map (file);
             if (bytes != null) {
@@ -46,11 +51,48 @@ class Inspector.ModelFile : Object {
             count = document.get_info ().count_weights (null);
         });
         n_weights = count;
+        n_unbound = count_unbound ();
         activity.set_error_if_cancelled ();
     }
 
     public async bool has_changed_on_disk () {
         return yield watch.has_changed ();
+    }
+
+    /** Whether the file or one with its parameters has changed. */
+    public async bool is_stale () {
+        foreach (var each in parameter_watches) {
+            if (yield each.has_changed ()) {
+                return true;
+            }
+        }
+        return yield has_changed_on_disk ();
+    }
+
+    public File[] list_parameter_files () {
+        File[] files = {};
+
+        foreach (var each in parameter_watches) {
+            files += each.file;
+        }
+        return files;
+    }
+
+    /** Returns how many parameters got their data. */
+    public async uint attach (File source, Activity activity) throws Error {
+        var source_watch = yield make_watch (source);
+        var n_before = n_unbound;
+        Mlattr.Weights? weights = null;
+
+        yield run_in_thread (() => weights = read_weights (source, activity));
+        activity.set_error_if_cancelled ();
+        document.bind_parameters (null, weights);
+        n_unbound = count_unbound ();
+        if (n_unbound < n_before) {
+            parameter_watches.add (source_watch);
+            edited ();
+        }
+        return n_before - n_unbound;
     }
 
     /** For one worker thread at a time. */
@@ -63,7 +105,25 @@ class Inspector.ModelFile : Object {
 
     public async void save (File target, Activity activity) throws Error {
         yield document.save_async (target, activity, activity.report);
-        yield start_watching (target);
+        watch = yield make_watch (target);
+    }
+
+    /** From now on, the archive is the first place to look for a parameter. */
+    public async void save_with_archive (File target, File archive, Activity activity)
+            throws Error {
+        yield run_in_thread (() => {
+            document.save_with_archive (target, archive, activity, activity.report);
+        });
+        watch = yield make_watch (target);
+
+        var watches = new GenericArray<FileWatch> ();
+        watches.add (yield make_watch (archive));
+        foreach (var each in parameter_watches) {
+            if (!each.file.equal (archive)) {
+                watches.add (each);
+            }
+        }
+        parameter_watches = watches;
     }
 
     /** Floats for a quantized constant are real values. Returns how many were out of its range. */
@@ -84,11 +144,19 @@ class Inspector.ModelFile : Object {
         return n_clamped;
     }
 
-    /** Gets the replacements ready, for the user to see what they would be. */
-    public async Mlattr.Batch plan_import (File checkpoint, Activity activity) throws Error {
+    /**
+     * Gets the replacements ready. Tensors go by their names; or, given the checkpoint that the
+     * model was exported from, to the constants that have their values in that one.
+     */
+    public async Mlattr.Batch plan_import (File checkpoint, File? original, Activity activity)
+            throws Error {
         var batch = new Mlattr.Batch (document);
 
         yield run_in_thread (() => {
+            if (original != null) {
+                batch.set_name_map (document.match (read_weights (original, activity), activity,
+                                                    activity.report));
+            }
             batch.import_weights (read_weights (checkpoint, activity), IGNORE_EXTRA, activity);
         });
         return batch;
@@ -133,15 +201,13 @@ class Inspector.ModelFile : Object {
             if (format == NPY) {
                 stream.add_source (document);
                 document.lookup (exported[0]).get_value ().get_view ().write_npy (stream, activity);
+            } else if (format == IRPA) {
+                document.export_irpa (exported, false, stream, activity, activity.report);
             } else {
                 document.export_safetensors (exported, stream, activity, activity.report);
             }
             stream.commit (activity);
         });
-    }
-
-    public static bool lacks_data (Mlattr.Constant constant) {
-        return constant.storage == NO_DATA;
     }
 
     public static bool is_exportable (Mlattr.Constant constant) {
@@ -179,8 +245,19 @@ class Inspector.ModelFile : Object {
         return null;
     }
 
-    async void start_watching (File watched) {
-        watch = yield new FileWatch (watched);
-        watch.touched.connect (() => touched ());
+    uint count_unbound () {
+        uint count = 0;
+
+        foreach (var constant in document) {
+            count += (uint) (constant.storage == PARAMETER && !constant.has_data ());
+        }
+        return count;
+    }
+
+    async FileWatch make_watch (File watched) {
+        var made = yield new FileWatch (watched);
+
+        made.touched.connect (() => touched ());
+        return made;
     }
 }

@@ -71,7 +71,7 @@ class Inspector.ModelView : Adw.Bin {
     }
 
     void refresh () {
-        overview_page.show_document.begin (model.document);
+        overview_page.show_model.begin (model);
         if (other != null) {
             comparison_page.compare.begin (model.document, other);
         }

@@ -6,6 +6,7 @@ class Inspector.OverviewPage : Adw.Bin {
     [GtkChild] unowned EntryList facts;
     [GtkChild] unowned ActivityBar check_bar;
     [GtkChild] unowned Gtk.Label verdict;
+    [GtkChild] unowned Gtk.Widget overview_attach_button;
     [GtkChild] unowned EntryList flaws;
     [GtkChild] unowned EntryList parts;
     [GtkChild] unowned Gtk.DropDown parts_kind;
@@ -18,12 +19,14 @@ class Inspector.OverviewPage : Adw.Bin {
     public signal void chosen (Entry entry);
 
     /** Call it again after an edit. */
-    public async void show_document (Mlattr.Document document) {
+    public async void show_model (ModelFile model) {
+        var document = model.document;
         ModelReport? made = null;
         FlawReport? found = null;
 
         check_bar.stop ();
         flaws.show_entries (null);
+        overview_attach_button.visible = model.n_unbound > 0;
         verdict.label = _("Looking for NaNs, infinities and constants that are all zero…");
         try {
             yield job.run ((cancellable) => made = new ModelReport (document, cancellable));
@@ -55,19 +58,20 @@ class Inspector.OverviewPage : Adw.Bin {
 
     static string describe_check (FlawReport found) {
         var n_flawed = found.entries.length;
-        var text = _("No NaNs, no infinities, and nothing that is all zero.");
+        string[] sentences = {};
 
         if (n_flawed > 0) {
-            text = ngettext ("%s constant deserves a look.", "%s constants deserve a look.",
-                             n_flawed)
-                   .printf (Format.integer (n_flawed));
+            sentences += ngettext ("%s constant deserves a look.", "%s constants deserve a look.",
+                                   n_flawed).printf (Format.integer (n_flawed));
+        } else if (found.n_with_data > 0 || found.n_without_data == 0) {
+            sentences += _("No NaNs, no infinities, and nothing that is all zero.");
         }
         if (found.n_without_data > 0) {
-            text += " " + ngettext ("%s constant has no data to check.",
-                                    "%s constants have no data to check.", found.n_without_data)
-                          .printf (Format.integer (found.n_without_data));
+            sentences += ngettext ("%s constant has no data to check.",
+                                   "%s constants have no data to check.", found.n_without_data)
+                         .printf (Format.integer (found.n_without_data));
         }
-        return text;
+        return string.joinv (" ", sentences);
     }
 
     void on_check_cancelled () {

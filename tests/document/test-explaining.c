@@ -178,6 +178,9 @@ test_quote_stranger (void)
   guint64 first, own;
 
   assert_refused (mlattr_program_text_quote (text, constant, 1, &first, &own, &error), "another");
+
+  g_autoptr (MlattrDocument) weights = open_sample ("weights.safetensors");
+  assert_refused (mlattr_program_text_new (weights, NULL, &error), "no program");
 }
 
 int

@@ -4,15 +4,15 @@ using Inspector;
 
 /** Stands in for the file dialog. */
 class ScriptedPicker : FilePicker {
-    public File? answer;
+    public Queue<File> answers = new Queue<File> ();
     public string? suggestion;
 
     protected override async File run (Gtk.FileChooserNative chooser, string? name) throws Error {
         suggestion = name;
-        if (answer == null) {
+        if (answers.is_empty ()) {
             throw new IOError.CANCELLED ("Declined");
         }
-        return (owned) answer;
+        return answers.pop_head ();
     }
 }
 
@@ -131,8 +131,8 @@ class Driver {
         assert_true (this["sidebar"].activate_action ("sidebar.order", "s", order));
     }
 
-    /** Activates an action as soon as it is enabled, with the answer to its file dialog. */
-    public void act (string action, File? answer = null) {
+    /** Activates an action as soon as it is enabled, with the answers to its file dialogs. */
+    public void act (string action, File? answer = null, File? second_answer = null) {
         ActionGroup group = window;
         var name = action;
 
@@ -141,7 +141,12 @@ class Driver {
             name = action.substring ("numbers.".length);
         }
         wait_until (action, () => group.get_action_enabled (name));
-        picker.answer = answer;
+        picker.answers.clear ();
+        foreach (var each in new File?[] { answer, second_answer }) {
+            if (each != null) {
+                picker.answers.push_tail (each);
+            }
+        }
         group.activate_action (name, null);
     }
 

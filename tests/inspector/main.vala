@@ -49,6 +49,7 @@ int main (string[] args) {
     add_numbers_cases ();
     add_editing_cases ();
     add_files_cases ();
+    add_weights_cases ();
     add_window_cases ();
 
     var status = Test.run ();

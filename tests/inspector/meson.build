@@ -22,6 +22,7 @@ test_sources = files(
   'test-list.vala',
   'test-model.vala',
   'test-numbers.vala',
+  'test-weights.vala',
   'test-window.vala',
 )
 

@@ -151,7 +151,7 @@ void test_no_suffix_lies () throws Error {
     assert_true (Mlattr.is_safetensors (read_bytes (scratch_file ("named.safetensors"))));
 
     driver.act ("export-npy", scratch_file ("bias.csv"));
-    assert_true (".npy or .safetensors" in driver.answer ("Could Not Export", "close"));
+    assert_true (".npy or .safetensors or .irpa" in driver.answer ("Could Not Export", "close"));
     driver.act ("export-all", scratch_file ("all.npy"));
     assert_true (".safetensors" in driver.answer ("Could Not Export", "close"));
     driver.act ("save-as", scratch_file ("text.mlir"));

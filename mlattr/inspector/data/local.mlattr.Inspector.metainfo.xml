@@ -7,10 +7,10 @@
   <summary>Look at the weights in a model</summary>
   <description>
     <p>
-      MLIR Inspector opens MLIR text and bytecode of any dialect and lists its tensor constants.
-      Each gets statistics, a histogram and a heat map in which a single NaN or infinity stands out.
+      MLIR Inspector opens MLIR text and bytecode of any dialect, safetensors and IREE archives. It
+      says what a model holds, finds NaNs and infinities, and shows each weight as a map or a table.
     </p>
-    <p>Constants can be exported to NumPy and safetensors files, and replaced from NumPy files.</p>
+    <p>It also compares two models, and exports and replaces their weights.</p>
   </description>
   <launchable type="desktop-id">local.mlattr.Inspector.desktop</launchable>
   <provides>
