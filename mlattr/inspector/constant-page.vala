@@ -21,7 +21,6 @@ class Inspector.ConstantPage : Gtk.Box {
     [GtkChild] unowned Gtk.ToggleButton map_tab;
     [GtkChild] unowned Gtk.ToggleButton values_tab;
     [GtkChild] unowned Gtk.ToggleButton context_tab;
-    [GtkChild] unowned Gtk.Widget side_box;
     [GtkChild] unowned Gtk.DropDown side_chooser;
     [GtkChild] unowned Gtk.Stack tabs;
     [GtkChild] unowned ContextView context_view;
@@ -55,7 +54,7 @@ class Inspector.ConstantPage : Gtk.Box {
                                Mlattr.Constant? counterpart) {
         this.constant = constant;
         this.counterpart = counterpart;
-        side_box.visible = counterpart != null;
+        side_chooser.visible = counterpart != null;
         show_facts (constant);
         context_view.show_constant (model, constant);
         read.begin ();

@@ -6,7 +6,7 @@ class Inspector.HeatMap : SheetView {
     const double ZOOM_STEP = 2;
     const double WHEEL_ZOOM_STEP = 1.25;
 
-    /** A sheet that would fit only as a thinner strip than this is scrolled instead. */
+    /** A sheet that would fit only as a thinner strip than this opens on its start. */
     const double MIN_THICKNESS = 48;
 
     /** No larger than an overview, less the cells that are cut off at the edges. */
@@ -17,7 +17,7 @@ class Inspector.HeatMap : SheetView {
     MapImage? image;
     bool is_image_stale;
 
-    /** Pixels to an element, or 0 to follow the size of the widget. */
+    /** Pixels to an element, or 0 until the user zooms. The least is that of the whole sheet. */
     double chosen_zoom;
 
     double scroll_x_at_grab;
@@ -71,7 +71,7 @@ class Inspector.HeatMap : SheetView {
     }
 
     public void zoom_to_fit () {
-        chosen_zoom = 0;
+        chosen_zoom = double.MIN;
         queue_resize ();
         queue_draw ();
     }
@@ -106,8 +106,8 @@ class Inspector.HeatMap : SheetView {
         var whole = double.min (double.min (width / n_columns, height / n_rows), MAX_ZOOM);
         var zoom = chosen_zoom.clamp (whole, MAX_ZOOM);
 
-        if (chosen_zoom == 0) {
-            zoom = double.max (whole, MIN_THICKNESS / double.min (n_rows, n_columns));
+        if (chosen_zoom == 0 && whole * double.min (n_rows, n_columns) < MIN_THICKNESS) {
+            zoom = double.min (double.max (width / n_columns, height / n_rows), MAX_ZOOM);
         }
 
         cell_width = cell_height = zoom > 0 ? zoom : 1;

@@ -42,6 +42,20 @@ void test_tiles () throws Error {
     driver.close ();
 }
 
+void test_thin_matrix () throws Error {
+    var numbers = new float[4000 * 20];
+    numbers[0] = 1;
+    numbers[numbers.length - 1] = -1;
+    var driver = open_floats ("4000x20", numbers);
+
+    // The whole would be a hairline, so it opens at the width of the window.
+    assert_cmpint (driver.wait_for_pixels (DARKEST_RED).width, GT, 20);
+    assert_cmpint (driver.count_pixels ("heat_map", DARKEST_BLUE), EQ, 0);
+    driver.act ("numbers.zoom-to-fit");
+    driver.wait_for_pixels (DARKEST_BLUE);
+    driver.close ();
+}
+
 void test_slices () throws Error {
     var driver = new Driver (copy_kinds ());
 
@@ -203,6 +217,7 @@ void test_zoom () throws Error {
 void add_numbers_cases () {
     add_case ("numbers/pointing", test_pointing);
     add_case ("numbers/tiles", test_tiles);
+    add_case ("numbers/thin-matrix", test_thin_matrix);
     add_case ("numbers/slices", test_slices);
     add_case ("numbers/table", test_table);
     add_case ("numbers/small-tensors-are-tables", test_small_tensors_are_tables);
