@@ -243,7 +243,9 @@ scan_literal (Scanner *self, MlattrSpan keyword, MlattrLiteralKind kind)
     return;
 
   MlattrLiteral literal = start_literal (self, keyword, body, kind);
-  const char *end = body < self->body_end ? self->body_end - 1 : self->lexer.end;
+  literal.is_in_dialect = body < self->body_end;
+
+  const char *end = literal.is_in_dialect ? self->body_end - 1 : self->lexer.end;
   if (!scan_typed_elements (self, &literal, end))
     scan_plain_elements (self, &literal, end);
   literal.text.end = self->lexer.p;
