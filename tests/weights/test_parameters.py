@@ -140,6 +140,13 @@ def test_an_edit_of_a_shared_entry_reaches_its_constant_alone(tool, write):
     assert run(out, 4) == [A.tolist(), NEW.tolist(), NEW[:2].tolist(), B[:2].tolist()]
 
 
+def test_an_edit_of_a_part_spares_the_rest_of_its_entry(tool, write):
+    model, out = write(part=refer("fc.b", "tensor<2xf32>", options=", {offset = 8}"))
+    np.save("half.npy", NEW[:2])
+    tool("replace", model, "part=half.npy", *BOUND, "--archive=new.irpa", "-o", out)
+    assert entries("new.irpa") == entries("w.irpa") | {"part": NEW[:2].tobytes()}
+
+
 def test_a_checkpoint_key_finds_every_parameter_of_that_key(tool, write):
     model, out = write(a=refer("fc.a"), twin=refer("fc.a"))
     save_file({"fc.a": NEW.astype(np.float64)}, "new.safetensors")
