@@ -17,6 +17,8 @@ def print_section(header: Path) -> None:
     text = header.read_text()
     symbols = [match[1] or match[2] for match in re.finditer(f"{COMMENTED}|{FUNCTION}", text, re.M)]
     standard = re.findall(r"^#define (MLATTR_TYPE_\w+)", text, re.M)
+    standard += [name for name in symbols if name.endswith("_get_type")]
+    symbols = [name for name in symbols if name not in standard]
     if symbols and header.name != "mlattr-macros.h":
         print("<SECTION>", f"<FILE>{header.stem}</FILE>", *symbols, sep="\n")
         print("<SUBSECTION Standard>", *standard, "</SECTION>\n", sep="\n")

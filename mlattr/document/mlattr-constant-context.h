@@ -15,11 +15,12 @@ G_BEGIN_DECLS
  *
  * Since: 0.2
  */
-typedef struct
+typedef struct _MlattrUser MlattrUser;
+struct _MlattrUser
 {
   char *operation;
   char *location;
-} MlattrUser;
+};
 
 #define MLATTR_TYPE_USER (mlattr_user_get_type ())
 MLATTR_AVAILABLE_IN_0_2
