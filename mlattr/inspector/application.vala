@@ -20,6 +20,12 @@ class Inspector.Application : Adw.Application {
         add_main_option ("version", 0, NONE, NONE, _("Print the version and exit"), null);
     }
 
+    public static void bind_translations (string folder) {
+        Intl.bindtextdomain (GETTEXT_DOMAIN, folder);
+        Intl.bind_textdomain_codeset (GETTEXT_DOMAIN, "UTF-8");
+        Intl.textdomain (GETTEXT_DOMAIN);
+    }
+
     public override int handle_local_options (VariantDict options) {
         if (options.contains ("version")) {
             print ("mlattr-inspector %s\n", VERSION);

@@ -87,11 +87,10 @@ class Inspector.ConstantPage : Gtk.Box {
                 if (!shown.has_data ()) {
                     return;
                 }
-                value = read_real_values (shown);
+                value = read_real_values (shown, out stored);
                 if (subtracted != null) {
-                    value = value.subtract (read_real_values (subtracted), cancellable);
-                } else if (shown.get_quantization () != null) {
-                    stored = shown.get_value ();
+                    value = value.subtract (read_real_values (subtracted, null), cancellable);
+                    stored = null;
                 }
                 if (ModelFile.is_exportable (shown) && value.get_n_elements () > 1
                     && !value.is_splat ()) {
@@ -111,10 +110,15 @@ class Inspector.ConstantPage : Gtk.Box {
         }
     }
 
-    static Mlattr.ElementsAttr read_real_values (Mlattr.Constant constant) throws Error {
+    /** Also gives the integers behind them, if the constant is quantized. */
+    static Mlattr.ElementsAttr read_real_values (Mlattr.Constant constant,
+                                                 out Mlattr.ElementsAttr? stored) throws Error {
         if (constant.get_quantization () == null) {
+            stored = null;
             return constant.get_value ();
         }
+
+        stored = constant.get_value ();
         return new Mlattr.DenseElementsAttr.from_view (constant.dequantize (), null);
     }
 

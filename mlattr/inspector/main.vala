@@ -2,8 +2,6 @@
 
 int main (string[] args) {
     Intl.setlocale ();
-    Intl.bindtextdomain (Inspector.GETTEXT_DOMAIN, Inspector.LOCALE_DIR);
-    Intl.bind_textdomain_codeset (Inspector.GETTEXT_DOMAIN, "UTF-8");
-    Intl.textdomain (Inspector.GETTEXT_DOMAIN);
+    Inspector.Application.bind_translations (Inspector.LOCALE_DIR);
     return new Inspector.Application ().run (args);
 }

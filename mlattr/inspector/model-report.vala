@@ -37,9 +37,10 @@ class Inspector.ModelReport {
         if (info.list_dialects ().length > 0) {
             facts.add (new Entry (_("Dialects"), null, string.joinv (", ", info.list_dialects ())));
         }
-        facts.add (new Entry (_("Weights"), null, string.join (
-            " · ", Format.constants (info.count_weights (null)),
-            Format.elements (info.count_elements (null)), Format.bytes (info.count_bytes (null)))));
+        facts.add (new Entry (_("Weights"), null, Format.integer (info.count_weights (null))));
+        facts.add (new Entry (_("Their Elements"), null,
+                              Format.integer (info.count_elements (null))));
+        facts.add (new Entry (_("Their Size"), null, Format.bytes (info.count_bytes (null))));
     }
 
     void list_program (Mlattr.Info info) {

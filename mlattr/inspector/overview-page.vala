@@ -3,6 +3,8 @@
 /** The first page of a model: what it is, what looks wrong, and where its bytes go. */
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/overview-page.ui")]
 class Inspector.OverviewPage : Adw.Bin {
+    const uint BY_ELEMENT_TYPE = 1;
+
     [GtkChild] unowned EntryList facts;
     [GtkChild] unowned ActivityBar check_bar;
     [GtkChild] unowned Gtk.Label verdict;
@@ -30,6 +32,9 @@ class Inspector.OverviewPage : Adw.Bin {
         verdict.label = _("Looking for NaNs, infinities and constants that are all zero…");
         try {
             yield job.run ((cancellable) => made = new ModelReport (document, cancellable));
+            if (report == null && made.layers.length < 2) {
+                parts_kind.selected = BY_ELEMENT_TYPE;
+            }
             report = made;
             facts.show_entries (report.facts);
             functions.show_entries (report.functions);
@@ -82,7 +87,8 @@ class Inspector.OverviewPage : Adw.Bin {
     [GtkCallback]
     void show_parts () {
         if (report != null) {
-            parts.show_entries (parts_kind.selected == 0 ? report.layers : report.element_types);
+            parts.show_entries (parts_kind.selected == BY_ELEMENT_TYPE ? report.element_types
+                                                                       : report.layers);
         }
     }
 

@@ -9,7 +9,7 @@ void test_overview () throws Error {
     var driver = new Driver (copy_network ());
 
     driver.expect_list ("facts", "Format|Text|Dialects|stablehlo, func|"
-                                 + "Weights|3 constants · 12 elements · 42 bytes");
+                                 + "Weights|3|Their Elements|12|Their Size|42 bytes");
     driver.expect_list ("functions", "Functions|main|(tensor<1x2xf32>) -> tensor<3xf16>");
     driver.expect_part ("stablehlo.constant|5|");
     driver.expect_part ("net/Dense_0|2 weights · 36 bytes|net/Norm_1|1 weight · 6 bytes");

@@ -60,9 +60,40 @@ void test_help () throws Error {
     driver.close ();
 }
 
+void test_translation () throws Error {
+    var folder = scratch.resolve_relative_path ("xx/LC_MESSAGES");
+    var source = write_file ("xx.po", """
+        msgid ""
+        msgstr "Content-Type: text/plain; charset=UTF-8\n"
+        msgid "Overview"
+        msgstr "From a template"
+        msgid "Bytecode"
+        msgstr "From code"
+        """.data);
+
+    folder.make_directory_with_parents ();
+    new Subprocess (NONE, "msgfmt", "-o", folder.get_child ("mlattr-inspector.mo").get_path (),
+                    source.get_path ()).wait_check ();
+    Environment.set_variable ("LANGUAGE", "xx", true);
+    Intl.bindtextdomain ("mlattr-inspector", scratch.get_path ());
+
+    if (dcgettext ("mlattr-inspector", "Overview", LocaleCategory.MESSAGES) == "Overview") {
+        Test.skip ("this C library ignores LANGUAGE in the C.UTF-8 locale");
+    } else {
+        Inspector.Application.bind_translations (scratch.get_path ());
+        var driver = new Driver (copy_digits ());
+        driver.expect ("From a template");
+        driver.expect ("From code · 4 constants");
+        driver.close ();
+    }
+    Environment.unset_variable ("LANGUAGE");
+    Intl.textdomain ("messages");
+}
+
 void add_window_cases () {
     add_case ("window/narrow", test_narrow);
     add_case ("window/recent-files", test_recent_files);
     add_case ("window/window-size", test_window_size);
     add_case ("window/help", test_help);
+    add_case ("window/translation", test_translation);
 }
