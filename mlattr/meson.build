@@ -78,7 +78,7 @@ mlattr_library = shared_library(
   link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
   dependencies: library_deps,
   install: true,
-  kwargs: is_wheel ? {'install_dir': package_dir} : {'soversion': 0},
+  kwargs: is_wheel ? {'install_dir': package_dir} : {'version': meson.project_version()},
 )
 mlattr_dep = declare_dependency(
   link_with: mlattr_library,
