@@ -50,13 +50,16 @@ public_headers += version_header
 
 library_deps = [gio_dep, dependency('gio-unix-2.0'), json_dep, gmp_dep, xxhash_dep, math_dep]
 
+# Padding between thousands of short functions is a twentieth of the code. Loops stay aligned.
+compact_args = cc.get_supported_arguments('-fno-align-functions', '-fno-align-jumps')
+
 # Tests link this to reach private functions.
 mlattr_internal = static_library(
   'mlattr-internal',
   library_sources,
   enums,
   packed_table,
-  c_args: '-DMLATTR_COMPILATION',
+  c_args: ['-DMLATTR_COMPILATION', compact_args],
   include_directories: root_include,
   dependencies: library_deps,
   gnu_symbol_visibility: 'hidden',

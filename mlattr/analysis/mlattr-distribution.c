@@ -44,7 +44,7 @@ struct _MlattrDistributionClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrDistribution, mlattr_distribution, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrDistribution, mlattr_distribution, G_TYPE_OBJECT)
 
 static void
 mlattr_distribution_finalize (GObject *object)

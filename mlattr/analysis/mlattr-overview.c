@@ -57,7 +57,7 @@ struct _MlattrOverviewClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrOverview, mlattr_overview, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrOverview, mlattr_overview, G_TYPE_OBJECT)
 
 static void
 mlattr_overview_finalize (GObject *object)

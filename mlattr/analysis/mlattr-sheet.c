@@ -29,7 +29,7 @@ struct _MlattrSheetClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrSheet, mlattr_sheet, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrSheet, mlattr_sheet, G_TYPE_OBJECT)
 
 static void
 mlattr_sheet_finalize (GObject *object)

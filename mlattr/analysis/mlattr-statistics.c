@@ -37,7 +37,7 @@ struct _MlattrStatisticsClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrStatistics, mlattr_statistics, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrStatistics, mlattr_statistics, G_TYPE_OBJECT)
 
 static void
 mlattr_statistics_finalize (GObject *object)

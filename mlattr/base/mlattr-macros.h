@@ -43,7 +43,8 @@ gboolean mlattr_check_not_subclassed (gconstpointer instance);
 #endif
 
 /* Like G_DECLARE_FINAL_TYPE, but both structs stay hidden, even those of a parent. gtk-doc knows
- * the macro by the end of its name. */
+ * the macro by the end of its name. No class is flagged final, since gjs aborts when a script derives
+ * from one that is. */
 #define MLATTR_G_DECLARE_INTERNAL_TYPE(TypeName, type_name, MODULE, NAME, ParentName)              \
   GType type_name##_get_type (void);                                                               \
   typedef struct _##TypeName TypeName;                                                             \

@@ -47,7 +47,7 @@ struct _MlattrSaveStreamClass
   GOutputStreamClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrSaveStream, mlattr_save_stream, G_TYPE_OUTPUT_STREAM)
+G_DEFINE_TYPE (MlattrSaveStream, mlattr_save_stream, G_TYPE_OUTPUT_STREAM)
 
 static gboolean
 fail_with (MlattrSaveStream *self, int number, GError **error)

@@ -21,7 +21,7 @@ struct _MlattrBatchClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrBatch, mlattr_batch, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrBatch, mlattr_batch, G_TYPE_OBJECT)
 
 enum
 {

@@ -16,7 +16,7 @@ struct _MlattrChangeClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrChange, mlattr_change, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrChange, mlattr_change, G_TYPE_OBJECT)
 
 static void
 mlattr_change_finalize (GObject *object)

@@ -36,7 +36,7 @@ struct _MlattrConstantClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrConstant, mlattr_constant, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrConstant, mlattr_constant, G_TYPE_OBJECT)
 
 typedef enum
 {

@@ -43,7 +43,7 @@ struct _MlattrInfoClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrInfo, mlattr_info, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrInfo, mlattr_info, G_TYPE_OBJECT)
 
 static void
 mlattr_info_finalize (GObject *object)

@@ -38,7 +38,7 @@ struct _MlattrProgramTextClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrProgramText, mlattr_program_text, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrProgramText, mlattr_program_text, G_TYPE_OBJECT)
 
 static void
 mlattr_program_text_finalize (GObject *object)

@@ -28,9 +28,9 @@ struct _MlattrSsaValueClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrRegion, mlattr_region, G_TYPE_OBJECT)
-G_DEFINE_FINAL_TYPE (MlattrBlock, mlattr_block, G_TYPE_OBJECT)
-G_DEFINE_FINAL_TYPE (MlattrSsaValue, mlattr_ssa_value, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrRegion, mlattr_region, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrBlock, mlattr_block, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrSsaValue, mlattr_ssa_value, G_TYPE_OBJECT)
 
 /* Successors are kept alive by the region alone, and another thread may still hold an operation. */
 static void

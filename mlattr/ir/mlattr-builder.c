@@ -58,7 +58,7 @@ struct _MlattrBuilderClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrBuilder, mlattr_builder, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrBuilder, mlattr_builder, G_TYPE_OBJECT)
 
 static void
 mlattr_builder_finalize (GObject *object)

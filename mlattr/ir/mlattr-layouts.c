@@ -36,7 +36,7 @@ struct _MlattrLayoutsClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrLayouts, mlattr_layouts, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrLayouts, mlattr_layouts, G_TYPE_OBJECT)
 
 static void
 mlattr_layouts_finalize (GObject *object)

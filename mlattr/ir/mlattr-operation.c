@@ -34,7 +34,7 @@ struct _MlattrOperationClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrOperation, mlattr_operation, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrOperation, mlattr_operation, G_TYPE_OBJECT)
 
 static void
 mlattr_operation_finalize (GObject *object)

@@ -113,8 +113,7 @@ void mlattr_immutable_class_adopt (MlattrImmutableClass *klass,
   }                                                                                                \
   static void type_name##_init (TypeName *self) {}
 
-/* Defines a class. DEFAULT is an expression that makes the value of a bare instance. It is not
- * flagged final, since gjs aborts when a script derives from such a class. */
+/* Defines a class. DEFAULT is an expression that makes the value of a bare instance. */
 #define MLATTR_DEFINE_IMMUTABLE(TypeName, type_name, PARENT, KIND, DEFAULT)                        \
   MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS (TypeName, type_name, PARENT, 0, KIND, DEFAULT)
 #define MLATTR_DEFINE_ABSTRACT_IMMUTABLE(TypeName, type_name, PARENT, KIND, DEFAULT)               \

@@ -44,7 +44,7 @@ struct _MlattrViewClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrView, mlattr_view, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrView, mlattr_view, G_TYPE_OBJECT)
 
 static gboolean
 check_extent (MlattrView *self, GError **error)

@@ -36,7 +36,7 @@ struct _MlattrNameMapClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrNameMap, mlattr_name_map, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrNameMap, mlattr_name_map, G_TYPE_OBJECT)
 
 static void
 mapping_clear (gpointer data)

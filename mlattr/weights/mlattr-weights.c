@@ -46,7 +46,7 @@ struct _MlattrWeightsClass
   GObjectClass parent_class;
 };
 
-G_DEFINE_FINAL_TYPE (MlattrWeights, mlattr_weights, G_TYPE_OBJECT)
+G_DEFINE_TYPE (MlattrWeights, mlattr_weights, G_TYPE_OBJECT)
 
 static void
 mlattr_weights_finalize (GObject *object)

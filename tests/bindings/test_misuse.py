@@ -179,3 +179,7 @@ def test_no_class_of_values_can_be_subclassed():
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stdout.split()) == (0, ["refused"] * len(names))
     assert "MineElementsAttr is no value" in done.stderr
+
+    others = [name for name in api.classes if name not in names]
+    done = subprocess.run([*command[:3], *others], env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.split()) == (0, ["made"] * len(others))
