@@ -266,9 +266,11 @@ MlattrElementsAttr *
 mlattr_source_decode_parameter (MlattrSource *self, guint index, GError **error)
 {
   const MlattrParameter *parameter = mlattr_source_get_parameter (self, index);
+
+  g_assert (parameter != NULL);
+
   MlattrWeight *entry = get_entry (parameter);
   MlattrShapedType *type = get_type (self, parameter);
-
   if (entry == NULL)
     return (MlattrElementsAttr *) mlattr_dense_resource_elements_attr_new (
         type, parameter->reference.key, NULL, 0, error);
