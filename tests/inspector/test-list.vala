@@ -38,6 +38,13 @@ void test_first_click_keeps_the_focus () throws Error {
     assert_true (driver.window.get_focus ().is_ancestor (driver["list_view"]));
     driver.type_keys ("Down");
     driver.expect ("inline · 1.2\u00a0KiB · 320 elements");
+
+    // So does the first after a search, which turns to the sidebar.
+    driver.act ("search");
+    driver.click_text ("fc2.bias");
+    driver.expect ("inline · 40 bytes · 10 elements");
+    wait_for_frames (driver.window);
+    assert_true (driver.window.get_focus ().is_ancestor (driver["list_view"]));
     driver.close ();
 }
 
