@@ -193,7 +193,7 @@ void
 mlattr_node_dispose (GObject *object)
 {
   MlattrNode *self = (MlattrNode *) object;
-  GObjectClass *parent_class = g_type_class_peek_parent (G_OBJECT_GET_CLASS (object));
+  GObjectClass *parent_class = g_type_class_peek (G_TYPE_OBJECT);
   gboolean is_last = g_atomic_int_get (&object->ref_count) == 1; /* or g_object_run_dispose() */
 
   if (self->is_orphan || !is_last || !leave (self))
