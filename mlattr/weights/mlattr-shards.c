@@ -119,7 +119,7 @@ mlattr_weights_read_shards (MlattrWeights *self,
   json_t *map = json_object_get (root, "weight_map");
   if (!json_is_object (map))
     return mlattr_fail (error, DAMAGED,
-                        "this is JSON, but no shard index: it has no \"weight_map\"");
+                        "this JSON is not MLIR, and no shard index: it has no \"weight_map\"");
 
   g_autoptr (GPtrArray) paths = list_shards (map, error);
   if (paths == NULL)

@@ -51,13 +51,18 @@ def zipped():
 @pytest.mark.parametrize("data, words", [
     ("module {}".encode("utf-16"), "UTF-16"), ("module {}".encode("utf-16-be"), "UTF-16"),
     (zipped(), "zip"), (gzip.compress(b"module {}"), "gzip"), (b"\x08\x07\x12\x07pytorch", "ONNX"),
-    (b"\x02\0\0\0\0\0\0\0{}", "safetensors"), (b'{"layers": 3}', "not MLIR"),
+    (b'{"layers": 3}', "not MLIR"),
     (b"<!DOCTYPE html>", "not MLIR"), (b"Dear reader,\n", "not MLIR"),
     (b"", "empty"), (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
-], ids=range(11))
+], ids=range(10))
 def test_other_formats_are_named(tool, data, words):
     Path("model.mlir").write_bytes(data)
     assert words in tool("list", "model.mlir", status=1).err
+
+
+def test_weights_are_not_taken_for_a_model(tool):
+    Path("model.mlir").write_bytes(b"\x02\0\0\0\0\0\0\0{}")
+    assert "weights" in tool("strip", "model.mlir", "-o", "out", status=1).err
 
 
 def test_decimal_comma_locale(tool, samples):

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gi.repository import Gio
 
+from . import _arguments
 from . import _c as C
 from ._arrays_out import memory_of
 from ._base import Wrapper
@@ -444,6 +445,15 @@ def _bind(document: Document, parameters: _Parameters | None, mmap: bool) -> Doc
     return document
 
 
+def _load_with_layouts(path: Path, mmap: bool, layouts: Layouts | None) -> Document:
+    contents = contents_of(path, mmap)
+    try:
+        return Document.new_with_layouts(contents, layouts, None)
+    except InvalidError as error:
+        error.message = f"{_arguments.file(path).get_parse_name()}: {error.message}"
+        raise
+
+
 def load(path: Path, *, mmap: bool = False, parameters: _Parameters | None = None,
          layouts: Path | Iterable[Path] | None = None) -> Document:
     """Opens a text or bytecode file of any dialect, or what jax.export serializes.
@@ -453,7 +463,7 @@ def load(path: Path, *, mmap: bool = False, parameters: _Parameters | None = Non
     layouts are files that mlattr-make-layouts wrote for a dialect of your own.
     """
     if layouts is not None:
-        document = loads(contents_of(path, mmap), layouts=layouts)
+        document = _load_with_layouts(path, mmap, _read_layouts(layouts))
     elif mmap:
         document = Document.new_from_mapped_file(path)
     else:
