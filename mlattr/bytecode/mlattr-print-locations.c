@@ -166,7 +166,7 @@ print_fused (MlattrLocationTable *self, MlattrPrinter *printer, Location *locati
 void
 mlattr_location_table_print (MlattrLocationTable *self, MlattrPrinter *printer, guint attribute)
 {
-  Location location;
+  Location location = { 0 };
 
   read_location (self->decoder->container, attribute, &location);
   location.children.error = self->cursor->error;

@@ -186,5 +186,6 @@ def test_progress_shows_on_a_terminal(tool):
 def test_text_for_a_terminal_has_no_escapes(tool):
     Path("a.mlir").write_text('"x.op"() {k = #x.y<"\x1b[2J é \x9b">} : () -> ()')
     terminal, slave = pty.openpty()
-    subprocess.run(["mlattr", "convert", "a.mlir", "--to=text", "-o", "-"], stdout=slave, check=True)
+    command = ["mlattr", "convert", "a.mlir", "--to=text", "-o", "-"]
+    subprocess.run(command, stdout=slave, check=True)
     assert '#x.y<"\\1B[2J é \\C2\\9B">} : () -> ()\r\n' in os.read(terminal, 1000).decode()

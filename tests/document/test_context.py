@@ -59,7 +59,8 @@ module @outer {
   }
   func.func @options(%x: f32) {
     "x.op"(%x) {"a b" = [1, {c = dense<1.0> : tensor<10xf32>}], d = #x.in<dense<1> : tensor<11xi8>>,
-                e = dense<[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]> : tensor<17xi64>}
+                e = dense<[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]>
+                    : tensor<17xi64>}
         : (f32) -> ()
     %0 = arith.constant
         dense<[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18]> : tensor<18xi64>

@@ -278,7 +278,8 @@ def test_anonymous(write, tool, mlir_opt, line_end):
 
 
 def test_anonymous_text_keeps_its_chunks_and_loses_commented_data():
-    model = mlattr.loads(f"a.op\n// {HEX}\n// ----- secret\n  // secret\nb.op loc(#l)\n#l = loc(\"s\")")
+    text = f'a.op\n// {HEX}\n// ----- secret\n  // secret\nb.op loc(#l)\n#l = loc("s")'
+    model = mlattr.loads(text)
     model.strip_weights(anonymous=True)
     assert model.tobytes() == b"a.op\n// -----\nb.op\n"
 

@@ -17,7 +17,8 @@ DAMAGE = {
 @pytest.fixture(params=DAMAGE)
 def model(request, tool):
     good = "%{} = a.c dense<[4, 5]> : tensor<2xi8>\n"
-    Path("m").write_text(f"{good.format('a')}%bad = a.c {DAMAGE[request.param]}\n{good.format('z')}")
+    bad = f"%bad = a.c {DAMAGE[request.param]}\n"
+    Path("m").write_text(good.format("a") + bad + good.format("z"))
     return "m"
 
 

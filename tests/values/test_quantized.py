@@ -106,7 +106,8 @@ def test_getters():
         (lambda: QuantizedType.get_per_axis("i8", "f32", 0, []), "needs a scale"),
         (lambda: QuantizedType.get_per_axis("i8", "f32", 0, [1], [0, 0]), "2 zero points for 1"),
         (lambda: QuantizedType.new_per_block("i8", "f32", [0], [], [1], [1], []), "0 block sizes"),
-        (lambda: QuantizedType.new_per_block("i8", "f32", [0], [1], [2], [1], []), "1 scales for 2"),
+        (lambda: QuantizedType.new_per_block("i8", "f32", [0], [1], [2], [1], []),
+         "1 scales for 2"),
         (lambda: QuantizedType.get_per_block("i8", "f32", {}, [[1, 2]], [[1], [2]]), "shape"),
     ],
 )
