@@ -517,10 +517,7 @@ mlattr_document_get_constant (MlattrDocument *self, guint64 index, GError **erro
   if (*slot == NULL)
     {
       unwanted = steal_unwanted_locked (self);
-      if (unwanted != NULL && mlattr_constant_reuse (MLATTR_CONSTANT (unwanted), index))
-        *slot = g_steal_pointer (&unwanted);
-      else
-        *slot = mlattr_constant_new (self->journal, index);
+      *slot = mlattr_constant_new (self->journal, index);
       self->newest_constant = index;
     }
   return g_object_ref (*slot);
