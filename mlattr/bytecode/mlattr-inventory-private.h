@@ -36,6 +36,7 @@ typedef struct
   const MlattrContainer *container;
   const guint8 *kinds; /* a MlattrTensorKind for each attribute */
   guint8 *is_barren;   /* for each attribute: a holder that leads to nothing of interest */
+  guint *barren_names; /* for each blob: 1 + a name of operations that have nothing in it */
   gint64 steps_left;
   MlattrLink *path;
 

@@ -39,6 +39,7 @@ mlattr_inventory_init (MlattrInventory *self, const MlattrContainer *container, 
     .container = container,
     .kinds = kinds,
     .is_barren = g_malloc0 (container->attributes->len),
+    .barren_names = g_new0 (guint, container->properties->len),
     .steps_left = FREE_STEPS + STEPS_PER_BYTE * g_bytes_get_size (container->bytes),
     .path = g_new (MlattrLink, MAX_LINKS + 1),
     .uses = g_array_new (FALSE, FALSE, sizeof (MlattrUse)),
@@ -51,6 +52,7 @@ void
 mlattr_inventory_clear (MlattrInventory *self)
 {
   g_clear_pointer (&self->is_barren, g_free);
+  g_clear_pointer (&self->barren_names, g_free);
   g_clear_pointer (&self->path, g_free);
   g_clear_pointer (&self->uses, g_array_unref);
   g_clear_pointer (&self->links, g_array_unref);
@@ -170,7 +172,11 @@ search_dictionary (MlattrInventory *self, guint depth)
 static void
 search_properties (MlattrInventory *self, const MlattrOperationRecord *operation)
 {
+  guint *barren_name = &self->barren_names[operation->properties.index];
   MlattrProperties properties;
+
+  if (*barren_name == operation->name + 1)
+    return;
 
   self->is_opaque = !mlattr_read_properties (self->container, operation, &properties);
   if (self->is_opaque)
@@ -192,6 +198,8 @@ search_properties (MlattrInventory *self, const MlattrOperationRecord *operation
         search_attribute (self, 1, (MlattrRange){ name, name + strlen (property->name) });
     }
   self->is_symbol_a_property = self->symbol.start != NULL && !properties.is_one_attribute;
+  if (self->uses->len == 0 && self->references->len == 0 && self->symbol.start == NULL)
+    *barren_name = operation->name + 1;
 }
 
 void

@@ -17,7 +17,8 @@ typedef struct
 struct _MlattrNames
 {
   MlattrNameTable table;
-  const char **chosen; /* for each constant; NULL where the name is generated */
+  const char **chosen;   /* for each constant; NULL where the name is generated */
+  gboolean is_contested; /* only then may a chosen name look like a generated one */
 
   /* Made on first need. */
   MlattrNameTable *generated;
@@ -195,6 +196,7 @@ get_names (MlattrSource *source)
           mlattr_names_free (self);
           self = names_new (source);
           self->release_1 = mlattr_release_1_new (source);
+          self->is_contested = TRUE;
           settle_contested_names (self, source);
         }
       g_once_init_leave (&source->names, self);
@@ -218,6 +220,8 @@ generate_name (MlattrSource *source, guint index, GString *name)
   const MlattrNameTable *table = &get_names (source)->table;
 
   source->klass->generate_name (source, index, g_string_truncate (name, 0));
+  if (!get_names (source)->is_contested)
+    return;
 
   gsize length = name->len;
   for (guint suffix = 2; mlattr_name_table_find (table, name->str) != MLATTR_NO_INDEX; suffix++)

@@ -1,5 +1,6 @@
 """Times a piece of work in a process of its own, so that memory and caches are its alone."""
 
+import ctypes
 import hashlib
 import os
 import pickle
@@ -26,6 +27,7 @@ def status(field, process="self"):
 
 def run_here(work, check, prepare, repeats):
     times, memory, digest = [], 0, ""
+    ctypes.CDLL(None).malloc_trim(0)  # or the work would fit into what the parent has freed
     for _ in range(repeats):
         arguments = [prepare()] if prepare else []
         Path("/proc/self/clear_refs").write_text("5")  # resets the peak

@@ -15,7 +15,8 @@ from speed import subject
 def run_tool(*arguments, expected=0):
     """The time, and the most private memory that polling sees; mapped files are not private."""
     start, most = time.perf_counter(), 0
-    process = subprocess.Popen(["mlattr", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(["mlattr", *map(str, arguments)], stdout=subprocess.DEVNULL,
+                               stderr=subprocess.DEVNULL)
     while process.poll() is None:
         most = max(most, status("RssAnon", process.pid))
         time.sleep(0.001)

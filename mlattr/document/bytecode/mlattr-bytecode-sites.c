@@ -287,7 +287,7 @@ add_resident (Opening *self, guint entry, MlattrChosenName name, guint place)
 static MlattrRange
 simplify_attribute (MlattrRange name)
 {
-  if (mlattr_range_get_size (name) > 64)
+  if (mlattr_range_get_size (name) > MLATTR_MAX_NAMING_ATTRIBUTE)
     return (MlattrRange){ NULL };
 
   for (const guint8 *p = name.start; p < name.end; p++)
@@ -405,6 +405,19 @@ add_unowned (Opening *self)
     }
 }
 
+/* Most tensors have one use, and growing these would copy them again and again. */
+static void
+reserve_sites (MlattrBytecodeSource *self)
+{
+  GArray *arrays[] = { self->source.sites, self->places, self->details };
+  guint n_tensors = 0;
+
+  for (guint i = 0; i < self->container.attributes->len; i++)
+    n_tensors += self->kinds[i] != MLATTR_TENSOR_NONE;
+  for (gsize i = 0; i < G_N_ELEMENTS (arrays); i++)
+    g_array_set_size (g_array_set_size (arrays[i], n_tensors), 0);
+}
+
 gboolean
 mlattr_bytecode_source_find_sites (MlattrBytecodeSource *source, GError **error)
 {
@@ -418,6 +431,7 @@ mlattr_bytecode_source_find_sites (MlattrBytecodeSource *source, GError **error)
   };
 
   classify_entries (source);
+  reserve_sites (source);
   if (!add_owned (&self, error))
     return FALSE;
 

@@ -7,6 +7,9 @@
 #include <mlattr/bytecode/mlattr-unseen-users-private.h>
 #include <mlattr/document/mlattr-source-private.h>
 
+/* A longer name of an attribute is left out of generated names. */
+#define MLATTR_MAX_NAMING_ATTRIBUTE 64
+
 /* A use, as the file was opened. They are in the order that an inventory finds them in. */
 typedef struct
 {

@@ -238,13 +238,11 @@ source_is_key_taken (MlattrSource *source, MlattrStringAttr *key)
          || mlattr_container_get_resource (&self->container, position)->alignment != 0;
 }
 
-static void
-append_number (GString *name, const char *prefix, guint number)
+static char *
+put_number (char *p, const char *prefix, guint number)
 {
-  char digits[MLATTR_MAX_DIGITS];
-
-  g_string_append (name, prefix);
-  g_string_append_len (name, digits, mlattr_spell_unsigned (number, digits));
+  p = stpcpy (p, prefix);
+  return p + mlattr_spell_unsigned (number, p);
 }
 
 /* `op12.value` or `entry7`. Neither number moves when a file is edited, or when mlattr learns of
@@ -254,26 +252,27 @@ source_generate_name (MlattrSource *source, guint index, GString *name)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
   const MlattrSiteDetail *detail = mlattr_bytecode_source_get_detail (self, index);
+  char text[MLATTR_MAX_NAMING_ATTRIBUTE + 4 * MLATTR_MAX_DIGITS], *p = text;
   guint repeat = 0;
 
   if (detail->place == MLATTR_NO_INDEX)
-    append_number (name, "entry", get_entry (source, index));
+    p = put_number (p, "entry", get_entry (source, index));
   else
     {
       const MlattrPlace *place = mlattr_bytecode_source_get_place (self, detail->place);
 
-      append_number (name, "op", place->operation);
+      p = put_number (p, "op", place->operation);
       if (place->attribute.start < place->attribute.end)
-        g_string_append_c (name, '.');
-      g_string_append_len (name, (const char *) place->attribute.start,
-                           mlattr_range_get_size (place->attribute));
+        p = mempcpy (stpcpy (p, "."), place->attribute.start,
+                     mlattr_range_get_size (place->attribute));
       repeat = place->repeat;
     }
 
   if (repeat > 0 || detail->literal > 0)
-    append_number (name, "#", repeat + 1);
+    p = put_number (p, "#", repeat + 1);
   if (detail->literal > 0)
-    append_number (name, "#", detail->literal + 1);
+    p = put_number (p, "#", detail->literal + 1);
+  g_string_append_len (name, text, p - text);
 }
 
 const char *
