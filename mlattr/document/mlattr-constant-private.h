@@ -15,6 +15,9 @@ struct _MlattrConstant
 
 MlattrConstant *mlattr_constant_new (MlattrJournal *journal, guint index);
 
+/* Makes a constant that nobody holds stand for another, unless someone could tell. */
+gboolean mlattr_constant_reuse (MlattrConstant *self, guint index);
+
 /* The value of a constant, as edited. */
 MlattrElementsAttr *mlattr_read_constant (MlattrJournal *journal, guint index, GError **error);
 

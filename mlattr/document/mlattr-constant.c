@@ -51,6 +51,7 @@ typedef enum
 } Property;
 
 static GParamSpec *properties[PROP_IS_EDITED + 1];
+static guint notify_signal;
 
 static void
 mlattr_constant_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
@@ -104,6 +105,7 @@ mlattr_constant_class_init (MlattrConstantClass *klass)
 
   object_class->get_property = mlattr_constant_get_property;
   object_class->finalize = mlattr_constant_finalize;
+  notify_signal = g_signal_lookup ("notify", G_TYPE_OBJECT);
 
   /**
    * MlattrConstant:name:
@@ -195,6 +197,21 @@ mlattr_constant_new (MlattrJournal *journal, guint index)
   self->journal = mlattr_journal_ref (journal);
   self->index = index;
   return self;
+}
+
+/* Making and freeing a GObject is a third of the time of a listing. */
+gboolean
+mlattr_constant_reuse (MlattrConstant *self, guint index)
+{
+  /* Weak references and the wrappers of bindings are data too. */
+  if (g_atomic_pointer_get (&G_OBJECT (self)->qdata) != NULL)
+    return FALSE;
+  if (g_signal_handler_find (self, G_SIGNAL_MATCH_ID, notify_signal, 0, NULL, NULL, NULL) != 0)
+    return FALSE;
+
+  g_clear_pointer (&self->name, g_free);
+  self->index = index;
+  return TRUE;
 }
 
 void

@@ -21,6 +21,7 @@ struct _MlattrDocument
   GMutex lock;
   GPtrArray *constants; /* a slot for each, made on first need */
   guint newest_constant;
+  GThread *sole_asker; /* of the newest constant, or NULL; only that thread may reuse it */
   MlattrOperation *root;
   guint64 root_state;
   guint64 saved_state;

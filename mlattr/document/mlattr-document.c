@@ -517,9 +517,16 @@ mlattr_document_get_constant (MlattrDocument *self, guint64 index, GError **erro
   if (*slot == NULL)
     {
       unwanted = steal_unwanted_locked (self);
-      *slot = mlattr_constant_new (self->journal, index);
+      if (unwanted != NULL && self->sole_asker == g_thread_self ()
+          && mlattr_constant_reuse (MLATTR_CONSTANT (unwanted), index))
+        *slot = g_steal_pointer (&unwanted);
+      else
+        *slot = mlattr_constant_new (self->journal, index);
       self->newest_constant = index;
+      self->sole_asker = g_thread_self ();
     }
+  else if (self->sole_asker != g_thread_self ())
+    self->sole_asker = NULL;
   return g_object_ref (*slot);
 }
 

@@ -303,6 +303,32 @@ test_export (void)
   assert_refused (mlattr_weights_get_view (weights, "words", &error), "no tensor 'words'");
 }
 
+/* The document reuses constants that were let go, which must never show. */
+static void
+test_constants_start_afresh (void)
+{
+  g_autoptr (MlattrDocument) document = open_sample ("values.mlirbc");
+  g_auto (GStrv) names = mlattr_document_list_names (document);
+
+  g_assert_cmpuint (g_strv_length (names), >, 4);
+  for (guint i = 0; names[i] != NULL; i++)
+    {
+      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (document, i, NULL);
+      g_autoptr (MlattrElementsAttr) by_name = mlattr_document_get_value (document, names[i], NULL);
+      g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, NULL);
+
+      g_assert_cmpstr (mlattr_constant_get_name (constant), ==, names[i]);
+      g_assert_true (mlattr_immutable_equal (value, by_name));
+      g_assert_null (g_object_get_data (G_OBJECT (constant), "mark"));
+      g_assert_cmpuint (g_signal_handlers_block_by_func (constant, abort, NULL), ==, 0);
+
+      if (i % 3 == 1)
+        g_object_set_data (G_OBJECT (constant), "mark", constant);
+      if (i % 3 == 2)
+        g_signal_connect (constant, "notify::size", abort, NULL);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -319,5 +345,6 @@ main (int argc, char **argv)
   g_test_add_func ("/document/async", test_async);
   g_test_add_func ("/document/weights-are-all-or-nothing", test_weights_are_all_or_nothing);
   g_test_add_func ("/document/export", test_export);
+  g_test_add_func ("/document/constants-start-afresh", test_constants_start_afresh);
   return g_test_run ();
 }
