@@ -15,7 +15,7 @@ print (MlattrDocument *document)
   if (whole == NULL)
     return;
 
-  g_autoptr (MlattrOperation) parsed = mlattr_operation_parse (whole, &error);
+  g_autoptr (MlattrOperation) parsed G_GNUC_UNUSED = mlattr_operation_parse (whole, &error);
   if (error != NULL)
     g_error ("%s in:\n%s", error->message, whole);
   g_assert_nonnull (elided);
