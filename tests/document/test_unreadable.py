@@ -44,3 +44,12 @@ def test_it_can_be_replaced(model):
     document = mlattr.load(model)
     document["bad"] = [7, 8, 9]
     assert mlattr.loads(document.tobytes())["bad"].view.tolist() == [7, 8, 9]
+
+
+def test_stripping_a_damaged_use_spares_the_blob():
+    document = mlattr.loads("""
+      %0 = a.c dense_resource<k]> : tensor<2xi8>
+      %1 = a.c dense_resource<k> : tensor<2xi8>
+      {-# dialect_resources: {builtin: {k: "0x010000000405"}} #-}""")
+    document.strip("const_0", zeros=True)
+    assert mlattr.loads(document.tobytes())["k"].view.tolist() == [4, 5]

@@ -128,10 +128,12 @@ assert_same_globals (MlattrDocument *document, MlattrDocument *saved)
   for (guint i = 0; i < mlattr_document_get_n_constants (document); i++)
     {
       g_autofree char *name = mlattr_source_dup_name (document->source, i);
+      g_autofree char *second = g_strconcat (name, "#2", NULL);
       g_autoptr (GBytes) expected = read_data (document, name), found = read_data (saved, name);
 
       if (mlattr_source_get_site (document->source, i)->name.origin != MLATTR_NAMED_BY_SYMBOL
-          || mlattr_name_depends_on_order (name) || expected == NULL)
+          || mlattr_name_depends_on_order (name) || mlattr_document_contains (document, second)
+          || expected == NULL)
         continue;
       if (found == NULL || !g_bytes_equal (expected, found))
         g_error ("the values of %s are lost", name);

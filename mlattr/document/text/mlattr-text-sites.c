@@ -134,7 +134,7 @@ describe_resource (Opening *self, MlattrStringAttr *key, MlattrSite *site)
 
 /* A resource whose type cannot be read still needs its key and its blob. */
 static guint *
-find_group_without_type (Opening *self, const MlattrLiteral *literal)
+find_group_of_damaged (Opening *self, const MlattrLiteral *literal)
 {
   MlattrStringAttr *key = keep (self, mlattr_text_source_read_key (self->source, literal));
 
@@ -243,8 +243,8 @@ add_literal (Opening *self, guint position)
       return index;
     }
 
-  if (site.type == NULL)
-    group = find_group_without_type (self, literal);
+  if (is_resource && key == NULL)
+    group = find_group_of_damaged (self, literal);
   if (!literal->is_closed)
     source->unclosed_line = literal->line;
   if (*fault == NULL && !literal->is_closed)
