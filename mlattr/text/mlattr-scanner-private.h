@@ -70,6 +70,7 @@ typedef struct
   GArray *literals;
   GArray *sections;         /* the MlattrSpan of each `{-# … #-}` */
   GHashTable *blobs_by_key; /* the first of each key, in any chunk */
+  gboolean has_broken_body; /* a dialect's `<…>` does not close, so later ones were not measured */
 } MlattrOutline;
 
 gboolean

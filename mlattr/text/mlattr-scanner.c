@@ -37,7 +37,6 @@ typedef struct
   guint64 line;
   char previous;        /* the last character of the last token */
   const char *body_end; /* after the last `<…>` of a dialect's type or attribute */
-  gboolean has_broken_body;
   guint n_markers;
   guint n_parameters;
   guint n_brackets; /* the open `(` and `[` inside the innermost brace */
@@ -169,14 +168,14 @@ count_lines (Scanner *self, const char *start, const char *end)
 static gboolean
 scan_typed_elements (Scanner *self, MlattrLiteral *literal, const char *end)
 {
-  if (literal->kind != MLATTR_LITERAL_DENSE || self->has_broken_body)
+  if (literal->kind != MLATTR_LITERAL_DENSE || self->outline->has_broken_body)
     return FALSE;
 
   if (mlattr_skip_leading_type (literal->body, end) == NULL)
     return FALSE;
 
   gsize length = mlattr_measure_opaque_body (literal->body - 1, end);
-  self->has_broken_body = length == 0;
+  self->outline->has_broken_body = length == 0;
   if (length == 0)
     return FALSE;
 
@@ -356,11 +355,11 @@ scan_name (Scanner *self)
 
   /* Searching again after a body that does not close could take quadratic time. */
   if ((*name.start == '#' || *name.start == '!') && name.end < self->lexer.end && *name.end == '<'
-      && !self->has_broken_body)
+      && !self->outline->has_broken_body)
     {
       self->body_end = name.end + mlattr_measure_opaque_body (name.end, self->lexer.end);
-      self->has_broken_body = self->body_end == name.end;
-      if (!self->has_broken_body
+      self->outline->has_broken_body = self->body_end == name.end;
+      if (!self->outline->has_broken_body
           && (mlattr_span_is (name, "#flow.parameter.named")
               || mlattr_span_is (name, "#stream.parameter.named")))
         scan_parameter (self, name);

@@ -132,7 +132,7 @@ describe_resource (Opening *self, MlattrStringAttr *key, MlattrSite *site)
   return find_group (self->groups_by_blob, blob);
 }
 
-/* A resource whose type cannot be read still needs its key and its blob. */
+/* A resource that cannot be read still needs its key and its blob. */
 static guint *
 find_group_of_damaged (Opening *self, const MlattrLiteral *literal)
 {

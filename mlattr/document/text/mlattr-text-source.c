@@ -216,6 +216,9 @@ source_check_edit (MlattrSource *source, const MlattrEdit *edit, GError **error)
     return mlattr_fail (error, UNSUPPORTED,
                         "MLIR may keep a dialect's attribute as text, which cannot refer to a "
                         "resource");
+  if (self->outline.has_broken_body && edit->storage == MLATTR_STORAGE_PARAMETER)
+    return mlattr_fail (error, SYNTAX,
+                        "a dialect's attribute is not closed, and could swallow a parameter");
   if (self->unclosed_line != 0 && edit->storage == MLATTR_STORAGE_RESOURCE)
     return mlattr_fail (error, SYNTAX,
                         "line %" G_GUINT64_FORMAT
