@@ -47,6 +47,10 @@ share (const char *sample)
   Work work = { document, shared };
   GThread *threads[N_THREADS];
 
+  /* ThreadSanitizer cannot see the lock under which GObject sets up a class. */
+  g_autoptr (MlattrDocument) rehearsal = open_sample (sample);
+  read_all (&(Work){ rehearsal, shared });
+
   for (int i = 0; i < N_THREADS; i++)
     threads[i] = g_thread_new ("reader", read_all, &work);
   for (int i = 0; i < 50; i++)
