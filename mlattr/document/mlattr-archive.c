@@ -24,7 +24,7 @@ mlattr_revision_check_needs_no_archive (MlattrRevision *self, GError **error)
 static const MlattrParameter *
 get_unedited (MlattrRevision *self, guint index)
 {
-  if (self->edits != NULL && self->edits[index] != NULL)
+  if (mlattr_revision_get_edit (self, index) != NULL)
     return NULL;
   return mlattr_source_get_parameter (self->source, index);
 }

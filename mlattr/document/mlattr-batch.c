@@ -533,8 +533,8 @@ mlattr_batch_dup_revision (MlattrBatch *self)
   for (guint i = 0; i < self->source->sites->len; i++)
     {
       edits[i] = g_hash_table_lookup (self->edits, GUINT_TO_POINTER (i));
-      if (edits[i] == NULL && before->edits != NULL)
-        edits[i] = before->edits[i];
+      if (edits[i] == NULL)
+        edits[i] = mlattr_revision_get_edit (before, i);
     }
   return mlattr_revision_new (self->source, edits, before->cleanup | self->cleanup);
 }

@@ -65,19 +65,13 @@ typedef struct
   guint index;
 } Tensor;
 
-static const MlattrEdit *
-get_edit (MlattrRevision *revision, guint index)
-{
-  return revision->edits != NULL ? revision->edits[index] : NULL;
-}
-
 static MlattrView *
 get_view (gpointer data, GError **error)
 {
   Tensor *tensor = data;
   MlattrSource *source = tensor->revision->source;
   g_autoptr (MlattrElementsAttr) value = mlattr_source_get_value (
-      source, tensor->index, get_edit (tensor->revision, tensor->index), error);
+      source, tensor->index, mlattr_revision_get_edit (tensor->revision, tensor->index), error);
 
   if (value == NULL)
     return NULL;
@@ -94,7 +88,8 @@ get_real_view (gpointer data, GError **error)
   Tensor *tensor = data;
 
   return mlattr_source_dequantize (tensor->revision->source, tensor->index,
-                                   get_edit (tensor->revision, tensor->index), error);
+                                   mlattr_revision_get_edit (tensor->revision, tensor->index),
+                                   error);
 }
 
 static MlattrShapedType *
@@ -157,7 +152,7 @@ add_constant (Exporter *self, MlattrConstant *constant)
       else
         mlattr_write_site_as (self->writer, name, self->revision, index, NULL);
       mlattr_describe_tensor (self->writer, self->revision->source, index,
-                              get_edit (self->revision, index));
+                              mlattr_revision_get_edit (self->revision, index));
       return;
     }
 
@@ -196,7 +191,8 @@ add_constants (MlattrDocument *self, const char *const *names, Exporter *exporte
       g_autoptr (MlattrConstant) constant =
           names == NULL ? mlattr_document_get_constant (self, i, NULL) : NULL;
 
-      n_weights += mlattr_is_weight (self->source, i, get_edit (exporter->revision, i));
+      n_weights +=
+          mlattr_is_weight (self->source, i, mlattr_revision_get_edit (exporter->revision, i));
       if (constant != NULL && mlattr_constant_check_exportable (constant, NULL))
         add_constant (exporter, constant);
     }

@@ -302,8 +302,9 @@ mlattr_source_invent_parameter_key (MlattrSource *self, guint index)
 gboolean
 mlattr_revision_saves_parameter (MlattrRevision *self, guint index)
 {
-  return self->edits != NULL && self->edits[index] != NULL
-         && self->edits[index]->storage == MLATTR_STORAGE_PARAMETER;
+  const MlattrEdit *edit = mlattr_revision_get_edit (self, index);
+
+  return edit != NULL && edit->storage == MLATTR_STORAGE_PARAMETER;
 }
 
 /* An entry stays with those who are unedited. If there are none, it goes to the first that means all

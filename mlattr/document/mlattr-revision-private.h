@@ -30,6 +30,13 @@ mlattr_revision_new (MlattrSource *source, MlattrEdit *const *edits, MlattrClean
 void mlattr_revision_free (MlattrRevision *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrRevision, mlattr_revision_free)
 
+/* NULL where the constant is unchanged. */
+static inline MlattrEdit *
+mlattr_revision_get_edit (const MlattrRevision *self, guint index)
+{
+  return self->edits != NULL ? self->edits[index] : NULL;
+}
+
 void mlattr_revision_write (MlattrRevision *self, MlattrSink *sink);
 MlattrOperation *mlattr_revision_read_root (MlattrRevision *self, GError **error);
 

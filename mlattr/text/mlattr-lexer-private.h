@@ -62,6 +62,15 @@ const char *mlattr_find_any (const char *p, const char *end, const char *set);
 /* The quote that closes the string opened at @quote, or else the line break or @end that cuts it. */
 const char *mlattr_find_string_end (const char *quote, const char *end);
 
+/* What follows that, but no further than @end. */
+static inline const char *
+mlattr_skip_string (const char *quote, const char *end)
+{
+  const char *last = mlattr_find_string_end (quote, end);
+
+  return last < end ? last + 1 : end;
+}
+
 /* The `>` that closes the body of a `dense<` or `sparse<` literal, or else where it is seen to be
  * unclosed. Adds the line breaks that it passes to @line. */
 const char *mlattr_find_literal_end (const char *p, const char *end, guint64 *line);

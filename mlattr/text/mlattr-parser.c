@@ -211,7 +211,7 @@ write_without_aliases (MlattrParser *self, MlattrSpan text, MlattrSink *sink)
     {
       if (*reader.p == '"')
         {
-          reader.p = MIN (mlattr_find_string_end (reader.p, text.end) + 1, text.end);
+          reader.p = mlattr_skip_string (reader.p, text.end);
           continue;
         }
 

@@ -261,7 +261,7 @@ static gboolean
 has_inner_brackets (const char *p, const char *end)
 {
   while ((p = mlattr_find_any (p, end, "<\"")) < end && *p == '"')
-    p = MIN (mlattr_find_string_end (p, end) + 1, end);
+    p = mlattr_skip_string (p, end);
   return p < end;
 }
 
@@ -467,7 +467,7 @@ scan_in_body (Scanner *self)
   if (mlattr_is_word_start (*lexer->p))
     scan_word (self);
   else if (*lexer->p == '"')
-    lexer->p = MIN (mlattr_find_string_end (lexer->p, self->body_end) + 1, self->body_end);
+    lexer->p = mlattr_skip_string (lexer->p, self->body_end);
   else if (*lexer->p == '/' && lexer->p[1] == '/')
     lexer->p = mlattr_find_any (lexer->p, self->body_end, "\n\r");
   else if (*lexer->p == '#' || *lexer->p == '!' || *lexer->p == '@')

@@ -28,16 +28,12 @@ MlattrAttribute *mlattr_resource_data_get_element (MlattrShapedType *type,
                                                    guint64 index,
                                                    GError **error);
 
-/* The blob that takes the place of one of @old_size bytes, or of none if that is 0; and its length
- * alone. @view has the shape of @type, and is converted to its elements. */
+/* The blob that takes the place of one of @old_size bytes, or of none if that is 0. @view has the
+ * shape of @type, and is converted to its elements. */
 GBytes *mlattr_resource_data_from_view (MlattrShapedType *type,
                                         MlattrView *view,
                                         guint64 old_size,
                                         GError **error);
-gboolean mlattr_resource_data_measure (MlattrShapedType *type,
-                                       guint64 old_size,
-                                       guint64 *size,
-                                       GError **error);
 
 /* Between a view and packed elements. @packed must be as long as the shape of @type needs. */
 MlattrView *mlattr_view_unpack (GBytes *packed,

@@ -149,28 +149,6 @@ mlattr_resource_data_get_element (MlattrShapedType *type,
 }
 
 /* Compilers expect narrow elements packed, so only a blob that was not stays unpacked. */
-static gboolean
-choose_packing (MlattrShapedType *type, guint64 old_size, MlattrPacking *packing)
-{
-  return mlattr_resource_data_classify (type, old_size) != MLATTR_RESOURCE_PLAIN
-         && find_packing (type, packing);
-}
-
-gboolean
-mlattr_resource_data_measure (MlattrShapedType *type,
-                              guint64 old_size,
-                              guint64 *size,
-                              GError **error)
-{
-  MlattrPacking packing;
-
-  if (!mlattr_shaped_type_get_data_size (type, size, error))
-    return FALSE;
-  if (choose_packing (type, old_size, &packing))
-    *size = mlattr_packing_get_size (&packing, mlattr_shaped_type_get_n_elements (type, NULL));
-  return TRUE;
-}
-
 GBytes *
 mlattr_resource_data_from_view (MlattrShapedType *type,
                                 MlattrView *view,
@@ -183,7 +161,8 @@ mlattr_resource_data_from_view (MlattrShapedType *type,
 
   if (converted == NULL)
     return NULL;
-  if (choose_packing (type, old_size, &packing))
+  if (mlattr_resource_data_classify (type, old_size) != MLATTR_RESOURCE_PLAIN
+      && find_packing (type, &packing))
     return mlattr_view_pack (converted, &packing, error);
   return mlattr_view_to_bytes (converted, error);
 }

@@ -40,13 +40,7 @@ mlattr_tensor_bytes_check (MlattrShapedType *type, guint64 size, GError **error)
 
   if (!mlattr_tensor_bytes_measure (type, &expected, error))
     return FALSE;
-  if (size == expected)
-    return TRUE;
-
-  g_autofree char *text = mlattr_describe (type);
-  return mlattr_fail (error, INVALID,
-                      "%s takes %" G_GUINT64_FORMAT " bytes, but the data has %" G_GUINT64_FORMAT,
-                      text, expected, size);
+  return mlattr_check_size_is (type, size, expected, error);
 }
 
 MlattrView *

@@ -10,11 +10,6 @@
 gpointer
 mlattr_decode_vhlo_quantized_type (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code);
 
-/* Whether the type that @entry holds refers to attributes: the scales and zero points of blocks. */
-gboolean mlattr_get_quantized_type_parts (const MlattrContainer *container,
-                                          const MlattrEntry *entry,
-                                          guint parts[2]);
-
 /* Writes an entry of the quant dialect, from its code on. */
 void
 mlattr_encode_quantized_type (MlattrEncoder *encoder, MlattrSink *sink, MlattrQuantizedType *type);

@@ -253,28 +253,6 @@ mlattr_decode_vhlo_quantized_type (MlattrDecoder *decoder, MlattrCursor *cursor,
   return type;
 }
 
-gboolean
-mlattr_get_quantized_type_parts (const MlattrContainer *container,
-                                 const MlattrEntry *entry,
-                                 guint parts[2])
-{
-  g_autoptr (GError) damage = NULL;
-  MlattrCursor cursor = mlattr_container_read (container, entry->data, &damage);
-
-  if (entry->flavor == MLATTR_FLAVOR_TEXT
-      || mlattr_codec_find (container, entry->dialect) != &mlattr_quant_codec
-      || mlattr_cursor_read (&cursor) != CODE_PER_BLOCK)
-    return FALSE;
-
-  for (int i = 0; i < 5; i++) /* the flags, two types and the range */
-    mlattr_cursor_read (&cursor);
-  for (int i = 0; i < 2; i++) /* the axes and the block sizes */
-    g_array_unref (read_numbers (&cursor));
-  for (int i = 0; i < 2; i++)
-    parts[i] = mlattr_cursor_read_index (&cursor, container->attributes->len, "attribute");
-  return damage == NULL;
-}
-
 static void
 write_numbers (MlattrSink *sink, gconstpointer numbers, gsize count)
 {

@@ -241,7 +241,7 @@ begin_statement (Reader *self)
   statement->is_generic = mlattr_lexer_peek (lexer) == '"';
   get_frame (self, 0)->filter = make_filter (self->script, index);
   if (statement->is_generic)
-    lexer->p = MIN (mlattr_find_string_end (lexer->p, lexer->end) + 1, lexer->end);
+    lexer->p = mlattr_skip_string (lexer->p, lexer->end);
   else
     mlattr_lexer_read_word (lexer);
 }

@@ -113,7 +113,7 @@ static void
 skip_token (MlattrLexer *lexer)
 {
   if (*lexer->p == '"')
-    lexer->p = MIN (mlattr_find_string_end (lexer->p, lexer->end) + 1, lexer->end);
+    lexer->p = mlattr_skip_string (lexer->p, lexer->end);
   else if (mlattr_is_word_char (*lexer->p))
     while (lexer->p < lexer->end && mlattr_is_word_char (*lexer->p))
       lexer->p++;

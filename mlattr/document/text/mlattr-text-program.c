@@ -100,7 +100,7 @@ intern_string (Reader *self, MlattrStringAttr *string)
 static void
 skip_string (MlattrLexer *lexer)
 {
-  lexer->p = MIN (mlattr_find_string_end (lexer->p, lexer->end) + 1, lexer->end);
+  lexer->p = mlattr_skip_string (lexer->p, lexer->end);
 }
 
 static guint64

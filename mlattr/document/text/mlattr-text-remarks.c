@@ -30,11 +30,21 @@ is_blank (char c)
   return c == ' ' || c == '\t';
 }
 
+static const char *
+skip_line_break (const char *p, const char *end)
+{
+  if (p < end && *p == '\r')
+    p++;
+  if (p < end && *p == '\n')
+    p++;
+  return p;
+}
+
 /* Takes the blanks before a span along, and the line break too if nothing else is on its line. */
 static MlattrSpan
 widen (Finder *self, MlattrSpan span)
 {
-  const char *floor = self->chunk->text.start, *end = self->lexer.end;
+  const char *floor = self->chunk->text.start;
 
   if (self->remarks->len > 0)
     floor =
@@ -44,10 +54,7 @@ widen (Finder *self, MlattrSpan span)
   if (span.start > self->chunk->text.start && span.start[-1] != '\n')
     return span;
 
-  if (span.end < end && *span.end == '\r')
-    span.end++;
-  if (span.end < end && *span.end == '\n')
-    span.end++;
+  span.end = skip_line_break (span.end, self->lexer.end);
   return span;
 }
 
@@ -130,7 +137,7 @@ read_token (Finder *self)
         read_location (self, word);
     }
   else if (c == '"')
-    lexer->p = MIN (mlattr_find_string_end (lexer->p, lexer->end) + 1, lexer->end);
+    lexer->p = mlattr_skip_string (lexer->p, lexer->end);
   else if (c == '#' || c == '!' || c == '%' || c == '^')
     defined = read_name (self);
   else if (*lexer->p++ == '=')
@@ -148,7 +155,6 @@ drop_unused_aliases (Finder *self)
       LocationAlias alias = g_array_index (self->location_aliases, LocationAlias, i);
       MlattrRemark *remark = &g_array_index (self->remarks, MlattrRemark, alias.remark);
       const char *floor = alias.remark > 0 ? remark[-1].span.end : self->chunk->text.start;
-      const char *end = self->lexer.end;
 
       if (g_hash_table_contains (self->used_aliases,
                                  g_hash_table_lookup (self->chunk->aliases, &alias.name))
@@ -157,10 +163,7 @@ drop_unused_aliases (Finder *self)
 
       remark->span.start = alias.name.start;
       remark->is_needed = FALSE;
-      if (remark->span.end < end && *remark->span.end == '\r')
-        remark->span.end++;
-      if (remark->span.end < end && *remark->span.end == '\n')
-        remark->span.end++;
+      remark->span.end = skip_line_break (remark->span.end, self->lexer.end);
     }
   g_array_set_size (self->location_aliases, 0);
 }

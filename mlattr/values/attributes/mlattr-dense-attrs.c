@@ -62,12 +62,8 @@ MLATTR_DEFINE_IMMUTABLE (MlattrDenseResourceElementsAttr,
                          default_resource_new ())
 
 gboolean
-mlattr_check_data_size (MlattrShapedType *type, guint64 size, GError **error)
+mlattr_check_size_is (MlattrShapedType *type, guint64 size, guint64 expected, GError **error)
 {
-  guint64 expected;
-
-  if (!mlattr_shaped_type_get_data_size (type, &expected, error))
-    return FALSE;
   if (size == expected)
     return TRUE;
 
@@ -75,6 +71,16 @@ mlattr_check_data_size (MlattrShapedType *type, guint64 size, GError **error)
   return mlattr_fail (error, INVALID,
                       "%s takes %" G_GUINT64_FORMAT " bytes, but the data has %" G_GUINT64_FORMAT,
                       text, expected, size);
+}
+
+gboolean
+mlattr_check_data_size (MlattrShapedType *type, guint64 size, GError **error)
+{
+  guint64 expected;
+
+  if (!mlattr_shaped_type_get_data_size (type, &expected, error))
+    return FALSE;
+  return mlattr_check_size_is (type, size, expected, error);
 }
 
 /**

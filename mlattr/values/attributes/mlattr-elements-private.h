@@ -29,6 +29,10 @@ MlattrDenseElementsAttr *mlattr_dense_elements_attr_new_zeros (MlattrShapedType 
 /* Fails unless @size is what all elements of the type take. */
 gboolean mlattr_check_data_size (MlattrShapedType *type, guint64 size, GError **error);
 
+/* The same, for a caller that stores the elements otherwise and has measured them. */
+gboolean
+mlattr_check_size_is (MlattrShapedType *type, guint64 size, guint64 expected, GError **error);
+
 /* The first entry for each distinct index: the values that the sparse attribute really holds. Their
  * row-major indices are added to @indices, an array of gint64, if it is given. */
 MlattrView *mlattr_sparse_elements_attr_get_visible_values (MlattrSparseElementsAttr *self,
