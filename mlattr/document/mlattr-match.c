@@ -6,6 +6,8 @@
 #include <mlattr/weights/mlattr-matcher-private.h>
 #include <mlattr/weights/mlattr-name-map-private.h>
 
+#include <math.h>
+
 static gboolean
 check_match (const MlattrMatch *match, GError **error)
 {
@@ -24,30 +26,106 @@ check_match (const MlattrMatch *match, GError **error)
   return TRUE;
 }
 
-static gboolean
-match_constant (MlattrMatcher *matcher,
-                MlattrConstant *constant,
-                MlattrNameMap *map,
-                GError **error)
+static MlattrView *
+read_view (MlattrConstant *constant, GError **error)
 {
-  const char *name = mlattr_constant_get_name (constant);
-
   if (!mlattr_constant_check_exportable (constant, error))
-    return FALSE;
+    return NULL;
 
   g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, error);
   if (value == NULL)
-    return FALSE;
+    return NULL;
 
-  g_autoptr (MlattrView) view = mlattr_elements_attr_get_view (value, error);
+  MlattrView *view = mlattr_elements_attr_get_view (value, error);
   if (view == NULL)
-    return mlattr_blame_constant (name, error);
+    mlattr_blame_constant (mlattr_constant_get_name (constant), error);
+  return view;
+}
+
+static gboolean
+match_weight (MlattrMatcher *matcher, MlattrConstant *constant, MlattrNameMap *map, GError **error)
+{
+  const char *name = mlattr_constant_get_name (constant);
+  g_autoptr (MlattrView) view = read_view (constant, error);
+
+  if (view == NULL)
+    return FALSE;
 
   MlattrMatch match = mlattr_matcher_find (matcher, view);
   if (!check_match (&match, error))
     return mlattr_blame_constant (name, error);
 
   mlattr_name_map_add (map, name, match.key, &match.permutation);
+  return TRUE;
+}
+
+static gboolean
+is_one_float (MlattrShapedType *type)
+{
+  return type != NULL && mlattr_shaped_type_get_n_elements (type, NULL) == 1
+         && MLATTR_IS_FLOAT_TYPE (mlattr_shaped_type_get_element_type (type));
+}
+
+/* A number of few bits or digits, such as 1/128 or 1e-5, may be in a program and in a checkpoint
+ * for unrelated reasons. */
+static gboolean
+may_be_chance (double number)
+{
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  double scaled = ldexp (frexp (number, &(int){ 0 }), 12);
+
+  if (!isfinite (number) || scaled == floor (scaled))
+    return TRUE;
+
+  g_ascii_formatd (digits, sizeof digits, "%.4g", number);
+  return (float) g_ascii_strtod (digits, NULL) == (float) number;
+}
+
+/* The bias of a layer with one output is trained, though as a splat it counts as no weight. */
+static gboolean
+match_one_float (MlattrMatcher *matcher,
+                 MlattrConstant *constant,
+                 MlattrNameMap *map,
+                 GError **error)
+{
+  const char *name = mlattr_constant_get_name (constant);
+  g_autoptr (MlattrView) view = read_view (constant, NULL);
+
+  if (view == NULL)
+    return TRUE;
+
+  MlattrMatch match = mlattr_matcher_find (matcher, view);
+  double number = mlattr_view_get_double (view, 0, NULL);
+  if (match.key == NULL || number == 0)
+    return TRUE;
+
+  /* Programs are full of such scalars, so those are not worth a word. */
+  if (may_be_chance (number) && view->rank == 0)
+    return TRUE;
+  if (!check_match (&match, error))
+    return mlattr_blame_constant (name, error);
+  if (may_be_chance (number))
+    {
+      g_autofree char *key = mlattr_quote (match.key, -1);
+
+      (void) mlattr_fail (error, INVALID, "%s has its one value, but that may be chance", key);
+      return mlattr_blame_constant (name, error);
+    }
+
+  mlattr_name_map_add (map, name, match.key, &match.permutation);
+  return TRUE;
+}
+
+static gboolean
+match_constant (MlattrMatcher *matcher,
+                MlattrConstant *constant,
+                MlattrNameMap *map,
+                GError **error)
+{
+  if (mlattr_constant_is_weight (constant))
+    return match_weight (matcher, constant, map, error);
+  if (is_one_float (mlattr_constant_get_value_type (constant)))
+    return match_one_float (matcher, constant, map, error);
   return TRUE;
 }
 
@@ -63,6 +141,8 @@ match_constant (MlattrMatcher *matcher,
  * Finds each weight among @weights by its values: equal, or equal after rounding to the constant's
  * type, reshaping or permuting axes. One that fits several tensors is left out, since a later
  * checkpoint may tell them apart. mlattr_name_map_list_omissions() names all that are left out.
+ *
+ * A constant of one float is matched too, if its value has too many digits to agree by chance.
  *
  * Returns: (transfer full): the map, for mlattr_batch_set_name_map(); %NULL if it would be empty
  *
@@ -90,8 +170,7 @@ mlattr_document_match (MlattrDocument *self,
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
-      if (mlattr_constant_is_weight (constant)
-          && !match_constant (matcher, constant, map, &obstacle))
+      if (!match_constant (matcher, constant, map, &obstacle))
         mlattr_name_map_add_omission (map, obstacle->message);
       if (progress != NULL)
         progress (i + 1, n_constants, progress_data);

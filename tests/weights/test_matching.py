@@ -88,6 +88,37 @@ def test_what_the_values_do_not_settle_is_left_out_and_named(tool):
     assert "'shuffled'" in shuffled_line and "no tensor" in shuffled_line
 
 
+@pytest.mark.parametrize("shape", ["1x", "1x1x", ""])
+def test_the_bias_of_a_single_output_is_updated_too(tool, shape):
+    Path("m.mlir").write_text(f"%w = x.c dense<[1.0, 2.0]> : tensor<2xf32>\n"
+                              f"%b = x.c dense<-0.0371264> : tensor<{shape}f32>\n")
+    save("old.safetensors", kernel=np.float32([1, 2]), bias=np.float32([-0.0371264]))
+    save("new.safetensors", kernel=np.float32([3, 4]), bias=np.float32([0.5]))
+    assert match(tool)[0] == {"w": "kernel", "b": "bias"}
+    replace(tool)
+    assert np.asarray(mlattr.load("out.mlir")["b"]).item() == 0.5
+
+
+@pytest.mark.parametrize("number, type, is_named", [
+    (1e-5, "1xf32", True), (0.999, "1xf32", True), (1 / 128, "1xf32", True),
+    (0.0371264, "1xbf16", True), (0.0, "1xf32", False), (1e-5, "f32", False),
+])
+def test_a_plain_number_is_not_taken_for_a_tensor(tool, number, type, is_named):
+    Path("m.mlir").write_text(f"%w = x.c dense<[1.0, 2.0]> : tensor<2xf32>\n"
+                              f"%epsilon = x.c dense<{number:.7e}> : tensor<{type}>\n")
+    save("old.safetensors", kernel=np.float32([1, 2]), rate=np.float32([number]))
+    names, said = match(tool)
+    assert names == {"w": "kernel"}
+    assert ("'epsilon': 'rate' has its one value" in said) == is_named
+
+
+def test_one_float_that_two_tensors_have_is_left_out(tool):
+    write_model(w=values(1, 4), b=values(2, 1))
+    save("old.safetensors", w=values(1, 4), one=values(2, 1), other=values(2, 1))
+    names, said = match(tool)
+    assert names == {"w": "w"} and "both 'one' and 'other'" in said
+
+
 def test_matching_nothing_is_an_error(tool):
     write_model(a=np.int8([1, 2, 3]))
     save("old.safetensors", a=np.float32([1, 2, 3.25]))
