@@ -53,6 +53,9 @@ gboolean mlattr_batch_add_given_data (MlattrBatch *self, MlattrEdit draft, GErro
 void mlattr_batch_mark_reached (MlattrBatch *self, guint index);
 void mlattr_batch_add_note (MlattrBatch *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
+/* The first few of @names with commas between them, and how many more there are. */
+char *mlattr_abridge_names (GPtrArray *names);
+
 /* Each public call that edits ends with this. Returns @ok. */
 gboolean mlattr_batch_conclude (MlattrBatch *self, gboolean ok);
 

@@ -238,6 +238,19 @@ mlattr_batch_add_note (MlattrBatch *self, const char *format, ...)
   va_end (arguments);
 }
 
+char *
+mlattr_abridge_names (GPtrArray *names)
+{
+  const guint n_named = MIN (names->len, 20);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < n_named; i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? ", " : "", (char *) names->pdata[i]);
+  if (names->len > n_named)
+    g_string_append_printf (text, " and %u more", names->len - n_named);
+  return g_string_free (text, FALSE);
+}
+
 gboolean
 mlattr_batch_conclude (MlattrBatch *self, gboolean ok)
 {

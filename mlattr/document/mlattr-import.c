@@ -93,6 +93,17 @@ refuse_extra (MlattrBatch *self, const char *name, GError **error)
                       unknown->message);
 }
 
+static void
+note_extra (MlattrBatch *self, GPtrArray *extra)
+{
+  if (extra->len == 0)
+    return;
+
+  g_autofree char *names = mlattr_abridge_names (extra);
+  mlattr_batch_add_note (self, "passed over %u tensor%s that the model has no constant for: %s",
+                         extra->len, extra->len == 1 ? "" : "s", names);
+}
+
 static gboolean
 has_weights (MlattrBatch *self)
 {
@@ -123,8 +134,8 @@ import (MlattrBatch *self,
         GError **error)
 {
   g_autofree guint8 *is_paired = g_malloc0 (self->source->sites->len);
+  g_autoptr (GPtrArray) extra = g_ptr_array_new_with_free_func (g_free);
   g_auto (MlattrPairing) pairing;
-  guint n_extra = 0;
 
   if (!find_pairs (self, &pairing, weights, flags & MLATTR_IMPORT_BY_NAME, error))
     return FALSE;
@@ -143,7 +154,7 @@ import (MlattrBatch *self,
         return refuse_extra (self, pair->tensor, error);
 
       if (pair->site == MLATTR_NO_INDEX)
-        n_extra++;
+        g_ptr_array_add (extra, mlattr_quote (pair->tensor, -1));
       else if (!import_pair (self, weights, pair, is_paired[pair->site], error))
         return FALSE;
       else
@@ -151,13 +162,11 @@ import (MlattrBatch *self,
     }
 
   /* A model without weights can still be split and joined. */
-  if (n_extra == pairing.pairs->len
+  if (extra->len == pairing.pairs->len
       && (pairing.origin != MLATTR_ORIGIN_SAME_MODEL || has_weights (self)))
     return mlattr_fail (error, NOT_FOUND, "no tensor belongs to a constant of the model");
 
-  if (n_extra > 0)
-    mlattr_batch_add_note (self, "passed over %u tensor%s that the model has no constant for",
-                           n_extra, n_extra == 1 ? "" : "s");
+  note_extra (self, extra);
   self->n_known_weights = MAX (self->n_known_weights, pairing.n_weights);
   mlattr_object_inherit_audience (self, weights);
   return TRUE;

@@ -7,8 +7,6 @@
 #include <mlattr/document/mlattr-selection-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-#define MAX_NAMED 20
-
 /* Random values for a sparse weight may take this many times its room, and a megabyte besides. */
 #define MAX_GROWTH 64
 #define FREE_GROWTH (1 << 20)
@@ -20,8 +18,7 @@ typedef struct
   guint64 min_size;
   guint64 seed;
   GCancellable *cancellable;
-  GPtrArray *kept_integers; /* the first few names */
-  guint n_kept_integers;
+  GPtrArray *kept_integers; /* their names */
   guint n_kept_parameters;
 } Stripper;
 
@@ -51,17 +48,14 @@ note_kept (Stripper *self, guint index, const char *reason)
 static void
 note_kept_integers (Stripper *self)
 {
-  guint count = self->n_kept_integers;
+  guint count = self->kept_integers->len;
 
   if (count == 0)
     return;
 
-  g_autofree char *names = g_strjoinv (", ", (char **) self->kept_integers->pdata);
-  g_autofree char *more =
-      count > MAX_NAMED ? g_strdup_printf (" and %u more", count - MAX_NAMED) : NULL;
-  mlattr_batch_add_note (self->batch,
-                         "kept %u integer tensor%s as shapes, indices or options: %s%s", count,
-                         count == 1 ? "" : "s", names, more != NULL ? more : "");
+  g_autofree char *names = mlattr_abridge_names (self->kept_integers);
+  mlattr_batch_add_note (self->batch, "kept %u integer tensor%s as shapes, indices or options: %s",
+                         count, count == 1 ? "" : "s", names);
 }
 
 static gboolean
@@ -127,8 +121,7 @@ strip_constant (Stripper *self, guint index, GError **error)
   if (!is_weight)
     {
       if (storage != MLATTR_STORAGE_SPLAT && encoding.kind != MLATTR_NUMBER_FLOAT
-          && mlattr_shaped_type_get_n_elements (get_type (self, index), NULL) > 1
-          && self->n_kept_integers++ < MAX_NAMED)
+          && mlattr_shaped_type_get_n_elements (get_type (self, index), NULL) > 1)
         g_ptr_array_add (self->kept_integers, mlattr_source_dup_name (batch->source, index));
       return TRUE;
     }
@@ -221,7 +214,7 @@ mlattr_batch_strip_weights (MlattrBatch *self,
 {
   g_return_val_if_fail (MLATTR_IS_BATCH (self), FALSE);
 
-  g_autoptr (GPtrArray) kept_integers = g_ptr_array_new_null_terminated (MAX_NAMED, g_free, TRUE);
+  g_autoptr (GPtrArray) kept_integers = g_ptr_array_new_with_free_func (g_free);
   Stripper stripper = {
     .batch = self,
     .flags = flags,

@@ -154,8 +154,10 @@ def test_a_checkpoint_may_have_less_or_more_than_the_map(tool):
     assert "'b'" in replace(tool, "--require-all", status=1)
     save("new.safetensors", x=values(3, 4), a=values(4, 4))
     assert "--ignore-extra" in replace(tool, status=1)
-    replace(tool, "--ignore-extra")
+    assert "no constant for: 'a'\n" in replace(tool, "--ignore-extra")
     assert np.array_equal(mlattr.load("out.mlir")["a"], values(3, 4))
+    save("new.safetensors", x=values(3, 4), **{f"k{i:02}": values(4, 4) for i in range(23)})
+    assert "'k18', 'k19' and 3 more\n" in replace(tool, "--ignore-extra")
 
 
 @pytest.mark.parametrize("text, words", [
