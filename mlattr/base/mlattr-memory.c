@@ -30,6 +30,25 @@ mlattr_bytes_take_mapping (void *start, gsize length, gconstpointer data, gsize 
                                      g_memdup2 (&(Mapping){ start, length }, sizeof (Mapping)));
 }
 
+static void
+ask_for_huge_pages (guint8 *data, gsize size)
+{
+#ifdef MADV_HUGEPAGE
+  gsize skipped = -(guintptr) data % HUGE_PAGE;
+
+  if (size >= skipped + HUGE_PAGE)
+    madvise (data + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
+GArray *
+mlattr_array_grow (GArray *array, guint length)
+{
+  g_array_set_size (array, length);
+  ask_for_huge_pages ((guint8 *) array->data, (gsize) length * g_array_get_element_size (array));
+  return array;
+}
+
 /* Large blocks bypass malloc(), so that they return to the system as soon as they are dropped. */
 static GBytes *
 allocate (guint64 count, gsize item_size, gboolean zeroed, guint8 **data, GError **error)
@@ -60,10 +79,8 @@ allocate (guint64 count, gsize item_size, gboolean zeroed, guint8 **data, GError
     return mlattr_fail_null (error, LIMIT, "%zd bytes do not fit in memory", size);
 
   *data = (guint8 *) mapping.start + -(guintptr) mapping.start % HUGE_PAGE;
-#ifdef MADV_HUGEPAGE
   if (!zeroed)
-    madvise (*data, size, MADV_HUGEPAGE);
-#endif
+    ask_for_huge_pages (*data, size);
   return mlattr_bytes_take_mapping (mapping.start, mapping.size, *data, size);
 }
 

@@ -3,6 +3,7 @@
 #include <mlattr/bytecode/mlattr-container-private.h>
 
 #include <mlattr/base/mlattr-limits.h>
+#include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/bytecode/mlattr-bytecode.h>
 #include <mlattr/values/mlattr-immutable-private.h>
 
@@ -200,7 +201,7 @@ read_entries (MlattrContainer *self, MlattrCursor *cursor)
   MlattrCursor data =
       mlattr_container_read (self, self->sections[MLATTR_SECTION_ENTRIES], cursor->error);
 
-  g_array_set_size (self->attributes, mlattr_cursor_read_count (cursor));
+  mlattr_array_grow (self->attributes, mlattr_cursor_read_count (cursor));
   g_array_set_size (self->types, mlattr_cursor_read_count (cursor));
   read_table (self, cursor, &data, self->attributes);
   read_table (self, cursor, &data, self->types);
@@ -263,8 +264,8 @@ read_resources (MlattrContainer *self, MlattrCursor *cursor)
 static void
 read_properties (MlattrContainer *self, MlattrCursor *cursor)
 {
-  g_array_set_size (self->properties,
-                    mlattr_cursor_has_more (cursor) ? mlattr_cursor_read_count (cursor) : 0);
+  mlattr_array_grow (self->properties,
+                     mlattr_cursor_has_more (cursor) ? mlattr_cursor_read_count (cursor) : 0);
   for (guint i = 0; i < self->properties->len; i++)
     g_array_index (self->properties, MlattrRange, i) = to_range (mlattr_cursor_take_blob (cursor));
 }

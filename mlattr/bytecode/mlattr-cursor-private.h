@@ -43,20 +43,45 @@ gboolean mlattr_cursor_check (MlattrCursor *self, gboolean ok);
 
 gboolean mlattr_cursor_expect_end (MlattrCursor *self, const char *what);
 
-/* Splits off the next @size bytes, or those of a length-prefixed blob. */
-MlattrCursor mlattr_cursor_take (MlattrCursor *self, guint64 size);
-MlattrCursor mlattr_cursor_take_blob (MlattrCursor *self);
+void mlattr_cursor_set_too_short (MlattrCursor *self, guint64 size);
+
+/* Splits off the next @size bytes. */
+static inline MlattrCursor
+mlattr_cursor_take (MlattrCursor *self, guint64 size)
+{
+  const guint8 *start = self->p;
+
+  if (G_LIKELY (size <= mlattr_cursor_get_left (self)))
+    self->p += size;
+  else
+    mlattr_cursor_set_too_short (self, size);
+  return (MlattrCursor){ start, self->p, self->file, self->error };
+}
 
 /* Splits off the payload of a section, from after its id byte. */
 MlattrCursor mlattr_cursor_take_section (MlattrCursor *self, gboolean is_aligned);
 void mlattr_cursor_align (MlattrCursor *self, guint64 alignment);
 
-guint8 mlattr_cursor_read_byte (MlattrCursor *self);
+static inline guint8
+mlattr_cursor_read_byte (MlattrCursor *self)
+{
+  if (G_LIKELY (self->p < self->end))
+    return *self->p++;
+
+  mlattr_cursor_set_too_short (self, 1);
+  return 0;
+}
 
 /* Decodes a varint without failing. Returns its length, or 0 if it is cut. */
 static inline gsize
 mlattr_decode_varint (const guint8 *p, const guint8 *end, guint64 *value)
 {
+  if (G_LIKELY (p < end && *p & 1))
+    {
+      *value = *p >> 1;
+      return 1;
+    }
+
   gsize length = p >= end ? 1 : *p == 0 ? 9 : __builtin_ctz (*p) + 1;
 
   *value = 0;
@@ -85,6 +110,13 @@ mlattr_cursor_read (MlattrCursor *self)
     mlattr_cursor_set_error (self, "the data ends within a number");
   self->p += length;
   return value;
+}
+
+/* Splits off a blob that its length comes before. */
+static inline MlattrCursor
+mlattr_cursor_take_blob (MlattrCursor *self)
+{
+  return mlattr_cursor_take (self, mlattr_cursor_read (self));
 }
 
 static inline gint64

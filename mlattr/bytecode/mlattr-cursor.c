@@ -42,26 +42,13 @@ mlattr_cursor_expect_end (MlattrCursor *self, const char *what)
   return mlattr_cursor_is_ok (self);
 }
 
-MlattrCursor
-mlattr_cursor_take (MlattrCursor *self, guint64 size)
+void
+mlattr_cursor_set_too_short (MlattrCursor *self, guint64 size)
 {
-  MlattrCursor part = *self;
-
-  if (size > mlattr_cursor_get_left (self))
-    mlattr_cursor_set_error (self,
-                             "the file is cut or damaged: %" G_GUINT64_FORMAT
-                             " bytes should follow, but only %zu do",
-                             size, mlattr_cursor_get_left (self));
-  else
-    self->p += size;
-  part.end = self->p;
-  return part;
-}
-
-MlattrCursor
-mlattr_cursor_take_blob (MlattrCursor *self)
-{
-  return mlattr_cursor_take (self, mlattr_cursor_read (self));
+  mlattr_cursor_set_error (self,
+                           "the file is cut or damaged: %" G_GUINT64_FORMAT
+                           " bytes should follow, but only %zu do",
+                           size, mlattr_cursor_get_left (self));
 }
 
 void
@@ -89,14 +76,6 @@ mlattr_cursor_take_section (MlattrCursor *self, gboolean is_aligned)
   if (is_aligned)
     mlattr_cursor_align (self, mlattr_cursor_read (self));
   return mlattr_cursor_take (self, size);
-}
-
-guint8
-mlattr_cursor_read_byte (MlattrCursor *self)
-{
-  MlattrCursor byte = mlattr_cursor_take (self, 1);
-
-  return byte.p < byte.end ? *byte.p : 0;
 }
 
 gsize

@@ -102,8 +102,11 @@ read_operation (MlattrWalker *self)
   MlattrCursor *cursor = &self->cursor;
   MlattrOperationRecord *operation = &self->operation;
 
-  *operation = (MlattrOperationRecord){ mlattr_cursor_read_index (
-      cursor, container->operation_names->len, "operation name") };
+  /* gcc would clear it with `rep stos`, which takes as long as reading a short operation. */
+  static const MlattrOperationRecord blank;
+  memcpy (operation, &blank, sizeof blank);
+  operation->name =
+      mlattr_cursor_read_index (cursor, container->operation_names->len, "operation name");
 
   guint8 parts = mlattr_cursor_read_byte (cursor);
   operation->location = mlattr_cursor_read_index (cursor, container->attributes->len, "attribute");

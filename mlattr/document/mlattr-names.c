@@ -214,18 +214,20 @@ mlattr_source_get_release_1 (MlattrSource *source)
   return self->release_1;
 }
 
-static void
-generate_name (MlattrSource *source, guint index, GString *name)
+static char *
+generate_name (MlattrSource *source, guint index)
 {
-  const MlattrNameTable *table = &get_names (source)->table;
+  const MlattrNames *self = get_names (source);
+  g_autofree char *stem = source->klass->generate_name (source, index);
 
-  source->klass->generate_name (source, index, g_string_truncate (name, 0));
-  if (!get_names (source)->is_contested)
-    return;
+  if (!self->is_contested)
+    return g_steal_pointer (&stem);
 
-  gsize length = name->len;
-  for (guint suffix = 2; mlattr_name_table_find (table, name->str) != MLATTR_NO_INDEX; suffix++)
-    g_string_append_printf (g_string_truncate (name, length), "#%u", suffix);
+  GString *name = g_string_new (stem);
+  for (guint suffix = 2; mlattr_name_table_find (&self->table, name->str) != MLATTR_NO_INDEX;
+       suffix++)
+    g_string_printf (name, "%s#%u", stem, suffix);
+  return g_string_free (name, FALSE);
 }
 
 char *
@@ -233,12 +235,7 @@ mlattr_source_dup_name (MlattrSource *self, guint index)
 {
   const char *chosen = get_names (self)->chosen[index];
 
-  if (chosen != NULL)
-    return g_strdup (chosen);
-
-  GString *name = g_string_sized_new (24);
-  generate_name (self, index, name);
-  return g_string_free (name, FALSE);
+  return chosen != NULL ? g_strdup (chosen) : generate_name (self, index);
 }
 
 /* An edit can end the contest for a name, so the generated one stays valid beside it. */
@@ -260,7 +257,6 @@ get_generated_names (MlattrSource *source)
 
   if (g_once_init_enter (&self->generated))
     {
-      g_autoptr (GString) name = g_string_new (NULL);
       MlattrNameTable *table = g_new (MlattrNameTable, 1);
 
       mlattr_name_table_init (table);
@@ -268,8 +264,9 @@ get_generated_names (MlattrSource *source)
         {
           if (!answers_to_generated_name (source, i))
             continue;
-          generate_name (source, i, name);
-          mlattr_name_table_add (table, name->str, i);
+
+          g_autofree char *name = generate_name (source, i);
+          mlattr_name_table_add (table, name, i);
         }
       g_once_init_leave (&self->generated, table);
     }

@@ -72,7 +72,7 @@ typedef struct
   guint64 (*get_line) (MlattrSource *self, guint index); /* optional */
 
   /* A name from the constant's place, which no edit changes and no other site has. */
-  void (*generate_name) (MlattrSource *self, guint index, GString *name);
+  char *(*generate_name) (MlattrSource *self, guint index);
   void (*read_program) (MlattrSource *self, MlattrProgram *program);
 
   /* Optional. The name that the program gives the owner, without reading the program. */

@@ -49,10 +49,10 @@ source_slice_stored (MlattrSource *source, guint index)
   return g_bytes_ref (get_weight (source, index)->data);
 }
 
-static void
-source_generate_name (MlattrSource *source, guint index, GString *name)
+static char *
+source_generate_name (MlattrSource *source, guint index)
 {
-  g_string_append_printf (name, "entry%u", index);
+  return g_strdup_printf ("entry%u", index);
 }
 
 static void

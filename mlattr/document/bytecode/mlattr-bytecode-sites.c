@@ -2,6 +2,7 @@
 
 #include <mlattr/document/bytecode/mlattr-bytecode-source-private.h>
 
+#include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/bytecode/dialects/mlattr-quant-private.h>
 #include <mlattr/document/mlattr-keys-private.h>
 #include <mlattr/document/mlattr-parameters-private.h>
@@ -415,7 +416,7 @@ reserve_sites (MlattrBytecodeSource *self)
   for (guint i = 0; i < self->container.attributes->len; i++)
     n_tensors += self->kinds[i] != MLATTR_TENSOR_NONE;
   for (gsize i = 0; i < G_N_ELEMENTS (arrays); i++)
-    g_array_set_size (g_array_set_size (arrays[i], n_tensors), 0);
+    g_array_set_size (mlattr_array_grow (arrays[i], n_tensors), 0);
 }
 
 gboolean

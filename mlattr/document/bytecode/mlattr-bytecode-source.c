@@ -247,8 +247,8 @@ put_number (char *p, const char *prefix, guint number)
 
 /* `op12.value` or `entry7`. Neither number moves when a file is edited, or when mlattr learns of
  * more operations. */
-static void
-source_generate_name (MlattrSource *source, guint index, GString *name)
+static char *
+source_generate_name (MlattrSource *source, guint index)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
   const MlattrSiteDetail *detail = mlattr_bytecode_source_get_detail (self, index);
@@ -272,7 +272,8 @@ source_generate_name (MlattrSource *source, guint index, GString *name)
     p = put_number (p, "#", repeat + 1);
   if (detail->literal > 0)
     p = put_number (p, "#", detail->literal + 1);
-  g_string_append_len (name, text, p - text);
+  *p++ = '\0';
+  return g_memdup2 (text, p - text);
 }
 
 const char *

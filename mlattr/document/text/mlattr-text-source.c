@@ -73,16 +73,14 @@ source_get_line (MlattrSource *source, guint index)
   return mlattr_text_source_get_literal ((MlattrTextSource *) source, index)->line;
 }
 
-static void
-source_generate_name (MlattrSource *source, guint index, GString *name)
+static char *
+source_generate_name (MlattrSource *source, guint index)
 {
-  char digits[MLATTR_MAX_DIGITS];
+  guint ordinal = mlattr_text_source_get_literal ((MlattrTextSource *) source, index)->ordinal;
+  char text[sizeof "const_" + MLATTR_MAX_DIGITS] = "const_";
 
-  g_string_append (name, "const_");
-  g_string_append_len (
-      name, digits,
-      mlattr_spell_unsigned (
-          mlattr_text_source_get_literal ((MlattrTextSource *) source, index)->ordinal, digits));
+  mlattr_spell_unsigned (ordinal, text + strlen (text));
+  return g_strdup (text);
 }
 
 static gboolean

@@ -7,21 +7,21 @@
 
 #include <float.h>
 
+/* What a buffer points to. */
 typedef struct
 {
   MlattrView *view; /* holds the data, unless the exporter does */
-  Py_ssize_t shape[MLATTR_MAX_RANK];
-  Py_ssize_t strides[MLATTR_MAX_RANK];
+  Py_ssize_t shape_and_strides[];
 } Export;
 
 static void
-export_free (Export *export)
+export_free (gpointer data)
 {
+  Export *export = data;
+
   g_clear_object (&export->view);
   g_free (export);
 }
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Export, export_free)
 
 static const char *
 get_integer_format (MlattrIntegerType *type)
@@ -102,15 +102,22 @@ find_obstacle (const Py_buffer *buffer, int flags)
   return NULL;
 }
 
+/* Makes room for the shape and strides, in an Export that `buffer->internal` owns. */
 static gboolean
-describe_elements (MlattrType *type, gsize rank, Export *export, Py_buffer *buffer)
+describe_elements (MlattrType *type, gsize rank, Py_buffer *buffer)
 {
   buffer->format = (char *) get_format (type);
+  if (buffer->format == NULL)
+    return FALSE;
+
+  Export *export = g_realloc (buffer->internal, sizeof (Export) + 2 * rank * sizeof (Py_ssize_t));
+  export->view = NULL;
+  buffer->internal = export;
   buffer->itemsize = mlattr_type_get_element_size (type);
   buffer->ndim = rank;
-  buffer->shape = rank > 0 ? export->shape : NULL;
-  buffer->strides = rank > 0 ? export->strides : NULL;
-  return buffer->format != NULL;
+  buffer->shape = rank > 0 ? export->shape_and_strides : NULL;
+  buffer->strides = rank > 0 ? export->shape_and_strides + rank : NULL;
+  return TRUE;
 }
 
 static GBytes *
@@ -126,7 +133,7 @@ peek_raw_data (gpointer object)
 /* Most constants hold all their elements in order, and making their view would take longer than
  * all the rest. Truth values are left to the view, which makes each 0 or 1. */
 static gboolean
-describe_whole_constant (gpointer object, Export *export, Py_buffer *buffer)
+describe_whole_constant (gpointer object, Py_buffer *buffer)
 {
   GBytes *data = peek_raw_data (object);
   gsize rank, size;
@@ -137,15 +144,15 @@ describe_whole_constant (gpointer object, Export *export, Py_buffer *buffer)
   MlattrShapedType *type = mlattr_elements_attr_get_shaped_type (object);
   const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
 
-  if (!describe_elements (mlattr_shaped_type_get_element_type (type), rank, export, buffer)
+  if (!describe_elements (mlattr_shaped_type_get_element_type (type), rank, buffer)
       || g_str_equal (buffer->format, "?"))
     return FALSE;
 
   buffer->len = buffer->itemsize;
   for (gsize i = rank; i-- > 0;)
     {
-      export->shape[i] = shape[i];
-      export->strides[i] = buffer->len;
+      buffer->shape[i] = shape[i];
+      buffer->strides[i] = buffer->len;
       if (__builtin_mul_overflow (buffer->len, shape[i], &buffer->len))
         return FALSE;
     }
@@ -167,22 +174,22 @@ dup_shared_view (gpointer object)
 }
 
 static gboolean
-describe_view (MlattrView *view, Export *export, Py_buffer *buffer)
+describe_view (MlattrView *view, Py_buffer *buffer)
 {
   gsize rank;
   const gint64 *shape = mlattr_view_get_shape (view, &rank);
   const gint64 *strides = mlattr_view_get_strides (view, &rank);
 
-  if (!describe_elements (mlattr_view_get_element_type (view), rank, export, buffer))
+  if (!describe_elements (mlattr_view_get_element_type (view), rank, buffer))
     return FALSE;
 
   buffer->buf = native_get_origin (view);
   for (gsize i = 0; i < rank; i++)
     {
-      export->shape[i] = shape[i];
+      buffer->shape[i] = shape[i];
       /* Only a stride that is never taken can overflow. */
-      if (__builtin_mul_overflow (strides[i], buffer->itemsize, &export->strides[i]))
-        export->strides[i] = 0;
+      if (__builtin_mul_overflow (strides[i], buffer->itemsize, &buffer->strides[i]))
+        buffer->strides[i] = 0;
     }
 
   if (__builtin_mul_overflow (mlattr_view_get_n_elements (view), buffer->itemsize, &buffer->len))
@@ -191,24 +198,26 @@ describe_view (MlattrView *view, Export *export, Py_buffer *buffer)
 }
 
 static gboolean
-describe (gpointer object, Export *export, Py_buffer *buffer)
+describe (gpointer object, Py_buffer *buffer)
 {
-  if (describe_whole_constant (object, export, buffer))
+  if (describe_whole_constant (object, buffer))
     return TRUE;
 
-  export->view = dup_shared_view (object);
-  return export->view != NULL && describe_view (export->view, export, buffer);
+  g_autoptr (MlattrView) view = dup_shared_view (object);
+  if (view == NULL || !describe_view (view, buffer))
+    return FALSE;
+
+  ((Export *) buffer->internal)->view = g_steal_pointer (&view);
+  return TRUE;
 }
 
 static int
 exporter_get_buffer (PyObject *self, Py_buffer *buffer, int flags)
 {
-  g_autoptr (Export) export = g_new (Export, 1);
-
-  export->view = NULL;
   *buffer = (Py_buffer){ .readonly = TRUE };
-  if (!describe (native_peek (self, G_TYPE_OBJECT), export, buffer))
+  if (!describe (native_peek (self, G_TYPE_OBJECT), buffer))
     {
+      g_clear_pointer (&buffer->internal, export_free);
       Py_DecRef (PyObject_CallMethod (self, "_refuse_buffer", NULL));
       return -1;
     }
@@ -216,6 +225,7 @@ exporter_get_buffer (PyObject *self, Py_buffer *buffer, int flags)
   const char *obstacle = find_obstacle (buffer, flags);
   if (obstacle != NULL)
     {
+      g_clear_pointer (&buffer->internal, export_free);
       PyErr_SetString (PyExc_BufferError, obstacle);
       return -1;
     }
@@ -230,7 +240,6 @@ exporter_get_buffer (PyObject *self, Py_buffer *buffer, int flags)
       buffer->ndim = 1;
     }
   buffer->obj = Py_NewRef (self);
-  buffer->internal = g_steal_pointer (&export);
   return 0;
 }
 
