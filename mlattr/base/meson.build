@@ -22,4 +22,5 @@ sources = files(
   'mlattr-save-stream.c',
   'mlattr-sink.c',
   'mlattr-subsequence.c',
+  'mlattr-suffix.c',
 )

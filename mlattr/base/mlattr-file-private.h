@@ -5,6 +5,7 @@
 #include <mlattr/base/mlattr-file.h>
 #include <mlattr/base/mlattr-progress.h>
 #include <mlattr/base/mlattr-save-stream.h>
+#include <mlattr/base/mlattr-suffix-private.h>
 
 /* Fails if the file system is known to have less than @size bytes free. */
 gboolean mlattr_save_stream_check_room (MlattrSaveStream *self, guint64 size, GError **error);
@@ -15,6 +16,9 @@ gsize mlattr_save_stream_copy_mapped (MlattrSaveStream *self, gconstpointer data
 
 /* mlattr_save_stream_add_source() for a writer, whose stream may be of any kind. */
 void mlattr_stream_add_source (GOutputStream *stream, gpointer source);
+
+/* mlattr_check_suffix() for a writer. Only a save stream has a name. */
+gboolean mlattr_stream_check_suffix (GOutputStream *stream, MlattrContent content, GError **error);
 
 GBytes *mlattr_read_file_with_progress (GFile *file,
                                         GCancellable *cancellable,

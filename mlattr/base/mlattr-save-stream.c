@@ -24,6 +24,8 @@
  * except that nobody may read it who could not read the files that it was made from. A target that
  * is not a regular file, such as a pipe, is written directly. So is an open descriptor, such as
  * `/dev/stdout`, at its own position.
+ *
+ * mlattr's writers refuse a stream whose name ends in the suffix of another of their formats.
  */
 
 #define MAX_LINKS 40
@@ -34,6 +36,7 @@ struct _MlattrSaveStream
   GOutputStream parent_instance;
 
   int fd;
+  char *name; /* as it was given, before links are followed */
   char *target;
   char *temporary;     /* NULL if the target is written directly */
   gboolean is_unnamed; /* `temporary` is still a template, so a killed process leaves no file */
@@ -144,6 +147,7 @@ mlattr_save_stream_close (GOutputStream *stream, GCancellable *cancellable, GErr
 static void
 mlattr_save_stream_finalize (GObject *object)
 {
+  g_free (MLATTR_SAVE_STREAM (object)->name);
   g_free (MLATTR_SAVE_STREAM (object)->target);
   G_OBJECT_CLASS (mlattr_save_stream_parent_class)->finalize (object);
 }
@@ -298,6 +302,8 @@ mlattr_save_stream_new (GFile *file, GError **error)
                    "only a file with a local path can be replaced safely");
       return NULL;
     }
+
+  self->name = g_file_get_basename (file);
   if (!open_target (self))
     {
       fail_with (self, errno, error);
@@ -330,6 +336,14 @@ mlattr_stream_add_source (GOutputStream *stream, gpointer source)
 {
   if (MLATTR_IS_SAVE_STREAM (stream))
     mlattr_object_inherit_audience (stream, source);
+}
+
+gboolean
+mlattr_stream_check_suffix (GOutputStream *stream, MlattrContent content, GError **error)
+{
+  if (!MLATTR_IS_SAVE_STREAM (stream) || MLATTR_SAVE_STREAM (stream)->name == NULL)
+    return TRUE;
+  return mlattr_check_suffix (MLATTR_SAVE_STREAM (stream)->name, content, error);
 }
 
 /**

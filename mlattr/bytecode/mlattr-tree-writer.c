@@ -478,6 +478,9 @@ mlattr_operation_write_bytecode (MlattrOperation *self,
 
   g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
 
+  if (!mlattr_stream_check_suffix (stream, MLATTR_CONTENT_BYTECODE, error))
+    return FALSE;
+
   mlattr_stream_add_source (stream, self);
   return write_file (self, &sink, version, error);
 }

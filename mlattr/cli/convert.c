@@ -2,6 +2,8 @@
 
 #include "cli.h"
 
+#include <sys/stat.h>
+
 static char *output, *format_name, *version_text, *elide_text;
 static gboolean is_generic;
 
@@ -84,12 +86,25 @@ convert (MlattrDocument *document, const Target *target, GOutputStream *stream, 
 }
 
 static gboolean
+is_same_regular_file (const char *a, const char *b)
+{
+  struct stat x, y;
+
+  if (stat (a, &x) != 0 || stat (b, &y) != 0)
+    return FALSE;
+  return S_ISREG (x.st_mode) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
+static gboolean
 run (char **arguments, GError **error)
 {
   Target target;
 
   if (!choose_target (&target, error))
     return FALSE;
+  if (target.elide != MLATTR_ELIDE_NOTHING && is_same_regular_file (arguments[0], output))
+    return usage_error (error, "--elide is for reading, and would lose the weights of its input: "
+                               "name another OUT, or use 'mlattr strip'");
 
   /* It stays until the process ends: freeing a large tree takes half as long as converting it. */
   static MlattrDocument *volatile document;

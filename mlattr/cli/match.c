@@ -9,11 +9,9 @@ static const GOptionEntry options[] = { OUTPUT_OPTION (output), G_OPTION_ENTRY_N
 static gboolean
 save_map (MlattrNameMap *map, GError **error)
 {
-  g_autofree char *json = mlattr_name_map_to_json (map);
   g_autoptr (GOutputStream) stream = open_output (output, FALSE, error);
 
-  return stream != NULL
-         && g_output_stream_write_all (stream, json, strlen (json), NULL, NULL, error)
+  return stream != NULL && mlattr_name_map_write (map, stream, NULL, error)
          && commit_output (stream, error);
 }
 

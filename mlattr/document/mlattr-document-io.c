@@ -185,32 +185,34 @@ mlattr_file_format_from_name (const char *filename, MlattrFileFormat *format)
 {
   g_return_val_if_fail (filename != NULL && format != NULL, FALSE);
 
-  gboolean is_bytecode =
-      g_str_has_suffix (filename, ".mlirbc") || g_str_has_suffix (filename, ".bc");
+  MlattrContent promised = mlattr_get_promised_content (filename);
+  gboolean is_bytecode = promised == MLATTR_CONTENT_BYTECODE;
+
   *format = is_bytecode ? MLATTR_FILE_FORMAT_BYTECODE : MLATTR_FILE_FORMAT_TEXT;
-  return is_bytecode || g_str_has_suffix (filename, ".mlir");
+  return is_bytecode || promised == MLATTR_CONTENT_TEXT;
+}
+
+static MlattrContent
+get_content (MlattrSource *source)
+{
+  if (source->jax_export != NULL)
+    return MLATTR_CONTENT_JAX_EXPORT;
+  return mlattr_source_is_text (source) ? MLATTR_CONTENT_TEXT : MLATTR_CONTENT_BYTECODE;
 }
 
 static gboolean
 check_name (MlattrSource *source, const char *filename, GError **error)
 {
-  MlattrFileFormat format = source->klass->format, named;
-  const char *form = format == MLATTR_FILE_FORMAT_TEXT ? "text" : "bytecode";
+  g_autoptr (GError) misnamed = NULL;
 
-  if (format == MLATTR_FILE_FORMAT_WEIGHTS)
+  if (source->klass->format == MLATTR_FILE_FORMAT_WEIGHTS)
     return mlattr_refuse_to_change_weights (error);
-  if (!mlattr_file_format_from_name (filename, &named))
-    return TRUE;
-  if (source->jax_export != NULL)
-    form = "what jax.export serializes";
-  else if (named == format)
+  if (mlattr_check_suffix (filename, get_content (source), &misnamed))
     return TRUE;
 
-  g_autofree char *quoted = mlattr_quote (filename, -1);
-  return mlattr_fail (error, INVALID,
-                      "the model is %s and stays so, which the name %s would belie: use 'mlattr "
-                      "convert' to change its form",
-                      form, quoted);
+  gboolean is_mlir = mlattr_file_format_from_name (filename, &(MlattrFileFormat){ 0 });
+  return mlattr_fail (error, INVALID, "%s: use 'mlattr %s", misnamed->message,
+                      is_mlir ? "convert' to change its form" : "extract' to write weights");
 }
 
 /**
@@ -219,7 +221,7 @@ check_name (MlattrSource *source, const char *filename, GError **error)
  * @filename: (type filename): the name to save it under
  * @error: return location for a #GError
  *
- * Checks that the name does not promise the other format. mlattr_document_save() does this itself.
+ * Checks that the name does not promise another format. mlattr_document_save() does this itself.
  *
  * Returns: whether the name suits the document
  *
@@ -301,6 +303,8 @@ write_snapshot (Snapshot *self,
 
   if (mlattr_source_get_weights (self->revision->source) != NULL)
     return mlattr_refuse_to_change_weights (error);
+  if (!mlattr_stream_check_suffix (stream, get_content (self->revision->source), error))
+    return FALSE;
   if (self->archive == NULL && !mlattr_revision_check_needs_no_archive (self->revision, error))
     return FALSE;
 
@@ -324,7 +328,8 @@ save_archive (Snapshot *self,
     return mlattr_fail (error, INVALID, "the model and its archive cannot be one file");
 
   g_autoptr (MlattrSaveStream) stream = mlattr_save_stream_new (self->archive, error);
-  if (stream == NULL)
+  if (stream == NULL
+      || !mlattr_stream_check_suffix (G_OUTPUT_STREAM (stream), MLATTR_CONTENT_IRPA, error))
     return FALSE;
 
   g_auto (MlattrSink) sink = { .stream = G_OUTPUT_STREAM (stream),
@@ -400,7 +405,7 @@ mlattr_document_write (MlattrDocument *self,
  * @cancellable: (nullable): a #GCancellable
  * @error: return location for a #GError
  *
- * Saves the document with its edits. A name that promises the other format is refused.
+ * Saves the document with its edits. A name that promises another format is refused.
  *
  * Returns: whether it was saved
  */

@@ -126,6 +126,9 @@ mlattr_document_print (MlattrDocument *self,
 
   g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
 
+  if (!mlattr_stream_check_suffix (stream, MLATTR_CONTENT_TEXT, error))
+    return FALSE;
+
   mlattr_stream_add_source (stream, self);
   return print_document (self, generic, elide, &sink, error);
 }

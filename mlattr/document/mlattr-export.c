@@ -222,7 +222,9 @@ write_constants (MlattrDocument *self,
     .dequantizes = dequantize,
   };
 
-  if (!add_constants (self, names, &exporter, error))
+  MlattrContent content = is_irpa ? MLATTR_CONTENT_IRPA : MLATTR_CONTENT_SAFETENSORS;
+  if (!mlattr_stream_check_suffix (sink->stream, content, error)
+      || !add_constants (self, names, &exporter, error))
     return FALSE;
 
   mlattr_stream_add_source (sink->stream, self);

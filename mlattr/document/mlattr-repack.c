@@ -149,6 +149,17 @@ wants_move (MlattrBatch *self, guint index, MlattrStorage storage, guint64 min_s
   return old == MLATTR_STORAGE_RESOURCE || old == MLATTR_STORAGE_PARAMETER;
 }
 
+/* A parameter that is no fit for a resource must still come into the program. */
+static gboolean
+comes_inline_instead (MlattrBatch *self, guint index, MlattrStorage storage, guint64 min_size)
+{
+  if (storage != MLATTR_STORAGE_RESOURCE
+      || mlattr_batch_get_storage (self, index) != MLATTR_STORAGE_PARAMETER)
+    return FALSE;
+  return mlattr_batch_get_size (self, index) < min_size
+         || !check_movable (self, index, storage, NULL);
+}
+
 static gboolean
 repack_weights (MlattrBatch *self,
                 MlattrStorage storage,
@@ -169,7 +180,11 @@ repack_weights (MlattrBatch *self,
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      if (!wants_move (self, i, storage, min_size))
+
+      MlattrStorage target = storage;
+      if (comes_inline_instead (self, i, storage, min_size))
+        target = MLATTR_STORAGE_INLINE;
+      else if (!wants_move (self, i, storage, min_size))
         continue;
 
       /* Models have many of these, so they get one note together. */
@@ -177,9 +192,9 @@ repack_weights (MlattrBatch *self,
         n_unbound++;
       else if (storage == MLATTR_STORAGE_PARAMETER && !may_be_parameter (self->source, i))
         n_without_global++;
-      else if (!check_movable (self, i, storage, &obstacle))
+      else if (!check_movable (self, i, target, &obstacle))
         mlattr_source_blame (self->source, i, &obstacle);
-      else if (add_move (self, i, storage, &obstacle))
+      else if (add_move (self, i, target, &obstacle))
         has_moved = TRUE;
       else if (first_obstacle == NULL && obstacle->code == MLATTR_DATA_ERROR_UNSUPPORTED)
         first_obstacle = g_error_copy (obstacle);
@@ -210,7 +225,7 @@ repack_weights (MlattrBatch *self,
  * @error: return location for a #GError
  *
  * Moves each inline weight, each resource and each parameter to @storage. One that cannot move stays,
- * with a note.
+ * with a note. A parameter that is too small or too narrow for a resource goes inline.
  *
  * Returns: whether the edits can be made; %FALSE if the file cannot hold such data
  *

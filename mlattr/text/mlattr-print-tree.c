@@ -169,6 +169,9 @@ mlattr_operation_print (MlattrOperation *self,
   g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
   MlattrPrintOptions options = { .is_generic = generic };
 
+  if (!mlattr_stream_check_suffix (stream, MLATTR_CONTENT_TEXT, error))
+    return FALSE;
+
   mlattr_stream_add_source (stream, self);
   return mlattr_print_tree (self, &options, &sink, error);
 }

@@ -2,6 +2,7 @@
 
 #include <mlattr/weights/mlattr-name-map-private.h>
 
+#include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/weights/mlattr-json-private.h>
 
 /**
@@ -209,6 +210,35 @@ mlattr_name_map_to_json (MlattrNameMap *self)
     }
   g_string_append (text, "\n}\n");
   return g_string_free (text, FALSE);
+}
+
+/**
+ * mlattr_name_map_write:
+ * @self: a #MlattrNameMap
+ * @stream: where to write; it stays open
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Writes what mlattr_name_map_to_json() gives.
+ *
+ * Returns: whether all was written
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_name_map_write (MlattrNameMap *self,
+                       GOutputStream *stream,
+                       GCancellable *cancellable,
+                       GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_NAME_MAP (self), FALSE);
+  g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
+
+  if (!mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NAME_MAP, error))
+    return FALSE;
+
+  g_autofree char *json = mlattr_name_map_to_json (self);
+  return g_output_stream_write_all (stream, json, strlen (json), NULL, cancellable, error);
 }
 
 /**

@@ -22,6 +22,11 @@ MlattrNameMap *mlattr_name_map_new_from_json (GBytes *json, GError **error);
 MLATTR_AVAILABLE_IN_0_2
 char *mlattr_name_map_to_json (MlattrNameMap *self);
 MLATTR_AVAILABLE_IN_0_2
+gboolean mlattr_name_map_write (MlattrNameMap *self,
+                                GOutputStream *stream,
+                                GCancellable *cancellable,
+                                GError **error);
+MLATTR_AVAILABLE_IN_0_2
 guint mlattr_name_map_get_n_names (MlattrNameMap *self);
 MLATTR_AVAILABLE_IN_0_2
 char **mlattr_name_map_list_omissions (MlattrNameMap *self);

@@ -2,6 +2,7 @@
 
 #include <mlattr/weights/mlattr-npy.h>
 
+#include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/text/mlattr-text.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
@@ -244,6 +245,9 @@ mlattr_view_write_npy (MlattrView *self,
 {
   g_return_val_if_fail (MLATTR_IS_VIEW (self), FALSE);
   g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
+
+  if (!mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NPY, error))
+    return FALSE;
 
   g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
   g_autoptr (GString) header = g_string_new ("{'descr': ");

@@ -156,3 +156,52 @@ def test_a_name_does_not_belie_the_format(tmp_path, form, wrong, right):
     for suffix in (right, "bin"):
         document.save(tmp_path / f"out.{suffix}")
         assert np.array_equal(mlattr.load(tmp_path / f"out.{suffix}")["w"], values("A"))
+
+
+SUFFIXES = ("mlir", "mlirbc", "bc", "safetensors", "irpa", "npy")
+WRITERS = {
+    "strip model -o": ["mlir"],
+    "convert model --to text -o": ["mlir"],
+    "convert model --to bytecode -o": ["mlirbc", "bc"],
+    "extract model --to safetensors -o": ["safetensors"],
+    "extract model --to irpa -o": ["irpa"],
+    "extract model --to npy -o": ["npy"],
+    "match model w.safetensors -o": [],
+    "repack iree --storage parameter --min-size 0 -o moved --archive": ["irpa"],
+}
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("command", WRITERS)
+def test_no_command_overwrites_a_file_of_another_format(tool, command, suffix):
+    mlattr.load(write("model", make_globals(w="A"))).save_safetensors("w.safetensors")
+    Path("iree").write_text("util.global @w = dense<[1.0, 2.0]> : tensor<2xf32>")
+    target = Path(f"precious.{suffix}")
+    target.write_text("precious")
+
+    is_right = suffix in WRITERS[command]
+    refusal = 2 if command.startswith("strip") else 1
+    said = tool(*command.split(), target, status=0 if is_right else refusal).err
+    assert ("would belie" not in said) == (target.read_bytes() != b"precious") == is_right
+
+
+def test_a_program_cannot_write_under_another_suffix_either(tmp_path):
+    document = load(make_globals(w="A"), "6")
+    for attempt in (
+        lambda: document.save(tmp_path / "out.safetensors"),
+        lambda: document.save_safetensors(tmp_path / "out.mlirbc"),
+        lambda: document.root.save(tmp_path / "out.npy"),
+        lambda: document.write(mlattr.SaveStream.new(tmp_path / "out.mlir"), None, None),
+        lambda: mlattr.save_npy(tmp_path / "out.irpa", document["w"]),
+    ):
+        with pytest.raises(ValueError, match="would belie"):
+            attempt()
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["model.mlir", "link.mlir"])
+def test_a_shortened_text_does_not_replace_its_model(tool, name):
+    model = write("model.mlir", make_globals(w="A"))
+    Path("link.mlir").symlink_to(model)
+    assert "lose the weights" in tool("convert", model, "--elide", "1", "-o", name, status=2).err
+    assert np.array_equal(mlattr.load(model)["w"], values("A"))

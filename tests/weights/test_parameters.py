@@ -178,6 +178,19 @@ def test_weights_move_out_and_back(tool, write, storage):
     assert run(out, 2) == [NEW.tolist(), A.tolist()]
 
 
+def test_no_parameter_stays_behind_when_weights_become_resources(tool, write):
+    large = np.arange(4096, dtype=np.float32)
+    model, out = write(small=refer("small"), large=refer("large", "tensor<4096xf32>"),
+                       narrow=refer("narrow", "tensor<32768xi4>"))
+    iree.runtime.save_archive_file({"small": A, "large": large, "narrow": large}, "w.irpa")
+    assert "moved 3 of 3" in tool("repack", model, "--storage", "resource", *BOUND, "-o", out).err
+
+    moved, storage = mlattr.load(out), mlattr.Storage
+    assert [c.storage for c in moved.constants] == [storage.INLINE, storage.RESOURCE, storage.INLINE]
+    assert np.array_equal(moved["small"], A) and np.array_equal(moved["large"], large)
+    tool("diff", model, out, *BOUND)
+
+
 def test_only_a_globals_value_moves(tool):
     Path("m.mlir").write_text(f"%0 = arith.constant dense<{A.tolist()}> : {T}\n"
                               f"util.global @g {{x = dense<{A.tolist()}> : {T}}} : i32\n")

@@ -21,8 +21,6 @@ class SaveStream(Wrapper, C.SaveStream):
 
         def close(self, cancellable: Any = None) -> bool: ...
 
-        def write_all(self, data: bytes, cancellable: Any = None) -> tuple[bool, int]: ...
-
 
 def contents_of(path: Path, mmap: bool) -> Any:
     return C.map_file(path) if mmap else C.read_file(path)

@@ -103,7 +103,7 @@ class NameMap(Wrapper, NamedItems[Any], C.NameMap):
 
     def save(self, path: Path) -> None:
         """Writes it as JSON, atomically."""
-        replace_file(path, lambda stream: stream.write_all(self.to_json().encode(), None))
+        replace_file(path, lambda stream: self.write(stream, None))
 
     def __repr__(self) -> str:
         return f"NameMap({len(self)} names)"
