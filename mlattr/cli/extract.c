@@ -93,8 +93,6 @@ write_npy (MlattrDocument *document, GPtrArray *names, GOutputStream *stream, GE
   g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, names->pdata[0], NULL);
   g_autoptr (MlattrView) view = read_view (constant, error);
 
-  if (MLATTR_IS_SAVE_STREAM (stream))
-    mlattr_save_stream_add_source (MLATTR_SAVE_STREAM (stream), G_OBJECT (document));
   return view != NULL && mlattr_view_write_npy (view, stream, NULL, error);
 }
 

@@ -377,6 +377,7 @@ mlattr_batch_replace (MlattrBatch *self,
   g_return_val_if_fail (name != NULL, FALSE);
   g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (value), FALSE);
 
+  mlattr_object_inherit_audience (self, value);
   return replace (self, name, (MlattrEdit){ .value = value }, error);
 }
 
@@ -403,6 +404,7 @@ mlattr_batch_replace_from_view (MlattrBatch *self,
   g_return_val_if_fail (name != NULL, FALSE);
   g_return_val_if_fail (MLATTR_IS_VIEW (view), FALSE);
 
+  mlattr_object_inherit_audience (self, view);
   return replace (self, name, (MlattrEdit){ .view = view }, error);
 }
 
@@ -587,7 +589,7 @@ mlattr_batch_commit (MlattrBatch *self, GError **error)
 
   self->cleanup = 0;
   g_hash_table_remove_all (self->reached);
-  mlattr_object_inherit_audience (self->document, self);
+  mlattr_document_narrow_audience (self->document, mlattr_object_get_audience (self));
   mlattr_document_apply (self->document, commit, &self->document->undo_list);
   return TRUE;
 }

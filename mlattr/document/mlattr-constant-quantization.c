@@ -162,7 +162,10 @@ mlattr_constant_dequantize (MlattrConstant *self, GError **error)
     }
 
   g_autoptr (MlattrEdit) edit = mlattr_journal_dup_edit (self->journal, self->index);
-  return mlattr_source_dequantize (self->journal->source, self->index, edit, error);
+  MlattrView *view = mlattr_source_dequantize (self->journal->source, self->index, edit, error);
+  if (view != NULL)
+    mlattr_object_narrow_audience (view, mlattr_journal_get_audience (self->journal));
+  return view;
 }
 
 /**

@@ -482,5 +482,9 @@ mlattr_read_constant (MlattrJournal *journal, guint index, GError **error)
 
   if (edit == NULL && !check_stored (journal->source, index, error))
     return NULL;
-  return mlattr_source_get_value (journal->source, index, edit, error);
+
+  MlattrElementsAttr *value = mlattr_source_get_value (journal->source, index, edit, error);
+  if (value != NULL)
+    mlattr_object_narrow_audience (value, mlattr_journal_get_audience (journal));
+  return value;
 }

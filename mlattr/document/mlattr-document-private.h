@@ -36,3 +36,6 @@ void mlattr_document_announce (MlattrDocument *self, GArray *indices);
 
 /* Notes that the journal's @state is what a file now has. */
 void mlattr_document_mark_saved (MlattrDocument *self, guint64 state);
+
+/* For data that has come in from a file. */
+void mlattr_document_narrow_audience (MlattrDocument *self, MlattrAudience audience);

@@ -104,6 +104,13 @@ set_source (MlattrDocument *self, MlattrSource *source)
   mlattr_source_unref (source);
 }
 
+void
+mlattr_document_narrow_audience (MlattrDocument *self, MlattrAudience audience)
+{
+  mlattr_object_narrow_audience (self, audience);
+  mlattr_journal_narrow_audience (self->journal, audience);
+}
+
 static void
 mlattr_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
@@ -307,7 +314,7 @@ mlattr_document_new_with_layouts (GBytes *bytes,
   MlattrDocument *self = g_object_new (MLATTR_TYPE_DOCUMENT, NULL);
   set_source (self, source);
   g_set_object (&self->layouts, layouts);
-  mlattr_object_narrow_audience (self, mlattr_bytes_get_audience (bytes));
+  mlattr_document_narrow_audience (self, mlattr_bytes_get_audience (bytes));
   return self;
 }
 
@@ -345,7 +352,7 @@ mlattr_document_new_from_weights (MlattrWeights *weights)
 
   MlattrDocument *self = g_object_new (MLATTR_TYPE_DOCUMENT, NULL);
   set_source (self, mlattr_weights_source_new (weights));
-  mlattr_object_inherit_audience (self, weights);
+  mlattr_document_narrow_audience (self, mlattr_object_get_audience (weights));
   return self;
 }
 

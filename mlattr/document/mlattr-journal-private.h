@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/document/mlattr-revision-private.h>
 
 /* The journal has the latest edit of each constant. A document shares it with its constants, so
@@ -16,6 +17,7 @@ typedef struct
   MlattrCleanup cleanup;
   guint64 state;
   guint64 n_states;
+  MlattrAudience audience;
 } MlattrJournal;
 
 /* Edits that are made at once, each to another constant. */
@@ -47,3 +49,7 @@ guint64 mlattr_journal_get_state (MlattrJournal *self);
 
 /* @state, which may be NULL, gets the state at that moment. */
 MlattrRevision *mlattr_journal_dup_revision (MlattrJournal *self, guint64 *state);
+
+/* The document's audience, for the values that its constants give. */
+void mlattr_journal_narrow_audience (MlattrJournal *self, MlattrAudience audience);
+MlattrAudience mlattr_journal_get_audience (MlattrJournal *self);

@@ -109,3 +109,20 @@ mlattr_journal_dup_revision (MlattrJournal *self, guint64 *state)
     *state = self->state;
   return mlattr_revision_new (self->source, self->state != 0 ? self->edits : NULL, self->cleanup);
 }
+
+void
+mlattr_journal_narrow_audience (MlattrJournal *self, MlattrAudience audience)
+{
+  g_mutex_lock (&self->lock);
+  mlattr_audience_narrow (&self->audience, audience);
+  g_mutex_unlock (&self->lock);
+}
+
+MlattrAudience
+mlattr_journal_get_audience (MlattrJournal *self)
+{
+  g_mutex_lock (&self->lock);
+  MlattrAudience audience = self->audience;
+  g_mutex_unlock (&self->lock);
+  return audience;
+}

@@ -9,6 +9,7 @@
 #include <mlattr/document/mlattr-random-fill-private.h>
 #include <mlattr/document/mlattr-split-model-private.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
+#include <mlattr/values/mlattr-view-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
 static gboolean
@@ -70,6 +71,32 @@ would_lose (MlattrDocument *self,
   return is_stripped_from (constant, stored != NULL ? stored : view);
 }
 
+/* A checkpoint or an archive that mlattr did not write belongs to the model where a name and a type
+ * fit. Its other tensors are not the model's to guard. */
+static gboolean
+would_lose_foreign (MlattrDocument *self,
+                    const guint8 *is_written,
+                    MlattrWeights *old,
+                    const MlattrPair *pair)
+{
+  if (pair->site == MLATTR_NO_INDEX)
+    return FALSE;
+
+  const MlattrSite *site = mlattr_source_get_site (self->source, pair->site);
+  g_autoptr (MlattrView) view =
+      site->type != NULL ? mlattr_weights_get_view_for (old, pair->tensor, site->type, NULL) : NULL;
+  g_autoptr (MlattrShapedType) fitting =
+      view != NULL ? mlattr_view_choose_type (view, site->type, NULL) : NULL;
+  if (fitting == NULL)
+    return FALSE;
+
+  /* A parameter is written under its name, where the program would not find it by its key. */
+  g_autofree char *name = mlattr_source_dup_name (self->source, pair->site);
+  if (site->storage == MLATTR_STORAGE_PARAMETER && !g_str_equal (name, pair->tensor))
+    return TRUE;
+  return would_lose (self, is_written, old, pair);
+}
+
 static gboolean
 check_weights (MlattrDocument *self, const char *const *names, MlattrWeights *old, GError **error)
 {
@@ -78,7 +105,7 @@ check_weights (MlattrDocument *self, const char *const *names, MlattrWeights *ol
   g_auto (MlattrPairing) pairing;
 
   if (!mlattr_pairing_init (&pairing, self->source, old, FALSE, NULL)
-      || pairing.origin != MLATTR_ORIGIN_SAME_MODEL)
+      || pairing.origin == MLATTR_ORIGIN_OTHER_MODEL)
     return TRUE;
 
   memset (is_written, names == NULL, n_sites);
@@ -88,8 +115,11 @@ check_weights (MlattrDocument *self, const char *const *names, MlattrWeights *ol
   for (guint i = 0; i < pairing.pairs->len; i++)
     {
       const MlattrPair *pair = &g_array_index (pairing.pairs, MlattrPair, i);
+      gboolean is_lost = pairing.origin == MLATTR_ORIGIN_SAME_MODEL
+                             ? would_lose (self, is_written, old, pair)
+                             : would_lose_foreign (self, is_written, old, pair);
 
-      if (!would_lose (self, is_written, old, pair))
+      if (!is_lost)
         continue;
 
       g_autofree char *quoted = mlattr_quote (pair->tensor, -1);
@@ -109,7 +139,8 @@ check_weights (MlattrDocument *self, const char *const *names, MlattrWeights *ol
  * @error: return location for a #GError
  *
  * Checks that an export would not take the place of this model's weights with fewer of them, or with
- * what is left after a strip. Any other file may be overwritten.
+ * what is left after a strip. That includes a checkpoint or an archive whose keys and types fit its
+ * constants. Any other file may be overwritten.
  *
  * Returns: whether no weight would be lost
  *

@@ -199,7 +199,6 @@ class Inspector.ModelFile : Object {
             var stream = new Mlattr.SaveStream (target);
 
             if (format == NPY) {
-                stream.add_source (document);
                 document.lookup (exported[0]).get_value ().get_view ().write_npy (stream, activity);
             } else if (format == IRPA) {
                 document.export_irpa (exported, false, stream, activity, activity.report);

@@ -4,6 +4,7 @@
 
 #include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/base/mlattr-memory-private.h>
+#include <mlattr/base/mlattr-origin-private.h>
 #include <mlattr/text/mlattr-text.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-view-private.h>
@@ -223,7 +224,11 @@ mlattr_view_new_from_npy_for (GBytes *bytes, MlattrType *element_type, GError **
       native != NULL
           ? mlattr_view_new_contiguous (native, header.type, stored_shape, header.rank, error)
           : NULL;
-  return stored != NULL ? mlattr_view_transpose (stored, order, header.rank, error) : NULL;
+  MlattrView *view =
+      stored != NULL ? mlattr_view_transpose (stored, order, header.rank, error) : NULL;
+  if (view != NULL)
+    mlattr_object_narrow_audience (view, mlattr_bytes_get_audience (bytes));
+  return view;
 }
 
 /**
@@ -268,6 +273,7 @@ mlattr_view_write_npy (MlattrView *self,
     g_string_append_c (header, ' ');
   g_string_append_c (header, '\n');
 
+  mlattr_stream_add_source (stream, self);
   mlattr_sink_write (&sink, MAGIC "\1\0", MAGIC_LENGTH + 2);
   mlattr_sink_write (&sink, &(guint16){ header->len }, sizeof (guint16));
   mlattr_sink_write (&sink, header->str, header->len);

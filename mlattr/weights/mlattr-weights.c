@@ -321,6 +321,8 @@ mlattr_weights_get_view (MlattrWeights *self, const char *name, GError **error)
   MlattrView *view = mlattr_weight_get_view (weight, error);
   if (view == NULL)
     mlattr_blame_tensor (name, error);
+  else
+    mlattr_object_inherit_audience (view, self);
   return view;
 }
 

@@ -110,6 +110,12 @@ def join_in_python(model, weights):
     document.save("out")
 
 
+def copy_in_python():
+    document = mlattr.load("public")
+    document["w"] = mlattr.load("model")["w"]
+    document.save("out")
+
+
 MAKERS = {
     "strip": lambda tool: tool("strip", "model", "-o", "out"),
     "repack": lambda tool: tool("repack", "model", "--storage", "resource", "-o", "out"),
@@ -121,6 +127,12 @@ MAKERS = {
     "save of a mapped file": lambda tool: mlattr.load("model", mmap=True).save("out"),
     "save_safetensors": lambda tool: mlattr.load("model").save_safetensors("out"),
     "root.save": lambda tool: mlattr.load("model").root.save("out", mlattr.FileFormat.TEXT),
+    "extract an array": lambda tool: tool("extract", "model", "--to", "npy", "-o", "out"),
+    "real values": lambda tool: tool("extract", "quantized", "--dequantize", "--to=npy", "-o", "out"),
+    "replace by an array": lambda tool: tool("replace", "public", "w=array.npy", "-o", "out"),
+    "save_npy": lambda tool: mlattr.save_npy("out", mlattr.load("model")["w"]),
+    "save_npy of weights": lambda tool: mlattr.save_npy("out", mlattr.load_weights("weights")["w"]),
+    "assign": lambda tool: copy_in_python(),
     "update": lambda tool: join_in_python("public", "weights"),
 }
 
@@ -137,8 +149,12 @@ def umask():
 def test_a_result_is_as_private_as_its_source(tool, umask, maker, mode):
     write("public", make_globals(w="B"))
     load(make_globals(w="A")).save_safetensors("weights")
-    for path in (write("model", make_globals(w="A")), Path("weights")):
-        path.chmod(mode)
+    write("model", make_globals(w="A"))
+    Path("quantized").write_text(
+        '"x.c"() {v = dense<[1, 2]> : tensor<2xi8>} : () -> tensor<2x!quant.uniform<i8:f32, 0.5>>')
+    np.save("array.npy", values("A"))
+    for name in ("model", "weights", "quantized", "array.npy"):
+        Path(name).chmod(mode)
 
     MAKERS[maker](tool)
     assert Path("out").stat().st_mode & 0o777 == mode

@@ -305,6 +305,19 @@ def test_a_second_split_keeps_the_weights(tool, text, form, options):
     assert Path(WEIGHTS).read_bytes() != before
 
 
+def test_a_checkpoint_is_guarded_as_far_as_it_fits(tool):
+    write("model", PAIR)
+    tool("strip", "model", "-o", "small")
+    save_file({"first": values("M"), "step": np.int64([7])}, WEIGHTS)
+    assert "'first'" in tool("extract", "small", "-o", WEIGHTS, status=1).err
+    assert "'first'" in tool("extract", "model", "second", "-o", WEIGHTS, status=1).err
+    assert np.array_equal(load_file(WEIGHTS)["first"], values("M"))
+    tool("extract", "model", "-o", WEIGHTS)
+
+    save_file({"first": values("M")[:5]}, WEIGHTS)
+    tool("extract", "small", "second", "-o", WEIGHTS)
+
+
 def test_fewer_weights_do_not_take_the_place_of_all(tool):
     tool("extract", write("model", PAIR), "-o", WEIGHTS)
     assert "'second'" in tool("extract", "model", "first", "-o", WEIGHTS, status=1).err

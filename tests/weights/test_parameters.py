@@ -191,6 +191,14 @@ def test_no_parameter_stays_behind_when_weights_become_resources(tool, write):
     tool("diff", model, out, *BOUND)
 
 
+@pytest.mark.parametrize("name, bound", [("a", ()), ("a", BOUND), ("fc.a", ())])
+def test_an_extract_does_not_take_the_place_of_the_archive(tool, name, bound):
+    Path("m.mlir").write_text(f"util.global @{name} = {refer('fc.a')}")
+    iree.runtime.save_archive_file({"fc.a": A}, "w.irpa")
+    assert "--force" in tool("extract", "m.mlir", *bound, "-o", "w.irpa", status=1).err
+    assert entries("w.irpa") == {"fc.a": A.tobytes()}
+
+
 def test_only_a_globals_value_moves(tool):
     Path("m.mlir").write_text(f"%0 = arith.constant dense<{A.tolist()}> : {T}\n"
                               f"util.global @g {{x = dense<{A.tolist()}> : {T}}} : i32\n")

@@ -2,6 +2,7 @@
 
 #include <mlattr/values/attributes/mlattr-elements-attr.h>
 
+#include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-view-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
@@ -97,22 +98,9 @@ mlattr_elements_attr_is_splat (MlattrElementsAttr *self)
                     mlattr_shaped_type_get_element_type (mlattr_part (self, 0)));
 }
 
-/**
- * mlattr_elements_attr_get_view:
- * @self: a #MlattrElementsAttr
- * @error: return location for a #GError
- *
- * Gets a view of the elements. Only a sparse constant and a packed resource are expanded for it.
- * A resource of quantized elements gives its stored integers.
- *
- * Returns: (transfer full): the view, or %NULL for strings, for a resource without data, and if the
- *   expansion does not fit in memory
- */
-MlattrView *
-mlattr_elements_attr_get_view (MlattrElementsAttr *self, GError **error)
+static MlattrView *
+make_view (MlattrElementsAttr *self, GError **error)
 {
-  g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (self), NULL);
-
   MlattrType *element_type = mlattr_shaped_type_get_element_type (mlattr_part (self, 0));
   GBytes *bytes = mlattr_fields (self)->bytes;
   gsize rank;
@@ -133,6 +121,29 @@ mlattr_elements_attr_get_view (MlattrElementsAttr *self, GError **error)
   if (mlattr_elements_attr_is_splat (self))
     return mlattr_view_wrap_splat (bytes, mlattr_part (self, 0), error);
   return mlattr_view_wrap (bytes, element_type, shape, rank, NULL, error);
+}
+
+/**
+ * mlattr_elements_attr_get_view:
+ * @self: a #MlattrElementsAttr
+ * @error: return location for a #GError
+ *
+ * Gets a view of the elements. Only a sparse constant and a packed resource are expanded for it.
+ * A resource of quantized elements gives its stored integers.
+ *
+ * Returns: (transfer full): the view, or %NULL for strings, for a resource without data, and if the
+ *   expansion does not fit in memory
+ */
+MlattrView *
+mlattr_elements_attr_get_view (MlattrElementsAttr *self, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (self), NULL);
+
+  MlattrView *view = make_view (self, error);
+
+  if (view != NULL)
+    mlattr_object_inherit_audience (view, self);
+  return view;
 }
 
 /**
