@@ -9,5 +9,9 @@
 /* Fails if the revision has data that only an archive would keep. */
 gboolean mlattr_revision_check_needs_no_archive (MlattrRevision *self, GError **error);
 
-/* Writes all entries of the scope that was changed, and finishes the sink. */
-gboolean mlattr_revision_write_archive (MlattrRevision *self, MlattrSink *sink, GError **error);
+/* Writes all entries of the scope that was changed, and finishes the sink. @replaced is the archive
+ * that this one takes the place of, or NULL. */
+gboolean mlattr_revision_write_archive (MlattrRevision *self,
+                                        MlattrWeights *replaced,
+                                        MlattrSink *sink,
+                                        GError **error);

@@ -110,8 +110,36 @@ check_complete (MlattrRevision *self,
   return TRUE;
 }
 
+/* The file that is to be replaced may be the archive of another scope. */
+static gboolean
+check_none_lost (MlattrRevision *self,
+                 MlattrWeights *replaced,
+                 MlattrWeightsWriter *writer,
+                 GError **error)
+{
+  for (guint i = 0; replaced != NULL && i < self->source->sites->len; i++)
+    {
+      const MlattrParameter *parameter = get_unedited (self, i);
+
+      if (parameter == NULL || !mlattr_weights_contains (replaced, parameter->key)
+          || g_hash_table_contains (writer->names, parameter->key))
+        continue;
+
+      g_autofree char *key = mlattr_quote (parameter->key, -1);
+      g_autofree char *scope = mlattr_quote (parameter->scope, -1);
+      return mlattr_fail (error, INVALID,
+                          "the archive has the parameter %s of the scope %s, which it would lose: "
+                          "write another file",
+                          key, scope);
+    }
+  return TRUE;
+}
+
 gboolean
-mlattr_revision_write_archive (MlattrRevision *self, MlattrSink *sink, GError **error)
+mlattr_revision_write_archive (MlattrRevision *self,
+                               MlattrWeights *replaced,
+                               MlattrSink *sink,
+                               GError **error)
 {
   const char *scope = choose_scope (self, error);
 
@@ -133,5 +161,6 @@ mlattr_revision_write_archive (MlattrRevision *self, MlattrSink *sink, GError **
       mlattr_write_site_as (writer, get_new_key (self, i), self, i, NULL);
 
   return check_complete (self, scope, writer, error)
+         && check_none_lost (self, replaced, writer, error)
          && mlattr_weights_writer_write_irpa (writer, sink, error);
 }

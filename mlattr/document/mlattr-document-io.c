@@ -337,7 +337,10 @@ save_archive (Snapshot *self,
                                .progress = progress,
                                .progress_data = progress_data };
   mlattr_object_narrow_audience (stream, self->audience);
-  return mlattr_revision_write_archive (self->revision, &sink, error)
+
+  g_autoptr (MlattrWeights) replaced =
+      mlattr_weights_open_replaced (g_file_peek_path (self->archive));
+  return mlattr_revision_write_archive (self->revision, replaced, &sink, error)
          && mlattr_save_stream_commit (stream, cancellable, error);
 }
 

@@ -155,10 +155,7 @@ mlattr_document_check_overwrite (MlattrDocument *self,
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (filename != NULL, FALSE);
 
-  if (!g_file_test (filename, G_FILE_TEST_IS_REGULAR))
-    return TRUE;
-
-  g_autoptr (MlattrWeights) old = mlattr_weights_new_from_mapped_file (filename, NULL);
+  g_autoptr (MlattrWeights) old = mlattr_weights_open_replaced (filename);
   if (old == NULL || check_weights (self, names, old, error))
     return TRUE;
 

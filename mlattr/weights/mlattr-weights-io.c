@@ -232,3 +232,11 @@ mlattr_weights_new_from_mapped_file (const char *filename, GError **error)
   g_autoptr (GFile) file = g_file_new_for_path (filename);
   return load (&(Loader){ .maps = TRUE }, file, error);
 }
+
+MlattrWeights *
+mlattr_weights_open_replaced (const char *filename)
+{
+  if (!g_file_test (filename, G_FILE_TEST_IS_REGULAR))
+    return NULL;
+  return mlattr_weights_new_from_mapped_file (filename, NULL);
+}

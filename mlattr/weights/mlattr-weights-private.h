@@ -36,3 +36,6 @@ MlattrView *mlattr_weights_get_view_for (MlattrWeights *self,
                                          const char *name,
                                          MlattrShapedType *type,
                                          GError **error);
+
+/* The weights that an output under that name would take the place of, or NULL. */
+MlattrWeights *mlattr_weights_open_replaced (const char *filename);

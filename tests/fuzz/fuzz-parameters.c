@@ -94,7 +94,7 @@ reopen (MlattrDocument *document)
   g_auto (MlattrSink) model = { 0 }, archive = { 0 };
   GError *error = NULL;
 
-  if (!mlattr_revision_write_archive (revision, &archive, NULL))
+  if (!mlattr_revision_write_archive (revision, NULL, &archive, NULL))
     return NULL;
 
   mlattr_revision_write (revision, &model);

@@ -199,6 +199,14 @@ def test_an_extract_does_not_take_the_place_of_the_archive(tool, name, bound):
     assert entries("w.irpa") == {"fc.a": A.tobytes()}
 
 
+def test_one_scope_does_not_overwrite_the_archive_of_another(tool, write):
+    model, out = write(a=refer("a", scope="x"), b=refer("b", scope="y"))
+    iree.runtime.save_archive_file({"b": B}, "y.irpa")
+    said = tool("replace", model, "a=new.npy", "--archive", "y.irpa", "-o", out, status=1).err
+    assert "'b' of the scope 'y'" in said and not Path(out).exists()
+    assert entries("y.irpa") == {"b": B.tobytes()}
+
+
 def test_only_a_globals_value_moves(tool):
     Path("m.mlir").write_text(f"%0 = arith.constant dense<{A.tolist()}> : {T}\n"
                               f"util.global @g {{x = dense<{A.tolist()}> : {T}}} : i32\n")
