@@ -31,7 +31,7 @@ extend (Run *run, const char *p, gsize most_per_mark)
 static gboolean
 may_separate_numbers (char c)
 {
-  return g_ascii_isspace (c) || (c != '\0' && strchr (",.+-/[]()xX\\\"", c) != NULL);
+  return g_ascii_isspace (c) || (c != '\0' && strchr (",.+-/[]()>xX\\\"", c) != NULL);
 }
 
 /* `1.0 : f32` is a number too, and so is `inf`. */
@@ -89,6 +89,8 @@ mlattr_find_data_run (MlattrSpan text)
           if (extend (&numbers, p, 10))
             return numbers.start;
         }
+      else if (*p == 'a' && starts_with (p, text.end, "array<"))
+        p += strlen ("array"); /* the rows of one list */
       else if (!may_separate_numbers (*p) && !may_be_part_of_number (*p))
         numbers.start = NULL;
 

@@ -102,6 +102,9 @@ def test_the_scales_of_a_type_stay(write, tool, mlir_opt):
 
 ESCAPED = "".join(chr(b) if chr(b).isalnum() and b < 128 else f"\\{b:02X}" for b in DATA.tobytes())
 HIDDEN = {
+    "rows": "[" + ", ".join(f"[{a:e}, {b:e}]" for a, b in DATA.reshape(-1, 2)) + "]",
+    "dense rows": "[" + ", ".join(f"array<f32: {', '.join(f'{x:e}' for x in row)}>"
+                                  for row in DATA.reshape(-1, 8)) + "]",
     "hex in a string": f'"0x{HEX}"',
     "escapes": f'"{ESCAPED}"',
     "base64": f'"{base64.b64encode(DATA.tobytes()).decode()}"',

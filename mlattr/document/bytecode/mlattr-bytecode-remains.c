@@ -2,6 +2,7 @@
 
 #include <mlattr/document/bytecode/mlattr-location-strings-private.h>
 
+#include <mlattr/base/mlattr-limits.h>
 #include <mlattr/bytecode/mlattr-holders-private.h>
 #include <mlattr/document/mlattr-data-runs-private.h>
 #include <mlattr/document/mlattr-revision-private.h>
@@ -48,28 +49,37 @@ string_has_run (MlattrRange string)
   return text_has_run ((MlattrRange){ text.buffer, text.buffer + text.length });
 }
 
-static gboolean
-is_array_of_numbers (const MlattrContainer *container, guint entry)
+/* The numbers in an array and in those inside it, up to MIN_NUMBERS. @counts has 1 + the answer for
+ * each array that was seen, so shared and circular ones cost no more than their size. */
+static guint
+count_numbers (const MlattrContainer *container, guint entry, guint8 *counts, guint depth)
 {
   MlattrHolderIter iter;
   MlattrRange fields;
-  guint n_numbers = 0;
+  guint64 code = mlattr_entry_get_code (mlattr_container_get_attribute (container, entry), &fields);
+  guint count = 0;
 
-  if (!mlattr_holder_iter_init (&iter, container, entry) || iter.is_dictionary)
-    return FALSE;
+  if (code == MLATTR_CODE_FLOAT || code == MLATTR_CODE_INTEGER)
+    return 1;
+  if (code == MLATTR_CODE_DENSE_ARRAY)
+    return MIN (mlattr_range_get_size (fields) / sizeof (guint64), MIN_NUMBERS);
+  if (counts[entry] != 0)
+    return counts[entry] - 1;
+  if (depth > MLATTR_MAX_NESTING || !mlattr_holder_iter_init (&iter, container, entry)
+      || iter.is_dictionary)
+    return 0;
 
-  while (mlattr_holder_iter_next (&iter))
-    {
-      guint64 code = mlattr_entry_get_code (
-          mlattr_container_get_attribute (container, iter.link.reference.index), &fields);
+  counts[entry] = 1;
+  while (count < MIN_NUMBERS && mlattr_holder_iter_next (&iter))
+    count += count_numbers (container, iter.link.reference.index, counts, depth + 1);
 
-      n_numbers += code == MLATTR_CODE_FLOAT || code == MLATTR_CODE_INTEGER;
-    }
-  return n_numbers >= MIN_NUMBERS;
+  count = MIN (count, MIN_NUMBERS);
+  counts[entry] = 1 + count;
+  return count;
 }
 
 static gboolean
-attribute_has_run (MlattrBytecodeSource *self, guint index)
+attribute_has_run (MlattrBytecodeSource *self, guint index, guint8 *counts)
 {
   const MlattrEntry *entry = mlattr_container_get_attribute (&self->container, index);
   MlattrSource *text = mlattr_bytecode_source_get_text (self, index);
@@ -82,16 +92,17 @@ attribute_has_run (MlattrBytecodeSource *self, guint index)
   if (mlattr_is_opaque_entry (&self->container, entry, FALSE)
       || mlattr_entry_get_code (entry, &fields) == MLATTR_CODE_DENSE_ARRAY)
     return is_long (entry->data);
-  return is_array_of_numbers (&self->container, index);
+  return count_numbers (&self->container, index, counts, 0) == MIN_NUMBERS;
 }
 
 static gboolean
 check_entries (MlattrBytecodeSource *self, GError **error)
 {
   const MlattrContainer *container = &self->container;
+  g_autofree guint8 *counts = g_malloc0 (container->attributes->len);
 
   for (guint i = 0; i < container->attributes->len; i++)
-    if (attribute_has_run (self, i))
+    if (attribute_has_run (self, i, counts))
       return refuse (self, "an attribute", mlattr_container_get_attribute (container, i)->data,
                      error);
 
