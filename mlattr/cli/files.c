@@ -111,10 +111,8 @@ load_parameters (char **arguments, GError **error)
 static MlattrDocument *
 read_document (const char *path, GError **error)
 {
-  if (has_path (path)
-      && (layouts == NULL || g_file_test (path, G_FILE_TEST_IS_DIR)
-          || g_str_has_suffix (path, ".json")))
-    return mlattr_document_new_from_mapped_file (path, error);
+  if (has_path (path))
+    return mlattr_document_new_from_mapped_file_with_layouts (path, layouts, error);
 
   g_autoptr (GBytes) bytes = read_input (path, error);
   if (bytes == NULL)

@@ -25,25 +25,70 @@
  * began.
  */
 
-static MlattrDocument *
-open_named (GBytes *bytes, const char *name, GCancellable *cancellable, GError **error)
+typedef struct
 {
-  MlattrDocument *self = mlattr_document_new_with_layouts (bytes, NULL, cancellable, error);
+  /* One of these. */
+  GFile *file;
+  const char *mapped_path;
 
-  if (self == NULL)
-    g_prefix_error (error, "%s: ", name);
-  return self;
+  MlattrLayouts *layouts;
+  GCancellable *cancellable;
+  MlattrProgressFunc progress;
+  gpointer progress_data;
+} Loader;
+
+static gboolean
+is_folder (const Loader *self)
+{
+  if (self->mapped_path != NULL)
+    return g_file_test (self->mapped_path, G_FILE_TEST_IS_DIR);
+  return g_file_query_file_type (self->file, G_FILE_QUERY_INFO_NONE, NULL) == G_FILE_TYPE_DIRECTORY;
 }
 
-/* Takes @weights, which may be NULL. */
-static MlattrDocument *
-show_weights (MlattrWeights *weights, const char *name, GError **error)
+static GBytes *
+read_bytes (const Loader *self, GError **error)
 {
-  g_autoptr (MlattrWeights) owned = weights;
+  if (self->mapped_path != NULL)
+    return mlattr_map_file (self->mapped_path, error);
+  return mlattr_read_file_with_progress (self->file, self->cancellable, self->progress,
+                                         self->progress_data, error);
+}
 
-  if (owned != NULL)
-    return mlattr_document_new_from_weights (owned);
+/* A folder or a shard index names other files, so its bytes are not enough. */
+static MlattrDocument *
+open_several_files (const Loader *self, GError **error)
+{
+  g_autoptr (MlattrWeights) weights = NULL;
 
+  if (self->mapped_path != NULL)
+    weights = mlattr_weights_new_from_mapped_file (self->mapped_path, error);
+  else
+    weights = mlattr_weights_new_from_file (self->file, self->cancellable, error);
+  return weights != NULL ? mlattr_document_new_from_weights (weights) : NULL;
+}
+
+static MlattrDocument *
+open_file (const Loader *self, GError **error)
+{
+  g_autoptr (GBytes) bytes = NULL;
+  MlattrDocument *document;
+
+  if (!is_folder (self))
+    {
+      bytes = read_bytes (self, error);
+      if (bytes == NULL)
+        return NULL;
+    }
+
+  if (bytes == NULL || mlattr_is_shard_index (bytes))
+    document = open_several_files (self, error);
+  else
+    document = mlattr_document_new_with_layouts (bytes, self->layouts, self->cancellable, error);
+  if (document != NULL)
+    return document;
+
+  g_autofree char *name = self->mapped_path != NULL ? g_filename_display_name (self->mapped_path)
+                                                    : g_file_get_parse_name (self->file);
   g_prefix_error (error, "%s: ", name);
   return NULL;
 }
@@ -55,19 +100,13 @@ load (gpointer file,
       gpointer progress_data,
       GError **error)
 {
-  g_autofree char *name = g_file_get_parse_name (file);
-
-  if (g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_DIRECTORY)
-    {
-      g_autoptr (GBytes) bytes =
-          mlattr_read_file_with_progress (file, cancellable, progress, progress_data, error);
-
-      if (bytes == NULL)
-        return NULL;
-      if (!mlattr_is_shard_index (bytes))
-        return open_named (bytes, name, cancellable, error);
-    }
-  return show_weights (mlattr_weights_new_from_file (file, cancellable, error), name, error);
+  Loader loader = {
+    .file = file,
+    .cancellable = cancellable,
+    .progress = progress,
+    .progress_data = progress_data,
+  };
+  return open_file (&loader, error);
 }
 
 /**
@@ -83,9 +122,32 @@ load (gpointer file,
 MlattrDocument *
 mlattr_document_new_from_file (GFile *file, GCancellable *cancellable, GError **error)
 {
+  return mlattr_document_new_from_file_with_layouts (file, NULL, cancellable, error);
+}
+
+/**
+ * mlattr_document_new_from_file_with_layouts:
+ * @file: what mlattr_document_new_from_file() takes
+ * @layouts: (nullable): as for mlattr_document_new_with_layouts()
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Does mlattr_document_new_from_file() for a model with a dialect of your own.
+ *
+ * Returns: (transfer full): the document, or %NULL
+ *
+ * Since: 0.2
+ */
+MlattrDocument *
+mlattr_document_new_from_file_with_layouts (GFile *file,
+                                            MlattrLayouts *layouts,
+                                            GCancellable *cancellable,
+                                            GError **error)
+{
   g_return_val_if_fail (G_IS_FILE (file), NULL);
 
-  return load (file, cancellable, NULL, NULL, error);
+  return open_file (&(Loader){ .file = file, .layouts = layouts, .cancellable = cancellable },
+                    error);
 }
 
 /**
@@ -101,20 +163,29 @@ mlattr_document_new_from_file (GFile *file, GCancellable *cancellable, GError **
 MlattrDocument *
 mlattr_document_new_from_mapped_file (const char *filename, GError **error)
 {
+  return mlattr_document_new_from_mapped_file_with_layouts (filename, NULL, error);
+}
+
+/**
+ * mlattr_document_new_from_mapped_file_with_layouts:
+ * @filename: (type filename): what mlattr_document_new_from_mapped_file() takes
+ * @layouts: (nullable): as for mlattr_document_new_with_layouts()
+ * @error: return location for a #GError
+ *
+ * Does mlattr_document_new_from_mapped_file() for a model with a dialect of your own.
+ *
+ * Returns: (transfer full): the document, or %NULL
+ *
+ * Since: 0.2
+ */
+MlattrDocument *
+mlattr_document_new_from_mapped_file_with_layouts (const char *filename,
+                                                   MlattrLayouts *layouts,
+                                                   GError **error)
+{
   g_return_val_if_fail (filename != NULL, NULL);
 
-  g_autofree char *name = g_filename_display_name (filename);
-
-  if (!g_file_test (filename, G_FILE_TEST_IS_DIR))
-    {
-      g_autoptr (GBytes) bytes = mlattr_map_file (filename, error);
-
-      if (bytes == NULL)
-        return NULL;
-      if (!mlattr_is_shard_index (bytes))
-        return open_named (bytes, name, NULL, error);
-    }
-  return show_weights (mlattr_weights_new_from_mapped_file (filename, error), name, error);
+  return open_file (&(Loader){ .mapped_path = filename, .layouts = layouts }, error);
 }
 
 /**

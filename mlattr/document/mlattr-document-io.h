@@ -11,6 +11,15 @@ MlattrDocument *
 mlattr_document_new_from_file (GFile *file, GCancellable *cancellable, GError **error);
 MLATTR_AVAILABLE_IN_ALL
 MlattrDocument *mlattr_document_new_from_mapped_file (const char *filename, GError **error);
+MLATTR_AVAILABLE_IN_0_2
+MlattrDocument *mlattr_document_new_from_file_with_layouts (GFile *file,
+                                                            MlattrLayouts *layouts,
+                                                            GCancellable *cancellable,
+                                                            GError **error);
+MLATTR_AVAILABLE_IN_0_2
+MlattrDocument *mlattr_document_new_from_mapped_file_with_layouts (const char *filename,
+                                                                   MlattrLayouts *layouts,
+                                                                   GError **error);
 
 MLATTR_AVAILABLE_IN_ALL
 void mlattr_document_load_async (GFile *file,

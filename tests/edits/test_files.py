@@ -221,3 +221,14 @@ def test_a_shortened_text_does_not_replace_its_model(tool, name):
     Path("link.mlir").symlink_to(model)
     assert "lose the weights" in tool("convert", model, "--elide", "1", "-o", name, status=2).err
     assert np.array_equal(mlattr.load(model)["w"], values("A"))
+
+
+def test_an_array_that_does_not_fit_is_blamed_on_its_constant():
+    with pytest.raises(ValueError, match="constant 'v': the shape"):
+        load(make_globals(w="A", v="B")).update({"w": values("B"), "v": values("A")[:3]})
+
+
+@pytest.mark.parametrize("mmap", [False, True])
+def test_layouts_do_not_keep_a_folder_of_weights_from_opening(tmp_path, mmap):
+    load(make_globals(w="A")).save_safetensors(tmp_path / "model.safetensors")
+    assert np.array_equal(mlattr.load(tmp_path, mmap=mmap, layouts=[])["w"], values("A"))

@@ -13,13 +13,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gi.repository import Gio
 
-from . import _arguments
 from . import _c as C
 from ._arrays_out import memory_of
 from ._base import Wrapper
 from ._elements import DenseElementsAttr, ElementsAttr
 from ._errors import InvalidError, invalid, missing_key
-from ._files import Path, contents_of, replace_file
+from ._files import Path, replace_file
 from ._typelib import Mlattr
 from ._view import Statistics, View
 from ._weights import NamedTensors, NameMap, Weights, as_name_map, as_weights, is_name
@@ -401,10 +400,14 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         constant = self._find(name)
         if isinstance(value, Mlattr.ElementsAttr):
             return value
-        if constant.quantization is not None:
-            # The batch must see whether these are integers or floats.
-            return DenseElementsAttr.get(value, signless=False)
-        return DenseElementsAttr.get(value, type=constant.type)
+        try:
+            if constant.quantization is not None:
+                # The batch must see whether these are integers or floats.
+                return DenseElementsAttr.get(value, signless=False)
+            return DenseElementsAttr.get(value, type=constant.type)
+        except InvalidError as error:
+            error.message = f"constant {name!r}: {error.message}"
+            raise
 
     def __repr__(self) -> str:
         form = ("text", "bytecode", "weights")[self.format]
@@ -445,15 +448,6 @@ def _bind(document: Document, parameters: _Parameters | None, mmap: bool) -> Doc
     return document
 
 
-def _load_with_layouts(path: Path, mmap: bool, layouts: Layouts | None) -> Document:
-    contents = contents_of(path, mmap)
-    try:
-        return Document.new_with_layouts(contents, layouts, None)
-    except InvalidError as error:
-        error.message = f"{_arguments.file(path).get_parse_name()}: {error.message}"
-        raise
-
-
 def load(path: Path, *, mmap: bool = False, parameters: _Parameters | None = None,
          layouts: Path | Iterable[Path] | None = None) -> Document:
     """Opens a text or bytecode file of any dialect, or what jax.export serializes.
@@ -462,12 +456,10 @@ def load(path: Path, *, mmap: bool = False, parameters: _Parameters | None = Non
     parameters are IREE's: weights or their path, a list of those, or a dict of them by scope. The
     layouts are files that mlattr-make-layouts wrote for a dialect of your own.
     """
-    if layouts is not None:
-        document = _load_with_layouts(path, mmap, _read_layouts(layouts))
-    elif mmap:
-        document = Document.new_from_mapped_file(path)
+    if mmap:
+        document = Document.new_from_mapped_file_with_layouts(path, _read_layouts(layouts))
     else:
-        document = Document.new_from_file(path, None)
+        document = Document.new_from_file_with_layouts(path, _read_layouts(layouts), None)
     return _bind(document, parameters, mmap)
 
 
