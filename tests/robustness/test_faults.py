@@ -52,6 +52,7 @@ def test_read_only_folder(model, digits):
 
 
 def test_a_kill_in_mid_save(model, digits):
+    model = model.rename("old")
     command = ["mlattr", "extract", "-", "--to=npy", "-o", model]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
         process.stdin.write(SPLAT.format(1 << 30).encode())
