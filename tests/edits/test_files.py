@@ -128,7 +128,7 @@ MAKERS = {
     "save_safetensors": lambda tool: mlattr.load("model").save_safetensors("out"),
     "root.save": lambda tool: mlattr.load("model").root.save("out", mlattr.FileFormat.TEXT),
     "extract an array": lambda tool: tool("extract", "model", "--to", "npy", "-o", "out"),
-    "real values": lambda tool: tool("extract", "quantized", "--dequantize", "--to=npy", "-o", "out"),
+    "real values": lambda tool: tool("extract", "scaled", "--dequantize", "--to=npy", "-o", "out"),
     "replace by an array": lambda tool: tool("replace", "public", "w=array.npy", "-o", "out"),
     "save_npy": lambda tool: mlattr.save_npy("out", mlattr.load("model")["w"]),
     "save_npy of weights": lambda tool: mlattr.save_npy("out", mlattr.load_weights("weights")["w"]),
@@ -150,10 +150,10 @@ def test_a_result_is_as_private_as_its_source(tool, umask, maker, mode):
     write("public", make_globals(w="B"))
     load(make_globals(w="A")).save_safetensors("weights")
     write("model", make_globals(w="A"))
-    Path("quantized").write_text(
+    Path("scaled").write_text(
         '"x.c"() {v = dense<[1, 2]> : tensor<2xi8>} : () -> tensor<2x!quant.uniform<i8:f32, 0.5>>')
     np.save("array.npy", values("A"))
-    for name in ("model", "weights", "quantized", "array.npy"):
+    for name in ("model", "weights", "scaled", "array.npy"):
         Path(name).chmod(mode)
 
     MAKERS[maker](tool)

@@ -185,8 +185,8 @@ def test_no_parameter_stays_behind_when_weights_become_resources(tool, write):
     iree.runtime.save_archive_file({"small": A, "large": large, "narrow": large}, "w.irpa")
     assert "moved 3 of 3" in tool("repack", model, "--storage", "resource", *BOUND, "-o", out).err
 
-    moved, storage = mlattr.load(out), mlattr.Storage
-    assert [c.storage for c in moved.constants] == [storage.INLINE, storage.RESOURCE, storage.INLINE]
+    moved, inline = mlattr.load(out), mlattr.Storage.INLINE
+    assert [c.storage for c in moved.constants] == [inline, mlattr.Storage.RESOURCE, inline]
     assert np.array_equal(moved["small"], A) and np.array_equal(moved["large"], large)
     tool("diff", model, out, *BOUND)
 
