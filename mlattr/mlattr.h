@@ -79,6 +79,7 @@
 #include <mlattr/document/mlattr-document-print.h>
 #include <mlattr/document/mlattr-document-weights.h>
 #include <mlattr/document/mlattr-document.h>
+#include <mlattr/document/mlattr-extraction.h>
 #include <mlattr/document/mlattr-flaws.h>
 #include <mlattr/document/mlattr-info.h>
 #include <mlattr/document/mlattr-layer.h>

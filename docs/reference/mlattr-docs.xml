@@ -83,6 +83,7 @@
     <xi:include href="xml/mlattr-document-edit.xml"/>
     <xi:include href="xml/mlattr-batch.xml"/>
     <xi:include href="xml/mlattr-document-weights.xml"/>
+    <xi:include href="xml/mlattr-extraction.xml"/>
     <xi:include href="xml/mlattr-weights.xml"/>
     <xi:include href="xml/mlattr-name-map.xml"/>
     <xi:include href="xml/mlattr-document-parameters.xml"/>

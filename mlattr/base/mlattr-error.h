@@ -32,6 +32,7 @@ G_BEGIN_DECLS
  * @MLATTR_DATA_ERROR_NO_DATA: a resource is declared without its data
  * @MLATTR_DATA_ERROR_INEXACT: a conversion would change a value
  * @MLATTR_DATA_ERROR_LIMIT: a size overflows, passes one of the limits or does not fit in memory
+ * @MLATTR_DATA_ERROR_WOULD_LOSE: an output would overwrite weights that it lacks (Since: 0.2)
  *
  * What a file or a caller got wrong.
  */
@@ -46,6 +47,7 @@ typedef enum
   MLATTR_DATA_ERROR_NO_DATA,
   MLATTR_DATA_ERROR_INEXACT,
   MLATTR_DATA_ERROR_LIMIT,
+  MLATTR_DATA_ERROR_WOULD_LOSE,
 } MlattrDataError;
 
 MLATTR_AVAILABLE_IN_ALL

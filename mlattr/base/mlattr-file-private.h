@@ -20,6 +20,13 @@ void mlattr_stream_add_source (GOutputStream *stream, gpointer source);
 /* mlattr_check_suffix() for a writer. Only a save stream has a name. */
 gboolean mlattr_stream_check_suffix (GOutputStream *stream, MlattrContent content, GError **error);
 
+/* The file that a save stream will take the place of, if there is one by then; otherwise NULL. */
+const char *mlattr_stream_get_replaced_path (GOutputStream *stream);
+
+/* Whether the stream is empty, and what is written next can be taken back by starting over. */
+gboolean mlattr_stream_can_start_over (GOutputStream *stream);
+gboolean mlattr_stream_start_over (GOutputStream *stream, GError **error);
+
 GBytes *mlattr_read_file_with_progress (GFile *file,
                                         GCancellable *cancellable,
                                         MlattrProgressFunc progress,

@@ -346,6 +346,31 @@ mlattr_stream_check_suffix (GOutputStream *stream, MlattrContent content, GError
   return mlattr_check_suffix (MLATTR_SAVE_STREAM (stream)->name, content, error);
 }
 
+const char *
+mlattr_stream_get_replaced_path (GOutputStream *stream)
+{
+  if (!MLATTR_IS_SAVE_STREAM (stream) || MLATTR_SAVE_STREAM (stream)->temporary == NULL)
+    return NULL;
+  return MLATTR_SAVE_STREAM (stream)->target;
+}
+
+gboolean
+mlattr_stream_can_start_over (GOutputStream *stream)
+{
+  return mlattr_stream_get_replaced_path (stream) != NULL
+         && lseek (MLATTR_SAVE_STREAM (stream)->fd, 0, SEEK_CUR) == 0;
+}
+
+gboolean
+mlattr_stream_start_over (GOutputStream *stream, GError **error)
+{
+  MlattrSaveStream *self = MLATTR_SAVE_STREAM (stream);
+
+  if (ftruncate (self->fd, 0) != 0 || lseek (self->fd, 0, SEEK_SET) != 0)
+    return fail_with (self, errno, error);
+  return TRUE;
+}
+
 /**
  * mlattr_save_stream_commit:
  * @self: a stream

@@ -18,121 +18,14 @@ static const GOptionEntry options[] = {
   G_OPTION_ENTRY_NULL
 };
 
-static gboolean
-check_constant (MlattrConstant *constant, gboolean reads_data, GError **error)
-{
-  if (!mlattr_constant_check_exportable (constant, error))
-    return FALSE;
-
-  g_autoptr (MlattrElementsAttr) value =
-      reads_data ? mlattr_constant_get_value (constant, error) : NULL;
-  return !reads_data || value != NULL;
-}
-
-/* One that is asked for by its name must be written. Others are left out if they cannot be. */
-static gboolean
-check_named (MlattrDocument *document, char **patterns, gboolean reads_data, GError **error)
-{
-  for (; *patterns != NULL; patterns++)
-    {
-      g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, *patterns, NULL);
-
-      if (constant != NULL && !check_constant (constant, reads_data, error))
-        return FALSE;
-    }
-  return TRUE;
-}
-
-/* Adds to @notes why each constant that is left out is. */
-static GPtrArray *
-choose_names (MlattrDocument *document,
-              char **patterns,
-              gboolean reads_data,
-              GPtrArray *notes,
-              GError **error)
-{
-  g_autoptr (GPtrArray) constants =
-      mlattr_document_select (document, (const char *const *) patterns, error);
-
-  if (constants == NULL || !check_named (document, patterns, reads_data, error))
-    return NULL;
-
-  GPtrArray *names = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  for (guint i = 0; i < constants->len; i++)
-    {
-      g_autoptr (GError) obstacle = NULL;
-
-      if (weights_only && !mlattr_constant_is_weight (constants->pdata[i]))
-        continue;
-      if (check_constant (constants->pdata[i], reads_data, &obstacle))
-        g_ptr_array_add (names, g_strdup (mlattr_constant_get_name (constants->pdata[i])));
-      else
-        g_ptr_array_add (notes, g_strdup (obstacle->message));
-    }
-  return names;
-}
-
-static MlattrView *
-read_view (MlattrConstant *constant, GError **error)
-{
-  if (dequantizes && mlattr_constant_get_quantization (constant) != NULL)
-    return mlattr_constant_dequantize (constant, error);
-
-  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, error);
-  return value != NULL ? mlattr_elements_attr_get_view (value, error) : NULL;
-}
-
-static gboolean
-write_npy (MlattrDocument *document, GPtrArray *names, GOutputStream *stream, GError **error)
-{
-  if (names->len != 1)
-    return usage_error (error,
-                        "a .npy file holds one constant, not %u: name one, or write safetensors",
-                        names->len);
-
-  g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, names->pdata[0], NULL);
-  g_autoptr (MlattrView) view = read_view (constant, error);
-
-  return view != NULL && mlattr_view_write_npy (view, stream, NULL, error);
-}
-
-static gboolean
-write_constants (MlattrDocument *document, GPtrArray *names, const char *kind, GError **error)
-{
-  const char *const *list = (const char *const *) names->pdata;
-
-  if (!is_forced && !g_str_equal (output, "-")
-      && !mlattr_document_check_overwrite (document, list, output, error))
-    return FALSE;
-
-  g_autoptr (GOutputStream) stream = open_output (output, TRUE, error);
-  if (stream == NULL)
-    return FALSE;
-
-  gboolean is_written;
-  if (g_str_equal (kind, "npy"))
-    is_written = write_npy (document, names, stream, error);
-  else if (g_str_equal (kind, "irpa"))
-    is_written = mlattr_document_export_irpa (document, list, dequantizes, stream, NULL,
-                                              show_progress, "writing", error);
-  else if (dequantizes)
-    is_written = mlattr_document_export_dequantized (document, list, stream, NULL, show_progress,
-                                                     "writing", error);
-  else
-    is_written = mlattr_document_export_safetensors (document, list, stream, NULL, show_progress,
-                                                     "writing", error);
-  return is_written && commit_output (stream, error);
-}
-
 static void
-report_quantized (MlattrDocument *document, GPtrArray *names)
+report_quantized (MlattrDocument *document, char **names)
 {
   guint count = 0;
 
-  for (guint i = 0; i < names->len; i++)
+  for (; *names != NULL; names++)
     {
-      g_autoptr (MlattrConstant) constant =
-          mlattr_document_lookup (document, names->pdata[i], NULL);
+      g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, *names, NULL);
 
       count += mlattr_constant_get_quantization (constant) != NULL;
     }
@@ -141,34 +34,58 @@ report_quantized (MlattrDocument *document, GPtrArray *names)
             dequantizes ? "real values" : "stored integers", count, count == 1 ? "" : "s");
 }
 
-static gboolean
-extract (MlattrDocument *document,
-         char **patterns,
-         const char *kind,
-         gboolean reads_data,
-         GError **error)
+static void
+report_outcome (MlattrDocument *document, MlattrExtraction *extraction)
 {
-  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GPtrArray) names = choose_names (document, patterns, reads_data, notes, error);
+  g_auto (GStrv) names = mlattr_extraction_list_names (extraction);
+  g_auto (GStrv) skipped = mlattr_extraction_list_skipped (extraction);
+  g_auto (GStrv) damaged = mlattr_extraction_list_damaged (extraction);
 
-  if (names == NULL || !write_constants (document, names, kind, error))
-    return FALSE;
-
-  for (guint i = 0; i < notes->len; i++)
-    report ("left out %s", (char *) notes->pdata[i]);
+  for (char **note = skipped; *note != NULL; note++)
+    report ("left out %s", *note);
+  for (char **note = damaged; *note != NULL; note++)
+    report ("left out %s", *note);
   report_quantized (document, names);
-  report ("extracted %u of %u constants", names->len, mlattr_document_get_n_constants (document));
-  return TRUE;
+  report ("extracted %u of %u constants", g_strv_length (names),
+          mlattr_document_get_n_constants (document));
 }
 
-/* Nothing of a regular file is seen before it is whole. */
 static gboolean
-can_start_over (void)
+check_count (MlattrExtraction *extraction, MlattrExtractFormat kind, GError **error)
 {
-  if (g_str_equal (output, "-") || g_str_has_prefix (output, "/dev/")
-      || g_str_has_prefix (output, "/proc/"))
+  g_auto (GStrv) names = mlattr_extraction_list_names (extraction);
+  guint count = g_strv_length (names);
+
+  if (kind != MLATTR_EXTRACT_FORMAT_NPY || count == 1)
+    return TRUE;
+  return usage_error (
+      error, "a .npy file holds one constant, not %u: name one, or write safetensors", count);
+}
+
+static gboolean
+extract (MlattrDocument *document, char **patterns, MlattrExtractFormat kind, GError **error)
+{
+  MlattrExtractFlags flags = MLATTR_EXTRACT_DEFAULT;
+
+  if (weights_only)
+    flags |= MLATTR_EXTRACT_WEIGHTS_ONLY;
+  if (dequantizes)
+    flags |= MLATTR_EXTRACT_DEQUANTIZE;
+
+  g_autoptr (MlattrExtraction) extraction = mlattr_extraction_new (
+      document, *patterns != NULL ? (const char *const *) patterns : NULL, flags, error);
+  if (extraction == NULL || !check_count (extraction, kind, error))
     return FALSE;
-  return g_file_test (output, G_FILE_TEST_IS_REGULAR) || !g_file_test (output, G_FILE_TEST_EXISTS);
+  mlattr_extraction_set_force (extraction, is_forced);
+
+  g_autoptr (GOutputStream) stream = open_output (output, TRUE, error);
+  if (stream == NULL
+      || !mlattr_extraction_write (extraction, kind, stream, NULL, show_progress, "writing", error)
+      || !commit_output (stream, error))
+    return FALSE;
+
+  report_outcome (document, extraction);
+  return TRUE;
 }
 
 static const char *
@@ -189,26 +106,14 @@ run (char **arguments, GError **error)
   if (!require_output (output, error))
     return FALSE;
 
-  const char *kind = choose_format ();
-  if (!g_strv_contains ((const char *[]){ "safetensors", "irpa", "npy", NULL }, kind))
+  g_autoptr (GEnumClass) formats = g_type_class_ref (MLATTR_TYPE_EXTRACT_FORMAT);
+  const GEnumValue *kind = g_enum_get_value_by_nick (formats, choose_format ());
+  if (kind == NULL)
     return usage_error (
         error, "expected OUT to end in .safetensors, .irpa or .npy, or --to to name one of them");
 
   g_autoptr (MlattrDocument) document = open_document (arguments[0], error);
-  if (document == NULL)
-    return FALSE;
-
-  /* A wrong digit shows only when it is decoded. That is rare, so the data is read twice only after a
-   * first try has met one. */
-  g_autoptr (GError) failure = NULL;
-  if (can_start_over () && extract (document, arguments + 1, kind, FALSE, &failure))
-    return TRUE;
-  if (failure != NULL && failure->domain != MLATTR_DATA_ERROR)
-    {
-      g_propagate_error (error, g_steal_pointer (&failure));
-      return FALSE;
-    }
-  return extract (document, arguments + 1, kind, TRUE, error);
+  return document != NULL && extract (document, arguments + 1, kind->value, error);
 }
 
 const Command extract_command = {

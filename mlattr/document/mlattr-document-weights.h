@@ -18,28 +18,6 @@ gboolean mlattr_document_export_safetensors (MlattrDocument *self,
                                              MlattrProgressFunc progress,
                                              gpointer progress_data,
                                              GError **error);
-MLATTR_AVAILABLE_IN_0_2
-gboolean mlattr_document_export_dequantized (MlattrDocument *self,
-                                             const char *const *names,
-                                             GOutputStream *stream,
-                                             GCancellable *cancellable,
-                                             MlattrProgressFunc progress,
-                                             gpointer progress_data,
-                                             GError **error);
-MLATTR_AVAILABLE_IN_0_2
-gboolean mlattr_document_export_irpa (MlattrDocument *self,
-                                      const char *const *names,
-                                      gboolean dequantize,
-                                      GOutputStream *stream,
-                                      GCancellable *cancellable,
-                                      MlattrProgressFunc progress,
-                                      gpointer progress_data,
-                                      GError **error);
-MLATTR_AVAILABLE_IN_0_2
-gboolean mlattr_document_check_overwrite (MlattrDocument *self,
-                                          const char *const *names,
-                                          const char *filename,
-                                          GError **error);
 
 MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_document_import_weights (MlattrDocument *self,

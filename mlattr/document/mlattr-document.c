@@ -7,6 +7,7 @@
 #include <mlattr/bytecode/mlattr-codes-private.h>
 #include <mlattr/bytecode/mlattr-jax-export-private.h>
 #include <mlattr/document/mlattr-constant-private.h>
+#include <mlattr/document/mlattr-parameters-private.h>
 #include <mlattr/document/mlattr-weights-source-private.h>
 #include <mlattr/ir/mlattr-tree-private.h>
 #include <mlattr/mlattr-enums.h>
@@ -354,6 +355,47 @@ mlattr_document_new_from_weights (MlattrWeights *weights)
   set_source (self, mlattr_weights_source_new (weights));
   mlattr_document_narrow_audience (self, mlattr_object_get_audience (weights));
   return self;
+}
+
+static MlattrDocument *
+open_again (MlattrDocument *self, GError **error)
+{
+  MlattrSource *source = self->source;
+  MlattrWeights *weights = mlattr_source_get_weights (source);
+
+  if (weights != NULL)
+    return mlattr_document_new_from_weights (weights);
+  return mlattr_document_new_with_layouts (
+      source->jax_export != NULL ? source->jax_export : source->bytes, self->layouts, NULL, error);
+}
+
+/**
+ * mlattr_document_copy:
+ * @self: a #MlattrDocument
+ * @error: return location for a #GError
+ *
+ * Makes a document that is edited apart from @self, and starts with its edits, parameters and
+ * layouts, but nothing to undo. The two share their data, and a mapped file too.
+ *
+ * Returns: (transfer full): the copy, or %NULL
+ *
+ * Since: 0.2
+ */
+MlattrDocument *
+mlattr_document_copy (MlattrDocument *self, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
+
+  /* Binding parameters changes a source, so the copy needs its own. */
+  g_autoptr (MlattrDocument) copy = open_again (self, error);
+  if (copy == NULL || !mlattr_source_bind_like (copy->source, self->source, error))
+    return NULL;
+
+  mlattr_journal_take_over (copy->journal, self->journal);
+  mlattr_document_narrow_audience (copy, mlattr_journal_get_audience (self->journal));
+  if (!mlattr_document_get_modified (self))
+    mlattr_document_mark_saved (copy, mlattr_journal_get_state (copy->journal));
+  return g_steal_pointer (&copy);
 }
 
 /**

@@ -44,6 +44,9 @@ MlattrDocument *mlattr_document_new_with_layouts (GBytes *bytes,
                                                   GCancellable *cancellable,
                                                   GError **error);
 
+MLATTR_AVAILABLE_IN_0_2
+MlattrDocument *mlattr_document_copy (MlattrDocument *self, GError **error);
+
 MLATTR_AVAILABLE_IN_ALL
 MlattrFileFormat mlattr_document_get_format (MlattrDocument *self);
 MLATTR_AVAILABLE_IN_ALL

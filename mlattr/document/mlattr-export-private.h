@@ -2,8 +2,25 @@
 
 #pragma once
 
+#include <mlattr/document/mlattr-document.h>
 #include <mlattr/document/mlattr-revision-private.h>
 #include <mlattr/weights/mlattr-weights-writer-private.h>
+
+typedef struct
+{
+  gboolean is_irpa; /* or else safetensors */
+  gboolean dequantizes;
+  GOutputStream *stream;
+  GCancellable *cancellable;
+  MlattrProgressFunc progress;
+  gpointer progress_data;
+} MlattrExport;
+
+/* Without @names, all that can be exported. */
+gboolean mlattr_document_export (MlattrDocument *self,
+                                 const char *const *names,
+                                 const MlattrExport *export,
+                                 GError **error);
 
 /* Adds a site under @name. An archive keeps the note of @original, which may be NULL. @revision must
  * outlive the writing. */

@@ -22,7 +22,8 @@
  * @short_description: Take a model's weights out, and put them back
  *
  * mlattr_document_export_safetensors() writes constants as a safetensors file, and
- * mlattr_document_import_weights() replaces constants from one.
+ * mlattr_document_import_weights() replaces constants from one. A #MlattrExtraction also writes
+ * other formats, leaves out damaged constants, and guards the file that it replaces.
  */
 
 /**
@@ -204,33 +205,37 @@ add_constants (MlattrDocument *self, const char *const *names, Exporter *exporte
   return TRUE;
 }
 
-static gboolean
-write_constants (MlattrDocument *self,
-                 const char *const *names,
-                 gboolean is_irpa,
-                 gboolean dequantize,
-                 MlattrSink *sink,
-                 GError **error)
+gboolean
+mlattr_document_export (MlattrDocument *self,
+                        const char *const *names,
+                        const MlattrExport *export,
+                        GError **error)
 {
+  g_auto (MlattrSink) sink = {
+    .stream = export->stream,
+    .cancellable = export->cancellable,
+    .progress = export->progress,
+    .progress_data = export->progress_data,
+  };
   g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, NULL);
   g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
   Exporter exporter = {
     .revision = revision,
     .weights = mlattr_source_get_weights (self->source),
     .writer = writer,
-    .is_irpa = is_irpa,
-    .dequantizes = dequantize,
+    .is_irpa = export->is_irpa,
+    .dequantizes = export->dequantizes,
   };
 
-  MlattrContent content = is_irpa ? MLATTR_CONTENT_IRPA : MLATTR_CONTENT_SAFETENSORS;
-  if (!mlattr_stream_check_suffix (sink->stream, content, error)
+  MlattrContent content = export->is_irpa ? MLATTR_CONTENT_IRPA : MLATTR_CONTENT_SAFETENSORS;
+  if (!mlattr_stream_check_suffix (export->stream, content, error)
       || !add_constants (self, names, &exporter, error))
     return FALSE;
 
-  mlattr_stream_add_source (sink->stream, self);
-  if (is_irpa)
-    return mlattr_weights_writer_write_irpa (writer, sink, error);
-  return mlattr_weights_writer_write_safetensors (writer, sink, error);
+  mlattr_stream_add_source (export->stream, self);
+  if (export->is_irpa)
+    return mlattr_weights_writer_write_irpa (writer, &sink, error);
+  return mlattr_weights_writer_write_safetensors (writer, &sink, error);
 }
 
 /**
@@ -260,83 +265,11 @@ mlattr_document_export_safetensors (MlattrDocument *self,
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
 
-  g_auto (MlattrSink) sink = { .stream = stream,
-                               .cancellable = cancellable,
-                               .progress = progress,
-                               .progress_data = progress_data };
-  return write_constants (self, names, FALSE, FALSE, &sink, error);
-}
-
-/**
- * mlattr_document_export_dequantized:
- * @self: a #MlattrDocument
- * @names: (array zero-terminated=1) (nullable): as for mlattr_document_export_safetensors()
- * @stream: where to write; it stays open
- * @cancellable: (nullable): a #GCancellable
- * @progress: (scope call) (nullable): a function to report progress to
- * @progress_data: (closure): data for @progress
- * @error: return location for a #GError
- *
- * Writes a safetensors file that has the real values of quantized constants, and the others as they
- * are. Such a file goes back with mlattr_batch_set_quantize().
- *
- * Returns: whether all were written
- *
- * Since: 0.2
- */
-gboolean
-mlattr_document_export_dequantized (MlattrDocument *self,
-                                    const char *const *names,
-                                    GOutputStream *stream,
-                                    GCancellable *cancellable,
-                                    MlattrProgressFunc progress,
-                                    gpointer progress_data,
-                                    GError **error)
-{
-  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
-  g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
-
-  g_auto (MlattrSink) sink = { .stream = stream,
-                               .cancellable = cancellable,
-                               .progress = progress,
-                               .progress_data = progress_data };
-  return write_constants (self, names, FALSE, TRUE, &sink, error);
-}
-
-/**
- * mlattr_document_export_irpa:
- * @self: a #MlattrDocument
- * @names: (array zero-terminated=1) (nullable): as for mlattr_document_export_safetensors()
- * @dequantize: whether to write the real values of quantized constants
- * @stream: where to write; it stays open
- * @cancellable: (nullable): a #GCancellable
- * @progress: (scope call) (nullable): a function to report progress to
- * @progress_data: (closure): data for @progress
- * @error: return location for a #GError
- *
- * Writes constants as an IREE parameter archive, under their names and with the types that
- * iree-turbine reads.
- *
- * Returns: whether all were written
- *
- * Since: 0.2
- */
-gboolean
-mlattr_document_export_irpa (MlattrDocument *self,
-                             const char *const *names,
-                             gboolean dequantize,
-                             GOutputStream *stream,
-                             GCancellable *cancellable,
-                             MlattrProgressFunc progress,
-                             gpointer progress_data,
-                             GError **error)
-{
-  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
-  g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
-
-  g_auto (MlattrSink) sink = { .stream = stream,
-                               .cancellable = cancellable,
-                               .progress = progress,
-                               .progress_data = progress_data };
-  return write_constants (self, names, TRUE, dequantize, &sink, error);
+  MlattrExport export = {
+    .stream = stream,
+    .cancellable = cancellable,
+    .progress = progress,
+    .progress_data = progress_data,
+  };
+  return mlattr_document_export (self, names, &export, error);
 }

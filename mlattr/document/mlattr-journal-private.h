@@ -44,6 +44,9 @@ MlattrEdit *mlattr_journal_dup_edit (MlattrJournal *self, guint index);
 /* Makes the commit, and turns it into the one that takes it back. */
 void mlattr_journal_exchange (MlattrJournal *self, MlattrCommit *commit);
 
+/* Gives a new journal the edits of one whose source has the same bytes. */
+void mlattr_journal_take_over (MlattrJournal *self, MlattrJournal *other);
+
 /* A number that is the same whenever the edits are, and 0 without any. */
 guint64 mlattr_journal_get_state (MlattrJournal *self);
 

@@ -92,6 +92,18 @@ mlattr_journal_exchange (MlattrJournal *self, MlattrCommit *commit)
   commit->is_new = FALSE;
 }
 
+void
+mlattr_journal_take_over (MlattrJournal *self, MlattrJournal *other)
+{
+  g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (other, NULL);
+
+  if (revision->edits == NULL)
+    return;
+  self->edits = g_steal_pointer (&revision->edits);
+  self->cleanup = revision->cleanup;
+  self->state = ++self->n_states;
+}
+
 guint64
 mlattr_journal_get_state (MlattrJournal *self)
 {

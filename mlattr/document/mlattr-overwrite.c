@@ -1,15 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/document/mlattr-document-weights.h>
+#include <mlattr/document/mlattr-overwrite-private.h>
 
+#include <mlattr/base/mlattr-file.h>
 #include <mlattr/document/mlattr-constant-private.h>
 #include <mlattr/document/mlattr-constant-quantization-private.h>
 #include <mlattr/document/mlattr-document-private.h>
+#include <mlattr/document/mlattr-document-weights.h>
 #include <mlattr/document/mlattr-edit-private.h>
 #include <mlattr/document/mlattr-random-fill-private.h>
 #include <mlattr/document/mlattr-split-model-private.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 #include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/weights/mlattr-npy.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
 static gboolean
@@ -46,6 +49,28 @@ is_stripped_from (MlattrConstant *constant, MlattrView *old)
          && mlattr_random_fill_explains (&fill, view);
 }
 
+/* The same, for a file that may have real values. */
+static gboolean
+is_stripped_from_saved (MlattrConstant *constant, MlattrView *old)
+{
+  g_autoptr (MlattrView) stored = NULL;
+
+  if (mlattr_constant_get_quantization (constant) != NULL)
+    stored = mlattr_source_quantize (constant->journal->source, constant->index, old, NULL, NULL);
+  return is_stripped_from (constant, stored != NULL ? stored : old);
+}
+
+static gboolean
+fail_to_keep (const char *name, GError **error)
+{
+  g_autofree char *quoted = mlattr_quote (name, -1);
+
+  return mlattr_fail (error, WOULD_LOSE,
+                      "it has this model's data for %s, which the new file would lack: write "
+                      "another file, or use --force",
+                      quoted);
+}
+
 static gboolean
 would_lose (MlattrDocument *self,
             const guint8 *is_written,
@@ -61,14 +86,7 @@ would_lose (MlattrDocument *self,
 
   g_autoptr (MlattrView) view = mlattr_weights_get_view_for (
       old, pair->tensor, mlattr_constant_get_value_type (constant), NULL);
-  if (view == NULL)
-    return FALSE;
-
-  /* The file may have real values. */
-  g_autoptr (MlattrView) stored = NULL;
-  if (mlattr_constant_get_quantization (constant) != NULL)
-    stored = mlattr_source_quantize (self->source, pair->site, view, NULL, NULL);
-  return is_stripped_from (constant, stored != NULL ? stored : view);
+  return view != NULL && is_stripped_from_saved (constant, view);
 }
 
 /* A checkpoint or an archive that mlattr did not write belongs to the model where a name and a type
@@ -108,8 +126,7 @@ check_weights (MlattrDocument *self, const char *const *names, MlattrWeights *ol
       || pairing.origin == MLATTR_ORIGIN_OTHER_MODEL)
     return TRUE;
 
-  memset (is_written, names == NULL, n_sites);
-  for (; names != NULL && *names != NULL; names++)
+  for (; *names != NULL; names++)
     is_written[MIN (mlattr_source_find_name (self->source, *names), n_sites)] = TRUE;
 
   for (guint i = 0; i < pairing.pairs->len; i++)
@@ -119,44 +136,62 @@ check_weights (MlattrDocument *self, const char *const *names, MlattrWeights *ol
                              ? would_lose (self, is_written, old, pair)
                              : would_lose_foreign (self, is_written, old, pair);
 
-      if (!is_lost)
-        continue;
-
-      g_autofree char *quoted = mlattr_quote (pair->tensor, -1);
-      return mlattr_fail (error, INVALID,
-                          "it has this model's data for %s, which the new file would lack: write "
-                          "another file, or use --force",
-                          quoted);
+      if (is_lost)
+        return fail_to_keep (pair->tensor, error);
     }
   return TRUE;
 }
 
-/**
- * mlattr_document_check_overwrite:
- * @self: a #MlattrDocument
- * @names: (array zero-terminated=1) (nullable): as for mlattr_document_export_safetensors()
- * @filename: (type filename): where they are to be written
- * @error: return location for a #GError
- *
- * Checks that an export would not take the place of this model's weights with fewer of them, or with
- * what is left after a strip. That includes a checkpoint or an archive whose keys and types fit its
- * constants. Any other file may be overwritten.
- *
- * Returns: whether no weight would be lost
- *
- * Since: 0.2
- */
+static gboolean
+is_nonzero_splat (MlattrConstant *constant)
+{
+  if (mlattr_constant_get_storage (constant) != MLATTR_STORAGE_SPLAT)
+    return FALSE;
+
+  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, NULL);
+  g_autoptr (MlattrStatistics) statistics =
+      value != NULL ? mlattr_elements_attr_get_statistics (value, 0, NULL, NULL) : NULL;
+  return statistics != NULL && mlattr_statistics_get_n_zeros (statistics) == 0;
+}
+
+/* An array names neither its model nor its constant, so only its type and values can tell. */
+static gboolean
+check_array (MlattrDocument *self, const char *name, const char *filename, GError **error)
+{
+  g_autoptr (MlattrConstant) constant = mlattr_document_lookup (self, name, NULL);
+  MlattrShapedType *type = mlattr_constant_get_value_type (constant);
+  g_autoptr (GBytes) bytes = mlattr_map_file (filename, NULL);
+  if (bytes == NULL)
+    return TRUE;
+
+  g_autoptr (MlattrView) old =
+      mlattr_view_new_from_npy_for (bytes, mlattr_shaped_type_get_element_type (type), NULL);
+  g_autoptr (MlattrShapedType) fitting =
+      old != NULL ? mlattr_view_choose_type (old, type, NULL) : NULL;
+  if (fitting == NULL || is_nonzero_splat (constant) || !is_stripped_from_saved (constant, old))
+    return TRUE;
+  return fail_to_keep (name, error);
+}
+
+static gboolean
+check_file (MlattrDocument *self, const char *const *names, const char *filename, GError **error)
+{
+  g_autoptr (MlattrWeights) old = mlattr_weights_open_replaced (filename);
+
+  if (old != NULL)
+    return check_weights (self, names, old, error);
+  if (g_strv_length ((char **) names) == 1)
+    return check_array (self, names[0], filename, error);
+  return TRUE;
+}
+
 gboolean
 mlattr_document_check_overwrite (MlattrDocument *self,
                                  const char *const *names,
                                  const char *filename,
                                  GError **error)
 {
-  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
-  g_return_val_if_fail (filename != NULL, FALSE);
-
-  g_autoptr (MlattrWeights) old = mlattr_weights_open_replaced (filename);
-  if (old == NULL || check_weights (self, names, old, error))
+  if (check_file (self, names, filename, error))
     return TRUE;
 
   g_autofree char *name = g_filename_display_name (filename);

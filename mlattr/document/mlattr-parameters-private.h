@@ -46,6 +46,9 @@ gboolean mlattr_source_bind (MlattrSource *self,
                              GArray *bound,
                              GError **error);
 
+/* Binds what is bound to another source with the same bytes. */
+gboolean mlattr_source_bind_like (MlattrSource *self, MlattrSource *other, GError **error);
+
 /* The MlattrWeights that serve a scope, in the order that they were bound. */
 GPtrArray *mlattr_source_list_bound_weights (MlattrSource *self, const char *scope);
 

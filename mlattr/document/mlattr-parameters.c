@@ -220,6 +220,23 @@ mlattr_source_bind (MlattrSource *self,
   return TRUE;
 }
 
+gboolean
+mlattr_source_bind_like (MlattrSource *self, MlattrSource *other, GError **error)
+{
+  MlattrParameters *parameters = get_parameters (other);
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&parameters->lock);
+  g_autoptr (GArray) bound = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint i = 0; i < parameters->bindings->len; i++)
+    {
+      const MlattrBinding *binding = &g_array_index (parameters->bindings, MlattrBinding, i);
+
+      if (!mlattr_source_bind (self, binding->scope, binding->weights, bound, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 GPtrArray *
 mlattr_source_list_bound_weights (MlattrSource *self, const char *scope)
 {

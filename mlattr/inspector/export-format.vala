@@ -16,6 +16,17 @@ enum Inspector.ExportFormat {
         }
     }
 
+    public Mlattr.ExtractFormat to_library () {
+        switch (this) {
+        case NPY:
+            return Mlattr.ExtractFormat.NPY;
+        case SAFETENSORS:
+            return Mlattr.ExtractFormat.SAFETENSORS;
+        default:
+            return Mlattr.ExtractFormat.IRPA;
+        }
+    }
+
     public unowned string get_title () {
         switch (this) {
         case NPY:

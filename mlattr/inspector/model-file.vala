@@ -179,32 +179,12 @@ class Inspector.ModelFile : Object {
         edited ();
     }
 
-    public string[] list_exportable () {
-        string[] names = {};
-
-        foreach (var constant in document) {
-            if (is_exportable (constant)) {
-                names += constant.name;
-            }
-        }
-        return names;
-    }
-
-    /** A .npy file takes one constant. */
-    public async void export (string[] names, File target, ExportFormat format, Activity activity)
-            throws Error {
-        string[] exported = names;
-
+    public async void export (Mlattr.Extraction extraction, File target, ExportFormat format,
+                              Activity activity) throws Error {
         yield run_in_thread (() => {
             var stream = new Mlattr.SaveStream (target);
 
-            if (format == NPY) {
-                document.lookup (exported[0]).get_value ().get_view ().write_npy (stream, activity);
-            } else if (format == IRPA) {
-                document.export_irpa (exported, false, stream, activity, activity.report);
-            } else {
-                document.export_safetensors (exported, stream, activity, activity.report);
-            }
+            extraction.write (format.to_library (), stream, activity, activity.report);
             stream.commit (activity);
         });
     }

@@ -34,41 +34,47 @@ class Inspector.Transfers {
         var target = yield picker.pick_target (window, _("Export Constant"), model.file, name,
                                                format);
 
-        yield export_to (target, { constant.name },
+        yield export_to (target, new Mlattr.Extraction (model.document, { constant.name }, DEFAULT),
                          ExportFormat.choose (target, { NPY, SAFETENSORS, IRPA }));
         notice (_("Exported “%s”").printf (Format.file_name (target)));
     }
 
-    async void export_to (File target, owned string[] names, ExportFormat format) throws Error {
+    async void export_to (File target, Mlattr.Extraction extraction, ExportFormat format)
+            throws Error {
         try {
-            if (target.is_native ()) {
-                yield run_in_thread (() => {
-                    model.document.check_overwrite (names, target.get_path ());
-                });
-            }
-        } catch (Error would_lose) {
-            yield Dialogs.confirm (
-                window, _("Overwrite Weights?"),
-                _("“%s” has weights of this model that the export lacks.")
-                .printf (Format.file_name (target)), _("_Overwrite"));
+            yield model.export (extraction, target, format, activity_bar.start (_("Exporting")));
+            return;
+        } catch (Mlattr.DataError.WOULD_LOSE error) {
+            activity_bar.stop ();
         }
-        yield model.export (names, target, format, activity_bar.start (_("Exporting")));
+
+        yield Dialogs.confirm (
+            window, _("Overwrite Weights?"),
+            _("“%s” has weights of this model that the export lacks.")
+            .printf (Format.file_name (target)), _("_Overwrite"));
+        extraction.set_force (true);
+        yield model.export (extraction, target, format, activity_bar.start (_("Exporting")));
     }
 
     public async void export_all (ExportFormat format) throws Error {
-        var names = model.list_exportable ();
-        if (names.length == 0) {
+        var extraction = new Mlattr.Extraction (model.document, null, DEFAULT);
+        if (extraction.list_names ().length == 0) {
             throw new Mlattr.DataError.NO_DATA (_("No constant in this file has numbers."));
         }
 
         var name = Format.with_suffix (model.file, format.get_suffix ());
         var target = yield picker.pick_target (window, _("Export All Constants"), model.file,
                                                name, format);
-        yield export_to (target, names, ExportFormat.choose (target, { SAFETENSORS, IRPA }));
+        yield export_to (target, extraction, ExportFormat.choose (target, { SAFETENSORS, IRPA }));
 
-        var n_left_out = model.document.get_n_constants () - names.length;
-        var exported = Format.constants (names.length);
-        if (n_left_out > 0) {
+        var exported = Format.constants (extraction.list_names ().length);
+        var damaged = extraction.list_damaged ();
+        var n_left_out = extraction.list_skipped ().length;
+        if (damaged.length > 0) {
+            // TRANSLATORS: “Exported 5 constants; left out what is damaged”
+            var outcome = _("Exported %s; left out what is damaged").printf (exported);
+            yield Dialogs.tell (window, outcome, Format.shorten (string.joinv ("\n", damaged)));
+        } else if (n_left_out > 0) {
             // TRANSLATORS: “Exported 5 constants; left out 2 without numbers”
             notice (_("Exported %s; left out %s without numbers")
                     .printf (exported, Format.integer (n_left_out)));

@@ -137,6 +137,19 @@ def test_copies_of_a_document_are_edited_apart(model):
         assert not np.any(other["fc1.bias"]) and np.any(model["fc1.bias"])
 
 
+def test_a_copy_starts_with_the_edits(model):
+    assert not copy.copy(model).get_modified()
+    model.strip_weights(fill="random", anonymous=True)
+    other = copy.copy(model)
+    assert other.get_modified() and other.tobytes() == model.tobytes()
+
+
+def test_a_list_of_names_may_be_empty_or_have_globs(model, tmp_path):
+    for names, expected in ([], []), (["fc1.*"], ["fc1.bias", "fc1.weight"]):
+        model.save_safetensors(tmp_path / "weights", names, force=True)
+        assert sorted(m.load_safetensors(tmp_path / "weights")) == expected
+
+
 def test_values_cross_multiprocessing(model):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert pool.map(np.sum, model.values()) == [np.sum(value) for value in model.values()]

@@ -40,6 +40,37 @@ def test_python_leaves_it_out_and_warns(model):
         mlattr.load(model).save_safetensors("b.safetensors", ["bad"])
 
 
+@pytest.mark.parametrize("output", ["w.safetensors", "w.irpa"])
+def test_nothing_of_a_first_try_stays_in_the_file(tool, output):
+    large = f'dense<"0x{"0102" * 2**19}"> : tensor<{2**20}xi8>'
+    bad = 'dense<"0xZZ02"> : tensor<2xi8>'
+    Path("m").write_text(f"%a = a.c {large}\n%bad = a.c {bad}\n")
+    tool("extract", "m", "-o", output)
+    tool("extract", "m", "a", "-o", f"only-{output}")
+    assert Path(output).read_bytes() == Path(f"only-{output}").read_bytes()
+
+
+def test_what_is_left_out_does_not_cost_a_weight(tool):
+    model = '%a = a.c dense<[4, 5]> : tensor<2xi8>\n%b = a.c dense<"0x0102"> : tensor<2xi8>'
+    Path("m").write_text(model)
+    tool("extract", "m", "-o", "w.safetensors")
+    Path("m").write_text(model.replace("0102", "01ZZ"))
+    assert "--force" in tool("extract", "m", "-o", "w.safetensors", status=1).err
+    assert mlattr.load_safetensors("w.safetensors")["b"].tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("output", ["w.safetensors", "-"])
+def test_scales_that_do_not_fit_spoil_only_their_constant(tool, output):
+    line = "%{} = q.c dense<[4, 5]> : tensor<2xi8> -> tensor<2x!quant.uniform<i8:f32:0, {}>>\n"
+    Path("m").write_text(line.format("bad", "{1.0,2.0,3.0}") + line.format("good", "{1.0,2.0}"))
+    done = tool("extract", "m", "--dequantize", "-o", output)
+    if output == "-":
+        Path("w.safetensors").write_bytes(done.stdout)
+    real = mlattr.load_safetensors("w.safetensors")
+    assert {name: view.tolist() for name, view in real.items()} == {"good": [4, 10]}
+    assert "left out constant 'bad'" in done.err
+
+
 def test_it_can_be_replaced(model):
     document = mlattr.load(model)
     document["bad"] = [7, 8, 9]

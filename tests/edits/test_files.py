@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Rare spellings that go in, and the names and permissions of the files that come out."""
 
+import copy
 import os
 from pathlib import Path
 
@@ -110,6 +111,12 @@ def join_in_python(model, weights):
     document.save("out")
 
 
+def save_a_copy(model, weights):
+    document = mlattr.load(model)
+    document.update(mlattr.load_safetensors(weights))
+    copy.copy(document).save("out")
+
+
 def copy_in_python():
     document = mlattr.load("public")
     document["w"] = mlattr.load("model")["w"]
@@ -132,6 +139,7 @@ MAKERS = {
     "replace by an array": lambda tool: tool("replace", "public", "w=array.npy", "-o", "out"),
     "save_npy": lambda tool: mlattr.save_npy("out", mlattr.load("model")["w"]),
     "save_npy of weights": lambda tool: mlattr.save_npy("out", mlattr.load_weights("weights")["w"]),
+    "copy": lambda tool: save_a_copy("public", "weights"),
     "assign": lambda tool: copy_in_python(),
     "update": lambda tool: join_in_python("public", "weights"),
 }

@@ -305,6 +305,28 @@ def test_a_second_split_keeps_the_weights(tool, text, form, options):
     assert Path(WEIGHTS).read_bytes() != before
 
 
+@pytest.mark.parametrize("options", [[], ["--fill", "random"]], ids=str)
+def test_a_second_split_keeps_an_array(tool, options):
+    tool("extract", write("model", PAIR), "first", "-o", "w.npy")
+    tool("strip", "model", *options, "-o", "model")
+
+    assert "--force" in tool("extract", "model", "first", "-o", "w.npy", status=1).err
+    assert np.array_equal(np.load("w.npy"), values("A"))
+    tool("extract", "model", "first", "-o", "w.npy", "--force")
+    assert not np.array_equal(np.load("w.npy"), values("A"))
+
+
+@pytest.mark.parametrize("literal, expected", [
+    ("dense<$B> : tensor<24xf32>", values("B")),
+    ("dense<1.0> : tensor<24xf32>", np.ones(24)),
+    ("dense<0.0> : tensor<4x6xf32>", np.zeros((4, 6))),
+], ids=["other values", "ones", "another shape"])
+def test_an_array_gives_way_to_what_no_strip_made_of_it(tool, literal, expected):
+    np.save("w.npy", values("A"))
+    tool("extract", write("model", f"%w = arith.constant {literal}"), "-o", "w.npy")
+    assert np.array_equal(np.load("w.npy"), expected)
+
+
 def test_a_checkpoint_is_guarded_as_far_as_it_fits(tool):
     write("model", PAIR)
     tool("strip", "model", "-o", "small")

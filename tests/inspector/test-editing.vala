@@ -38,6 +38,19 @@ void test_export_names_what_is_left_out () throws Error {
     driver.close ();
 }
 
+void test_export_goes_past_damage () throws Error {
+    var driver = new Driver (write_file ("two.mlir", """
+        #a = dense<[1, 2]> : tensor<2xi8>
+        #b = dense<"0x01ZZ"> : tensor<2xi8>""".data));
+    var all = scratch_file ("all.safetensors");
+
+    driver.act ("export-all", all);
+    var body = driver.answer ("Exported 1 constant; left out what is damaged", "close");
+    assert_true ("line 3" in body);
+    driver.close ();
+    assert_cmpuint (new Mlattr.Weights.from_file (all).get_n_tensors (), EQ, 1);
+}
+
 void test_cancelled_export_keeps_the_target () throws Error {
     var driver = new Driver (copy_digits ());
     var target = write_file ("precious.npy", "precious".data);
@@ -171,8 +184,13 @@ void test_export_asks_before_losing_weights () throws Error {
     driver.select ("fc2.bias");
     driver.act ("export-safetensors", all);
     driver.answer ("Overwrite Weights?", "close");
-    driver.close ();
     assert_cmpuint (new Mlattr.Weights.from_file (all).get_n_tensors (), EQ, 4);
+
+    driver.act ("export-safetensors", all);
+    driver.answer ("Overwrite Weights?", "confirm");
+    driver.expect ("Exported “all.safetensors”");
+    driver.close ();
+    assert_cmpuint (new Mlattr.Weights.from_file (all).get_n_tensors (), EQ, 1);
 }
 
 bool shows_edit_mark (Driver driver) {
@@ -224,6 +242,7 @@ void test_replace_from_checkpoint () throws Error {
 void add_editing_cases () {
     add_case ("editing/export", test_export);
     add_case ("editing/export-names-what-is-left-out", test_export_names_what_is_left_out);
+    add_case ("editing/export-goes-past-damage", test_export_goes_past_damage);
     add_case ("editing/cancelled-export-keeps-the-target", test_cancelled_export_keeps_the_target);
     add_case ("editing/replace-and-save", test_replace_and_save);
     add_case ("editing/refused-replacement", test_refused_replacement);

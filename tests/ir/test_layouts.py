@@ -1,5 +1,6 @@
 """A dialect outside the table: shop.td, which mlir-opt loads as a plugin to judge."""
 
+import copy
 import json
 import shutil
 import subprocess
@@ -92,6 +93,7 @@ def test_python(layouts, model, mmap):
     assert str(first.attributes["label"]) == '"first"'
     assert np.asarray(first.attributes["values"]).tolist() == [5, 6]
     assert 'goal = "sp\\22eed"' in document.to_text(True, -1)
+    assert copy.copy(document).to_text(True, -1) == document.to_text(True, -1)
 
     again = mlattr.loads(document.root.tobytes(), layouts=[str(layouts)])
     assert [dict(op.attributes) for op in again.root.walk()] == [

@@ -1,5 +1,6 @@
 """What jax.export serializes, edited by mlattr and then run by JAX."""
 
+import copy
 import pickle
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def find_weight(model):
 
 def test_an_untouched_file_is_saved_as_it_was():
     data = serialize(WEIGHT, vjp_order=1)
-    model = pickle.loads(pickle.dumps(mlattr.loads(data)))
+    model = copy.copy(pickle.loads(pickle.dumps(mlattr.loads(data))))
     assert model.tobytes() == data and np.array_equal(find_weight(model).value, WEIGHT)
     assert WEIGHT.tobytes() in data[find_weight(model).offset:][:WEIGHT.nbytes + 16]
 

@@ -1,6 +1,8 @@
 """IREE's parameters as constants, and files of weights as documents. IREE is the judge."""
 
+import copy
 import json
+import pickle
 import subprocess
 from pathlib import Path
 
@@ -312,3 +314,22 @@ def test_extracted_weights_find_their_model_through_an_archive(tool, digits):
     Path("other.mlir").write_text("%fc1.bias = x.c dense<0.0> : tensor<32xf32>")
     assert "different model" in tool("replace", "other.mlir", "--from", "w.safetensors",
                                      "--ignore-extra", "-o", "o.mlir", status=1).err
+
+
+def test_a_copy_has_the_parameters_and_their_edits(write):
+    path, out = write(a=refer("fc.a"), b=refer("fc.b"))
+    model = mlattr.load(path)
+    unbound = copy.copy(model)
+    model.bind_parameters("w.irpa", "model")
+    model["b"] = NEW
+
+    copy.copy(model).save(out, archive="new.irpa")
+    assert entries("new.irpa") == {"fc.a": A.tobytes(), "unused": b"\1", "fc.b": NEW.tobytes()}
+    assert not any(constant.has_data for constant in unbound.constants)
+
+
+def test_a_pickle_does_not_drop_parameters(write):
+    path, _ = write(a=refer("fc.a"))
+    assert list(pickle.loads(pickle.dumps(mlattr.load(path)))) == ["a"]
+    with pytest.raises(TypeError, match="parameters have data"):
+        pickle.dumps(mlattr.load(path, parameters="w.irpa"))

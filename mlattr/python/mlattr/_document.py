@@ -6,9 +6,8 @@ from __future__ import annotations
 import os
 import warnings
 from abc import ABCMeta
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gi.repository import Gio
@@ -298,13 +297,12 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         force: bool = False,
         dequantize: bool = False,
     ) -> None:
-        """Writes the named constants, or all that have data.
+        """Writes the constants that names or globs mean, or all that have data.
 
         Without force, it will not put fewer or stripped weights in place of this model's.
         With dequantize, it writes the real values of quantized constants.
         """
-        export = self.export_dequantized if dequantize else self.export_safetensors
-        self._export(path, names, force, lambda chosen, stream: export(chosen, stream, None, None))
+        self._extract(path, C.ExtractFormat.SAFETENSORS, names, force, dequantize)
 
     def save_irpa(
         self,
@@ -315,51 +313,16 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         dequantize: bool = False,
     ) -> None:
         """Like save_safetensors(), as an IREE parameter archive."""
-        self._export(
-            path, names, force,
-            lambda chosen, stream: self.export_irpa(chosen, dequantize, stream, None, None),
-        )
+        self._extract(path, C.ExtractFormat.IRPA, names, force, dequantize)
 
-    def _export(
-        self,
-        path: Path,
-        names: Iterable[str] | None,
-        force: bool,
-        write: Callable[[list[str], Any], object],
+    def _extract(
+        self, path: Path, format: int, names: Iterable[str] | None, force: bool, dequantize: bool
     ) -> None:
-        def attempt(chosen: list[str]) -> None:
-            if not force:
-                self.check_overwrite(chosen, path)
-            replace_file(path, lambda stream: write(chosen, stream))
-
-        if names is not None:
-            return attempt(list(names))
-
-        # A wrong digit shows only when it is decoded, so the data is read twice only after one.
-        try:
-            chosen, notes = self._list_exportable(reads_data=False)
-            attempt(chosen)
-        except InvalidError:
-            chosen, notes = self._list_exportable(reads_data=True)
-            attempt(chosen)
-        for note in notes:
+        extraction = C.Extraction.new(self, names, C.ExtractFlags.DEQUANTIZE if dequantize else 0)
+        extraction.set_force(force)
+        replace_file(path, lambda stream: extraction.write(format, stream, None, None))
+        for note in extraction.list_damaged():
             warnings.warn(f"left out {note}", stacklevel=3)
-
-    def _list_exportable(self, reads_data: bool) -> tuple[list[str], list[str]]:
-        """The names to write, and why each damaged constant is not among them."""
-        names, notes = [], []
-        for constant in self.constants:
-            try:
-                constant.check()
-                if reads_data and constant.storage != C.Storage.PARAMETER:
-                    constant.get_value()
-            except InvalidError as damage:
-                notes.append(damage.message)
-                continue
-            with suppress(InvalidError):
-                constant.check_exportable()
-                names.append(constant.name)
-        return names, notes
 
     def update(
         self,
@@ -414,10 +377,14 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         return f"Document({form}, {len(self)} constants)"
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        if any(each.storage == C.Storage.PARAMETER and each.has_data for each in self.constants):
+            raise TypeError(
+                "cannot pickle a document whose parameters have data: load it in the other process"
+            )
         return loads, (self.tobytes(),)
 
     def __copy__(self) -> Document:
-        return loads(self.tobytes())
+        return self.copy()
 
     def __deepcopy__(self, memo: object) -> Document:
         return self.__copy__()
