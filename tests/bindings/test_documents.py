@@ -137,11 +137,14 @@ def test_copies_of_a_document_are_edited_apart(model):
         assert not np.any(other["fc1.bias"]) and np.any(model["fc1.bias"])
 
 
-def test_a_copy_starts_with_the_edits(model):
-    assert not copy.copy(model).get_modified()
+def test_a_copy_starts_with_the_edits(tmp_path):
+    model = m.loads('%w = a.c dense<[1.0, 2.0]> : tensor<2xf32> loc("secret")')
     model.strip_weights(fill="random", anonymous=True)
     other = copy.copy(model)
     assert other.get_modified() and other.tobytes() == model.tobytes()
+
+    model.save(tmp_path / "saved")
+    assert not copy.copy(model).get_modified()
 
 
 def test_a_list_of_names_may_be_empty_or_have_globs(model, tmp_path):

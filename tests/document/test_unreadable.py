@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import mlattr
+from gi.repository import Mlattr
 
 DAMAGE = {
     "length": 'dense<"0x0102"> : tensor<3xi8>',
@@ -29,7 +30,7 @@ def test_extract_leaves_it_out(tool, model, output):
         Path("w.safetensors").write_bytes(done.stdout)
     assert sorted(mlattr.load_safetensors("w.safetensors")) == ["a", "z"]
     assert done.err.count("left out constant 'bad': line 2") == 1
-    assert "line 2" in tool("extract", model, "bad", "-o", "b.safetensors", status=1).err
+    assert "line 2" in tool("extract", model, "a", "bad", "-o", "b.safetensors", status=1).err
 
 
 def test_python_leaves_it_out_and_warns(model):
@@ -37,7 +38,7 @@ def test_python_leaves_it_out_and_warns(model):
         mlattr.load(model).save_safetensors("w.safetensors")
     assert sorted(mlattr.load_safetensors("w.safetensors")) == ["a", "z"]
     with pytest.raises(ValueError, match="line 2"):
-        mlattr.load(model).save_safetensors("b.safetensors", ["bad"])
+        mlattr.load(model).save_safetensors("b.safetensors", ["a", "bad"])
 
 
 @pytest.mark.parametrize("output", ["w.safetensors", "w.irpa"])
@@ -48,6 +49,15 @@ def test_nothing_of_a_first_try_stays_in_the_file(tool, output):
     tool("extract", "m", "-o", output)
     tool("extract", "m", "a", "-o", f"only-{output}")
     assert Path(output).read_bytes() == Path(f"only-{output}").read_bytes()
+
+
+def test_what_a_stream_had_before_is_not_taken_back(model):
+    stream = mlattr.SaveStream.new("out")
+    stream.write_all(b"before", None)
+    extraction = Mlattr.Extraction.new(mlattr.load(model), None, Mlattr.ExtractFlags.DEFAULT)
+    extraction.write(Mlattr.ExtractFormat.SAFETENSORS, stream, None, None)
+    stream.commit(None)
+    assert Path("out").read_bytes().startswith(b"before")
 
 
 def test_what_is_left_out_does_not_cost_a_weight(tool):
