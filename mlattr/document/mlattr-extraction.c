@@ -261,9 +261,6 @@ write_chosen (MlattrExtraction *self,
   const char *const *names = (const char *const *) self->names->pdata;
   const char *replaced = mlattr_stream_get_replaced_path (export->stream);
 
-  if (self->names->len == 0 && self->damaged->len > 0)
-    return mlattr_fail (error, INVALID, "nothing is left to write: %s",
-                        (char *) self->damaged->pdata[0]);
   if (!self->is_forced && replaced != NULL
       && !mlattr_document_check_overwrite (self->document, names, replaced, error))
     return FALSE;
@@ -282,7 +279,7 @@ write_chosen (MlattrExtraction *self,
  * @progress_data: (closure): data for @progress
  * @error: return location for a #GError
  *
- * Writes the constants, of which one is decoded at a time. It is an error if damage leaves none.
+ * Writes the constants, of which one is decoded at a time.
  *
  * If a #MlattrSaveStream would put fewer weights, or what is left after a strip, in place of this
  * model's, the error is %MLATTR_DATA_ERROR_WOULD_LOSE. That guards what mlattr extracted before, and

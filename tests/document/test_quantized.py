@@ -106,7 +106,8 @@ def test_show_says_which_values_it_gives(tool, model):
 def test_scales_that_do_not_suit_spoil_only_real_values(tool):
     Path("m").write_text(f"%w = q.const dense<[1, 2, 3]> : tensor<3xi8> -> tensor<3x{ROWS}>")
     assert "needs 3 scales" in tool("show", "m", "w", status=1).err
-    assert "needs 3" in tool("extract", "m", "--dequantize", "-o", "w.safetensors", status=1).err
+    done = tool("extract", "m", "w", "--dequantize", "-o", "w.safetensors", status=1)
+    assert "needs 3" in done.err
     assert "[1, 2, 3]" in tool("show", "m", "w", "--stored").out
 
 
