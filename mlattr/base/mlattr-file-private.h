@@ -20,7 +20,7 @@ void mlattr_stream_add_source (GOutputStream *stream, gpointer source);
 /* mlattr_check_suffix() for a writer. Only a save stream has a name. */
 gboolean mlattr_stream_check_suffix (GOutputStream *stream, MlattrContent content, GError **error);
 
-/* The file that a save stream will take the place of, if there is one by then; otherwise NULL. */
+/* The path that a commit renames the output to, or NULL if the stream writes directly. */
 const char *mlattr_stream_get_replaced_path (GOutputStream *stream);
 
 /* Whether the stream is empty, and what is written next can be taken back by starting over. */

@@ -2,13 +2,13 @@
 
 #pragma once
 
-#include <mlattr/document/mlattr-document.h>
+#include <mlattr/document/mlattr-extraction.h>
 #include <mlattr/document/mlattr-revision-private.h>
 #include <mlattr/weights/mlattr-weights-writer-private.h>
 
 typedef struct
 {
-  gboolean is_irpa; /* or else safetensors */
+  MlattrExtractFormat format;
   gboolean dequantizes;
   GOutputStream *stream;
   GCancellable *cancellable;
@@ -16,7 +16,7 @@ typedef struct
   gpointer progress_data;
 } MlattrExport;
 
-/* Without @names, all that can be exported. */
+/* Writes safetensors or an archive. Without @names, all that can be exported. */
 gboolean mlattr_document_export (MlattrDocument *self,
                                  const char *const *names,
                                  const MlattrExport *export,

@@ -133,8 +133,7 @@ typedef struct
   MlattrRevision *revision;
   MlattrWeights *weights; /* if they are all that the document is */
   MlattrWeightsWriter *writer;
-  gboolean is_irpa;
-  gboolean dequantizes;
+  const MlattrExport *export;
 } Exporter;
 
 static void
@@ -145,7 +144,8 @@ add_constant (Exporter *self, MlattrConstant *constant)
   if (self->weights == NULL)
     {
       const char *name = mlattr_constant_get_name (constant);
-      g_autoptr (MlattrShapedType) real_type = self->dequantizes ? dup_real_type (constant) : NULL;
+      g_autoptr (MlattrShapedType) real_type =
+          self->export->dequantizes ? dup_real_type (constant) : NULL;
 
       if (real_type != NULL)
         mlattr_weights_writer_add (self->writer, name, real_type, get_real_view,
@@ -159,7 +159,7 @@ add_constant (Exporter *self, MlattrConstant *constant)
 
   /* From archive to archive an entry stays as it is. */
   MlattrWeight *weight = self->weights->tensors->pdata[index];
-  if (self->is_irpa && weight->note != NULL)
+  if (self->export->format == MLATTR_EXTRACT_FORMAT_IRPA && weight->note != NULL)
     mlattr_weights_writer_add_entry (self->writer, weight, NULL, NULL, NULL, NULL);
   else
     mlattr_write_site_as (self->writer, weight->name, self->revision, index, NULL);
@@ -223,17 +223,17 @@ mlattr_document_export (MlattrDocument *self,
     .revision = revision,
     .weights = mlattr_source_get_weights (self->source),
     .writer = writer,
-    .is_irpa = export->is_irpa,
-    .dequantizes = export->dequantizes,
+    .export = export,
   };
 
-  MlattrContent content = export->is_irpa ? MLATTR_CONTENT_IRPA : MLATTR_CONTENT_SAFETENSORS;
+  gboolean is_irpa = export->format == MLATTR_EXTRACT_FORMAT_IRPA;
+  MlattrContent content = is_irpa ? MLATTR_CONTENT_IRPA : MLATTR_CONTENT_SAFETENSORS;
   if (!mlattr_stream_check_suffix (export->stream, content, error)
       || !add_constants (self, names, &exporter, error))
     return FALSE;
 
   mlattr_stream_add_source (export->stream, self);
-  if (export->is_irpa)
+  if (is_irpa)
     return mlattr_weights_writer_write_irpa (writer, &sink, error);
   return mlattr_weights_writer_write_safetensors (writer, &sink, error);
 }
@@ -266,6 +266,7 @@ mlattr_document_export_safetensors (MlattrDocument *self,
   g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
 
   MlattrExport export = {
+    .format = MLATTR_EXTRACT_FORMAT_SAFETENSORS,
     .stream = stream,
     .cancellable = cancellable,
     .progress = progress,

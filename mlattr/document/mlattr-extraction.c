@@ -121,10 +121,12 @@ choose (MlattrExtraction *self, MlattrConstant *constant, GError **error)
 
   if (self->flags & MLATTR_EXTRACT_WEIGHTS_ONLY && !mlattr_constant_is_weight (constant))
     return TRUE;
-  if (!mlattr_constant_check (constant, &cause))
-    return leave_out (self, name, cause, self->damaged, error);
   if (!mlattr_constant_check_exportable (constant, &cause))
-    return leave_out (self, name, cause, self->skipped, error);
+    {
+      GPtrArray *notes = mlattr_constant_check (constant, NULL) ? self->skipped : self->damaged;
+
+      return leave_out (self, name, cause, notes, error);
+    }
 
   g_ptr_array_add (self->names, g_strdup (name));
   return TRUE;
@@ -253,10 +255,7 @@ write_npy (MlattrExtraction *self, const MlattrExport *export, GError **error)
 }
 
 static gboolean
-write_chosen (MlattrExtraction *self,
-              MlattrExtractFormat format,
-              const MlattrExport *export,
-              GError **error)
+write_chosen (MlattrExtraction *self, const MlattrExport *export, GError **error)
 {
   const char *const *names = (const char *const *) self->names->pdata;
   const char *replaced = mlattr_stream_get_replaced_path (export->stream);
@@ -264,7 +263,7 @@ write_chosen (MlattrExtraction *self,
   if (!self->is_forced && replaced != NULL
       && !mlattr_document_check_overwrite (self->document, names, replaced, error))
     return FALSE;
-  if (format == MLATTR_EXTRACT_FORMAT_NPY)
+  if (export->format == MLATTR_EXTRACT_FORMAT_NPY)
     return write_npy (self, export, error);
   return mlattr_document_export (self->document, names, export, error);
 }
@@ -302,7 +301,7 @@ mlattr_extraction_write (MlattrExtraction *self,
   g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
 
   MlattrExport export = {
-    .is_irpa = format == MLATTR_EXTRACT_FORMAT_IRPA,
+    .format = format,
     .dequantizes = (self->flags & MLATTR_EXTRACT_DEQUANTIZE) != 0,
     .stream = stream,
     .cancellable = cancellable,
@@ -311,7 +310,7 @@ mlattr_extraction_write (MlattrExtraction *self,
   };
 
   if (format == MLATTR_EXTRACT_FORMAT_NPY)
-    return write_chosen (self, format, &export, error);
+    return write_chosen (self, &export, error);
 
   /* A wrong digit shows only when it is decoded, and by then the header has promised the tensor. That
    * is rare, so where the output can be taken back the data is read once until one is met. */
@@ -319,7 +318,7 @@ mlattr_extraction_write (MlattrExtraction *self,
     {
       g_autoptr (GError) failure = NULL;
 
-      if (write_chosen (self, format, &export, &failure))
+      if (write_chosen (self, &export, &failure))
         return TRUE;
       if (!may_be_damage (failure))
         {
@@ -329,8 +328,7 @@ mlattr_extraction_write (MlattrExtraction *self,
       if (!mlattr_stream_start_over (stream, error))
         return FALSE;
     }
-  return leave_out_unreadable (self, cancellable, error)
-         && write_chosen (self, format, &export, error);
+  return leave_out_unreadable (self, cancellable, error) && write_chosen (self, &export, error);
 }
 
 /**
