@@ -12,7 +12,8 @@ package_rpath = is_wheel ? '$ORIGIN' : ''
 
 # A folder includes only those before it. Each sets `headers` (the public ones) and `sources`.
 foreach folder : [
-  'base', 'numeric', 'values', 'analysis', 'ir', 'text', 'bytecode', 'weights', 'document',
+  'base', 'numeric', 'values', 'analysis', 'ir', 'text', 'bytecode', 'weights', 'source',
+  'revision', 'formats', 'document', 'edit', 'transfer', 'compare',
 ]
   subdir(folder)
   if not is_wheel

@@ -67,22 +67,27 @@
 #include <mlattr/weights/mlattr-npy.h>
 #include <mlattr/weights/mlattr-weights.h>
 
-#include <mlattr/document/mlattr-batch.h>
-#include <mlattr/document/mlattr-change.h>
-#include <mlattr/document/mlattr-comparison.h>
+#include <mlattr/source/mlattr-storage.h>
+
 #include <mlattr/document/mlattr-constant-context.h>
 #include <mlattr/document/mlattr-constant-quantization.h>
 #include <mlattr/document/mlattr-constant.h>
-#include <mlattr/document/mlattr-document-edit.h>
 #include <mlattr/document/mlattr-document-io.h>
 #include <mlattr/document/mlattr-document-parameters.h>
 #include <mlattr/document/mlattr-document-print.h>
-#include <mlattr/document/mlattr-document-weights.h>
 #include <mlattr/document/mlattr-document.h>
-#include <mlattr/document/mlattr-extraction.h>
-#include <mlattr/document/mlattr-flaws.h>
 #include <mlattr/document/mlattr-info.h>
 #include <mlattr/document/mlattr-layer.h>
 #include <mlattr/document/mlattr-program-text.h>
+
+#include <mlattr/edit/mlattr-batch.h>
+#include <mlattr/edit/mlattr-document-edit.h>
+
+#include <mlattr/transfer/mlattr-document-weights.h>
+#include <mlattr/transfer/mlattr-extraction.h>
+#include <mlattr/transfer/mlattr-flaws.h>
+
+#include <mlattr/compare/mlattr-change.h>
+#include <mlattr/compare/mlattr-comparison.h>
 
 #undef MLATTR_INSIDE

@@ -70,6 +70,7 @@
     <title>Documents</title>
     <xi:include href="xml/mlattr-document.xml"/>
     <xi:include href="xml/mlattr-constant.xml"/>
+    <xi:include href="xml/mlattr-storage.xml"/>
     <xi:include href="xml/mlattr-flaws.xml"/>
     <xi:include href="xml/mlattr-layer.xml"/>
     <xi:include href="xml/mlattr-program-text.xml"/>

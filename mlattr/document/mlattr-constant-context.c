@@ -3,9 +3,9 @@
 #include <mlattr/document/mlattr-constant-context.h>
 
 #include <mlattr/document/mlattr-constant-private.h>
-#include <mlattr/document/mlattr-edit-private.h>
-#include <mlattr/document/mlattr-program-private.h>
-#include <mlattr/document/mlattr-weight-rule-private.h>
+#include <mlattr/revision/mlattr-edit-private.h>
+#include <mlattr/revision/mlattr-weight-rule-private.h>
+#include <mlattr/source/mlattr-program-private.h>
 
 /**
  * SECTION:mlattr-constant-context

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <mlattr/document/mlattr-constant.h>
-#include <mlattr/document/mlattr-journal-private.h>
+#include <mlattr/revision/mlattr-journal-private.h>
 
 struct _MlattrConstant
 {

@@ -3,9 +3,9 @@
 #include <mlattr/document/mlattr-constant-private.h>
 
 #include <mlattr/document/mlattr-constant-context.h>
-#include <mlattr/document/mlattr-edit-private.h>
-#include <mlattr/document/mlattr-names-private.h>
 #include <mlattr/mlattr-enums.h>
+#include <mlattr/revision/mlattr-edit-private.h>
+#include <mlattr/source/mlattr-names-private.h>
 
 /**
  * SECTION:mlattr-constant
@@ -241,25 +241,6 @@ static MlattrEdit *
 dup_edit (MlattrConstant *self)
 {
   return self->journal != NULL ? mlattr_journal_dup_edit (self->journal, self->index) : NULL;
-}
-
-/**
- * mlattr_storage_to_string:
- * @storage: a storage
- *
- * Gets the word for a storage: `inline`, `splat`, `sparse`, `resource`, `no data` or `parameter`.
- *
- * Returns: the word
- */
-const char *
-mlattr_storage_to_string (MlattrStorage storage)
-{
-  static const char *const words[] = { "inline",   "splat",   "sparse",
-                                       "resource", "no data", "parameter" };
-
-  g_return_val_if_fail (storage < G_N_ELEMENTS (words), NULL);
-
-  return words[storage];
 }
 
 /**

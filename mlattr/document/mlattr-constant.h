@@ -2,33 +2,10 @@
 
 #pragma once
 
+#include <mlattr/source/mlattr-storage.h>
 #include <mlattr/values/attributes/mlattr-elements-attr.h>
 
 G_BEGIN_DECLS
-
-/**
- * MlattrStorage:
- * @MLATTR_STORAGE_INLINE: every element stands in the attribute
- * @MLATTR_STORAGE_SPLAT: one element stands for all
- * @MLATTR_STORAGE_SPARSE: only some elements are given, and the rest are zero
- * @MLATTR_STORAGE_RESOURCE: the data is a blob in the file's resource section
- * @MLATTR_STORAGE_NO_DATA: a resource whose blob is not in the file
- * @MLATTR_STORAGE_PARAMETER: the data is an entry of an IREE archive. Since: 0.2
- *
- * How a file holds a constant.
- */
-typedef enum
-{
-  MLATTR_STORAGE_INLINE,
-  MLATTR_STORAGE_SPLAT,
-  MLATTR_STORAGE_SPARSE,
-  MLATTR_STORAGE_RESOURCE,
-  MLATTR_STORAGE_NO_DATA,
-  MLATTR_STORAGE_PARAMETER,
-} MlattrStorage;
-
-MLATTR_AVAILABLE_IN_ALL
-const char *mlattr_storage_to_string (MlattrStorage storage);
 
 /**
  * MlattrConstant:

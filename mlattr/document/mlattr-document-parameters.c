@@ -3,10 +3,10 @@
 #include <mlattr/document/mlattr-document-parameters.h>
 
 #include <mlattr/base/mlattr-permissions-private.h>
-#include <mlattr/document/mlattr-archive-private.h>
 #include <mlattr/document/mlattr-constant-private.h>
 #include <mlattr/document/mlattr-document-private.h>
-#include <mlattr/document/mlattr-parameters-private.h>
+#include <mlattr/revision/mlattr-archive-private.h>
+#include <mlattr/revision/mlattr-parameter-edits-private.h>
 
 /**
  * SECTION:mlattr-document-parameters

@@ -5,7 +5,7 @@
 #include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/bytecode/mlattr-print-private.h>
 #include <mlattr/document/mlattr-document-private.h>
-#include <mlattr/document/text/mlattr-text-source-private.h>
+#include <mlattr/formats/text/mlattr-text-source-private.h>
 
 /**
  * SECTION:mlattr-document-print

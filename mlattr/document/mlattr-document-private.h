@@ -3,8 +3,8 @@
 #pragma once
 
 #include <mlattr/document/mlattr-document.h>
-#include <mlattr/document/mlattr-journal-private.h>
-#include <mlattr/document/mlattr-names-private.h>
+#include <mlattr/revision/mlattr-journal-private.h>
+#include <mlattr/source/mlattr-names-private.h>
 
 struct _MlattrDocument
 {

@@ -8,9 +8,9 @@
 #include <mlattr/base/mlattr-save-stream.h>
 #include <mlattr/bytecode/mlattr-bytecode.h>
 #include <mlattr/bytecode/mlattr-jax-export-private.h>
-#include <mlattr/document/mlattr-archive-private.h>
 #include <mlattr/document/mlattr-document-private.h>
-#include <mlattr/document/mlattr-weights-source-private.h>
+#include <mlattr/formats/mlattr-weights-source-private.h>
+#include <mlattr/revision/mlattr-archive-private.h>
 #include <mlattr/text/mlattr-operation-text.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 

@@ -7,10 +7,10 @@
 #include <mlattr/bytecode/mlattr-codes-private.h>
 #include <mlattr/bytecode/mlattr-jax-export-private.h>
 #include <mlattr/document/mlattr-constant-private.h>
-#include <mlattr/document/mlattr-parameters-private.h>
-#include <mlattr/document/mlattr-weights-source-private.h>
+#include <mlattr/formats/mlattr-weights-source-private.h>
 #include <mlattr/ir/mlattr-tree-private.h>
 #include <mlattr/mlattr-enums.h>
+#include <mlattr/source/mlattr-parameters-private.h>
 #include <mlattr/weights/mlattr-readers-private.h>
 
 /**

@@ -11,21 +11,6 @@
 G_BEGIN_DECLS
 
 /**
- * MlattrFileFormat:
- * @MLATTR_FILE_FORMAT_TEXT: MLIR's textual form, usually `.mlir`
- * @MLATTR_FILE_FORMAT_BYTECODE: MLIR's binary form, usually `.mlirbc`
- * @MLATTR_FILE_FORMAT_WEIGHTS: no model, but a file of weights that is read like one. Since: 0.2
- *
- * The two forms of an MLIR file.
- */
-typedef enum
-{
-  MLATTR_FILE_FORMAT_TEXT,
-  MLATTR_FILE_FORMAT_BYTECODE,
-  MLATTR_FILE_FORMAT_WEIGHTS,
-} MlattrFileFormat;
-
-/**
  * MlattrDocument:
  *
  * An MLIR file, as a #GListModel of #MlattrConstant.

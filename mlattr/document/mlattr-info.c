@@ -2,10 +2,10 @@
 
 #include <mlattr/document/mlattr-info.h>
 
-#include <mlattr/document/bytecode/mlattr-bytecode-source-private.h>
 #include <mlattr/document/mlattr-constant-context.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/document/mlattr-signatures-private.h>
+#include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
 
 /**
  * SECTION:mlattr-info

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <mlattr/document/mlattr-source-private.h>
+#include <mlattr/source/mlattr-source-private.h>
 
 /* Sets the flag in @marks of each site that @pattern means: the one of that name if there is one,
  * and otherwise those where it matches the name or a user's location. Fails if there is none. */

@@ -3,7 +3,7 @@
 #include <mlattr/document/mlattr-selection-private.h>
 
 #include <mlattr/document/mlattr-document-private.h>
-#include <mlattr/document/mlattr-program-private.h>
+#include <mlattr/source/mlattr-program-private.h>
 
 static gboolean
 matches_a_user (MlattrSource *source, guint index, GPatternSpec *glob)

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <mlattr/document/mlattr-program-private.h>
+#include <mlattr/source/mlattr-program-private.h>
 
 typedef struct
 {

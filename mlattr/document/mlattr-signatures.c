@@ -4,8 +4,8 @@
 
 #include <mlattr/bytecode/mlattr-holders-private.h>
 #include <mlattr/bytecode/mlattr-properties-private.h>
-#include <mlattr/document/bytecode/mlattr-bytecode-source-private.h>
-#include <mlattr/document/text/mlattr-text-source-private.h>
+#include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
+#include <mlattr/formats/text/mlattr-text-source-private.h>
 #include <mlattr/ir/mlattr-traits-private.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 #include <mlattr/values/types/mlattr-list-types.h>

@@ -2,8 +2,8 @@
 
 #include "fuzz.h"
 
-#include <mlattr/document/mlattr-archive-private.h>
 #include <mlattr/document/mlattr-document-private.h>
+#include <mlattr/revision/mlattr-archive-private.h>
 
 /* Gives a model's parameters data, edits it, and expects each global to have its values in the saved
  * model and archive. */

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/compare/mlattr-change.h>
+
+struct _MlattrChange
+{
+  GObject parent_instance;
+
+  MlattrChangeKind kind;
+  char *subject;
+  char *detail;
+  MlattrConstant *before;
+  MlattrConstant *after;
+  guint64 n_different;
+  double largest_error;
+};
+
+/* Takes @subject and @detail. */
+MlattrChange *mlattr_change_new (MlattrChangeKind kind, char *subject, char *detail);

@@ -1,0 +1,244 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/edit/mlattr-batch-private.h>
+
+#include <mlattr/ir/mlattr-traits-private.h>
+#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/values/types/mlattr-tensor-types.h>
+#include <mlattr/values/types/mlattr-types-private.h>
+
+static gboolean
+check_storage (MlattrStorage storage, GError **error)
+{
+  if (storage == MLATTR_STORAGE_INLINE || storage == MLATTR_STORAGE_RESOURCE
+      || storage == MLATTR_STORAGE_PARAMETER)
+    return TRUE;
+  return mlattr_fail (error, INVALID,
+                      "data can move only inline, into a resource or into a parameter");
+}
+
+static gboolean
+holds_as_value (MlattrProgram *program, const MlattrHolding *holding)
+{
+  const char *name = mlattr_program_get_operation (program, holding->operation)->name;
+
+  if (!(mlattr_get_operation_traits (name, strlen (name)) & MLATTR_TRAIT_TAKES_PARAMETER))
+    return FALSE;
+  return holding->attribute == NULL || g_str_equal (holding->attribute, "value")
+         || g_str_equal (holding->attribute, "initial_value");
+}
+
+static gboolean
+may_be_parameter (MlattrSource *source, guint index)
+{
+  MlattrProgram *program = mlattr_source_get_program (source);
+  const MlattrSite *site = mlattr_source_get_site (source, index);
+  guint n_holdings;
+  const guint *holdings = mlattr_program_list_holdings (program, index, &n_holdings);
+
+  if (site->storage == MLATTR_STORAGE_PARAMETER)
+    return TRUE;
+
+  for (guint i = 0; i < n_holdings; i++)
+    if (!holds_as_value (program, mlattr_program_get_holding (program, holdings[i])))
+      return FALSE;
+  return n_holdings > 0 && MLATTR_IS_RANKED_TENSOR_TYPE (site->type);
+}
+
+static gboolean
+refuse_parameter (GError **error)
+{
+  return mlattr_fail (error, UNSUPPORTED,
+                      "only the tensor of a util.global or a flow.tensor.constant can become a "
+                      "parameter; IREE's compiler makes those of other constants");
+}
+
+static MlattrStorage
+get_family (MlattrStorage storage)
+{
+  if (storage == MLATTR_STORAGE_SPLAT || storage == MLATTR_STORAGE_SPARSE)
+    return MLATTR_STORAGE_INLINE;
+  return storage;
+}
+
+static gboolean
+check_movable (MlattrBatch *self, guint index, MlattrStorage storage, GError **error)
+{
+  g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, index);
+  MlattrShapedType *type = mlattr_source_get_site (self->source, index)->type;
+  MlattrEncoding encoding;
+
+  if (current == NULL && !self->source->klass->check (self->source, index, error))
+    return FALSE;
+  if (mlattr_batch_get_storage (self, index) == MLATTR_STORAGE_NO_DATA)
+    return mlattr_fail (error, NO_DATA, "it has no data to move");
+  if (!mlattr_batch_check_has_data (self, index, error))
+    return FALSE;
+  if (storage == MLATTR_STORAGE_PARAMETER && !may_be_parameter (self->source, index))
+    return refuse_parameter (error);
+  if (!mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &encoding, error))
+    return FALSE;
+
+  /* Some take such a blob as packed and some do not. */
+  if (storage == MLATTR_STORAGE_RESOURCE && encoding.width < 8)
+    return mlattr_fail (error, UNSUPPORTED,
+                        "compilers refuse a resource whose elements are narrower than a byte");
+  return TRUE;
+}
+
+static gboolean
+add_move (MlattrBatch *self, guint index, MlattrStorage storage, GError **error)
+{
+  g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, index);
+  MlattrEdit draft = { .kind = MLATTR_EDIT_MOVE, .index = index };
+
+  if (current != NULL)
+    draft = *current;
+  draft.storage = storage;
+  draft.scope = self->scope;
+  return mlattr_batch_add (self, draft, error);
+}
+
+static gboolean
+repack (MlattrBatch *self, const char *name, MlattrStorage storage, GError **error)
+{
+  guint index;
+
+  if (!check_storage (storage, error)
+      || !mlattr_source_require_name (self->source, name, &index, error))
+    return FALSE;
+
+  if (get_family (mlattr_batch_get_storage (self, index)) == storage)
+    return TRUE;
+  if (!check_movable (self, index, storage, error))
+    return mlattr_source_blame (self->source, index, error);
+  return add_move (self, index, storage, error);
+}
+
+/**
+ * mlattr_batch_repack:
+ * @self: a #MlattrBatch
+ * @name: the name of the constant
+ * @storage: %MLATTR_STORAGE_INLINE, %MLATTR_STORAGE_RESOURCE or %MLATTR_STORAGE_PARAMETER
+ * @error: return location for a #GError
+ *
+ * Adds what mlattr_document_repack() does.
+ *
+ * Returns: whether the edit can be made
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_batch_repack (MlattrBatch *self, const char *name, MlattrStorage storage, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_BATCH (self), FALSE);
+  g_return_val_if_fail (name != NULL, FALSE);
+
+  return mlattr_batch_conclude (self, repack (self, name, storage, error));
+}
+
+static gboolean
+wants_move (MlattrBatch *self, guint index, MlattrStorage storage, guint64 min_size)
+{
+  MlattrStorage old = mlattr_batch_get_storage (self, index);
+
+  if (old == storage || mlattr_batch_get_size (self, index) < min_size)
+    return FALSE;
+  if (old == MLATTR_STORAGE_INLINE)
+    return mlattr_batch_is_weight (self, index);
+  return old == MLATTR_STORAGE_RESOURCE || old == MLATTR_STORAGE_PARAMETER;
+}
+
+/* A parameter that is no fit for a resource must still come into the program. */
+static gboolean
+comes_inline_instead (MlattrBatch *self, guint index, MlattrStorage storage, guint64 min_size)
+{
+  if (storage != MLATTR_STORAGE_RESOURCE
+      || mlattr_batch_get_storage (self, index) != MLATTR_STORAGE_PARAMETER)
+    return FALSE;
+  return mlattr_batch_get_size (self, index) < min_size
+         || !check_movable (self, index, storage, NULL);
+}
+
+static gboolean
+repack_weights (MlattrBatch *self,
+                MlattrStorage storage,
+                guint64 min_size,
+                GCancellable *cancellable,
+                GError **error)
+{
+  g_autoptr (GError) first_obstacle = NULL;
+  gboolean has_moved = FALSE;
+  guint n_unbound = 0, n_without_global = 0;
+
+  if (!check_storage (storage, error))
+    return FALSE;
+
+  for (guint i = 0; i < self->source->sites->len; i++)
+    {
+      g_autoptr (GError) obstacle = NULL;
+
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+
+      MlattrStorage target = storage;
+      if (comes_inline_instead (self, i, storage, min_size))
+        target = MLATTR_STORAGE_INLINE;
+      else if (!wants_move (self, i, storage, min_size))
+        continue;
+
+      /* Models have many of these, so they get one note together. */
+      if (!mlattr_batch_check_has_data (self, i, NULL))
+        n_unbound++;
+      else if (storage == MLATTR_STORAGE_PARAMETER && !may_be_parameter (self->source, i))
+        n_without_global++;
+      else if (!check_movable (self, i, target, &obstacle))
+        mlattr_source_blame (self->source, i, &obstacle);
+      else if (add_move (self, i, target, &obstacle))
+        has_moved = TRUE;
+      else if (first_obstacle == NULL && obstacle->code == MLATTR_DATA_ERROR_UNSUPPORTED)
+        first_obstacle = g_error_copy (obstacle);
+
+      if (obstacle != NULL)
+        mlattr_batch_add_note (self, "kept %s", obstacle->message);
+    }
+
+  if (n_unbound > 0)
+    mlattr_batch_add_note (self, "kept %u parameter%s whose data --parameters does not give",
+                           n_unbound, n_unbound == 1 ? "" : "s");
+  if (n_without_global > 0 && !has_moved)
+    return refuse_parameter (error);
+  if (n_without_global > 0)
+    mlattr_batch_add_note (self, "kept %u constant%s that no util.global holds", n_without_global,
+                           n_without_global == 1 ? "" : "s");
+
+  /* Then it is the file that cannot hold such data, and not a constant here and there. */
+  return has_moved || mlattr_pass_error (g_steal_pointer (&first_obstacle), error);
+}
+
+/**
+ * mlattr_batch_repack_weights:
+ * @self: a #MlattrBatch
+ * @storage: %MLATTR_STORAGE_INLINE, %MLATTR_STORAGE_RESOURCE or %MLATTR_STORAGE_PARAMETER
+ * @min_size: leave constants of fewer bytes than this
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Moves each inline weight, each resource and each parameter to @storage. One that cannot move stays,
+ * with a note. A parameter that is too small or too narrow for a resource goes inline.
+ *
+ * Returns: whether the edits can be made; %FALSE if the file cannot hold such data
+ *
+ * Since: 0.2
+ */
+gboolean
+mlattr_batch_repack_weights (MlattrBatch *self,
+                             MlattrStorage storage,
+                             guint64 min_size,
+                             GCancellable *cancellable,
+                             GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_BATCH (self), FALSE);
+
+  return mlattr_batch_conclude (self, repack_weights (self, storage, min_size, cancellable, error));
+}

@@ -1,0 +1,563 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/formats/bytecode/mlattr-placement-private.h>
+
+#include <mlattr/bytecode/mlattr-holders-private.h>
+#include <mlattr/bytecode/mlattr-tree-reader-private.h>
+#include <mlattr/formats/bytecode/mlattr-location-strings-private.h>
+#include <mlattr/formats/bytecode/mlattr-redirect-private.h>
+#include <mlattr/formats/text/mlattr-text-source-private.h>
+#include <mlattr/revision/mlattr-parameter-edits-private.h>
+#include <mlattr/values/mlattr-stored-data-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
+
+/* Turns a revision into tables, which are then written or read. */
+
+typedef struct
+{
+  MlattrRevision *revision;
+  guint site;
+} Loader;
+
+typedef struct
+{
+  MlattrRevision *revision;
+  MlattrBytecodeSource *source;
+  MlattrSink *errors;
+  MlattrPlacement placement;
+  MlattrTables tables;
+  Loader *loaders; /* for each site */
+} Patcher;
+
+/* The dialect that has the binary form of what takes the entry's place, or MLATTR_NO_INDEX. */
+static guint
+find_dialect_for (const MlattrContainer *container, guint entry)
+{
+  const MlattrEntry *old = mlattr_container_get_attribute (container, entry);
+
+  if (old->flavor != MLATTR_FLAVOR_TEXT)
+    return old->dialect;
+
+  for (guint i = 0; i < container->dialects->len; i++)
+    if (mlattr_container_get_dialect (container, i)->flavor == MLATTR_FLAVOR_BUILTIN)
+      return i;
+  return MLATTR_NO_INDEX;
+}
+
+/* Releases disagree on the binary form of these. */
+static gboolean
+needs_text (MlattrBytecodeSource *source, const MlattrEdit *edit)
+{
+  const MlattrSite *site = mlattr_source_get_site (&source->source, edit->index);
+  MlattrEncoding encoding;
+
+  if (!mlattr_bytecode_source_is_whole_tensor (source, site->item)
+      || find_dialect_for (&source->container, site->item) == MLATTR_NO_INDEX)
+    return TRUE;
+  if (mlattr_storage_has_key (edit->storage))
+    return FALSE;
+  if (edit->storage == MLATTR_STORAGE_SPARSE || edit->storage == MLATTR_STORAGE_PARAMETER)
+    return TRUE;
+  return !mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (site->type), &encoding,
+                                    NULL)
+         || mlattr_encoding_is_tf32 (&encoding);
+}
+
+static gboolean
+check_sharing (MlattrBytecodeSource *self, const MlattrEdit *edit, GError **error)
+{
+  if (edit->is_for_all_users || edit->kind == MLATTR_EDIT_MOVE
+      || !mlattr_bytecode_source_is_resident (self, edit->index))
+    return TRUE;
+
+  if (g_once_init_enter (&self->likely_shared))
+    g_once_init_leave (
+        &self->likely_shared,
+        mlattr_find_likely_sharers (&self->container, self->kinds, self->opaque_operations));
+  if (!self->likely_shared[mlattr_source_get_site (&self->source, edit->index)->item])
+    return TRUE;
+
+  return mlattr_fail (error, UNSUPPORTED,
+                      "several operations of an unknown dialect seem to hold it, and all would "
+                      "change: allow that with --all-users, or tell them apart with --layouts");
+}
+
+gboolean
+mlattr_bytecode_source_check_edit (MlattrSource *source, const MlattrEdit *edit, GError **error)
+{
+  MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
+  const MlattrSite *site = mlattr_source_get_site (source, edit->index);
+  MlattrSource *text = mlattr_bytecode_source_get_text (self, site->item);
+  gboolean is_text = needs_text (self, edit), has_key = mlattr_storage_has_key (edit->storage);
+
+  if (text != NULL && ((MlattrTextSource *) text)->unclosed_line != 0)
+    return mlattr_fail (error, SYNTAX,
+                        "the file holds it as text with a literal that is not closed");
+  if (mlattr_container_get_attribute (&self->container, site->item)->flavor == MLATTR_FLAVOR_VHLO
+      && (is_text || has_key))
+    return mlattr_fail (error, UNSUPPORTED, "a StableHLO artifact cannot hold %s",
+                        has_key ? "resources"
+                                : "sparse or tf32 data that every release reads alike");
+  if (is_text && has_key)
+    return mlattr_fail (error, UNSUPPORTED,
+                        "the file holds it as text, which cannot refer to a resource");
+  if (is_text && mlattr_fields (site->type)->is_encoded)
+    return mlattr_fail (error, UNSUPPORTED, "its type is in a dialect's private binary encoding");
+  return check_sharing (self, edit, error);
+}
+
+static GBytes *
+load (gpointer data, GError **error)
+{
+  Loader *loader = data;
+  g_autoptr (MlattrElementsAttr) value =
+      mlattr_revision_get_value (loader->revision, loader->site, error);
+
+  if (value == NULL)
+    return NULL;
+  if (MLATTR_IS_DENSE_ELEMENTS_ATTR (value))
+    return mlattr_encode_stored_data (MLATTR_DENSE_ELEMENTS_ATTR (value), error);
+  return g_bytes_ref (mlattr_dense_resource_elements_attr_get_raw_data (
+      MLATTR_DENSE_RESOURCE_ELEMENTS_ATTR (value)));
+}
+
+static MlattrPayload
+make_payload (Patcher *self, guint site, guint64 size)
+{
+  self->loaders[site] = (Loader){ .revision = self->revision, .site = site };
+  return (MlattrPayload){ .size = size, .load = load, .source = &self->loaders[site] };
+}
+
+static const MlattrSite *
+get_site (Patcher *self, guint index)
+{
+  return mlattr_source_get_site (&self->source->source, index);
+}
+
+static const MlattrEntry *
+get_old_entry (Patcher *self, guint entry)
+{
+  return mlattr_container_get_attribute (&self->source->container, entry);
+}
+
+/* Blobs */
+
+static MlattrResourceItem *
+get_resource (Patcher *self, guint position)
+{
+  return &g_array_index (self->tables.resources, MlattrResourceItem, position);
+}
+
+static void
+drop_blob (Patcher *self, guint position)
+{
+  get_resource (self, position)->resource.alignment = 0;
+  get_resource (self, position)->resource.data = (MlattrRange){ NULL };
+}
+
+static void
+set_blob (Patcher *self, guint position, guint site)
+{
+  const MlattrEdit *edit = self->revision->edits[site];
+  MlattrResourceItem *item = get_resource (self, position);
+
+  item->resource.kind = MLATTR_RESOURCE_BLOB;
+  if (edit->storage != MLATTR_STORAGE_RESOURCE)
+    return;
+
+  item->resource.alignment = edit->alignment;
+  item->payload = make_payload (self, site, edit->size);
+}
+
+static void
+update_old_blobs (Patcher *self)
+{
+  const MlattrContainer *container = &self->source->container;
+
+  for (guint site = 0; site < self->source->source.sites->len; site++)
+    {
+      guint position =
+          mlattr_bytecode_source_get_resource (self->source, get_site (self, site)->item);
+
+      if (!self->revision->frees_blob[site] || position == MLATTR_NO_INDEX)
+        continue;
+
+      drop_blob (self, position);
+      if (self->revision->keeps_key[site])
+        set_blob (self, position, site);
+    }
+
+  if (!(self->revision->cleanup & MLATTR_CLEANUP_UNUSED_BLOBS))
+    return;
+
+  for (guint i = 0; i < container->resources->len; i++)
+    if (!self->source->is_taken[i] && get_resource (self, i)->resource.alignment != 0
+        && mlattr_is_builtin_resource (container, i))
+      drop_blob (self, i);
+}
+
+/* Returns the handle. New resources go at the very end. */
+static guint
+add_blob (Patcher *self, guint site, guint dialect)
+{
+  MlattrStringAttr *key = self->revision->edits[site]->own_key;
+  guint position = mlattr_bytecode_source_find_key (self->source, key);
+
+  if (position == MLATTR_NO_INDEX)
+    {
+      MlattrResourceItem item = {
+        .resource = { .group = G_MAXUINT,
+                      .owner = dialect,
+                      .key = mlattr_tables_add_string (&self->tables, key) },
+      };
+
+      position = self->tables.resources->len;
+      g_array_append_val (self->tables.resources, item);
+    }
+  set_blob (self, position, site);
+  return position - self->source->container.n_external_resources;
+}
+
+/* Entries */
+
+static MlattrItem
+finish_text (Patcher *self, MlattrSink *text, guint dialect)
+{
+  mlattr_sink_write_byte (text, '\0');
+  return (MlattrItem){ .head = mlattr_tables_keep (&self->tables, text, self->errors),
+                       .dialect = dialect,
+                       .is_text = TRUE };
+}
+
+static void
+print_site (Patcher *self, MlattrPrinter *printer, guint site, const MlattrLiteral *literal)
+{
+  if (mlattr_revision_saves_parameter (self->revision, site))
+    {
+      mlattr_revision_print_parameter (self->revision, site,
+                                       literal == NULL || literal->has_leading_type, printer);
+      return;
+    }
+
+  GError *error = NULL;
+  g_autoptr (MlattrElementsAttr) value = mlattr_revision_get_value (self->revision, site, &error);
+
+  if (value == NULL)
+    mlattr_sink_take_error (printer->sink, error);
+  else if (literal != NULL)
+    mlattr_print_in_place_of (printer, literal, value);
+  else
+    mlattr_print (printer, value);
+}
+
+static void
+print_patched_text (Patcher *self, MlattrPrinter *printer, MlattrTextSource *text, guint first_site)
+{
+  gsize size;
+  const char *copied = g_bytes_get_data (text->source.bytes, &size), *end = copied + size;
+
+  for (guint i = 0; i < text->outline.literals->len; i++)
+    {
+      const MlattrLiteral *literal = &g_array_index (text->outline.literals, MlattrLiteral, i);
+      guint site = first_site + text->site_of_literal[i];
+
+      if (self->revision->edits[site] == NULL || self->revision->keeps_key[site])
+        continue;
+
+      mlattr_sink_write (printer->sink, copied, literal->text.start - copied);
+      print_site (self, printer, site, literal);
+      copied = literal->text.end;
+    }
+  mlattr_sink_write (printer->sink, copied, end - copied);
+}
+
+static MlattrItem
+make_text_item (Patcher *self, guint site)
+{
+  guint entry = get_site (self, site)->item;
+  MlattrSource *old_text = mlattr_bytecode_source_get_text (self->source, entry);
+  g_auto (MlattrSink) text = { 0 };
+  g_auto (MlattrPrinter) printer = { .sink = &text };
+
+  if (old_text != NULL)
+    print_patched_text (self, &printer, (MlattrTextSource *) old_text, site);
+  else
+    print_site (self, &printer, site, NULL);
+  return finish_text (self, &text, get_old_entry (self, entry)->dialect);
+}
+
+static guint64
+get_old_type_index (Patcher *self, guint entry)
+{
+  MlattrRange fields;
+  guint64 index;
+
+  mlattr_entry_get_code (get_old_entry (self, entry), &fields);
+  mlattr_range_take_varint (&fields, &index);
+  return index;
+}
+
+/* An entry that is text has no index to use again. */
+static guint64
+find_type_index (Patcher *self, guint site)
+{
+  guint entry = get_site (self, site)->item;
+
+  if (self->source->kinds[entry] != MLATTR_TENSOR_TEXT)
+    return get_old_type_index (self, entry);
+
+  g_auto (MlattrSink) text = { 0 };
+  g_auto (MlattrPrinter) printer = { .sink = &text };
+  mlattr_print (&printer, get_site (self, site)->type);
+
+  MlattrItem item = finish_text (self, &text, get_old_entry (self, entry)->dialect);
+  g_array_append_val (self->tables.types, item);
+  return self->tables.types->len - 1;
+}
+
+static void
+begin_dense (MlattrSink *head, const MlattrEntry *old, guint64 type_index, guint64 size)
+{
+  mlattr_write_varint (head,
+                       old->flavor == MLATTR_FLAVOR_VHLO ? MLATTR_VHLO_DENSE : MLATTR_CODE_DENSE);
+  mlattr_write_varint (head, type_index);
+  mlattr_write_varint (head, size);
+}
+
+static MlattrItem
+make_binary_item (Patcher *self, guint site)
+{
+  const MlattrEdit *edit = self->revision->edits[site];
+  const MlattrEntry *old = get_old_entry (self, get_site (self, site)->item);
+  MlattrItem item = { .dialect = find_dialect_for (&self->source->container,
+                                                   get_site (self, site)->item) };
+  g_auto (MlattrSink) head = { 0 };
+
+  if (mlattr_storage_has_key (edit->storage))
+    {
+      mlattr_write_varint (&head, MLATTR_CODE_DENSE_RESOURCE);
+      mlattr_write_varint (&head, find_type_index (self, site));
+      mlattr_write_varint (&head, add_blob (self, site, item.dialect));
+    }
+  else
+    {
+      item.payload = make_payload (
+          self, site, mlattr_get_stored_size (get_site (self, site)->type, edit->size));
+      begin_dense (&head, old, find_type_index (self, site), item.payload.size);
+    }
+  item.head = mlattr_tables_keep (&self->tables, &head, self->errors);
+  return item;
+}
+
+static gboolean
+is_written_as_text (Patcher *self, guint site)
+{
+  return !mlattr_bytecode_source_is_whole_tensor (self->source, get_site (self, site)->item)
+         || needs_text (self->source, self->revision->edits[site]);
+}
+
+/* For a part of a sparse constant, whose type was decoded with it. */
+static MlattrItem
+make_zeros_item (Patcher *self, guint entry)
+{
+  guint64 type_index = get_old_type_index (self, entry);
+  GArray *types = self->source->container.types;
+  gpointer type = type_index < types->len ? g_hash_table_lookup (
+                      self->source->types.values, &g_array_index (types, MlattrEntry, type_index))
+                                          : NULL;
+  guint64 size = 0;
+  g_auto (MlattrSink) head = { 0 };
+
+  if (MLATTR_IS_SHAPED_TYPE (type) && mlattr_shaped_type_get_n_elements (type, NULL) > 0)
+    size = mlattr_type_get_element_size (mlattr_shaped_type_get_element_type (type));
+  begin_dense (&head, get_old_entry (self, entry), type_index, size);
+  for (guint64 i = 0; i < size; i++)
+    mlattr_sink_write_byte (&head, 0);
+  return (MlattrItem){ .head = mlattr_tables_keep (&self->tables, &head, self->errors),
+                       .dialect = get_old_entry (self, entry)->dialect };
+}
+
+static MlattrItem
+make_item (Patcher *self, const MlattrAssignment *assignment)
+{
+  static const guint8 unit[] = "unit";
+  guint site = assignment->first_site;
+  const MlattrEntry *old = get_old_entry (self, get_site (self, site)->item);
+
+  switch (assignment->content)
+    {
+    case MLATTR_CONTENT_EDITED:
+      return is_written_as_text (self, site) ? make_text_item (self, site)
+                                             : make_binary_item (self, site);
+    case MLATTR_CONTENT_COPY:
+      return (MlattrItem){ .head = old->data,
+                           .dialect = old->dialect,
+                           .is_text = old->flavor == MLATTR_FLAVOR_TEXT };
+    case MLATTR_CONTENT_ZEROS:
+      return make_zeros_item (self, assignment->entry);
+    case MLATTR_CONTENT_NOTHING:
+      return (MlattrItem){ .head = { unit, unit + sizeof unit },
+                           .dialect = old->dialect,
+                           .is_text = TRUE };
+    }
+  g_assert_not_reached ();
+}
+
+static void
+remove_locations (Patcher *self)
+{
+  static const guint8 unknown[] = { MLATTR_CODE_UNKNOWN_LOC << 1 | 1 };
+  const MlattrContainer *container = &self->source->container;
+  GError *error = NULL;
+  g_autofree guint8 *roles = mlattr_find_location_strings (self->source, &error);
+
+  if (roles == NULL)
+    {
+      mlattr_sink_take_error (self->errors, error);
+      return;
+    }
+
+  for (guint i = 0; i < container->attributes->len; i++)
+    if (mlattr_is_location_entry (container, i))
+      g_array_index (self->tables.attributes, MlattrItem, i).head =
+          (MlattrRange){ unknown, unknown + sizeof unknown };
+  for (guint i = 0; i < container->strings->len; i++)
+    if (roles[i] == MLATTR_STRING_REMARK)
+      g_array_index (self->tables.strings, MlattrRange, i) = (MlattrRange){ unknown, unknown };
+}
+
+static void
+patcher_init (Patcher *self, MlattrRevision *revision, MlattrSink *errors)
+{
+  *self = (Patcher){
+    .revision = revision,
+    .source = (MlattrBytecodeSource *) revision->source,
+    .errors = errors,
+    .loaders = g_new (Loader, revision->source->sites->len),
+  };
+  mlattr_placement_init (&self->placement, revision);
+  mlattr_tables_init_from (&self->tables, &self->source->container);
+  update_old_blobs (self);
+  if (revision->cleanup & MLATTR_CLEANUP_REMARKS)
+    remove_locations (self);
+
+  for (guint i = 0; i < self->placement.assignments->len; i++)
+    {
+      const MlattrAssignment *assignment =
+          &g_array_index (self->placement.assignments, MlattrAssignment, i);
+      MlattrItem item = make_item (self, assignment);
+
+      if (assignment->entry < self->tables.attributes->len)
+        g_array_index (self->tables.attributes, MlattrItem, assignment->entry) = item;
+      else
+        g_array_append_val (self->tables.attributes, item);
+    }
+  if (self->placement.n_moves > 0)
+    mlattr_redirect_places (self->source, self->placement.moves, &self->tables, errors);
+}
+
+static void
+patcher_clear (Patcher *self)
+{
+  mlattr_tables_clear (&self->tables);
+  mlattr_placement_clear (&self->placement);
+  g_free (self->loaders);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Patcher, patcher_clear)
+
+void
+mlattr_bytecode_source_write (MlattrRevision *revision, MlattrSink *sink)
+{
+  g_auto (Patcher) self;
+
+  patcher_init (&self, revision, sink);
+  mlattr_tables_write (&self.tables, sink);
+}
+
+/* The tree */
+
+static GArray *
+list_entries (Patcher *self)
+{
+  GArray *items = self->tables.attributes;
+  GArray *entries = g_array_sized_new (FALSE, FALSE, sizeof (MlattrEntry), items->len);
+
+  for (guint i = 0; i < items->len; i++)
+    {
+      const MlattrItem *item = &g_array_index (items, MlattrItem, i);
+      MlattrEntry entry = { .data = item->head,
+                            .dialect = item->dialect,
+                            .flavor = MLATTR_FLAVOR_TEXT };
+
+      if (!item->is_text)
+        entry.flavor =
+            mlattr_container_get_dialect (&self->source->container, item->dialect)->flavor;
+      g_array_append_val (entries, entry);
+    }
+  return entries;
+}
+
+static gboolean
+seed (Patcher *self, MlattrDecoder *decoder, guint entry, guint site, GError **error)
+{
+  MlattrElementsAttr *value = mlattr_revision_get_value (self->revision, site, error);
+
+  g_hash_table_insert (decoder->values,
+                       (gpointer) mlattr_container_get_attribute (decoder->container, entry),
+                       value);
+  return value != NULL;
+}
+
+static gboolean
+keeps_resource (Patcher *self, guint site)
+{
+  return self->revision->keeps_key[site] && !mlattr_revision_saves_parameter (self->revision, site);
+}
+
+/* The tables lack the data of edits, so the decoder is given their values. */
+static gboolean
+seed_edits (Patcher *self, MlattrDecoder *decoder, GError **error)
+{
+  for (guint site = 0; site < self->source->source.sites->len; site++)
+    if (keeps_resource (self, site)
+        && !seed (self, decoder, get_site (self, site)->item, site, error))
+      return FALSE;
+
+  for (guint i = 0; i < self->placement.assignments->len; i++)
+    {
+      MlattrAssignment assignment =
+          g_array_index (self->placement.assignments, MlattrAssignment, i);
+      guint site = assignment.first_site;
+      gboolean is_needed = keeps_resource (self, site);
+
+      if (assignment.content == MLATTR_CONTENT_EDITED)
+        is_needed = !is_written_as_text (self, site);
+      if (is_needed && !seed (self, decoder, assignment.entry, site, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+MlattrOperation *
+mlattr_bytecode_source_read_root (MlattrRevision *revision, GError **error)
+{
+  MlattrContainer container = ((MlattrBytecodeSource *) revision->source)->container;
+  g_auto (MlattrDecoder) decoder;
+
+  mlattr_decoder_init (&decoder, &container);
+  if (revision->edits == NULL)
+    return mlattr_read_operations (&decoder, error);
+
+  g_auto (MlattrSink) errors = { 0 };
+  g_auto (Patcher) self;
+  patcher_init (&self, revision, &errors);
+  if (!mlattr_sink_finish (&errors, error))
+    return NULL;
+
+  g_autoptr (GArray) entries = list_entries (&self);
+  container.attributes = entries;
+  container.properties = self.tables.properties;
+  container.sections[MLATTR_SECTION_IR] = self.tables.ir;
+  return seed_edits (&self, &decoder, error) ? mlattr_read_operations (&decoder, error) : NULL;
+}

@@ -1,0 +1,441 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
+
+#include <mlattr/base/mlattr-memory-private.h>
+#include <mlattr/bytecode/dialects/mlattr-quant-private.h>
+#include <mlattr/formats/text/mlattr-text-names-private.h>
+#include <mlattr/source/mlattr-keys-private.h>
+#include <mlattr/source/mlattr-parameters-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
+#include <mlattr/values/mlattr-resource-data-private.h>
+#include <mlattr/values/mlattr-stored-data-private.h>
+
+/* Makes a site of each use of a tensor, and of each tensor that no operation is seen to use. As in
+ * text, the uses of a resource make one site together unless they have a symbol's name. */
+
+/* Text with many literals may be shared by many operations. */
+#define FREE_SITES (1 << 20)
+
+typedef struct
+{
+  MlattrBytecodeSource *source;
+  const MlattrContainer *container;
+  guint *first_sites; /* for each entry: 1 + one that describes it, or 0 */
+  guint *groups;      /* for each resource */
+
+  /* Models have runs of constants of one type and length, so the last answer is kept. */
+  struct
+  {
+    guint64 type_index;
+    guint64 length;
+    MlattrShapedType *type;
+    guint64 size;
+    gboolean is_splat;
+  } last;
+} Opening;
+
+static gboolean
+has_text (MlattrRange range, const char *text)
+{
+  return memmem (range.start, mlattr_range_get_size (range), text, strlen (text)) != NULL;
+}
+
+static MlattrSource *
+open_text (const MlattrContainer *container, MlattrRange text)
+{
+  if (!has_text (text, "dense") && !has_text (text, "sparse<")
+      && !has_text (text, ".parameter.named<"))
+    return NULL;
+  if (text.end[-1] != '\0')
+    return NULL;
+
+  g_autoptr (GBytes) bytes = mlattr_container_slice (container, text.start, text.end - 1);
+  g_autoptr (MlattrSource) source = mlattr_text_source_new (bytes, NULL, NULL);
+  if (source == NULL || source->sites->len == 0)
+    return NULL;
+  return g_steal_pointer (&source);
+}
+
+static void
+classify_entries (MlattrBytecodeSource *self)
+{
+  for (guint i = 0; i < self->container.attributes->len; i++)
+    {
+      const MlattrEntry *entry = mlattr_container_get_attribute (&self->container, i);
+      MlattrSource *text = NULL;
+
+      self->kinds[i] = mlattr_classify_tensor (entry);
+      if (entry->flavor == MLATTR_FLAVOR_TEXT)
+        text = open_text (&self->container, entry->data);
+      if (text == NULL)
+        continue;
+
+      self->kinds[i] = MLATTR_TENSOR_TEXT;
+      g_hash_table_insert (self->texts, GUINT_TO_POINTER (i), text);
+    }
+}
+
+static void
+describe_dense (Opening *self, MlattrCursor *cursor, MlattrSite *site)
+{
+  guint64 type_index = mlattr_cursor_read (cursor);
+  MlattrCursor blob = mlattr_cursor_take_blob (cursor);
+  guint64 length = mlattr_cursor_get_left (&blob);
+
+  if (self->last.type == NULL || self->last.type_index != type_index || self->last.length != length
+      || length == 1)
+    {
+      self->last.type = NULL;
+      site->type =
+          mlattr_decoder_get (&self->source->types, cursor, type_index, MLATTR_TYPE_SHAPED_TYPE);
+      if (site->type == NULL)
+        return;
+
+      gboolean fits =
+          mlattr_measure_stored_data (site->type, length, length == 1 ? *blob.p : 0,
+                                      &self->last.is_splat, &self->last.size, cursor->error);
+      if (!mlattr_cursor_check (&blob, fits))
+        return;
+
+      self->last.type = site->type;
+      self->last.type_index = type_index;
+      self->last.length = length;
+    }
+
+  site->type = self->last.type;
+  site->size = self->last.size;
+  site->storage = self->last.is_splat ? MLATTR_STORAGE_SPLAT : MLATTR_STORAGE_INLINE;
+  mlattr_cursor_expect_end (cursor, "an entry");
+}
+
+/* Empty unless the entry is a resource that goes by its key. */
+static MlattrRange
+get_key (MlattrBytecodeSource *self, guint entry)
+{
+  guint position = mlattr_bytecode_source_get_resource (self, entry);
+
+  if (position == MLATTR_NO_INDEX)
+    return (MlattrRange){ NULL };
+
+  MlattrRange key = mlattr_container_get_string (
+      &self->container, mlattr_container_get_resource (&self->container, position)->key);
+  return mlattr_is_elided_key (key.start, mlattr_range_get_size (key)) ? (MlattrRange){ NULL }
+                                                                       : key;
+}
+
+static void
+describe_resource (Opening *self, MlattrCursor *cursor, MlattrSite *site)
+{
+  guint position;
+
+  site->storage = MLATTR_STORAGE_NO_DATA;
+  site->type = mlattr_decoder_read (&self->source->types, cursor, MLATTR_TYPE_SHAPED_TYPE);
+  if (!mlattr_container_read_handle (self->container, cursor, &position))
+    return;
+
+  const MlattrResource *resource = mlattr_container_get_resource (self->container, position);
+  site->has_key = mlattr_range_get_size (get_key (self->source, site->item)) > 0;
+  if (resource->alignment == 0)
+    return;
+
+  site->storage = MLATTR_STORAGE_RESOURCE;
+  site->size = mlattr_range_get_size (resource->data);
+  mlattr_cursor_check (cursor, mlattr_check_resource_size (site->type, site->size, cursor->error));
+}
+
+/* Strings and sparse constants are rare, and hold no data of their own, so they are decoded. */
+static void
+describe_other (Opening *self, MlattrCursor *cursor, MlattrSite *site)
+{
+  MlattrCursor start = *cursor;
+
+  if (self->source->kinds[site->item] == MLATTR_TENSOR_SPARSE)
+    site->storage = MLATTR_STORAGE_SPARSE;
+  site->type = mlattr_decoder_read (&self->source->types, cursor, MLATTR_TYPE_SHAPED_TYPE);
+
+  MlattrElementsAttr *value =
+      mlattr_decoder_get (&self->source->types, &start, site->item, MLATTR_TYPE_ELEMENTS_ATTR);
+  if (value != NULL)
+    site->storage = mlattr_measure_value (value, &site->size);
+}
+
+static MlattrSite
+describe (Opening *self, guint entry, guint literal)
+{
+  const MlattrEntry *stored = mlattr_container_get_attribute (self->container, entry);
+  MlattrSource *text = mlattr_bytecode_source_get_text (self->source, entry);
+  MlattrSite site = { .offset = stored->data.start - self->container->file, .item = entry };
+
+  if (text != NULL)
+    {
+      const MlattrSite *inner = mlattr_source_get_site (text, literal);
+
+      site.type = inner->type;
+      site.offset += inner->offset;
+      site.size = inner->size;
+      site.storage = inner->storage;
+      return site;
+    }
+  if (self->first_sites[entry] != 0)
+    return *mlattr_source_get_site (&self->source->source, self->first_sites[entry] - 1);
+
+  g_autoptr (GError) damage = NULL;
+  MlattrRange fields;
+  mlattr_entry_get_code (stored, &fields);
+
+  MlattrCursor cursor = mlattr_container_read (self->container, fields, &damage);
+  if (self->source->kinds[entry] == MLATTR_TENSOR_DENSE)
+    describe_dense (self, &cursor, &site);
+  else if (self->source->kinds[entry] == MLATTR_TENSOR_RESOURCE)
+    describe_resource (self, &cursor, &site);
+  else
+    describe_other (self, &cursor, &site);
+  self->source->is_damaged[entry] = damage != NULL;
+  return site;
+}
+
+static MlattrRange
+get_location_name (const MlattrContainer *container, guint location)
+{
+  MlattrRange fields, name = { NULL };
+  guint64 index;
+
+  if (mlattr_entry_get_code (mlattr_container_get_attribute (container, location), &fields)
+          == MLATTR_CODE_NAME_LOC
+      && mlattr_range_take_varint (&fields, &index) && index < container->attributes->len)
+    mlattr_container_peek_string (container, index, &name);
+  return name;
+}
+
+static const MlattrParameter *
+get_parameter (MlattrBytecodeSource *self, guint entry, guint literal)
+{
+  MlattrSource *text = mlattr_bytecode_source_get_text (self, entry);
+
+  return text != NULL ? mlattr_source_get_parameter (text, literal) : NULL;
+}
+
+static void
+offer_range (MlattrChosenName *name, MlattrNameOrigin origin, MlattrRange text)
+{
+  mlattr_offer_name (name, origin, text.start, mlattr_range_get_size (text));
+}
+
+MlattrChosenName
+mlattr_bytecode_source_choose_name (MlattrBytecodeSource *self,
+                                    guint entry,
+                                    MlattrRange symbol,
+                                    guint location)
+{
+  MlattrChosenName name = { .origin = MLATTR_NAMED_BY_NOTHING };
+
+  offer_range (&name, MLATTR_NAMED_BY_SYMBOL, symbol);
+  if (self->kinds[entry] == MLATTR_TENSOR_RESOURCE)
+    offer_range (&name, MLATTR_NAMED_BY_KEY, get_key (self, entry));
+  if (get_parameter (self, entry, 0) != NULL
+      && mlattr_bytecode_source_is_whole_tensor (self, entry))
+    mlattr_offer_string (&name, MLATTR_NAMED_BY_KEY, get_parameter (self, entry, 0)->reference.key);
+  if (location != MLATTR_NO_INDEX)
+    offer_range (&name, MLATTR_NAMED_BY_LOCATION, get_location_name (&self->container, location));
+  return name;
+}
+
+/* The sharers of the entry's blob or key, or NULL. */
+static guint *
+find_group (Opening *self, const MlattrSite *site)
+{
+  guint position = mlattr_bytecode_source_get_resource (self->source, site->item);
+
+  if (position == MLATTR_NO_INDEX)
+    return NULL;
+
+  self->source->is_taken[position] = TRUE;
+  return site->has_key || site->storage == MLATTR_STORAGE_RESOURCE ? &self->groups[position] : NULL;
+}
+
+/* Returns the first. */
+static guint
+add_sites (Opening *self, guint entry, MlattrChosenName name, guint place)
+{
+  MlattrBytecodeSource *source = self->source;
+  guint first = source->source.sites->len;
+
+  for (guint i = 0; i < mlattr_bytecode_source_count_literals (source, entry); i++)
+    {
+      MlattrSite site = describe (self, entry, i);
+
+      site.name = name;
+      mlattr_source_add_site (&source->source, &site, find_group (self, &site));
+      if (get_parameter (source, entry, i) != NULL)
+        mlattr_source_add_parameter (&source->source, first + i,
+                                     &get_parameter (source, entry, i)->reference);
+      g_array_append_val (source->details, ((MlattrSiteDetail){ .place = place, .literal = i }));
+    }
+  self->first_sites[entry] = first + 1;
+  return first;
+}
+
+static guint
+add_resident (Opening *self, guint entry, MlattrChosenName name, guint place)
+{
+  if (self->source->residents[entry] == 0)
+    self->source->residents[entry] = add_sites (self, entry, name, place) + 1;
+  return self->source->residents[entry] - 1;
+}
+
+/* A name that could be mistaken for another, or is very long, is left out of generated ones. */
+static MlattrRange
+simplify_attribute (MlattrRange name)
+{
+  if (mlattr_range_get_size (name) > MLATTR_MAX_NAMING_ATTRIBUTE)
+    return (MlattrRange){ NULL };
+
+  for (const guint8 *p = name.start; p < name.end; p++)
+    if (!g_ascii_isalnum (*p) && *p != '_' && *p != '.')
+      return (MlattrRange){ NULL };
+  return name;
+}
+
+/* How often the name came before. A property and an attribute may have the same. */
+static guint
+count_repeat (GHashTable *counts, MlattrRange attribute)
+{
+  char *name = g_strndup ((const char *) attribute.start ?: "", mlattr_range_get_size (attribute));
+  guint count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, name));
+
+  g_hash_table_insert (counts, name, GUINT_TO_POINTER (count + 1));
+  return count;
+}
+
+static void
+add_uses (Opening *self,
+          const MlattrInventory *inventory,
+          guint operation,
+          const MlattrOperationRecord *record)
+{
+  MlattrBytecodeSource *source = self->source;
+  g_autoptr (GHashTable) counts = NULL;
+
+  if (inventory->uses->len > 1)
+    counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < inventory->uses->len; i++)
+    {
+      const MlattrUse *use = mlattr_inventory_get_use (inventory, i);
+      MlattrPlace place = { .entry = use->entry,
+                            .operation = operation,
+                            .operation_name = record->name,
+                            .attribute = simplify_attribute (use->attribute) };
+      MlattrChosenName name;
+
+      if (counts != NULL)
+        place.repeat = count_repeat (counts, place.attribute);
+
+      if (use->is_nested || !mlattr_bytecode_source_is_whole_tensor (source, use->entry))
+        name = mlattr_bytecode_source_choose_name (source, use->entry, (MlattrRange){ NULL },
+                                                   MLATTR_NO_INDEX);
+      else
+        name = mlattr_bytecode_source_choose_name (source, use->entry, inventory->symbol,
+                                                   record->location);
+
+      if (name.origin == MLATTR_NAMED_BY_KEY)
+        place.first_site = add_resident (self, use->entry, name, source->places->len);
+      else
+        place.first_site = add_sites (self, use->entry, name, source->places->len);
+      g_array_append_val (source->places, place);
+    }
+}
+
+static gboolean
+add_owned (Opening *self, GError **error)
+{
+  MlattrBytecodeSource *source = self->source;
+  gsize most_sites = FREE_SITES + g_bytes_get_size (source->source.bytes);
+  GError *failure = NULL;
+  g_auto (MlattrWalker) walker;
+  g_auto (MlattrInventory) inventory;
+
+  mlattr_walker_init (&walker, self->container, &failure);
+  mlattr_inventory_init (&inventory, self->container, source->kinds);
+  for (guint operation = 0; mlattr_inventory_next (&inventory, &walker); operation++)
+    {
+      MlattrOpaqueOperation opaque = { .name = walker.operation.name,
+                                       .properties = walker.operation.properties.index };
+      gsize n_sites = source->source.sites->len;
+
+      for (guint i = 0; i < inventory.uses->len; i++)
+        n_sites += mlattr_bytecode_source_count_literals (
+            source, mlattr_inventory_get_use (&inventory, i)->entry);
+      if (n_sites > most_sites)
+        return mlattr_fail (error, LIMIT, "shared attributes pass the limit of %zu constants",
+                            most_sites);
+
+      if (inventory.is_opaque)
+        g_array_append_val (source->opaque_operations, opaque);
+      add_uses (self, &inventory, operation, &walker.operation);
+    }
+  return mlattr_pass_error (failure, error);
+}
+
+static void
+add_unowned (Opening *self)
+{
+  MlattrBytecodeSource *source = self->source;
+  guint n_entries = self->container->attributes->len, parts[2];
+  g_autofree guint8 *is_used_unseen = mlattr_find_certain_users (self->container);
+  g_autofree guint8 *is_part = mlattr_find_scale_tensors (self->container);
+
+  for (guint i = 0; i < n_entries; i++)
+    if (source->kinds[i] == MLATTR_TENSOR_SPARSE
+        && mlattr_get_sparse_parts (self->container, i, parts))
+      is_part[parts[0]] = is_part[parts[1]] = TRUE;
+
+  for (guint i = 0; i < n_entries; i++)
+    {
+      if (source->kinds[i] == MLATTR_TENSOR_NONE
+          || (is_part[i] && source->kinds[i] != MLATTR_TENSOR_SPARSE))
+        continue;
+      if (self->first_sites[i] != 0 && !is_used_unseen[i])
+        continue;
+
+      add_resident (
+          self, i,
+          mlattr_bytecode_source_choose_name (source, i, (MlattrRange){ NULL }, MLATTR_NO_INDEX),
+          MLATTR_NO_INDEX);
+    }
+}
+
+/* Most tensors have one use, and growing these would copy them again and again. */
+static void
+reserve_sites (MlattrBytecodeSource *self)
+{
+  GArray *arrays[] = { self->source.sites, self->places, self->details };
+  guint n_tensors = 0;
+
+  for (guint i = 0; i < self->container.attributes->len; i++)
+    n_tensors += self->kinds[i] != MLATTR_TENSOR_NONE;
+  for (gsize i = 0; i < G_N_ELEMENTS (arrays); i++)
+    g_array_set_size (mlattr_array_grow (arrays[i], n_tensors), 0);
+}
+
+gboolean
+mlattr_bytecode_source_find_sites (MlattrBytecodeSource *source, GError **error)
+{
+  g_autofree guint *first_sites = g_new0 (guint, source->container.attributes->len);
+  g_autofree guint *groups = g_new0 (guint, source->container.resources->len);
+  Opening self = {
+    .source = source,
+    .container = &source->container,
+    .first_sites = first_sites,
+    .groups = groups,
+  };
+
+  classify_entries (source);
+  reserve_sites (source);
+  if (!add_owned (&self, error))
+    return FALSE;
+
+  add_unowned (&self);
+  return TRUE;
+}

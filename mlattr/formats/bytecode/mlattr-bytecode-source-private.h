@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/bytecode/mlattr-decoder-private.h>
+#include <mlattr/bytecode/mlattr-inventory-private.h>
+#include <mlattr/bytecode/mlattr-unseen-users-private.h>
+#include <mlattr/source/mlattr-source-private.h>
+
+/* A longer name of an attribute is left out of generated names. */
+#define MLATTR_MAX_NAMING_ATTRIBUTE 64
+
+/* A use, as the file was opened. They are in the order that an inventory finds them in. */
+typedef struct
+{
+  guint entry;
+  guint first_site; /* an entry that is text has one for each literal */
+  guint operation;  /* counts all operations */
+  guint operation_name;
+  guint repeat; /* how many earlier uses of the operation have the same `attribute` */
+  MlattrRange attribute;
+} MlattrPlace;
+
+typedef struct
+{
+  guint place;   /* its first; MLATTR_NO_INDEX if it has no owner */
+  guint literal; /* its site in the entry, if that is text */
+} MlattrSiteDetail;
+
+/* A site's `item` is its attribute entry. */
+typedef struct
+{
+  MlattrSource source;
+  MlattrContainer container;
+  MlattrDecoder types; /* owns the types of the sites; not changed after opening */
+  GArray *places;
+  GArray *details; /* for each site */
+  GArray *opaque_operations;
+  GHashTable *texts; /* an entry that is text → the source that it is by itself */
+  guint8 *is_taken;  /* for each resource: a constant uses it */
+
+  /* For each entry. A resident is a site that stands for the entry itself, and so for whoever uses
+   * it unseen: one without an owner, or a resource that goes by its key. */
+  guint8 *kinds;
+  guint8 *is_damaged;
+  guint *residents; /* 1 + the first site, or 0 */
+
+  /* Made on first need. */
+  GHashTable *keys; /* key → 1 + the position of a builtin resource */
+  guint8 *possibly_used;
+  guint8 *likely_shared;
+  char **operation_names; /* escaped, each by itself */
+} MlattrBytecodeSource;
+
+static inline const MlattrSiteDetail *
+mlattr_bytecode_source_get_detail (MlattrBytecodeSource *self, guint index)
+{
+  return &g_array_index (self->details, MlattrSiteDetail, index);
+}
+
+static inline const MlattrPlace *
+mlattr_bytecode_source_get_place (MlattrBytecodeSource *self, guint index)
+{
+  return &g_array_index (self->places, MlattrPlace, index);
+}
+
+/* NULL unless the entry is text with literals in it. */
+static inline MlattrSource *
+mlattr_bytecode_source_get_text (MlattrBytecodeSource *self, guint entry)
+{
+  if (self->kinds[entry] != MLATTR_TENSOR_TEXT)
+    return NULL;
+  return g_hash_table_lookup (self->texts, GUINT_TO_POINTER (entry));
+}
+
+/* How many sites each use of the entry has. */
+static inline guint
+mlattr_bytecode_source_count_literals (MlattrBytecodeSource *self, guint entry)
+{
+  MlattrSource *text = mlattr_bytecode_source_get_text (self, entry);
+
+  return text != NULL ? text->sites->len : 1;
+}
+
+gboolean mlattr_bytecode_source_find_sites (MlattrBytecodeSource *self, GError **error);
+
+/* @location is an entry, or MLATTR_NO_INDEX. */
+MlattrChosenName mlattr_bytecode_source_choose_name (MlattrBytecodeSource *self,
+                                                     guint entry,
+                                                     MlattrRange symbol,
+                                                     guint location);
+
+/* FALSE for text that has more in it than one literal and its type. */
+gboolean mlattr_bytecode_source_is_whole_tensor (MlattrBytecodeSource *self, guint entry);
+
+gboolean mlattr_bytecode_source_is_resident (MlattrBytecodeSource *self, guint index);
+gboolean mlattr_bytecode_source_is_possibly_used (MlattrBytecodeSource *self, guint entry);
+
+/* The position of the blob of an entry, or MLATTR_NO_INDEX if it has none or is damaged. */
+guint mlattr_bytecode_source_get_resource (MlattrBytecodeSource *self, guint entry);
+
+/* The position of the builtin resource with that key, or MLATTR_NO_INDEX. */
+guint mlattr_bytecode_source_find_key (MlattrBytecodeSource *self, MlattrStringAttr *key);
+
+const char *mlattr_bytecode_source_get_operation_name (MlattrBytecodeSource *self, guint name);
+void mlattr_bytecode_source_read_program (MlattrSource *source, MlattrProgram *program);
+gboolean
+mlattr_bytecode_source_check_edit (MlattrSource *source, const MlattrEdit *edit, GError **error);
+void mlattr_bytecode_source_list_release_1 (MlattrSource *source, MlattrRelease1 *list);
+void mlattr_bytecode_source_write (MlattrRevision *revision, MlattrSink *sink);
+MlattrOperation *mlattr_bytecode_source_read_root (MlattrRevision *revision, GError **error);
+void mlattr_bytecode_source_find_leftovers (MlattrRevision *revision, GArray *indices);
+gboolean mlattr_bytecode_source_check_remains (MlattrRevision *revision, GError **error);

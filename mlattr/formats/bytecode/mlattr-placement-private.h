@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
+#include <mlattr/revision/mlattr-revision-private.h>
+
+/* Decides where the edits of a bytecode file go. No index ever moves: an entry is overwritten if
+ * everything that may use it is meant, and otherwise the edited use gets a new one. */
+
+typedef enum
+{
+  MLATTR_CONTENT_EDITED, /* what the sites from `first_site` become */
+  MLATTR_CONTENT_COPY,   /* the old entry of `first_site` */
+  MLATTR_CONTENT_ZEROS,  /* a splat of the entry's own type */
+  MLATTR_CONTENT_NOTHING,
+} MlattrContent;
+
+/* What an entry is to hold. Those past the end of the table come in the order of their indices. */
+typedef struct
+{
+  guint entry;
+  MlattrContent content;
+  guint first_site;
+} MlattrAssignment;
+
+typedef struct
+{
+  GArray *assignments;
+  guint *moves; /* for each place: its new entry, or 0 if it stays */
+  guint n_moves;
+  GArray *leftovers; /* the sites whose old data stays although no constant is left on it */
+} MlattrPlacement;
+
+/* @revision is settled. */
+void mlattr_placement_init (MlattrPlacement *self, MlattrRevision *revision);
+void mlattr_placement_clear (MlattrPlacement *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrPlacement, mlattr_placement_clear)

@@ -1,0 +1,271 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/formats/bytecode/mlattr-placement-private.h>
+
+#include <mlattr/bytecode/dialects/mlattr-quant-private.h>
+#include <mlattr/bytecode/mlattr-holders-private.h>
+
+/* What is known of one entry. A user here is the first of the sites that a use has. */
+typedef struct
+{
+  guint leader;       /* 1 + the user whose result the others are compared with, or 0 */
+  guint n_wholes;     /* the sparse constants and the types that it is a part of */
+  guint leader_entry; /* where the leader's result is, once that is decided; else 0 */
+  guint copy;         /* the entry with the old data, if unedited users had to move; else 0 */
+  guint is_used : 1;
+  guint has_unedited_users : 1;
+  guint has_cautious_edits : 1; /* that are not for all users */
+  guint is_overwritten : 1;
+} Tally;
+
+typedef struct
+{
+  MlattrPlacement *placement;
+  MlattrRevision *revision;
+  MlattrBytecodeSource *source;
+  Tally *tallies;
+  guint n_entries; /* with the new ones */
+} Planner;
+
+static guint
+get_entry (Planner *self, guint site)
+{
+  return mlattr_source_get_site (&self->source->source, site)->item;
+}
+
+/* A resource or parameter that keeps its key keeps its entry too. */
+static const MlattrEdit *
+get_change (Planner *self, guint site)
+{
+  return self->revision->keeps_key[site] ? NULL : self->revision->edits[site];
+}
+
+static gboolean
+is_changed (Planner *self, guint user)
+{
+  guint n_sites = mlattr_bytecode_source_count_literals (self->source, get_entry (self, user));
+
+  for (guint i = 0; i < n_sites; i++)
+    if (get_change (self, user + i) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+have_same_result (Planner *self, guint a, guint b)
+{
+  guint n_sites = mlattr_bytecode_source_count_literals (self->source, get_entry (self, a));
+
+  for (guint i = 0; i < n_sites && a != b; i++)
+    {
+      const MlattrEdit *x = get_change (self, a + i), *y = get_change (self, b + i);
+
+      if (x == NULL && y == NULL)
+        continue;
+      /* New keys always differ. */
+      if (x == NULL || y == NULL || x->own_key != NULL
+          || !mlattr_edit_has_same_data (x, y, &self->source->source))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static void
+count_users (Planner *self)
+{
+
+  for (guint site = 0; site < self->source->source.sites->len; site++)
+    {
+      Tally *tally = &self->tallies[get_entry (self, site)];
+      const MlattrEdit *edit = get_change (self, site);
+
+      tally->is_used = TRUE;
+      tally->has_cautious_edits |= edit != NULL && !edit->is_for_all_users;
+      if (mlattr_bytecode_source_get_detail (self->source, site)->literal > 0)
+        continue;
+
+      if (!is_changed (self, site))
+        tally->has_unedited_users = TRUE;
+      else if (tally->leader == 0 || mlattr_bytecode_source_is_resident (self->source, site))
+        tally->leader = site + 1;
+    }
+}
+
+static void
+count_wholes (Planner *self)
+{
+  const MlattrContainer *container = &self->source->container;
+  g_autofree guint8 *has_scales = mlattr_find_scale_tensors (container);
+  guint parts[2];
+
+  for (guint i = 0; i < container->attributes->len; i++)
+    {
+      self->tallies[i].n_wholes += has_scales[i];
+      if (!mlattr_get_sparse_parts (container, i, parts))
+        continue;
+
+      self->tallies[parts[0]].n_wholes++;
+      self->tallies[parts[1]].n_wholes++;
+    }
+}
+
+static void
+assign (Planner *self, guint entry, MlattrContent content, guint first_site)
+{
+  MlattrAssignment assignment = { .entry = entry, .content = content, .first_site = first_site };
+
+  g_array_append_val (self->placement->assignments, assignment);
+}
+
+static guint
+append (Planner *self, MlattrContent content, guint first_site)
+{
+  assign (self, self->n_entries, content, first_site);
+  return self->n_entries++;
+}
+
+static void
+add_leftover (Planner *self, guint site)
+{
+  GArray *leftovers = self->placement->leftovers;
+
+  if (leftovers->len == 0 || g_array_index (leftovers, guint, leftovers->len - 1) != site)
+    g_array_append_val (leftovers, site);
+}
+
+static void
+release_part (Planner *self, guint part, guint sparse)
+{
+  Tally *tally = &self->tallies[part];
+  guint site = self->tallies[sparse].leader - 1;
+
+  if (--tally->n_wholes > 0 || tally->is_used)
+    return;
+
+  if (!mlattr_bytecode_source_is_possibly_used (self->source, part))
+    assign (self, part, MLATTR_CONTENT_NOTHING, site);
+  else if (self->tallies[sparse].has_cautious_edits
+           || self->source->kinds[part] != MLATTR_TENSOR_DENSE)
+    add_leftover (self, site);
+  else
+    assign (self, part, MLATTR_CONTENT_ZEROS, site);
+}
+
+static void
+overwrite (Planner *self, guint entry)
+{
+  Tally *tally = &self->tallies[entry];
+  guint parts[2];
+
+  tally->is_overwritten = TRUE;
+  assign (self, entry, MLATTR_CONTENT_EDITED, tally->leader - 1);
+
+  /* Its strings are in the table that all names are in. */
+  if (self->source->kinds[entry] == MLATTR_TENSOR_STRINGS && !tally->has_unedited_users)
+    add_leftover (self, tally->leader - 1);
+
+  /* Those that move to a copy of a sparse constant still need its parts. */
+  if (tally->has_unedited_users
+      || !mlattr_get_sparse_parts (&self->source->container, entry, parts))
+    return;
+
+  release_part (self, parts[0], entry);
+  release_part (self, parts[1], entry);
+}
+
+static void
+decide (Planner *self, guint entry)
+{
+  const Tally *tally = &self->tallies[entry];
+
+  if (tally->leader == 0)
+    return;
+
+  if (self->source->residents[entry] != 0)
+    {
+      if (self->source->residents[entry] == tally->leader)
+        overwrite (self, entry);
+      return;
+    }
+
+  if (tally->has_unedited_users || tally->n_wholes > 0)
+    return;
+  if (tally->has_cautious_edits && mlattr_bytecode_source_is_possibly_used (self->source, entry))
+    add_leftover (self, tally->leader - 1);
+  else
+    overwrite (self, entry);
+}
+
+/* Returns the new entry of a user, or 0 if it stays. */
+static guint
+move (Planner *self, guint user)
+{
+  Tally *tally = &self->tallies[get_entry (self, user)];
+
+  if (!is_changed (self, user))
+    {
+      if (tally->is_overwritten && tally->copy == 0)
+        tally->copy = append (self, MLATTR_CONTENT_COPY, user);
+      return tally->copy;
+    }
+
+  if (!have_same_result (self, user, tally->leader - 1))
+    return append (self, MLATTR_CONTENT_EDITED, user);
+  if (!tally->is_overwritten && tally->leader_entry == 0)
+    tally->leader_entry = append (self, MLATTR_CONTENT_EDITED, tally->leader - 1);
+  return tally->leader_entry;
+}
+
+void
+mlattr_placement_init (MlattrPlacement *self, MlattrRevision *revision)
+{
+  MlattrBytecodeSource *source = (MlattrBytecodeSource *) revision->source;
+  guint n_entries = source->container.attributes->len;
+  g_autofree Tally *tallies = g_new0 (Tally, n_entries);
+  Planner planner = {
+    .placement = self,
+    .revision = revision,
+    .source = source,
+    .tallies = tallies,
+    .n_entries = n_entries,
+  };
+
+  *self = (MlattrPlacement){
+    .assignments = g_array_new (FALSE, FALSE, sizeof (MlattrAssignment)),
+    .moves = g_new0 (guint, source->places->len),
+    .leftovers = g_array_new (FALSE, FALSE, sizeof (guint)),
+  };
+  count_users (&planner);
+  count_wholes (&planner);
+
+  /* Sparse constants come first, since they may free the entries of their parts. */
+  for (guint i = 0; i < n_entries; i++)
+    if (source->kinds[i] == MLATTR_TENSOR_SPARSE)
+      decide (&planner, i);
+  for (guint i = 0; i < n_entries; i++)
+    if (source->kinds[i] != MLATTR_TENSOR_SPARSE)
+      decide (&planner, i);
+
+  for (guint i = 0; i < source->places->len; i++)
+    {
+      self->moves[i] = move (&planner, mlattr_bytecode_source_get_place (source, i)->first_site);
+      self->n_moves += self->moves[i] != 0;
+    }
+}
+
+void
+mlattr_placement_clear (MlattrPlacement *self)
+{
+  g_clear_pointer (&self->assignments, g_array_unref);
+  g_clear_pointer (&self->moves, g_free);
+  g_clear_pointer (&self->leftovers, g_array_unref);
+}
+
+void
+mlattr_bytecode_source_find_leftovers (MlattrRevision *revision, GArray *indices)
+{
+  g_auto (MlattrPlacement) placement;
+
+  mlattr_placement_init (&placement, revision);
+  g_array_append_vals (indices, placement.leftovers->data, placement.leftovers->len);
+}

@@ -1,0 +1,26 @@
+headers = []
+
+sources = files(
+  'bytecode/mlattr-bytecode-patcher.c',
+  'bytecode/mlattr-bytecode-program.c',
+  'bytecode/mlattr-bytecode-release-1.c',
+  'bytecode/mlattr-bytecode-remains.c',
+  'bytecode/mlattr-bytecode-sites.c',
+  'bytecode/mlattr-bytecode-source.c',
+  'bytecode/mlattr-location-strings.c',
+  'bytecode/mlattr-placement.c',
+  'bytecode/mlattr-redirect.c',
+  'mlattr-data-runs.c',
+  'mlattr-weights-source.c',
+  'text/mlattr-literal-size.c',
+  'text/mlattr-text-elision.c',
+  'text/mlattr-text-names.c',
+  'text/mlattr-text-patcher.c',
+  'text/mlattr-text-program.c',
+  'text/mlattr-text-release-1.c',
+  'text/mlattr-text-remains.c',
+  'text/mlattr-text-remarks.c',
+  'text/mlattr-text-sites.c',
+  'text/mlattr-text-source.c',
+  'text/mlattr-value-scope.c',
+)

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/source/mlattr-source-private.h>
+#include <mlattr/text/mlattr-scanner-private.h>
+
+/* Sets the storage and the size of a site whose type is known, from a closed `dense` or `sparse`
+ * literal. It judges by the first token, by commas and by the length of hex data. */
+gboolean mlattr_measure_literal (const MlattrLiteral *literal, MlattrSite *site, GError **error);

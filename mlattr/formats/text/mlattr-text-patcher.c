@@ -1,0 +1,294 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/formats/text/mlattr-text-source-private.h>
+
+#include <mlattr/formats/text/mlattr-text-remarks-private.h>
+#include <mlattr/revision/mlattr-parameter-edits-private.h>
+
+typedef enum
+{
+  WRITE_NOTHING,
+  WRITE_UNKNOWN_LOCATION,
+  WRITE_EMPTY_BLOB,
+
+  /* These have a site. */
+  WRITE_LITERAL,
+  WRITE_BLOB,
+  WRITE_NEW_BLOB,
+} Action;
+
+/* What to write in place of a span. All other bytes are copied. */
+typedef struct
+{
+  MlattrSpan span;
+  Action action;
+  guint site;
+  const MlattrLiteral *literal; /* for WRITE_LITERAL */
+} Change;
+
+typedef struct
+{
+  MlattrTextSource *source;
+  MlattrRevision *revision;
+  GArray *changes;
+  GHashTable *removed_blobs;
+} Patcher;
+
+static void
+add_change (Patcher *self, Change change)
+{
+  g_array_append_val (self->changes, change);
+}
+
+static const char *
+get_blob_end (const MlattrBlob *blob)
+{
+  return blob->value.end + 1;
+}
+
+/* An entry goes together with the comma after it or, if none that stays follows, the one before. */
+static void
+remove_blobs (Patcher *self, const MlattrChunk *chunk)
+{
+  MlattrBlob **blobs = (MlattrBlob **) chunk->blobs->pdata;
+  gboolean is_followed = FALSE;
+
+  for (guint i = chunk->blobs->len; i-- > 0;)
+    {
+      MlattrSpan span = { blobs[i]->start, get_blob_end (blobs[i]) };
+
+      if (is_followed)
+        span.end = blobs[i + 1]->start;
+      else if (!blobs[i]->is_first)
+        span.start = get_blob_end (blobs[i - 1]);
+
+      if (g_hash_table_contains (self->removed_blobs, blobs[i]))
+        add_change (self, (Change){ .span = span, .action = WRITE_NOTHING });
+      else
+        is_followed = TRUE;
+      is_followed &= !blobs[i]->is_first;
+    }
+}
+
+static void
+mark_unused_blobs (Patcher *self)
+{
+  const MlattrOutline *outline = &self->source->outline;
+
+  for (guint i = 0; i < outline->chunks->len; i++)
+    {
+      const MlattrChunk *chunk = outline->chunks->pdata[i];
+
+      for (guint j = 0; j < chunk->blobs->len; j++)
+        g_hash_table_add (self->removed_blobs, chunk->blobs->pdata[j]);
+    }
+  for (guint i = 0; i < outline->literals->len; i++)
+    g_hash_table_remove (self->removed_blobs,
+                         mlattr_text_source_find_blob (
+                             self->source, &g_array_index (outline->literals, MlattrLiteral, i)));
+}
+
+/* A key that its chunk lacks would come to mean another chunk's blob, if only one were left. So the
+ * blobs of such a key are emptied, and stay. */
+static void
+keep_keys_ambiguous (Patcher *self)
+{
+  g_autoptr (GHashTable) keys =
+      g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
+  MlattrSource *source = &self->source->source;
+  GHashTableIter iter;
+  MlattrBlob *blob;
+
+  for (guint i = 0; i < source->sites->len; i++)
+    {
+      const MlattrSite *site = mlattr_source_get_site (source, i);
+
+      if (site->has_key && site->storage == MLATTR_STORAGE_NO_DATA)
+        g_hash_table_add (keys, source->klass->dup_key (source, i, &(guint){ 0 }));
+    }
+
+  g_hash_table_iter_init (&iter, self->removed_blobs);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &blob, NULL))
+    {
+      if (!g_hash_table_contains (keys, blob->key))
+        continue;
+      add_change (self, (Change){ .span = blob->value, .action = WRITE_EMPTY_BLOB });
+      g_hash_table_iter_remove (&iter);
+    }
+}
+
+static void
+change_literals (Patcher *self)
+{
+  GArray *literals = self->source->outline.literals;
+
+  for (guint i = 0; i < literals->len; i++)
+    {
+      const MlattrLiteral *literal = &g_array_index (literals, MlattrLiteral, i);
+      guint site = self->source->site_of_literal[i];
+
+      if (self->revision->edits[site] == NULL || self->revision->keeps_key[site])
+        continue;
+      add_change (self, (Change){ .span = literal->text,
+                                  .action = WRITE_LITERAL,
+                                  .site = site,
+                                  .literal = literal });
+    }
+}
+
+/* @last_chunks has 1 + the chunk where the sharers of a key last got a blob, by the first of them. */
+static void
+change_blob (Patcher *self, guint site, guint *last_chunks)
+{
+  const MlattrLiteral *literal = mlattr_text_source_get_literal (self->source, site);
+  const MlattrChunk *chunk = self->source->outline.chunks->pdata[literal->chunk];
+  MlattrBlob *blob = mlattr_text_source_find_blob (self->source, literal);
+  gboolean has_data = self->revision->edits[site]->storage == MLATTR_STORAGE_RESOURCE;
+  gboolean keeps_key = self->revision->keeps_key[site];
+
+  if (blob != NULL && self->revision->frees_blob[site])
+    {
+      MlattrSpan data = { blob->value.start - 1, get_blob_end (blob) };
+
+      if (keeps_key && has_data)
+        add_change (self, (Change){ .span = data, .action = WRITE_BLOB, .site = site });
+      else
+        g_hash_table_add (self->removed_blobs, blob);
+    }
+  if (!has_data || (keeps_key && blob != NULL))
+    return;
+
+  if (keeps_key)
+    {
+      guint first = mlattr_source_get_site (&self->source->source, site)->first_sharer;
+
+      if (last_chunks[first] == literal->chunk + 1)
+        return;
+      last_chunks[first] = literal->chunk + 1;
+    }
+  add_change (self, (Change){ .span = { chunk->text.end, chunk->text.end },
+                              .action = WRITE_NEW_BLOB,
+                              .site = site });
+}
+
+static void
+remove_remarks (Patcher *self)
+{
+  g_autoptr (GArray) remarks = mlattr_text_source_list_remarks (self->source);
+
+  for (guint i = 0; i < remarks->len; i++)
+    {
+      MlattrRemark remark = g_array_index (remarks, MlattrRemark, i);
+
+      add_change (self,
+                  (Change){ .span = remark.span,
+                            .action = remark.is_needed ? WRITE_UNKNOWN_LOCATION : WRITE_NOTHING });
+    }
+}
+
+static int
+compare_changes (gconstpointer a, gconstpointer b)
+{
+  const char *x = ((const Change *) a)->span.start, *y = ((const Change *) b)->span.start;
+
+  return (x > y) - (x < y);
+}
+
+static void
+list_changes (Patcher *self)
+{
+  guint n_sites = self->source->source.sites->len;
+  g_autofree guint *last_chunks = g_new0 (guint, n_sites);
+
+  if (self->revision->cleanup & MLATTR_CLEANUP_UNUSED_BLOBS)
+    mark_unused_blobs (self);
+  change_literals (self);
+  for (guint i = 0; i < n_sites; i++)
+    if (self->revision->edits[i] != NULL)
+      change_blob (self, i, last_chunks);
+  keep_keys_ambiguous (self);
+  for (guint i = 0; i < self->source->outline.chunks->len; i++)
+    remove_blobs (self, self->source->outline.chunks->pdata[i]);
+  if (self->revision->cleanup & MLATTR_CLEANUP_REMARKS)
+    remove_remarks (self);
+  g_array_sort (self->changes, compare_changes);
+}
+
+static gboolean
+share_section (const Change *a, const Change *b)
+{
+  return a->action == WRITE_NEW_BLOB && b->action == WRITE_NEW_BLOB
+         && a->span.start == b->span.start;
+}
+
+static void
+write_change (Patcher *self, MlattrPrinter *printer, guint position)
+{
+  const Change *change = &g_array_index (self->changes, Change, position);
+  gboolean opens_section = position == 0 || !share_section (change - 1, change);
+  gboolean closes_section =
+      position + 1 == self->changes->len || !share_section (change, change + 1);
+  g_autoptr (MlattrElementsAttr) value = NULL;
+  GError *error = NULL;
+
+  if (change->action == WRITE_UNKNOWN_LOCATION)
+    mlattr_print_text (printer, "loc(unknown)");
+  if (change->action == WRITE_EMPTY_BLOB)
+    mlattr_print_text (printer, "0x01000000");
+  if (change->action < WRITE_LITERAL)
+    return;
+
+  if (change->action == WRITE_LITERAL
+      && mlattr_revision_saves_parameter (self->revision, change->site))
+    {
+      mlattr_revision_print_parameter (self->revision, change->site,
+                                       change->literal->has_leading_type, printer);
+      return;
+    }
+
+  if (change->action == WRITE_LITERAL)
+    value = mlattr_revision_get_literal (self->revision, change->site, &error);
+  else
+    value = mlattr_revision_get_value (self->revision, change->site, &error);
+
+  if (value == NULL)
+    mlattr_sink_take_error (printer->sink, error);
+  else if (change->action == WRITE_LITERAL)
+    mlattr_print_in_place_of (printer, change->literal, value);
+  else if (change->action == WRITE_BLOB)
+    mlattr_print_blob (printer, MLATTR_DENSE_RESOURCE_ELEMENTS_ATTR (value));
+  else
+    mlattr_print_resource_entry (printer, MLATTR_DENSE_RESOURCE_ELEMENTS_ATTR (value),
+                                 opens_section, closes_section);
+}
+
+void
+mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink)
+{
+  g_autoptr (GArray) changes = g_array_new (FALSE, FALSE, sizeof (Change));
+  g_autoptr (GHashTable) removed_blobs = g_hash_table_new (NULL, NULL);
+  g_auto (MlattrPrinter) printer = { .sink = sink };
+  Patcher self = {
+    .source = (MlattrTextSource *) revision->source,
+    .revision = revision,
+    .changes = changes,
+    .removed_blobs = removed_blobs,
+  };
+  gsize size;
+  const char *copied = g_bytes_get_data (revision->source->bytes, &size), *end = copied + size;
+
+  list_changes (&self);
+  for (guint i = 0; i < changes->len && !mlattr_sink_has_failed (sink); i++)
+    {
+      MlattrSpan span = g_array_index (changes, Change, i).span;
+
+      /* A remark may have a literal in it, and a literal a remark. */
+      if (span.start >= copied)
+        {
+          mlattr_sink_write (sink, copied, span.start - copied);
+          write_change (&self, &printer, i);
+        }
+      copied = MAX (copied, span.end);
+    }
+  mlattr_sink_write (sink, copied, end - copied);
+}

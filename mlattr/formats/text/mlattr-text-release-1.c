@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/formats/text/mlattr-text-source-private.h>
+
+#include <mlattr/source/mlattr-release-1-private.h>
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
+
+/* The uses of a key with one type were one constant, and every `// -----` ended its scope. Returns
+ * where the number of that constant is kept, or NULL if the literal stood alone. */
+static guint *
+find_alike (GHashTable *numbers, MlattrTextSource *text, const MlattrLiteral *literal, guint index)
+{
+  const MlattrSite *site = mlattr_source_get_site (&text->source, index);
+
+  if (!site->has_key && site->storage != MLATTR_STORAGE_RESOURCE)
+    return NULL;
+
+  g_autoptr (MlattrStringAttr) key = mlattr_text_source_read_key (text, literal);
+  g_autoptr (MlattrStringAttr) typed =
+      mlattr_string_attr_with_type (key, MLATTR_TYPE (site->type), NULL);
+  if (typed == NULL)
+    return NULL;
+  if (!g_hash_table_contains (numbers, typed))
+    g_hash_table_insert (numbers, g_object_ref (typed), g_new0 (guint, 1));
+  return g_hash_table_lookup (numbers, typed);
+}
+
+static gboolean
+had_type (const MlattrLiteral *literal)
+{
+  if (literal->has_leading_type)
+    return FALSE;
+  return !literal->is_in_global
+         || g_strstr_len (literal->type, literal->text.start - literal->type, "!emitc.") == NULL;
+}
+
+void
+mlattr_text_source_list_release_1 (MlattrSource *source, MlattrRelease1 *self)
+{
+  MlattrTextSource *text = (MlattrTextSource *) source;
+  g_autoptr (GHashTable) numbers =
+      g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, g_free);
+
+  for (guint i = 0; i < text->outline.literals->len; i++)
+    {
+      const MlattrLiteral *literal = &g_array_index (text->outline.literals, MlattrLiteral, i);
+      guint site = text->site_of_literal[i];
+
+      if (i > 0 && literal->n_markers != literal[-1].n_markers)
+        g_hash_table_remove_all (numbers);
+
+      if (literal->kind == MLATTR_LITERAL_PARAMETER)
+        continue;
+
+      guint *alike = find_alike (numbers, text, literal, site);
+      if (alike != NULL && *alike != 0)
+        {
+          mlattr_release_1_cover (self, site, *alike);
+          continue;
+        }
+
+      guint number = mlattr_release_1_add_constant (
+          self,
+          (MlattrRelease1Constant){ .chosen = mlattr_source_get_site (&text->source, site)->name,
+                                    .ordinal = literal->ordinal,
+                                    .site = site,
+                                    .has_type = had_type (literal) });
+      if (alike != NULL)
+        *alike = number;
+    }
+}

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/formats/text/mlattr-text-remarks-private.h>
+
+#include <mlattr/formats/mlattr-data-runs-private.h>
+#include <mlattr/revision/mlattr-revision-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
+
+static int
+compare_spans (gconstpointer a, gconstpointer b)
+{
+  const char *x = ((const MlattrSpan *) a)->start, *y = ((const MlattrSpan *) b)->start;
+
+  return (x > y) - (x < y);
+}
+
+static gboolean
+is_numbers (MlattrTextSource *self, guint index)
+{
+  MlattrShapedType *type = mlattr_source_get_site (&self->source, index)->type;
+
+  return type != NULL && mlattr_type_is_number (mlattr_shaped_type_get_element_type (type))
+         && self->source.klass->check (&self->source, index, NULL);
+}
+
+/* What the revision removes, and the data of constants, which the rule for weights has judged. */
+static GArray *
+list_known_spans (MlattrTextSource *self, MlattrEdit *const *edits, MlattrCleanup cleanup)
+{
+  GArray *spans = g_array_new (FALSE, FALSE, sizeof (MlattrSpan));
+  g_autoptr (GHashTable) unknown_blobs = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < self->outline.literals->len; i++)
+    {
+      const MlattrLiteral *literal = &g_array_index (self->outline.literals, MlattrLiteral, i);
+      guint site = self->site_of_literal[i];
+
+      if ((edits != NULL && edits[site] != NULL) || is_numbers (self, site))
+        g_array_append_val (spans, literal->text);
+      else
+        g_hash_table_add (unknown_blobs, mlattr_text_source_find_blob (self, literal));
+    }
+
+  for (guint i = 0; i < self->outline.chunks->len; i++)
+    {
+      GPtrArray *blobs = ((MlattrChunk *) self->outline.chunks->pdata[i])->blobs;
+
+      for (guint j = 0; j < blobs->len; j++)
+        if (!g_hash_table_contains (unknown_blobs, blobs->pdata[j]))
+          g_array_append_val (spans, ((MlattrBlob *) blobs->pdata[j])->value);
+    }
+
+  if (cleanup & MLATTR_CLEANUP_REMARKS)
+    {
+      g_autoptr (GArray) remarks = mlattr_text_source_list_remarks (self);
+
+      for (guint i = 0; i < remarks->len; i++)
+        g_array_append_val (spans, g_array_index (remarks, MlattrRemark, i).span);
+    }
+  g_array_sort (spans, compare_spans);
+  return spans;
+}
+
+const char *
+mlattr_text_source_find_data_run (MlattrTextSource *self,
+                                  MlattrEdit *const *edits,
+                                  MlattrCleanup cleanup)
+{
+  g_autoptr (GArray) known = list_known_spans (self, edits, cleanup);
+  gsize size;
+  const char *next = g_bytes_get_data (self->source.bytes, &size), *end = next + size;
+
+  for (guint i = 0; i < known->len; i++)
+    {
+      MlattrSpan span = g_array_index (known, MlattrSpan, i);
+      const char *run = mlattr_find_data_run ((MlattrSpan){ next, MAX (next, span.start) });
+
+      if (run != NULL)
+        return run;
+      next = MAX (next, span.end);
+    }
+  return mlattr_find_data_run ((MlattrSpan){ next, end });
+}
+
+gboolean
+mlattr_text_source_check_remains (MlattrRevision *revision, GError **error)
+{
+  const char *run = mlattr_text_source_find_data_run ((MlattrTextSource *) revision->source,
+                                                      revision->edits, revision->cleanup);
+  guint64 line = 1;
+
+  if (run == NULL)
+    return TRUE;
+
+  for (const char *p = g_bytes_get_data (revision->source->bytes, NULL);
+       (p = memchr (p, '\n', run - p)) != NULL; p++)
+    line++;
+
+  g_autofree char *place = g_strdup_printf ("line %" G_GUINT64_FORMAT, line);
+  return mlattr_refuse_data_run (place, error);
+}

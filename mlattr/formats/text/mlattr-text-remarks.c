@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/formats/text/mlattr-text-remarks-private.h>
+
+#include <mlattr/values/mlattr-opaque-private.h>
+
+/* `#name = loc(…)`, which can go whole unless an attribute uses it. */
+typedef struct
+{
+  MlattrSpan name;
+  guint remark;
+} LocationAlias;
+
+typedef struct
+{
+  MlattrLexer lexer;
+  const MlattrChunk *chunk;
+  GArray *remarks;
+  GArray *location_aliases;
+  GHashTable *used_aliases; /* the definitions of those that are used outside locations */
+  MlattrSpan defined;       /* the alias that the last tokens began to define, or empty */
+  char previous;            /* the last character of the last token */
+  const char *body_end;     /* of a dialect's type or attribute, where `//` is no comment */
+  gboolean has_broken_body;
+} Finder;
+
+static gboolean
+is_blank (char c)
+{
+  return c == ' ' || c == '\t';
+}
+
+static const char *
+skip_line_break (const char *p, const char *end)
+{
+  if (p < end && *p == '\r')
+    p++;
+  if (p < end && *p == '\n')
+    p++;
+  return p;
+}
+
+/* Takes the blanks before a span along, and the line break too if nothing else is on its line. */
+static MlattrSpan
+widen (Finder *self, MlattrSpan span)
+{
+  const char *floor = self->chunk->text.start;
+
+  if (self->remarks->len > 0)
+    floor =
+        MAX (floor, g_array_index (self->remarks, MlattrRemark, self->remarks->len - 1).span.end);
+  while (span.start > floor && is_blank (span.start[-1]))
+    span.start--;
+  if (span.start > self->chunk->text.start && span.start[-1] != '\n')
+    return span;
+
+  span.end = skip_line_break (span.end, self->lexer.end);
+  return span;
+}
+
+static void
+add_remark (Finder *self, MlattrSpan span, gboolean is_needed)
+{
+  MlattrRemark remark = { .span = is_needed ? span : widen (self, span), .is_needed = is_needed };
+
+  g_array_append_val (self->remarks, remark);
+}
+
+static void
+read_comment (Finder *self)
+{
+  MlattrSpan comment = { self->lexer.p, mlattr_find_any (self->lexer.p, self->lexer.end, "\n\r") };
+
+  self->lexer.p = comment.end;
+  if (comment.start == self->chunk->text.start && mlattr_is_chunk_marker (comment))
+    comment.start += strlen (MLATTR_CHUNK_MARKER);
+  if (comment.start < comment.end)
+    add_remark (self, comment, FALSE);
+}
+
+static void
+read_location (Finder *self, MlattrSpan keyword)
+{
+  MlattrLexer *lexer = &self->lexer;
+  MlattrLexer ahead = *lexer;
+
+  if (self->has_broken_body || mlattr_lexer_peek (&ahead) != '(')
+    return;
+
+  gsize length = mlattr_measure_opaque_body (ahead.p, lexer->end);
+  self->has_broken_body = length == 0;
+  if (length == 0)
+    return;
+
+  lexer->p = ahead.p + length;
+  if (self->defined.start != NULL)
+    g_array_append_val (self->location_aliases,
+                        ((LocationAlias){ .name = self->defined, .remark = self->remarks->len }));
+  add_remark (self, (MlattrSpan){ keyword.start, lexer->p },
+              strchr ("=,:([<", self->previous) != NULL);
+}
+
+/* Returns the name if it begins the definition of an alias. */
+static MlattrSpan
+read_name (Finder *self)
+{
+  MlattrLexer *lexer = &self->lexer;
+  MlattrSpan name = mlattr_lexer_read_name (lexer);
+  const char *definition = g_hash_table_lookup (self->chunk->aliases, &name);
+  MlattrLexer ahead = *lexer;
+
+  if (name.end < lexer->end && *name.end == '<' && name.end >= self->body_end
+      && (*name.start == '#' || *name.start == '!') && !self->has_broken_body)
+    {
+      self->body_end = name.end + mlattr_measure_opaque_body (name.end, lexer->end);
+      self->has_broken_body = self->body_end == name.end;
+    }
+  else if (definition != NULL && mlattr_lexer_accept (&ahead, '=') && ahead.p == definition)
+    return name;
+  else if (definition != NULL)
+    g_hash_table_add (self->used_aliases, (gpointer) definition);
+  return (MlattrSpan){ NULL };
+}
+
+static void
+read_token (Finder *self)
+{
+  MlattrLexer *lexer = &self->lexer;
+  MlattrSpan defined = { NULL };
+  char c = *lexer->p;
+
+  if (mlattr_is_word_start (c))
+    {
+      MlattrSpan word = mlattr_lexer_read_word (lexer);
+
+      if (mlattr_span_is (word, "loc") && self->previous != '@')
+        read_location (self, word);
+    }
+  else if (c == '"')
+    lexer->p = mlattr_skip_string (lexer->p, lexer->end);
+  else if (c == '#' || c == '!' || c == '%' || c == '^')
+    defined = read_name (self);
+  else if (*lexer->p++ == '=')
+    defined = self->defined;
+
+  self->defined = defined;
+  self->previous = lexer->p[-1];
+}
+
+static void
+drop_unused_aliases (Finder *self)
+{
+  for (guint i = 0; i < self->location_aliases->len; i++)
+    {
+      LocationAlias alias = g_array_index (self->location_aliases, LocationAlias, i);
+      MlattrRemark *remark = &g_array_index (self->remarks, MlattrRemark, alias.remark);
+      const char *floor = alias.remark > 0 ? remark[-1].span.end : self->chunk->text.start;
+
+      if (g_hash_table_contains (self->used_aliases,
+                                 g_hash_table_lookup (self->chunk->aliases, &alias.name))
+          || alias.name.start < floor)
+        continue;
+
+      remark->span.start = alias.name.start;
+      remark->is_needed = FALSE;
+      remark->span.end = skip_line_break (remark->span.end, self->lexer.end);
+    }
+  g_array_set_size (self->location_aliases, 0);
+}
+
+static void
+read_chunk (Finder *self)
+{
+  MlattrLexer *lexer = &self->lexer;
+
+  *lexer = (MlattrLexer){ .p = self->chunk->text.start, .end = self->chunk->text.end };
+  self->body_end = lexer->p;
+  self->previous = '\n';
+  while (lexer->p < lexer->end)
+    {
+      if (g_ascii_isspace (*lexer->p))
+        lexer->p++;
+      else if (*lexer->p == '/' && lexer->p + 1 < lexer->end && lexer->p[1] == '/'
+               && lexer->p >= self->body_end)
+        read_comment (self);
+      else
+        read_token (self);
+    }
+  drop_unused_aliases (self);
+}
+
+GArray *
+mlattr_text_source_list_remarks (MlattrTextSource *source)
+{
+  g_autoptr (GArray) location_aliases = g_array_new (FALSE, FALSE, sizeof (LocationAlias));
+  g_autoptr (GHashTable) used_aliases = g_hash_table_new (NULL, NULL);
+  Finder self = {
+    .remarks = g_array_new (FALSE, FALSE, sizeof (MlattrRemark)),
+    .location_aliases = location_aliases,
+    .used_aliases = used_aliases,
+  };
+
+  for (guint i = 0; i < source->outline.chunks->len; i++)
+    {
+      self.chunk = source->outline.chunks->pdata[i];
+      read_chunk (&self);
+    }
+  return self.remarks;
+}

@@ -1,0 +1,308 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/formats/text/mlattr-text-source-private.h>
+
+#include <mlattr/formats/text/mlattr-literal-size-private.h>
+#include <mlattr/formats/text/mlattr-text-names-private.h>
+#include <mlattr/ir/mlattr-entries-private.h>
+#include <mlattr/source/mlattr-keys-private.h>
+#include <mlattr/source/mlattr-parameters-private.h>
+#include <mlattr/text/mlattr-text.h>
+#include <mlattr/values/attributes/mlattr-attributes-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
+#include <mlattr/values/mlattr-opaque.h>
+#include <mlattr/values/mlattr-resource-data-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
+#include <mlattr/weights/mlattr-tensor-bytes-private.h>
+
+/* Makes a site of each literal. Only the uses of one resource or parameter, with one type and in one chunk, make
+ * a site together, and even those do not if they have a symbol's name. */
+
+typedef struct
+{
+  MlattrTextSource *source;
+  GHashTable *seen_names;
+  GHashTable *groups_by_blob; /* MlattrBlob → guint */
+  GHashTable *groups_by_key;  /* the same for each key without a blob */
+
+  /* For the current chunk. */
+  MlattrParser parser;
+  GHashTable *plain_uses; /* a key with the type as its own → 1 + its site */
+} Opening;
+
+static gpointer
+keep (Opening *self, gpointer object)
+{
+  if (object != NULL)
+    g_ptr_array_add (self->source->kept, object);
+  return object;
+}
+
+/* The initial value of a global has a tensor type of the same shape. */
+static MlattrShapedType *
+parse_type_of_global (MlattrParser *parser)
+{
+  MlattrLexer *lexer = &parser->lexer;
+  g_autoptr (MlattrType) type = mlattr_parse_type (parser);
+
+  if (type == NULL)
+    return NULL;
+  if (MLATTR_IS_SHAPED_TYPE (type))
+    return mlattr_tensor_like (MLATTR_SHAPED_TYPE (type), &lexer->error);
+
+  /* A dialect spells it as in `!emitc.array<2x3xf32>`. */
+  g_autofree char *text = mlattr_type_to_string (type);
+  const char *shape = MLATTR_IS_OPAQUE_TYPE (type) ? strchr (text, '<') : NULL;
+  if (shape == NULL)
+    {
+      mlattr_refuse (type, "is not a shaped type", &lexer->error);
+      return NULL;
+    }
+
+  g_autofree char *tensor = g_strconcat ("tensor", shape, NULL);
+  return mlattr_parse_whole (tensor, strlen (tensor), mlattr_parse_type, &lexer->error);
+}
+
+static MlattrShapedType *
+read_type (Opening *self, const MlattrLiteral *literal)
+{
+  MlattrLexer *lexer = &self->parser.lexer;
+
+  if (literal->type == NULL && !literal->is_closed)
+    return NULL;
+  if (literal->type == NULL)
+    return mlattr_fail_null (&lexer->error, SYNTAX, "expected ':' and a type after the literal");
+
+  lexer->p = literal->type;
+  if (literal->is_in_global)
+    return keep (self, parse_type_of_global (&self->parser));
+  return keep (self, mlattr_parse_shaped_type (&self->parser));
+}
+
+static MlattrStringAttr *
+read_key (Opening *self, const MlattrLiteral *literal)
+{
+  MlattrLexer *lexer = &self->parser.lexer;
+
+  if (lexer->error != NULL)
+    return NULL;
+
+  lexer->p = literal->body;
+
+  g_autoptr (MlattrStringAttr) key = mlattr_lexer_read_key (lexer);
+  if (key == NULL || !mlattr_check_plain_strings (&key, 1, FALSE, &lexer->error)
+      || !mlattr_lexer_expect (lexer, '>'))
+    return NULL;
+  return keep (self, g_steal_pointer (&key));
+}
+
+static guint *
+find_group (GHashTable *groups, gpointer key)
+{
+  guint *group = g_hash_table_lookup (groups, key);
+
+  if (group == NULL)
+    {
+      group = g_new0 (guint, 1);
+      g_hash_table_insert (groups, key, group);
+    }
+  return group;
+}
+
+/* Returns the group of its sharers, or NULL if it has none. */
+static guint *
+describe_resource (Opening *self, MlattrStringAttr *key, MlattrSite *site)
+{
+  GError **fault = &self->parser.lexer.error;
+  MlattrBlob *blob = mlattr_chunk_find_blob (self->parser.chunk, key);
+  gsize length;
+  const guint8 *text = mlattr_string_attr_get_data (key, &length);
+
+  g_hash_table_add (self->source->keys, g_object_ref (key));
+  site->has_key = length > 0 && !mlattr_is_elided_key (text, length);
+  if (site->has_key)
+    mlattr_offer_string (&site->name, MLATTR_NAMED_BY_KEY, key);
+  if (blob == NULL)
+    return site->has_key ? find_group (self->groups_by_key, key) : NULL;
+
+  site->storage = MLATTR_STORAGE_RESOURCE;
+  site->has_namesakes = blob->has_namesakes;
+  if (mlattr_blob_measure (blob, &(guint){ 0 }, &site->size, fault))
+    mlattr_check_resource_size (site->type, site->size, fault);
+  return find_group (self->groups_by_blob, blob);
+}
+
+/* A resource that cannot be read still needs its key and its blob. */
+static guint *
+find_group_of_damaged (Opening *self, const MlattrLiteral *literal)
+{
+  MlattrStringAttr *key = keep (self, mlattr_text_source_read_key (self->source, literal));
+
+  if (key == NULL)
+    return NULL;
+
+  MlattrBlob *blob = mlattr_chunk_find_blob (self->parser.chunk, key);
+
+  g_hash_table_add (self->source->keys, g_object_ref (key));
+  if (blob == NULL)
+    return find_group (self->groups_by_key, key);
+  return find_group (self->groups_by_blob, blob);
+}
+
+/* Returns the site of an earlier use of the key with this type, or else claims the next. */
+static guint
+find_plain_use (Opening *self, MlattrStringAttr *key, MlattrShapedType *type)
+{
+  guint next = self->source->source.sites->len;
+  g_autoptr (MlattrStringAttr) typed = mlattr_string_attr_with_type (key, MLATTR_TYPE (type), NULL);
+
+  if (typed == NULL)
+    return next;
+
+  guint known = GPOINTER_TO_UINT (g_hash_table_lookup (self->plain_uses, typed));
+  if (known != 0)
+    return known - 1;
+
+  g_hash_table_insert (self->plain_uses, g_steal_pointer (&typed), GUINT_TO_POINTER (next + 1));
+  return next;
+}
+
+static guint
+add_parameter (Opening *self, guint position)
+{
+  MlattrTextSource *source = self->source;
+  const MlattrLiteral *literal = &g_array_index (source->outline.literals, MlattrLiteral, position);
+  GError **fault = &self->parser.lexer.error;
+  g_auto (MlattrParameterName) reference = { 0 };
+  MlattrSite site = {
+    .type = read_type (self, literal),
+    .offset = literal->text.start - self->parser.lexer.start,
+    .item = position,
+    .storage = MLATTR_STORAGE_PARAMETER,
+  };
+  guint index = source->source.sites->len;
+
+  if (site.type != NULL && mlattr_parse_parameter_name (&self->parser, literal, &reference)
+      && mlattr_shaped_type_get_n_elements (site.type, fault) >= 0)
+    mlattr_offer_string (&site.name, MLATTR_NAMED_BY_KEY, reference.key);
+  mlattr_text_source_offer_names (source, literal, self->seen_names, &site.name);
+
+  /* Generated names count only the other literals. */
+  mlattr_offer_name (&site.name, MLATTR_NAMED_BY_LOCATION, "parameter", strlen ("parameter"));
+  if (*fault != NULL)
+    {
+      g_hash_table_insert (source->faults, GUINT_TO_POINTER (index), g_steal_pointer (fault));
+      return mlattr_source_add_site (&source->source, &site, NULL);
+    }
+
+  if (site.name.origin == MLATTR_NAMED_BY_KEY)
+    {
+      g_autoptr (MlattrStringAttr) text = mlattr_string_attr_new_from_data (
+          (const guint8 *) literal->text.start, mlattr_span_length (literal->text), NULL, NULL);
+      guint earlier = find_plain_use (self, text, site.type);
+
+      if (earlier < index)
+        return earlier;
+    }
+
+  mlattr_tensor_bytes_measure (site.type, &site.size, NULL);
+  mlattr_source_add_site (&source->source, &site, NULL);
+  mlattr_source_add_parameter (&source->source, index, &reference);
+  return index;
+}
+
+/* Returns its site. */
+static guint
+add_literal (Opening *self, guint position)
+{
+  static const MlattrStorage storages[] = {
+    [MLATTR_LITERAL_DENSE] = MLATTR_STORAGE_INLINE,
+    [MLATTR_LITERAL_SPARSE] = MLATTR_STORAGE_SPARSE,
+    [MLATTR_LITERAL_RESOURCE] = MLATTR_STORAGE_NO_DATA,
+  };
+  MlattrTextSource *source = self->source;
+  const MlattrLiteral *literal = &g_array_index (source->outline.literals, MlattrLiteral, position);
+  GError **fault = &self->parser.lexer.error;
+  MlattrSite site = {
+    .type = read_type (self, literal),
+    .offset = literal->text.start - self->parser.lexer.start,
+    .item = position,
+    .storage = storages[literal->kind],
+  };
+  gboolean is_resource = literal->kind == MLATTR_LITERAL_RESOURCE;
+  MlattrStringAttr *key = is_resource && site.type != NULL ? read_key (self, literal) : NULL;
+  guint *group = key != NULL ? describe_resource (self, key, &site) : NULL;
+  guint index = source->source.sites->len;
+
+  mlattr_text_source_offer_names (source, literal, self->seen_names, &site.name);
+  if (group != NULL && site.name.origin != MLATTR_NAMED_BY_SYMBOL)
+    index = find_plain_use (self, key, site.type);
+  if (index < source->source.sites->len)
+    {
+      g_clear_error (fault);
+      return index;
+    }
+
+  if (is_resource && key == NULL)
+    group = find_group_of_damaged (self, literal);
+  if (!literal->is_closed)
+    source->unclosed_line = literal->line;
+  if (*fault == NULL && !literal->is_closed)
+    (void) mlattr_fail (fault, SYNTAX, "expected '>' to close the literal");
+  if (*fault == NULL && !is_resource)
+    mlattr_measure_literal (literal, &site, fault);
+  if (*fault != NULL)
+    g_hash_table_insert (source->faults, GUINT_TO_POINTER (index), g_steal_pointer (fault));
+  return mlattr_source_add_site (&source->source, &site, group);
+}
+
+static void
+add_chunk (Opening *self, guint chunk_index, guint *position)
+{
+  MlattrTextSource *source = self->source;
+  const MlattrChunk *chunk = source->outline.chunks->pdata[chunk_index];
+  GArray *literals = source->outline.literals;
+
+  self->parser = (MlattrParser){
+    .lexer = mlattr_text_source_peek_at (source, chunk->text.start),
+    .chunk = chunk,
+  };
+  for (guint i = 0; i < chunk->blobs->len; i++)
+    g_hash_table_add (source->keys, g_object_ref (((MlattrBlob *) chunk->blobs->pdata[i])->key));
+  for (; *position < literals->len; ++*position)
+    {
+      const MlattrLiteral *literal = &g_array_index (literals, MlattrLiteral, *position);
+
+      if (literal->chunk != chunk_index)
+        break;
+      if (literal->kind == MLATTR_LITERAL_PARAMETER)
+        source->site_of_literal[*position] = add_parameter (self, *position);
+      else
+        source->site_of_literal[*position] = add_literal (self, *position);
+    }
+  g_hash_table_remove_all (self->plain_uses);
+  mlattr_parser_clear (&self->parser);
+}
+
+void
+mlattr_text_source_find_sites (MlattrTextSource *source)
+{
+  g_autoptr (GHashTable) seen_names = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) groups_by_blob = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GHashTable) groups_by_key =
+      g_hash_table_new_full (mlattr_hash, mlattr_equal, NULL, g_free);
+  g_autoptr (GHashTable) plain_uses =
+      g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
+  Opening self = {
+    .source = source,
+    .seen_names = seen_names,
+    .groups_by_blob = groups_by_blob,
+    .groups_by_key = groups_by_key,
+    .plain_uses = plain_uses,
+  };
+  guint position = 0;
+
+  source->site_of_literal = g_new (guint, source->outline.literals->len);
+  for (guint chunk = 0; chunk < source->outline.chunks->len; chunk++)
+    add_chunk (&self, chunk, &position);
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/revision/mlattr-revision-private.h>
+#include <mlattr/text/mlattr-parser-private.h>
+
+/* A site's `item` is the position of its first literal. */
+typedef struct
+{
+  MlattrSource source;
+  MlattrOutline outline;
+  guint *site_of_literal;
+  GPtrArray *kept;       /* the types and names of the sites */
+  GHashTable *keys;      /* all that literals or blobs use, in any chunk */
+  guint64 unclosed_line; /* of a literal that is not closed, or 0 */
+  GHashTable *faults;    /* the position of a site → why it cannot be read */
+} MlattrTextSource;
+
+static inline const MlattrLiteral *
+mlattr_text_source_get_literal (MlattrTextSource *self, guint index)
+{
+  return &g_array_index (self->outline.literals, MlattrLiteral,
+                         mlattr_source_get_site (&self->source, index)->item);
+}
+
+/* A lexer for a look at part of the text, whose errors have no place. */
+static inline MlattrLexer
+mlattr_text_source_peek_at (MlattrTextSource *self, const char *at)
+{
+  gsize size;
+  const char *text = g_bytes_get_data (self->source.bytes, &size);
+
+  return (MlattrLexer){ .p = at, .start = text, .end = text + size };
+}
+
+/* Both give NULL for a literal that is no resource, and the second also if it has no blob. */
+MlattrStringAttr *mlattr_text_source_read_key (MlattrTextSource *self,
+                                               const MlattrLiteral *literal);
+MlattrBlob *mlattr_text_source_find_blob (MlattrTextSource *self, const MlattrLiteral *literal);
+
+void mlattr_text_source_find_sites (MlattrTextSource *self);
+void mlattr_text_source_read_program (MlattrSource *source, MlattrProgram *program);
+void mlattr_text_source_list_release_1 (MlattrSource *source, MlattrRelease1 *list);
+void mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink);
+
+/* Copies the text without the data of tensors that have more than @max_elements and are no splats.
+ * With MLATTR_ELIDE_ALL, every literal becomes the same and every builtin blob goes. */
+#define MLATTR_ELIDE_ALL (-2)
+void
+mlattr_text_source_write_elided (MlattrTextSource *self, gint64 max_elements, MlattrSink *sink);
+
+gboolean mlattr_text_source_check_remains (MlattrRevision *revision, GError **error);
+
+/* Where the first run of data starts that is no constant's and would stay; or NULL. @edits may be
+ * NULL. */
+const char *mlattr_text_source_find_data_run (MlattrTextSource *self,
+                                              MlattrEdit *const *edits,
+                                              MlattrCleanup cleanup);

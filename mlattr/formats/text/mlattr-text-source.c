@@ -1,0 +1,261 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/formats/text/mlattr-text-source-private.h>
+
+#include <mlattr/revision/mlattr-parameter-edits-private.h>
+#include <mlattr/revision/mlattr-revision-private.h>
+#include <mlattr/text/mlattr-parse-operation-private.h>
+
+static void
+start_parser (MlattrParser *parser, MlattrTextSource *self, const MlattrLiteral *literal)
+{
+  mlattr_parser_init (parser, g_bytes_get_data (self->source.bytes, NULL),
+                      g_bytes_get_size (self->source.bytes));
+  parser->chunk = self->outline.chunks->pdata[literal->chunk];
+  parser->lexer.anchor = literal->text.start;
+  parser->lexer.anchor_line = literal->line;
+  parser->lexer.line_start = literal->line_start;
+  parser->lexer.p = literal->body;
+}
+
+static void
+source_clear (MlattrSource *source)
+{
+  MlattrTextSource *self = (MlattrTextSource *) source;
+
+  mlattr_outline_clear (&self->outline);
+  g_free (self->site_of_literal);
+  g_ptr_array_unref (self->kept);
+  g_hash_table_unref (self->keys);
+  g_hash_table_unref (self->faults);
+}
+
+static gboolean
+source_check (MlattrSource *source, guint index, GError **error)
+{
+  MlattrTextSource *self = (MlattrTextSource *) source;
+  GError *fault = g_hash_table_lookup (self->faults, GUINT_TO_POINTER (index));
+
+  if (fault == NULL)
+    return TRUE;
+
+  const MlattrLiteral *literal = mlattr_text_source_get_literal (self, index);
+  g_auto (MlattrParser) parser;
+  start_parser (&parser, self, literal);
+  parser.lexer.error = g_error_copy (fault);
+  mlattr_lexer_place_error (&parser.lexer, literal->text.start);
+  return mlattr_lexer_finish (&parser.lexer, error);
+}
+
+static MlattrElementsAttr *
+source_decode (MlattrSource *source, guint index, GError **error)
+{
+  MlattrTextSource *self = (MlattrTextSource *) source;
+
+  if (!source_check (source, index, error))
+    return NULL;
+  if (mlattr_source_get_parameter (source, index) != NULL)
+    return mlattr_source_decode_parameter (source, index, error);
+
+  const MlattrLiteral *literal = mlattr_text_source_get_literal (self, index);
+  g_auto (MlattrParser) parser;
+  start_parser (&parser, self, literal);
+
+  MlattrElementsAttr *value = mlattr_parse_elements_body (
+      &parser, literal->kind, mlattr_source_get_site (source, index)->type);
+  mlattr_lexer_finish (&parser.lexer, error);
+  return value;
+}
+
+static guint64
+source_get_line (MlattrSource *source, guint index)
+{
+  return mlattr_text_source_get_literal ((MlattrTextSource *) source, index)->line;
+}
+
+static char *
+source_generate_name (MlattrSource *source, guint index)
+{
+  guint ordinal = mlattr_text_source_get_literal ((MlattrTextSource *) source, index)->ordinal;
+  char text[sizeof "const_" + MLATTR_MAX_DIGITS] = "const_";
+
+  mlattr_spell_unsigned (ordinal, text + strlen (text));
+  return g_strdup (text);
+}
+
+static gboolean
+list_replacements (MlattrRevision *revision,
+                   MlattrElementsAttr **values,
+                   GArray *replacements,
+                   GError **error)
+{
+  MlattrTextSource *self = (MlattrTextSource *) revision->source;
+
+  for (guint i = 0; revision->edits != NULL && i < self->outline.literals->len; i++)
+    {
+      guint site = self->site_of_literal[i];
+
+      if (revision->edits[site] == NULL)
+        continue;
+      if (values[site] == NULL)
+        values[site] = mlattr_revision_get_value (revision, site, error);
+      if (values[site] == NULL)
+        return FALSE;
+
+      MlattrReplacement replacement = {
+        .literal = &g_array_index (self->outline.literals, MlattrLiteral, i),
+        .value = values[site],
+      };
+      g_array_append_val (replacements, replacement);
+    }
+  return TRUE;
+}
+
+static gboolean
+touches_parameters (MlattrRevision *revision)
+{
+  for (guint i = 0; revision->edits != NULL && i < revision->source->sites->len; i++)
+    if (mlattr_revision_saves_parameter (revision, i)
+        || (revision->edits[i] != NULL
+            && mlattr_source_get_site (revision->source, i)->storage == MLATTR_STORAGE_PARAMETER))
+      return TRUE;
+  return FALSE;
+}
+
+/* For edits that do more than put one tensor in another's place. */
+static MlattrOperation *
+read_root_as_saved (MlattrRevision *revision, GError **error)
+{
+  g_auto (MlattrSink) sink = { 0 };
+  g_auto (MlattrOutline) outline = { 0 };
+
+  mlattr_text_source_write (revision, &sink);
+
+  g_autoptr (GBytes) text = mlattr_sink_steal_bytes (&sink, error);
+  if (text == NULL || !mlattr_scan_text (&outline, text, NULL, error))
+    return NULL;
+  return mlattr_parse_operations (text, &outline, NULL, error);
+}
+
+static MlattrOperation *
+source_read_root (MlattrRevision *revision, GError **error)
+{
+  if ((revision->cleanup & MLATTR_CLEANUP_REMARKS) || touches_parameters (revision))
+    return read_root_as_saved (revision, error);
+
+  MlattrTextSource *self = (MlattrTextSource *) revision->source;
+  g_autoptr (GArray) replacements = g_array_new (FALSE, FALSE, sizeof (MlattrReplacement));
+  g_autoptr (GPtrArray) values = g_ptr_array_new_with_free_func (mlattr_unref_if_set);
+
+  g_ptr_array_set_size (values, self->source.sites->len);
+  if (!list_replacements (revision, (MlattrElementsAttr **) values->pdata, replacements, error))
+    return NULL;
+  return mlattr_parse_operations (self->source.bytes, &self->outline, replacements, error);
+}
+
+MlattrStringAttr *
+mlattr_text_source_read_key (MlattrTextSource *self, const MlattrLiteral *literal)
+{
+  g_auto (MlattrLexer) lexer = mlattr_text_source_peek_at (self, literal->body);
+
+  return literal->kind == MLATTR_LITERAL_RESOURCE ? mlattr_lexer_read_key (&lexer) : NULL;
+}
+
+MlattrBlob *
+mlattr_text_source_find_blob (MlattrTextSource *self, const MlattrLiteral *literal)
+{
+  g_autoptr (MlattrStringAttr) key = mlattr_text_source_read_key (self, literal);
+
+  if (key == NULL)
+    return NULL;
+  return mlattr_chunk_find_blob (self->outline.chunks->pdata[literal->chunk], key);
+}
+
+static GBytes *
+source_slice_stored (MlattrSource *source, guint index)
+{
+  MlattrTextSource *self = (MlattrTextSource *) source;
+  const MlattrLiteral *literal = mlattr_text_source_get_literal (self, index);
+  MlattrBlob *blob = mlattr_text_source_find_blob (self, literal);
+  MlattrSpan span = blob != NULL ? blob->value : literal->text;
+  const char *text = g_bytes_get_data (source->bytes, NULL);
+
+  return g_bytes_new_from_bytes (source->bytes, span.start - text, mlattr_span_length (span));
+}
+
+static MlattrStringAttr *
+source_dup_key (MlattrSource *source, guint index, guint *alignment)
+{
+  MlattrTextSource *self = (MlattrTextSource *) source;
+  const MlattrLiteral *literal = mlattr_text_source_get_literal (self, index);
+  MlattrBlob *blob = mlattr_text_source_find_blob (self, literal);
+
+  if (blob == NULL || !mlattr_blob_measure (blob, alignment, &(guint64){ 0 }, NULL))
+    *alignment = 0;
+  return mlattr_text_source_read_key (self, literal);
+}
+
+static gboolean
+source_is_key_taken (MlattrSource *source, MlattrStringAttr *key)
+{
+  return g_hash_table_contains (((MlattrTextSource *) source)->keys, key);
+}
+
+static gboolean
+source_check_edit (MlattrSource *source, const MlattrEdit *edit, GError **error)
+{
+  MlattrTextSource *self = (MlattrTextSource *) source;
+  const MlattrLiteral *literal = mlattr_text_source_get_literal (self, edit->index);
+
+  if (!literal->is_closed)
+    return source_check (source, edit->index, error);
+  if (literal->is_in_dialect && literal->kind != MLATTR_LITERAL_RESOURCE
+      && mlattr_storage_has_key (edit->storage))
+    return mlattr_fail (error, UNSUPPORTED,
+                        "MLIR may keep a dialect's attribute as text, which cannot refer to a "
+                        "resource");
+  if (self->outline.has_broken_body && edit->storage == MLATTR_STORAGE_PARAMETER)
+    return mlattr_fail (error, SYNTAX,
+                        "a dialect's attribute is not closed, and could swallow a parameter");
+  if (self->unclosed_line != 0 && edit->storage == MLATTR_STORAGE_RESOURCE)
+    return mlattr_fail (error, SYNTAX,
+                        "line %" G_GUINT64_FORMAT
+                        ": a literal is not closed, and could swallow the data of a resource",
+                        self->unclosed_line);
+  return TRUE;
+}
+
+static const MlattrSourceClass text_class = {
+  .format = MLATTR_FILE_FORMAT_TEXT,
+  .clear = source_clear,
+  .check = source_check,
+  .decode = source_decode,
+  .slice_stored = source_slice_stored,
+  .get_line = source_get_line,
+  .generate_name = source_generate_name,
+  .read_program = mlattr_text_source_read_program,
+  .list_release_1 = mlattr_text_source_list_release_1,
+  .dup_key = source_dup_key,
+  .is_key_taken = source_is_key_taken,
+  .check_edit = source_check_edit,
+  .write = mlattr_text_source_write,
+  .read_root = source_read_root,
+  .check_remains = mlattr_text_source_check_remains,
+};
+
+MlattrSource *
+mlattr_text_source_new (GBytes *bytes, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (MlattrSource) source =
+      mlattr_source_new (&text_class, sizeof (MlattrTextSource), bytes);
+  MlattrTextSource *self = (MlattrTextSource *) source;
+
+  self->kept = g_ptr_array_new_with_free_func (g_object_unref);
+  self->keys = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
+  self->faults = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_error_free);
+  if (!mlattr_scan_text (&self->outline, bytes, cancellable, error))
+    return NULL;
+
+  mlattr_text_source_find_sites (self);
+  return g_steal_pointer (&source);
+}

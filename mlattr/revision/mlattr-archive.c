@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/revision/mlattr-archive-private.h>
+
+#include <mlattr/revision/mlattr-parameter-edits-private.h>
+#include <mlattr/revision/mlattr-write-constant-private.h>
+#include <mlattr/source/mlattr-names-private.h>
+
+gboolean
+mlattr_revision_check_needs_no_archive (MlattrRevision *self, GError **error)
+{
+  for (guint i = 0; self->edits != NULL && i < self->source->sites->len; i++)
+    if (mlattr_revision_saves_parameter (self, i))
+      {
+        (void) mlattr_fail (
+            error, INVALID,
+            "it is a parameter, whose new data needs an archive to be saved in: see --archive");
+        return mlattr_source_blame (self->source, i, error);
+      }
+  return TRUE;
+}
+
+/* NULL unless the site is a parameter as the file has it. */
+static const MlattrParameter *
+get_unedited (MlattrRevision *self, guint index)
+{
+  if (mlattr_revision_get_edit (self, index) != NULL)
+    return NULL;
+  return mlattr_source_get_parameter (self->source, index);
+}
+
+/* That of the changes, or without any that of the first parameter. */
+static const char *
+choose_scope (MlattrRevision *self, GError **error)
+{
+  const char *changed = NULL, *first = NULL;
+
+  for (guint i = 0; i < self->source->sites->len; i++)
+    {
+      if (first == NULL && get_unedited (self, i) != NULL)
+        first = get_unedited (self, i)->scope;
+      if (!mlattr_revision_saves_parameter (self, i))
+        continue;
+
+      const char *scope = mlattr_string_attr_get_value (self->edits[i]->scope, NULL);
+      if (changed != NULL && !g_str_equal (changed, scope))
+        {
+          g_autofree char *one = mlattr_quote (changed, -1), *other = mlattr_quote (scope, -1);
+
+          return mlattr_fail_null (error, UNSUPPORTED,
+                                   "an archive serves one scope: change %s and %s one at a time",
+                                   one, other);
+        }
+      changed = scope;
+    }
+
+  if (changed == NULL && first == NULL)
+    return mlattr_fail_null (error, INVALID, "the model has no parameters to write to an archive");
+  return changed != NULL ? changed : first;
+}
+
+static const char *
+get_new_key (MlattrRevision *self, guint index)
+{
+  if (self->keeps_key[index])
+    return mlattr_source_get_parameter (self->source, index)->key;
+  return mlattr_string_attr_get_value (self->edits[index]->own_key, NULL);
+}
+
+/* Entries keep their order, also those that the program does not name. */
+static void
+add_old_entries (MlattrRevision *self,
+                 MlattrWeights *weights,
+                 GHashTable *changes,
+                 MlattrWeightsWriter *writer)
+{
+  for (guint i = 0; i < weights->tensors->len; i++)
+    {
+      MlattrWeight *entry = weights->tensors->pdata[i];
+      guint site = GPOINTER_TO_UINT (g_hash_table_lookup (changes, entry->name)) - 1;
+
+      if (site == MLATTR_NO_INDEX)
+        mlattr_weights_writer_add_entry (writer, entry, entry->is_typed ? entry->stored_type : NULL,
+                                         NULL, NULL, NULL);
+      else
+        mlattr_write_site_as (writer, entry->name, self, site,
+                              self->keeps_key[site] ? entry : NULL);
+    }
+}
+
+static gboolean
+check_complete (MlattrRevision *self,
+                const char *scope,
+                MlattrWeightsWriter *writer,
+                GError **error)
+{
+  for (guint i = 0; i < self->source->sites->len; i++)
+    {
+      const MlattrParameter *parameter = get_unedited (self, i);
+
+      if (parameter == NULL || !g_str_equal (parameter->scope, scope)
+          || g_hash_table_contains (writer->names, parameter->key))
+        continue;
+
+      g_autofree char *key = mlattr_quote (parameter->key, -1);
+      return mlattr_fail (
+          error, NO_DATA,
+          "the archive would lack the parameter %s: give its present data with --parameters", key);
+    }
+  return TRUE;
+}
+
+/* The file that is to be replaced may be the archive of another scope. */
+static gboolean
+check_none_lost (MlattrRevision *self,
+                 MlattrWeights *replaced,
+                 MlattrWeightsWriter *writer,
+                 GError **error)
+{
+  for (guint i = 0; replaced != NULL && i < self->source->sites->len; i++)
+    {
+      const MlattrParameter *parameter = get_unedited (self, i);
+
+      if (parameter == NULL || !mlattr_weights_contains (replaced, parameter->key)
+          || g_hash_table_contains (writer->names, parameter->key))
+        continue;
+
+      g_autofree char *key = mlattr_quote (parameter->key, -1);
+      g_autofree char *scope = mlattr_quote (parameter->scope, -1);
+      return mlattr_fail (error, INVALID,
+                          "the archive has the parameter %s of the scope %s, which it would lose: "
+                          "write another file",
+                          key, scope);
+    }
+  return TRUE;
+}
+
+gboolean
+mlattr_revision_write_archive (MlattrRevision *self,
+                               MlattrWeights *replaced,
+                               MlattrSink *sink,
+                               GError **error)
+{
+  const char *scope = choose_scope (self, error);
+
+  if (scope == NULL)
+    return FALSE;
+
+  g_autoptr (GHashTable) changes = g_hash_table_new (g_str_hash, g_str_equal); /* key → 1 + site */
+  mlattr_revision_settle (self);
+  for (guint i = 0; i < self->source->sites->len; i++)
+    if (mlattr_revision_saves_parameter (self, i))
+      g_hash_table_insert (changes, (gpointer) get_new_key (self, i), GUINT_TO_POINTER (i + 1));
+
+  g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
+  g_autoptr (GPtrArray) bound = mlattr_source_list_bound_weights (self->source, scope);
+  for (guint i = 0; i < bound->len; i++)
+    add_old_entries (self, bound->pdata[i], changes, writer);
+  for (guint i = 0; i < self->source->sites->len; i++)
+    if (mlattr_revision_saves_parameter (self, i))
+      mlattr_write_site_as (writer, get_new_key (self, i), self, i, NULL);
+
+  return check_complete (self, scope, writer, error)
+         && check_none_lost (self, replaced, writer, error)
+         && mlattr_weights_writer_write_irpa (writer, sink, error);
+}

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/revision/mlattr-parameter-edits-private.h>
+
+#include <mlattr/base/mlattr-error-private.h>
+
+gboolean
+mlattr_source_check_has_data (MlattrSource *self,
+                              guint index,
+                              const MlattrEdit *edit,
+                              GError **error)
+{
+  if ((edit != NULL ? edit->storage : mlattr_source_get_site (self, index)->storage)
+      == MLATTR_STORAGE_NO_DATA)
+    return mlattr_fail (error, NO_DATA, "it has no data");
+  return edit != NULL || mlattr_source_check_parameter_is_bound (self, index, error);
+}
+
+gboolean
+mlattr_revision_saves_parameter (MlattrRevision *self, guint index)
+{
+  const MlattrEdit *edit = mlattr_revision_get_edit (self, index);
+
+  return edit != NULL && edit->storage == MLATTR_STORAGE_PARAMETER;
+}
+
+/* An entry stays with those who are unedited. If there are none, it goes to the first that means all
+ * of it, and to the others that end with the same data. */
+void
+mlattr_revision_settle_parameters (MlattrRevision *self)
+{
+  GPtrArray *all = mlattr_source_list_parameters (self->source);
+  g_autoptr (GHashTable) heirs = g_hash_table_new (NULL, NULL); /* first sharer → edit or NULL */
+
+  for (guint i = 0; i < all->len; i++)
+    {
+      const MlattrParameter *parameter = all->pdata[i];
+
+      if (self->edits[parameter->site] == NULL)
+        g_hash_table_insert (heirs, GUINT_TO_POINTER (parameter->first_sharer), NULL);
+    }
+
+  for (guint i = 0; i < all->len; i++)
+    {
+      const MlattrParameter *parameter = all->pdata[i];
+      MlattrEdit *edit = self->edits[parameter->site];
+      gpointer group = GUINT_TO_POINTER (parameter->first_sharer);
+
+      if (!mlattr_revision_saves_parameter (self, parameter->site) || parameter->reference.is_part
+          || !mlattr_equal (edit->scope, parameter->reference.scope))
+        continue;
+      if (!g_hash_table_contains (heirs, group))
+        g_hash_table_insert (heirs, group, edit);
+
+      const MlattrEdit *heir = g_hash_table_lookup (heirs, group);
+      self->keeps_key[parameter->site] =
+          heir != NULL && mlattr_edit_has_same_data (heir, edit, self->source);
+    }
+}
+
+void
+mlattr_revision_print_parameter (MlattrRevision *self,
+                                 guint index,
+                                 gboolean with_type,
+                                 MlattrPrinter *printer)
+{
+  const MlattrParameter *old = mlattr_source_get_parameter (self->source, index);
+  MlattrParameterName reference = {
+    .scope = self->edits[index]->scope,
+    .key = self->edits[index]->own_key,
+    .is_lowered = old != NULL && old->reference.is_lowered,
+  };
+
+  mlattr_print_parameter_name (printer, &reference);
+  if (!with_type)
+    return;
+
+  mlattr_print_text (printer, " : ");
+  mlattr_print (printer, mlattr_source_get_site (self->source, index)->type);
+}

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/revision/mlattr-quantized-values-private.h>
+
+#include <mlattr/revision/mlattr-edit-private.h>
+#include <mlattr/source/mlattr-names-private.h>
+#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/values/mlattr-view-quantize-private.h>
+#include <mlattr/values/types/mlattr-quantized-type-private.h>
+
+static gboolean
+may_hold_stored_integers (MlattrType *element_type)
+{
+  return MLATTR_IS_INTEGER_TYPE (element_type)
+         && mlattr_integer_type_get_width (MLATTR_INTEGER_TYPE (element_type))
+                <= MLATTR_MAX_QUANTIZED_WIDTH;
+}
+
+static gboolean
+has_shape_of (MlattrShapedType *result, MlattrShapedType *type)
+{
+  gsize rank, result_rank;
+
+  if (!mlattr_shaped_type_has_rank (result))
+    return TRUE;
+
+  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
+  const gint64 *result_shape = mlattr_shaped_type_get_shape (result, &result_rank);
+  if (rank != result_rank)
+    return FALSE;
+
+  for (gsize i = 0; i < rank; i++)
+    if (result_shape[i] >= 0 && result_shape[i] != shape[i])
+      return FALSE;
+  return TRUE;
+}
+
+/* NULL unless the constant is what its owner gives. The `strides` of a quantized convolution are
+ * not, and neither is the `shape` of a tensor that an operation makes up. */
+static MlattrType *
+get_result_element_type (MlattrSource *source, guint index)
+{
+  MlattrProgram *program = mlattr_source_get_program (source);
+  const MlattrHolding *owner = mlattr_program_get_owner (program, index);
+
+  if (owner == NULL || mlattr_program_get_operation (program, owner->operation)->has_operands)
+    return NULL;
+
+  MlattrShapedType *result = mlattr_program_get_shaped_result (program, owner->operation);
+  if (result == NULL || !has_shape_of (result, mlattr_source_get_site (source, index)->type))
+    return NULL;
+  return mlattr_shaped_type_get_element_type (result);
+}
+
+MlattrQuantizedType *
+mlattr_source_get_quantization (MlattrSource *source, guint index)
+{
+  const MlattrSite *site = mlattr_source_get_site (source, index);
+
+  if (site->type == NULL)
+    return NULL;
+
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (site->type);
+  if (may_hold_stored_integers (element_type))
+    element_type = get_result_element_type (source, index);
+  else if (!mlattr_storage_has_key (site->storage))
+    return NULL; /* to MLIR, a dialect's elements are strings unless they are in a resource */
+  return MLATTR_IS_QUANTIZED_TYPE (element_type) ? MLATTR_QUANTIZED_TYPE (element_type) : NULL;
+}
+
+MlattrView *
+mlattr_source_dequantize (MlattrSource *source, guint index, const MlattrEdit *edit, GError **error)
+{
+  g_autoptr (MlattrElementsAttr) value = mlattr_source_get_value (source, index, edit, error);
+
+  if (value == NULL)
+    return NULL;
+
+  g_autoptr (MlattrView) stored = mlattr_elements_attr_get_view (value, error);
+  MlattrView *real = NULL;
+  if (stored != NULL)
+    real = mlattr_view_dequantize (stored, mlattr_source_get_quantization (source, index), error);
+  if (real == NULL)
+    mlattr_source_blame (source, index, error);
+  return real;
+}
+
+MlattrView *
+mlattr_source_quantize (MlattrSource *source,
+                        guint index,
+                        MlattrView *real,
+                        guint64 *n_clamped,
+                        GError **error)
+{
+  g_autoptr (MlattrShapedType) type =
+      mlattr_view_choose_type (real, mlattr_source_get_site (source, index)->type, error);
+
+  if (type == NULL)
+    return NULL;
+
+  MlattrType *carrier = mlattr_type_get_stored_type (mlattr_shaped_type_get_element_type (type));
+  return mlattr_view_quantize_into (real, mlattr_source_get_quantization (source, index), carrier,
+                                    n_clamped, error);
+}

@@ -1,0 +1,239 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/revision/mlattr-random-fill-private.h>
+
+#include <mlattr/analysis/mlattr-statistics.h>
+#include <mlattr/base/mlattr-memory-private.h>
+#include <mlattr/base/mlattr-parallel-private.h>
+#include <mlattr/numeric/mlattr-convert-private.h>
+#include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/values/types/mlattr-quantized-type-private.h>
+
+#include <math.h>
+
+#define BLOCK_LENGTH 1024
+#define GRAIN (256 * BLOCK_LENGTH)
+
+/* The bounds keep this many bits, so that they tell little of the weights. */
+#define BOUND_PRECISION 4
+
+/* Every integer up to here is a double. */
+#define MAX_EXACT 0x1p53
+
+/* The chance that other data passes for a fill is about 2 × the tolerance, for each sample. */
+#define MIN_SAMPLES 8
+#define MAX_SAMPLES 16
+#define TOLERANCE 0.05
+
+static double
+blur (double bound)
+{
+  int exponent;
+  double fraction = frexp (bound, &exponent);
+
+  return ldexp (trunc (ldexp (fraction, BOUND_PRECISION)), exponent - BOUND_PRECISION);
+}
+
+/* An even spread over the mean ± √3 deviations has the same variance, so that a deep model neither
+ * overflows nor fades. Bounds only move towards zero, which keeps their sign and their format. */
+static void
+fit_floats (MlattrRandomFill *self, MlattrStatistics *statistics)
+{
+  double mean = mlattr_statistics_get_mean (statistics);
+  double reach = sqrt (3) * mlattr_statistics_get_standard_deviation (statistics);
+
+  self->low = blur (fmax (mlattr_statistics_get_minimum (statistics), mean - reach));
+  self->high = blur (fmin (mlattr_statistics_get_maximum (statistics), mean + reach));
+  if (self->low < self->high)
+    return;
+
+  if (self->high > 0)
+    self->low = self->high * 0.875;
+  else
+    self->high = self->low * 0.875;
+}
+
+/* Files keep the integers of `u8` in `i8` tensors, where a range around 128 would fall in two. */
+static MlattrEncoding
+correct_sign (const MlattrRandomFill *self, MlattrEncoding encoding)
+{
+  if (self->quantization == NULL || encoding.kind == MLATTR_NUMBER_FLOAT)
+    return encoding;
+
+  gboolean is_signed = mlattr_quantized_type_get_parts (self->quantization).storage.is_signed;
+  encoding.kind = is_signed ? MLATTR_NUMBER_SIGNED : MLATTR_NUMBER_UNSIGNED;
+  return encoding;
+}
+
+static MlattrStatistics *
+summarize (const MlattrRandomFill *self,
+           MlattrView *view,
+           GCancellable *cancellable,
+           GError **error)
+{
+  MlattrEncoding encoding = correct_sign (self, view->encoding);
+
+  if (encoding.kind == view->encoding.kind)
+    return mlattr_view_get_statistics (view, 0, cancellable, error);
+
+  g_autoptr (MlattrIntegerType) type = mlattr_integer_type_new (
+      encoding.width,
+      encoding.kind == MLATTR_NUMBER_SIGNED ? MLATTR_SIGNEDNESS_SIGNED : MLATTR_SIGNEDNESS_UNSIGNED,
+      NULL);
+  g_autoptr (GBytes) bytes = mlattr_view_to_bytes (view, error);
+  if (bytes == NULL)
+    return NULL;
+
+  g_autoptr (MlattrView) corrected =
+      mlattr_view_wrap (bytes, MLATTR_TYPE (type), view->shape, view->rank, NULL, error);
+  return corrected != NULL ? mlattr_view_get_statistics (corrected, 0, cancellable, error) : NULL;
+}
+
+gboolean
+mlattr_random_fill_fit (MlattrRandomFill *self,
+                        MlattrShapedType *type,
+                        MlattrView *old,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  MlattrEncoding encoding;
+
+  if (!mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &encoding, error))
+    return FALSE;
+
+  /* What is safest as a variance or an index. */
+  gboolean is_float = encoding.kind == MLATTR_NUMBER_FLOAT;
+  self->low = is_float ? 1.0 / 64 : 0;
+  self->high = is_float ? 1.0 / 16 : 1;
+  if (old == NULL)
+    return TRUE;
+
+  g_autoptr (MlattrStatistics) statistics = summarize (self, old, cancellable, error);
+  if (statistics == NULL)
+    return FALSE;
+  if (mlattr_statistics_get_n_finite (statistics) == 0)
+    return TRUE;
+
+  /* Of complex numbers only the magnitudes are known. */
+  if (encoding.is_complex)
+    {
+      self->high = blur (mlattr_statistics_get_mean (statistics) / 2);
+      self->high = is_float ? self->high : floor (self->high);
+      self->low = encoding.kind == MLATTR_NUMBER_UNSIGNED ? 0 : -self->high;
+    }
+  else if (is_float)
+    fit_floats (self, statistics);
+  else
+    {
+      self->low = CLAMP (mlattr_statistics_get_minimum (statistics), -MAX_EXACT, MAX_EXACT);
+      self->high = CLAMP (mlattr_statistics_get_maximum (statistics), -MAX_EXACT, MAX_EXACT);
+    }
+  return TRUE;
+}
+
+/* The finalizer of SplitMix64, by Steele, Lea and Flood. */
+static guint64
+scramble (guint64 x)
+{
+  x = (x ^ (x >> 30)) * G_GUINT64_CONSTANT (0xBF58476D1CE4E5B9);
+  x = (x ^ (x >> 27)) * G_GUINT64_CONSTANT (0x94D049BB133111EB);
+  return x ^ (x >> 31);
+}
+
+/* From 0 to before 1. The seed turns all of a stream by one angle, which is what lets a fill be known
+ * again without it. */
+static double
+draw (guint64 stream, guint64 turn, guint64 index)
+{
+  guint64 bits = scramble (stream + index * G_GUINT64_CONSTANT (0x9E3779B97F4A7C15)) + turn;
+
+  return (gint64) (bits >> 11) / MAX_EXACT;
+}
+
+typedef struct
+{
+  const MlattrRandomFill *fill;
+  MlattrEncoding part; /* of an element */
+  guint8 *data;
+} Job;
+
+static gsize
+generate_range (gsize first, gsize count, gpointer data)
+{
+  static const MlattrEncoding f64 = { .kind = MLATTR_NUMBER_FLOAT,
+                                      .format = MLATTR_FLOAT_FORMAT_F64,
+                                      .width = 64 };
+  Job *job = data;
+  double low = job->fill->low, high = job->fill->high, block[BLOCK_LENGTH];
+  guint64 stream = scramble (job->fill->stream + 1), turn = scramble (job->fill->seed ^ stream);
+  gsize size = mlattr_encoding_get_size (&job->part);
+
+  for (gsize done = 0, length; done < count; done += length)
+    {
+      length = MIN (count - done, BLOCK_LENGTH);
+      for (gsize i = 0; i < length; i++)
+        {
+          double share = draw (stream, turn, first + done + i);
+
+          if (job->part.kind == MLATTR_NUMBER_FLOAT)
+            block[i] = low * (1 - share) + high * share;
+          else
+            block[i] = MIN (low + floor (share * (high - low + 1)), high);
+        }
+      if (!mlattr_convert (&f64, (const guint8 *) block, &job->part,
+                           job->data + (first + done) * size, length, &(gsize){ 0 }, NULL))
+        return done;
+    }
+  return count;
+}
+
+MlattrView *
+mlattr_random_fill_generate (const MlattrRandomFill *self, MlattrShapedType *type, GError **error)
+{
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
+  gint64 count = mlattr_shaped_type_get_n_elements (type, error);
+  Job job = { .fill = self };
+
+  if (count < 0 || !mlattr_type_get_encoding (element_type, &job.part, error))
+    return NULL;
+
+  g_autoptr (GBytes) bytes =
+      mlattr_bytes_allocate (count, mlattr_encoding_get_size (&job.part), &job.data, error);
+  if (bytes == NULL)
+    return NULL;
+
+  gsize n_parts = job.part.is_complex ? 2 * count : count, rank;
+  job.part = correct_sign (self, job.part);
+  job.part.is_complex = FALSE;
+  if (mlattr_parallel_try (n_parts, GRAIN, generate_range, &job) < n_parts)
+    return mlattr_fail_null (error, INEXACT, "its element type cannot hold random values");
+
+  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
+  return mlattr_view_wrap (bytes, element_type, shape, rank, NULL, error);
+}
+
+gboolean
+mlattr_random_fill_explains (const MlattrRandomFill *self, MlattrView *view)
+{
+  gsize count = MIN (view->n_elements, MAX_SAMPLES);
+  guint64 stream = scramble (self->stream + 1);
+  double samples[MAX_SAMPLES], first_turn = 0;
+  double width = self->high - self->low + (view->encoding.kind != MLATTR_NUMBER_FLOAT);
+
+  if (count < MIN_SAMPLES || width <= 0)
+    return FALSE;
+
+  g_autofree guint8 *scratch = g_malloc (count * view->element_size);
+  MlattrEncoding encoding = correct_sign (self, view->encoding);
+  mlattr_approximate (&encoding, mlattr_view_peek (view, 0, count, scratch), samples, count);
+  for (gsize i = 0; i < count; i++)
+    {
+      double turn = (samples[i] - self->low) / width - draw (stream, 0, i);
+
+      if (i == 0)
+        first_turn = turn;
+      if (!(fabs (remainder (turn - first_turn, 1)) < TOLERANCE))
+        return FALSE;
+    }
+  return TRUE;
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/revision/mlattr-edit-private.h>
+
+/* Changes to a file that belong to no one constant. */
+typedef enum
+{
+  MLATTR_CLEANUP_UNUSED_BLOBS = 1 << 0,
+  MLATTR_CLEANUP_REMARKS = 1 << 1, /* locations and comments */
+} MlattrCleanup;
+
+/* A revision is a source with the edits that stood at one moment: what a save writes. It belongs
+ * to one thread. */
+struct _MlattrRevision
+{
+  MlattrSource *source;
+  MlattrEdit **edits; /* for each constant, NULL where it is unchanged; NULL if all are */
+  MlattrCleanup cleanup;
+
+  /* For each constant, once the revision is settled. */
+  guint8 *keeps_key;  /* it stays a resource or a parameter under the key that it had */
+  guint8 *frees_blob; /* it is the first sharer of a blob that nothing needs any more */
+};
+
+/* @edits has a slot for each constant, and may be NULL. */
+MlattrRevision *
+mlattr_revision_new (MlattrSource *source, MlattrEdit *const *edits, MlattrCleanup cleanup);
+void mlattr_revision_free (MlattrRevision *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrRevision, mlattr_revision_free)
+
+/* NULL where the constant is unchanged. */
+static inline MlattrEdit *
+mlattr_revision_get_edit (const MlattrRevision *self, guint index)
+{
+  return self->edits != NULL ? self->edits[index] : NULL;
+}
+
+void mlattr_revision_write (MlattrRevision *self, MlattrSink *sink);
+MlattrOperation *mlattr_revision_read_root (MlattrRevision *self, GError **error);
+
+/* The indices of the edited constants whose old data stays in the file. */
+GArray *mlattr_revision_find_leftovers (MlattrRevision *self);
+
+/* Decides who keeps a key. The functions above do that themselves; those below need it done. */
+void mlattr_revision_settle (MlattrRevision *self);
+
+/* The key and the value that an edited constant is saved with. */
+MlattrStringAttr *mlattr_revision_dup_key (MlattrRevision *self, guint index);
+MlattrElementsAttr *mlattr_revision_get_value (MlattrRevision *self, guint index, GError **error);
+
+/* The same, except that a resource lacks its data, which its literal does not show. */
+MlattrElementsAttr *mlattr_revision_get_literal (MlattrRevision *self, guint index, GError **error);

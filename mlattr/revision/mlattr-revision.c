@@ -1,0 +1,164 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/revision/mlattr-revision-private.h>
+
+#include <mlattr/revision/mlattr-parameter-edits-private.h>
+#include <mlattr/values/attributes/mlattr-dense-attrs.h>
+
+MlattrRevision *
+mlattr_revision_new (MlattrSource *source, MlattrEdit *const *edits, MlattrCleanup cleanup)
+{
+  MlattrRevision *self = g_new0 (MlattrRevision, 1);
+
+  self->source = mlattr_source_ref (source);
+  self->cleanup = cleanup;
+  if (edits == NULL && cleanup == 0)
+    return self;
+
+  self->edits = g_new0 (MlattrEdit *, source->sites->len + 1);
+  for (guint i = 0; edits != NULL && i < source->sites->len; i++)
+    self->edits[i] = mlattr_edit_ref (edits[i]);
+  return self;
+}
+
+void
+mlattr_revision_free (MlattrRevision *self)
+{
+  for (guint i = 0; self->edits != NULL && i < self->source->sites->len; i++)
+    mlattr_edit_unref (self->edits[i]);
+  g_free (self->edits);
+  g_free (self->keeps_key);
+  g_free (self->frees_blob);
+  mlattr_source_unref (self->source);
+  g_free (self);
+}
+
+static guint
+get_next_sharer (MlattrRevision *self, guint index)
+{
+  guint next = mlattr_source_get_site (self->source, index)->next_sharer;
+
+  return next != 0 ? next : MLATTR_NO_INDEX;
+}
+
+static gboolean
+is_blob_needed (MlattrRevision *self, guint first)
+{
+  const MlattrSourceClass *klass = self->source->klass;
+
+  for (guint i = first; i != MLATTR_NO_INDEX; i = get_next_sharer (self, i))
+    {
+      if (self->edits[i] == NULL)
+        return TRUE;
+      if (!self->edits[i]->is_for_all_users && klass->has_unseen_users != NULL
+          && klass->has_unseen_users (self->source, i))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* A blob and its key stay with those who need them. If nobody does, the key goes to the first
+ * sharer, and to the others that end with the same data. Everybody else takes a key of their own. */
+static void
+settle_sharers (MlattrRevision *self, guint first)
+{
+  const MlattrSite *site = mlattr_source_get_site (self->source, first);
+  const MlattrEdit *edit = self->edits[first];
+
+  if (is_blob_needed (self, first))
+    return;
+
+  self->frees_blob[first] = TRUE;
+  if (!site->has_key || !mlattr_storage_has_key (edit->storage) || edit->is_pinned)
+    return;
+
+  /* Without its own blob, the key would mean that of the other chunk. */
+  if (site->has_namesakes && edit->storage == MLATTR_STORAGE_NO_DATA)
+    return;
+
+  for (guint i = first; i != MLATTR_NO_INDEX; i = get_next_sharer (self, i))
+    self->keeps_key[i] = !self->edits[i]->is_pinned
+                         && mlattr_edit_has_same_data (edit, self->edits[i], self->source);
+}
+
+void
+mlattr_revision_settle (MlattrRevision *self)
+{
+  guint n_sites = self->source->sites->len;
+
+  if (self->edits == NULL || self->keeps_key != NULL)
+    return;
+
+  self->keeps_key = g_malloc0 (n_sites + 1);
+  self->frees_blob = g_malloc0 (n_sites + 1);
+  for (guint i = 0; i < n_sites; i++)
+    {
+      const MlattrSite *site = mlattr_source_get_site (self->source, i);
+
+      if (mlattr_storage_has_key (site->storage) && site->first_sharer == i)
+        settle_sharers (self, i);
+    }
+  mlattr_revision_settle_parameters (self);
+}
+
+MlattrStringAttr *
+mlattr_revision_dup_key (MlattrRevision *self, guint index)
+{
+  if (self->keeps_key[index])
+    return self->source->klass->dup_key (self->source, index, &(guint){ 0 });
+  return g_object_ref (self->edits[index]->own_key);
+}
+
+MlattrElementsAttr *
+mlattr_revision_get_value (MlattrRevision *self, guint index, GError **error)
+{
+  g_autoptr (MlattrStringAttr) key = NULL;
+
+  if (mlattr_storage_has_key (self->edits[index]->storage))
+    key = mlattr_revision_dup_key (self, index);
+  return mlattr_edit_get_value (self->edits[index], self->source, key, error);
+}
+
+MlattrElementsAttr *
+mlattr_revision_get_literal (MlattrRevision *self, guint index, GError **error)
+{
+  if (!mlattr_storage_has_key (self->edits[index]->storage))
+    return mlattr_revision_get_value (self, index, error);
+
+  g_autoptr (MlattrStringAttr) key = mlattr_revision_dup_key (self, index);
+  return (MlattrElementsAttr *) mlattr_dense_resource_elements_attr_new (
+      mlattr_source_get_site (self->source, index)->type, key, NULL, 0, error);
+}
+
+void
+mlattr_revision_write (MlattrRevision *self, MlattrSink *sink)
+{
+  GBytes *bytes = self->source->bytes;
+
+  sink->expected_size = g_bytes_get_size (bytes);
+  mlattr_revision_settle (self);
+  if (self->edits != NULL)
+    self->source->klass->write (self, sink);
+  else
+    mlattr_sink_write (sink, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+}
+
+MlattrOperation *
+mlattr_revision_read_root (MlattrRevision *self, GError **error)
+{
+  mlattr_revision_settle (self);
+  return self->source->klass->read_root (self, error);
+}
+
+GArray *
+mlattr_revision_find_leftovers (MlattrRevision *self)
+{
+  GArray *indices = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  if (self->edits == NULL || self->source->klass->find_leftovers == NULL)
+    return indices;
+
+  mlattr_revision_settle (self);
+  self->source->klass->find_leftovers (self, indices);
+  return indices;
+}

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/revision/mlattr-weight-rule-private.h>
+
+#include <mlattr/revision/mlattr-edit-private.h>
+#include <mlattr/revision/mlattr-quantized-values-private.h>
+#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/values/mlattr-resource-data-private.h>
+#include <mlattr/values/types/mlattr-types-private.h>
+
+/* Shapes, strides and permutations have no more elements than this. */
+#define MAX_STRUCTURE_ELEMENTS 16
+
+/* Integers that are wider than this are indices, and those that are narrower than 2 are masks. */
+#define MAX_WEIGHT_WIDTH 16
+
+/* People write short lists of equal numbers, which MLIR reads as splats. It never writes one. */
+#define MAX_SPELLED_OUT_SPLAT 1024
+
+static gboolean
+is_splat (MlattrSource *source, guint index, const MlattrEdit *edit)
+{
+  const MlattrSite *site = mlattr_source_get_site (source, index);
+  MlattrStorage storage = edit != NULL ? edit->storage : site->storage;
+  guint64 size = edit != NULL ? edit->size : site->size;
+
+  if (storage == MLATTR_STORAGE_RESOURCE)
+    return mlattr_resource_data_classify (site->type, size) == MLATTR_RESOURCE_SPLAT;
+
+  if (storage == MLATTR_STORAGE_INLINE && edit == NULL && size <= MAX_SPELLED_OUT_SPLAT
+      && mlattr_source_is_text (source))
+    {
+      g_autoptr (MlattrElementsAttr) value = source->klass->decode (source, index, NULL);
+
+      return value != NULL && mlattr_elements_attr_is_splat (value);
+    }
+  return storage == MLATTR_STORAGE_SPLAT;
+}
+
+static gboolean
+has_trained_elements (MlattrShapedType *type)
+{
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
+  MlattrEncoding encoding;
+
+  if (!mlattr_type_get_encoding (element_type, &encoding, NULL))
+    return FALSE;
+
+  if (encoding.kind == MLATTR_NUMBER_FLOAT)
+    return TRUE;
+  return !encoding.is_complex && encoding.width >= 2 && encoding.width <= MAX_WEIGHT_WIDTH;
+}
+
+static gboolean
+is_only_an_option_of_operations (MlattrSource *source, guint index)
+{
+  MlattrProgram *program = mlattr_source_get_program (source);
+  guint n_holdings;
+  const guint *holdings = mlattr_program_list_holdings (program, index, &n_holdings);
+
+  for (guint i = 0; i < n_holdings; i++)
+    {
+      guint holder = mlattr_program_get_holding (program, holdings[i])->operation;
+
+      if (!mlattr_program_get_operation (program, holder)->has_operands)
+        return FALSE;
+    }
+  return n_holdings > 0;
+}
+
+gboolean
+mlattr_is_weight (MlattrSource *source, guint index, const MlattrEdit *edit)
+{
+  MlattrShapedType *type = mlattr_source_get_site (source, index)->type;
+  gint64 n_elements = type != NULL ? mlattr_shaped_type_get_n_elements (type, NULL) : 0;
+
+  if (n_elements <= 1 || is_splat (source, index, edit))
+    return FALSE;
+
+  /* The rules that may have to read the program come last. */
+  if (has_trained_elements (type) || mlattr_source_get_quantization (source, index) != NULL)
+    return TRUE;
+  return n_elements > MAX_STRUCTURE_ELEMENTS && !is_only_an_option_of_operations (source, index);
+}

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/revision/mlattr-write-constant-private.h>
+
+#include <mlattr/revision/mlattr-quantized-values-private.h>
+#include <mlattr/source/mlattr-names-private.h>
+
+typedef struct
+{
+  MlattrRevision *revision;
+  guint index;
+} Tensor;
+
+static MlattrView *
+get_view (gpointer data, GError **error)
+{
+  Tensor *tensor = data;
+  MlattrSource *source = tensor->revision->source;
+  g_autoptr (MlattrElementsAttr) value = mlattr_source_get_value (
+      source, tensor->index, mlattr_revision_get_edit (tensor->revision, tensor->index), error);
+
+  if (value == NULL)
+    return NULL;
+
+  MlattrView *view = mlattr_elements_attr_get_view (value, error);
+  if (view == NULL)
+    mlattr_source_blame (source, tensor->index, error);
+  return view;
+}
+
+static MlattrView *
+get_real_view (gpointer data, GError **error)
+{
+  Tensor *tensor = data;
+
+  return mlattr_source_dequantize (tensor->revision->source, tensor->index,
+                                   mlattr_revision_get_edit (tensor->revision, tensor->index),
+                                   error);
+}
+
+static Tensor *
+tensor_new (MlattrRevision *revision, guint index)
+{
+  return g_memdup2 (&(Tensor){ .revision = revision, .index = index }, sizeof (Tensor));
+}
+
+void
+mlattr_write_site_as (MlattrWeightsWriter *writer,
+                      const char *name,
+                      MlattrRevision *revision,
+                      guint index,
+                      MlattrWeight *original)
+{
+  MlattrShapedType *type = mlattr_source_get_site (revision->source, index)->type;
+  Tensor *tensor = tensor_new (revision, index);
+
+  if (original != NULL)
+    mlattr_weights_writer_add_entry (writer, original, type, get_view, tensor, g_free);
+  else
+    mlattr_weights_writer_add (writer, name, type, get_view, tensor, g_free);
+}
+
+void
+mlattr_write_real_values_as (MlattrWeightsWriter *writer,
+                             const char *name,
+                             MlattrRevision *revision,
+                             guint index,
+                             MlattrShapedType *real_type)
+{
+  mlattr_weights_writer_add (writer, name, real_type, get_real_view, tensor_new (revision, index),
+                             g_free);
+}

@@ -1,0 +1,14 @@
+headers = files(
+  'mlattr-storage.h',
+)
+
+sources = files(
+  'mlattr-keys.c',
+  'mlattr-name-table.c',
+  'mlattr-names.c',
+  'mlattr-parameters.c',
+  'mlattr-program.c',
+  'mlattr-release-1.c',
+  'mlattr-source.c',
+  'mlattr-storage.c',
+)

@@ -1,0 +1,413 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/source/mlattr-names-private.h>
+
+#include <mlattr/base/mlattr-error-private.h>
+#include <mlattr/source/mlattr-parameters-private.h>
+#include <mlattr/source/mlattr-release-1-private.h>
+
+#define MAX_COMPARED 128
+
+typedef struct
+{
+  MlattrNameTable first; /* by the name that they ask for, without its number */
+  guint *next;           /* for each constant */
+} Heirs;
+
+struct _MlattrNames
+{
+  MlattrNameTable table;
+  const char **chosen;   /* for each constant; NULL where the name is generated */
+  gboolean is_contested; /* only then may a chosen name look like a generated one */
+
+  /* Made on first need. */
+  MlattrNameTable *generated;
+  MlattrRelease1 *release_1;
+  Heirs *heirs;
+};
+
+static void
+heirs_free (Heirs *self)
+{
+  mlattr_name_table_clear (&self->first);
+  g_free (self->next);
+  g_free (self);
+}
+
+void
+mlattr_names_free (MlattrNames *self)
+{
+  g_clear_pointer (&self->heirs, heirs_free);
+  if (self->generated != NULL)
+    mlattr_name_table_clear (self->generated);
+  g_free (self->generated);
+  g_clear_pointer (&self->release_1, mlattr_release_1_free);
+  mlattr_name_table_clear (&self->table);
+  g_free (self->chosen);
+  g_free (self);
+}
+
+static gboolean
+is_numbered (const char *name, const char *prefix)
+{
+  if (!g_str_has_prefix (name, prefix))
+    return FALSE;
+
+  const char *number = name + strlen (prefix);
+  char after = number[strspn (number, "0123456789")];
+  if (!g_ascii_isdigit (*number))
+    return FALSE;
+  return after == '\0' || after == '#' || (after == '.' && g_str_equal (prefix, "op"));
+}
+
+gboolean
+mlattr_is_generated_name (const char *name)
+{
+  return is_numbered (name, "const_") || is_numbered (name, "op") || is_numbered (name, "entry");
+}
+
+/* The length without the number of a repeated name. */
+static gsize
+measure_stem (const char *name)
+{
+  const char *suffix = strrchr (name, '#');
+
+  if (suffix != NULL && g_ascii_string_to_unsigned (suffix + 1, 10, 2, G_MAXUINT, NULL, NULL))
+    return suffix - name;
+  return strlen (name);
+}
+
+gboolean
+mlattr_name_depends_on_order (const char *name)
+{
+  return name[measure_stem (name)] != '\0' || mlattr_is_generated_name (name);
+}
+
+/* The usual case. Returns FALSE if the first release may have given a name to another constant. */
+static gboolean
+take_uncontested_names (MlattrNames *self, MlattrSource *source)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  for (guint i = 0; i < source->sites->len; i++)
+    {
+      const MlattrSite *site = mlattr_source_get_site (source, i);
+
+      if (site->name.origin == MLATTR_NAMED_BY_NOTHING)
+        continue;
+      if (site->name.origin == MLATTR_NAMED_BY_SYMBOL && site->has_key)
+        return FALSE;
+
+      mlattr_spell_chosen_name (name, &site->name);
+      if (mlattr_name_depends_on_order (name->str)
+          || mlattr_name_table_find (&self->table, name->str) != MLATTR_NO_INDEX)
+        return FALSE;
+      self->chosen[i] = mlattr_name_table_add (&self->table, name->str, i);
+    }
+  return TRUE;
+}
+
+static gboolean
+goes_by_parameter_key (const MlattrSite *site)
+{
+  return site->storage == MLATTR_STORAGE_PARAMETER && site->name.origin == MLATTR_NAMED_BY_KEY;
+}
+
+/* These come last, since a global is often called what its parameter's key is. */
+static void
+name_by_parameter_keys (MlattrNames *self, MlattrSource *source, const MlattrNameTable *given)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  for (guint i = 0; i < source->sites->len; i++)
+    {
+      if (!goes_by_parameter_key (mlattr_source_get_site (source, i)))
+        continue;
+
+      mlattr_spell_chosen_name (name, &mlattr_source_get_site (source, i)->name);
+      mlattr_name_table_make_unique (&self->table, given, name);
+      self->chosen[i] = mlattr_name_table_add (&self->table, name->str, i);
+    }
+}
+
+/* Names that were given before come first. A constant that is new since then gets the next free
+ * number in text. In bytecode that number would move whenever the table of operations grows, so
+ * there it keeps its generated name unless nobody else wants the chosen one. */
+static void
+settle_contested_names (MlattrNames *self, MlattrSource *source)
+{
+  const MlattrNameTable *given = mlattr_release_1_get_names (self->release_1);
+  g_autoptr (GString) name = g_string_new (NULL);
+  g_auto (MlattrNameTable) wanted;
+
+  mlattr_name_table_init (&wanted);
+  for (guint i = 0; i < source->sites->len; i++)
+    {
+      if (mlattr_source_get_site (source, i)->name.origin == MLATTR_NAMED_BY_NOTHING
+          || goes_by_parameter_key (mlattr_source_get_site (source, i)))
+        continue;
+
+      mlattr_spell_chosen_name (name, &mlattr_source_get_site (source, i)->name);
+      const char *old = mlattr_release_1_get_name_from (self->release_1, i, name->str);
+      if (old != NULL)
+        self->chosen[i] = mlattr_name_table_add (&self->table, old, i);
+      else if (source->klass->format == MLATTR_FILE_FORMAT_TEXT)
+        {
+          mlattr_name_table_make_unique (&self->table, given, name);
+          self->chosen[i] = mlattr_name_table_add (&self->table, name->str, i);
+        }
+      else if (mlattr_name_table_find (given, name->str) == MLATTR_NO_INDEX)
+        {
+          guint rival = mlattr_name_table_find (&wanted, name->str);
+          const char *kept = mlattr_name_table_add (&wanted, name->str, i);
+
+          if (rival == MLATTR_NO_INDEX)
+            self->chosen[i] = kept;
+          else
+            self->chosen[rival] = NULL;
+        }
+    }
+
+  for (guint i = 0; i < source->sites->len; i++)
+    if (self->chosen[i] != NULL && mlattr_name_table_find (&wanted, self->chosen[i]) == i)
+      self->chosen[i] = mlattr_name_table_add (&self->table, self->chosen[i], i);
+  name_by_parameter_keys (self, source, given);
+}
+
+static MlattrNames *
+names_new (MlattrSource *source)
+{
+  MlattrNames *self = g_new0 (MlattrNames, 1);
+
+  self->chosen = g_new0 (const char *, source->sites->len);
+  mlattr_name_table_init (&self->table);
+  return self;
+}
+
+static MlattrNames *
+get_names (MlattrSource *source)
+{
+  if (g_once_init_enter (&source->names))
+    {
+      MlattrNames *self = names_new (source);
+
+      if (!take_uncontested_names (self, source))
+        {
+          mlattr_names_free (self);
+          self = names_new (source);
+          self->release_1 = mlattr_release_1_new (source);
+          self->is_contested = TRUE;
+          settle_contested_names (self, source);
+        }
+      g_once_init_leave (&source->names, self);
+    }
+  return source->names;
+}
+
+MlattrRelease1 *
+mlattr_source_get_release_1 (MlattrSource *source)
+{
+  MlattrNames *self = get_names (source);
+
+  if (g_once_init_enter (&self->release_1))
+    g_once_init_leave (&self->release_1, mlattr_release_1_new (source));
+  return self->release_1;
+}
+
+static char *
+generate_name (MlattrSource *source, guint index)
+{
+  const MlattrNames *self = get_names (source);
+  g_autofree char *stem = source->klass->generate_name (source, index);
+
+  if (!self->is_contested)
+    return g_steal_pointer (&stem);
+
+  GString *name = g_string_new (stem);
+  for (guint suffix = 2; mlattr_name_table_find (&self->table, name->str) != MLATTR_NO_INDEX;
+       suffix++)
+    g_string_printf (name, "%s#%u", stem, suffix);
+  return g_string_free (name, FALSE);
+}
+
+char *
+mlattr_source_dup_name (MlattrSource *self, guint index)
+{
+  const char *chosen = get_names (self)->chosen[index];
+
+  return chosen != NULL ? g_strdup (chosen) : generate_name (self, index);
+}
+
+/* An edit can end the contest for a name, so the generated one stays valid beside it. */
+static gboolean
+answers_to_generated_name (MlattrSource *source, guint index)
+{
+  const char *chosen = get_names (source)->chosen[index];
+
+  if (chosen == NULL)
+    return TRUE;
+  return mlattr_source_is_bytecode (source) && !mlattr_is_generated_name (chosen)
+         && mlattr_source_get_site (source, index)->name.origin != MLATTR_NAMED_BY_SYMBOL;
+}
+
+static const MlattrNameTable *
+get_generated_names (MlattrSource *source)
+{
+  MlattrNames *self = get_names (source);
+
+  if (g_once_init_enter (&self->generated))
+    {
+      MlattrNameTable *table = g_new (MlattrNameTable, 1);
+
+      mlattr_name_table_init (table);
+      for (guint i = 0; i < source->sites->len; i++)
+        {
+          if (!answers_to_generated_name (source, i))
+            continue;
+
+          g_autofree char *name = generate_name (source, i);
+          mlattr_name_table_add (table, name, i);
+        }
+      g_once_init_leave (&self->generated, table);
+    }
+  return self->generated;
+}
+
+static guint
+find_by_parameter_key (MlattrSource *source, const char *key)
+{
+  GPtrArray *parameters = mlattr_source_find_parameters (source, key);
+
+  if (parameters == NULL || parameters->len > 1)
+    return MLATTR_NO_INDEX;
+  return ((const MlattrParameter *) parameters->pdata[0])->site;
+}
+
+guint
+mlattr_source_find_name (MlattrSource *self, const char *name)
+{
+  guint index = mlattr_name_table_find (&get_names (self)->table, name);
+
+  if (index == MLATTR_NO_INDEX && mlattr_is_generated_name (name))
+    index = mlattr_name_table_find (get_generated_names (self), name);
+  if (index == MLATTR_NO_INDEX)
+    index = mlattr_release_1_find_site (mlattr_source_get_release_1 (self), name);
+  if (index == MLATTR_NO_INDEX)
+    index = find_by_parameter_key (self, name);
+  return index;
+}
+
+static Heirs *
+heirs_new (MlattrNames *names, MlattrSource *source)
+{
+  g_autoptr (GString) wanted = g_string_new (NULL);
+  Heirs *self = g_new (Heirs, 1);
+
+  self->next = g_new (guint, source->sites->len);
+  mlattr_name_table_init (&self->first);
+  for (guint i = 0; i < source->sites->len; i++)
+    {
+      const MlattrChosenName *name = &mlattr_source_get_site (source, i)->name;
+
+      if (name->origin != MLATTR_NAMED_BY_KEY)
+        continue;
+      mlattr_spell_chosen_name (wanted, name);
+      if (g_strcmp0 (names->chosen[i], wanted->str) == 0)
+        continue;
+
+      g_string_truncate (wanted, measure_stem (wanted->str));
+      self->next[i] = mlattr_name_table_find (&self->first, wanted->str);
+      mlattr_name_table_add (&self->first, wanted->str, i);
+    }
+  return self;
+}
+
+guint
+mlattr_source_get_first_heir (MlattrSource *self, guint index)
+{
+  MlattrNames *names = get_names (self);
+  const char *name = names->chosen[index];
+
+  if (name == NULL)
+    return MLATTR_NO_INDEX;
+  if (g_once_init_enter (&names->heirs))
+    g_once_init_leave (&names->heirs, heirs_new (names, self));
+
+  g_autofree char *stem = g_strndup (name, measure_stem (name));
+  return mlattr_name_table_find (&names->heirs->first, stem);
+}
+
+guint
+mlattr_source_get_next_heir (MlattrSource *self, guint heir)
+{
+  return self->names->heirs->next[heir];
+}
+
+/* How many bytes must be added, dropped or changed to turn the start of @a into that of @b. */
+static guint
+measure_distance (const char *a, const char *b)
+{
+  guint length = strnlen (b, MAX_COMPARED), row[MAX_COMPARED + 1];
+
+  for (guint j = 0; j <= length; j++)
+    row[j] = j;
+
+  for (guint i = 0; i < MAX_COMPARED && a[i] != '\0'; i++)
+    {
+      guint diagonal = row[0]++;
+
+      for (guint j = 1; j <= length; j++)
+        {
+          guint changed = diagonal + (a[i] != b[j - 1]);
+
+          diagonal = row[j];
+          row[j] = MIN (changed, MIN (row[j], row[j - 1]) + 1);
+        }
+    }
+  return row[length];
+}
+
+static char *
+quote_nearest_name (MlattrSource *self, const char *name)
+{
+  char *nearest = NULL;
+  guint least = G_MAXUINT;
+
+  for (guint i = 0; i < self->sites->len; i++)
+    {
+      g_autofree char *candidate = mlattr_source_dup_name (self, i);
+      guint distance = measure_distance (name, candidate);
+
+      if (distance >= least)
+        continue;
+      least = distance;
+      g_free (nearest);
+      nearest = mlattr_quote (candidate, -1);
+    }
+  return nearest;
+}
+
+gboolean
+mlattr_source_require_name (MlattrSource *self, const char *name, guint *index, GError **error)
+{
+  *index = mlattr_source_find_name (self, name);
+  if (*index != MLATTR_NO_INDEX)
+    return TRUE;
+  if (error == NULL)
+    return FALSE;
+
+  g_autofree char *quoted = mlattr_quote (name, -1);
+  g_autofree char *nearest = quote_nearest_name (self, name);
+  if (nearest == NULL)
+    return mlattr_fail (error, NOT_FOUND, "there is no constant %s", quoted);
+  return mlattr_fail (error, NOT_FOUND, "there is no constant %s; the nearest name is %s", quoted,
+                      nearest);
+}
+
+gboolean
+mlattr_source_blame (MlattrSource *self, guint index, GError **error)
+{
+  g_autofree char *name = error != NULL ? mlattr_source_dup_name (self, index) : NULL;
+
+  return name != NULL && mlattr_blame_constant (name, error);
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/source/mlattr-source-private.h>
+#include <mlattr/text/mlattr-parameter-name-private.h>
+#include <mlattr/weights/mlattr-weights-private.h>
+
+/* A parameter is a site that refers to an entry of an archive. It has no data until weights are
+ * bound to it. That is the one change that a source undergoes, and it is never taken back. */
+
+#define MLATTR_DEFAULT_SCOPE "model"
+
+typedef struct
+{
+  MlattrParameterName reference;
+  const char *scope; /* the reference's */
+  const char *key;
+  guint site;
+  guint first_sharer;  /* the earliest site with this scope and key */
+  MlattrWeight *entry; /* atomic; NULL until it is bound */
+} MlattrParameter;
+
+typedef struct
+{
+  char *scope; /* NULL for every scope */
+  MlattrWeights *weights;
+} MlattrBinding;
+
+void mlattr_parameters_free (MlattrParameters *self);
+
+/* While the source is opened. The site must have been added. */
+void
+mlattr_source_add_parameter (MlattrSource *self, guint index, const MlattrParameterName *reference);
+
+/* NULL for any other site, and for a reference that cannot be read. */
+const MlattrParameter *mlattr_source_get_parameter (MlattrSource *self, guint index);
+
+/* Every MlattrParameter, in the order of the file. */
+GPtrArray *mlattr_source_list_parameters (MlattrSource *self);
+
+/* The MlattrParameter with that key, or NULL if there are none or they are of several scopes. */
+GPtrArray *mlattr_source_find_parameters (MlattrSource *self, const char *key);
+
+/* Gives data to the parameters that lack it, all or none. Appends their sites to @bound. */
+gboolean mlattr_source_bind (MlattrSource *self,
+                             const char *scope,
+                             MlattrWeights *weights,
+                             GArray *bound,
+                             GError **error);
+
+/* Binds what is bound to another source with the same bytes. */
+gboolean mlattr_source_bind_like (MlattrSource *self, MlattrSource *other, GError **error);
+
+/* The MlattrWeights that serve a scope, in the order that they were bound. */
+GPtrArray *mlattr_source_list_bound_weights (MlattrSource *self, const char *scope);
+
+/* Fails, saying what to do, for a parameter that has no data yet. */
+gboolean mlattr_source_check_parameter_is_bound (MlattrSource *self, guint index, GError **error);
+
+/* Without data it is a resource that has none. */
+MlattrElementsAttr *
+mlattr_source_decode_parameter (MlattrSource *self, guint index, GError **error);
+
+/* A key for a site that no reference and no other site has. */
+MlattrStringAttr *mlattr_source_invent_parameter_key (MlattrSource *self, guint index);

@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/source/mlattr-release-1-private.h>
+
+#include <mlattr/values/mlattr-immutable-private.h>
+
+#include <xxhash.h>
+
+/* The first release saw a tensor only as a whole attribute, knew the properties of a few
+ * operations, and made one constant of a resource and of each entry whose owner it missed. */
+
+MlattrRelease1Constant *
+mlattr_release_1_get_constant (MlattrRelease1 *self, guint number)
+{
+  return &g_array_index (self->constants, MlattrRelease1Constant, number - 1);
+}
+
+void
+mlattr_release_1_cover (MlattrRelease1 *self, guint site, guint number)
+{
+  if (self->donors[site] != 0)
+    return;
+  self->donors[site] = number;
+  mlattr_release_1_get_constant (self, number)->n_sites++;
+}
+
+guint
+mlattr_release_1_add_constant (MlattrRelease1 *self, MlattrRelease1Constant constant)
+{
+  g_array_append_val (self->constants, constant);
+  mlattr_release_1_cover (self, constant.site, self->constants->len);
+  return self->constants->len;
+}
+
+/* Chosen names came first, and generated ones made way for them. */
+static void
+name_constants (MlattrRelease1 *self, gboolean are_generated)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  for (guint i = 0; i < self->constants->len; i++)
+    {
+      MlattrRelease1Constant *constant = mlattr_release_1_get_constant (self, i + 1);
+
+      if ((constant->chosen.origin == MLATTR_NAMED_BY_NOTHING) != are_generated)
+        continue;
+
+      if (are_generated)
+        g_string_printf (name, "const_%u", constant->ordinal);
+      else
+        mlattr_spell_chosen_name (name, &constant->chosen);
+      mlattr_name_table_make_unique (&self->names, NULL, name);
+      constant->name = mlattr_name_table_add (&self->names, name->str, i);
+    }
+}
+
+MlattrRelease1 *
+mlattr_release_1_new (MlattrSource *source)
+{
+  MlattrRelease1 *self = g_new0 (MlattrRelease1, 1);
+
+  self->source = source;
+  self->constants = g_array_new (FALSE, FALSE, sizeof (MlattrRelease1Constant));
+  self->donors = g_new0 (guint, source->sites->len);
+  self->reached_all_users = g_malloc0 (source->sites->len);
+  mlattr_name_table_init (&self->names);
+
+  if (source->klass->list_release_1 != NULL)
+    source->klass->list_release_1 (source, self);
+
+  name_constants (self, FALSE);
+  name_constants (self, TRUE);
+  return self;
+}
+
+void
+mlattr_release_1_free (MlattrRelease1 *self)
+{
+  mlattr_name_table_clear (&self->names);
+  g_array_unref (self->constants);
+  g_free (self->donors);
+  g_free (self->reached_all_users);
+  g_free (self);
+}
+
+const MlattrNameTable *
+mlattr_release_1_get_names (MlattrRelease1 *self)
+{
+  return &self->names;
+}
+
+const char *
+mlattr_release_1_get_name_from (MlattrRelease1 *self, guint site, const char *chosen)
+{
+  g_autoptr (GString) stem = g_string_new (NULL);
+
+  if (self->donors[site] == 0)
+    return NULL;
+
+  const MlattrRelease1Constant *constant = mlattr_release_1_get_constant (self, self->donors[site]);
+  mlattr_spell_chosen_name (stem, &constant->chosen);
+  return constant->site == site && g_str_equal (stem->str, chosen) ? constant->name : NULL;
+}
+
+guint
+mlattr_release_1_find_site (MlattrRelease1 *self, const char *name)
+{
+  guint index = mlattr_name_table_find (&self->names, name);
+
+  if (index == MLATTR_NO_INDEX)
+    return MLATTR_NO_INDEX;
+
+  const MlattrRelease1Constant *constant = mlattr_release_1_get_constant (self, index + 1);
+  if (constant->is_unowned && constant->n_sites > 1
+      && constant->chosen.origin == MLATTR_NAMED_BY_NOTHING)
+    return MLATTR_NO_INDEX;
+  return constant->site;
+}
+
+const char *
+mlattr_release_1_get_donor (MlattrRelease1 *self, guint site)
+{
+  return self->donors[site] != 0 ? mlattr_release_1_get_constant (self, self->donors[site])->name
+                                 : NULL;
+}
+
+gboolean
+mlattr_release_1_reached_all_users (MlattrRelease1 *self, guint site)
+{
+  return self->reached_all_users[site];
+}
+
+/* A sum over names and types. Constants without an owner counted only if there were no others. */
+char *
+mlattr_release_1_dup_fingerprint (MlattrRelease1 *self)
+{
+  guint64 sums[2] = { 0, 0 };
+
+  for (guint i = 0; i < self->constants->len; i++)
+    {
+      const MlattrRelease1Constant *constant = mlattr_release_1_get_constant (self, i + 1);
+      MlattrShapedType *type = mlattr_source_get_site (self->source, constant->site)->type;
+      g_autofree char *text =
+          type != NULL && constant->has_type ? mlattr_describe (type) : g_strdup ("");
+      guint64 seed = XXH3_64bits (constant->name, strlen (constant->name));
+
+      sums[constant->is_unowned] += XXH3_64bits_withSeed (text, strlen (text), seed);
+    }
+  return g_strdup_printf ("%016" G_GINT64_MODIFIER "x", sums[0] != 0 ? sums[0] : sums[1]);
+}

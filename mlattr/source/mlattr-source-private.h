@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-sink-private.h>
+#include <mlattr/ir/mlattr-layouts.h>
+#include <mlattr/ir/mlattr-operation.h>
+#include <mlattr/source/mlattr-storage.h>
+#include <mlattr/values/attributes/mlattr-elements-attr.h>
+#include <mlattr/weights/mlattr-weights.h>
+
+/* A source is a file in one format, as it was opened. It never changes, and any thread may use it.
+ * docs/architecture.md explains the words of this folder. */
+
+typedef struct _MlattrSource MlattrSource;
+typedef struct _MlattrNames MlattrNames;
+typedef struct _MlattrParameters MlattrParameters;
+typedef struct _MlattrProgram MlattrProgram;
+typedef struct _MlattrRelease1 MlattrRelease1;
+typedef struct _MlattrEdit MlattrEdit;
+typedef struct _MlattrRevision MlattrRevision;
+
+/* In place of the index of a site, a use or an operation. */
+#define MLATTR_NO_INDEX G_MAXUINT
+
+/* From the least to the most preferred. */
+typedef enum
+{
+  MLATTR_NAMED_BY_NOTHING,
+  MLATTR_NAMED_BY_LOCATION,
+  MLATTR_NAMED_BY_VARIABLE, /* an alias or an SSA name */
+  MLATTR_NAMED_BY_KEY,
+  MLATTR_NAMED_BY_SYMBOL,
+} MlattrNameOrigin;
+
+/* A name that the file gives: any bytes, and not unique. */
+typedef struct
+{
+  const char *text;
+  guint length;
+  MlattrNameOrigin origin;
+} MlattrChosenName;
+
+/* Takes the name unless it is empty or @self has a better one. */
+void mlattr_offer_name (MlattrChosenName *self,
+                        MlattrNameOrigin origin,
+                        gconstpointer text,
+                        gsize length);
+
+/* What is known of a constant without decoding it. The source owns the pointers. */
+typedef struct
+{
+  MlattrChosenName name;
+  MlattrShapedType *type; /* NULL if it cannot be read */
+  guint64 offset;
+  guint64 size; /* as mlattr_constant_get_size() gives it */
+  guint item;   /* the source's own: its first literal, or its table entry */
+
+  /* A list, from the earliest, of the sites on one blob, or on one key that has none. */
+  guint first_sharer;
+  guint next_sharer; /* 0 at the end */
+
+  MlattrStorage storage : 8;
+  guint has_key : 1;       /* one that new data may be stored under */
+  guint has_namesakes : 1; /* another chunk has another blob under that key */
+} MlattrSite;
+
+typedef struct
+{
+  MlattrFileFormat format;
+  void (*clear) (MlattrSource *self);
+
+  /* Fails for a constant that is known to be unreadable, without touching its data. */
+  gboolean (*check) (MlattrSource *self, guint index, GError **error);
+  MlattrElementsAttr *(*decode) (MlattrSource *self, guint index, GError **error);
+  GBytes *(*slice_stored) (MlattrSource *self, guint index);
+  guint64 (*get_line) (MlattrSource *self, guint index); /* optional */
+
+  /* A name from the constant's place, which no edit changes and no other site has. */
+  char *(*generate_name) (MlattrSource *self, guint index);
+  void (*read_program) (MlattrSource *self, MlattrProgram *program);
+
+  /* Optional. Lists the constants as version 0.1 did. */
+  void (*list_release_1) (MlattrSource *self, MlattrRelease1 *list);
+
+  /* Optional. The name that the program gives the owner, without reading the program. */
+  const char *(*get_owner_name) (MlattrSource *self, guint index);
+
+  /* For a site that `has_key`. The alignment is 0 without data. */
+  MlattrStringAttr *(*dup_key) (MlattrSource *self, guint index, guint *alignment);
+  gboolean (*is_key_taken) (MlattrSource *self, MlattrStringAttr *key);
+
+  /* Fails if the file cannot hold the edit or it may reach too far, so that a save will not. */
+  gboolean (*check_edit) (MlattrSource *self, const MlattrEdit *edit, GError **error);
+
+  /* Optional. Whether something that is no site may need the constant's data to stay. */
+  gboolean (*has_unseen_users) (MlattrSource *self, guint index);
+
+  void (*write) (MlattrRevision *revision, MlattrSink *sink);
+  MlattrOperation *(*read_root) (MlattrRevision *revision, GError **error);
+
+  /* Fails if something that is no known constant would stay, and may be data. */
+  gboolean (*check_remains) (MlattrRevision *revision, GError **error);
+
+  /* Optional. Appends the index of each edited constant whose old data must stay in the file. */
+  void (*find_leftovers) (MlattrRevision *revision, GArray *indices);
+} MlattrSourceClass;
+
+/* Each format embeds this first. */
+struct _MlattrSource
+{
+  const MlattrSourceClass *klass;
+  GBytes *bytes;
+  GArray *sites;
+  GBytes *jax_export; /* the file that `bytes` is the module of, or NULL */
+
+  /* Made on first need. */
+  MlattrNames *names;
+  MlattrProgram *program;
+  MlattrParameters *parameters;
+};
+
+MlattrSource *mlattr_text_source_new (GBytes *bytes, GCancellable *cancellable, GError **error);
+MlattrSource *mlattr_bytecode_source_new (GBytes *bytes, MlattrLayouts *layouts, GError **error);
+
+gpointer mlattr_source_new (const MlattrSourceClass *klass, gsize size, GBytes *bytes);
+MlattrSource *mlattr_source_ref (MlattrSource *self);
+void mlattr_source_unref (MlattrSource *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrSource, mlattr_source_unref)
+
+/* Sites that are given the same @group, which starts as 0, become sharers. It may be NULL. */
+guint mlattr_source_add_site (MlattrSource *self, const MlattrSite *site, guint *group);
+
+static inline const MlattrSite *
+mlattr_source_get_site (MlattrSource *self, guint index)
+{
+  return &g_array_index (self->sites, MlattrSite, index);
+}
+
+/* Takes @text, and puts it in @slot unless another thread was first. g_once_init_enter() would take
+ * a global lock for each of a model's many names. */
+static inline void
+mlattr_publish_text (char **slot, char *text)
+{
+  if (!g_atomic_pointer_compare_and_exchange (slot, NULL, text))
+    g_free (text);
+}
+
+static inline gboolean
+mlattr_source_is_text (MlattrSource *self)
+{
+  return self->klass->format == MLATTR_FILE_FORMAT_TEXT;
+}
+
+static inline gboolean
+mlattr_source_is_bytecode (MlattrSource *self)
+{
+  return self->klass->format == MLATTR_FILE_FORMAT_BYTECODE;
+}
+
+static inline gboolean
+mlattr_storage_has_key (MlattrStorage storage)
+{
+  return storage == MLATTR_STORAGE_RESOURCE || storage == MLATTR_STORAGE_NO_DATA;
+}
+
+MlattrStorage mlattr_measure_value (MlattrElementsAttr *value, guint64 *size);

@@ -1,0 +1,16 @@
+headers = files(
+  'mlattr-document-weights.h',
+  'mlattr-extraction.h',
+  'mlattr-flaws.h',
+)
+
+sources = files(
+  'mlattr-export.c',
+  'mlattr-extraction.c',
+  'mlattr-fingerprint.c',
+  'mlattr-flaws.c',
+  'mlattr-import.c',
+  'mlattr-match.c',
+  'mlattr-overwrite.c',
+  'mlattr-split-model.c',
+)

@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/transfer/mlattr-fingerprint-private.h>
+
+#include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
+#include <mlattr/revision/mlattr-quantized-values-private.h>
+#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/values/types/mlattr-quantized-type-private.h>
+
+#include <xxhash.h>
+
+static guint64
+mix (guint64 hash, gconstpointer data, gsize size)
+{
+  return XXH3_64bits_withSeed (data, size, hash + size);
+}
+
+static guint64
+mix_text (guint64 hash, const char *text)
+{
+  return mix (hash, text, text != NULL ? strlen (text) : 0);
+}
+
+static guint64
+mix_number (guint64 hash, guint64 number)
+{
+  return mix (hash, &number, sizeof number);
+}
+
+static guint64
+mix_range (guint64 hash, MlattrRange range)
+{
+  return mix (hash, range.start, mlattr_range_get_size (range));
+}
+
+GArray *
+mlattr_list_slots (MlattrSource *source)
+{
+  MlattrProgram *program = mlattr_source_get_program (source);
+  GArray *slots = g_array_sized_new (FALSE, FALSE, sizeof (guint), program->holdings->len);
+
+  for (guint i = 0; i < program->holdings->len; i++)
+    g_array_append_val (slots, mlattr_program_get_holding (program, i)->site);
+  for (guint i = 0; i < source->sites->len && !mlattr_source_is_bytecode (source); i++)
+    if (mlattr_program_get_owner (program, i) == NULL)
+      g_array_append_val (slots, i);
+  return slots;
+}
+
+/* Only what stays the same when mlattr learns to read more of a dialect's types. */
+static guint64
+mix_type (guint64 hash, MlattrShapedType *type)
+{
+  MlattrEncoding encoding = { 0 };
+  gsize rank = 0;
+
+  if (type == NULL)
+    return mix_text (hash, "?");
+
+  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
+  g_autofree char *element = NULL;
+  if (mlattr_type_is_number (element_type)
+      && mlattr_type_get_encoding (element_type, &encoding, NULL))
+    element = mlattr_describe (element_type);
+  return mix_text (mix (hash, shape, rank * sizeof *shape), element);
+}
+
+static gboolean
+is_among_several (MlattrProgram *program, guint index)
+{
+  const MlattrHolding *holding = mlattr_program_get_holding (program, index);
+
+  return (index > 0 && holding[-1].operation == holding->operation)
+         || (index + 1 < program->holdings->len && holding[1].operation == holding->operation);
+}
+
+char *
+mlattr_dup_fingerprint (MlattrSource *source)
+{
+  MlattrProgram *program = mlattr_source_get_program (source);
+  g_autoptr (GArray) slots = mlattr_list_slots (source);
+  guint64 hash = 0;
+
+  for (guint i = 0; i < slots->len; i++)
+    {
+      hash =
+          mix_type (hash, mlattr_source_get_site (source, g_array_index (slots, guint, i))->type);
+      if (i >= program->holdings->len)
+        continue;
+
+      const MlattrHolding *holding = mlattr_program_get_holding (program, i);
+      hash = mix_text (hash, mlattr_program_get_operation (program, holding->operation)->name);
+
+      /* Custom syntax seldom spells the name of an operation's only tensor. */
+      if (is_among_several (program, i))
+        hash = mix_text (hash, holding->attribute);
+    }
+  return g_strdup_printf ("%016" G_GINT64_MODIFIER "x", hash);
+}
+
+char *
+mlattr_dup_scales_fingerprint (MlattrSource *source, guint index)
+{
+  MlattrQuantizedType *type = mlattr_source_get_quantization (source, index);
+
+  if (type == NULL)
+    return NULL;
+
+  MlattrQuantization parts = mlattr_quantized_type_get_parts (type);
+  guint64 hash = mix_number (0, parts.storage.is_signed);
+  hash = mix (hash, parts.axes, parts.n_axes * sizeof *parts.axes);
+  hash = mix (hash, parts.block_sizes, parts.n_axes * sizeof *parts.block_sizes);
+  hash = mix (hash, parts.scales, parts.n_scales * sizeof *parts.scales);
+  hash = mix (hash, parts.zero_points, parts.n_scales * sizeof *parts.zero_points);
+  return g_strdup_printf ("%016" G_GINT64_MODIFIER "x", hash);
+}
+
+static guint64
+mix_list (guint64 hash, MlattrWalker *walker, MlattrIndexList list)
+{
+  MlattrCursor cursor = mlattr_walker_read_list (walker, list);
+
+  for (guint i = 0; i < list.count; i++)
+    mlattr_cursor_read (&cursor);
+  return list.count > 0 ? mix (hash, list.start, cursor.p - list.start) : hash;
+}
+
+/* Edits only append types and properties, so the counts say where the file's own end. */
+static char *
+sign (const MlattrContainer *container, guint n_types, guint n_properties)
+{
+  g_autoptr (GError) ruled_out = NULL; /* the file was walked when it was opened */
+  g_auto (MlattrWalker) walker;
+  guint64 hash = 0;
+
+  for (guint i = 0; i < n_types; i++)
+    hash = mix_range (hash, g_array_index (container->types, MlattrEntry, i).data);
+  for (guint i = 0; i < n_properties; i++)
+    hash = mix_range (hash, g_array_index (container->properties, MlattrRange, i));
+
+  mlattr_walker_init (&walker, container, &ruled_out);
+  for (MlattrStep step; (step = mlattr_walker_next (&walker)) != MLATTR_STEP_DONE;)
+    {
+      if (step != MLATTR_STEP_OPERATION)
+        continue;
+
+      guint name = mlattr_container_get_operation_name (container, walker.operation.name)->name;
+      hash = mix_range (hash, mlattr_container_get_string (container, name));
+      hash = mix_number (hash, walker.operation.location);
+      hash = mix_list (hash, &walker, walker.operation.result_types);
+      hash = mix_list (hash, &walker, walker.operation.operands);
+    }
+  return g_strdup_printf ("%u-%u-%016" G_GINT64_MODIFIER "x", n_types, n_properties, hash);
+}
+
+char *
+mlattr_dup_lineage (MlattrSource *source)
+{
+  if (!mlattr_source_is_bytecode (source))
+    return NULL;
+
+  const MlattrContainer *container = &((MlattrBytecodeSource *) source)->container;
+  return sign (container, container->types->len, container->properties->len);
+}
+
+gboolean
+mlattr_has_lineage (MlattrSource *source, const char *lineage)
+{
+  if (lineage == NULL || !mlattr_source_is_bytecode (source))
+    return FALSE;
+
+  const MlattrContainer *container = &((MlattrBytecodeSource *) source)->container;
+  g_auto (GStrv) parts = g_strsplit (lineage, "-", 3);
+  guint64 n_types, n_properties;
+  if (g_strv_length (parts) != 3
+      || !g_ascii_string_to_unsigned (parts[0], 10, 0, container->types->len, &n_types, NULL)
+      || !g_ascii_string_to_unsigned (parts[1], 10, 0, container->properties->len, &n_properties,
+                                      NULL))
+    return FALSE;
+
+  g_autofree char *own = sign (container, n_types, n_properties);
+  return g_str_equal (own, lineage);
+}

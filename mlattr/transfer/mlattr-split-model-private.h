@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/source/mlattr-source-private.h>
+#include <mlattr/weights/mlattr-name-map-private.h>
+#include <mlattr/weights/mlattr-weights-writer-private.h>
+#include <mlattr/weights/mlattr-weights.h>
+
+/* The `mlattr.*` metadata of extracted weights, by which they find their way back. Its format is in
+ * docs/formats.md. */
+
+void mlattr_describe_model (MlattrWeightsWriter *writer, MlattrSource *source, guint n_weights);
+void mlattr_describe_tensor (MlattrWeightsWriter *writer,
+                             MlattrSource *source,
+                             guint index,
+                             const MlattrEdit *edit);
+
+typedef enum
+{
+  MLATTR_ORIGIN_UNKNOWN, /* mlattr did not write them */
+  MLATTR_ORIGIN_OTHER_MODEL,
+  MLATTR_ORIGIN_SAME_MODEL,
+} MlattrOrigin;
+
+/* A tensor, and a constant that it is for. */
+typedef struct
+{
+  const char *tensor;
+  guint site; /* MLATTR_NO_INDEX if the model has no constant for it */
+
+  const MlattrMapping *mapping; /* if a map made the pair */
+
+  /* A strip of all weights reached unseen users too, so its data must. */
+  gboolean is_for_all_users;
+
+  /* The constant that it was extracted from was quantized in another way. */
+  gboolean has_other_scales;
+
+  /* Of the blob that it was extracted from, or 0. */
+  guint alignment;
+  guint64 blob_size;
+} MlattrPair;
+
+typedef struct
+{
+  MlattrOrigin origin;
+  guint n_weights; /* that the model had, if it is the same */
+  GArray *pairs;   /* empty for another model */
+} MlattrPairing;
+
+/* Fails if the metadata is damaged or of a later version, or if a name and a place disagree. */
+gboolean mlattr_pairing_init (MlattrPairing *self,
+                              MlattrSource *source,
+                              MlattrWeights *weights,
+                              gboolean by_name,
+                              GError **error);
+
+/* Puts the pairs of @map in the place of those for the same tensors and constants. Fails if it names a
+ * constant that the model lacks. */
+gboolean mlattr_pairing_init_mapped (MlattrPairing *self,
+                                     MlattrSource *source,
+                                     MlattrWeights *weights,
+                                     MlattrNameMap *map,
+                                     gboolean by_name,
+                                     GError **error);
+void mlattr_pairing_clear (MlattrPairing *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrPairing, mlattr_pairing_clear)

@@ -1,0 +1,481 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/transfer/mlattr-split-model-private.h>
+
+#include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
+#include <mlattr/revision/mlattr-edit-private.h>
+#include <mlattr/revision/mlattr-weight-rule-private.h>
+#include <mlattr/source/mlattr-names-private.h>
+#include <mlattr/source/mlattr-parameters-private.h>
+#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/source/mlattr-release-1-private.h>
+#include <mlattr/transfer/mlattr-fingerprint-private.h>
+#include <mlattr/weights/mlattr-weights-private.h>
+
+#define VERSION "2"
+#define VERSION_KEY "mlattr.version"
+#define LINEAGE_KEY "mlattr.lineage"
+#define WEIGHTS_KEY "mlattr.weights"
+#define TENSOR_PREFIX "mlattr.tensor."
+#define SCALES_PREFIX "mlattr.scales."
+
+/* The numbers that start the record of a tensor. Its slots follow. */
+enum
+{
+  FIELD_IS_WEIGHT,
+  FIELD_ALIGNMENT,
+  FIELD_BLOB_SIZE,
+  FIELD_ENTRY, /* plus 1, if it has no owner */
+  N_FIELDS
+};
+
+void
+mlattr_describe_model (MlattrWeightsWriter *writer, MlattrSource *source, guint n_weights)
+{
+  g_autofree char *fingerprint = mlattr_dup_fingerprint (source);
+  g_autofree char *lineage = mlattr_dup_lineage (source);
+  g_autofree char *count = g_strdup_printf ("%u", n_weights);
+
+  mlattr_weights_writer_set_metadata (writer, VERSION_KEY, VERSION);
+  mlattr_weights_writer_set_metadata (writer, MLATTR_FINGERPRINT_KEY, fingerprint);
+  mlattr_weights_writer_set_metadata (writer, WEIGHTS_KEY, count);
+  if (lineage != NULL)
+    mlattr_weights_writer_set_metadata (writer, LINEAGE_KEY, lineage);
+}
+
+static void
+describe_scales (MlattrWeightsWriter *writer, MlattrSource *source, guint index, const char *name)
+{
+  g_autofree char *scales = mlattr_dup_scales_fingerprint (source, index);
+
+  if (scales == NULL)
+    return;
+
+  g_autofree char *key = g_strconcat (SCALES_PREFIX, name, NULL);
+  mlattr_weights_writer_set_metadata (writer, key, scales);
+}
+
+void
+mlattr_describe_tensor (MlattrWeightsWriter *writer,
+                        MlattrSource *source,
+                        guint index,
+                        const MlattrEdit *edit)
+{
+  const MlattrSite *site = mlattr_source_get_site (source, index);
+  g_autofree char *name = mlattr_source_dup_name (source, index);
+  g_autofree char *key = g_strconcat (TENSOR_PREFIX, name, NULL);
+  g_autoptr (GString) record = g_string_new (NULL);
+  guint alignment = 0, n_slots;
+  const guint *slots =
+      mlattr_program_list_holdings (mlattr_source_get_program (source), index, &n_slots);
+  gboolean is_unowned = n_slots == 0 && mlattr_source_is_bytecode (source);
+  guint64 blob_size = 0;
+
+  if (edit != NULL && edit->storage == MLATTR_STORAGE_RESOURCE)
+    {
+      alignment = edit->alignment;
+      blob_size = edit->size;
+    }
+  else if (edit == NULL && site->storage == MLATTR_STORAGE_RESOURCE)
+    {
+      g_object_unref (source->klass->dup_key (source, index, &alignment));
+      blob_size = site->size;
+    }
+
+  g_string_printf (record, "%d %u %" G_GUINT64_FORMAT " %u", mlattr_is_weight (source, index, edit),
+                   alignment, blob_size, is_unowned ? site->item + 1 : 0);
+  for (guint i = 0; i < n_slots; i++)
+    g_string_append_printf (record, " %u", slots[i]);
+  mlattr_weights_writer_set_metadata (writer, key, record->str);
+  describe_scales (writer, source, index, name);
+}
+
+typedef struct
+{
+  MlattrPairing *pairing;
+  MlattrSource *source;
+  MlattrWeights *weights;
+  GArray *slots; /* NULL unless the fingerprint is the same */
+  gboolean has_lineage;
+  GArray *fields;       /* the guint64 of the current record */
+  GHashTable *unplaced; /* an entry that had no owner → its MlattrPair */
+} Pairer;
+
+static void
+add_pair (Pairer *self, MlattrPair pair, guint site)
+{
+  pair.site = site;
+  g_array_append_val (self->pairing->pairs, pair);
+}
+
+/* A parameter's key is what training called it, so that counts before a name. */
+static void
+pair_by_names (Pairer *self)
+{
+  for (guint i = 0; i < mlattr_weights_get_n_tensors (self->weights); i++)
+    {
+      MlattrPair pair = { .tensor = mlattr_weights_get_name (self->weights, i) };
+      GPtrArray *parameters = mlattr_source_find_parameters (self->source, pair.tensor);
+
+      if (parameters == NULL)
+        add_pair (self, pair, mlattr_source_find_name (self->source, pair.tensor));
+      for (guint j = 0; parameters != NULL && j < parameters->len; j++)
+        add_pair (self, pair, ((const MlattrParameter *) parameters->pdata[j])->site);
+    }
+}
+
+static void
+pair_release_1 (Pairer *self)
+{
+  MlattrRelease1 *release = mlattr_source_get_release_1 (self->source);
+  g_autofree char *fingerprint = mlattr_release_1_dup_fingerprint (release);
+
+  if (!g_str_equal (fingerprint,
+                    mlattr_weights_get_metadata (self->weights, MLATTR_FINGERPRINT_KEY)))
+    return;
+
+  self->pairing->origin = MLATTR_ORIGIN_SAME_MODEL;
+  for (guint i = 0; i < self->source->sites->len; i++)
+    {
+      MlattrPair pair = { .tensor = mlattr_release_1_get_donor (release, i),
+                          .is_for_all_users = mlattr_release_1_reached_all_users (release, i) };
+
+      if (pair.tensor != NULL && mlattr_weights_contains (self->weights, pair.tensor))
+        add_pair (self, pair, i);
+    }
+  for (guint i = 0; i < mlattr_weights_get_n_tensors (self->weights); i++)
+    {
+      const char *name = mlattr_weights_get_name (self->weights, i);
+      guint site = mlattr_release_1_find_site (release, name);
+
+      if (mlattr_name_table_find (mlattr_release_1_get_names (release), name) == MLATTR_NO_INDEX)
+        add_pair (self, (MlattrPair){ .tensor = name }, MLATTR_NO_INDEX);
+      /* A banner in a function made two constants of one. */
+      else if (site != MLATTR_NO_INDEX
+               && g_strcmp0 (name, mlattr_release_1_get_donor (release, site)) != 0)
+        add_pair (self, (MlattrPair){ .tensor = name }, site);
+    }
+}
+
+static guint64
+get_field (Pairer *self, guint index)
+{
+  return g_array_index (self->fields, guint64, index);
+}
+
+/* Leaves no fields for a tensor that somebody else has added. */
+static gboolean
+read_record (Pairer *self, const char *name, GError **error)
+{
+  g_autofree char *key = g_strconcat (TENSOR_PREFIX, name, NULL);
+  const char *record = mlattr_weights_get_metadata (self->weights, key);
+
+  g_array_set_size (self->fields, 0);
+  if (record == NULL)
+    return TRUE;
+
+  g_auto (GStrv) words = g_strsplit (record, " ", -1);
+  for (guint i = 0; words[i] != NULL; i++)
+    {
+      guint64 most = i == FIELD_BLOB_SIZE ? G_MAXUINT64 : G_MAXUINT, number;
+
+      if (i >= N_FIELDS && self->slots != NULL)
+        most = self->slots->len - 1;
+      if (!g_ascii_string_to_unsigned (words[i], 10, 0, most, &number, NULL)
+          || (i >= N_FIELDS && self->slots != NULL && self->slots->len == 0))
+        break;
+      g_array_append_val (self->fields, number);
+    }
+  if (self->fields->len >= N_FIELDS && words[self->fields->len] == NULL)
+    return TRUE;
+
+  (void) mlattr_fail (error, DAMAGED, "the metadata that says where it belongs is damaged");
+  return mlattr_blame_constant (name, error);
+}
+
+static guint
+get_slot_site (Pairer *self, guint field)
+{
+  return g_array_index (self->slots, guint, get_field (self, field));
+}
+
+static MlattrNameOrigin
+get_name_origin (Pairer *self, guint site)
+{
+  g_autofree char *name = mlattr_source_dup_name (self->source, site);
+
+  if (mlattr_name_depends_on_order (name))
+    return MLATTR_NAMED_BY_NOTHING;
+
+  /* Passes make up symbols such as `__constant_4xf32_0`, and number them as they come. */
+  MlattrNameOrigin origin = mlattr_source_get_site (self->source, site)->name.origin;
+  return g_str_has_prefix (name, "__") ? MIN (origin, MLATTR_NAMED_BY_KEY) : origin;
+}
+
+/* A name from a position counts for nothing, since text and bytecode give other ones. A symbol counts
+ * before a place. Any other name may be the author's or a printer's, so it must agree. */
+static gboolean
+pair_by_slots (Pairer *self, MlattrPair pair, GError **error)
+{
+  guint first = get_slot_site (self, N_FIELDS), named = MLATTR_NO_INDEX;
+  gboolean is_positional = mlattr_name_depends_on_order (pair.tensor);
+
+  if (!is_positional)
+    named = mlattr_source_find_name (self->source, pair.tensor);
+  if (named != MLATTR_NO_INDEX && named != first)
+    {
+      if (get_name_origin (self, named) != MLATTR_NAMED_BY_SYMBOL)
+        {
+          (void) mlattr_fail (error, INVALID,
+                              "it stood at another place when the weights were extracted: use "
+                              "--by-name if the names are right");
+          return mlattr_blame_constant (pair.tensor, error);
+        }
+      add_pair (self, pair, named);
+      return TRUE;
+    }
+
+  /* The author has called that place something else. */
+  if (!is_positional && named == MLATTR_NO_INDEX
+      && get_name_origin (self, first) >= MLATTR_NAMED_BY_KEY)
+    {
+      add_pair (self, pair, MLATTR_NO_INDEX);
+      return TRUE;
+    }
+
+  for (guint i = N_FIELDS; i < self->fields->len; i++)
+    if (i == N_FIELDS || get_slot_site (self, i) != first)
+      add_pair (self, pair, get_slot_site (self, i));
+  return TRUE;
+}
+
+static void
+pair_unowned (Pairer *self, MlattrPair pair)
+{
+  MlattrBytecodeSource *bytecode = (MlattrBytecodeSource *) self->source;
+  guint entry = get_field (self, FIELD_ENTRY) - 1;
+  guint site = mlattr_source_find_name (self->source, pair.tensor);
+
+  pair.is_for_all_users = TRUE;
+  if (entry >= bytecode->container.attributes->len)
+    add_pair (self, pair, MLATTR_NO_INDEX);
+  else if (bytecode->residents[entry] == 0)
+    g_hash_table_insert (self->unplaced, GUINT_TO_POINTER (entry), g_memdup2 (&pair, sizeof pair));
+  else if (mlattr_bytecode_source_count_literals (bytecode, entry) == 1)
+    add_pair (self, pair, bytecode->residents[entry] - 1);
+  else
+    add_pair (self, pair, site);
+}
+
+/* mlattr has learnt who owns these entries since they were extracted. */
+static void
+pair_newly_owned (Pairer *self)
+{
+  g_autofree guint8 *is_paired = g_malloc0 (self->source->sites->len);
+  g_autoptr (GHashTable) placed = g_hash_table_new (NULL, NULL);
+  GHashTableIter iter;
+  MlattrPair *pair;
+
+  for (guint i = 0; i < self->pairing->pairs->len; i++)
+    {
+      guint site = g_array_index (self->pairing->pairs, MlattrPair, i).site;
+
+      if (site != MLATTR_NO_INDEX)
+        is_paired[site] = TRUE;
+    }
+  for (guint i = 0; i < self->source->sites->len; i++)
+    {
+      guint entry = mlattr_source_get_site (self->source, i)->item;
+
+      pair = g_hash_table_lookup (self->unplaced, GUINT_TO_POINTER (entry));
+      if (pair == NULL || is_paired[i]
+          || mlattr_bytecode_source_count_literals ((MlattrBytecodeSource *) self->source, entry)
+                 > 1)
+        continue;
+
+      add_pair (self, *pair, i);
+      g_hash_table_add (placed, pair);
+    }
+
+  g_hash_table_iter_init (&iter, self->unplaced);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &pair))
+    if (!g_hash_table_contains (placed, pair))
+      add_pair (self, *pair, MLATTR_NO_INDEX);
+}
+
+static void
+compare_scales (Pairer *self, MlattrPair *pair)
+{
+  g_autofree char *key = g_strconcat (SCALES_PREFIX, pair->tensor, NULL);
+  const char *theirs = mlattr_weights_get_metadata (self->weights, key);
+
+  if (theirs == NULL || pair->site == MLATTR_NO_INDEX)
+    return;
+
+  g_autofree char *ours = mlattr_dup_scales_fingerprint (self->source, pair->site);
+  pair->has_other_scales = ours != NULL && !g_str_equal (ours, theirs);
+}
+
+static gboolean
+pair_tensors (Pairer *self, GError **error)
+{
+  for (guint i = 0; i < mlattr_weights_get_n_tensors (self->weights); i++)
+    {
+      MlattrPair pair = { .tensor = mlattr_weights_get_name (self->weights, i) };
+
+      if (!read_record (self, pair.tensor, error))
+        return FALSE;
+
+      gboolean is_unowned = self->fields->len > 0 && get_field (self, FIELD_ENTRY) != 0;
+      if (self->fields->len > 0)
+        {
+          pair.is_for_all_users = get_field (self, FIELD_IS_WEIGHT) != 0;
+          pair.alignment = get_field (self, FIELD_ALIGNMENT);
+          pair.blob_size = get_field (self, FIELD_BLOB_SIZE);
+        }
+
+      /* The fingerprint knows nothing of it. */
+      if (is_unowned && !self->has_lineage)
+        {
+          g_array_set_size (self->pairing->pairs, 0);
+          return TRUE;
+        }
+
+      if (is_unowned)
+        pair_unowned (self, pair);
+      else if (self->slots == NULL || self->fields->len <= N_FIELDS)
+        add_pair (self, pair, mlattr_source_find_name (self->source, pair.tensor));
+      else if (!pair_by_slots (self, pair, error))
+        return FALSE;
+    }
+
+  if (g_hash_table_size (self->unplaced) > 0)
+    pair_newly_owned (self);
+  for (guint i = 0; i < self->pairing->pairs->len; i++)
+    compare_scales (self, &g_array_index (self->pairing->pairs, MlattrPair, i));
+  self->pairing->origin = MLATTR_ORIGIN_SAME_MODEL;
+  return TRUE;
+}
+
+static gboolean
+pair_version_2 (Pairer *self, GError **error)
+{
+  g_autofree char *fingerprint = mlattr_dup_fingerprint (self->source);
+  const char *count = mlattr_weights_get_metadata (self->weights, WEIGHTS_KEY);
+  g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (guint64));
+  g_autoptr (GHashTable) unplaced = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autoptr (GArray) slots = NULL;
+  guint64 n_weights;
+
+  if (g_str_equal (fingerprint,
+                   mlattr_weights_get_metadata (self->weights, MLATTR_FINGERPRINT_KEY)))
+    slots = mlattr_list_slots (self->source);
+  self->has_lineage =
+      mlattr_has_lineage (self->source, mlattr_weights_get_metadata (self->weights, LINEAGE_KEY));
+  if (slots == NULL && !self->has_lineage)
+    return TRUE;
+
+  if (count != NULL
+      && g_ascii_string_to_unsigned (count, 10, 0, self->source->sites->len, &n_weights, NULL))
+    self->pairing->n_weights = n_weights;
+  self->slots = slots;
+  self->fields = fields;
+  self->unplaced = unplaced;
+  return pair_tensors (self, error);
+}
+
+gboolean
+mlattr_pairing_init (MlattrPairing *self,
+                     MlattrSource *source,
+                     MlattrWeights *weights,
+                     gboolean by_name,
+                     GError **error)
+{
+  const char *version = mlattr_weights_get_metadata (weights, VERSION_KEY);
+  Pairer pairer = { .pairing = self, .source = source, .weights = weights };
+
+  *self = (MlattrPairing){ .pairs = g_array_new (FALSE, FALSE, sizeof (MlattrPair)) };
+  if (by_name || mlattr_weights_get_metadata (weights, MLATTR_FINGERPRINT_KEY) == NULL)
+    {
+      pair_by_names (&pairer);
+      return TRUE;
+    }
+
+  self->origin = MLATTR_ORIGIN_OTHER_MODEL;
+  if (version == NULL)
+    {
+      pair_release_1 (&pairer);
+      return TRUE;
+    }
+  if (!g_str_equal (version, VERSION))
+    return mlattr_fail (error, UNSUPPORTED,
+                        "a later version of mlattr wrote the weights: use that, or --by-name");
+  return pair_version_2 (&pairer, error);
+}
+
+static gboolean
+pair_by_map (Pairer *self, MlattrNameMap *map, guint8 *is_mapped, GHashTable *taken, GError **error)
+{
+  for (guint i = 0; i < mlattr_name_map_get_n_names (map); i++)
+    {
+      const MlattrMapping *mapping = mlattr_name_map_get (map, i);
+      guint site;
+
+      if (!mlattr_source_require_name (self->source, mapping->name, &site, error))
+        {
+          g_prefix_error (error, "the map is not for this model: ");
+          return FALSE;
+        }
+
+      is_mapped[site] = TRUE;
+      if (!mlattr_weights_contains (self->weights, mapping->key))
+        continue;
+      g_hash_table_add (taken, mapping->key);
+      add_pair (self, (MlattrPair){ .tensor = mapping->key, .mapping = mapping }, site);
+    }
+  return TRUE;
+}
+
+gboolean
+mlattr_pairing_init_mapped (MlattrPairing *self,
+                            MlattrSource *source,
+                            MlattrWeights *weights,
+                            MlattrNameMap *map,
+                            gboolean by_name,
+                            GError **error)
+{
+  Pairer pairer = { .pairing = self, .source = source, .weights = weights };
+  g_autofree guint8 *is_mapped = g_malloc0 (source->sites->len);
+  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
+  g_auto (MlattrPairing) usual = { .pairs = NULL };
+
+  *self = (MlattrPairing){ .pairs = g_array_new (FALSE, FALSE, sizeof (MlattrPair)) };
+  if (!pair_by_map (&pairer, map, is_mapped, taken, error)
+      || !mlattr_pairing_init (&usual, source, weights, by_name, error))
+    return FALSE;
+
+  self->n_weights = usual.n_weights;
+  for (guint i = 0; i < usual.pairs->len; i++)
+    {
+      MlattrPair pair = g_array_index (usual.pairs, MlattrPair, i);
+
+      if (g_hash_table_contains (taken, pair.tensor))
+        continue;
+      add_pair (&pairer, pair,
+                pair.site != MLATTR_NO_INDEX && !is_mapped[pair.site] ? pair.site
+                                                                      : MLATTR_NO_INDEX);
+    }
+
+  /* The names of another model count for nothing. */
+  for (guint i = 0; usual.origin == MLATTR_ORIGIN_OTHER_MODEL && i < weights->tensors->len; i++)
+    if (!g_hash_table_contains (taken, mlattr_weights_get_name (weights, i)))
+      add_pair (&pairer, (MlattrPair){ .tensor = mlattr_weights_get_name (weights, i) },
+                MLATTR_NO_INDEX);
+  return TRUE;
+}
+
+void
+mlattr_pairing_clear (MlattrPairing *self)
+{
+  g_clear_pointer (&self->pairs, g_array_unref);
+}
