@@ -12,7 +12,7 @@
 GBytes *mlattr_bytes_note_origin (GBytes *bytes, int fd, const char *mapped_path);
 
 /* Everyone, unless the bytes lie in those of a file with fewer readers. */
-MlattrAudience mlattr_bytes_get_audience (GBytes *bytes);
+MlattrReadPermissions mlattr_bytes_get_read_permissions (GBytes *bytes);
 
 /* Opens the file that is mapped at @data and tells where in it that is. Returns -1 if there is
  * none, or if its name means another file by now. */

@@ -11,7 +11,7 @@ typedef struct
   GBytes *bytes;
   guintptr start;
   gsize size;
-  MlattrAudience audience;
+  MlattrReadPermissions read_permissions;
   char *mapped_path;
   dev_t device;
   ino_t inode;
@@ -58,7 +58,7 @@ mlattr_bytes_note_origin (GBytes *bytes, int fd, const char *mapped_path)
     .bytes = bytes,
     .start = (guintptr) data,
     .size = size,
-    .audience = mlattr_get_file_audience (fd),
+    .read_permissions = mlattr_get_file_read_permissions (fd),
   };
   if (mapped_path != NULL && fstat (fd, &status) == 0)
     {
@@ -88,14 +88,14 @@ find_origin (gconstpointer data)
   return found;
 }
 
-MlattrAudience
-mlattr_bytes_get_audience (GBytes *bytes)
+MlattrReadPermissions
+mlattr_bytes_get_read_permissions (GBytes *bytes)
 {
   const Origin *origin = NULL;
 
   if (g_bytes_get_size (bytes) > 0)
     origin = find_origin (g_bytes_get_data (bytes, NULL));
-  return origin != NULL ? origin->audience : (MlattrAudience){ .is_limited = FALSE };
+  return origin != NULL ? origin->read_permissions : (MlattrReadPermissions){ .is_limited = FALSE };
 }
 
 int

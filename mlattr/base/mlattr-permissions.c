@@ -31,22 +31,22 @@ identify_group (int fd, gid_t group)
   return hash << 1 | 1;
 }
 
-MlattrAudience
-mlattr_get_file_audience (int fd)
+MlattrReadPermissions
+mlattr_get_file_read_permissions (int fd)
 {
   struct stat status;
 
   if (fstat (fd, &status) != 0)
-    return (MlattrAudience){ .is_limited = TRUE };
+    return (MlattrReadPermissions){ .is_limited = TRUE };
   if (!S_ISREG (status.st_mode) || (status.st_mode & S_IROTH))
-    return (MlattrAudience){ .is_limited = FALSE };
+    return (MlattrReadPermissions){ .is_limited = FALSE };
   if (!(status.st_mode & S_IRGRP))
-    return (MlattrAudience){ .is_limited = TRUE };
-  return (MlattrAudience){ .is_limited = TRUE, .group = identify_group (fd, status.st_gid) };
+    return (MlattrReadPermissions){ .is_limited = TRUE };
+  return (MlattrReadPermissions){ .is_limited = TRUE, .group = identify_group (fd, status.st_gid) };
 }
 
 void
-mlattr_audience_narrow (MlattrAudience *self, MlattrAudience other)
+mlattr_read_permissions_narrow (MlattrReadPermissions *self, MlattrReadPermissions other)
 {
   if (!self->is_limited)
     *self = other;
@@ -55,47 +55,47 @@ mlattr_audience_narrow (MlattrAudience *self, MlattrAudience other)
 }
 
 static GQuark
-get_audience_quark (void)
+get_read_permissions_quark (void)
 {
   return g_quark_from_static_string ("mlattr-audience");
 }
 
-G_LOCK_DEFINE_STATIC (audiences);
+G_LOCK_DEFINE_STATIC (read_permissions);
 
-MlattrAudience
-mlattr_object_get_audience (gpointer object)
+MlattrReadPermissions
+mlattr_object_get_read_permissions (gpointer object)
 {
-  MlattrAudience *kept = g_object_get_qdata (object, get_audience_quark ());
+  MlattrReadPermissions *kept = g_object_get_qdata (object, get_read_permissions_quark ());
 
   if (kept == NULL)
-    return (MlattrAudience){ .is_limited = FALSE };
+    return (MlattrReadPermissions){ .is_limited = FALSE };
 
-  G_LOCK (audiences);
-  MlattrAudience audience = *kept;
-  G_UNLOCK (audiences);
-  return audience;
+  G_LOCK (read_permissions);
+  MlattrReadPermissions read_permissions = *kept;
+  G_UNLOCK (read_permissions);
+  return read_permissions;
 }
 
 void
-mlattr_object_narrow_audience (gpointer object, MlattrAudience audience)
+mlattr_object_narrow_read_permissions (gpointer object, MlattrReadPermissions read_permissions)
 {
-  if (!audience.is_limited)
+  if (!read_permissions.is_limited)
     return;
 
-  G_LOCK (audiences);
-  MlattrAudience *kept = g_object_get_qdata (object, get_audience_quark ());
+  G_LOCK (read_permissions);
+  MlattrReadPermissions *kept = g_object_get_qdata (object, get_read_permissions_quark ());
   if (kept != NULL)
-    mlattr_audience_narrow (kept, audience);
+    mlattr_read_permissions_narrow (kept, read_permissions);
   else
-    g_object_set_qdata_full (object, get_audience_quark (), g_memdup2 (&audience, sizeof audience),
-                             g_free);
-  G_UNLOCK (audiences);
+    g_object_set_qdata_full (object, get_read_permissions_quark (),
+                             g_memdup2 (&read_permissions, sizeof read_permissions), g_free);
+  G_UNLOCK (read_permissions);
 }
 
 void
-mlattr_object_inherit_audience (gpointer object, gpointer source)
+mlattr_object_inherit_read_permissions (gpointer object, gpointer source)
 {
-  mlattr_object_narrow_audience (object, mlattr_object_get_audience (source));
+  mlattr_object_narrow_read_permissions (object, mlattr_object_get_read_permissions (source));
 }
 
 /* These vouch for the old contents, and the kernel drops them on a write too. */
@@ -148,17 +148,17 @@ mlattr_copy_permissions (int fd, const char *path, const struct stat *status)
 }
 
 gboolean
-mlattr_set_mode_for_audience (int fd, mode_t mode, MlattrAudience audience)
+mlattr_set_mode_for_read_permissions (int fd, mode_t mode, MlattrReadPermissions read_permissions)
 {
   struct stat status;
 
   if (fstat (fd, &status) != 0)
     return FALSE;
 
-  if (audience.is_limited && (mode & S_IROTH))
+  if (read_permissions.is_limited && (mode & S_IROTH))
     mode &= ~S_IRWXO;
-  if (audience.is_limited && (mode & S_IRGRP)
-      && identify_group (fd, status.st_gid) != audience.group)
+  if (read_permissions.is_limited && (mode & S_IRGRP)
+      && identify_group (fd, status.st_gid) != read_permissions.group)
     mode &= ~S_IRWXG;
 
   /* Some file systems have no modes, and refuse to change them. */

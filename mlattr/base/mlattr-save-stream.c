@@ -243,7 +243,8 @@ set_permissions (MlattrSaveStream *self)
 
   if (stat (self->target, &old) == 0)
     mode = mlattr_copy_permissions (self->fd, self->target, &old);
-  return mlattr_set_mode_for_audience (self->fd, mode, mlattr_object_get_audience (self));
+  return mlattr_set_mode_for_read_permissions (self->fd, mode,
+                                               mlattr_object_get_read_permissions (self));
 }
 
 /* A link cannot replace the target, so the file gets a name of its own first. */
@@ -328,14 +329,14 @@ mlattr_save_stream_add_source (MlattrSaveStream *self, GObject *source)
   g_return_if_fail (MLATTR_IS_SAVE_STREAM (self));
   g_return_if_fail (G_IS_OBJECT (source));
 
-  mlattr_object_inherit_audience (self, source);
+  mlattr_object_inherit_read_permissions (self, source);
 }
 
 void
 mlattr_stream_add_source (GOutputStream *stream, gpointer source)
 {
   if (MLATTR_IS_SAVE_STREAM (stream))
-    mlattr_object_inherit_audience (stream, source);
+    mlattr_object_inherit_read_permissions (stream, source);
 }
 
 gboolean

@@ -69,14 +69,14 @@ encode_with (MlattrEncoder *encoder,
   const MlattrField *end = schema->fields + schema->n_fields;
   for (const MlattrField *field = schema->fields; field < end; field++)
     {
-      if (field->storage == MLATTR_STORAGE_SEGMENTS && segments_come_last)
+      if (field->storage == MLATTR_PROPERTY_SEGMENTS && segments_come_last)
         continue;
       if (!encode_field (encoder, field, mlattr_field_is_native (field), properties, &sink))
         return NULL;
     }
 
   for (const MlattrField *field = schema->fields; segments_come_last && field < end; field++)
-    if (field->storage == MLATTR_STORAGE_SEGMENTS
+    if (field->storage == MLATTR_PROPERTY_SEGMENTS
         && !encode_field (encoder, field, TRUE, properties, &sink))
       return NULL;
   return mlattr_sink_steal_bytes (&sink, NULL);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <mlattr/bytecode/mlattr-holders-private.h>
+#include <mlattr/bytecode/mlattr-container-attributes-private.h>
 
 /* Finds the tensors and symbols among an operation's attributes, without decoding any. */
 
@@ -35,8 +35,10 @@ typedef struct
 {
   const MlattrContainer *container;
   const guint8 *kinds; /* a MlattrTensorKind for each attribute */
-  guint8 *is_barren;   /* for each attribute: a holder that leads to nothing of interest */
-  guint *barren_names; /* for each blob: 1 + a name of operations that have nothing in it */
+  guint8 *
+      has_no_tensor; /* for each attribute: a container attribute that leads to nothing of interest */
+  guint
+      *names_without_tensors; /* for each blob: 1 + a name of operations that have nothing in it */
   gint64 steps_left;
   MlattrLink *path;
 

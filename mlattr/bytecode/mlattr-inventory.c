@@ -38,8 +38,8 @@ mlattr_inventory_init (MlattrInventory *self, const MlattrContainer *container, 
   *self = (MlattrInventory){
     .container = container,
     .kinds = kinds,
-    .is_barren = g_malloc0 (container->attributes->len),
-    .barren_names = g_new0 (guint, container->properties->len),
+    .has_no_tensor = g_malloc0 (container->attributes->len),
+    .names_without_tensors = g_new0 (guint, container->properties->len),
     .steps_left = FREE_STEPS + STEPS_PER_BYTE * g_bytes_get_size (container->bytes),
     .path = g_new (MlattrLink, MAX_LINKS + 1),
     .uses = g_array_new (FALSE, FALSE, sizeof (MlattrUse)),
@@ -51,8 +51,8 @@ mlattr_inventory_init (MlattrInventory *self, const MlattrContainer *container, 
 void
 mlattr_inventory_clear (MlattrInventory *self)
 {
-  g_clear_pointer (&self->is_barren, g_free);
-  g_clear_pointer (&self->barren_names, g_free);
+  g_clear_pointer (&self->has_no_tensor, g_free);
+  g_clear_pointer (&self->names_without_tensors, g_free);
   g_clear_pointer (&self->path, g_free);
   g_clear_pointer (&self->uses, g_array_unref);
   g_clear_pointer (&self->links, g_array_unref);
@@ -81,25 +81,26 @@ search (MlattrInventory *self, guint depth, MlattrRange attribute, gboolean is_n
 {
   guint entry = self->path[depth].reference.index;
   gboolean has_tensors = FALSE;
-  MlattrHolderIter iter;
+  MlattrContainerAttrIter iter;
 
   if (self->kinds[entry] != MLATTR_TENSOR_NONE)
     {
       add_use (self, depth, attribute, is_nested);
       return TRUE;
     }
-  if (self->is_barren[entry] || !mlattr_holder_iter_init (&iter, self->container, entry))
+  if (self->has_no_tensor[entry]
+      || !mlattr_container_attr_iter_init (&iter, self->container, entry))
     return FALSE;
 
   if (depth == MAX_LINKS)
     self->steps_left = -1;
-  while (self->steps_left-- >= 0 && mlattr_holder_iter_next (&iter))
+  while (self->steps_left-- >= 0 && mlattr_container_attr_iter_next (&iter))
     {
       self->path[depth + 1] = iter.link;
       has_tensors |= search (self, depth + 1, attribute, TRUE);
     }
 
-  self->is_barren[entry] = !has_tensors;
+  self->has_no_tensor[entry] = !has_tensors;
   return has_tensors;
 }
 
@@ -146,17 +147,17 @@ search_dictionary (MlattrInventory *self, guint depth)
 {
   guint entry = self->path[depth].reference.index;
   gboolean is_of_interest = FALSE;
-  MlattrHolderIter iter;
+  MlattrContainerAttrIter iter;
 
-  if (self->is_barren[entry] & HAS_NO_SYMBOLS)
+  if (self->has_no_tensor[entry] & HAS_NO_SYMBOLS)
     return;
-  if (!mlattr_holder_iter_init (&iter, self->container, entry) || !iter.is_dictionary)
+  if (!mlattr_container_attr_iter_init (&iter, self->container, entry) || !iter.is_dictionary)
     {
       search (self, depth, (MlattrRange){ NULL }, FALSE);
       return;
     }
 
-  while (self->steps_left-- >= 0 && mlattr_holder_iter_next (&iter))
+  while (self->steps_left-- >= 0 && mlattr_container_attr_iter_next (&iter))
     {
       MlattrRange name = { NULL };
 
@@ -166,16 +167,16 @@ search_dictionary (MlattrInventory *self, guint depth)
     }
 
   if (!is_of_interest)
-    self->is_barren[entry] = TRUE | HAS_NO_SYMBOLS;
+    self->has_no_tensor[entry] = TRUE | HAS_NO_SYMBOLS;
 }
 
 static void
 search_properties (MlattrInventory *self, const MlattrOperationRecord *operation)
 {
-  guint *barren_name = &self->barren_names[operation->properties.index];
+  guint *name_without_tensors = &self->names_without_tensors[operation->properties.index];
   MlattrProperties properties;
 
-  if (*barren_name == operation->name + 1)
+  if (*name_without_tensors == operation->name + 1)
     return;
 
   self->is_opaque = !mlattr_read_properties (self->container, operation, &properties);
@@ -199,7 +200,7 @@ search_properties (MlattrInventory *self, const MlattrOperationRecord *operation
     }
   self->is_symbol_a_property = self->symbol.start != NULL && !properties.is_one_attribute;
   if (self->uses->len == 0 && self->references->len == 0 && self->symbol.start == NULL)
-    *barren_name = operation->name + 1;
+    *name_without_tensors = operation->name + 1;
 }
 
 void

@@ -9,7 +9,7 @@
 #include <mlattr/values/mlattr-immutable-private.h>
 
 /* Bytecode holds operations, so a lone value travels as the attribute of an empty module. */
-#define HOLDER "mlattr.value"
+#define CONTAINER_ATTR "mlattr.value"
 
 /**
  * mlattr_attribute_to_bytecode:
@@ -29,7 +29,7 @@ mlattr_attribute_to_bytecode (MlattrAttribute *self, GError **error)
   MlattrOperation *module = mlattr_builder_get_module (builder);
   g_auto (MlattrEntries) entries = mlattr_entries_new ();
 
-  mlattr_entries_take (&entries, HOLDER, g_object_ref (self));
+  mlattr_entries_take (&entries, CONTAINER_ATTR, g_object_ref (self));
   return mlattr_entries_apply (&entries, module, error)
              ? mlattr_operation_to_bytecode (module, MLATTR_BYTECODE_VERSION, error)
              : NULL;
@@ -60,11 +60,12 @@ mlattr_attribute_from_bytecode (GBytes *bytes, GError **error)
   if (module == NULL)
     return NULL;
 
-  MlattrAttribute *value = mlattr_operation_get_attribute (module, HOLDER);
-  return value != NULL ? g_object_ref (value)
-                       : mlattr_fail_null (
-                           error, NOT_FOUND,
-                           "the bytecode is not that of a lone value: its module has no " HOLDER);
+  MlattrAttribute *value = mlattr_operation_get_attribute (module, CONTAINER_ATTR);
+  return value != NULL
+             ? g_object_ref (value)
+             : mlattr_fail_null (
+                 error, NOT_FOUND,
+                 "the bytecode is not that of a lone value: its module has no " CONTAINER_ATTR);
 }
 
 /**
@@ -81,9 +82,11 @@ mlattr_type_to_bytecode (MlattrType *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_TYPE (self), NULL);
 
-  g_autoptr (MlattrTypeAttr) holder = mlattr_type_attr_new (self, error);
+  g_autoptr (MlattrTypeAttr) container_attr = mlattr_type_attr_new (self, error);
 
-  return holder != NULL ? mlattr_attribute_to_bytecode (MLATTR_ATTRIBUTE (holder), error) : NULL;
+  return container_attr != NULL
+             ? mlattr_attribute_to_bytecode (MLATTR_ATTRIBUTE (container_attr), error)
+             : NULL;
 }
 
 /**
@@ -100,10 +103,11 @@ mlattr_type_from_bytecode (GBytes *bytes, GError **error)
 {
   g_return_val_if_fail (bytes != NULL, NULL);
 
-  g_autoptr (MlattrAttribute) holder = mlattr_attribute_from_bytecode (bytes, error);
+  g_autoptr (MlattrAttribute) container_attr = mlattr_attribute_from_bytecode (bytes, error);
 
-  return holder != NULL
-                 && (MLATTR_IS_TYPE_ATTR (holder) || mlattr_refuse (holder, "is not a type", error))
-             ? g_object_ref (mlattr_type_attr_get_value (MLATTR_TYPE_ATTR (holder)))
+  return container_attr != NULL
+                 && (MLATTR_IS_TYPE_ATTR (container_attr)
+                     || mlattr_refuse (container_attr, "is not a type", error))
+             ? g_object_ref (mlattr_type_attr_get_value (MLATTR_TYPE_ATTR (container_attr)))
              : NULL;
 }

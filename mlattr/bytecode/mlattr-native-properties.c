@@ -92,9 +92,9 @@ static gboolean
 take_count (const MlattrField *field, MlattrRange *rest, guint64 *count)
 {
   *count = 1;
-  if (field->storage == MLATTR_STORAGE_SCALAR)
+  if (field->storage == MLATTR_PROPERTY_SCALAR)
     return TRUE;
-  if (field->storage == MLATTR_STORAGE_OPTIONAL)
+  if (field->storage == MLATTR_PROPERTY_OPTIONAL)
     return take_byte (rest, count) && *count <= 1;
   return mlattr_range_take_varint (rest, count) && *count <= MAX_ELEMENTS;
 }
@@ -122,7 +122,7 @@ mlattr_skip_native (const MlattrContainer *container,
 {
   guint64 count, value;
 
-  if (field->storage == MLATTR_STORAGE_SEGMENTS)
+  if (field->storage == MLATTR_PROPERTY_SEGMENTS)
     return skip_segments (field, n_operands, n_results, rest);
   if (!take_count (field, rest, &count))
     return FALSE;
@@ -181,19 +181,19 @@ decode_dense_array (const MlattrField *field, guint count, MlattrRange rest)
 MlattrAttribute *
 mlattr_decode_native (const MlattrContainer *container, const MlattrField *field, MlattrRange bytes)
 {
-  if (field->storage == MLATTR_STORAGE_SEGMENTS)
+  if (field->storage == MLATTR_PROPERTY_SEGMENTS)
     {
       gint32 segments[MLATTR_MAX_SEGMENTS];
 
       take_segments (&bytes, field->n_segments, segments);
       return MLATTR_ATTRIBUTE (mlattr_make_segments (segments, field->n_segments));
     }
-  if (field->storage == MLATTR_STORAGE_SCALAR)
+  if (field->storage == MLATTR_PROPERTY_SCALAR)
     return decode_scalar (container, field, &bytes);
 
   guint64 count;
   take_count (field, &bytes, &count);
-  if (field->storage == MLATTR_STORAGE_DENSE_ARRAY)
+  if (field->storage == MLATTR_PROPERTY_DENSE_ARRAY)
     return decode_dense_array (field, count, bytes);
 
   g_autoptr (GPtrArray) elements = g_ptr_array_new_full (count, g_object_unref);
@@ -289,9 +289,9 @@ encode_dense_array (const MlattrField *field, MlattrAttribute *value, MlattrSink
       mlattr_dense_array_attr_get_raw_data (MLATTR_DENSE_ARRAY_ATTR (value)), &size);
   gsize count = size / element_size;
 
-  if (field->storage == MLATTR_STORAGE_SEGMENTS && count != field->n_segments)
+  if (field->storage == MLATTR_PROPERTY_SEGMENTS && count != field->n_segments)
     return FALSE;
-  mlattr_write_varint (sink, field->storage == MLATTR_STORAGE_SEGMENTS ? 2 * count : count);
+  mlattr_write_varint (sink, field->storage == MLATTR_PROPERTY_SEGMENTS ? 2 * count : count);
 
   for (gsize i = 0; i < count; i++)
     {
@@ -309,16 +309,16 @@ mlattr_encode_native (MlattrEncoder *encoder,
                       MlattrAttribute *value,
                       MlattrSink *sink)
 {
-  if (field->storage == MLATTR_STORAGE_SCALAR)
+  if (field->storage == MLATTR_PROPERTY_SCALAR)
     return encode_scalar (encoder, field, value, sink);
-  if (field->storage == MLATTR_STORAGE_SEGMENTS || field->storage == MLATTR_STORAGE_DENSE_ARRAY)
+  if (field->storage == MLATTR_PROPERTY_SEGMENTS || field->storage == MLATTR_PROPERTY_DENSE_ARRAY)
     return encode_dense_array (field, value, sink);
   if (!MLATTR_IS_ARRAY_ATTR (value))
     return FALSE;
 
   gsize count;
   MlattrAttribute **elements = mlattr_array_attr_get_elements (MLATTR_ARRAY_ATTR (value), &count);
-  if (field->storage == MLATTR_STORAGE_ARRAY)
+  if (field->storage == MLATTR_PROPERTY_ARRAY)
     mlattr_write_varint (sink, count);
   else if (count <= 1)
     mlattr_sink_write_byte (sink, count);

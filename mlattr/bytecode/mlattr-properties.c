@@ -107,7 +107,7 @@ read_with (const Subject *self, const MlattrSchema *schema, MlattrProperties *pr
 
   for (const MlattrField *field = schema->fields; field < end; field++)
     {
-      if (field->storage == MLATTR_STORAGE_SEGMENTS && segments_come_last)
+      if (field->storage == MLATTR_PROPERTY_SEGMENTS && segments_come_last)
         continue;
 
       gboolean is_read = mlattr_field_is_native (field) ? read_inline (self, field, &rest, value++)
@@ -117,7 +117,7 @@ read_with (const Subject *self, const MlattrSchema *schema, MlattrProperties *pr
     }
 
   for (const MlattrField *field = schema->fields; segments_come_last && field < end; field++)
-    if (field->storage == MLATTR_STORAGE_SEGMENTS && !read_inline (self, field, &rest, value++))
+    if (field->storage == MLATTR_PROPERTY_SEGMENTS && !read_inline (self, field, &rest, value++))
       return FALSE;
 
   properties->n_values = schema->n_fields;

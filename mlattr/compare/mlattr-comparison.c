@@ -130,7 +130,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrSides, mlattr_sides_clear)
 static guint64
 measure_pair (const MlattrSides *sides, MlattrPair pair)
 {
-  return pair.a != MLATTR_NO_INDEX ? mlattr_source_get_site (sides->a.source, pair.a)->size : 0;
+  return pair.a != MLATTR_NO_INDEX ? mlattr_source_get_record (sides->a.source, pair.a)->size : 0;
 }
 
 static gboolean

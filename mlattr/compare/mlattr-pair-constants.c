@@ -33,7 +33,7 @@ typedef struct
 static Constants
 constants_new (MlattrSide *side)
 {
-  guint count = side->source->sites->len;
+  guint count = side->source->records->len;
   Constants self = {
     .side = side,
     .count = count,
@@ -70,10 +70,10 @@ get_open (const Constants *self, guint position)
 }
 
 static guint64
-digest_type (Pairing *self, const Constants *constants, guint site)
+digest_type (Pairing *self, const Constants *constants, guint record)
 {
   return mlattr_digest_value (&self->sides->digests,
-                              mlattr_source_get_site (constants->side->source, site)->type);
+                              mlattr_source_get_record (constants->side->source, record)->type);
 }
 
 static void
@@ -138,7 +138,7 @@ key_by_attribute (Pairing *self, const Constants *constants, guint position)
 static guint64
 key_by_held_type (Pairing *self, const Constants *constants, guint position)
 {
-  return digest_type (self, constants, get_open_holding (constants, position)->site);
+  return digest_type (self, constants, get_open_holding (constants, position)->record);
 }
 
 static guint64 *
@@ -176,16 +176,16 @@ drop_closed (GArray *open)
 static void
 pair_held (Pairing *self, const MlattrHolding *a, const MlattrHolding *b)
 {
-  gboolean goes_by_names = self->a.is_named[a->site] && self->b.is_named[b->site]
-                           && (self->a.has_namesake[a->site] || self->b.has_namesake[b->site]);
+  gboolean goes_by_names = self->a.is_named[a->record] && self->b.is_named[b->record]
+                           && (self->a.has_namesake[a->record] || self->b.has_namesake[b->record]);
 
   if (goes_by_names
       && (self->a.side->script == NULL
-          || mlattr_source_get_site (self->a.side->source, a->site)->name.origin
+          || mlattr_source_get_record (self->a.side->source, a->record)->name.origin
                  == MLATTR_NAMED_BY_SYMBOL
-          || digest_type (self, &self->a, a->site) != digest_type (self, &self->b, b->site)))
+          || digest_type (self, &self->a, a->record) != digest_type (self, &self->b, b->record)))
     return;
-  add_pair (self, a->site, b->site);
+  add_pair (self, a->record, b->record);
 }
 
 static void
@@ -233,11 +233,11 @@ excuse_open_holdings (Constants *self)
 {
   for (guint i = 0; i < self->open->len; i++)
     {
-      guint site = get_open_holding (self, i)->site;
+      guint record = get_open_holding (self, i)->record;
       g_autoptr (MlattrConstant) constant =
-          mlattr_document_get_constant (self->side->document, site, NULL);
+          mlattr_document_get_constant (self->side->document, record, NULL);
 
-      self->is_settled[site] |= !mlattr_constant_is_weight (constant);
+      self->is_settled[record] |= !mlattr_constant_is_weight (constant);
     }
 }
 
@@ -308,16 +308,16 @@ key_by_content (Pairing *self, const Constants *constants, guint position)
 static void
 pair_by_content (Pairing *self, const Constants *text, const Constants *bytecode)
 {
-  g_autoptr (GHashTable) sites = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) records = g_hash_table_new (NULL, NULL);
   gpointer found;
 
   for (guint i = 0; i < bytecode->open->len; i++)
-    g_hash_table_insert (sites, GSIZE_TO_POINTER (key_by_content (self, bytecode, i)),
+    g_hash_table_insert (records, GSIZE_TO_POINTER (key_by_content (self, bytecode, i)),
                          GUINT_TO_POINTER (get_open (bytecode, i)));
 
   for (guint i = 0; i < text->open->len; i++)
     {
-      if (!g_hash_table_lookup_extended (sites, GSIZE_TO_POINTER (key_by_content (self, text, i)),
+      if (!g_hash_table_lookup_extended (records, GSIZE_TO_POINTER (key_by_content (self, text, i)),
                                          NULL, &found))
         continue;
 

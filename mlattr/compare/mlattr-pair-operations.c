@@ -169,7 +169,7 @@ add_samples (guint64 digest, const MlattrSide *side, guint operation)
   for (guint i = first; i < first + count; i++)
     {
       g_autoptr (GBytes) stored = side->source->klass->slice_stored (
-          side->source, mlattr_program_get_holding (side->program, i)->site);
+          side->source, mlattr_program_get_holding (side->program, i)->record);
 
       digest = mlattr_digest_add_data (digest, g_bytes_get_data (stored, NULL),
                                        MIN (g_bytes_get_size (stored), SAMPLE_SIZE));

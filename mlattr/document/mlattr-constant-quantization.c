@@ -67,7 +67,8 @@ mlattr_constant_dequantize (MlattrConstant *self, GError **error)
   g_autoptr (MlattrEdit) edit = mlattr_journal_dup_edit (self->journal, self->index);
   MlattrView *view = mlattr_source_dequantize (self->journal->source, self->index, edit, error);
   if (view != NULL)
-    mlattr_object_narrow_audience (view, mlattr_journal_get_audience (self->journal));
+    mlattr_object_narrow_read_permissions (view,
+                                           mlattr_journal_get_read_permissions (self->journal));
   return view;
 }
 

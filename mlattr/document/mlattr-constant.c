@@ -229,12 +229,12 @@ get_source (MlattrConstant *self)
   return self->journal != NULL ? self->journal->source : NULL;
 }
 
-static const MlattrSite *
-get_site (MlattrConstant *self)
+static const MlattrConstantRecord *
+get_record (MlattrConstant *self)
 {
-  static const MlattrSite none = { .storage = MLATTR_STORAGE_NO_DATA };
+  static const MlattrConstantRecord none = { .storage = MLATTR_STORAGE_NO_DATA };
 
-  return self->journal != NULL ? mlattr_source_get_site (get_source (self), self->index) : &none;
+  return self->journal != NULL ? mlattr_source_get_record (get_source (self), self->index) : &none;
 }
 
 static MlattrEdit *
@@ -299,7 +299,7 @@ mlattr_constant_get_value_type (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
 
-  return get_site (self)->type;
+  return get_record (self)->type;
 }
 
 /**
@@ -316,7 +316,7 @@ mlattr_constant_get_storage (MlattrConstant *self)
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), 0);
 
   g_autoptr (MlattrEdit) edit = dup_edit (self);
-  return edit != NULL ? edit->storage : get_site (self)->storage;
+  return edit != NULL ? edit->storage : get_record (self)->storage;
 }
 
 /**
@@ -334,7 +334,7 @@ mlattr_constant_get_size (MlattrConstant *self)
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), 0);
 
   g_autoptr (MlattrEdit) edit = dup_edit (self);
-  return edit != NULL ? edit->size : get_site (self)->size;
+  return edit != NULL ? edit->size : get_record (self)->size;
 }
 
 /**
@@ -369,7 +369,7 @@ mlattr_constant_get_offset (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), 0);
 
-  return get_site (self)->offset;
+  return get_record (self)->offset;
 }
 
 /**
@@ -466,6 +466,6 @@ mlattr_read_constant (MlattrJournal *journal, guint index, GError **error)
 
   MlattrElementsAttr *value = mlattr_source_get_value (journal->source, index, edit, error);
   if (value != NULL)
-    mlattr_object_narrow_audience (value, mlattr_journal_get_audience (journal));
+    mlattr_object_narrow_read_permissions (value, mlattr_journal_get_read_permissions (journal));
   return value;
 }

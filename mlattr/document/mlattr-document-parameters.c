@@ -47,7 +47,7 @@ mlattr_document_bind_parameters (MlattrDocument *self,
   if (!mlattr_source_bind (self->source, scope, weights, bound, error))
     return FALSE;
 
-  mlattr_document_narrow_audience (self, mlattr_object_get_audience (weights));
+  mlattr_document_narrow_read_permissions (self, mlattr_object_get_read_permissions (weights));
   mlattr_document_announce (self, bound);
   return TRUE;
 }

@@ -38,4 +38,5 @@ void mlattr_document_announce (MlattrDocument *self, GArray *indices);
 void mlattr_document_mark_saved (MlattrDocument *self, guint64 state);
 
 /* For data that has come in from a file. */
-void mlattr_document_narrow_audience (MlattrDocument *self, MlattrAudience audience);
+void mlattr_document_narrow_read_permissions (MlattrDocument *self,
+                                              MlattrReadPermissions read_permissions);

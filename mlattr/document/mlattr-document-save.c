@@ -97,7 +97,7 @@ typedef struct
 {
   MlattrRevision *revision;
   guint64 state;
-  MlattrAudience audience;
+  MlattrReadPermissions read_permissions;
   GFile *file;
   GFile *archive; /* or NULL */
 } Snapshot;
@@ -108,7 +108,7 @@ snapshot_new (MlattrDocument *self, GFile *file)
   Snapshot *snapshot = g_new0 (Snapshot, 1);
 
   snapshot->revision = mlattr_journal_dup_revision (self->journal, &snapshot->state);
-  snapshot->audience = mlattr_object_get_audience (self);
+  snapshot->read_permissions = mlattr_object_get_read_permissions (self);
   g_set_object (&snapshot->file, file);
   return snapshot;
 }
@@ -165,7 +165,7 @@ write_snapshot (Snapshot *self,
     return FALSE;
 
   if (MLATTR_IS_SAVE_STREAM (stream))
-    mlattr_object_narrow_audience (stream, self->audience);
+    mlattr_object_narrow_read_permissions (stream, self->read_permissions);
   if (self->revision->source->jax_export != NULL)
     return write_jax_export (self->revision, &sink, error);
 
@@ -192,7 +192,7 @@ save_archive (Snapshot *self,
                                .cancellable = cancellable,
                                .progress = progress,
                                .progress_data = progress_data };
-  mlattr_object_narrow_audience (stream, self->audience);
+  mlattr_object_narrow_read_permissions (stream, self->read_permissions);
 
   g_autoptr (MlattrWeights) replaced =
       mlattr_weights_open_replaced (g_file_peek_path (self->archive));

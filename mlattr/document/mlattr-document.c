@@ -106,10 +106,11 @@ set_source (MlattrDocument *self, MlattrSource *source)
 }
 
 void
-mlattr_document_narrow_audience (MlattrDocument *self, MlattrAudience audience)
+mlattr_document_narrow_read_permissions (MlattrDocument *self,
+                                         MlattrReadPermissions read_permissions)
 {
-  mlattr_object_narrow_audience (self, audience);
-  mlattr_journal_narrow_audience (self->journal, audience);
+  mlattr_object_narrow_read_permissions (self, read_permissions);
+  mlattr_journal_narrow_read_permissions (self->journal, read_permissions);
 }
 
 static void
@@ -250,8 +251,8 @@ open_jax_export (GBytes *file, MlattrLayouts *layouts, GError **error)
     }
 
   source->jax_export = g_bytes_ref (file);
-  for (guint i = 0; i < source->sites->len; i++)
-    g_array_index (source->sites, MlattrSite, i).offset += offset;
+  for (guint i = 0; i < source->records->len; i++)
+    g_array_index (source->records, MlattrConstantRecord, i).offset += offset;
   return source;
 }
 
@@ -315,7 +316,7 @@ mlattr_document_new_with_layouts (GBytes *bytes,
   MlattrDocument *self = g_object_new (MLATTR_TYPE_DOCUMENT, NULL);
   set_source (self, source);
   g_set_object (&self->layouts, layouts);
-  mlattr_document_narrow_audience (self, mlattr_bytes_get_audience (bytes));
+  mlattr_document_narrow_read_permissions (self, mlattr_bytes_get_read_permissions (bytes));
   return self;
 }
 
@@ -353,7 +354,7 @@ mlattr_document_new_from_weights (MlattrWeights *weights)
 
   MlattrDocument *self = g_object_new (MLATTR_TYPE_DOCUMENT, NULL);
   set_source (self, mlattr_weights_source_new (weights));
-  mlattr_document_narrow_audience (self, mlattr_object_get_audience (weights));
+  mlattr_document_narrow_read_permissions (self, mlattr_object_get_read_permissions (weights));
   return self;
 }
 
@@ -392,7 +393,8 @@ mlattr_document_copy (MlattrDocument *self, GError **error)
     return NULL;
 
   mlattr_journal_take_over (copy->journal, self->journal);
-  mlattr_document_narrow_audience (copy, mlattr_journal_get_audience (self->journal));
+  mlattr_document_narrow_read_permissions (copy,
+                                           mlattr_journal_get_read_permissions (self->journal));
   if (!mlattr_document_get_modified (self))
     mlattr_document_mark_saved (copy, mlattr_journal_get_state (copy->journal));
   return g_steal_pointer (&copy);
@@ -427,7 +429,7 @@ mlattr_document_get_n_constants (MlattrDocument *self)
 {
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), 0);
 
-  return self->source->sites->len;
+  return self->source->records->len;
 }
 
 /**
@@ -551,7 +553,7 @@ mlattr_document_get_constant (MlattrDocument *self, guint64 index, GError **erro
 {
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
 
-  if (!mlattr_check_index (index, self->source->sites->len, "constants", error))
+  if (!mlattr_check_index (index, self->source->records->len, "constants", error))
     return NULL;
 
   g_autoptr (GObject) unwanted G_GNUC_UNUSED = NULL; /* freed after the lock is let go */
@@ -559,7 +561,7 @@ mlattr_document_get_constant (MlattrDocument *self, guint64 index, GError **erro
   if (self->constants == NULL)
     {
       self->constants = g_ptr_array_new_with_free_func (mlattr_unref_if_set);
-      g_ptr_array_set_size (self->constants, self->source->sites->len);
+      g_ptr_array_set_size (self->constants, self->source->records->len);
     }
 
   gpointer *slot = &self->constants->pdata[index];
@@ -642,9 +644,9 @@ mlattr_document_list_names (MlattrDocument *self)
 {
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
 
-  char **names = g_new0 (char *, (gsize) self->source->sites->len + 1);
+  char **names = g_new0 (char *, (gsize) self->source->records->len + 1);
 
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     names[i] = mlattr_source_dup_name (self->source, i);
   return names;
 }
@@ -701,7 +703,7 @@ mlattr_document_get_root (MlattrDocument *self, GError **error)
 
   g_set_object (&root->layouts, self->layouts);
   mlattr_operation_freeze (root);
-  mlattr_object_inherit_audience (root, self);
+  mlattr_object_inherit_read_permissions (root, self);
   g_mutex_lock (&self->lock);
   if (self->root == NULL)
     {

@@ -60,7 +60,7 @@ mark_by_glob (MlattrSource *source, const char *pattern, guint8 *marks, GError *
   g_autoptr (GHashTable) verdicts = g_hash_table_new (NULL, NULL);
   gboolean is_found = FALSE;
 
-  for (guint i = 0; i < source->sites->len; i++)
+  for (guint i = 0; i < source->records->len; i++)
     {
       g_autofree char *name = mlattr_source_dup_name (source, i);
 
@@ -111,15 +111,15 @@ mlattr_document_select (MlattrDocument *self, const char *const *patterns, GErro
 {
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
 
-  guint n_sites = self->source->sites->len;
+  guint n_records = self->source->records->len;
   gboolean wants_all = patterns == NULL || *patterns == NULL;
-  g_autofree guint8 *marks = g_malloc0 (n_sites);
+  g_autofree guint8 *marks = g_malloc0 (n_records);
   for (; !wants_all && *patterns != NULL; patterns++)
     if (!mlattr_mark_matches (self->source, *patterns, marks, error))
       return NULL;
 
   GPtrArray *constants = g_ptr_array_new_with_free_func (g_object_unref);
-  for (guint i = 0; i < n_sites; i++)
+  for (guint i = 0; i < n_records; i++)
     if (wants_all || marks[i])
       g_ptr_array_add (constants, mlattr_document_get_constant (self, i, NULL));
   return constants;

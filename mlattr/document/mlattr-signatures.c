@@ -2,7 +2,7 @@
 
 #include <mlattr/document/mlattr-signatures-private.h>
 
-#include <mlattr/bytecode/mlattr-holders-private.h>
+#include <mlattr/bytecode/mlattr-container-attributes-private.h>
 #include <mlattr/bytecode/mlattr-properties-private.h>
 #include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
 #include <mlattr/formats/text/mlattr-text-source-private.h>
@@ -40,7 +40,7 @@ static guint
 find_type_attribute (const MlattrContainer *container, const MlattrOperationRecord *record)
 {
   MlattrProperties properties;
-  MlattrHolderIter iter;
+  MlattrContainerAttrIter iter;
   MlattrRange name;
 
   if (record->properties.at.start != NULL
@@ -51,8 +51,9 @@ find_type_attribute (const MlattrContainer *container, const MlattrOperationReco
         return properties.values[i].reference.index;
 
   if (record->dictionary.at.start != NULL
-      && mlattr_holder_iter_init (&iter, container, record->dictionary.index) && iter.is_dictionary)
-    while (mlattr_holder_iter_next (&iter))
+      && mlattr_container_attr_iter_init (&iter, container, record->dictionary.index)
+      && iter.is_dictionary)
+    while (mlattr_container_attr_iter_next (&iter))
       if (mlattr_container_peek_string (container, iter.name, &name)
           && mlattr_range_is (name, TYPE_ATTRIBUTE))
         return iter.link.reference.index;

@@ -17,16 +17,16 @@ struct _MlattrBatch
   MlattrNameMap *name_map; /* or NULL */
   MlattrStringAttr *scope; /* of new parameters */
 
-  GHashTable *edits; /* the index of a site → its MlattrEdit */
+  GHashTable *edits; /* the index of a constant → its MlattrEdit */
   MlattrCleanup cleanup;
-  GHashTable *reached;   /* the sites that a call meant, even if they needed no edit */
+  GHashTable *reached;   /* the constants that a call meant, even if they needed no edit */
   guint n_known_weights; /* of the model before it was stripped, if its weights told */
   guint64 n_quantized;
   guint64 n_clamped;
   GPtrArray *notes;
 };
 
-/* What the site would be if the batch were committed now; NULL if it is as the file has it. */
+/* What the constant would be if the batch were committed now; NULL if it is as the file has it. */
 MlattrEdit *mlattr_batch_dup_edit (MlattrBatch *self, guint index);
 MlattrStorage mlattr_batch_get_storage (MlattrBatch *self, guint index);
 guint64 mlattr_batch_get_size (MlattrBatch *self, guint index);
@@ -34,7 +34,7 @@ gboolean mlattr_batch_is_weight (MlattrBatch *self, guint index);
 gboolean mlattr_batch_check_has_data (MlattrBatch *self, guint index, GError **error);
 MlattrElementsAttr *mlattr_batch_get_value (MlattrBatch *self, guint index, GError **error);
 
-/* What the site is to store for @view: that itself, or the integers that its real values become. An
+/* What the constant is to store for @view: that itself, or the integers that its real values become. An
  * error names the constant. */
 MlattrView *
 mlattr_batch_dup_stored_view (MlattrBatch *self, guint index, MlattrView *view, GError **error);

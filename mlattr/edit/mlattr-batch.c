@@ -187,7 +187,7 @@ mlattr_batch_get_storage (MlattrBatch *self, guint index)
 {
   g_autoptr (MlattrEdit) edit = mlattr_batch_dup_edit (self, index);
 
-  return edit != NULL ? edit->storage : mlattr_source_get_site (self->source, index)->storage;
+  return edit != NULL ? edit->storage : mlattr_source_get_record (self->source, index)->storage;
 }
 
 guint64
@@ -195,7 +195,7 @@ mlattr_batch_get_size (MlattrBatch *self, guint index)
 {
   g_autoptr (MlattrEdit) edit = mlattr_batch_dup_edit (self, index);
 
-  return edit != NULL ? edit->size : mlattr_source_get_site (self->source, index)->size;
+  return edit != NULL ? edit->size : mlattr_source_get_record (self->source, index)->size;
 }
 
 gboolean
@@ -295,7 +295,7 @@ pin_heirs (MlattrBatch *self, guint index)
 gboolean
 mlattr_batch_add (MlattrBatch *self, MlattrEdit draft, GError **error)
 {
-  const MlattrSite *site = mlattr_source_get_site (self->source, draft.index);
+  const MlattrConstantRecord *record = mlattr_source_get_record (self->source, draft.index);
   g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, draft.index);
 
   draft.is_for_all_users |= self->is_for_all_users;
@@ -303,7 +303,7 @@ mlattr_batch_add (MlattrBatch *self, MlattrEdit draft, GError **error)
   if (!store (self, &draft, error))
     return mlattr_source_blame (self->source, draft.index, error);
 
-  if (site->name.origin == MLATTR_NAMED_BY_KEY && !mlattr_storage_has_key (draft.storage))
+  if (record->name.origin == MLATTR_NAMED_BY_KEY && !mlattr_storage_has_key (draft.storage))
     pin_heirs (self, draft.index);
   mlattr_batch_mark_reached (self, draft.index);
   return TRUE;
@@ -341,7 +341,7 @@ mlattr_batch_add_strip (MlattrBatch *self, MlattrEdit draft, gboolean to_zeros, 
   if (mlattr_storage_has_key (old) && !to_zeros)
     draft.storage = MLATTR_STORAGE_NO_DATA;
   else if (mlattr_storage_has_key (old)
-           && mlattr_needs_resource (mlattr_source_get_site (self->source, draft.index)->type))
+           && mlattr_needs_resource (mlattr_source_get_record (self->source, draft.index)->type))
     draft.storage = MLATTR_STORAGE_RESOURCE;
   return mlattr_batch_add (self, draft, error);
 }
@@ -377,7 +377,7 @@ mlattr_batch_replace (MlattrBatch *self,
   g_return_val_if_fail (name != NULL, FALSE);
   g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (value), FALSE);
 
-  mlattr_object_inherit_audience (self, value);
+  mlattr_object_inherit_read_permissions (self, value);
   return replace (self, name, (MlattrEdit){ .value = value }, error);
 }
 
@@ -404,7 +404,7 @@ mlattr_batch_replace_from_view (MlattrBatch *self,
   g_return_val_if_fail (name != NULL, FALSE);
   g_return_val_if_fail (MLATTR_IS_VIEW (view), FALSE);
 
-  mlattr_object_inherit_audience (self, view);
+  mlattr_object_inherit_read_permissions (self, view);
   return replace (self, name, (MlattrEdit){ .view = view }, error);
 }
 
@@ -464,7 +464,7 @@ mlattr_batch_count (MlattrBatch *self, guint *n_reached, guint *n_weights, guint
   g_return_if_fail (n_reached != NULL && n_weights != NULL && n_others != NULL);
 
   *n_reached = *n_weights = *n_others = 0;
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     {
       gboolean is_reached = g_hash_table_contains (self->reached, GUINT_TO_POINTER (i));
 
@@ -482,7 +482,7 @@ mlattr_batch_count (MlattrBatch *self, guint *n_reached, guint *n_weights, guint
 static char *
 quote_first_missed (MlattrBatch *self)
 {
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     {
       if (g_hash_table_contains (self->reached, GUINT_TO_POINTER (i))
           || !counts_as_weight (self, i))
@@ -543,9 +543,9 @@ MlattrRevision *
 mlattr_batch_dup_revision (MlattrBatch *self)
 {
   g_autoptr (MlattrRevision) before = mlattr_journal_dup_revision (self->document->journal, NULL);
-  g_autofree MlattrEdit **edits = g_new0 (MlattrEdit *, self->source->sites->len + 1);
+  g_autofree MlattrEdit **edits = g_new0 (MlattrEdit *, self->source->records->len + 1);
 
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     {
       edits[i] = g_hash_table_lookup (self->edits, GUINT_TO_POINTER (i));
       if (edits[i] == NULL)
@@ -589,7 +589,8 @@ mlattr_batch_commit (MlattrBatch *self, GError **error)
 
   self->cleanup = 0;
   g_hash_table_remove_all (self->reached);
-  mlattr_document_narrow_audience (self->document, mlattr_object_get_audience (self));
+  mlattr_document_narrow_read_permissions (self->document,
+                                           mlattr_object_get_read_permissions (self));
   mlattr_document_apply (self->document, commit, &self->document->undo_list);
   return TRUE;
 }

@@ -32,17 +32,17 @@ static gboolean
 may_be_parameter (MlattrSource *source, guint index)
 {
   MlattrProgram *program = mlattr_source_get_program (source);
-  const MlattrSite *site = mlattr_source_get_site (source, index);
+  const MlattrConstantRecord *record = mlattr_source_get_record (source, index);
   guint n_holdings;
   const guint *holdings = mlattr_program_list_holdings (program, index, &n_holdings);
 
-  if (site->storage == MLATTR_STORAGE_PARAMETER)
+  if (record->storage == MLATTR_STORAGE_PARAMETER)
     return TRUE;
 
   for (guint i = 0; i < n_holdings; i++)
     if (!holds_as_value (program, mlattr_program_get_holding (program, holdings[i])))
       return FALSE;
-  return n_holdings > 0 && MLATTR_IS_RANKED_TENSOR_TYPE (site->type);
+  return n_holdings > 0 && MLATTR_IS_RANKED_TENSOR_TYPE (record->type);
 }
 
 static gboolean
@@ -65,7 +65,7 @@ static gboolean
 check_movable (MlattrBatch *self, guint index, MlattrStorage storage, GError **error)
 {
   g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, index);
-  MlattrShapedType *type = mlattr_source_get_site (self->source, index)->type;
+  MlattrShapedType *type = mlattr_source_get_record (self->source, index)->type;
   MlattrEncoding encoding;
 
   if (current == NULL && !self->source->klass->check (self->source, index, error))
@@ -174,7 +174,7 @@ repack_weights (MlattrBatch *self,
   if (!check_storage (storage, error))
     return FALSE;
 
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     {
       g_autoptr (GError) obstacle = NULL;
 

@@ -25,7 +25,7 @@ typedef struct
 static MlattrShapedType *
 get_type (Stripper *self, guint index)
 {
-  return mlattr_source_get_site (self->batch->source, index)->type;
+  return mlattr_source_get_record (self->batch->source, index)->type;
 }
 
 static gboolean
@@ -152,7 +152,7 @@ static gboolean
 strip_weights (Stripper *self, const char *const *keep, GError **error)
 {
   MlattrBatch *batch = self->batch;
-  g_autofree guint8 *is_kept = g_malloc0 (batch->source->sites->len);
+  g_autofree guint8 *is_kept = g_malloc0 (batch->source->records->len);
 
   if ((self->flags & MLATTR_STRIP_ZEROS) && (self->flags & MLATTR_STRIP_RANDOM))
     return mlattr_fail (error, INVALID, "weights can become zeros or random values, but not both");
@@ -166,7 +166,7 @@ strip_weights (Stripper *self, const char *const *keep, GError **error)
     if (!mlattr_mark_matches (batch->source, *keep, is_kept, error))
       return FALSE;
 
-  for (guint i = 0; i < batch->source->sites->len; i++)
+  for (guint i = 0; i < batch->source->records->len; i++)
     if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
         || (!is_kept[i] && !strip_constant (self, i, error)))
       return FALSE;

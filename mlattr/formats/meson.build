@@ -1,11 +1,11 @@
 headers = []
 
 sources = files(
+  'bytecode/mlattr-bytecode-constants.c',
   'bytecode/mlattr-bytecode-patcher.c',
   'bytecode/mlattr-bytecode-program.c',
   'bytecode/mlattr-bytecode-release-1.c',
   'bytecode/mlattr-bytecode-remains.c',
-  'bytecode/mlattr-bytecode-sites.c',
   'bytecode/mlattr-bytecode-source.c',
   'bytecode/mlattr-location-strings.c',
   'bytecode/mlattr-placement.c',
@@ -13,6 +13,7 @@ sources = files(
   'mlattr-data-runs.c',
   'mlattr-weights-source.c',
   'text/mlattr-literal-size.c',
+  'text/mlattr-text-constants.c',
   'text/mlattr-text-elision.c',
   'text/mlattr-text-names.c',
   'text/mlattr-text-patcher.c',
@@ -20,7 +21,6 @@ sources = files(
   'text/mlattr-text-release-1.c',
   'text/mlattr-text-remains.c',
   'text/mlattr-text-remarks.c',
-  'text/mlattr-text-sites.c',
   'text/mlattr-text-source.c',
   'text/mlattr-value-scope.c',
 )

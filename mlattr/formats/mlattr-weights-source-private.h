@@ -5,7 +5,7 @@
 #include <mlattr/source/mlattr-source-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
-/* A file of weights as a source: a site for each tensor, in their order, and no program. It cannot be
+/* A file of weights as a source: a constant for each tensor, in their order, and no program. It cannot be
  * edited or saved. */
 
 MlattrSource *mlattr_weights_source_new (MlattrWeights *weights);

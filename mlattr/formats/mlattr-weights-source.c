@@ -122,7 +122,7 @@ mlattr_weights_source_new (MlattrWeights *weights)
   for (guint i = 0; i < weights->tensors->len; i++)
     {
       const MlattrWeight *weight = weights->tensors->pdata[i];
-      MlattrSite site = {
+      MlattrConstantRecord record = {
         .type = weight->error == NULL ? weight->type : NULL,
         .offset = weight->offset,
         .size = g_bytes_get_size (weight->data),
@@ -130,8 +130,8 @@ mlattr_weights_source_new (MlattrWeights *weights)
         .storage = weight->is_splat ? MLATTR_STORAGE_SPLAT : MLATTR_STORAGE_INLINE,
       };
 
-      mlattr_offer_name (&site.name, MLATTR_NAMED_BY_SYMBOL, weight->name, strlen (weight->name));
-      mlattr_source_add_site (&self->source, &site, NULL);
+      mlattr_offer_name (&record.name, MLATTR_NAMED_BY_SYMBOL, weight->name, strlen (weight->name));
+      mlattr_source_add_record (&self->source, &record, NULL);
     }
   return &self->source;
 }

@@ -25,14 +25,14 @@ guint mlattr_parse_producer (const char *producer);
 typedef enum
 {
   /* An index into the table of attributes. */
-  MLATTR_STORAGE_ATTRIBUTE,
+  MLATTR_PROPERTY_ATTRIBUTE,
   /* Such an index in version 5, and plain numbers at the end of the blob after that. */
-  MLATTR_STORAGE_SEGMENTS,
+  MLATTR_PROPERTY_SEGMENTS,
   /* The others are native: one value, none or one, or any number. */
-  MLATTR_STORAGE_SCALAR,
-  MLATTR_STORAGE_OPTIONAL,
-  MLATTR_STORAGE_ARRAY,
-  MLATTR_STORAGE_DENSE_ARRAY,
+  MLATTR_PROPERTY_SCALAR,
+  MLATTR_PROPERTY_OPTIONAL,
+  MLATTR_PROPERTY_ARRAY,
+  MLATTR_PROPERTY_DENSE_ARRAY,
 } MlattrFieldStorage;
 
 typedef enum
@@ -64,7 +64,7 @@ typedef struct
 static inline gboolean
 mlattr_field_is_native (const MlattrField *self)
 {
-  return self->storage >= MLATTR_STORAGE_SCALAR;
+  return self->storage >= MLATTR_PROPERTY_SCALAR;
 }
 
 typedef struct

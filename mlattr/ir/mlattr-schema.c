@@ -59,7 +59,7 @@ parse_native (MlattrField *field, const char *text)
 {
   const char *bracket = strchr (text, '<');
 
-  field->storage = MLATTR_STORAGE_SCALAR;
+  field->storage = MLATTR_PROPERTY_SCALAR;
   if (bracket == NULL || !g_str_has_suffix (bracket, ">"))
     return parse_kind (field, native_kinds, text);
 
@@ -68,12 +68,12 @@ parse_native (MlattrField *field, const char *text)
     return FALSE;
 
   if (g_str_has_prefix (text, "optional<"))
-    field->storage = MLATTR_STORAGE_OPTIONAL;
+    field->storage = MLATTR_PROPERTY_OPTIONAL;
   else if (g_str_has_prefix (text, "array<"))
-    field->storage = MLATTR_STORAGE_ARRAY;
+    field->storage = MLATTR_PROPERTY_ARRAY;
   else if (g_str_has_prefix (text, "dense_array<") && field->kind == MLATTR_FIELD_INTEGER)
-    field->storage = MLATTR_STORAGE_DENSE_ARRAY;
-  return field->storage != MLATTR_STORAGE_SCALAR;
+    field->storage = MLATTR_PROPERTY_DENSE_ARRAY;
+  return field->storage != MLATTR_PROPERTY_SCALAR;
 }
 
 static gboolean
@@ -85,7 +85,7 @@ parse_segments (MlattrField *field, const char *text)
       || !g_ascii_string_to_unsigned (text + 1, 10, 1, MLATTR_MAX_SEGMENTS, &count, NULL))
     return FALSE;
 
-  field->storage = MLATTR_STORAGE_SEGMENTS;
+  field->storage = MLATTR_PROPERTY_SEGMENTS;
   field->kind = MLATTR_FIELD_DENSE_ARRAY;
   field->width = 32;
   field->n_segments = count;
@@ -175,7 +175,7 @@ comes_before (const MlattrField *field, const MlattrField *other)
 {
   if (mlattr_field_is_native (field) || mlattr_field_is_native (other))
     return !mlattr_field_is_native (field);
-  return (field->storage == MLATTR_STORAGE_SEGMENTS || other->storage == MLATTR_STORAGE_SEGMENTS)
+  return (field->storage == MLATTR_PROPERTY_SEGMENTS || other->storage == MLATTR_PROPERTY_SEGMENTS)
          && strcmp (field->name, other->name) < 0;
 }
 
@@ -209,7 +209,7 @@ parse_fields (MlattrSchema *self, const char *const *words, GError **error)
         return FALSE;
       if (mlattr_schema_get_field (self, field->name) != field)
         return mlattr_fail (error, INVALID, "the property '%.64s' is named twice", field->name);
-      self->has_segments |= field->storage == MLATTR_STORAGE_SEGMENTS;
+      self->has_segments |= field->storage == MLATTR_PROPERTY_SEGMENTS;
       move_into_place (self->fields, i);
     }
   return TRUE;

@@ -9,7 +9,7 @@
 gboolean
 mlattr_revision_check_needs_no_archive (MlattrRevision *self, GError **error)
 {
-  for (guint i = 0; self->edits != NULL && i < self->source->sites->len; i++)
+  for (guint i = 0; self->edits != NULL && i < self->source->records->len; i++)
     if (mlattr_revision_saves_parameter (self, i))
       {
         (void) mlattr_fail (
@@ -20,7 +20,7 @@ mlattr_revision_check_needs_no_archive (MlattrRevision *self, GError **error)
   return TRUE;
 }
 
-/* NULL unless the site is a parameter as the file has it. */
+/* NULL unless the constant is a parameter as the file has it. */
 static const MlattrParameter *
 get_unedited (MlattrRevision *self, guint index)
 {
@@ -35,7 +35,7 @@ choose_scope (MlattrRevision *self, GError **error)
 {
   const char *changed = NULL, *first = NULL;
 
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     {
       if (first == NULL && get_unedited (self, i) != NULL)
         first = get_unedited (self, i)->scope;
@@ -77,14 +77,14 @@ add_old_entries (MlattrRevision *self,
   for (guint i = 0; i < weights->tensors->len; i++)
     {
       MlattrWeight *entry = weights->tensors->pdata[i];
-      guint site = GPOINTER_TO_UINT (g_hash_table_lookup (changes, entry->name)) - 1;
+      guint record = GPOINTER_TO_UINT (g_hash_table_lookup (changes, entry->name)) - 1;
 
-      if (site == MLATTR_NO_INDEX)
+      if (record == MLATTR_NO_INDEX)
         mlattr_weights_writer_add_entry (writer, entry, entry->is_typed ? entry->stored_type : NULL,
                                          NULL, NULL, NULL);
       else
-        mlattr_write_site_as (writer, entry->name, self, site,
-                              self->keeps_key[site] ? entry : NULL);
+        mlattr_write_constant_as (writer, entry->name, self, record,
+                                  self->keeps_key[record] ? entry : NULL);
     }
 }
 
@@ -94,7 +94,7 @@ check_complete (MlattrRevision *self,
                 MlattrWeightsWriter *writer,
                 GError **error)
 {
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     {
       const MlattrParameter *parameter = get_unedited (self, i);
 
@@ -117,7 +117,7 @@ check_none_lost (MlattrRevision *self,
                  MlattrWeightsWriter *writer,
                  GError **error)
 {
-  for (guint i = 0; replaced != NULL && i < self->source->sites->len; i++)
+  for (guint i = 0; replaced != NULL && i < self->source->records->len; i++)
     {
       const MlattrParameter *parameter = get_unedited (self, i);
 
@@ -146,9 +146,10 @@ mlattr_revision_write_archive (MlattrRevision *self,
   if (scope == NULL)
     return FALSE;
 
-  g_autoptr (GHashTable) changes = g_hash_table_new (g_str_hash, g_str_equal); /* key → 1 + site */
+  g_autoptr (GHashTable) changes =
+      g_hash_table_new (g_str_hash, g_str_equal); /* key → 1 + constant */
   mlattr_revision_settle (self);
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     if (mlattr_revision_saves_parameter (self, i))
       g_hash_table_insert (changes, (gpointer) get_new_key (self, i), GUINT_TO_POINTER (i + 1));
 
@@ -156,9 +157,9 @@ mlattr_revision_write_archive (MlattrRevision *self,
   g_autoptr (GPtrArray) bound = mlattr_source_list_bound_weights (self->source, scope);
   for (guint i = 0; i < bound->len; i++)
     add_old_entries (self, bound->pdata[i], changes, writer);
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     if (mlattr_revision_saves_parameter (self, i))
-      mlattr_write_site_as (writer, get_new_key (self, i), self, i, NULL);
+      mlattr_write_constant_as (writer, get_new_key (self, i), self, i, NULL);
 
   return check_complete (self, scope, writer, error)
          && check_none_lost (self, replaced, writer, error)

@@ -21,7 +21,7 @@ struct _MlattrEdit
   MlattrEditKind kind;
   guint index;
   MlattrStorage storage;
-  guint64 size; /* as in MlattrSite */
+  guint64 size; /* as in MlattrConstantRecord */
 
   /* The edit may reach users of the data that mlattr cannot see. */
   gboolean is_for_all_users;
@@ -48,7 +48,7 @@ MlattrEdit *mlattr_edit_ref (MlattrEdit *self);
 void mlattr_edit_unref (MlattrEdit *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrEdit, mlattr_edit_unref)
 
-/* The constant after the edit: of the site's type, and of the class that the storage calls for. A
+/* The constant after the edit: of the constant's type, and of the class that the storage calls for. A
  * resource gets @key, or if that is NULL the one that it is likely to be saved under. This may
  * decode or convert, so writers hold one value at a time. */
 MlattrElementsAttr *mlattr_edit_get_value (const MlattrEdit *self,
@@ -63,7 +63,7 @@ mlattr_source_get_value (MlattrSource *source, guint index, const MlattrEdit *ed
 /* MLIR has no inline form for quantized elements. */
 gboolean mlattr_needs_resource (MlattrShapedType *type);
 
-/* The same for all sites that share their data, so that they still do when they are filled. */
+/* The same for all constants that share their data, so that they still do when they are filled. */
 guint64 mlattr_source_get_fill_stream (MlattrSource *source, guint index);
 
 /* The numbers that a constant of @type would store for @view, or NULL if it cannot. */

@@ -39,26 +39,26 @@ mlattr_edit_unref (MlattrEdit *self)
 static void
 complete_resource (MlattrEdit *self, MlattrSource *source)
 {
-  const MlattrSite *site = mlattr_source_get_site (source, self->index);
+  const MlattrConstantRecord *record = mlattr_source_get_record (source, self->index);
   g_autofree char *name = mlattr_source_dup_name (source, self->index);
   guint alignment = 0;
 
   self->own_key = mlattr_invent_key (source, name);
-  if (site->has_key)
+  if (record->has_key)
     g_object_unref (source->klass->dup_key (source, self->index, &alignment));
-  if (site->storage == MLATTR_STORAGE_RESOURCE)
-    self->old_blob_size = site->size;
+  if (record->storage == MLATTR_STORAGE_RESOURCE)
+    self->old_blob_size = record->size;
 
   if (alignment != 0)
     self->alignment = alignment;
   if (self->alignment == 0)
-    self->alignment = mlattr_choose_resource_alignment (site->type);
+    self->alignment = mlattr_choose_resource_alignment (record->type);
 }
 
 static gboolean
 complete_parameter (MlattrEdit *self, MlattrSource *source, MlattrStringAttr *scope, GError **error)
 {
-  MlattrShapedType *type = mlattr_source_get_site (source, self->index)->type;
+  MlattrShapedType *type = mlattr_source_get_record (source, self->index)->type;
   const MlattrParameter *old = mlattr_source_get_parameter (source, self->index);
 
   if (scope == NULL && old == NULL)
@@ -78,7 +78,7 @@ mlattr_edit_new (MlattrSource *source, const MlattrEdit *draft, GError **error)
     return NULL;
 
   /* Old data need not be readable, but its type must be. */
-  if (mlattr_source_get_site (source, draft->index)->type == NULL)
+  if (mlattr_source_get_record (source, draft->index)->type == NULL)
     {
       source->klass->check (source, draft->index, error);
       return NULL;
@@ -116,9 +116,9 @@ mlattr_edit_new (MlattrSource *source, const MlattrEdit *draft, GError **error)
 static MlattrStringAttr *
 dup_likely_key (const MlattrEdit *self, MlattrSource *source)
 {
-  const MlattrSite *site = mlattr_source_get_site (source, self->index);
+  const MlattrConstantRecord *record = mlattr_source_get_record (source, self->index);
 
-  if (site->has_key && site->first_sharer == self->index && site->next_sharer == 0)
+  if (record->has_key && record->first_blob_user == self->index && record->next_blob_user == 0)
     return source->klass->dup_key (source, self->index, &(guint){ 0 });
   return g_object_ref (self->own_key);
 }
@@ -152,7 +152,8 @@ mlattr_needs_resource (MlattrShapedType *type)
 guint64
 mlattr_source_get_fill_stream (MlattrSource *source, guint index)
 {
-  return mlattr_source_get_site (source, mlattr_source_get_site (source, index)->first_sharer)
+  return mlattr_source_get_record (source,
+                                   mlattr_source_get_record (source, index)->first_blob_user)
       ->item;
 }
 
@@ -167,9 +168,9 @@ dup_input (const MlattrEdit *self, MlattrSource *source, GError **error)
     case MLATTR_EDIT_REPLACE:
       return g_object_ref (self->value);
     case MLATTR_EDIT_STRIP:
-      return make_blank (mlattr_source_get_site (source, self->index)->type, error);
+      return make_blank (mlattr_source_get_record (source, self->index)->type, error);
     case MLATTR_EDIT_FILL:
-      return make_random (&self->fill, mlattr_source_get_site (source, self->index)->type, error);
+      return make_random (&self->fill, mlattr_source_get_record (source, self->index)->type, error);
     }
   g_assert_not_reached ();
 }
@@ -190,7 +191,7 @@ dup_view (const MlattrEdit *self, MlattrSource *source, GError **error)
     return g_object_ref (self->view);
 
   /* No dense attribute has quantized elements. */
-  MlattrShapedType *type = mlattr_source_get_site (source, self->index)->type;
+  MlattrShapedType *type = mlattr_source_get_record (source, self->index)->type;
   if (self->kind == MLATTR_EDIT_FILL)
     return mlattr_random_fill_generate (&self->fill, type, error);
   if (self->kind == MLATTR_EDIT_STRIP)
@@ -203,7 +204,7 @@ dup_view (const MlattrEdit *self, MlattrSource *source, GError **error)
 static MlattrElementsAttr *
 make_resource (const MlattrEdit *self, MlattrSource *source, MlattrStringAttr *key, GError **error)
 {
-  MlattrShapedType *type = mlattr_source_get_site (source, self->index)->type;
+  MlattrShapedType *type = mlattr_source_get_record (source, self->index)->type;
 
   if (self->storage == MLATTR_STORAGE_NO_DATA)
     return (MlattrElementsAttr *) mlattr_dense_resource_elements_attr_new (type, key, NULL, 0,
@@ -223,7 +224,7 @@ make_resource (const MlattrEdit *self, MlattrSource *source, MlattrStringAttr *k
 static MlattrElementsAttr *
 make_inline (const MlattrEdit *self, MlattrSource *source, GError **error)
 {
-  MlattrShapedType *type = mlattr_source_get_site (source, self->index)->type;
+  MlattrShapedType *type = mlattr_source_get_record (source, self->index)->type;
 
   if (self->view != NULL)
     return (MlattrElementsAttr *) mlattr_dense_elements_attr_new_from_view (self->view, type,

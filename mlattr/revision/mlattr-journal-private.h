@@ -17,7 +17,7 @@ typedef struct
   MlattrCleanup cleanup;
   guint64 state;
   guint64 n_states;
-  MlattrAudience audience;
+  MlattrReadPermissions read_permissions;
 } MlattrJournal;
 
 /* Edits that are made at once, each to another constant. */
@@ -53,6 +53,7 @@ guint64 mlattr_journal_get_state (MlattrJournal *self);
 /* @state, which may be NULL, gets the state at that moment. */
 MlattrRevision *mlattr_journal_dup_revision (MlattrJournal *self, guint64 *state);
 
-/* The document's audience, for the values that its constants give. */
-void mlattr_journal_narrow_audience (MlattrJournal *self, MlattrAudience audience);
-MlattrAudience mlattr_journal_get_audience (MlattrJournal *self);
+/* The document's read permissions, for the values that its constants give. */
+void mlattr_journal_narrow_read_permissions (MlattrJournal *self,
+                                             MlattrReadPermissions read_permissions);
+MlattrReadPermissions mlattr_journal_get_read_permissions (MlattrJournal *self);

@@ -36,7 +36,7 @@ journal_clear (gpointer data)
 {
   MlattrJournal *self = data;
 
-  for (guint i = 0; self->edits != NULL && i < self->source->sites->len; i++)
+  for (guint i = 0; self->edits != NULL && i < self->source->records->len; i++)
     mlattr_edit_unref (self->edits[i]);
   g_free (self->edits);
   g_mutex_clear (&self->lock);
@@ -74,7 +74,7 @@ mlattr_journal_exchange (MlattrJournal *self, MlattrCommit *commit)
   guint64 old_state = self->state;
 
   if (self->edits == NULL)
-    g_atomic_pointer_set (&self->edits, g_new0 (MlattrEdit *, self->source->sites->len + 1));
+    g_atomic_pointer_set (&self->edits, g_new0 (MlattrEdit *, self->source->records->len + 1));
 
   for (guint i = 0; i < commit->edits->len; i++)
     {
@@ -123,18 +123,18 @@ mlattr_journal_dup_revision (MlattrJournal *self, guint64 *state)
 }
 
 void
-mlattr_journal_narrow_audience (MlattrJournal *self, MlattrAudience audience)
+mlattr_journal_narrow_read_permissions (MlattrJournal *self, MlattrReadPermissions read_permissions)
 {
   g_mutex_lock (&self->lock);
-  mlattr_audience_narrow (&self->audience, audience);
+  mlattr_read_permissions_narrow (&self->read_permissions, read_permissions);
   g_mutex_unlock (&self->lock);
 }
 
-MlattrAudience
-mlattr_journal_get_audience (MlattrJournal *self)
+MlattrReadPermissions
+mlattr_journal_get_read_permissions (MlattrJournal *self)
 {
   g_mutex_lock (&self->lock);
-  MlattrAudience audience = self->audience;
+  MlattrReadPermissions read_permissions = self->read_permissions;
   g_mutex_unlock (&self->lock);
-  return audience;
+  return read_permissions;
 }

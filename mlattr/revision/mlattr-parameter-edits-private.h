@@ -5,7 +5,7 @@
 #include <mlattr/revision/mlattr-revision-private.h>
 #include <mlattr/source/mlattr-parameters-private.h>
 
-/* Fails, saying what to do, if a site as @edit leaves it has no data. @edit may be NULL. */
+/* Fails, saying what to do, if a constant as @edit leaves it has no data. @edit may be NULL. */
 gboolean mlattr_source_check_has_data (MlattrSource *self,
                                        guint index,
                                        const MlattrEdit *edit,
@@ -14,7 +14,7 @@ gboolean mlattr_source_check_has_data (MlattrSource *self,
 /* Decides which edited parameters keep their keys. */
 void mlattr_revision_settle_parameters (MlattrRevision *self);
 
-/* Whether an edited site is saved as a reference. */
+/* Whether an edited constant is saved as a reference. */
 gboolean mlattr_revision_saves_parameter (MlattrRevision *self, guint index);
 
 /* Writes the reference of one that does not keep its key. */

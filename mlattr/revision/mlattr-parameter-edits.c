@@ -10,7 +10,7 @@ mlattr_source_check_has_data (MlattrSource *self,
                               const MlattrEdit *edit,
                               GError **error)
 {
-  if ((edit != NULL ? edit->storage : mlattr_source_get_site (self, index)->storage)
+  if ((edit != NULL ? edit->storage : mlattr_source_get_record (self, index)->storage)
       == MLATTR_STORAGE_NO_DATA)
     return mlattr_fail (error, NO_DATA, "it has no data");
   return edit != NULL || mlattr_source_check_parameter_is_bound (self, index, error);
@@ -30,30 +30,30 @@ void
 mlattr_revision_settle_parameters (MlattrRevision *self)
 {
   GPtrArray *all = mlattr_source_list_parameters (self->source);
-  g_autoptr (GHashTable) heirs = g_hash_table_new (NULL, NULL); /* first sharer → edit or NULL */
+  g_autoptr (GHashTable) heirs = g_hash_table_new (NULL, NULL); /* first user → edit or NULL */
 
   for (guint i = 0; i < all->len; i++)
     {
       const MlattrParameter *parameter = all->pdata[i];
 
-      if (self->edits[parameter->site] == NULL)
-        g_hash_table_insert (heirs, GUINT_TO_POINTER (parameter->first_sharer), NULL);
+      if (self->edits[parameter->record] == NULL)
+        g_hash_table_insert (heirs, GUINT_TO_POINTER (parameter->first_key_user), NULL);
     }
 
   for (guint i = 0; i < all->len; i++)
     {
       const MlattrParameter *parameter = all->pdata[i];
-      MlattrEdit *edit = self->edits[parameter->site];
-      gpointer group = GUINT_TO_POINTER (parameter->first_sharer);
+      MlattrEdit *edit = self->edits[parameter->record];
+      gpointer group = GUINT_TO_POINTER (parameter->first_key_user);
 
-      if (!mlattr_revision_saves_parameter (self, parameter->site) || parameter->reference.is_part
+      if (!mlattr_revision_saves_parameter (self, parameter->record) || parameter->reference.is_part
           || !mlattr_equal (edit->scope, parameter->reference.scope))
         continue;
       if (!g_hash_table_contains (heirs, group))
         g_hash_table_insert (heirs, group, edit);
 
       const MlattrEdit *heir = g_hash_table_lookup (heirs, group);
-      self->keeps_key[parameter->site] =
+      self->keeps_key[parameter->record] =
           heir != NULL && mlattr_edit_has_same_data (heir, edit, self->source);
     }
 }
@@ -76,5 +76,5 @@ mlattr_revision_print_parameter (MlattrRevision *self,
     return;
 
   mlattr_print_text (printer, " : ");
-  mlattr_print (printer, mlattr_source_get_site (self->source, index)->type);
+  mlattr_print (printer, mlattr_source_get_record (self->source, index)->type);
 }

@@ -5,18 +5,18 @@
 #include <mlattr/source/mlattr-source-private.h>
 #include <mlattr/values/types/mlattr-quantized-type.h>
 
-/* NULL if the site is not quantized. The source owns the type. This reads the program only for
+/* NULL if the constant is not quantized. The source owns the type. This reads the program only for
  * integers that are narrow enough to be stored ones. */
 MlattrQuantizedType *mlattr_source_get_quantization (MlattrSource *source, guint index);
 
-/* The real values of a quantized site as @edit, which may be NULL, leaves it. An error names the
+/* The real values of a quantized constant as @edit, which may be NULL, leaves it. An error names the
  * constant. */
 MlattrView *mlattr_source_dequantize (MlattrSource *source,
                                       guint index,
                                       const MlattrEdit *edit,
                                       GError **error);
 
-/* The elements that a quantized site would store for @real. @n_clamped may be NULL. */
+/* The elements that a quantized constant would store for @real. @n_clamped may be NULL. */
 MlattrView *mlattr_source_quantize (MlattrSource *source,
                                     guint index,
                                     MlattrView *real,

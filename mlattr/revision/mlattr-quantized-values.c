@@ -48,7 +48,7 @@ get_result_element_type (MlattrSource *source, guint index)
     return NULL;
 
   MlattrShapedType *result = mlattr_program_get_shaped_result (program, owner->operation);
-  if (result == NULL || !has_shape_of (result, mlattr_source_get_site (source, index)->type))
+  if (result == NULL || !has_shape_of (result, mlattr_source_get_record (source, index)->type))
     return NULL;
   return mlattr_shaped_type_get_element_type (result);
 }
@@ -56,15 +56,15 @@ get_result_element_type (MlattrSource *source, guint index)
 MlattrQuantizedType *
 mlattr_source_get_quantization (MlattrSource *source, guint index)
 {
-  const MlattrSite *site = mlattr_source_get_site (source, index);
+  const MlattrConstantRecord *record = mlattr_source_get_record (source, index);
 
-  if (site->type == NULL)
+  if (record->type == NULL)
     return NULL;
 
-  MlattrType *element_type = mlattr_shaped_type_get_element_type (site->type);
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (record->type);
   if (may_hold_stored_integers (element_type))
     element_type = get_result_element_type (source, index);
-  else if (!mlattr_storage_has_key (site->storage))
+  else if (!mlattr_storage_has_key (record->storage))
     return NULL; /* to MLIR, a dialect's elements are strings unless they are in a resource */
   return MLATTR_IS_QUANTIZED_TYPE (element_type) ? MLATTR_QUANTIZED_TYPE (element_type) : NULL;
 }
@@ -94,7 +94,7 @@ mlattr_source_quantize (MlattrSource *source,
                         GError **error)
 {
   g_autoptr (MlattrShapedType) type =
-      mlattr_view_choose_type (real, mlattr_source_get_site (source, index)->type, error);
+      mlattr_view_choose_type (real, mlattr_source_get_record (source, index)->type, error);
 
   if (type == NULL)
     return NULL;

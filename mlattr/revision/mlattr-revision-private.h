@@ -21,7 +21,7 @@ struct _MlattrRevision
 
   /* For each constant, once the revision is settled. */
   guint8 *keeps_key;  /* it stays a resource or a parameter under the key that it had */
-  guint8 *frees_blob; /* it is the first sharer of a blob that nothing needs any more */
+  guint8 *frees_blob; /* it is the first user of a blob that nothing needs any more */
 };
 
 /* @edits has a slot for each constant, and may be NULL. */

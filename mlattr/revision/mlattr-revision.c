@@ -15,8 +15,8 @@ mlattr_revision_new (MlattrSource *source, MlattrEdit *const *edits, MlattrClean
   if (edits == NULL && cleanup == 0)
     return self;
 
-  self->edits = g_new0 (MlattrEdit *, source->sites->len + 1);
-  for (guint i = 0; edits != NULL && i < source->sites->len; i++)
+  self->edits = g_new0 (MlattrEdit *, source->records->len + 1);
+  for (guint i = 0; edits != NULL && i < source->records->len; i++)
     self->edits[i] = mlattr_edit_ref (edits[i]);
   return self;
 }
@@ -24,7 +24,7 @@ mlattr_revision_new (MlattrSource *source, MlattrEdit *const *edits, MlattrClean
 void
 mlattr_revision_free (MlattrRevision *self)
 {
-  for (guint i = 0; self->edits != NULL && i < self->source->sites->len; i++)
+  for (guint i = 0; self->edits != NULL && i < self->source->records->len; i++)
     mlattr_edit_unref (self->edits[i]);
   g_free (self->edits);
   g_free (self->keeps_key);
@@ -34,9 +34,9 @@ mlattr_revision_free (MlattrRevision *self)
 }
 
 static guint
-get_next_sharer (MlattrRevision *self, guint index)
+get_next_blob_user (MlattrRevision *self, guint index)
 {
-  guint next = mlattr_source_get_site (self->source, index)->next_sharer;
+  guint next = mlattr_source_get_record (self->source, index)->next_blob_user;
 
   return next != 0 ? next : MLATTR_NO_INDEX;
 }
@@ -46,37 +46,37 @@ is_blob_needed (MlattrRevision *self, guint first)
 {
   const MlattrSourceClass *klass = self->source->klass;
 
-  for (guint i = first; i != MLATTR_NO_INDEX; i = get_next_sharer (self, i))
+  for (guint i = first; i != MLATTR_NO_INDEX; i = get_next_blob_user (self, i))
     {
       if (self->edits[i] == NULL)
         return TRUE;
-      if (!self->edits[i]->is_for_all_users && klass->has_unseen_users != NULL
-          && klass->has_unseen_users (self->source, i))
+      if (!self->edits[i]->is_for_all_users && klass->has_opaque_references != NULL
+          && klass->has_opaque_references (self->source, i))
         return TRUE;
     }
   return FALSE;
 }
 
 /* A blob and its key stay with those who need them. If nobody does, the key goes to the first
- * sharer, and to the others that end with the same data. Everybody else takes a key of their own. */
+ * user, and to the others that end with the same data. Everybody else takes a key of their own. */
 static void
-settle_sharers (MlattrRevision *self, guint first)
+settle_blob_users (MlattrRevision *self, guint first)
 {
-  const MlattrSite *site = mlattr_source_get_site (self->source, first);
+  const MlattrConstantRecord *record = mlattr_source_get_record (self->source, first);
   const MlattrEdit *edit = self->edits[first];
 
   if (is_blob_needed (self, first))
     return;
 
   self->frees_blob[first] = TRUE;
-  if (!site->has_key || !mlattr_storage_has_key (edit->storage) || edit->is_pinned)
+  if (!record->has_key || !mlattr_storage_has_key (edit->storage) || edit->is_pinned)
     return;
 
   /* Without its own blob, the key would mean that of the other chunk. */
-  if (site->has_namesakes && edit->storage == MLATTR_STORAGE_NO_DATA)
+  if (record->has_namesakes && edit->storage == MLATTR_STORAGE_NO_DATA)
     return;
 
-  for (guint i = first; i != MLATTR_NO_INDEX; i = get_next_sharer (self, i))
+  for (guint i = first; i != MLATTR_NO_INDEX; i = get_next_blob_user (self, i))
     self->keeps_key[i] = !self->edits[i]->is_pinned
                          && mlattr_edit_has_same_data (edit, self->edits[i], self->source);
 }
@@ -84,19 +84,19 @@ settle_sharers (MlattrRevision *self, guint first)
 void
 mlattr_revision_settle (MlattrRevision *self)
 {
-  guint n_sites = self->source->sites->len;
+  guint n_records = self->source->records->len;
 
   if (self->edits == NULL || self->keeps_key != NULL)
     return;
 
-  self->keeps_key = g_malloc0 (n_sites + 1);
-  self->frees_blob = g_malloc0 (n_sites + 1);
-  for (guint i = 0; i < n_sites; i++)
+  self->keeps_key = g_malloc0 (n_records + 1);
+  self->frees_blob = g_malloc0 (n_records + 1);
+  for (guint i = 0; i < n_records; i++)
     {
-      const MlattrSite *site = mlattr_source_get_site (self->source, i);
+      const MlattrConstantRecord *record = mlattr_source_get_record (self->source, i);
 
-      if (mlattr_storage_has_key (site->storage) && site->first_sharer == i)
-        settle_sharers (self, i);
+      if (mlattr_storage_has_key (record->storage) && record->first_blob_user == i)
+        settle_blob_users (self, i);
     }
   mlattr_revision_settle_parameters (self);
 }
@@ -127,7 +127,7 @@ mlattr_revision_get_literal (MlattrRevision *self, guint index, GError **error)
 
   g_autoptr (MlattrStringAttr) key = mlattr_revision_dup_key (self, index);
   return (MlattrElementsAttr *) mlattr_dense_resource_elements_attr_new (
-      mlattr_source_get_site (self->source, index)->type, key, NULL, 0, error);
+      mlattr_source_get_record (self->source, index)->type, key, NULL, 0, error);
 }
 
 void

@@ -20,12 +20,12 @@
 static gboolean
 is_splat (MlattrSource *source, guint index, const MlattrEdit *edit)
 {
-  const MlattrSite *site = mlattr_source_get_site (source, index);
-  MlattrStorage storage = edit != NULL ? edit->storage : site->storage;
-  guint64 size = edit != NULL ? edit->size : site->size;
+  const MlattrConstantRecord *record = mlattr_source_get_record (source, index);
+  MlattrStorage storage = edit != NULL ? edit->storage : record->storage;
+  guint64 size = edit != NULL ? edit->size : record->size;
 
   if (storage == MLATTR_STORAGE_RESOURCE)
-    return mlattr_resource_data_classify (site->type, size) == MLATTR_RESOURCE_SPLAT;
+    return mlattr_resource_data_classify (record->type, size) == MLATTR_RESOURCE_SPLAT;
 
   if (storage == MLATTR_STORAGE_INLINE && edit == NULL && size <= MAX_SPELLED_OUT_SPLAT
       && mlattr_source_is_text (source))
@@ -71,7 +71,7 @@ is_only_an_option_of_operations (MlattrSource *source, guint index)
 gboolean
 mlattr_is_weight (MlattrSource *source, guint index, const MlattrEdit *edit)
 {
-  MlattrShapedType *type = mlattr_source_get_site (source, index)->type;
+  MlattrShapedType *type = mlattr_source_get_record (source, index)->type;
   gint64 n_elements = type != NULL ? mlattr_shaped_type_get_n_elements (type, NULL) : 0;
 
   if (n_elements <= 1 || is_splat (source, index, edit))

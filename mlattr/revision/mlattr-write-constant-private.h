@@ -5,13 +5,13 @@
 #include <mlattr/revision/mlattr-revision-private.h>
 #include <mlattr/weights/mlattr-weights-writer-private.h>
 
-/* Adds a site under @name. An archive keeps the note of @original, which may be NULL. @revision must
+/* Adds a constant under @name. An archive keeps the note of @original, which may be NULL. @revision must
  * outlive the writing. */
-void mlattr_write_site_as (MlattrWeightsWriter *writer,
-                           const char *name,
-                           MlattrRevision *revision,
-                           guint index,
-                           MlattrWeight *original);
+void mlattr_write_constant_as (MlattrWeightsWriter *writer,
+                               const char *name,
+                               MlattrRevision *revision,
+                               guint index,
+                               MlattrWeight *original);
 
 /* Adds the real values of a quantized constant in the same way. */
 void mlattr_write_real_values_as (MlattrWeightsWriter *writer,

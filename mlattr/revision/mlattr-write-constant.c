@@ -45,13 +45,13 @@ tensor_new (MlattrRevision *revision, guint index)
 }
 
 void
-mlattr_write_site_as (MlattrWeightsWriter *writer,
-                      const char *name,
-                      MlattrRevision *revision,
-                      guint index,
-                      MlattrWeight *original)
+mlattr_write_constant_as (MlattrWeightsWriter *writer,
+                          const char *name,
+                          MlattrRevision *revision,
+                          guint index,
+                          MlattrWeight *original)
 {
-  MlattrShapedType *type = mlattr_source_get_site (revision->source, index)->type;
+  MlattrShapedType *type = mlattr_source_get_record (revision->source, index)->type;
   Tensor *tensor = tensor_new (revision, index);
 
   if (original != NULL)

@@ -89,16 +89,16 @@ take_uncontested_names (MlattrNames *self, MlattrSource *source)
 {
   g_autoptr (GString) name = g_string_new (NULL);
 
-  for (guint i = 0; i < source->sites->len; i++)
+  for (guint i = 0; i < source->records->len; i++)
     {
-      const MlattrSite *site = mlattr_source_get_site (source, i);
+      const MlattrConstantRecord *record = mlattr_source_get_record (source, i);
 
-      if (site->name.origin == MLATTR_NAMED_BY_NOTHING)
+      if (record->name.origin == MLATTR_NAMED_BY_NOTHING)
         continue;
-      if (site->name.origin == MLATTR_NAMED_BY_SYMBOL && site->has_key)
+      if (record->name.origin == MLATTR_NAMED_BY_SYMBOL && record->has_key)
         return FALSE;
 
-      mlattr_spell_chosen_name (name, &site->name);
+      mlattr_spell_chosen_name (name, &record->name);
       if (mlattr_name_depends_on_order (name->str)
           || mlattr_name_table_find (&self->table, name->str) != MLATTR_NO_INDEX)
         return FALSE;
@@ -108,9 +108,9 @@ take_uncontested_names (MlattrNames *self, MlattrSource *source)
 }
 
 static gboolean
-goes_by_parameter_key (const MlattrSite *site)
+goes_by_parameter_key (const MlattrConstantRecord *record)
 {
-  return site->storage == MLATTR_STORAGE_PARAMETER && site->name.origin == MLATTR_NAMED_BY_KEY;
+  return record->storage == MLATTR_STORAGE_PARAMETER && record->name.origin == MLATTR_NAMED_BY_KEY;
 }
 
 /* These come last, since a global is often called what its parameter's key is. */
@@ -119,12 +119,12 @@ name_by_parameter_keys (MlattrNames *self, MlattrSource *source, const MlattrNam
 {
   g_autoptr (GString) name = g_string_new (NULL);
 
-  for (guint i = 0; i < source->sites->len; i++)
+  for (guint i = 0; i < source->records->len; i++)
     {
-      if (!goes_by_parameter_key (mlattr_source_get_site (source, i)))
+      if (!goes_by_parameter_key (mlattr_source_get_record (source, i)))
         continue;
 
-      mlattr_spell_chosen_name (name, &mlattr_source_get_site (source, i)->name);
+      mlattr_spell_chosen_name (name, &mlattr_source_get_record (source, i)->name);
       mlattr_name_table_make_unique (&self->table, given, name);
       self->chosen[i] = mlattr_name_table_add (&self->table, name->str, i);
     }
@@ -141,13 +141,13 @@ settle_contested_names (MlattrNames *self, MlattrSource *source)
   g_auto (MlattrNameTable) wanted;
 
   mlattr_name_table_init (&wanted);
-  for (guint i = 0; i < source->sites->len; i++)
+  for (guint i = 0; i < source->records->len; i++)
     {
-      if (mlattr_source_get_site (source, i)->name.origin == MLATTR_NAMED_BY_NOTHING
-          || goes_by_parameter_key (mlattr_source_get_site (source, i)))
+      if (mlattr_source_get_record (source, i)->name.origin == MLATTR_NAMED_BY_NOTHING
+          || goes_by_parameter_key (mlattr_source_get_record (source, i)))
         continue;
 
-      mlattr_spell_chosen_name (name, &mlattr_source_get_site (source, i)->name);
+      mlattr_spell_chosen_name (name, &mlattr_source_get_record (source, i)->name);
       const char *old = mlattr_release_1_get_name_from (self->release_1, i, name->str);
       if (old != NULL)
         self->chosen[i] = mlattr_name_table_add (&self->table, old, i);
@@ -168,7 +168,7 @@ settle_contested_names (MlattrNames *self, MlattrSource *source)
         }
     }
 
-  for (guint i = 0; i < source->sites->len; i++)
+  for (guint i = 0; i < source->records->len; i++)
     if (self->chosen[i] != NULL && mlattr_name_table_find (&wanted, self->chosen[i]) == i)
       self->chosen[i] = mlattr_name_table_add (&self->table, self->chosen[i], i);
   name_by_parameter_keys (self, source, given);
@@ -179,7 +179,7 @@ names_new (MlattrSource *source)
 {
   MlattrNames *self = g_new0 (MlattrNames, 1);
 
-  self->chosen = g_new0 (const char *, source->sites->len);
+  self->chosen = g_new0 (const char *, source->records->len);
   mlattr_name_table_init (&self->table);
   return self;
 }
@@ -247,7 +247,7 @@ answers_to_generated_name (MlattrSource *source, guint index)
   if (chosen == NULL)
     return TRUE;
   return mlattr_source_is_bytecode (source) && !mlattr_is_generated_name (chosen)
-         && mlattr_source_get_site (source, index)->name.origin != MLATTR_NAMED_BY_SYMBOL;
+         && mlattr_source_get_record (source, index)->name.origin != MLATTR_NAMED_BY_SYMBOL;
 }
 
 static const MlattrNameTable *
@@ -260,7 +260,7 @@ get_generated_names (MlattrSource *source)
       MlattrNameTable *table = g_new (MlattrNameTable, 1);
 
       mlattr_name_table_init (table);
-      for (guint i = 0; i < source->sites->len; i++)
+      for (guint i = 0; i < source->records->len; i++)
         {
           if (!answers_to_generated_name (source, i))
             continue;
@@ -280,7 +280,7 @@ find_by_parameter_key (MlattrSource *source, const char *key)
 
   if (parameters == NULL || parameters->len > 1)
     return MLATTR_NO_INDEX;
-  return ((const MlattrParameter *) parameters->pdata[0])->site;
+  return ((const MlattrParameter *) parameters->pdata[0])->record;
 }
 
 guint
@@ -291,7 +291,7 @@ mlattr_source_find_name (MlattrSource *self, const char *name)
   if (index == MLATTR_NO_INDEX && mlattr_is_generated_name (name))
     index = mlattr_name_table_find (get_generated_names (self), name);
   if (index == MLATTR_NO_INDEX)
-    index = mlattr_release_1_find_site (mlattr_source_get_release_1 (self), name);
+    index = mlattr_release_1_find_record (mlattr_source_get_release_1 (self), name);
   if (index == MLATTR_NO_INDEX)
     index = find_by_parameter_key (self, name);
   return index;
@@ -303,11 +303,11 @@ heirs_new (MlattrNames *names, MlattrSource *source)
   g_autoptr (GString) wanted = g_string_new (NULL);
   Heirs *self = g_new (Heirs, 1);
 
-  self->next = g_new (guint, source->sites->len);
+  self->next = g_new (guint, source->records->len);
   mlattr_name_table_init (&self->first);
-  for (guint i = 0; i < source->sites->len; i++)
+  for (guint i = 0; i < source->records->len; i++)
     {
-      const MlattrChosenName *name = &mlattr_source_get_site (source, i)->name;
+      const MlattrChosenName *name = &mlattr_source_get_record (source, i)->name;
 
       if (name->origin != MLATTR_NAMED_BY_KEY)
         continue;
@@ -373,7 +373,7 @@ quote_nearest_name (MlattrSource *self, const char *name)
   char *nearest = NULL;
   guint least = G_MAXUINT;
 
-  for (guint i = 0; i < self->sites->len; i++)
+  for (guint i = 0; i < self->records->len; i++)
     {
       g_autofree char *candidate = mlattr_source_dup_name (self, i);
       guint distance = measure_distance (name, candidate);

@@ -6,7 +6,7 @@
 #include <mlattr/text/mlattr-parameter-name-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
-/* A parameter is a site that refers to an entry of an archive. It has no data until weights are
+/* A parameter is a constant that refers to an entry of an archive. It has no data until weights are
  * bound to it. That is the one change that a source undergoes, and it is never taken back. */
 
 #define MLATTR_DEFAULT_SCOPE "model"
@@ -16,9 +16,9 @@ typedef struct
   MlattrParameterName reference;
   const char *scope; /* the reference's */
   const char *key;
-  guint site;
-  guint first_sharer;  /* the earliest site with this scope and key */
-  MlattrWeight *entry; /* atomic; NULL until it is bound */
+  guint record;
+  guint first_key_user; /* the earliest constant with this scope and key */
+  MlattrWeight *entry;  /* atomic; NULL until it is bound */
 } MlattrParameter;
 
 typedef struct
@@ -29,11 +29,11 @@ typedef struct
 
 void mlattr_parameters_free (MlattrParameters *self);
 
-/* While the source is opened. The site must have been added. */
+/* While the source is opened. The constant must have been added. */
 void
 mlattr_source_add_parameter (MlattrSource *self, guint index, const MlattrParameterName *reference);
 
-/* NULL for any other site, and for a reference that cannot be read. */
+/* NULL for any other constant, and for a reference that cannot be read. */
 const MlattrParameter *mlattr_source_get_parameter (MlattrSource *self, guint index);
 
 /* Every MlattrParameter, in the order of the file. */
@@ -42,7 +42,7 @@ GPtrArray *mlattr_source_list_parameters (MlattrSource *self);
 /* The MlattrParameter with that key, or NULL if there are none or they are of several scopes. */
 GPtrArray *mlattr_source_find_parameters (MlattrSource *self, const char *key);
 
-/* Gives data to the parameters that lack it, all or none. Appends their sites to @bound. */
+/* Gives data to the parameters that lack it, all or none. Appends their constants to @bound. */
 gboolean mlattr_source_bind (MlattrSource *self,
                              const char *scope,
                              MlattrWeights *weights,
@@ -62,5 +62,5 @@ gboolean mlattr_source_check_parameter_is_bound (MlattrSource *self, guint index
 MlattrElementsAttr *
 mlattr_source_decode_parameter (MlattrSource *self, guint index, GError **error);
 
-/* A key for a site that no reference and no other site has. */
+/* A key for a constant that no reference and no other constant has. */
 MlattrStringAttr *mlattr_source_invent_parameter_key (MlattrSource *self, guint index);

@@ -15,7 +15,7 @@ typedef struct
 struct _MlattrParameters
 {
   GPtrArray *all;
-  GHashTable *by_site;
+  GHashTable *by_record;
   GHashTable *by_key; /* Namesakes */
 
   GMutex lock;
@@ -54,7 +54,7 @@ void
 mlattr_parameters_free (MlattrParameters *self)
 {
   g_hash_table_unref (self->by_key);
-  g_hash_table_unref (self->by_site);
+  g_hash_table_unref (self->by_record);
   g_ptr_array_unref (self->all);
   g_array_unref (self->bindings);
   g_mutex_clear (&self->lock);
@@ -69,7 +69,7 @@ get_parameters (MlattrSource *source)
       MlattrParameters *self = g_new (MlattrParameters, 1);
 
       self->all = g_ptr_array_new_with_free_func (parameter_free);
-      self->by_site = g_hash_table_new (NULL, NULL);
+      self->by_record = g_hash_table_new (NULL, NULL);
       self->by_key = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, namesakes_free);
       self->bindings = g_array_new (FALSE, FALSE, sizeof (MlattrBinding));
       g_array_set_clear_func (self->bindings, binding_clear);
@@ -89,11 +89,11 @@ mlattr_source_add_parameter (MlattrSource *self, guint index, const MlattrParame
     .reference = *reference,
     .scope = mlattr_string_attr_get_value (g_object_ref (reference->scope), NULL),
     .key = mlattr_string_attr_get_value (g_object_ref (reference->key), NULL),
-    .site = index,
-    .first_sharer = index,
+    .record = index,
+    .first_key_user = index,
   };
   g_ptr_array_add (parameters->all, parameter);
-  g_hash_table_insert (parameters->by_site, GUINT_TO_POINTER (index), parameter);
+  g_hash_table_insert (parameters->by_record, GUINT_TO_POINTER (index), parameter);
 
   Namesakes *namesakes = g_hash_table_lookup (parameters->by_key, parameter->key);
   if (namesakes == NULL)
@@ -107,7 +107,7 @@ mlattr_source_add_parameter (MlattrSource *self, guint index, const MlattrParame
 
   const MlattrParameter *first = g_hash_table_lookup (namesakes->first_by_scope, parameter->scope);
   if (first != NULL)
-    parameter->first_sharer = first->site;
+    parameter->first_key_user = first->record;
   else
     g_hash_table_insert (namesakes->first_by_scope, (gpointer) parameter->scope, parameter);
 }
@@ -115,9 +115,9 @@ mlattr_source_add_parameter (MlattrSource *self, guint index, const MlattrParame
 const MlattrParameter *
 mlattr_source_get_parameter (MlattrSource *self, guint index)
 {
-  if (mlattr_source_get_site (self, index)->storage != MLATTR_STORAGE_PARAMETER)
+  if (mlattr_source_get_record (self, index)->storage != MLATTR_STORAGE_PARAMETER)
     return NULL;
-  return g_hash_table_lookup (get_parameters (self)->by_site, GUINT_TO_POINTER (index));
+  return g_hash_table_lookup (get_parameters (self)->by_record, GUINT_TO_POINTER (index));
 }
 
 GPtrArray *
@@ -147,7 +147,7 @@ get_entry (const MlattrParameter *parameter)
 static MlattrShapedType *
 get_type (MlattrSource *source, const MlattrParameter *parameter)
 {
-  return mlattr_source_get_site (source, parameter->site)->type;
+  return mlattr_source_get_record (source, parameter->record)->type;
 }
 
 static gboolean
@@ -166,7 +166,7 @@ check_length (MlattrSource *source,
               GError **error)
 {
   const MlattrParameterName *reference = &parameter->reference;
-  guint64 size = mlattr_source_get_site (source, parameter->site)->size;
+  guint64 size = mlattr_source_get_record (source, parameter->record)->size;
 
   if (!reference->is_part)
     return mlattr_tensor_bytes_check (get_type (source, parameter), length, error);
@@ -221,7 +221,7 @@ mlattr_source_bind (MlattrSource *self,
       MlattrWeight *entry = g_hash_table_lookup (weights->by_name, parameter->key);
 
       g_atomic_pointer_set (&parameter->entry, entry);
-      g_array_append_val (bound, parameter->site);
+      g_array_append_val (bound, parameter->record);
     }
   return TRUE;
 }
@@ -306,7 +306,7 @@ mlattr_source_invent_parameter_key (MlattrSource *self, guint index)
   g_autofree char *name = mlattr_source_dup_name (self, index);
   g_autoptr (GString) key = g_string_new (name);
 
-  /* With the index, what is made for one site is made for no other. */
+  /* With the index, what is made for one constant is made for no other. */
   while (
       g_hash_table_contains (taken, key->str)
       || (key->len > strlen (name) && mlattr_source_find_name (self, key->str) != MLATTR_NO_INDEX))

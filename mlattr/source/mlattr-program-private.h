@@ -30,7 +30,7 @@ typedef struct
 /* An operation has a constant among its attributes. */
 typedef struct
 {
-  guint site;
+  guint record;
   guint operation;
   const char *attribute; /* NULL where custom syntax does not spell it */
 } MlattrHolding;
@@ -62,7 +62,7 @@ struct _MlattrProgram
   GString *scratch;
   GArray *flows;
   GArray *references;
-  MlattrBuckets holdings_by_site;
+  MlattrBuckets holdings_by_record;
   MlattrBuckets takers_by_operation;
   GMutex lock;
   GHashTable *locations;
@@ -86,13 +86,13 @@ mlattr_program_get_holding (MlattrProgram *self, guint index)
 }
 
 /* The indices of a constant's holdings. The first is that of its owner. */
-const guint *mlattr_program_list_holdings (MlattrProgram *self, guint site, guint *n_holdings);
+const guint *mlattr_program_list_holdings (MlattrProgram *self, guint record, guint *n_holdings);
 
 /* NULL if no operation is known to hold the constant. */
-const MlattrHolding *mlattr_program_get_owner (MlattrProgram *self, guint site);
+const MlattrHolding *mlattr_program_get_owner (MlattrProgram *self, guint record);
 
 /* The indices of the operations that take the constant's value, in the order of the file. */
-GArray *mlattr_program_find_users (MlattrProgram *self, guint site);
+GArray *mlattr_program_find_users (MlattrProgram *self, guint record);
 
 /* An operation's location as short text for a person, or NULL if it is unknown. */
 const char *mlattr_program_get_location_text (MlattrProgram *self, guint operation);
@@ -105,7 +105,7 @@ MlattrShapedType *mlattr_program_get_shaped_result (MlattrProgram *self, guint o
 const char *mlattr_program_intern (MlattrProgram *self, gconstpointer text, gsize length);
 guint mlattr_program_add_operation (MlattrProgram *self, const char *name, guint parent);
 void mlattr_program_add_holding (MlattrProgram *self,
-                                 guint site,
+                                 guint record,
                                  guint operation,
                                  const char *attribute);
 

@@ -49,9 +49,12 @@ mlattr_program_add_operation (MlattrProgram *self, const char *name, guint paren
 }
 
 void
-mlattr_program_add_holding (MlattrProgram *self, guint site, guint operation, const char *attribute)
+mlattr_program_add_holding (MlattrProgram *self,
+                            guint record,
+                            guint operation,
+                            const char *attribute)
 {
-  MlattrHolding holding = { .site = site, .operation = operation, .attribute = attribute };
+  MlattrHolding holding = { .record = record, .operation = operation, .attribute = attribute };
 
   g_array_append_val (self->holdings, holding);
 }
@@ -178,15 +181,15 @@ are_holdings_sorted (MlattrProgram *self)
 }
 
 static void
-sort_holdings (MlattrProgram *self, guint n_sites)
+sort_holdings (MlattrProgram *self, guint n_records)
 {
   g_autoptr (GArray) pairs = g_array_sized_new (FALSE, FALSE, sizeof (Pair), self->holdings->len);
 
   if (!are_holdings_sorted (self))
     g_array_sort (self->holdings, compare_holdings);
   for (guint i = 0; i < self->holdings->len; i++)
-    g_array_append_val (pairs, ((Pair){ mlattr_program_get_holding (self, i)->site, i }));
-  self->holdings_by_site = buckets_new (pairs, n_sites);
+    g_array_append_val (pairs, ((Pair){ mlattr_program_get_holding (self, i)->record, i }));
+  self->holdings_by_record = buckets_new (pairs, n_records);
 }
 
 static void
@@ -227,7 +230,7 @@ program_new (MlattrSource *source)
   source->klass->read_program (source, self);
 
   find_functions (self);
-  sort_holdings (self, source->sites->len);
+  sort_holdings (self, source->records->len);
   connect_globals (self);
   self->takers_by_operation = buckets_new (self->flows, self->operations->len);
   g_clear_pointer (&self->flows, g_array_unref);
@@ -252,7 +255,7 @@ mlattr_program_free (MlattrProgram *self)
   g_array_unref (self->holdings);
   g_string_chunk_free (self->text);
   g_string_free (self->scratch, TRUE);
-  buckets_clear (&self->holdings_by_site);
+  buckets_clear (&self->holdings_by_record);
   buckets_clear (&self->takers_by_operation);
   g_hash_table_unref (self->locations);
   g_hash_table_unref (self->shaped_results);
@@ -261,16 +264,16 @@ mlattr_program_free (MlattrProgram *self)
 }
 
 const guint *
-mlattr_program_list_holdings (MlattrProgram *self, guint site, guint *n_holdings)
+mlattr_program_list_holdings (MlattrProgram *self, guint record, guint *n_holdings)
 {
-  return buckets_get (&self->holdings_by_site, site, n_holdings);
+  return buckets_get (&self->holdings_by_record, record, n_holdings);
 }
 
 const MlattrHolding *
-mlattr_program_get_owner (MlattrProgram *self, guint site)
+mlattr_program_get_owner (MlattrProgram *self, guint record)
 {
   guint n_holdings;
-  const guint *holdings = mlattr_program_list_holdings (self, site, &n_holdings);
+  const guint *holdings = mlattr_program_list_holdings (self, record, &n_holdings);
 
   return n_holdings > 0 ? mlattr_program_get_holding (self, holdings[0]) : NULL;
 }
@@ -324,12 +327,12 @@ loads_through_operand (const MlattrProgramOperation *operation)
 }
 
 GArray *
-mlattr_program_find_users (MlattrProgram *self, guint site)
+mlattr_program_find_users (MlattrProgram *self, guint record)
 {
   GArray *operations = g_array_new (FALSE, FALSE, sizeof (guint));
   gboolean has_global = FALSE;
   guint n_holdings;
-  const guint *holdings = mlattr_program_list_holdings (self, site, &n_holdings);
+  const guint *holdings = mlattr_program_list_holdings (self, record, &n_holdings);
 
   /* The result of an operation with operands is not the constant's value. */
   for (guint i = 0; i < n_holdings; i++)

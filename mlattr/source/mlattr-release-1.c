@@ -16,19 +16,19 @@ mlattr_release_1_get_constant (MlattrRelease1 *self, guint number)
 }
 
 void
-mlattr_release_1_cover (MlattrRelease1 *self, guint site, guint number)
+mlattr_release_1_cover (MlattrRelease1 *self, guint record, guint number)
 {
-  if (self->donors[site] != 0)
+  if (self->donors[record] != 0)
     return;
-  self->donors[site] = number;
-  mlattr_release_1_get_constant (self, number)->n_sites++;
+  self->donors[record] = number;
+  mlattr_release_1_get_constant (self, number)->n_records++;
 }
 
 guint
 mlattr_release_1_add_constant (MlattrRelease1 *self, MlattrRelease1Constant constant)
 {
   g_array_append_val (self->constants, constant);
-  mlattr_release_1_cover (self, constant.site, self->constants->len);
+  mlattr_release_1_cover (self, constant.record, self->constants->len);
   return self->constants->len;
 }
 
@@ -61,8 +61,8 @@ mlattr_release_1_new (MlattrSource *source)
 
   self->source = source;
   self->constants = g_array_new (FALSE, FALSE, sizeof (MlattrRelease1Constant));
-  self->donors = g_new0 (guint, source->sites->len);
-  self->reached_all_users = g_malloc0 (source->sites->len);
+  self->donors = g_new0 (guint, source->records->len);
+  self->reached_all_users = g_malloc0 (source->records->len);
   mlattr_name_table_init (&self->names);
 
   if (source->klass->list_release_1 != NULL)
@@ -90,20 +90,21 @@ mlattr_release_1_get_names (MlattrRelease1 *self)
 }
 
 const char *
-mlattr_release_1_get_name_from (MlattrRelease1 *self, guint site, const char *chosen)
+mlattr_release_1_get_name_from (MlattrRelease1 *self, guint record, const char *chosen)
 {
   g_autoptr (GString) stem = g_string_new (NULL);
 
-  if (self->donors[site] == 0)
+  if (self->donors[record] == 0)
     return NULL;
 
-  const MlattrRelease1Constant *constant = mlattr_release_1_get_constant (self, self->donors[site]);
+  const MlattrRelease1Constant *constant =
+      mlattr_release_1_get_constant (self, self->donors[record]);
   mlattr_spell_chosen_name (stem, &constant->chosen);
-  return constant->site == site && g_str_equal (stem->str, chosen) ? constant->name : NULL;
+  return constant->record == record && g_str_equal (stem->str, chosen) ? constant->name : NULL;
 }
 
 guint
-mlattr_release_1_find_site (MlattrRelease1 *self, const char *name)
+mlattr_release_1_find_record (MlattrRelease1 *self, const char *name)
 {
   guint index = mlattr_name_table_find (&self->names, name);
 
@@ -111,23 +112,24 @@ mlattr_release_1_find_site (MlattrRelease1 *self, const char *name)
     return MLATTR_NO_INDEX;
 
   const MlattrRelease1Constant *constant = mlattr_release_1_get_constant (self, index + 1);
-  if (constant->is_unowned && constant->n_sites > 1
+  if (constant->is_unowned && constant->n_records > 1
       && constant->chosen.origin == MLATTR_NAMED_BY_NOTHING)
     return MLATTR_NO_INDEX;
-  return constant->site;
+  return constant->record;
 }
 
 const char *
-mlattr_release_1_get_donor (MlattrRelease1 *self, guint site)
+mlattr_release_1_get_donor (MlattrRelease1 *self, guint record)
 {
-  return self->donors[site] != 0 ? mlattr_release_1_get_constant (self, self->donors[site])->name
-                                 : NULL;
+  return self->donors[record] != 0
+             ? mlattr_release_1_get_constant (self, self->donors[record])->name
+             : NULL;
 }
 
 gboolean
-mlattr_release_1_reached_all_users (MlattrRelease1 *self, guint site)
+mlattr_release_1_reached_all_users (MlattrRelease1 *self, guint record)
 {
-  return self->reached_all_users[site];
+  return self->reached_all_users[record];
 }
 
 /* A sum over names and types. Constants without an owner counted only if there were no others. */
@@ -139,7 +141,7 @@ mlattr_release_1_dup_fingerprint (MlattrRelease1 *self)
   for (guint i = 0; i < self->constants->len; i++)
     {
       const MlattrRelease1Constant *constant = mlattr_release_1_get_constant (self, i + 1);
-      MlattrShapedType *type = mlattr_source_get_site (self->source, constant->site)->type;
+      MlattrShapedType *type = mlattr_source_get_record (self->source, constant->record)->type;
       g_autofree char *text =
           type != NULL && constant->has_type ? mlattr_describe (type) : g_strdup ("");
       guint64 seed = XXH3_64bits (constant->name, strlen (constant->name));

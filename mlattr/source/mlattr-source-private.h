@@ -20,7 +20,7 @@ typedef struct _MlattrRelease1 MlattrRelease1;
 typedef struct _MlattrEdit MlattrEdit;
 typedef struct _MlattrRevision MlattrRevision;
 
-/* In place of the index of a site, a use or an operation. */
+/* In place of the index of a constant, a use or an operation. */
 #define MLATTR_NO_INDEX G_MAXUINT
 
 /* From the least to the most preferred. */
@@ -56,14 +56,14 @@ typedef struct
   guint64 size; /* as mlattr_constant_get_size() gives it */
   guint item;   /* the source's own: its first literal, or its table entry */
 
-  /* A list, from the earliest, of the sites on one blob, or on one key that has none. */
-  guint first_sharer;
-  guint next_sharer; /* 0 at the end */
+  /* A list, from the earliest, of the constants on one blob, or on one key that has none. */
+  guint first_blob_user;
+  guint next_blob_user; /* 0 at the end */
 
   MlattrStorage storage : 8;
   guint has_key : 1;       /* one that new data may be stored under */
   guint has_namesakes : 1; /* another chunk has another blob under that key */
-} MlattrSite;
+} MlattrConstantRecord;
 
 typedef struct
 {
@@ -76,7 +76,7 @@ typedef struct
   GBytes *(*slice_stored) (MlattrSource *self, guint index);
   guint64 (*get_line) (MlattrSource *self, guint index); /* optional */
 
-  /* A name from the constant's place, which no edit changes and no other site has. */
+  /* A name from the constant's place, which no edit changes and no other constant has. */
   char *(*generate_name) (MlattrSource *self, guint index);
   void (*read_program) (MlattrSource *self, MlattrProgram *program);
 
@@ -86,15 +86,15 @@ typedef struct
   /* Optional. The name that the program gives the owner, without reading the program. */
   const char *(*get_owner_name) (MlattrSource *self, guint index);
 
-  /* For a site that `has_key`. The alignment is 0 without data. */
+  /* For a constant that `has_key`. The alignment is 0 without data. */
   MlattrStringAttr *(*dup_key) (MlattrSource *self, guint index, guint *alignment);
   gboolean (*is_key_taken) (MlattrSource *self, MlattrStringAttr *key);
 
   /* Fails if the file cannot hold the edit or it may reach too far, so that a save will not. */
   gboolean (*check_edit) (MlattrSource *self, const MlattrEdit *edit, GError **error);
 
-  /* Optional. Whether something that is no site may need the constant's data to stay. */
-  gboolean (*has_unseen_users) (MlattrSource *self, guint index);
+  /* Optional. Whether something that is no constant may need the constant's data to stay. */
+  gboolean (*has_opaque_references) (MlattrSource *self, guint index);
 
   void (*write) (MlattrRevision *revision, MlattrSink *sink);
   MlattrOperation *(*read_root) (MlattrRevision *revision, GError **error);
@@ -111,7 +111,7 @@ struct _MlattrSource
 {
   const MlattrSourceClass *klass;
   GBytes *bytes;
-  GArray *sites;
+  GArray *records;
   GBytes *jax_export; /* the file that `bytes` is the module of, or NULL */
 
   /* Made on first need. */
@@ -128,13 +128,14 @@ MlattrSource *mlattr_source_ref (MlattrSource *self);
 void mlattr_source_unref (MlattrSource *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrSource, mlattr_source_unref)
 
-/* Sites that are given the same @group, which starts as 0, become sharers. It may be NULL. */
-guint mlattr_source_add_site (MlattrSource *self, const MlattrSite *site, guint *group);
+/* Constants that are given the same @group, which starts as 0, share a blob. It may be NULL. */
+guint
+mlattr_source_add_record (MlattrSource *self, const MlattrConstantRecord *record, guint *group);
 
-static inline const MlattrSite *
-mlattr_source_get_site (MlattrSource *self, guint index)
+static inline const MlattrConstantRecord *
+mlattr_source_get_record (MlattrSource *self, guint index)
 {
-  return &g_array_index (self->sites, MlattrSite, index);
+  return &g_array_index (self->records, MlattrConstantRecord, index);
 }
 
 /* Takes @text, and puts it in @slot unless another thread was first. g_once_init_enter() would take

@@ -27,7 +27,7 @@ source_clear (gpointer data)
   g_clear_pointer (&self->parameters, mlattr_parameters_free);
   g_clear_pointer (&self->jax_export, g_bytes_unref);
   self->klass->clear (self);
-  g_array_unref (self->sites);
+  g_array_unref (self->records);
   g_bytes_unref (self->bytes);
 }
 
@@ -38,7 +38,7 @@ mlattr_source_new (const MlattrSourceClass *klass, gsize size, GBytes *bytes)
 
   self->klass = klass;
   self->bytes = g_bytes_ref (bytes);
-  self->sites = g_array_new (FALSE, FALSE, sizeof (MlattrSite));
+  self->records = g_array_new (FALSE, FALSE, sizeof (MlattrConstantRecord));
   return self;
 }
 
@@ -55,25 +55,25 @@ mlattr_source_unref (MlattrSource *self)
 }
 
 guint
-mlattr_source_add_site (MlattrSource *self, const MlattrSite *site, guint *group)
+mlattr_source_add_record (MlattrSource *self, const MlattrConstantRecord *record, guint *group)
 {
-  guint index = self->sites->len;
+  guint index = self->records->len;
 
-  g_array_append_vals (self->sites, site, 1);
+  g_array_append_vals (self->records, record, 1);
 
-  MlattrSite *added = &g_array_index (self->sites, MlattrSite, index);
-  added->first_sharer = index;
-  added->next_sharer = 0;
+  MlattrConstantRecord *added = &g_array_index (self->records, MlattrConstantRecord, index);
+  added->first_blob_user = index;
+  added->next_blob_user = 0;
   if (group == NULL)
     return index;
 
   /* A group is 1 + its last member. */
   if (*group != 0)
     {
-      MlattrSite *last = &g_array_index (self->sites, MlattrSite, *group - 1);
+      MlattrConstantRecord *last = &g_array_index (self->records, MlattrConstantRecord, *group - 1);
 
-      added->first_sharer = last->first_sharer;
-      last->next_sharer = index;
+      added->first_blob_user = last->first_blob_user;
+      last->next_blob_user = index;
     }
   *group = index + 1;
   return index;

@@ -97,7 +97,7 @@ add_constant (Exporter *self, MlattrConstant *constant)
       if (real_type != NULL)
         mlattr_write_real_values_as (self->writer, name, self->revision, index, real_type);
       else
-        mlattr_write_site_as (self->writer, name, self->revision, index, NULL);
+        mlattr_write_constant_as (self->writer, name, self->revision, index, NULL);
       mlattr_describe_tensor (self->writer, self->revision->source, index,
                               mlattr_revision_get_edit (self->revision, index));
       return;
@@ -108,7 +108,7 @@ add_constant (Exporter *self, MlattrConstant *constant)
   if (self->export->format == MLATTR_EXTRACT_FORMAT_IRPA && weight->note != NULL)
     mlattr_weights_writer_add_entry (self->writer, weight, NULL, NULL, NULL, NULL);
   else
-    mlattr_write_site_as (self->writer, weight->name, self->revision, index, NULL);
+    mlattr_write_constant_as (self->writer, weight->name, self->revision, index, NULL);
 }
 
 /* Weights in another format still belong to the model that they came from. */
@@ -133,7 +133,7 @@ add_constants (MlattrDocument *self, const char *const *names, Exporter *exporte
       add_constant (exporter, constant);
     }
 
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     {
       g_autoptr (MlattrConstant) constant =
           names == NULL ? mlattr_document_get_constant (self, i, NULL) : NULL;

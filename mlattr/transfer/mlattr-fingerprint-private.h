@@ -6,13 +6,13 @@
 
 /* What tells one model from another, whatever its data. docs/formats.md has the rules. */
 
-/* The site in each slot. The slots are the holdings, and then what text has outside operations. */
+/* The constant in each slot. The slots are the holdings, and then what text has outside operations. */
 GArray *mlattr_list_slots (MlattrSource *source);
 
 /* Of the types, owners and attributes of the slots. */
 char *mlattr_dup_fingerprint (MlattrSource *source);
 
-/* Of the scales and zero points of a site, which two calibrations of one model differ in. NULL if it
+/* Of the scales and zero points of a constant, which two calibrations of one model differ in. NULL if it
  * is not quantized. */
 char *mlattr_dup_scales_fingerprint (MlattrSource *source, guint index);
 

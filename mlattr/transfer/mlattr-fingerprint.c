@@ -40,8 +40,8 @@ mlattr_list_slots (MlattrSource *source)
   GArray *slots = g_array_sized_new (FALSE, FALSE, sizeof (guint), program->holdings->len);
 
   for (guint i = 0; i < program->holdings->len; i++)
-    g_array_append_val (slots, mlattr_program_get_holding (program, i)->site);
-  for (guint i = 0; i < source->sites->len && !mlattr_source_is_bytecode (source); i++)
+    g_array_append_val (slots, mlattr_program_get_holding (program, i)->record);
+  for (guint i = 0; i < source->records->len && !mlattr_source_is_bytecode (source); i++)
     if (mlattr_program_get_owner (program, i) == NULL)
       g_array_append_val (slots, i);
   return slots;
@@ -85,7 +85,7 @@ mlattr_dup_fingerprint (MlattrSource *source)
   for (guint i = 0; i < slots->len; i++)
     {
       hash =
-          mix_type (hash, mlattr_source_get_site (source, g_array_index (slots, guint, i))->type);
+          mix_type (hash, mlattr_source_get_record (source, g_array_index (slots, guint, i))->type);
       if (i >= program->holdings->len)
         continue;
 

@@ -12,7 +12,7 @@
 static gboolean
 has_values (MlattrBatch *self, guint index, MlattrView *view)
 {
-  MlattrShapedType *type = mlattr_source_get_site (self->source, index)->type;
+  MlattrShapedType *type = mlattr_source_get_record (self->source, index)->type;
   g_autoptr (MlattrElementsAttr) current = mlattr_batch_get_value (self, index, NULL);
   g_autoptr (MlattrView) old_view = NULL;
 
@@ -22,7 +22,10 @@ has_values (MlattrBatch *self, guint index, MlattrView *view)
 }
 
 static MlattrView *
-get_view (MlattrWeights *weights, const MlattrPair *pair, MlattrShapedType *type, GError **error)
+get_view (MlattrWeights *weights,
+          const MlattrImportPair *pair,
+          MlattrShapedType *type,
+          GError **error)
 {
   g_autoptr (MlattrView) view = mlattr_weights_get_view_for (weights, pair->tensor, type, error);
 
@@ -34,23 +37,23 @@ get_view (MlattrWeights *weights, const MlattrPair *pair, MlattrShapedType *type
 static gboolean
 import_pair (MlattrBatch *self,
              MlattrWeights *weights,
-             const MlattrPair *pair,
+             const MlattrImportPair *pair,
              gboolean is_repeat,
              GError **error)
 {
-  MlattrShapedType *type = mlattr_source_get_site (self->source, pair->site)->type;
+  MlattrShapedType *type = mlattr_source_get_record (self->source, pair->record)->type;
 
   if (type == NULL)
     {
-      self->source->klass->check (self->source, pair->site, error);
-      return mlattr_source_blame (self->source, pair->site, error);
+      self->source->klass->check (self->source, pair->record, error);
+      return mlattr_source_blame (self->source, pair->record, error);
     }
 
   g_autoptr (MlattrView) given = get_view (weights, pair, type, error);
   if (given == NULL)
-    return mlattr_source_blame (self->source, pair->site, error);
+    return mlattr_source_blame (self->source, pair->record, error);
 
-  g_autoptr (MlattrView) view = mlattr_batch_dup_stored_view (self, pair->site, given, error);
+  g_autoptr (MlattrView) view = mlattr_batch_dup_stored_view (self, pair->record, given, error);
   if (view == NULL)
     return FALSE;
   if (pair->has_other_scales && !self->takes_real_values)
@@ -58,20 +61,20 @@ import_pair (MlattrBatch *self,
       (void) mlattr_fail (error, INVALID,
                           "it had other scales when its integers were extracted: use extract "
                           "--dequantize and replace --quantize, or --by-name to keep the integers");
-      return mlattr_source_blame (self->source, pair->site, error);
+      return mlattr_source_blame (self->source, pair->record, error);
     }
 
-  mlattr_batch_mark_reached (self, pair->site);
-  if (has_values (self, pair->site, view))
+  mlattr_batch_mark_reached (self, pair->record);
+  if (has_values (self, pair->record, view))
     return TRUE;
   if (is_repeat)
     {
       (void) mlattr_fail (error, INVALID, "two tensors with different values belong to it");
-      return mlattr_source_blame (self->source, pair->site, error);
+      return mlattr_source_blame (self->source, pair->record, error);
     }
 
   MlattrEdit draft = {
-    .index = pair->site,
+    .index = pair->record,
     .view = view,
     .is_for_all_users = pair->is_for_all_users,
     .alignment = pair->alignment,
@@ -107,7 +110,7 @@ note_extra (MlattrBatch *self, GPtrArray *extra)
 static gboolean
 has_weights (MlattrBatch *self)
 {
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     if (mlattr_batch_is_weight (self, i))
       return TRUE;
   return FALSE;
@@ -133,42 +136,42 @@ import (MlattrBatch *self,
         GCancellable *cancellable,
         GError **error)
 {
-  g_autofree guint8 *is_paired = g_malloc0 (self->source->sites->len);
+  g_autofree guint8 *is_paired = g_malloc0 (self->source->records->len);
   g_autoptr (GPtrArray) extra = g_ptr_array_new_with_free_func (g_free);
   g_auto (MlattrPairing) pairing;
 
   if (!find_pairs (self, &pairing, weights, flags & MLATTR_IMPORT_BY_NAME, error))
     return FALSE;
-  if (pairing.origin == MLATTR_ORIGIN_OTHER_MODEL)
+  if (pairing.origin == MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL)
     return mlattr_fail (error, INVALID,
                         "the weights come from a different model, where a name may mean another "
                         "layer: use --by-name if the names are right");
 
   for (guint i = 0; i < pairing.pairs->len; i++)
     {
-      const MlattrPair *pair = &g_array_index (pairing.pairs, MlattrPair, i);
+      const MlattrImportPair *pair = &g_array_index (pairing.pairs, MlattrImportPair, i);
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      if (pair->site == MLATTR_NO_INDEX && !(flags & MLATTR_IMPORT_IGNORE_EXTRA))
+      if (pair->record == MLATTR_NO_INDEX && !(flags & MLATTR_IMPORT_IGNORE_EXTRA))
         return refuse_extra (self, pair->tensor, error);
 
-      if (pair->site == MLATTR_NO_INDEX)
+      if (pair->record == MLATTR_NO_INDEX)
         g_ptr_array_add (extra, mlattr_quote (pair->tensor, -1));
-      else if (!import_pair (self, weights, pair, is_paired[pair->site], error))
+      else if (!import_pair (self, weights, pair, is_paired[pair->record], error))
         return FALSE;
       else
-        is_paired[pair->site] = TRUE;
+        is_paired[pair->record] = TRUE;
     }
 
   /* A model without weights can still be split and joined. */
   if (extra->len == pairing.pairs->len
-      && (pairing.origin != MLATTR_ORIGIN_SAME_MODEL || has_weights (self)))
+      && (pairing.origin != MLATTR_WEIGHTS_ORIGIN_SAME_MODEL || has_weights (self)))
     return mlattr_fail (error, NOT_FOUND, "no tensor belongs to a constant of the model");
 
   note_extra (self, extra);
   self->n_known_weights = MAX (self->n_known_weights, pairing.n_weights);
-  mlattr_object_inherit_audience (self, weights);
+  mlattr_object_inherit_read_permissions (self, weights);
   return TRUE;
 }
 

@@ -76,12 +76,12 @@ static gboolean
 would_lose (MlattrDocument *self,
             const guint8 *is_written,
             MlattrWeights *old,
-            const MlattrPair *pair)
+            const MlattrImportPair *pair)
 {
-  if (pair->site == MLATTR_NO_INDEX || !is_written[pair->site])
+  if (pair->record == MLATTR_NO_INDEX || !is_written[pair->record])
     return TRUE;
 
-  g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (self, pair->site, NULL);
+  g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (self, pair->record, NULL);
   if (!mlattr_constant_check_exportable (constant, NULL))
     return TRUE;
 
@@ -96,22 +96,23 @@ static gboolean
 would_lose_foreign (MlattrDocument *self,
                     const guint8 *is_written,
                     MlattrWeights *old,
-                    const MlattrPair *pair)
+                    const MlattrImportPair *pair)
 {
-  if (pair->site == MLATTR_NO_INDEX)
+  if (pair->record == MLATTR_NO_INDEX)
     return FALSE;
 
-  const MlattrSite *site = mlattr_source_get_site (self->source, pair->site);
+  const MlattrConstantRecord *record = mlattr_source_get_record (self->source, pair->record);
   g_autoptr (MlattrView) view =
-      site->type != NULL ? mlattr_weights_get_view_for (old, pair->tensor, site->type, NULL) : NULL;
+      record->type != NULL ? mlattr_weights_get_view_for (old, pair->tensor, record->type, NULL)
+                           : NULL;
   g_autoptr (MlattrShapedType) fitting =
-      view != NULL ? mlattr_view_choose_type (view, site->type, NULL) : NULL;
+      view != NULL ? mlattr_view_choose_type (view, record->type, NULL) : NULL;
   if (fitting == NULL)
     return FALSE;
 
   /* A parameter is written under its name, where the program would not find it by its key. */
-  g_autofree char *name = mlattr_source_dup_name (self->source, pair->site);
-  if (site->storage == MLATTR_STORAGE_PARAMETER && !g_str_equal (name, pair->tensor))
+  g_autofree char *name = mlattr_source_dup_name (self->source, pair->record);
+  if (record->storage == MLATTR_STORAGE_PARAMETER && !g_str_equal (name, pair->tensor))
     return TRUE;
   return would_lose (self, is_written, old, pair);
 }
@@ -119,21 +120,21 @@ would_lose_foreign (MlattrDocument *self,
 static gboolean
 check_weights (MlattrDocument *self, const char *const *names, MlattrWeights *old, GError **error)
 {
-  guint n_sites = self->source->sites->len;
-  g_autofree guint8 *is_written = g_malloc0 (n_sites + 1);
+  guint n_records = self->source->records->len;
+  g_autofree guint8 *is_written = g_malloc0 (n_records + 1);
   g_auto (MlattrPairing) pairing;
 
   if (!mlattr_pairing_init (&pairing, self->source, old, FALSE, NULL)
-      || pairing.origin == MLATTR_ORIGIN_OTHER_MODEL)
+      || pairing.origin == MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL)
     return TRUE;
 
   for (; *names != NULL; names++)
-    is_written[MIN (mlattr_source_find_name (self->source, *names), n_sites)] = TRUE;
+    is_written[MIN (mlattr_source_find_name (self->source, *names), n_records)] = TRUE;
 
   for (guint i = 0; i < pairing.pairs->len; i++)
     {
-      const MlattrPair *pair = &g_array_index (pairing.pairs, MlattrPair, i);
-      gboolean is_lost = pairing.origin == MLATTR_ORIGIN_SAME_MODEL
+      const MlattrImportPair *pair = &g_array_index (pairing.pairs, MlattrImportPair, i);
+      gboolean is_lost = pairing.origin == MLATTR_WEIGHTS_ORIGIN_SAME_MODEL
                              ? would_lose (self, is_written, old, pair)
                              : would_lose_foreign (self, is_written, old, pair);
 

@@ -18,20 +18,20 @@ void mlattr_describe_tensor (MlattrWeightsWriter *writer,
 
 typedef enum
 {
-  MLATTR_ORIGIN_UNKNOWN, /* mlattr did not write them */
-  MLATTR_ORIGIN_OTHER_MODEL,
-  MLATTR_ORIGIN_SAME_MODEL,
-} MlattrOrigin;
+  MLATTR_WEIGHTS_ORIGIN_UNKNOWN, /* mlattr did not write them */
+  MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL,
+  MLATTR_WEIGHTS_ORIGIN_SAME_MODEL,
+} MlattrWeightsOrigin;
 
 /* A tensor, and a constant that it is for. */
 typedef struct
 {
   const char *tensor;
-  guint site; /* MLATTR_NO_INDEX if the model has no constant for it */
+  guint record; /* MLATTR_NO_INDEX if the model has no constant for it */
 
   const MlattrMapping *mapping; /* if a map made the pair */
 
-  /* A strip of all weights reached unseen users too, so its data must. */
+  /* A strip of all weights reached opaque references too, so its data must. */
   gboolean is_for_all_users;
 
   /* The constant that it was extracted from was quantized in another way. */
@@ -40,11 +40,11 @@ typedef struct
   /* Of the blob that it was extracted from, or 0. */
   guint alignment;
   guint64 blob_size;
-} MlattrPair;
+} MlattrImportPair;
 
 typedef struct
 {
-  MlattrOrigin origin;
+  MlattrWeightsOrigin origin;
   guint n_weights; /* that the model had, if it is the same */
   GArray *pairs;   /* empty for another model */
 } MlattrPairing;

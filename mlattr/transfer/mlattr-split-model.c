@@ -61,10 +61,10 @@ mlattr_describe_tensor (MlattrWeightsWriter *writer,
                         guint index,
                         const MlattrEdit *edit)
 {
-  const MlattrSite *site = mlattr_source_get_site (source, index);
+  const MlattrConstantRecord *record = mlattr_source_get_record (source, index);
   g_autofree char *name = mlattr_source_dup_name (source, index);
   g_autofree char *key = g_strconcat (TENSOR_PREFIX, name, NULL);
-  g_autoptr (GString) record = g_string_new (NULL);
+  g_autoptr (GString) fields = g_string_new (NULL);
   guint alignment = 0, n_slots;
   const guint *slots =
       mlattr_program_list_holdings (mlattr_source_get_program (source), index, &n_slots);
@@ -76,17 +76,17 @@ mlattr_describe_tensor (MlattrWeightsWriter *writer,
       alignment = edit->alignment;
       blob_size = edit->size;
     }
-  else if (edit == NULL && site->storage == MLATTR_STORAGE_RESOURCE)
+  else if (edit == NULL && record->storage == MLATTR_STORAGE_RESOURCE)
     {
       g_object_unref (source->klass->dup_key (source, index, &alignment));
-      blob_size = site->size;
+      blob_size = record->size;
     }
 
-  g_string_printf (record, "%d %u %" G_GUINT64_FORMAT " %u", mlattr_is_weight (source, index, edit),
-                   alignment, blob_size, is_unowned ? site->item + 1 : 0);
+  g_string_printf (fields, "%d %u %" G_GUINT64_FORMAT " %u", mlattr_is_weight (source, index, edit),
+                   alignment, blob_size, is_unowned ? record->item + 1 : 0);
   for (guint i = 0; i < n_slots; i++)
-    g_string_append_printf (record, " %u", slots[i]);
-  mlattr_weights_writer_set_metadata (writer, key, record->str);
+    g_string_append_printf (fields, " %u", slots[i]);
+  mlattr_weights_writer_set_metadata (writer, key, fields->str);
   describe_scales (writer, source, index, name);
 }
 
@@ -102,9 +102,9 @@ typedef struct
 } Pairer;
 
 static void
-add_pair (Pairer *self, MlattrPair pair, guint site)
+add_pair (Pairer *self, MlattrImportPair pair, guint record)
 {
-  pair.site = site;
+  pair.record = record;
   g_array_append_val (self->pairing->pairs, pair);
 }
 
@@ -114,13 +114,13 @@ pair_by_names (Pairer *self)
 {
   for (guint i = 0; i < mlattr_weights_get_n_tensors (self->weights); i++)
     {
-      MlattrPair pair = { .tensor = mlattr_weights_get_name (self->weights, i) };
+      MlattrImportPair pair = { .tensor = mlattr_weights_get_name (self->weights, i) };
       GPtrArray *parameters = mlattr_source_find_parameters (self->source, pair.tensor);
 
       if (parameters == NULL)
         add_pair (self, pair, mlattr_source_find_name (self->source, pair.tensor));
       for (guint j = 0; parameters != NULL && j < parameters->len; j++)
-        add_pair (self, pair, ((const MlattrParameter *) parameters->pdata[j])->site);
+        add_pair (self, pair, ((const MlattrParameter *) parameters->pdata[j])->record);
     }
 }
 
@@ -134,11 +134,12 @@ pair_release_1 (Pairer *self)
                     mlattr_weights_get_metadata (self->weights, MLATTR_FINGERPRINT_KEY)))
     return;
 
-  self->pairing->origin = MLATTR_ORIGIN_SAME_MODEL;
-  for (guint i = 0; i < self->source->sites->len; i++)
+  self->pairing->origin = MLATTR_WEIGHTS_ORIGIN_SAME_MODEL;
+  for (guint i = 0; i < self->source->records->len; i++)
     {
-      MlattrPair pair = { .tensor = mlattr_release_1_get_donor (release, i),
-                          .is_for_all_users = mlattr_release_1_reached_all_users (release, i) };
+      MlattrImportPair pair = { .tensor = mlattr_release_1_get_donor (release, i),
+                                .is_for_all_users =
+                                    mlattr_release_1_reached_all_users (release, i) };
 
       if (pair.tensor != NULL && mlattr_weights_contains (self->weights, pair.tensor))
         add_pair (self, pair, i);
@@ -146,14 +147,14 @@ pair_release_1 (Pairer *self)
   for (guint i = 0; i < mlattr_weights_get_n_tensors (self->weights); i++)
     {
       const char *name = mlattr_weights_get_name (self->weights, i);
-      guint site = mlattr_release_1_find_site (release, name);
+      guint record = mlattr_release_1_find_record (release, name);
 
       if (mlattr_name_table_find (mlattr_release_1_get_names (release), name) == MLATTR_NO_INDEX)
-        add_pair (self, (MlattrPair){ .tensor = name }, MLATTR_NO_INDEX);
+        add_pair (self, (MlattrImportPair){ .tensor = name }, MLATTR_NO_INDEX);
       /* A banner in a function made two constants of one. */
-      else if (site != MLATTR_NO_INDEX
-               && g_strcmp0 (name, mlattr_release_1_get_donor (release, site)) != 0)
-        add_pair (self, (MlattrPair){ .tensor = name }, site);
+      else if (record != MLATTR_NO_INDEX
+               && g_strcmp0 (name, mlattr_release_1_get_donor (release, record)) != 0)
+        add_pair (self, (MlattrImportPair){ .tensor = name }, record);
     }
 }
 
@@ -194,30 +195,30 @@ read_record (Pairer *self, const char *name, GError **error)
 }
 
 static guint
-get_slot_site (Pairer *self, guint field)
+get_slot_record (Pairer *self, guint field)
 {
   return g_array_index (self->slots, guint, get_field (self, field));
 }
 
 static MlattrNameOrigin
-get_name_origin (Pairer *self, guint site)
+get_name_origin (Pairer *self, guint record)
 {
-  g_autofree char *name = mlattr_source_dup_name (self->source, site);
+  g_autofree char *name = mlattr_source_dup_name (self->source, record);
 
   if (mlattr_name_depends_on_order (name))
     return MLATTR_NAMED_BY_NOTHING;
 
   /* Passes make up symbols such as `__constant_4xf32_0`, and number them as they come. */
-  MlattrNameOrigin origin = mlattr_source_get_site (self->source, site)->name.origin;
+  MlattrNameOrigin origin = mlattr_source_get_record (self->source, record)->name.origin;
   return g_str_has_prefix (name, "__") ? MIN (origin, MLATTR_NAMED_BY_KEY) : origin;
 }
 
 /* A name from a position counts for nothing, since text and bytecode give other ones. A symbol counts
  * before a place. Any other name may be the author's or a printer's, so it must agree. */
 static gboolean
-pair_by_slots (Pairer *self, MlattrPair pair, GError **error)
+pair_by_slots (Pairer *self, MlattrImportPair pair, GError **error)
 {
-  guint first = get_slot_site (self, N_FIELDS), named = MLATTR_NO_INDEX;
+  guint first = get_slot_record (self, N_FIELDS), named = MLATTR_NO_INDEX;
   gboolean is_positional = mlattr_name_depends_on_order (pair.tensor);
 
   if (!is_positional)
@@ -244,48 +245,48 @@ pair_by_slots (Pairer *self, MlattrPair pair, GError **error)
     }
 
   for (guint i = N_FIELDS; i < self->fields->len; i++)
-    if (i == N_FIELDS || get_slot_site (self, i) != first)
-      add_pair (self, pair, get_slot_site (self, i));
+    if (i == N_FIELDS || get_slot_record (self, i) != first)
+      add_pair (self, pair, get_slot_record (self, i));
   return TRUE;
 }
 
 static void
-pair_unowned (Pairer *self, MlattrPair pair)
+pair_unowned (Pairer *self, MlattrImportPair pair)
 {
   MlattrBytecodeSource *bytecode = (MlattrBytecodeSource *) self->source;
   guint entry = get_field (self, FIELD_ENTRY) - 1;
-  guint site = mlattr_source_find_name (self->source, pair.tensor);
+  guint record = mlattr_source_find_name (self->source, pair.tensor);
 
   pair.is_for_all_users = TRUE;
   if (entry >= bytecode->container.attributes->len)
     add_pair (self, pair, MLATTR_NO_INDEX);
-  else if (bytecode->residents[entry] == 0)
+  else if (bytecode->entry_level_records[entry] == 0)
     g_hash_table_insert (self->unplaced, GUINT_TO_POINTER (entry), g_memdup2 (&pair, sizeof pair));
   else if (mlattr_bytecode_source_count_literals (bytecode, entry) == 1)
-    add_pair (self, pair, bytecode->residents[entry] - 1);
+    add_pair (self, pair, bytecode->entry_level_records[entry] - 1);
   else
-    add_pair (self, pair, site);
+    add_pair (self, pair, record);
 }
 
 /* mlattr has learnt who owns these entries since they were extracted. */
 static void
 pair_newly_owned (Pairer *self)
 {
-  g_autofree guint8 *is_paired = g_malloc0 (self->source->sites->len);
+  g_autofree guint8 *is_paired = g_malloc0 (self->source->records->len);
   g_autoptr (GHashTable) placed = g_hash_table_new (NULL, NULL);
   GHashTableIter iter;
-  MlattrPair *pair;
+  MlattrImportPair *pair;
 
   for (guint i = 0; i < self->pairing->pairs->len; i++)
     {
-      guint site = g_array_index (self->pairing->pairs, MlattrPair, i).site;
+      guint record = g_array_index (self->pairing->pairs, MlattrImportPair, i).record;
 
-      if (site != MLATTR_NO_INDEX)
-        is_paired[site] = TRUE;
+      if (record != MLATTR_NO_INDEX)
+        is_paired[record] = TRUE;
     }
-  for (guint i = 0; i < self->source->sites->len; i++)
+  for (guint i = 0; i < self->source->records->len; i++)
     {
-      guint entry = mlattr_source_get_site (self->source, i)->item;
+      guint entry = mlattr_source_get_record (self->source, i)->item;
 
       pair = g_hash_table_lookup (self->unplaced, GUINT_TO_POINTER (entry));
       if (pair == NULL || is_paired[i]
@@ -304,15 +305,15 @@ pair_newly_owned (Pairer *self)
 }
 
 static void
-compare_scales (Pairer *self, MlattrPair *pair)
+compare_scales (Pairer *self, MlattrImportPair *pair)
 {
   g_autofree char *key = g_strconcat (SCALES_PREFIX, pair->tensor, NULL);
   const char *theirs = mlattr_weights_get_metadata (self->weights, key);
 
-  if (theirs == NULL || pair->site == MLATTR_NO_INDEX)
+  if (theirs == NULL || pair->record == MLATTR_NO_INDEX)
     return;
 
-  g_autofree char *ours = mlattr_dup_scales_fingerprint (self->source, pair->site);
+  g_autofree char *ours = mlattr_dup_scales_fingerprint (self->source, pair->record);
   pair->has_other_scales = ours != NULL && !g_str_equal (ours, theirs);
 }
 
@@ -321,7 +322,7 @@ pair_tensors (Pairer *self, GError **error)
 {
   for (guint i = 0; i < mlattr_weights_get_n_tensors (self->weights); i++)
     {
-      MlattrPair pair = { .tensor = mlattr_weights_get_name (self->weights, i) };
+      MlattrImportPair pair = { .tensor = mlattr_weights_get_name (self->weights, i) };
 
       if (!read_record (self, pair.tensor, error))
         return FALSE;
@@ -352,8 +353,8 @@ pair_tensors (Pairer *self, GError **error)
   if (g_hash_table_size (self->unplaced) > 0)
     pair_newly_owned (self);
   for (guint i = 0; i < self->pairing->pairs->len; i++)
-    compare_scales (self, &g_array_index (self->pairing->pairs, MlattrPair, i));
-  self->pairing->origin = MLATTR_ORIGIN_SAME_MODEL;
+    compare_scales (self, &g_array_index (self->pairing->pairs, MlattrImportPair, i));
+  self->pairing->origin = MLATTR_WEIGHTS_ORIGIN_SAME_MODEL;
   return TRUE;
 }
 
@@ -376,7 +377,7 @@ pair_version_2 (Pairer *self, GError **error)
     return TRUE;
 
   if (count != NULL
-      && g_ascii_string_to_unsigned (count, 10, 0, self->source->sites->len, &n_weights, NULL))
+      && g_ascii_string_to_unsigned (count, 10, 0, self->source->records->len, &n_weights, NULL))
     self->pairing->n_weights = n_weights;
   self->slots = slots;
   self->fields = fields;
@@ -394,14 +395,14 @@ mlattr_pairing_init (MlattrPairing *self,
   const char *version = mlattr_weights_get_metadata (weights, VERSION_KEY);
   Pairer pairer = { .pairing = self, .source = source, .weights = weights };
 
-  *self = (MlattrPairing){ .pairs = g_array_new (FALSE, FALSE, sizeof (MlattrPair)) };
+  *self = (MlattrPairing){ .pairs = g_array_new (FALSE, FALSE, sizeof (MlattrImportPair)) };
   if (by_name || mlattr_weights_get_metadata (weights, MLATTR_FINGERPRINT_KEY) == NULL)
     {
       pair_by_names (&pairer);
       return TRUE;
     }
 
-  self->origin = MLATTR_ORIGIN_OTHER_MODEL;
+  self->origin = MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL;
   if (version == NULL)
     {
       pair_release_1 (&pairer);
@@ -419,19 +420,19 @@ pair_by_map (Pairer *self, MlattrNameMap *map, guint8 *is_mapped, GHashTable *ta
   for (guint i = 0; i < mlattr_name_map_get_n_names (map); i++)
     {
       const MlattrMapping *mapping = mlattr_name_map_get (map, i);
-      guint site;
+      guint record;
 
-      if (!mlattr_source_require_name (self->source, mapping->name, &site, error))
+      if (!mlattr_source_require_name (self->source, mapping->name, &record, error))
         {
           g_prefix_error (error, "the map is not for this model: ");
           return FALSE;
         }
 
-      is_mapped[site] = TRUE;
+      is_mapped[record] = TRUE;
       if (!mlattr_weights_contains (self->weights, mapping->key))
         continue;
       g_hash_table_add (taken, mapping->key);
-      add_pair (self, (MlattrPair){ .tensor = mapping->key, .mapping = mapping }, site);
+      add_pair (self, (MlattrImportPair){ .tensor = mapping->key, .mapping = mapping }, record);
     }
   return TRUE;
 }
@@ -445,11 +446,11 @@ mlattr_pairing_init_mapped (MlattrPairing *self,
                             GError **error)
 {
   Pairer pairer = { .pairing = self, .source = source, .weights = weights };
-  g_autofree guint8 *is_mapped = g_malloc0 (source->sites->len);
+  g_autofree guint8 *is_mapped = g_malloc0 (source->records->len);
   g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
   g_auto (MlattrPairing) usual = { .pairs = NULL };
 
-  *self = (MlattrPairing){ .pairs = g_array_new (FALSE, FALSE, sizeof (MlattrPair)) };
+  *self = (MlattrPairing){ .pairs = g_array_new (FALSE, FALSE, sizeof (MlattrImportPair)) };
   if (!pair_by_map (&pairer, map, is_mapped, taken, error)
       || !mlattr_pairing_init (&usual, source, weights, by_name, error))
     return FALSE;
@@ -457,19 +458,20 @@ mlattr_pairing_init_mapped (MlattrPairing *self,
   self->n_weights = usual.n_weights;
   for (guint i = 0; i < usual.pairs->len; i++)
     {
-      MlattrPair pair = g_array_index (usual.pairs, MlattrPair, i);
+      MlattrImportPair pair = g_array_index (usual.pairs, MlattrImportPair, i);
 
       if (g_hash_table_contains (taken, pair.tensor))
         continue;
       add_pair (&pairer, pair,
-                pair.site != MLATTR_NO_INDEX && !is_mapped[pair.site] ? pair.site
-                                                                      : MLATTR_NO_INDEX);
+                pair.record != MLATTR_NO_INDEX && !is_mapped[pair.record] ? pair.record
+                                                                          : MLATTR_NO_INDEX);
     }
 
   /* The names of another model count for nothing. */
-  for (guint i = 0; usual.origin == MLATTR_ORIGIN_OTHER_MODEL && i < weights->tensors->len; i++)
+  for (guint i = 0; usual.origin == MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL && i < weights->tensors->len;
+       i++)
     if (!g_hash_table_contains (taken, mlattr_weights_get_name (weights, i)))
-      add_pair (&pairer, (MlattrPair){ .tensor = mlattr_weights_get_name (weights, i) },
+      add_pair (&pairer, (MlattrImportPair){ .tensor = mlattr_weights_get_name (weights, i) },
                 MLATTR_NO_INDEX);
   return TRUE;
 }

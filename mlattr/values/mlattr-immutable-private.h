@@ -169,7 +169,7 @@ gboolean mlattr_equal (gconstpointer a, gconstpointer b);
 guint mlattr_hash (gconstpointer value);
 
 /* The size, as MLATTR_MAX_EXPANSION counts it, of the parts that are not yet in the set @seen. */
-guint64 mlattr_measure_unseen (gconstpointer value, GHashTable *seen);
+guint64 mlattr_measure_new_parts (gconstpointer value, GHashTable *seen);
 
 /* The text of a value, cut short for a message. Defined in text/: the only call upwards. */
 char *mlattr_describe (gconstpointer value);

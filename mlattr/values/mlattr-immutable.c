@@ -96,7 +96,7 @@ measure_own_size (const MlattrFields *fields)
 }
 
 guint64
-mlattr_measure_unseen (gconstpointer value, GHashTable *seen)
+mlattr_measure_new_parts (gconstpointer value, GHashTable *seen)
 {
   const MlattrImmutable *self = value;
 
@@ -110,7 +110,7 @@ mlattr_measure_unseen (gconstpointer value, GHashTable *seen)
   guint64 size = measure_own_size (fields);
 
   for (gsize i = 0; i < fields->n_parts; i++)
-    size += mlattr_measure_unseen (fields->parts[i], seen);
+    size += mlattr_measure_new_parts (fields->parts[i], seen);
   return size;
 }
 
@@ -125,7 +125,7 @@ check_limits (MlattrImmutable *self, GError **error)
     return TRUE;
 
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-  self->distinct_size = mlattr_measure_unseen (self, seen);
+  self->distinct_size = mlattr_measure_new_parts (self, seen);
   if (self->expanded_size > self->distinct_size + MLATTR_MAX_EXPANSION)
     return mlattr_fail (error, LIMIT, "repeated parts pass the expansion limit of %d bytes",
                         MLATTR_MAX_EXPANSION);

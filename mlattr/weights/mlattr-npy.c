@@ -227,7 +227,7 @@ mlattr_view_new_from_npy_for (GBytes *bytes, MlattrType *element_type, GError **
   MlattrView *view =
       stored != NULL ? mlattr_view_transpose (stored, order, header.rank, error) : NULL;
   if (view != NULL)
-    mlattr_object_narrow_audience (view, mlattr_bytes_get_audience (bytes));
+    mlattr_object_narrow_read_permissions (view, mlattr_bytes_get_read_permissions (bytes));
   return view;
 }
 

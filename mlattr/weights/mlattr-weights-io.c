@@ -16,7 +16,7 @@ read_with (ReadFunc read, GBytes *bytes, GError **error)
   if (!read (self, bytes, error))
     return NULL;
 
-  mlattr_object_narrow_audience (self, mlattr_bytes_get_audience (bytes));
+  mlattr_object_narrow_read_permissions (self, mlattr_bytes_get_read_permissions (bytes));
   return g_steal_pointer (&self);
 }
 

@@ -113,7 +113,7 @@ void
 mlattr_weights_inherit (MlattrWeights *self, MlattrWeights *other)
 {
   g_hash_table_foreach (other->metadata, add_metadata, self);
-  mlattr_object_inherit_audience (self, other);
+  mlattr_object_inherit_read_permissions (self, other);
 }
 
 /**
@@ -322,7 +322,7 @@ mlattr_weights_get_view (MlattrWeights *self, const char *name, GError **error)
   if (view == NULL)
     mlattr_blame_tensor (name, error);
   else
-    mlattr_object_inherit_audience (view, self);
+    mlattr_object_inherit_read_permissions (view, self);
   return view;
 }
 
@@ -383,6 +383,6 @@ mlattr_weights_to_module (MlattrWeights *self, GError **error)
         mlattr_blame_tensor (mlattr_weights_get_name (self, i), error);
         return NULL;
       }
-  mlattr_object_inherit_audience (mlattr_builder_get_module (builder), self);
+  mlattr_object_inherit_read_permissions (mlattr_builder_get_module (builder), self);
   return g_object_ref (mlattr_builder_get_module (builder));
 }

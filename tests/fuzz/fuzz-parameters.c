@@ -131,7 +131,7 @@ assert_same_globals (MlattrDocument *document, MlattrDocument *saved)
       g_autofree char *second = g_strconcat (name, "#2", NULL);
       g_autoptr (GBytes) expected = read_data (document, name), found = read_data (saved, name);
 
-      if (mlattr_source_get_site (document->source, i)->name.origin != MLATTR_NAMED_BY_SYMBOL
+      if (mlattr_source_get_record (document->source, i)->name.origin != MLATTR_NAMED_BY_SYMBOL
           || mlattr_name_depends_on_order (name) || mlattr_document_contains (document, second)
           || expected == NULL)
         continue;

@@ -2,7 +2,7 @@
 
 #include <mlattr/formats/bytecode/mlattr-placement-private.h>
 
-#include <mlattr/bytecode/mlattr-holders-private.h>
+#include <mlattr/bytecode/mlattr-container-attributes-private.h>
 #include <mlattr/bytecode/mlattr-tree-reader-private.h>
 #include <mlattr/formats/bytecode/mlattr-location-strings-private.h>
 #include <mlattr/formats/bytecode/mlattr-redirect-private.h>
@@ -16,7 +16,7 @@
 typedef struct
 {
   MlattrRevision *revision;
-  guint site;
+  guint record;
 } Loader;
 
 typedef struct
@@ -26,7 +26,7 @@ typedef struct
   MlattrSink *errors;
   MlattrPlacement placement;
   MlattrTables tables;
-  Loader *loaders; /* for each site */
+  Loader *loaders; /* for each constant */
 } Patcher;
 
 /* The dialect that has the binary form of what takes the entry's place, or MLATTR_NO_INDEX. */
@@ -48,17 +48,17 @@ find_dialect_for (const MlattrContainer *container, guint entry)
 static gboolean
 needs_text (MlattrBytecodeSource *source, const MlattrEdit *edit)
 {
-  const MlattrSite *site = mlattr_source_get_site (&source->source, edit->index);
+  const MlattrConstantRecord *record = mlattr_source_get_record (&source->source, edit->index);
   MlattrEncoding encoding;
 
-  if (!mlattr_bytecode_source_is_whole_tensor (source, site->item)
-      || find_dialect_for (&source->container, site->item) == MLATTR_NO_INDEX)
+  if (!mlattr_bytecode_source_is_whole_tensor (source, record->item)
+      || find_dialect_for (&source->container, record->item) == MLATTR_NO_INDEX)
     return TRUE;
   if (mlattr_storage_has_key (edit->storage))
     return FALSE;
   if (edit->storage == MLATTR_STORAGE_SPARSE || edit->storage == MLATTR_STORAGE_PARAMETER)
     return TRUE;
-  return !mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (site->type), &encoding,
+  return !mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (record->type), &encoding,
                                     NULL)
          || mlattr_encoding_is_tf32 (&encoding);
 }
@@ -67,14 +67,14 @@ static gboolean
 check_sharing (MlattrBytecodeSource *self, const MlattrEdit *edit, GError **error)
 {
   if (edit->is_for_all_users || edit->kind == MLATTR_EDIT_MOVE
-      || !mlattr_bytecode_source_is_resident (self, edit->index))
+      || !mlattr_bytecode_source_is_entry_level (self, edit->index))
     return TRUE;
 
   if (g_once_init_enter (&self->likely_shared))
     g_once_init_leave (
         &self->likely_shared,
-        mlattr_find_likely_sharers (&self->container, self->kinds, self->opaque_operations));
-  if (!self->likely_shared[mlattr_source_get_site (&self->source, edit->index)->item])
+        mlattr_find_likely_references (&self->container, self->kinds, self->opaque_operations));
+  if (!self->likely_shared[mlattr_source_get_record (&self->source, edit->index)->item])
     return TRUE;
 
   return mlattr_fail (error, UNSUPPORTED,
@@ -86,14 +86,14 @@ gboolean
 mlattr_bytecode_source_check_edit (MlattrSource *source, const MlattrEdit *edit, GError **error)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
-  const MlattrSite *site = mlattr_source_get_site (source, edit->index);
-  MlattrSource *text = mlattr_bytecode_source_get_text (self, site->item);
+  const MlattrConstantRecord *record = mlattr_source_get_record (source, edit->index);
+  MlattrSource *text = mlattr_bytecode_source_get_text (self, record->item);
   gboolean is_text = needs_text (self, edit), has_key = mlattr_storage_has_key (edit->storage);
 
   if (text != NULL && ((MlattrTextSource *) text)->unclosed_line != 0)
     return mlattr_fail (error, SYNTAX,
                         "the file holds it as text with a literal that is not closed");
-  if (mlattr_container_get_attribute (&self->container, site->item)->flavor == MLATTR_FLAVOR_VHLO
+  if (mlattr_container_get_attribute (&self->container, record->item)->flavor == MLATTR_FLAVOR_VHLO
       && (is_text || has_key))
     return mlattr_fail (error, UNSUPPORTED, "a StableHLO artifact cannot hold %s",
                         has_key ? "resources"
@@ -101,7 +101,7 @@ mlattr_bytecode_source_check_edit (MlattrSource *source, const MlattrEdit *edit,
   if (is_text && has_key)
     return mlattr_fail (error, UNSUPPORTED,
                         "the file holds it as text, which cannot refer to a resource");
-  if (is_text && mlattr_fields (site->type)->is_encoded)
+  if (is_text && mlattr_fields (record->type)->is_encoded)
     return mlattr_fail (error, UNSUPPORTED, "its type is in a dialect's private binary encoding");
   return check_sharing (self, edit, error);
 }
@@ -111,7 +111,7 @@ load (gpointer data, GError **error)
 {
   Loader *loader = data;
   g_autoptr (MlattrElementsAttr) value =
-      mlattr_revision_get_value (loader->revision, loader->site, error);
+      mlattr_revision_get_value (loader->revision, loader->record, error);
 
   if (value == NULL)
     return NULL;
@@ -122,16 +122,16 @@ load (gpointer data, GError **error)
 }
 
 static MlattrPayload
-make_payload (Patcher *self, guint site, guint64 size)
+make_payload (Patcher *self, guint record, guint64 size)
 {
-  self->loaders[site] = (Loader){ .revision = self->revision, .site = site };
-  return (MlattrPayload){ .size = size, .load = load, .source = &self->loaders[site] };
+  self->loaders[record] = (Loader){ .revision = self->revision, .record = record };
+  return (MlattrPayload){ .size = size, .load = load, .source = &self->loaders[record] };
 }
 
-static const MlattrSite *
-get_site (Patcher *self, guint index)
+static const MlattrConstantRecord *
+get_record (Patcher *self, guint index)
 {
-  return mlattr_source_get_site (&self->source->source, index);
+  return mlattr_source_get_record (&self->source->source, index);
 }
 
 static const MlattrEntry *
@@ -156,9 +156,9 @@ drop_blob (Patcher *self, guint position)
 }
 
 static void
-set_blob (Patcher *self, guint position, guint site)
+set_blob (Patcher *self, guint position, guint record)
 {
-  const MlattrEdit *edit = self->revision->edits[site];
+  const MlattrEdit *edit = self->revision->edits[record];
   MlattrResourceItem *item = get_resource (self, position);
 
   item->resource.kind = MLATTR_RESOURCE_BLOB;
@@ -166,7 +166,7 @@ set_blob (Patcher *self, guint position, guint site)
     return;
 
   item->resource.alignment = edit->alignment;
-  item->payload = make_payload (self, site, edit->size);
+  item->payload = make_payload (self, record, edit->size);
 }
 
 static void
@@ -174,17 +174,17 @@ update_old_blobs (Patcher *self)
 {
   const MlattrContainer *container = &self->source->container;
 
-  for (guint site = 0; site < self->source->source.sites->len; site++)
+  for (guint record = 0; record < self->source->source.records->len; record++)
     {
       guint position =
-          mlattr_bytecode_source_get_resource (self->source, get_site (self, site)->item);
+          mlattr_bytecode_source_get_resource (self->source, get_record (self, record)->item);
 
-      if (!self->revision->frees_blob[site] || position == MLATTR_NO_INDEX)
+      if (!self->revision->frees_blob[record] || position == MLATTR_NO_INDEX)
         continue;
 
       drop_blob (self, position);
-      if (self->revision->keeps_key[site])
-        set_blob (self, position, site);
+      if (self->revision->keeps_key[record])
+        set_blob (self, position, record);
     }
 
   if (!(self->revision->cleanup & MLATTR_CLEANUP_UNUSED_BLOBS))
@@ -198,9 +198,9 @@ update_old_blobs (Patcher *self)
 
 /* Returns the handle. New resources go at the very end. */
 static guint
-add_blob (Patcher *self, guint site, guint dialect)
+add_blob (Patcher *self, guint record, guint dialect)
 {
-  MlattrStringAttr *key = self->revision->edits[site]->own_key;
+  MlattrStringAttr *key = self->revision->edits[record]->own_key;
   guint position = mlattr_bytecode_source_find_key (self->source, key);
 
   if (position == MLATTR_NO_INDEX)
@@ -214,7 +214,7 @@ add_blob (Patcher *self, guint site, guint dialect)
       position = self->tables.resources->len;
       g_array_append_val (self->tables.resources, item);
     }
-  set_blob (self, position, site);
+  set_blob (self, position, record);
   return position - self->source->container.n_external_resources;
 }
 
@@ -230,17 +230,17 @@ finish_text (Patcher *self, MlattrSink *text, guint dialect)
 }
 
 static void
-print_site (Patcher *self, MlattrPrinter *printer, guint site, const MlattrLiteral *literal)
+print_record (Patcher *self, MlattrPrinter *printer, guint record, const MlattrLiteral *literal)
 {
-  if (mlattr_revision_saves_parameter (self->revision, site))
+  if (mlattr_revision_saves_parameter (self->revision, record))
     {
-      mlattr_revision_print_parameter (self->revision, site,
+      mlattr_revision_print_parameter (self->revision, record,
                                        literal == NULL || literal->has_leading_type, printer);
       return;
     }
 
   GError *error = NULL;
-  g_autoptr (MlattrElementsAttr) value = mlattr_revision_get_value (self->revision, site, &error);
+  g_autoptr (MlattrElementsAttr) value = mlattr_revision_get_value (self->revision, record, &error);
 
   if (value == NULL)
     mlattr_sink_take_error (printer->sink, error);
@@ -251,7 +251,10 @@ print_site (Patcher *self, MlattrPrinter *printer, guint site, const MlattrLiter
 }
 
 static void
-print_patched_text (Patcher *self, MlattrPrinter *printer, MlattrTextSource *text, guint first_site)
+print_patched_text (Patcher *self,
+                    MlattrPrinter *printer,
+                    MlattrTextSource *text,
+                    guint first_record)
 {
   gsize size;
   const char *copied = g_bytes_get_data (text->source.bytes, &size), *end = copied + size;
@@ -259,30 +262,30 @@ print_patched_text (Patcher *self, MlattrPrinter *printer, MlattrTextSource *tex
   for (guint i = 0; i < text->outline.literals->len; i++)
     {
       const MlattrLiteral *literal = &g_array_index (text->outline.literals, MlattrLiteral, i);
-      guint site = first_site + text->site_of_literal[i];
+      guint record = first_record + text->record_of_literal[i];
 
-      if (self->revision->edits[site] == NULL || self->revision->keeps_key[site])
+      if (self->revision->edits[record] == NULL || self->revision->keeps_key[record])
         continue;
 
       mlattr_sink_write (printer->sink, copied, literal->text.start - copied);
-      print_site (self, printer, site, literal);
+      print_record (self, printer, record, literal);
       copied = literal->text.end;
     }
   mlattr_sink_write (printer->sink, copied, end - copied);
 }
 
 static MlattrItem
-make_text_item (Patcher *self, guint site)
+make_text_item (Patcher *self, guint record)
 {
-  guint entry = get_site (self, site)->item;
+  guint entry = get_record (self, record)->item;
   MlattrSource *old_text = mlattr_bytecode_source_get_text (self->source, entry);
   g_auto (MlattrSink) text = { 0 };
   g_auto (MlattrPrinter) printer = { .sink = &text };
 
   if (old_text != NULL)
-    print_patched_text (self, &printer, (MlattrTextSource *) old_text, site);
+    print_patched_text (self, &printer, (MlattrTextSource *) old_text, record);
   else
-    print_site (self, &printer, site, NULL);
+    print_record (self, &printer, record, NULL);
   return finish_text (self, &text, get_old_entry (self, entry)->dialect);
 }
 
@@ -299,16 +302,16 @@ get_old_type_index (Patcher *self, guint entry)
 
 /* An entry that is text has no index to use again. */
 static guint64
-find_type_index (Patcher *self, guint site)
+find_type_index (Patcher *self, guint record)
 {
-  guint entry = get_site (self, site)->item;
+  guint entry = get_record (self, record)->item;
 
   if (self->source->kinds[entry] != MLATTR_TENSOR_TEXT)
     return get_old_type_index (self, entry);
 
   g_auto (MlattrSink) text = { 0 };
   g_auto (MlattrPrinter) printer = { .sink = &text };
-  mlattr_print (&printer, get_site (self, site)->type);
+  mlattr_print (&printer, get_record (self, record)->type);
 
   MlattrItem item = finish_text (self, &text, get_old_entry (self, entry)->dialect);
   g_array_append_val (self->tables.types, item);
@@ -325,35 +328,35 @@ begin_dense (MlattrSink *head, const MlattrEntry *old, guint64 type_index, guint
 }
 
 static MlattrItem
-make_binary_item (Patcher *self, guint site)
+make_binary_item (Patcher *self, guint record)
 {
-  const MlattrEdit *edit = self->revision->edits[site];
-  const MlattrEntry *old = get_old_entry (self, get_site (self, site)->item);
+  const MlattrEdit *edit = self->revision->edits[record];
+  const MlattrEntry *old = get_old_entry (self, get_record (self, record)->item);
   MlattrItem item = { .dialect = find_dialect_for (&self->source->container,
-                                                   get_site (self, site)->item) };
+                                                   get_record (self, record)->item) };
   g_auto (MlattrSink) head = { 0 };
 
   if (mlattr_storage_has_key (edit->storage))
     {
       mlattr_write_varint (&head, MLATTR_CODE_DENSE_RESOURCE);
-      mlattr_write_varint (&head, find_type_index (self, site));
-      mlattr_write_varint (&head, add_blob (self, site, item.dialect));
+      mlattr_write_varint (&head, find_type_index (self, record));
+      mlattr_write_varint (&head, add_blob (self, record, item.dialect));
     }
   else
     {
       item.payload = make_payload (
-          self, site, mlattr_get_stored_size (get_site (self, site)->type, edit->size));
-      begin_dense (&head, old, find_type_index (self, site), item.payload.size);
+          self, record, mlattr_get_stored_size (get_record (self, record)->type, edit->size));
+      begin_dense (&head, old, find_type_index (self, record), item.payload.size);
     }
   item.head = mlattr_tables_keep (&self->tables, &head, self->errors);
   return item;
 }
 
 static gboolean
-is_written_as_text (Patcher *self, guint site)
+is_written_as_text (Patcher *self, guint record)
 {
-  return !mlattr_bytecode_source_is_whole_tensor (self->source, get_site (self, site)->item)
-         || needs_text (self->source, self->revision->edits[site]);
+  return !mlattr_bytecode_source_is_whole_tensor (self->source, get_record (self, record)->item)
+         || needs_text (self->source, self->revision->edits[record]);
 }
 
 /* For a part of a sparse constant, whose type was decoded with it. */
@@ -381,21 +384,21 @@ static MlattrItem
 make_item (Patcher *self, const MlattrAssignment *assignment)
 {
   static const guint8 unit[] = "unit";
-  guint site = assignment->first_site;
-  const MlattrEntry *old = get_old_entry (self, get_site (self, site)->item);
+  guint record = assignment->first_record;
+  const MlattrEntry *old = get_old_entry (self, get_record (self, record)->item);
 
   switch (assignment->content)
     {
-    case MLATTR_CONTENT_EDITED:
-      return is_written_as_text (self, site) ? make_text_item (self, site)
-                                             : make_binary_item (self, site);
-    case MLATTR_CONTENT_COPY:
+    case MLATTR_ENTRY_CONTENT_EDITED:
+      return is_written_as_text (self, record) ? make_text_item (self, record)
+                                               : make_binary_item (self, record);
+    case MLATTR_ENTRY_CONTENT_COPY:
       return (MlattrItem){ .head = old->data,
                            .dialect = old->dialect,
                            .is_text = old->flavor == MLATTR_FLAVOR_TEXT };
-    case MLATTR_CONTENT_ZEROS:
+    case MLATTR_ENTRY_CONTENT_ZEROS:
       return make_zeros_item (self, assignment->entry);
-    case MLATTR_CONTENT_NOTHING:
+    case MLATTR_ENTRY_CONTENT_NOTHING:
       return (MlattrItem){ .head = { unit, unit + sizeof unit },
                            .dialect = old->dialect,
                            .is_text = TRUE };
@@ -433,7 +436,7 @@ patcher_init (Patcher *self, MlattrRevision *revision, MlattrSink *errors)
     .revision = revision,
     .source = (MlattrBytecodeSource *) revision->source,
     .errors = errors,
-    .loaders = g_new (Loader, revision->source->sites->len),
+    .loaders = g_new (Loader, revision->source->records->len),
   };
   mlattr_placement_init (&self->placement, revision);
   mlattr_tables_init_from (&self->tables, &self->source->container);
@@ -499,9 +502,9 @@ list_entries (Patcher *self)
 }
 
 static gboolean
-seed (Patcher *self, MlattrDecoder *decoder, guint entry, guint site, GError **error)
+seed (Patcher *self, MlattrDecoder *decoder, guint entry, guint record, GError **error)
 {
-  MlattrElementsAttr *value = mlattr_revision_get_value (self->revision, site, error);
+  MlattrElementsAttr *value = mlattr_revision_get_value (self->revision, record, error);
 
   g_hash_table_insert (decoder->values,
                        (gpointer) mlattr_container_get_attribute (decoder->container, entry),
@@ -510,30 +513,31 @@ seed (Patcher *self, MlattrDecoder *decoder, guint entry, guint site, GError **e
 }
 
 static gboolean
-keeps_resource (Patcher *self, guint site)
+keeps_resource (Patcher *self, guint record)
 {
-  return self->revision->keeps_key[site] && !mlattr_revision_saves_parameter (self->revision, site);
+  return self->revision->keeps_key[record]
+         && !mlattr_revision_saves_parameter (self->revision, record);
 }
 
 /* The tables lack the data of edits, so the decoder is given their values. */
 static gboolean
 seed_edits (Patcher *self, MlattrDecoder *decoder, GError **error)
 {
-  for (guint site = 0; site < self->source->source.sites->len; site++)
-    if (keeps_resource (self, site)
-        && !seed (self, decoder, get_site (self, site)->item, site, error))
+  for (guint record = 0; record < self->source->source.records->len; record++)
+    if (keeps_resource (self, record)
+        && !seed (self, decoder, get_record (self, record)->item, record, error))
       return FALSE;
 
   for (guint i = 0; i < self->placement.assignments->len; i++)
     {
       MlattrAssignment assignment =
           g_array_index (self->placement.assignments, MlattrAssignment, i);
-      guint site = assignment.first_site;
-      gboolean is_needed = keeps_resource (self, site);
+      guint record = assignment.first_record;
+      gboolean is_needed = keeps_resource (self, record);
 
-      if (assignment.content == MLATTR_CONTENT_EDITED)
-        is_needed = !is_written_as_text (self, site);
-      if (is_needed && !seed (self, decoder, assignment.entry, site, error))
+      if (assignment.content == MLATTR_ENTRY_CONTENT_EDITED)
+        is_needed = !is_written_as_text (self, record);
+      if (is_needed && !seed (self, decoder, assignment.entry, record, error))
         return FALSE;
     }
   return TRUE;

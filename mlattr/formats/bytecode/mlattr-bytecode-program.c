@@ -77,7 +77,7 @@ read_attributes (Reader *self, guint operation)
           get_attribute_name (self, mlattr_inventory_get_use (inventory, i)->attribute);
 
       for (guint j = 0; j < mlattr_bytecode_source_count_literals (self->source, place->entry); j++)
-        mlattr_program_add_holding (self->program, place->first_site + j, operation, attribute);
+        mlattr_program_add_holding (self->program, place->first_record + j, operation, attribute);
     }
   for (guint i = 0; i < inventory->references->len; i++)
     mlattr_program_add_reference (

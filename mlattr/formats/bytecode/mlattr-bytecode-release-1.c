@@ -86,7 +86,7 @@ list_owned (MlattrRelease1 *self, MlattrBytecodeSource *source, guint *numbers)
       for (guint i = 0; i < inventory.uses->len; i++, place++)
         {
           MlattrRelease1Constant constant = { .ordinal = n_seen,
-                                              .site = place->first_site,
+                                              .record = place->first_record,
                                               .has_type = TRUE };
 
           if (!was_seen (&inventory, mlattr_inventory_get_use (&inventory, i),
@@ -112,31 +112,31 @@ mlattr_bytecode_source_list_release_1 (MlattrSource *base, MlattrRelease1 *self)
 {
   MlattrBytecodeSource *source = (MlattrBytecodeSource *) base;
   const MlattrContainer *container = &source->container;
-  guint n_sites = source->source.sites->len, parts[2];
+  guint n_records = source->source.records->len, parts[2];
   g_autofree guint *numbers = g_new0 (guint, container->attributes->len);
-  g_autofree guint *first_sites = g_new0 (guint, container->attributes->len); /* plus 1 */
+  g_autofree guint *first_records = g_new0 (guint, container->attributes->len); /* plus 1 */
   guint n_seen = list_owned (self, source, numbers);
 
-  for (guint i = n_sites; i-- > 0;)
-    first_sites[mlattr_source_get_site (&source->source, i)->item] = i + 1;
+  for (guint i = n_records; i-- > 0;)
+    first_records[mlattr_source_get_record (&source->source, i)->item] = i + 1;
   for (guint i = 0; i < container->attributes->len; i++)
     if (mlattr_get_sparse_parts (container, i, parts))
-      first_sites[parts[0]] = first_sites[parts[1]] = 0;
+      first_records[parts[0]] = first_records[parts[1]] = 0;
 
   for (guint i = 0; i < container->attributes->len; i++)
-    if (numbers[i] == 0 && first_sites[i] != 0
+    if (numbers[i] == 0 && first_records[i] != 0
         && is_literal (mlattr_container_get_attribute (container, i)))
       numbers[i] = mlattr_release_1_add_constant (
           self, (MlattrRelease1Constant){ .chosen = mlattr_bytecode_source_choose_name (
                                               source, i, (MlattrRange){ NULL }, MLATTR_NO_INDEX),
                                           .ordinal = n_seen + i,
-                                          .site = first_sites[i] - 1,
+                                          .record = first_records[i] - 1,
                                           .is_unowned = TRUE,
                                           .has_type = TRUE });
 
-  for (guint i = 0; i < n_sites; i++)
+  for (guint i = 0; i < n_records; i++)
     {
-      guint entry = mlattr_source_get_site (&source->source, i)->item;
+      guint entry = mlattr_source_get_record (&source->source, i)->item;
 
       if (numbers[entry] == 0 || mlattr_bytecode_source_get_detail (source, i)->literal > 0)
         continue;

@@ -3,7 +3,7 @@
 #include <mlattr/formats/bytecode/mlattr-location-strings-private.h>
 
 #include <mlattr/base/mlattr-limits.h>
-#include <mlattr/bytecode/mlattr-holders-private.h>
+#include <mlattr/bytecode/mlattr-container-attributes-private.h>
 #include <mlattr/formats/mlattr-data-runs-private.h>
 #include <mlattr/formats/text/mlattr-text-source-private.h>
 #include <mlattr/revision/mlattr-revision-private.h>
@@ -54,7 +54,7 @@ string_has_run (MlattrRange string)
 static guint
 count_numbers (const MlattrContainer *container, guint entry, guint8 *counts, guint depth)
 {
-  MlattrHolderIter iter;
+  MlattrContainerAttrIter iter;
   MlattrRange fields;
   guint64 code = mlattr_entry_get_code (mlattr_container_get_attribute (container, entry), &fields);
   guint count = 0;
@@ -65,12 +65,12 @@ count_numbers (const MlattrContainer *container, guint entry, guint8 *counts, gu
     return MIN (mlattr_range_get_size (fields) / sizeof (guint64), MIN_NUMBERS);
   if (counts[entry] != 0)
     return counts[entry] - 1;
-  if (depth > MLATTR_MAX_NESTING || !mlattr_holder_iter_init (&iter, container, entry)
+  if (depth > MLATTR_MAX_NESTING || !mlattr_container_attr_iter_init (&iter, container, entry)
       || iter.is_dictionary)
     return 0;
 
   counts[entry] = 1;
-  while (count < MIN_NUMBERS && mlattr_holder_iter_next (&iter))
+  while (count < MIN_NUMBERS && mlattr_container_attr_iter_next (&iter))
     count += count_numbers (container, iter.link.reference.index, counts, depth + 1);
 
   count = MIN (count, MIN_NUMBERS);
@@ -143,15 +143,15 @@ check_unreadable (MlattrRevision *revision, GError **error)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) revision->source;
 
-  for (guint i = 0; i < self->source.sites->len; i++)
+  for (guint i = 0; i < self->source.records->len; i++)
     {
-      const MlattrSite *site = mlattr_source_get_site (&self->source, i);
+      const MlattrConstantRecord *record = mlattr_source_get_record (&self->source, i);
 
-      if (revision->edits[i] != NULL || self->kinds[site->item] == MLATTR_TENSOR_TEXT)
+      if (revision->edits[i] != NULL || self->kinds[record->item] == MLATTR_TENSOR_TEXT)
         continue;
-      if (site->type != NULL && !self->is_damaged[site->item]
-          && (mlattr_type_is_number (mlattr_shaped_type_get_element_type (site->type))
-              || self->kinds[site->item] == MLATTR_TENSOR_STRINGS))
+      if (record->type != NULL && !self->is_damaged[record->item]
+          && (mlattr_type_is_number (mlattr_shaped_type_get_element_type (record->type))
+              || self->kinds[record->item] == MLATTR_TENSOR_STRINGS))
         continue;
 
       g_autoptr (GBytes) stored = self->source.klass->slice_stored (&self->source, i);

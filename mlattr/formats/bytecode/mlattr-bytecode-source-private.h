@@ -4,7 +4,7 @@
 
 #include <mlattr/bytecode/mlattr-decoder-private.h>
 #include <mlattr/bytecode/mlattr-inventory-private.h>
-#include <mlattr/bytecode/mlattr-unseen-users-private.h>
+#include <mlattr/bytecode/mlattr-opaque-references-private.h>
 #include <mlattr/source/mlattr-source-private.h>
 
 /* A longer name of an attribute is left out of generated names. */
@@ -14,8 +14,8 @@
 typedef struct
 {
   guint entry;
-  guint first_site; /* an entry that is text has one for each literal */
-  guint operation;  /* counts all operations */
+  guint first_record; /* an entry that is text has one for each literal */
+  guint operation;    /* counts all operations */
   guint operation_name;
   guint repeat; /* how many earlier uses of the operation have the same `attribute` */
   MlattrRange attribute;
@@ -24,26 +24,26 @@ typedef struct
 typedef struct
 {
   guint place;   /* its first; MLATTR_NO_INDEX if it has no owner */
-  guint literal; /* its site in the entry, if that is text */
-} MlattrSiteDetail;
+  guint literal; /* its constant in the entry, if that is text */
+} MlattrRecordDetail;
 
-/* A site's `item` is its attribute entry. */
+/* A record's `item` is its attribute entry. */
 typedef struct
 {
   MlattrSource source;
   MlattrContainer container;
-  MlattrDecoder types; /* owns the types of the sites; not changed after opening */
+  MlattrDecoder types; /* owns the types of the constants; not changed after opening */
   GArray *places;
-  GArray *details; /* for each site */
+  GArray *details; /* for each constant */
   GArray *opaque_operations;
   GHashTable *texts; /* an entry that is text → the source that it is by itself */
   guint8 *is_taken;  /* for each resource: a constant uses it */
 
-  /* For each entry. A resident is a site that stands for the entry itself, and so for whoever uses
+  /* For each entry. An entry-level constant is a constant that stands for the entry itself, and so for whoever uses
    * it unseen: one without an owner, or a resource that goes by its key. */
   guint8 *kinds;
   guint8 *is_damaged;
-  guint *residents; /* 1 + the first site, or 0 */
+  guint *entry_level_records; /* 1 + the first constant, or 0 */
 
   /* Made on first need. */
   GHashTable *keys; /* key → 1 + the position of a builtin resource */
@@ -52,10 +52,10 @@ typedef struct
   char **operation_names; /* escaped, each by itself */
 } MlattrBytecodeSource;
 
-static inline const MlattrSiteDetail *
+static inline const MlattrRecordDetail *
 mlattr_bytecode_source_get_detail (MlattrBytecodeSource *self, guint index)
 {
-  return &g_array_index (self->details, MlattrSiteDetail, index);
+  return &g_array_index (self->details, MlattrRecordDetail, index);
 }
 
 static inline const MlattrPlace *
@@ -73,16 +73,16 @@ mlattr_bytecode_source_get_text (MlattrBytecodeSource *self, guint entry)
   return g_hash_table_lookup (self->texts, GUINT_TO_POINTER (entry));
 }
 
-/* How many sites each use of the entry has. */
+/* How many constants each use of the entry has. */
 static inline guint
 mlattr_bytecode_source_count_literals (MlattrBytecodeSource *self, guint entry)
 {
   MlattrSource *text = mlattr_bytecode_source_get_text (self, entry);
 
-  return text != NULL ? text->sites->len : 1;
+  return text != NULL ? text->records->len : 1;
 }
 
-gboolean mlattr_bytecode_source_find_sites (MlattrBytecodeSource *self, GError **error);
+gboolean mlattr_bytecode_source_find_constants (MlattrBytecodeSource *self, GError **error);
 
 /* @location is an entry, or MLATTR_NO_INDEX. */
 MlattrChosenName mlattr_bytecode_source_choose_name (MlattrBytecodeSource *self,
@@ -93,7 +93,7 @@ MlattrChosenName mlattr_bytecode_source_choose_name (MlattrBytecodeSource *self,
 /* FALSE for text that has more in it than one literal and its type. */
 gboolean mlattr_bytecode_source_is_whole_tensor (MlattrBytecodeSource *self, guint entry);
 
-gboolean mlattr_bytecode_source_is_resident (MlattrBytecodeSource *self, guint index);
+gboolean mlattr_bytecode_source_is_entry_level (MlattrBytecodeSource *self, guint index);
 gboolean mlattr_bytecode_source_is_possibly_used (MlattrBytecodeSource *self, guint entry);
 
 /* The position of the blob of an entry, or MLATTR_NO_INDEX if it has none or is damaged. */

@@ -10,7 +10,7 @@
 static guint
 get_entry (MlattrSource *source, guint index)
 {
-  return mlattr_source_get_site (source, index)->item;
+  return mlattr_source_get_record (source, index)->item;
 }
 
 static void
@@ -30,7 +30,7 @@ source_clear (MlattrSource *source)
   g_free (self->is_taken);
   g_free (self->kinds);
   g_free (self->is_damaged);
-  g_free (self->residents);
+  g_free (self->entry_level_records);
   g_clear_pointer (&self->keys, g_hash_table_unref);
   g_free (self->possibly_used);
   g_free (self->likely_shared);
@@ -40,25 +40,25 @@ static gboolean
 blame_text (MlattrSource *source, guint index, GError **error)
 {
   g_prefix_error (error, "byte %" G_GUINT64_FORMAT ", in text: ",
-                  mlattr_source_get_site (source, index)->offset);
+                  mlattr_source_get_record (source, index)->offset);
   return FALSE;
 }
 
 /* Its type and length were checked when the file was opened, so it needs no decoder. */
 static MlattrElementsAttr *
-decode_sound_dense (MlattrBytecodeSource *self, const MlattrSite *site, GError **error)
+decode_sound_dense (MlattrBytecodeSource *self, const MlattrConstantRecord *record, GError **error)
 {
   g_autoptr (GError) ruled_out = NULL;
   MlattrRange fields;
 
-  mlattr_entry_get_code (mlattr_container_get_attribute (&self->container, site->item), &fields);
+  mlattr_entry_get_code (mlattr_container_get_attribute (&self->container, record->item), &fields);
 
   MlattrCursor cursor = mlattr_container_read (&self->container, fields, &ruled_out);
   mlattr_cursor_read (&cursor); /* the type */
 
   MlattrCursor blob = mlattr_cursor_take_blob (&cursor);
   g_autoptr (GBytes) stored = mlattr_container_slice (&self->container, blob.p, blob.end);
-  return (MlattrElementsAttr *) mlattr_decode_stored_data (site->type, stored, error);
+  return (MlattrElementsAttr *) mlattr_decode_stored_data (record->type, stored, error);
 }
 
 static MlattrElementsAttr *
@@ -81,7 +81,7 @@ source_decode (MlattrSource *source, guint index, GError **error)
     }
 
   if (self->kinds[entry] == MLATTR_TENSOR_DENSE && !self->is_damaged[entry])
-    return decode_sound_dense (self, mlattr_source_get_site (source, index), error);
+    return decode_sound_dense (self, mlattr_source_get_record (source, index), error);
 
   GError *failure = NULL;
   MlattrCursor cursor = mlattr_container_read (
@@ -111,7 +111,7 @@ source_check (MlattrSource *source, guint index, GError **error)
     return FALSE;
   return mlattr_fail (error, DAMAGED,
                       "byte %" G_GUINT64_FORMAT ": the constant's type cannot be read",
-                      mlattr_source_get_site (source, index)->offset);
+                      mlattr_source_get_record (source, index)->offset);
 }
 
 gboolean
@@ -119,15 +119,16 @@ mlattr_bytecode_source_is_whole_tensor (MlattrBytecodeSource *self, guint entry)
 {
   MlattrSource *text = mlattr_bytecode_source_get_text (self, entry);
 
-  return text == NULL || (text->sites->len == 1 && mlattr_source_get_site (text, 0)->offset == 0);
+  return text == NULL
+         || (text->records->len == 1 && mlattr_source_get_record (text, 0)->offset == 0);
 }
 
 gboolean
-mlattr_bytecode_source_is_resident (MlattrBytecodeSource *self, guint index)
+mlattr_bytecode_source_is_entry_level (MlattrBytecodeSource *self, guint index)
 {
   guint first = index - mlattr_bytecode_source_get_detail (self, index)->literal;
 
-  return self->residents[get_entry (&self->source, index)] == first + 1;
+  return self->entry_level_records[get_entry (&self->source, index)] == first + 1;
 }
 
 gboolean
@@ -140,12 +141,13 @@ mlattr_bytecode_source_is_possibly_used (MlattrBytecodeSource *self, guint entry
 }
 
 static gboolean
-source_has_unseen_users (MlattrSource *source, guint index)
+source_has_opaque_references (MlattrSource *source, guint index)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
   guint entry = get_entry (source, index);
 
-  return self->residents[entry] == 0 && mlattr_bytecode_source_is_possibly_used (self, entry);
+  return self->entry_level_records[entry] == 0
+         && mlattr_bytecode_source_is_possibly_used (self, entry);
 }
 
 guint
@@ -186,7 +188,7 @@ source_slice_stored (MlattrSource *source, guint index)
   if (text != NULL)
     return text->klass->slice_stored (text,
                                       mlattr_bytecode_source_get_detail (self, index)->literal);
-  if (mlattr_source_get_site (source, index)->storage == MLATTR_STORAGE_RESOURCE)
+  if (mlattr_source_get_record (source, index)->storage == MLATTR_STORAGE_RESOURCE)
     range = get_resource (self, index)->data;
   return mlattr_container_slice (&self->container, range.start, range.end);
 }
@@ -251,7 +253,7 @@ static char *
 source_generate_name (MlattrSource *source, guint index)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
-  const MlattrSiteDetail *detail = mlattr_bytecode_source_get_detail (self, index);
+  const MlattrRecordDetail *detail = mlattr_bytecode_source_get_detail (self, index);
   char text[MLATTR_MAX_NAMING_ATTRIBUTE + 4 * MLATTR_MAX_DIGITS], *p = text;
   guint repeat = 0;
 
@@ -320,7 +322,7 @@ static const MlattrSourceClass bytecode_class = {
   .dup_key = source_dup_key,
   .is_key_taken = source_is_key_taken,
   .check_edit = mlattr_bytecode_source_check_edit,
-  .has_unseen_users = source_has_unseen_users,
+  .has_opaque_references = source_has_opaque_references,
   .write = mlattr_bytecode_source_write,
   .read_root = mlattr_bytecode_source_read_root,
   .check_remains = mlattr_bytecode_source_check_remains,
@@ -335,7 +337,7 @@ mlattr_bytecode_source_new (GBytes *bytes, MlattrLayouts *layouts, GError **erro
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
 
   self->places = g_array_new (FALSE, FALSE, sizeof (MlattrPlace));
-  self->details = g_array_new (FALSE, FALSE, sizeof (MlattrSiteDetail));
+  self->details = g_array_new (FALSE, FALSE, sizeof (MlattrRecordDetail));
   self->opaque_operations = g_array_new (FALSE, FALSE, sizeof (MlattrOpaqueOperation));
   self->texts = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) mlattr_source_unref);
   if (!mlattr_container_open (&self->container, bytes, layouts, error))
@@ -347,8 +349,8 @@ mlattr_bytecode_source_new (GBytes *bytes, MlattrLayouts *layouts, GError **erro
   self->operation_names = g_new0 (char *, self->container.operation_names->len);
   self->kinds = g_malloc (n_entries);
   self->is_damaged = g_malloc0 (n_entries);
-  self->residents = g_new0 (guint, n_entries);
-  if (!mlattr_bytecode_source_find_sites (self, error))
+  self->entry_level_records = g_new0 (guint, n_entries);
+  if (!mlattr_bytecode_source_find_constants (self, error))
     return NULL;
   return g_steal_pointer (&source);
 }

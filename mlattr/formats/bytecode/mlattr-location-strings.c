@@ -2,7 +2,7 @@
 
 #include <mlattr/formats/bytecode/mlattr-location-strings-private.h>
 
-#include <mlattr/bytecode/mlattr-holders-private.h>
+#include <mlattr/bytecode/mlattr-container-attributes-private.h>
 #include <mlattr/bytecode/mlattr-properties-private.h>
 #include <mlattr/values/attributes/mlattr-location.h>
 

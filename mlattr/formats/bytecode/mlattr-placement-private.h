@@ -10,18 +10,18 @@
 
 typedef enum
 {
-  MLATTR_CONTENT_EDITED, /* what the sites from `first_site` become */
-  MLATTR_CONTENT_COPY,   /* the old entry of `first_site` */
-  MLATTR_CONTENT_ZEROS,  /* a splat of the entry's own type */
-  MLATTR_CONTENT_NOTHING,
-} MlattrContent;
+  MLATTR_ENTRY_CONTENT_EDITED, /* what the constants from `first_record` become */
+  MLATTR_ENTRY_CONTENT_COPY,   /* the old entry of `first_record` */
+  MLATTR_ENTRY_CONTENT_ZEROS,  /* a splat of the entry's own type */
+  MLATTR_ENTRY_CONTENT_NOTHING,
+} MlattrEntryContent;
 
 /* What an entry is to hold. Those past the end of the table come in the order of their indices. */
 typedef struct
 {
   guint entry;
-  MlattrContent content;
-  guint first_site;
+  MlattrEntryContent content;
+  guint first_record;
 } MlattrAssignment;
 
 typedef struct
@@ -29,7 +29,7 @@ typedef struct
   GArray *assignments;
   guint *moves; /* for each place: its new entry, or 0 if it stays */
   guint n_moves;
-  GArray *leftovers; /* the sites whose old data stays although no constant is left on it */
+  GArray *leftovers; /* the constants whose old data stays although no constant is left on it */
 } MlattrPlacement;
 
 /* @revision is settled. */

@@ -3,9 +3,9 @@
 #include <mlattr/formats/bytecode/mlattr-placement-private.h>
 
 #include <mlattr/bytecode/dialects/mlattr-quant-private.h>
-#include <mlattr/bytecode/mlattr-holders-private.h>
+#include <mlattr/bytecode/mlattr-container-attributes-private.h>
 
-/* What is known of one entry. A user here is the first of the sites that a use has. */
+/* What is known of one entry. A user here is the first of the constants that a use has. */
 typedef struct
 {
   guint leader;       /* 1 + the user whose result the others are compared with, or 0 */
@@ -28,24 +28,24 @@ typedef struct
 } Planner;
 
 static guint
-get_entry (Planner *self, guint site)
+get_entry (Planner *self, guint record)
 {
-  return mlattr_source_get_site (&self->source->source, site)->item;
+  return mlattr_source_get_record (&self->source->source, record)->item;
 }
 
 /* A resource or parameter that keeps its key keeps its entry too. */
 static const MlattrEdit *
-get_change (Planner *self, guint site)
+get_change (Planner *self, guint record)
 {
-  return self->revision->keeps_key[site] ? NULL : self->revision->edits[site];
+  return self->revision->keeps_key[record] ? NULL : self->revision->edits[record];
 }
 
 static gboolean
 is_changed (Planner *self, guint user)
 {
-  guint n_sites = mlattr_bytecode_source_count_literals (self->source, get_entry (self, user));
+  guint n_records = mlattr_bytecode_source_count_literals (self->source, get_entry (self, user));
 
-  for (guint i = 0; i < n_sites; i++)
+  for (guint i = 0; i < n_records; i++)
     if (get_change (self, user + i) != NULL)
       return TRUE;
   return FALSE;
@@ -54,9 +54,9 @@ is_changed (Planner *self, guint user)
 static gboolean
 have_same_result (Planner *self, guint a, guint b)
 {
-  guint n_sites = mlattr_bytecode_source_count_literals (self->source, get_entry (self, a));
+  guint n_records = mlattr_bytecode_source_count_literals (self->source, get_entry (self, a));
 
-  for (guint i = 0; i < n_sites && a != b; i++)
+  for (guint i = 0; i < n_records && a != b; i++)
     {
       const MlattrEdit *x = get_change (self, a + i), *y = get_change (self, b + i);
 
@@ -74,20 +74,20 @@ static void
 count_users (Planner *self)
 {
 
-  for (guint site = 0; site < self->source->source.sites->len; site++)
+  for (guint record = 0; record < self->source->source.records->len; record++)
     {
-      Tally *tally = &self->tallies[get_entry (self, site)];
-      const MlattrEdit *edit = get_change (self, site);
+      Tally *tally = &self->tallies[get_entry (self, record)];
+      const MlattrEdit *edit = get_change (self, record);
 
       tally->is_used = TRUE;
       tally->has_cautious_edits |= edit != NULL && !edit->is_for_all_users;
-      if (mlattr_bytecode_source_get_detail (self->source, site)->literal > 0)
+      if (mlattr_bytecode_source_get_detail (self->source, record)->literal > 0)
         continue;
 
-      if (!is_changed (self, site))
+      if (!is_changed (self, record))
         tally->has_unedited_users = TRUE;
-      else if (tally->leader == 0 || mlattr_bytecode_source_is_resident (self->source, site))
-        tally->leader = site + 1;
+      else if (tally->leader == 0 || mlattr_bytecode_source_is_entry_level (self->source, record))
+        tally->leader = record + 1;
     }
 }
 
@@ -110,45 +110,47 @@ count_wholes (Planner *self)
 }
 
 static void
-assign (Planner *self, guint entry, MlattrContent content, guint first_site)
+assign (Planner *self, guint entry, MlattrEntryContent content, guint first_record)
 {
-  MlattrAssignment assignment = { .entry = entry, .content = content, .first_site = first_site };
+  MlattrAssignment assignment = { .entry = entry,
+                                  .content = content,
+                                  .first_record = first_record };
 
   g_array_append_val (self->placement->assignments, assignment);
 }
 
 static guint
-append (Planner *self, MlattrContent content, guint first_site)
+append (Planner *self, MlattrEntryContent content, guint first_record)
 {
-  assign (self, self->n_entries, content, first_site);
+  assign (self, self->n_entries, content, first_record);
   return self->n_entries++;
 }
 
 static void
-add_leftover (Planner *self, guint site)
+add_leftover (Planner *self, guint record)
 {
   GArray *leftovers = self->placement->leftovers;
 
-  if (leftovers->len == 0 || g_array_index (leftovers, guint, leftovers->len - 1) != site)
-    g_array_append_val (leftovers, site);
+  if (leftovers->len == 0 || g_array_index (leftovers, guint, leftovers->len - 1) != record)
+    g_array_append_val (leftovers, record);
 }
 
 static void
 release_part (Planner *self, guint part, guint sparse)
 {
   Tally *tally = &self->tallies[part];
-  guint site = self->tallies[sparse].leader - 1;
+  guint record = self->tallies[sparse].leader - 1;
 
   if (--tally->n_wholes > 0 || tally->is_used)
     return;
 
   if (!mlattr_bytecode_source_is_possibly_used (self->source, part))
-    assign (self, part, MLATTR_CONTENT_NOTHING, site);
+    assign (self, part, MLATTR_ENTRY_CONTENT_NOTHING, record);
   else if (self->tallies[sparse].has_cautious_edits
            || self->source->kinds[part] != MLATTR_TENSOR_DENSE)
-    add_leftover (self, site);
+    add_leftover (self, record);
   else
-    assign (self, part, MLATTR_CONTENT_ZEROS, site);
+    assign (self, part, MLATTR_ENTRY_CONTENT_ZEROS, record);
 }
 
 static void
@@ -158,7 +160,7 @@ overwrite (Planner *self, guint entry)
   guint parts[2];
 
   tally->is_overwritten = TRUE;
-  assign (self, entry, MLATTR_CONTENT_EDITED, tally->leader - 1);
+  assign (self, entry, MLATTR_ENTRY_CONTENT_EDITED, tally->leader - 1);
 
   /* Its strings are in the table that all names are in. */
   if (self->source->kinds[entry] == MLATTR_TENSOR_STRINGS && !tally->has_unedited_users)
@@ -181,9 +183,9 @@ decide (Planner *self, guint entry)
   if (tally->leader == 0)
     return;
 
-  if (self->source->residents[entry] != 0)
+  if (self->source->entry_level_records[entry] != 0)
     {
-      if (self->source->residents[entry] == tally->leader)
+      if (self->source->entry_level_records[entry] == tally->leader)
         overwrite (self, entry);
       return;
     }
@@ -205,14 +207,14 @@ move (Planner *self, guint user)
   if (!is_changed (self, user))
     {
       if (tally->is_overwritten && tally->copy == 0)
-        tally->copy = append (self, MLATTR_CONTENT_COPY, user);
+        tally->copy = append (self, MLATTR_ENTRY_CONTENT_COPY, user);
       return tally->copy;
     }
 
   if (!have_same_result (self, user, tally->leader - 1))
-    return append (self, MLATTR_CONTENT_EDITED, user);
+    return append (self, MLATTR_ENTRY_CONTENT_EDITED, user);
   if (!tally->is_overwritten && tally->leader_entry == 0)
-    tally->leader_entry = append (self, MLATTR_CONTENT_EDITED, tally->leader - 1);
+    tally->leader_entry = append (self, MLATTR_ENTRY_CONTENT_EDITED, tally->leader - 1);
   return tally->leader_entry;
 }
 
@@ -248,7 +250,7 @@ mlattr_placement_init (MlattrPlacement *self, MlattrRevision *revision)
 
   for (guint i = 0; i < source->places->len; i++)
     {
-      self->moves[i] = move (&planner, mlattr_bytecode_source_get_place (source, i)->first_site);
+      self->moves[i] = move (&planner, mlattr_bytecode_source_get_place (source, i)->first_record);
       self->n_moves += self->moves[i] != 0;
     }
 }

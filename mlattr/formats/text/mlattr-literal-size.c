@@ -26,7 +26,7 @@ measure_sparse (MlattrLexer *lexer, MlattrShapedType *type)
 }
 
 static gboolean
-measure_hex (MlattrLexer *lexer, MlattrSite *site, gboolean *is_splat, GError **error)
+measure_hex (MlattrLexer *lexer, MlattrConstantRecord *record, gboolean *is_splat, GError **error)
 {
   MlattrSpan digits = { lexer->p + 1, lexer->end - 2 };
   guint8 first_byte = 0;
@@ -40,48 +40,48 @@ measure_hex (MlattrLexer *lexer, MlattrSite *site, gboolean *is_splat, GError **
   if (mlattr_span_length (digits) == 2)
     first_byte = (g_ascii_xdigit_value (digits.start[0]) & 15) << 4
                  | (g_ascii_xdigit_value (digits.start[1]) & 15);
-  return mlattr_measure_stored_data (site->type, mlattr_span_length (digits) / 2, first_byte,
-                                     is_splat, &site->size, error);
+  return mlattr_measure_stored_data (record->type, mlattr_span_length (digits) / 2, first_byte,
+                                     is_splat, &record->size, error);
 }
 
 static gboolean
-measure_dense (MlattrLexer *lexer, MlattrSite *site, gboolean *is_splat, GError **error)
+measure_dense (MlattrLexer *lexer, MlattrConstantRecord *record, gboolean *is_splat, GError **error)
 {
-  MlattrType *element_type = mlattr_shaped_type_get_element_type (site->type);
+  MlattrType *element_type = mlattr_shaped_type_get_element_type (record->type);
   char first = mlattr_lexer_peek (lexer);
 
   *is_splat = first != '>' && !mlattr_starts_list (first, element_type);
   if (!mlattr_type_is_number (element_type))
-    site->size = lexer->end - 1 - lexer->p;
+    record->size = lexer->end - 1 - lexer->p;
   else if (first == '"')
-    return measure_hex (lexer, site, is_splat, error);
+    return measure_hex (lexer, record, is_splat, error);
   else if (*is_splat)
-    site->size = mlattr_type_get_element_size (element_type);
+    record->size = mlattr_type_get_element_size (element_type);
   else
-    return mlattr_shaped_type_get_data_size (site->type, &site->size, error);
+    return mlattr_shaped_type_get_data_size (record->type, &record->size, error);
   return TRUE;
 }
 
 gboolean
-mlattr_measure_literal (const MlattrLiteral *literal, MlattrSite *site, GError **error)
+mlattr_measure_literal (const MlattrLiteral *literal, MlattrConstantRecord *record, GError **error)
 {
   MlattrLexer lexer = { .p = literal->body, .end = literal->text.end };
   gboolean is_splat;
 
-  if (mlattr_shaped_type_get_n_elements (site->type, error) < 0)
+  if (mlattr_shaped_type_get_n_elements (record->type, error) < 0)
     return FALSE;
 
   if (literal->kind == MLATTR_LITERAL_SPARSE)
     {
-      site->size = measure_sparse (&lexer, site->type);
+      record->size = measure_sparse (&lexer, record->type);
       return TRUE;
     }
 
   if (literal->has_leading_type)
     lexer.p = mlattr_skip_leading_type (lexer.p, lexer.end);
-  if (!measure_dense (&lexer, site, &is_splat, error))
+  if (!measure_dense (&lexer, record, &is_splat, error))
     return FALSE;
 
-  site->storage = is_splat ? MLATTR_STORAGE_SPLAT : MLATTR_STORAGE_INLINE;
+  record->storage = is_splat ? MLATTR_STORAGE_SPLAT : MLATTR_STORAGE_INLINE;
   return TRUE;
 }

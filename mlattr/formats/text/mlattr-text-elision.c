@@ -20,13 +20,13 @@ compare_cuts (gconstpointer a, gconstpointer b)
 }
 
 static gboolean
-is_large (const MlattrSite *site, gint64 max_elements)
+is_large (const MlattrConstantRecord *record, gint64 max_elements)
 {
-  if (site->storage == MLATTR_STORAGE_SPLAT)
+  if (record->storage == MLATTR_STORAGE_SPLAT)
     return FALSE;
-  if (site->type == NULL)
-    return site->size > (guint64) max_elements;
-  return mlattr_shaped_type_get_n_elements (site->type, NULL) > max_elements;
+  if (record->type == NULL)
+    return record->size > (guint64) max_elements;
+  return mlattr_shaped_type_get_n_elements (record->type, NULL) > max_elements;
 }
 
 /* Also adds the blobs of small resources to @kept. */
@@ -36,13 +36,14 @@ cut_literals (MlattrTextSource *self, gint64 max_elements, GArray *cuts, GHashTa
   for (guint i = 0; i < self->outline.literals->len; i++)
     {
       const MlattrLiteral *literal = &g_array_index (self->outline.literals, MlattrLiteral, i);
-      const MlattrSite *site = mlattr_source_get_site (&self->source, self->site_of_literal[i]);
+      const MlattrConstantRecord *record =
+          mlattr_source_get_record (&self->source, self->record_of_literal[i]);
       gboolean elides_all = max_elements == MLATTR_ELIDE_ALL;
 
       if (!literal->is_closed)
         continue;
 
-      if (!elides_all && !is_large (site, max_elements))
+      if (!elides_all && !is_large (record, max_elements))
         g_hash_table_add (kept, mlattr_text_source_find_blob (self, literal));
       else if (elides_all || literal->kind != MLATTR_LITERAL_RESOURCE)
         g_array_append_val (cuts, ((Cut){ .text = literal->text, .literal = literal }));

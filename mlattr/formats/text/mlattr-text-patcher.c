@@ -11,7 +11,7 @@ typedef enum
   WRITE_UNKNOWN_LOCATION,
   WRITE_EMPTY_BLOB,
 
-  /* These have a site. */
+  /* These have a constant. */
   WRITE_LITERAL,
   WRITE_BLOB,
   WRITE_NEW_BLOB,
@@ -22,7 +22,7 @@ typedef struct
 {
   MlattrSpan span;
   Action action;
-  guint site;
+  guint record;
   const MlattrLiteral *literal; /* for WRITE_LITERAL */
 } Change;
 
@@ -99,11 +99,11 @@ keep_keys_ambiguous (Patcher *self)
   GHashTableIter iter;
   MlattrBlob *blob;
 
-  for (guint i = 0; i < source->sites->len; i++)
+  for (guint i = 0; i < source->records->len; i++)
     {
-      const MlattrSite *site = mlattr_source_get_site (source, i);
+      const MlattrConstantRecord *record = mlattr_source_get_record (source, i);
 
-      if (site->has_key && site->storage == MLATTR_STORAGE_NO_DATA)
+      if (record->has_key && record->storage == MLATTR_STORAGE_NO_DATA)
         g_hash_table_add (keys, source->klass->dup_key (source, i, &(guint){ 0 }));
     }
 
@@ -125,33 +125,33 @@ change_literals (Patcher *self)
   for (guint i = 0; i < literals->len; i++)
     {
       const MlattrLiteral *literal = &g_array_index (literals, MlattrLiteral, i);
-      guint site = self->source->site_of_literal[i];
+      guint record = self->source->record_of_literal[i];
 
-      if (self->revision->edits[site] == NULL || self->revision->keeps_key[site])
+      if (self->revision->edits[record] == NULL || self->revision->keeps_key[record])
         continue;
       add_change (self, (Change){ .span = literal->text,
                                   .action = WRITE_LITERAL,
-                                  .site = site,
+                                  .record = record,
                                   .literal = literal });
     }
 }
 
-/* @last_chunks has 1 + the chunk where the sharers of a key last got a blob, by the first of them. */
+/* @last_chunks has 1 + the chunk where the users of a key last got a blob, by the first of them. */
 static void
-change_blob (Patcher *self, guint site, guint *last_chunks)
+change_blob (Patcher *self, guint record, guint *last_chunks)
 {
-  const MlattrLiteral *literal = mlattr_text_source_get_literal (self->source, site);
+  const MlattrLiteral *literal = mlattr_text_source_get_literal (self->source, record);
   const MlattrChunk *chunk = self->source->outline.chunks->pdata[literal->chunk];
   MlattrBlob *blob = mlattr_text_source_find_blob (self->source, literal);
-  gboolean has_data = self->revision->edits[site]->storage == MLATTR_STORAGE_RESOURCE;
-  gboolean keeps_key = self->revision->keeps_key[site];
+  gboolean has_data = self->revision->edits[record]->storage == MLATTR_STORAGE_RESOURCE;
+  gboolean keeps_key = self->revision->keeps_key[record];
 
-  if (blob != NULL && self->revision->frees_blob[site])
+  if (blob != NULL && self->revision->frees_blob[record])
     {
       MlattrSpan data = { blob->value.start - 1, get_blob_end (blob) };
 
       if (keeps_key && has_data)
-        add_change (self, (Change){ .span = data, .action = WRITE_BLOB, .site = site });
+        add_change (self, (Change){ .span = data, .action = WRITE_BLOB, .record = record });
       else
         g_hash_table_add (self->removed_blobs, blob);
     }
@@ -160,7 +160,7 @@ change_blob (Patcher *self, guint site, guint *last_chunks)
 
   if (keeps_key)
     {
-      guint first = mlattr_source_get_site (&self->source->source, site)->first_sharer;
+      guint first = mlattr_source_get_record (&self->source->source, record)->first_blob_user;
 
       if (last_chunks[first] == literal->chunk + 1)
         return;
@@ -168,7 +168,7 @@ change_blob (Patcher *self, guint site, guint *last_chunks)
     }
   add_change (self, (Change){ .span = { chunk->text.end, chunk->text.end },
                               .action = WRITE_NEW_BLOB,
-                              .site = site });
+                              .record = record });
 }
 
 static void
@@ -197,13 +197,13 @@ compare_changes (gconstpointer a, gconstpointer b)
 static void
 list_changes (Patcher *self)
 {
-  guint n_sites = self->source->source.sites->len;
-  g_autofree guint *last_chunks = g_new0 (guint, n_sites);
+  guint n_records = self->source->source.records->len;
+  g_autofree guint *last_chunks = g_new0 (guint, n_records);
 
   if (self->revision->cleanup & MLATTR_CLEANUP_UNUSED_BLOBS)
     mark_unused_blobs (self);
   change_literals (self);
-  for (guint i = 0; i < n_sites; i++)
+  for (guint i = 0; i < n_records; i++)
     if (self->revision->edits[i] != NULL)
       change_blob (self, i, last_chunks);
   keep_keys_ambiguous (self);
@@ -239,17 +239,17 @@ write_change (Patcher *self, MlattrPrinter *printer, guint position)
     return;
 
   if (change->action == WRITE_LITERAL
-      && mlattr_revision_saves_parameter (self->revision, change->site))
+      && mlattr_revision_saves_parameter (self->revision, change->record))
     {
-      mlattr_revision_print_parameter (self->revision, change->site,
+      mlattr_revision_print_parameter (self->revision, change->record,
                                        change->literal->has_leading_type, printer);
       return;
     }
 
   if (change->action == WRITE_LITERAL)
-    value = mlattr_revision_get_literal (self->revision, change->site, &error);
+    value = mlattr_revision_get_literal (self->revision, change->record, &error);
   else
-    value = mlattr_revision_get_value (self->revision, change->site, &error);
+    value = mlattr_revision_get_value (self->revision, change->record, &error);
 
   if (value == NULL)
     mlattr_sink_take_error (printer->sink, error);

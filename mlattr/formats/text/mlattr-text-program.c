@@ -15,7 +15,7 @@
 typedef struct
 {
   guint operation;  /* or MLATTR_NO_INDEX */
-  GArray *alias;    /* the sites in it, if it is one */
+  GArray *alias;    /* the constants in it, if it is one */
   guint n_brackets; /* the open `(` and `[` */
   guint n_dictionaries;
   const char *attribute; /* the current key of the outermost dictionary */
@@ -47,7 +47,7 @@ typedef struct
   GArray *regions;
   MlattrValueScope scope;
   GArray *mentions;    /* the `%names` of the statement, which may be operands or arguments */
-  GHashTable *aliases; /* MlattrSpan → the GArray of its sites */
+  GHashTable *aliases; /* MlattrSpan → the GArray of its constants */
   gint64 steps_left;   /* through aliases, which may double in each */
   GString *name;
 } Reader;
@@ -360,7 +360,7 @@ read_label (Reader *self)
 /* Attributes */
 
 static void
-hold (Reader *self, guint site)
+hold (Reader *self, guint record)
 {
   Statement *statement = get_statement (self);
 
@@ -368,21 +368,21 @@ hold (Reader *self, guint site)
     return;
 
   if (statement->alias != NULL)
-    g_array_append_val (statement->alias, site);
+    g_array_append_val (statement->alias, record);
   else if (statement->operation != MLATTR_NO_INDEX)
-    mlattr_program_add_holding (self->program, site, statement->operation, statement->attribute);
+    mlattr_program_add_holding (self->program, record, statement->operation, statement->attribute);
 }
 
 static void
 hold_alias (Reader *self, MlattrSpan name)
 {
-  GArray *sites = g_hash_table_lookup (self->aliases, &name);
+  GArray *records = g_hash_table_lookup (self->aliases, &name);
 
-  if (sites == NULL || sites == get_statement (self)->alias)
+  if (records == NULL || records == get_statement (self)->alias)
     return;
 
-  for (guint i = 0; i < sites->len && self->steps_left-- > 0; i++)
-    hold (self, g_array_index (sites, guint, i));
+  for (guint i = 0; i < records->len && self->steps_left-- > 0; i++)
+    hold (self, g_array_index (records, guint, i));
 }
 
 /* Passes the literal at the lexer's position, if there is one. */
@@ -400,7 +400,7 @@ read_literal (Reader *self)
       if (text.end <= self->lexer.p)
         continue;
 
-      hold (self, self->source->site_of_literal[self->next_literal++]);
+      hold (self, self->source->record_of_literal[self->next_literal++]);
       self->lexer.p = text.end;
       return TRUE;
     }
@@ -442,11 +442,11 @@ read_alias_or_dialect_value (Reader *self)
   else if (self->regions->len == 1 && mlattr_lexer_accept (&ahead, '=')
            && g_hash_table_lookup (chunk->aliases, &name) == ahead.p)
     {
-      GArray *sites = g_array_new (FALSE, FALSE, sizeof (guint));
+      GArray *records = g_array_new (FALSE, FALSE, sizeof (guint));
 
       end_statement (self);
-      get_statement (self)->alias = sites;
-      g_hash_table_insert (self->aliases, g_memdup2 (&name, sizeof name), sites);
+      get_statement (self)->alias = records;
+      g_hash_table_insert (self->aliases, g_memdup2 (&name, sizeof name), records);
     }
   else
     hold_alias (self, name);

@@ -10,14 +10,14 @@
 static guint *
 find_alike (GHashTable *numbers, MlattrTextSource *text, const MlattrLiteral *literal, guint index)
 {
-  const MlattrSite *site = mlattr_source_get_site (&text->source, index);
+  const MlattrConstantRecord *record = mlattr_source_get_record (&text->source, index);
 
-  if (!site->has_key && site->storage != MLATTR_STORAGE_RESOURCE)
+  if (!record->has_key && record->storage != MLATTR_STORAGE_RESOURCE)
     return NULL;
 
   g_autoptr (MlattrStringAttr) key = mlattr_text_source_read_key (text, literal);
   g_autoptr (MlattrStringAttr) typed =
-      mlattr_string_attr_with_type (key, MLATTR_TYPE (site->type), NULL);
+      mlattr_string_attr_with_type (key, MLATTR_TYPE (record->type), NULL);
   if (typed == NULL)
     return NULL;
   if (!g_hash_table_contains (numbers, typed))
@@ -44,7 +44,7 @@ mlattr_text_source_list_release_1 (MlattrSource *source, MlattrRelease1 *self)
   for (guint i = 0; i < text->outline.literals->len; i++)
     {
       const MlattrLiteral *literal = &g_array_index (text->outline.literals, MlattrLiteral, i);
-      guint site = text->site_of_literal[i];
+      guint record = text->record_of_literal[i];
 
       if (i > 0 && literal->n_markers != literal[-1].n_markers)
         g_hash_table_remove_all (numbers);
@@ -52,19 +52,19 @@ mlattr_text_source_list_release_1 (MlattrSource *source, MlattrRelease1 *self)
       if (literal->kind == MLATTR_LITERAL_PARAMETER)
         continue;
 
-      guint *alike = find_alike (numbers, text, literal, site);
+      guint *alike = find_alike (numbers, text, literal, record);
       if (alike != NULL && *alike != 0)
         {
-          mlattr_release_1_cover (self, site, *alike);
+          mlattr_release_1_cover (self, record, *alike);
           continue;
         }
 
       guint number = mlattr_release_1_add_constant (
-          self,
-          (MlattrRelease1Constant){ .chosen = mlattr_source_get_site (&text->source, site)->name,
-                                    .ordinal = literal->ordinal,
-                                    .site = site,
-                                    .has_type = had_type (literal) });
+          self, (MlattrRelease1Constant){
+                    .chosen = mlattr_source_get_record (&text->source, record)->name,
+                    .ordinal = literal->ordinal,
+                    .record = record,
+                    .has_type = had_type (literal) });
       if (alike != NULL)
         *alike = number;
     }

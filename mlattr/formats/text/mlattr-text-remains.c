@@ -17,7 +17,7 @@ compare_spans (gconstpointer a, gconstpointer b)
 static gboolean
 is_numbers (MlattrTextSource *self, guint index)
 {
-  MlattrShapedType *type = mlattr_source_get_site (&self->source, index)->type;
+  MlattrShapedType *type = mlattr_source_get_record (&self->source, index)->type;
 
   return type != NULL && mlattr_type_is_number (mlattr_shaped_type_get_element_type (type))
          && self->source.klass->check (&self->source, index, NULL);
@@ -33,9 +33,9 @@ list_known_spans (MlattrTextSource *self, MlattrEdit *const *edits, MlattrCleanu
   for (guint i = 0; i < self->outline.literals->len; i++)
     {
       const MlattrLiteral *literal = &g_array_index (self->outline.literals, MlattrLiteral, i);
-      guint site = self->site_of_literal[i];
+      guint record = self->record_of_literal[i];
 
-      if ((edits != NULL && edits[site] != NULL) || is_numbers (self, site))
+      if ((edits != NULL && edits[record] != NULL) || is_numbers (self, record))
         g_array_append_val (spans, literal->text);
       else
         g_hash_table_add (unknown_blobs, mlattr_text_source_find_blob (self, literal));

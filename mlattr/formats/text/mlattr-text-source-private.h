@@ -5,23 +5,23 @@
 #include <mlattr/revision/mlattr-revision-private.h>
 #include <mlattr/text/mlattr-parser-private.h>
 
-/* A site's `item` is the position of its first literal. */
+/* A record's `item` is the position of its first literal. */
 typedef struct
 {
   MlattrSource source;
   MlattrOutline outline;
-  guint *site_of_literal;
-  GPtrArray *kept;       /* the types and names of the sites */
+  guint *record_of_literal;
+  GPtrArray *kept;       /* the types and names of the constants */
   GHashTable *keys;      /* all that literals or blobs use, in any chunk */
   guint64 unclosed_line; /* of a literal that is not closed, or 0 */
-  GHashTable *faults;    /* the position of a site → why it cannot be read */
+  GHashTable *faults;    /* the position of a constant → why it cannot be read */
 } MlattrTextSource;
 
 static inline const MlattrLiteral *
 mlattr_text_source_get_literal (MlattrTextSource *self, guint index)
 {
   return &g_array_index (self->outline.literals, MlattrLiteral,
-                         mlattr_source_get_site (&self->source, index)->item);
+                         mlattr_source_get_record (&self->source, index)->item);
 }
 
 /* A lexer for a look at part of the text, whose errors have no place. */
@@ -39,7 +39,7 @@ MlattrStringAttr *mlattr_text_source_read_key (MlattrTextSource *self,
                                                const MlattrLiteral *literal);
 MlattrBlob *mlattr_text_source_find_blob (MlattrTextSource *self, const MlattrLiteral *literal);
 
-void mlattr_text_source_find_sites (MlattrTextSource *self);
+void mlattr_text_source_find_constants (MlattrTextSource *self);
 void mlattr_text_source_read_program (MlattrSource *source, MlattrProgram *program);
 void mlattr_text_source_list_release_1 (MlattrSource *source, MlattrRelease1 *list);
 void mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink);

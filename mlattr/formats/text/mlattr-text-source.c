@@ -24,7 +24,7 @@ source_clear (MlattrSource *source)
   MlattrTextSource *self = (MlattrTextSource *) source;
 
   mlattr_outline_clear (&self->outline);
-  g_free (self->site_of_literal);
+  g_free (self->record_of_literal);
   g_ptr_array_unref (self->kept);
   g_hash_table_unref (self->keys);
   g_hash_table_unref (self->faults);
@@ -62,7 +62,7 @@ source_decode (MlattrSource *source, guint index, GError **error)
   start_parser (&parser, self, literal);
 
   MlattrElementsAttr *value = mlattr_parse_elements_body (
-      &parser, literal->kind, mlattr_source_get_site (source, index)->type);
+      &parser, literal->kind, mlattr_source_get_record (source, index)->type);
   mlattr_lexer_finish (&parser.lexer, error);
   return value;
 }
@@ -93,18 +93,18 @@ list_replacements (MlattrRevision *revision,
 
   for (guint i = 0; revision->edits != NULL && i < self->outline.literals->len; i++)
     {
-      guint site = self->site_of_literal[i];
+      guint record = self->record_of_literal[i];
 
-      if (revision->edits[site] == NULL)
+      if (revision->edits[record] == NULL)
         continue;
-      if (values[site] == NULL)
-        values[site] = mlattr_revision_get_value (revision, site, error);
-      if (values[site] == NULL)
+      if (values[record] == NULL)
+        values[record] = mlattr_revision_get_value (revision, record, error);
+      if (values[record] == NULL)
         return FALSE;
 
       MlattrReplacement replacement = {
         .literal = &g_array_index (self->outline.literals, MlattrLiteral, i),
-        .value = values[site],
+        .value = values[record],
       };
       g_array_append_val (replacements, replacement);
     }
@@ -114,10 +114,10 @@ list_replacements (MlattrRevision *revision,
 static gboolean
 touches_parameters (MlattrRevision *revision)
 {
-  for (guint i = 0; revision->edits != NULL && i < revision->source->sites->len; i++)
+  for (guint i = 0; revision->edits != NULL && i < revision->source->records->len; i++)
     if (mlattr_revision_saves_parameter (revision, i)
         || (revision->edits[i] != NULL
-            && mlattr_source_get_site (revision->source, i)->storage == MLATTR_STORAGE_PARAMETER))
+            && mlattr_source_get_record (revision->source, i)->storage == MLATTR_STORAGE_PARAMETER))
       return TRUE;
   return FALSE;
 }
@@ -147,7 +147,7 @@ source_read_root (MlattrRevision *revision, GError **error)
   g_autoptr (GArray) replacements = g_array_new (FALSE, FALSE, sizeof (MlattrReplacement));
   g_autoptr (GPtrArray) values = g_ptr_array_new_with_free_func (mlattr_unref_if_set);
 
-  g_ptr_array_set_size (values, self->source.sites->len);
+  g_ptr_array_set_size (values, self->source.records->len);
   if (!list_replacements (revision, (MlattrElementsAttr **) values->pdata, replacements, error))
     return NULL;
   return mlattr_parse_operations (self->source.bytes, &self->outline, replacements, error);
@@ -256,6 +256,6 @@ mlattr_text_source_new (GBytes *bytes, GCancellable *cancellable, GError **error
   if (!mlattr_scan_text (&self->outline, bytes, cancellable, error))
     return NULL;
 
-  mlattr_text_source_find_sites (self);
+  mlattr_text_source_find_constants (self);
   return g_steal_pointer (&source);
 }

@@ -4,7 +4,7 @@
 
 #include <mlattr/bytecode/mlattr-inventory-private.h>
 
-/* An unseen user refers to an entry in a way that an edit cannot redirect. Each function here
+/* An opaque reference refers to an entry in a way that an edit cannot redirect. Each function here
  * returns a flag for each attribute. */
 
 /* An operation whose properties cannot be read. */
@@ -34,9 +34,9 @@ gboolean mlattr_is_opaque_entry (const MlattrContainer *container,
                                  gboolean is_type);
 
 /* The entries that several opaque operations seem to hold. It errs towards no. */
-guint8 *mlattr_find_likely_sharers (const MlattrContainer *container,
-                                    const guint8 *kinds,
-                                    GArray *opaque_operations);
+guint8 *mlattr_find_likely_references (const MlattrContainer *container,
+                                       const guint8 *kinds,
+                                       GArray *opaque_operations);
 
-/* Extends flags from each holder to all that it holds. */
-void mlattr_spread_through_holders (const MlattrContainer *container, guint8 *flags);
+/* Extends flags from each container attribute to all that it holds. */
+void mlattr_spread_through_container_attrs (const MlattrContainer *container, guint8 *flags);

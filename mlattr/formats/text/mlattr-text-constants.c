@@ -15,8 +15,8 @@
 #include <mlattr/values/types/mlattr-types-private.h>
 #include <mlattr/weights/mlattr-tensor-bytes-private.h>
 
-/* Makes a site of each literal. Only the uses of one resource or parameter, with one type and in one chunk, make
- * a site together, and even those do not if they have a symbol's name. */
+/* Makes a constant of each literal. Only the uses of one resource or parameter, with one type and in one chunk, make
+ * a constant together, and even those do not if they have a symbol's name. */
 
 typedef struct
 {
@@ -27,7 +27,7 @@ typedef struct
 
   /* For the current chunk. */
   MlattrParser parser;
-  GHashTable *plain_uses; /* a key with the type as its own → 1 + its site */
+  GHashTable *plain_uses; /* a key with the type as its own → 1 + its constant */
 } Opening;
 
 static gpointer
@@ -109,9 +109,9 @@ find_group (GHashTable *groups, gpointer key)
   return group;
 }
 
-/* Returns the group of its sharers, or NULL if it has none. */
+/* Returns the group of the users of its blob, or NULL if it has none. */
 static guint *
-describe_resource (Opening *self, MlattrStringAttr *key, MlattrSite *site)
+describe_resource (Opening *self, MlattrStringAttr *key, MlattrConstantRecord *record)
 {
   GError **fault = &self->parser.lexer.error;
   MlattrBlob *blob = mlattr_chunk_find_blob (self->parser.chunk, key);
@@ -119,16 +119,16 @@ describe_resource (Opening *self, MlattrStringAttr *key, MlattrSite *site)
   const guint8 *text = mlattr_string_attr_get_data (key, &length);
 
   g_hash_table_add (self->source->keys, g_object_ref (key));
-  site->has_key = length > 0 && !mlattr_is_elided_key (text, length);
-  if (site->has_key)
-    mlattr_offer_string (&site->name, MLATTR_NAMED_BY_KEY, key);
+  record->has_key = length > 0 && !mlattr_is_elided_key (text, length);
+  if (record->has_key)
+    mlattr_offer_string (&record->name, MLATTR_NAMED_BY_KEY, key);
   if (blob == NULL)
-    return site->has_key ? find_group (self->groups_by_key, key) : NULL;
+    return record->has_key ? find_group (self->groups_by_key, key) : NULL;
 
-  site->storage = MLATTR_STORAGE_RESOURCE;
-  site->has_namesakes = blob->has_namesakes;
-  if (mlattr_blob_measure (blob, &(guint){ 0 }, &site->size, fault))
-    mlattr_check_resource_size (site->type, site->size, fault);
+  record->storage = MLATTR_STORAGE_RESOURCE;
+  record->has_namesakes = blob->has_namesakes;
+  if (mlattr_blob_measure (blob, &(guint){ 0 }, &record->size, fault))
+    mlattr_check_resource_size (record->type, record->size, fault);
   return find_group (self->groups_by_blob, blob);
 }
 
@@ -149,11 +149,11 @@ find_group_of_damaged (Opening *self, const MlattrLiteral *literal)
   return find_group (self->groups_by_blob, blob);
 }
 
-/* Returns the site of an earlier use of the key with this type, or else claims the next. */
+/* Returns the constant of an earlier use of the key with this type, or else claims the next. */
 static guint
 find_plain_use (Opening *self, MlattrStringAttr *key, MlattrShapedType *type)
 {
-  guint next = self->source->source.sites->len;
+  guint next = self->source->source.records->len;
   g_autoptr (MlattrStringAttr) typed = mlattr_string_attr_with_type (key, MLATTR_TYPE (type), NULL);
 
   if (typed == NULL)
@@ -174,44 +174,44 @@ add_parameter (Opening *self, guint position)
   const MlattrLiteral *literal = &g_array_index (source->outline.literals, MlattrLiteral, position);
   GError **fault = &self->parser.lexer.error;
   g_auto (MlattrParameterName) reference = { 0 };
-  MlattrSite site = {
+  MlattrConstantRecord record = {
     .type = read_type (self, literal),
     .offset = literal->text.start - self->parser.lexer.start,
     .item = position,
     .storage = MLATTR_STORAGE_PARAMETER,
   };
-  guint index = source->source.sites->len;
+  guint index = source->source.records->len;
 
-  if (site.type != NULL && mlattr_parse_parameter_name (&self->parser, literal, &reference)
-      && mlattr_shaped_type_get_n_elements (site.type, fault) >= 0)
-    mlattr_offer_string (&site.name, MLATTR_NAMED_BY_KEY, reference.key);
-  mlattr_text_source_offer_names (source, literal, self->seen_names, &site.name);
+  if (record.type != NULL && mlattr_parse_parameter_name (&self->parser, literal, &reference)
+      && mlattr_shaped_type_get_n_elements (record.type, fault) >= 0)
+    mlattr_offer_string (&record.name, MLATTR_NAMED_BY_KEY, reference.key);
+  mlattr_text_source_offer_names (source, literal, self->seen_names, &record.name);
 
   /* Generated names count only the other literals. */
-  mlattr_offer_name (&site.name, MLATTR_NAMED_BY_LOCATION, "parameter", strlen ("parameter"));
+  mlattr_offer_name (&record.name, MLATTR_NAMED_BY_LOCATION, "parameter", strlen ("parameter"));
   if (*fault != NULL)
     {
       g_hash_table_insert (source->faults, GUINT_TO_POINTER (index), g_steal_pointer (fault));
-      return mlattr_source_add_site (&source->source, &site, NULL);
+      return mlattr_source_add_record (&source->source, &record, NULL);
     }
 
-  if (site.name.origin == MLATTR_NAMED_BY_KEY)
+  if (record.name.origin == MLATTR_NAMED_BY_KEY)
     {
       g_autoptr (MlattrStringAttr) text = mlattr_string_attr_new_from_data (
           (const guint8 *) literal->text.start, mlattr_span_length (literal->text), NULL, NULL);
-      guint earlier = find_plain_use (self, text, site.type);
+      guint earlier = find_plain_use (self, text, record.type);
 
       if (earlier < index)
         return earlier;
     }
 
-  mlattr_tensor_bytes_measure (site.type, &site.size, NULL);
-  mlattr_source_add_site (&source->source, &site, NULL);
+  mlattr_tensor_bytes_measure (record.type, &record.size, NULL);
+  mlattr_source_add_record (&source->source, &record, NULL);
   mlattr_source_add_parameter (&source->source, index, &reference);
   return index;
 }
 
-/* Returns its site. */
+/* Returns its constant. */
 static guint
 add_literal (Opening *self, guint position)
 {
@@ -223,21 +223,21 @@ add_literal (Opening *self, guint position)
   MlattrTextSource *source = self->source;
   const MlattrLiteral *literal = &g_array_index (source->outline.literals, MlattrLiteral, position);
   GError **fault = &self->parser.lexer.error;
-  MlattrSite site = {
+  MlattrConstantRecord record = {
     .type = read_type (self, literal),
     .offset = literal->text.start - self->parser.lexer.start,
     .item = position,
     .storage = storages[literal->kind],
   };
   gboolean is_resource = literal->kind == MLATTR_LITERAL_RESOURCE;
-  MlattrStringAttr *key = is_resource && site.type != NULL ? read_key (self, literal) : NULL;
-  guint *group = key != NULL ? describe_resource (self, key, &site) : NULL;
-  guint index = source->source.sites->len;
+  MlattrStringAttr *key = is_resource && record.type != NULL ? read_key (self, literal) : NULL;
+  guint *group = key != NULL ? describe_resource (self, key, &record) : NULL;
+  guint index = source->source.records->len;
 
-  mlattr_text_source_offer_names (source, literal, self->seen_names, &site.name);
-  if (group != NULL && site.name.origin != MLATTR_NAMED_BY_SYMBOL)
-    index = find_plain_use (self, key, site.type);
-  if (index < source->source.sites->len)
+  mlattr_text_source_offer_names (source, literal, self->seen_names, &record.name);
+  if (group != NULL && record.name.origin != MLATTR_NAMED_BY_SYMBOL)
+    index = find_plain_use (self, key, record.type);
+  if (index < source->source.records->len)
     {
       g_clear_error (fault);
       return index;
@@ -250,10 +250,10 @@ add_literal (Opening *self, guint position)
   if (*fault == NULL && !literal->is_closed)
     (void) mlattr_fail (fault, SYNTAX, "expected '>' to close the literal");
   if (*fault == NULL && !is_resource)
-    mlattr_measure_literal (literal, &site, fault);
+    mlattr_measure_literal (literal, &record, fault);
   if (*fault != NULL)
     g_hash_table_insert (source->faults, GUINT_TO_POINTER (index), g_steal_pointer (fault));
-  return mlattr_source_add_site (&source->source, &site, group);
+  return mlattr_source_add_record (&source->source, &record, group);
 }
 
 static void
@@ -276,16 +276,16 @@ add_chunk (Opening *self, guint chunk_index, guint *position)
       if (literal->chunk != chunk_index)
         break;
       if (literal->kind == MLATTR_LITERAL_PARAMETER)
-        source->site_of_literal[*position] = add_parameter (self, *position);
+        source->record_of_literal[*position] = add_parameter (self, *position);
       else
-        source->site_of_literal[*position] = add_literal (self, *position);
+        source->record_of_literal[*position] = add_literal (self, *position);
     }
   g_hash_table_remove_all (self->plain_uses);
   mlattr_parser_clear (&self->parser);
 }
 
 void
-mlattr_text_source_find_sites (MlattrTextSource *source)
+mlattr_text_source_find_constants (MlattrTextSource *source)
 {
   g_autoptr (GHashTable) seen_names = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) groups_by_blob = g_hash_table_new_full (NULL, NULL, NULL, g_free);
@@ -302,7 +302,7 @@ mlattr_text_source_find_sites (MlattrTextSource *source)
   };
   guint position = 0;
 
-  source->site_of_literal = g_new (guint, source->outline.literals->len);
+  source->record_of_literal = g_new (guint, source->outline.literals->len);
   for (guint chunk = 0; chunk < source->outline.chunks->len; chunk++)
     add_chunk (&self, chunk, &position);
 }

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/bytecode/mlattr-unseen-users-private.h>
+#include <mlattr/bytecode/mlattr-opaque-references-private.h>
 
 #include <mlattr/bytecode/dialects/mlattr-codec-private.h>
 
 void
-mlattr_spread_through_holders (const MlattrContainer *container, guint8 *flags)
+mlattr_spread_through_container_attrs (const MlattrContainer *container, guint8 *flags)
 {
   g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (guint));
-  MlattrHolderIter iter;
+  MlattrContainerAttrIter iter;
 
   for (guint i = 0; i < container->attributes->len; i++)
     if (flags[i])
@@ -16,10 +16,10 @@ mlattr_spread_through_holders (const MlattrContainer *container, guint8 *flags)
 
   for (guint i = 0; i < pending->len; i++)
     {
-      if (!mlattr_holder_iter_init (&iter, container, g_array_index (pending, guint, i)))
+      if (!mlattr_container_attr_iter_init (&iter, container, g_array_index (pending, guint, i)))
         continue;
 
-      while (mlattr_holder_iter_next (&iter))
+      while (mlattr_container_attr_iter_next (&iter))
         {
           if (!flags[iter.link.reference.index])
             g_array_append_val (pending, iter.link.reference.index);
@@ -79,7 +79,7 @@ mlattr_find_certain_users (const MlattrContainer *container)
         mark_at (container, flags, type->data.start + length, type->data.end);
     }
 
-  mlattr_spread_through_holders (container, flags);
+  mlattr_spread_through_container_attrs (container, flags);
   return flags;
 }
 
@@ -166,7 +166,7 @@ mlattr_mark_opaque_users (const MlattrContainer *container,
       is_searched[blob] = TRUE;
     }
 
-  mlattr_spread_through_holders (container, flags);
+  mlattr_spread_through_container_attrs (container, flags);
 }
 
 guint8 *

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/bytecode/mlattr-holders-private.h>
+#include <mlattr/bytecode/mlattr-container-attributes-private.h>
 
 static gboolean
-take_link (MlattrHolderIter *self)
+take_link (MlattrContainerAttrIter *self)
 {
   const guint8 *start = self->rest.start;
   guint64 index;
@@ -16,7 +16,9 @@ take_link (MlattrHolderIter *self)
 }
 
 gboolean
-mlattr_holder_iter_init (MlattrHolderIter *self, const MlattrContainer *container, guint attribute)
+mlattr_container_attr_iter_init (MlattrContainerAttrIter *self,
+                                 const MlattrContainer *container,
+                                 guint attribute)
 {
   const MlattrEntry *entry = mlattr_container_get_attribute (container, attribute);
   guint64 code = mlattr_entry_get_code (entry, &self->rest), count;
@@ -33,7 +35,7 @@ mlattr_holder_iter_init (MlattrHolderIter *self, const MlattrContainer *containe
 }
 
 static gboolean
-take_field (MlattrHolderIter *self)
+take_field (MlattrContainerAttrIter *self)
 {
   if (self->next_field == self->n_fields)
     return FALSE;
@@ -44,7 +46,7 @@ take_field (MlattrHolderIter *self)
 }
 
 gboolean
-mlattr_holder_iter_next (MlattrHolderIter *self)
+mlattr_container_attr_iter_next (MlattrContainerAttrIter *self)
 {
   if (self->n_fields > 0)
     return take_field (self);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/bytecode/mlattr-unseen-users-private.h>
+#include <mlattr/bytecode/mlattr-opaque-references-private.h>
 
 /* Operations of one name have their properties in one order, so the numbers at one place of their
  * blobs form a column with one meaning. Two equal numbers in a column are evidence of sharing, if
@@ -14,7 +14,7 @@
 typedef struct
 {
   guint n_different; /* tensors in that column */
-  guint n_holders;   /* operations that have the entry there */
+  guint n_owners;    /* operations that have the entry there */
 } Evidence;
 
 typedef struct
@@ -67,9 +67,9 @@ weigh_column (Jury *self, GArray *column, gboolean is_optional)
       Evidence found = { n_different, self->counts[entry] }, *best = &self->evidence[entry];
 
       self->counts[entry] = 0;
-      if (found.n_holders == 0 || found.n_different < best->n_different)
+      if (found.n_owners == 0 || found.n_different < best->n_different)
         continue;
-      if (found.n_different > best->n_different || found.n_holders > best->n_holders)
+      if (found.n_different > best->n_different || found.n_owners > best->n_owners)
         *best = found;
     }
 }
@@ -101,18 +101,18 @@ weigh_operations (Jury *self, GArray *blobs)
     }
 }
 
-/* A tensor, or a holder with one directly in it. */
+/* A tensor, or a container attribute with one directly in it. */
 static guint8 *
 find_ways_to_tensors (const MlattrContainer *container, const guint8 *kinds)
 {
   guint8 *flags = g_memdup2 (kinds, container->attributes->len);
-  MlattrHolderIter iter;
+  MlattrContainerAttrIter iter;
 
   for (guint i = 0; i < container->attributes->len; i++)
     {
-      if (!mlattr_holder_iter_init (&iter, container, i))
+      if (!mlattr_container_attr_iter_init (&iter, container, i))
         continue;
-      while (mlattr_holder_iter_next (&iter))
+      while (mlattr_container_attr_iter_next (&iter))
         flags[i] |= kinds[iter.link.reference.index] != MLATTR_TENSOR_NONE;
     }
   return flags;
@@ -144,9 +144,9 @@ group_by_name (const MlattrContainer *container, GArray *operations)
 }
 
 guint8 *
-mlattr_find_likely_sharers (const MlattrContainer *container,
-                            const guint8 *kinds,
-                            GArray *opaque_operations)
+mlattr_find_likely_references (const MlattrContainer *container,
+                               const guint8 *kinds,
+                               GArray *opaque_operations)
 {
   guint n_attributes = container->attributes->len;
   g_autoptr (GPtrArray) groups = group_by_name (container, opaque_operations);
@@ -166,7 +166,7 @@ mlattr_find_likely_sharers (const MlattrContainer *container,
       weigh_operations (&jury, groups->pdata[i]);
 
   for (guint i = 0; i < n_attributes; i++)
-    flags[i] = evidence[i].n_holders > 1;
-  mlattr_spread_through_holders (container, flags);
+    flags[i] = evidence[i].n_owners > 1;
+  mlattr_spread_through_container_attrs (container, flags);
   return flags;
 }

@@ -11,18 +11,18 @@
 #include <mlattr/values/mlattr-resource-data-private.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
 
-/* Makes a site of each use of a tensor, and of each tensor that no operation is seen to use. As in
- * text, the uses of a resource make one site together unless they have a symbol's name. */
+/* Makes a constant of each use of a tensor, and of each tensor that no operation is seen to use. As in
+ * text, the uses of a resource make one constant together unless they have a symbol's name. */
 
 /* Text with many literals may be shared by many operations. */
-#define FREE_SITES (1 << 20)
+#define FREE_RECORDS (1 << 20)
 
 typedef struct
 {
   MlattrBytecodeSource *source;
   const MlattrContainer *container;
-  guint *first_sites; /* for each entry: 1 + one that describes it, or 0 */
-  guint *groups;      /* for each resource */
+  guint *first_records; /* for each entry: 1 + one that describes it, or 0 */
+  guint *groups;        /* for each resource */
 
   /* Models have runs of constants of one type and length, so the last answer is kept. */
   struct
@@ -52,7 +52,7 @@ open_text (const MlattrContainer *container, MlattrRange text)
 
   g_autoptr (GBytes) bytes = mlattr_container_slice (container, text.start, text.end - 1);
   g_autoptr (MlattrSource) source = mlattr_text_source_new (bytes, NULL, NULL);
-  if (source == NULL || source->sites->len == 0)
+  if (source == NULL || source->records->len == 0)
     return NULL;
   return g_steal_pointer (&source);
 }
@@ -77,7 +77,7 @@ classify_entries (MlattrBytecodeSource *self)
 }
 
 static void
-describe_dense (Opening *self, MlattrCursor *cursor, MlattrSite *site)
+describe_dense (Opening *self, MlattrCursor *cursor, MlattrConstantRecord *record)
 {
   guint64 type_index = mlattr_cursor_read (cursor);
   MlattrCursor blob = mlattr_cursor_take_blob (cursor);
@@ -87,25 +87,25 @@ describe_dense (Opening *self, MlattrCursor *cursor, MlattrSite *site)
       || length == 1)
     {
       self->last.type = NULL;
-      site->type =
+      record->type =
           mlattr_decoder_get (&self->source->types, cursor, type_index, MLATTR_TYPE_SHAPED_TYPE);
-      if (site->type == NULL)
+      if (record->type == NULL)
         return;
 
       gboolean fits =
-          mlattr_measure_stored_data (site->type, length, length == 1 ? *blob.p : 0,
+          mlattr_measure_stored_data (record->type, length, length == 1 ? *blob.p : 0,
                                       &self->last.is_splat, &self->last.size, cursor->error);
       if (!mlattr_cursor_check (&blob, fits))
         return;
 
-      self->last.type = site->type;
+      self->last.type = record->type;
       self->last.type_index = type_index;
       self->last.length = length;
     }
 
-  site->type = self->last.type;
-  site->size = self->last.size;
-  site->storage = self->last.is_splat ? MLATTR_STORAGE_SPLAT : MLATTR_STORAGE_INLINE;
+  record->type = self->last.type;
+  record->size = self->last.size;
+  record->storage = self->last.is_splat ? MLATTR_STORAGE_SPLAT : MLATTR_STORAGE_INLINE;
   mlattr_cursor_expect_end (cursor, "an entry");
 }
 
@@ -125,60 +125,62 @@ get_key (MlattrBytecodeSource *self, guint entry)
 }
 
 static void
-describe_resource (Opening *self, MlattrCursor *cursor, MlattrSite *site)
+describe_resource (Opening *self, MlattrCursor *cursor, MlattrConstantRecord *record)
 {
   guint position;
 
-  site->storage = MLATTR_STORAGE_NO_DATA;
-  site->type = mlattr_decoder_read (&self->source->types, cursor, MLATTR_TYPE_SHAPED_TYPE);
+  record->storage = MLATTR_STORAGE_NO_DATA;
+  record->type = mlattr_decoder_read (&self->source->types, cursor, MLATTR_TYPE_SHAPED_TYPE);
   if (!mlattr_container_read_handle (self->container, cursor, &position))
     return;
 
   const MlattrResource *resource = mlattr_container_get_resource (self->container, position);
-  site->has_key = mlattr_range_get_size (get_key (self->source, site->item)) > 0;
+  record->has_key = mlattr_range_get_size (get_key (self->source, record->item)) > 0;
   if (resource->alignment == 0)
     return;
 
-  site->storage = MLATTR_STORAGE_RESOURCE;
-  site->size = mlattr_range_get_size (resource->data);
-  mlattr_cursor_check (cursor, mlattr_check_resource_size (site->type, site->size, cursor->error));
+  record->storage = MLATTR_STORAGE_RESOURCE;
+  record->size = mlattr_range_get_size (resource->data);
+  mlattr_cursor_check (cursor,
+                       mlattr_check_resource_size (record->type, record->size, cursor->error));
 }
 
 /* Strings and sparse constants are rare, and hold no data of their own, so they are decoded. */
 static void
-describe_other (Opening *self, MlattrCursor *cursor, MlattrSite *site)
+describe_other (Opening *self, MlattrCursor *cursor, MlattrConstantRecord *record)
 {
   MlattrCursor start = *cursor;
 
-  if (self->source->kinds[site->item] == MLATTR_TENSOR_SPARSE)
-    site->storage = MLATTR_STORAGE_SPARSE;
-  site->type = mlattr_decoder_read (&self->source->types, cursor, MLATTR_TYPE_SHAPED_TYPE);
+  if (self->source->kinds[record->item] == MLATTR_TENSOR_SPARSE)
+    record->storage = MLATTR_STORAGE_SPARSE;
+  record->type = mlattr_decoder_read (&self->source->types, cursor, MLATTR_TYPE_SHAPED_TYPE);
 
   MlattrElementsAttr *value =
-      mlattr_decoder_get (&self->source->types, &start, site->item, MLATTR_TYPE_ELEMENTS_ATTR);
+      mlattr_decoder_get (&self->source->types, &start, record->item, MLATTR_TYPE_ELEMENTS_ATTR);
   if (value != NULL)
-    site->storage = mlattr_measure_value (value, &site->size);
+    record->storage = mlattr_measure_value (value, &record->size);
 }
 
-static MlattrSite
+static MlattrConstantRecord
 describe (Opening *self, guint entry, guint literal)
 {
   const MlattrEntry *stored = mlattr_container_get_attribute (self->container, entry);
   MlattrSource *text = mlattr_bytecode_source_get_text (self->source, entry);
-  MlattrSite site = { .offset = stored->data.start - self->container->file, .item = entry };
+  MlattrConstantRecord record = { .offset = stored->data.start - self->container->file,
+                                  .item = entry };
 
   if (text != NULL)
     {
-      const MlattrSite *inner = mlattr_source_get_site (text, literal);
+      const MlattrConstantRecord *inner = mlattr_source_get_record (text, literal);
 
-      site.type = inner->type;
-      site.offset += inner->offset;
-      site.size = inner->size;
-      site.storage = inner->storage;
-      return site;
+      record.type = inner->type;
+      record.offset += inner->offset;
+      record.size = inner->size;
+      record.storage = inner->storage;
+      return record;
     }
-  if (self->first_sites[entry] != 0)
-    return *mlattr_source_get_site (&self->source->source, self->first_sites[entry] - 1);
+  if (self->first_records[entry] != 0)
+    return *mlattr_source_get_record (&self->source->source, self->first_records[entry] - 1);
 
   g_autoptr (GError) damage = NULL;
   MlattrRange fields;
@@ -186,13 +188,13 @@ describe (Opening *self, guint entry, guint literal)
 
   MlattrCursor cursor = mlattr_container_read (self->container, fields, &damage);
   if (self->source->kinds[entry] == MLATTR_TENSOR_DENSE)
-    describe_dense (self, &cursor, &site);
+    describe_dense (self, &cursor, &record);
   else if (self->source->kinds[entry] == MLATTR_TENSOR_RESOURCE)
-    describe_resource (self, &cursor, &site);
+    describe_resource (self, &cursor, &record);
   else
-    describe_other (self, &cursor, &site);
+    describe_other (self, &cursor, &record);
   self->source->is_damaged[entry] = damage != NULL;
-  return site;
+  return record;
 }
 
 static MlattrRange
@@ -241,47 +243,48 @@ mlattr_bytecode_source_choose_name (MlattrBytecodeSource *self,
   return name;
 }
 
-/* The sharers of the entry's blob or key, or NULL. */
+/* The users of the entry's blob or key, or NULL. */
 static guint *
-find_group (Opening *self, const MlattrSite *site)
+find_group (Opening *self, const MlattrConstantRecord *record)
 {
-  guint position = mlattr_bytecode_source_get_resource (self->source, site->item);
+  guint position = mlattr_bytecode_source_get_resource (self->source, record->item);
 
   if (position == MLATTR_NO_INDEX)
     return NULL;
 
   self->source->is_taken[position] = TRUE;
-  return site->has_key || site->storage == MLATTR_STORAGE_RESOURCE ? &self->groups[position] : NULL;
+  return record->has_key || record->storage == MLATTR_STORAGE_RESOURCE ? &self->groups[position]
+                                                                       : NULL;
 }
 
 /* Returns the first. */
 static guint
-add_sites (Opening *self, guint entry, MlattrChosenName name, guint place)
+add_records (Opening *self, guint entry, MlattrChosenName name, guint place)
 {
   MlattrBytecodeSource *source = self->source;
-  guint first = source->source.sites->len;
+  guint first = source->source.records->len;
 
   for (guint i = 0; i < mlattr_bytecode_source_count_literals (source, entry); i++)
     {
-      MlattrSite site = describe (self, entry, i);
+      MlattrConstantRecord record = describe (self, entry, i);
 
-      site.name = name;
-      mlattr_source_add_site (&source->source, &site, find_group (self, &site));
+      record.name = name;
+      mlattr_source_add_record (&source->source, &record, find_group (self, &record));
       if (get_parameter (source, entry, i) != NULL)
         mlattr_source_add_parameter (&source->source, first + i,
                                      &get_parameter (source, entry, i)->reference);
-      g_array_append_val (source->details, ((MlattrSiteDetail){ .place = place, .literal = i }));
+      g_array_append_val (source->details, ((MlattrRecordDetail){ .place = place, .literal = i }));
     }
-  self->first_sites[entry] = first + 1;
+  self->first_records[entry] = first + 1;
   return first;
 }
 
 static guint
-add_resident (Opening *self, guint entry, MlattrChosenName name, guint place)
+add_entry_level_record (Opening *self, guint entry, MlattrChosenName name, guint place)
 {
-  if (self->source->residents[entry] == 0)
-    self->source->residents[entry] = add_sites (self, entry, name, place) + 1;
-  return self->source->residents[entry] - 1;
+  if (self->source->entry_level_records[entry] == 0)
+    self->source->entry_level_records[entry] = add_records (self, entry, name, place) + 1;
+  return self->source->entry_level_records[entry] - 1;
 }
 
 /* A name that could be mistaken for another, or is very long, is left out of generated ones. */
@@ -340,9 +343,9 @@ add_uses (Opening *self,
                                                    record->location);
 
       if (name.origin == MLATTR_NAMED_BY_KEY)
-        place.first_site = add_resident (self, use->entry, name, source->places->len);
+        place.first_record = add_entry_level_record (self, use->entry, name, source->places->len);
       else
-        place.first_site = add_sites (self, use->entry, name, source->places->len);
+        place.first_record = add_records (self, use->entry, name, source->places->len);
       g_array_append_val (source->places, place);
     }
 }
@@ -351,7 +354,7 @@ static gboolean
 add_owned (Opening *self, GError **error)
 {
   MlattrBytecodeSource *source = self->source;
-  gsize most_sites = FREE_SITES + g_bytes_get_size (source->source.bytes);
+  gsize most_records = FREE_RECORDS + g_bytes_get_size (source->source.bytes);
   GError *failure = NULL;
   g_auto (MlattrWalker) walker;
   g_auto (MlattrInventory) inventory;
@@ -362,14 +365,14 @@ add_owned (Opening *self, GError **error)
     {
       MlattrOpaqueOperation opaque = { .name = walker.operation.name,
                                        .properties = walker.operation.properties.index };
-      gsize n_sites = source->source.sites->len;
+      gsize n_records = source->source.records->len;
 
       for (guint i = 0; i < inventory.uses->len; i++)
-        n_sites += mlattr_bytecode_source_count_literals (
+        n_records += mlattr_bytecode_source_count_literals (
             source, mlattr_inventory_get_use (&inventory, i)->entry);
-      if (n_sites > most_sites)
+      if (n_records > most_records)
         return mlattr_fail (error, LIMIT, "shared attributes pass the limit of %zu constants",
-                            most_sites);
+                            most_records);
 
       if (inventory.is_opaque)
         g_array_append_val (source->opaque_operations, opaque);
@@ -383,7 +386,7 @@ add_unowned (Opening *self)
 {
   MlattrBytecodeSource *source = self->source;
   guint n_entries = self->container->attributes->len, parts[2];
-  g_autofree guint8 *is_used_unseen = mlattr_find_certain_users (self->container);
+  g_autofree guint8 *has_opaque_reference = mlattr_find_certain_users (self->container);
   g_autofree guint8 *is_part = mlattr_find_scale_tensors (self->container);
 
   for (guint i = 0; i < n_entries; i++)
@@ -396,10 +399,10 @@ add_unowned (Opening *self)
       if (source->kinds[i] == MLATTR_TENSOR_NONE
           || (is_part[i] && source->kinds[i] != MLATTR_TENSOR_SPARSE))
         continue;
-      if (self->first_sites[i] != 0 && !is_used_unseen[i])
+      if (self->first_records[i] != 0 && !has_opaque_reference[i])
         continue;
 
-      add_resident (
+      add_entry_level_record (
           self, i,
           mlattr_bytecode_source_choose_name (source, i, (MlattrRange){ NULL }, MLATTR_NO_INDEX),
           MLATTR_NO_INDEX);
@@ -408,9 +411,9 @@ add_unowned (Opening *self)
 
 /* Most tensors have one use, and growing these would copy them again and again. */
 static void
-reserve_sites (MlattrBytecodeSource *self)
+reserve_records (MlattrBytecodeSource *self)
 {
-  GArray *arrays[] = { self->source.sites, self->places, self->details };
+  GArray *arrays[] = { self->source.records, self->places, self->details };
   guint n_tensors = 0;
 
   for (guint i = 0; i < self->container.attributes->len; i++)
@@ -420,19 +423,19 @@ reserve_sites (MlattrBytecodeSource *self)
 }
 
 gboolean
-mlattr_bytecode_source_find_sites (MlattrBytecodeSource *source, GError **error)
+mlattr_bytecode_source_find_constants (MlattrBytecodeSource *source, GError **error)
 {
-  g_autofree guint *first_sites = g_new0 (guint, source->container.attributes->len);
+  g_autofree guint *first_records = g_new0 (guint, source->container.attributes->len);
   g_autofree guint *groups = g_new0 (guint, source->container.resources->len);
   Opening self = {
     .source = source,
     .container = &source->container,
-    .first_sites = first_sites,
+    .first_records = first_records,
     .groups = groups,
   };
 
   classify_entries (source);
-  reserve_sites (source);
+  reserve_records (source);
   if (!add_owned (&self, error))
     return FALSE;
 

@@ -5,7 +5,7 @@
 #include <mlattr/bytecode/dialects/mlattr-codec-private.h>
 #include <mlattr/bytecode/mlattr-walker-private.h>
 
-/* A holder is an entry that is little more than references to other attributes: an array, a
+/* A container attribute is an entry that is little more than references to other attributes: an array, a
  * dictionary, or one of StableHLO's records. It can be copied with some of them changed. */
 
 /* A reference on the way from an operation to a tensor. */
@@ -28,14 +28,15 @@ typedef struct
   /* What the last step found. */
   guint name; /* in a dictionary */
   MlattrLink link;
-} MlattrHolderIter;
+} MlattrContainerAttrIter;
 
-/* Returns FALSE if the entry is no holder. */
-gboolean
-mlattr_holder_iter_init (MlattrHolderIter *self, const MlattrContainer *container, guint attribute);
+/* Returns FALSE if the entry is no container attribute. */
+gboolean mlattr_container_attr_iter_init (MlattrContainerAttrIter *self,
+                                          const MlattrContainer *container,
+                                          guint attribute);
 
 /* Stops early if the entry is damaged, which is left for the decoder to report. */
-gboolean mlattr_holder_iter_next (MlattrHolderIter *self);
+gboolean mlattr_container_attr_iter_next (MlattrContainerAttrIter *self);
 
 /* The entries of a binary sparse attribute's indices and values. FALSE if it is anything else. */
 gboolean
