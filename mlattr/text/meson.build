@@ -4,6 +4,7 @@ headers = files(
 )
 
 sources = files(
+  'mlattr-diagnostics.c',
   'mlattr-lexer.c',
   'mlattr-location-text.c',
   'mlattr-memo.c',

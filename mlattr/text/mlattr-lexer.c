@@ -23,12 +23,25 @@ mlattr_span_equal (gconstpointer a, gconstpointer b)
          && memcmp (x->start, y->start, mlattr_span_length (*x)) == 0;
 }
 
+/* A program that saves a C string may write its NUL too. A text of nothing else keeps its NULs,
+ * and so is refused. */
+static const char *
+trim_final_nuls (const char *text, const char *end)
+{
+  const char *p = end;
+
+  while (p > text && (p[-1] == '\0' || g_ascii_isspace (p[-1])))
+    p--;
+  return p > text ? memchr (p, '\0', end - p) ?: end : end;
+}
+
 void
 mlattr_lexer_init (MlattrLexer *self, const char *text, gsize length)
 {
   if (length == 0)
     text = "";
-  *self = (MlattrLexer){ .p = text, .end = text + length, .anchor_line = 1 };
+  *self =
+      (MlattrLexer){ .p = text, .end = trim_final_nuls (text, text + length), .anchor_line = 1 };
   if (length >= 3 && memcmp (text, BYTE_ORDER_MARK, 3) == 0)
     self->p += 3;
   self->start = self->anchor = self->line_start = self->p;

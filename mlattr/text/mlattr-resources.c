@@ -105,12 +105,15 @@ mlattr_chunk_find_blob (const MlattrChunk *self, MlattrStringAttr *key)
 static void
 add_blob (MlattrChunk *chunk, MlattrBlob *blob)
 {
-  MlattrBlob *namesake = g_hash_table_lookup (chunk->file_blobs, blob->key);
+  MlattrBlob *earlier = g_hash_table_lookup (chunk->file_blobs, blob->key);
 
   g_ptr_array_add (chunk->blobs, blob);
+  if (g_hash_table_contains (chunk->blobs_by_key, blob->key))
+    return;
+
   g_hash_table_insert (chunk->blobs_by_key, blob->key, blob);
-  if (namesake != NULL)
-    blob->has_namesakes = namesake->has_namesakes = TRUE;
+  if (earlier != NULL)
+    blob->has_namesakes = earlier->has_namesakes = TRUE;
   else
     g_hash_table_insert (chunk->file_blobs, blob->key, blob);
 }
@@ -124,6 +127,13 @@ count_lines (MlattrLexer *lexer, const char *at)
   for (const char *p = lexer->anchor; p < at; p++)
     line += *p == '\n';
   mlattr_lexer_move_anchor (lexer, at, line);
+}
+
+static gboolean
+have_same_digits (MlattrSpan a, MlattrSpan b)
+{
+  return mlattr_span_length (a) == mlattr_span_length (b)
+         && g_ascii_strncasecmp (a.start, b.start, mlattr_span_length (a)) == 0;
 }
 
 static gboolean
@@ -150,10 +160,13 @@ scan_entry (MlattrLexer *lexer, MlattrChunk *chunk, gboolean is_builtin, gboolea
   chunk->has_foreign_resources |= !is_builtin;
   if (!is_builtin)
     return TRUE;
-  if (g_hash_table_contains (chunk->blobs_by_key, key))
+
+  const MlattrBlob *earlier = g_hash_table_lookup (chunk->blobs_by_key, key);
+  if (earlier != NULL && !have_same_digits (earlier->value, blob.value))
     return mlattr_lexer_check (
         lexer, blob.start,
-        mlattr_refuse (key, "is repeated as the key of a resource", &lexer->error));
+        mlattr_refuse (key, "is repeated as the key of a resource, with other data",
+                       &lexer->error));
 
   blob.key = g_steal_pointer (&key);
   add_blob (chunk, g_memdup2 (&blob, sizeof blob));

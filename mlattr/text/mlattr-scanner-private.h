@@ -28,10 +28,10 @@ gboolean mlattr_is_chunk_marker (MlattrSpan comment);
 typedef struct
 {
   MlattrSpan text;
-  GHashTable *aliases; /* MlattrSpan of `#name` or `!name` → the text after its `=` */
-  GPtrArray *blobs;    /* in the order of the file */
-  GHashTable *blobs_by_key;
-  GHashTable *file_blobs; /* the outline's */
+  GHashTable *aliases;      /* MlattrSpan of `#name` or `!name` → the text after its `=` */
+  GPtrArray *blobs;         /* in the order of the file, with those that repeat an earlier one */
+  GHashTable *blobs_by_key; /* the first of each key */
+  GHashTable *file_blobs;   /* the outline's */
   gboolean has_foreign_resources;
 } MlattrChunk;
 
@@ -71,6 +71,12 @@ typedef struct
   GArray *sections;         /* the MlattrSpan of each `{-# … #-}` */
   GHashTable *blobs_by_key; /* the first of each key, in any chunk */
   gboolean has_broken_body; /* a dialect's `<…>` does not close, so later ones were not measured */
+
+  /* The MlattrSpan of each message of a compiler, and of each line of source that it quotes, in the
+   * order of the file. They lie outside all brackets and are no part of the program, but the
+   * literals in them are listed, since they hold data. An operation that a message prints on lines
+   * of its own is whole, and counts as part of the program. */
+  GArray *diagnostics;
 } MlattrOutline;
 
 gboolean

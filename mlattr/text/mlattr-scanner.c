@@ -4,6 +4,7 @@
 
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/ir/mlattr-traits-private.h>
+#include <mlattr/text/mlattr-diagnostics-private.h>
 #include <mlattr/values/mlattr-immutable-private.h>
 #include <mlattr/values/mlattr-opaque-private.h>
 
@@ -37,6 +38,7 @@ typedef struct
   guint64 line;
   char previous;        /* the last character of the last token */
   const char *body_end; /* after the last `<…>` of a dialect's type or attribute */
+  gboolean is_in_diagnostic;
   guint n_markers;
   guint n_parameters;
   guint n_brackets; /* the open `(` and `[` inside the innermost brace */
@@ -69,6 +71,7 @@ mlattr_outline_clear (MlattrOutline *self)
   g_clear_pointer (&self->chunks, g_ptr_array_unref);
   g_clear_pointer (&self->literals, g_array_unref);
   g_clear_pointer (&self->sections, g_array_unref);
+  g_clear_pointer (&self->diagnostics, g_array_unref);
   g_clear_pointer (&self->blobs_by_key, g_hash_table_unref);
 }
 
@@ -114,6 +117,12 @@ look_past (Scanner *self, char c)
   return mlattr_lexer_accept (&ahead, c) ? ahead.p : NULL;
 }
 
+static gboolean
+is_outside_brackets (Scanner *self)
+{
+  return self->braces->len == 0 && self->n_brackets == 0 && self->lexer.p >= self->body_end;
+}
+
 gboolean
 mlattr_is_chunk_marker (MlattrSpan comment)
 {
@@ -135,7 +144,7 @@ scan_comment (Scanner *self)
   if (mlattr_is_chunk_marker (comment))
     {
       self->n_markers++;
-      if (self->braces->len == 0 && self->n_brackets == 0)
+      if (is_outside_brackets (self))
         begin_chunk (self);
     }
   self->lexer.p = comment.end;
@@ -276,20 +285,37 @@ may_start_tensor_type (Scanner *self, MlattrLexer ahead)
   return ahead.p != NULL && mlattr_lexer_accept_token (&ahead, "tensor");
 }
 
+/* Gives what follows the `<` of `#flow.parameter.named<` or of `#flow<parameter.named<`, or NULL if
+ * @name starts another attribute. */
+static const char *
+find_parameter_body (Scanner *self, MlattrSpan name)
+{
+  MlattrLexer ahead = { .p = name.end + 1, .end = self->body_end };
+
+  if (mlattr_span_is (name, "#flow.parameter.named")
+      || mlattr_span_is (name, "#stream.parameter.named"))
+    return ahead.p;
+  if ((mlattr_span_is (name, "#flow") || mlattr_span_is (name, "#stream"))
+      && mlattr_lexer_accept_token (&ahead, "parameter.named") && mlattr_lexer_accept (&ahead, '<'))
+    return ahead.p;
+  return NULL;
+}
+
 /* The main loop still goes through its body, which has just been measured. So one that may have
  * another literal in it is passed over. */
 static void
 scan_parameter (Scanner *self, MlattrSpan name)
 {
+  const char *body = find_parameter_body (self, name);
   MlattrLexer ahead = self->lexer;
 
   ahead.p = self->body_end;
-  if (has_inner_brackets (name.end + 1, self->body_end) || !mlattr_lexer_accept (&ahead, ':')
-      || !may_start_tensor_type (self, ahead))
+  if (body == NULL || has_inner_brackets (body, self->body_end)
+      || !mlattr_lexer_accept (&ahead, ':') || !may_start_tensor_type (self, ahead))
     return;
 
-  MlattrLiteral literal = start_literal (self, (MlattrSpan){ name.start, self->body_end },
-                                         name.end + 1, MLATTR_LITERAL_PARAMETER);
+  MlattrLiteral literal = start_literal (self, (MlattrSpan){ name.start, self->body_end }, body,
+                                         MLATTR_LITERAL_PARAMETER);
   literal.type = ahead.p;
   literal.is_closed = TRUE;
   add_literal (self, &literal);
@@ -347,6 +373,19 @@ scan_string (Scanner *self)
     begin_statement (self, NULL);
 }
 
+static gboolean
+has_closing_angle (Scanner *self, const char *from)
+{
+  return memchr (from, '>', self->lexer.end - from) != NULL;
+}
+
+static void
+report_cut (Scanner *self, const char *expected)
+{
+  mlattr_lexer_set_error (&self->lexer, self->lexer.end, "the file is cut short: expected %s",
+                          expected);
+}
+
 static void
 scan_name (Scanner *self)
 {
@@ -359,10 +398,10 @@ scan_name (Scanner *self)
     {
       self->body_end = name.end + mlattr_measure_opaque_body (name.end, self->lexer.end);
       self->outline->has_broken_body = self->body_end == name.end;
-      if (!self->outline->has_broken_body
-          && (mlattr_span_is (name, "#flow.parameter.named")
-              || mlattr_span_is (name, "#stream.parameter.named")))
+      if (!self->outline->has_broken_body)
         scan_parameter (self, name);
+      else if (!self->is_in_diagnostic && !has_closing_angle (self, name.end))
+        report_cut (self, "'>'");
     }
 
   if (definition == NULL)
@@ -374,8 +413,9 @@ scan_name (Scanner *self)
   else if (*name.start != '^' && self->braces->len == 0 && self->previous != ':')
     {
       begin_statement (self, name.start);
-      g_hash_table_insert (self->chunk->aliases, g_memdup2 (&name, sizeof name),
-                           (gpointer) definition);
+      if (!self->is_in_diagnostic)
+        g_hash_table_insert (self->chunk->aliases, g_memdup2 (&name, sizeof name),
+                             (gpointer) definition);
     }
 }
 
@@ -433,7 +473,7 @@ scan_punctuation (Scanner *self)
   MlattrSpan section = { lexer->p };
   char c = *lexer->p;
 
-  if (c == '{' && mlattr_lexer_accept_token (lexer, "{-#"))
+  if (c == '{' && !self->is_in_diagnostic && mlattr_lexer_accept_token (lexer, "{-#"))
     {
       mlattr_scan_resources (lexer, self->chunk, &self->line);
       section.end = lexer->p;
@@ -510,6 +550,54 @@ scan_token (Scanner *self)
   self->previous = lexer->p[-1];
 }
 
+/* A diagnostic may quote any piece of a program, so nothing that it opens outlasts it. */
+static void
+scan_diagnostic (Scanner *self, MlattrSpan span)
+{
+  MlattrLexer *lexer = &self->lexer;
+  const char *end = lexer->end;
+  gboolean had_broken_body = self->outline->has_broken_body;
+
+  g_array_append_val (self->outline->diagnostics, span);
+  begin_statement (self, NULL);
+  self->is_in_diagnostic = TRUE;
+  lexer->end = span.end;
+  while (lexer->p < lexer->end && lexer->error == NULL)
+    {
+      if (g_ascii_isspace (*lexer->p) || *lexer->p == '/')
+        self->line += *lexer->p++ == '\n';
+      else
+        (lexer->p < self->body_end ? scan_in_body : scan_token) (self);
+    }
+
+  while (self->braces->len > 0)
+    close_brace (self);
+  begin_statement (self, NULL);
+  self->n_brackets = 0;
+  self->previous = '\n';
+  self->outline->has_broken_body = had_broken_body;
+  self->is_in_diagnostic = FALSE;
+  lexer->end = end;
+}
+
+/* Source is quoted only after a message, which spares other files a search for each line's end. */
+static gboolean
+accept_diagnostic (Scanner *self)
+{
+  MlattrSpan span = { self->lexer.p };
+
+  if (!is_outside_brackets (self))
+    return FALSE;
+
+  if (self->outline->diagnostics->len > 0)
+    span.end = mlattr_skip_quoted_source (span.start, self->lexer.end);
+  if (span.end == NULL)
+    span.end = mlattr_skip_diagnostic_message (span.start, self->lexer.end);
+  if (span.end != NULL)
+    scan_diagnostic (self, span);
+  return span.end != NULL;
+}
+
 static gboolean
 starts_like_mlir (GBytes *text)
 {
@@ -531,18 +619,52 @@ starts_like_mlir (GBytes *text)
          || (first == '{' && mlattr_lexer_accept_token (&lexer, "{-#"));
 }
 
+/* The keyword may be cut at any letter. */
+static gboolean
+may_start_shaped_type (MlattrLexer *lexer)
+{
+  MlattrSpan word = mlattr_lexer_read_word (lexer);
+  gsize length = mlattr_span_length (word);
+
+  if (length == 0)
+    return lexer->p == lexer->end;
+  return strncmp ("tensor", word.start, length) == 0 || strncmp ("vector", word.start, length) == 0
+         || strncmp ("memref", word.start, length) == 0;
+}
+
+/* A literal's type counts as part of it. */
+static gboolean
+ends_inside (Scanner *self, const MlattrLiteral *literal)
+{
+  const GArray *diagnostics = self->outline->diagnostics;
+  MlattrLexer rest = { .p = literal->text.end, .end = self->lexer.end };
+
+  if (diagnostics->len > 0
+      && literal->text.start < g_array_index (diagnostics, MlattrSpan, diagnostics->len - 1).end)
+    return FALSE;
+
+  if (literal->is_closed && literal->type != NULL)
+    {
+      rest.p = literal->type;
+      if (!may_start_shaped_type (&rest) || has_closing_angle (self, rest.p))
+        return FALSE;
+      rest.p = mlattr_find_any (rest.p, rest.end, "\n\r");
+    }
+  return mlattr_lexer_mark (&rest) == rest.end;
+}
+
 static void
 check_ending (Scanner *self, GBytes *text)
 {
   guint n_literals = self->outline->literals->len;
 
-  if (n_literals == 0 && !starts_like_mlir (text))
+  if (n_literals == 0 && self->outline->diagnostics->len == 0 && !starts_like_mlir (text))
     (void) mlattr_fail (&self->lexer.error, SYNTAX,
                         "not MLIR: it starts with neither an operation nor an alias");
-  /* A literal that is cut reports that itself, and leaves the others readable. */
-  else if (self->braces->len > 0
-           && (n_literals == 0 || get_literal (self, n_literals - 1)->is_closed))
-    mlattr_lexer_set_error (&self->lexer, self->lexer.end, "the file is cut short: expected '}'");
+  else if (n_literals > 0 && ends_inside (self, get_literal (self, n_literals - 1)))
+    report_cut (self, "the rest of a literal");
+  else if (self->braces->len > 0)
+    report_cut (self, "'}'");
 }
 
 gboolean
@@ -561,16 +683,25 @@ mlattr_scan_text (MlattrOutline *outline, GBytes *text, GCancellable *cancellabl
   outline->chunks = g_ptr_array_new_with_free_func (chunk_free);
   outline->literals = g_array_new (FALSE, FALSE, sizeof (MlattrLiteral));
   outline->sections = g_array_new (FALSE, FALSE, sizeof (MlattrSpan));
+  outline->diagnostics = g_array_new (FALSE, FALSE, sizeof (MlattrSpan));
   outline->blobs_by_key = g_hash_table_new (mlattr_hash, mlattr_equal);
   mlattr_lexer_init (lexer, g_bytes_get_data (text, NULL), g_bytes_get_size (text));
   begin_chunk (&self);
 
-  while (lexer->p < lexer->end && lexer->error == NULL)
+  for (gboolean is_line_start = TRUE; lexer->p < lexer->end && lexer->error == NULL;)
     {
       if (!g_ascii_isspace (*lexer->p))
-        (lexer->p < self.body_end ? scan_in_body : scan_token) (&self);
-      else if (*lexer->p++ == '\n' && ++self.line % 1024 == 0)
-        g_cancellable_set_error_if_cancelled (cancellable, &lexer->error);
+        {
+          if (!is_line_start || !accept_diagnostic (&self))
+            (lexer->p < self.body_end ? scan_in_body : scan_token) (&self);
+          is_line_start = FALSE;
+        }
+      else if (*lexer->p++ == '\n')
+        {
+          is_line_start = TRUE;
+          if (++self.line % 1024 == 0)
+            g_cancellable_set_error_if_cancelled (cancellable, &lexer->error);
+        }
     }
 
   if (lexer->error == NULL)

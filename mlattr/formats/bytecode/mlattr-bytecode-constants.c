@@ -45,7 +45,7 @@ static MlattrSource *
 open_text (const MlattrContainer *container, MlattrRange text)
 {
   if (!has_text (text, "dense") && !has_text (text, "sparse<")
-      && !has_text (text, ".parameter.named<"))
+      && !has_text (text, "parameter.named"))
     return NULL;
   if (text.end[-1] != '\0')
     return NULL;

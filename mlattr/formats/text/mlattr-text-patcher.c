@@ -32,6 +32,7 @@ typedef struct
   MlattrRevision *revision;
   GArray *changes;
   GHashTable *removed_blobs;
+  GHashTable *rewritten_blobs;
 } Patcher;
 
 static void
@@ -44,6 +45,23 @@ static const char *
 get_blob_end (const MlattrBlob *blob)
 {
   return blob->value.end + 1;
+}
+
+static void
+rewrite_blob (Patcher *self, MlattrBlob *blob, Change change)
+{
+  add_change (self, change);
+  g_hash_table_add (self->rewritten_blobs, blob);
+}
+
+/* An entry that repeats a blob stays only while that blob is untouched. */
+static gboolean
+is_removed (Patcher *self, const MlattrChunk *chunk, const MlattrBlob *blob)
+{
+  const MlattrBlob *first = g_hash_table_lookup (chunk->blobs_by_key, blob->key);
+
+  return g_hash_table_contains (self->removed_blobs, first)
+         || (blob != first && g_hash_table_contains (self->rewritten_blobs, first));
 }
 
 /* An entry goes together with the comma after it or, if none that stays follows, the one before. */
@@ -62,7 +80,7 @@ remove_blobs (Patcher *self, const MlattrChunk *chunk)
       else if (!blobs[i]->is_first)
         span.start = get_blob_end (blobs[i - 1]);
 
-      if (g_hash_table_contains (self->removed_blobs, blobs[i]))
+      if (is_removed (self, chunk, blobs[i]))
         add_change (self, (Change){ .span = span, .action = WRITE_NOTHING });
       else
         is_followed = TRUE;
@@ -80,7 +98,9 @@ mark_unused_blobs (Patcher *self)
       const MlattrChunk *chunk = outline->chunks->pdata[i];
 
       for (guint j = 0; j < chunk->blobs->len; j++)
-        g_hash_table_add (self->removed_blobs, chunk->blobs->pdata[j]);
+        g_hash_table_add (
+            self->removed_blobs,
+            mlattr_chunk_find_blob (chunk, ((MlattrBlob *) chunk->blobs->pdata[j])->key));
     }
   for (guint i = 0; i < outline->literals->len; i++)
     g_hash_table_remove (self->removed_blobs,
@@ -112,7 +132,7 @@ keep_keys_ambiguous (Patcher *self)
     {
       if (!g_hash_table_contains (keys, blob->key))
         continue;
-      add_change (self, (Change){ .span = blob->value, .action = WRITE_EMPTY_BLOB });
+      rewrite_blob (self, blob, (Change){ .span = blob->value, .action = WRITE_EMPTY_BLOB });
       g_hash_table_iter_remove (&iter);
     }
 }
@@ -151,7 +171,7 @@ change_blob (Patcher *self, guint record, guint *last_chunks)
       MlattrSpan data = { blob->value.start - 1, get_blob_end (blob) };
 
       if (keeps_key && has_data)
-        add_change (self, (Change){ .span = data, .action = WRITE_BLOB, .record = record });
+        rewrite_blob (self, blob, (Change){ .span = data, .action = WRITE_BLOB, .record = record });
       else
         g_hash_table_add (self->removed_blobs, blob);
     }
@@ -267,12 +287,14 @@ mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink)
 {
   g_autoptr (GArray) changes = g_array_new (FALSE, FALSE, sizeof (Change));
   g_autoptr (GHashTable) removed_blobs = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) rewritten_blobs = g_hash_table_new (NULL, NULL);
   g_auto (MlattrPrinter) printer = { .sink = sink };
   Patcher self = {
     .source = (MlattrTextSource *) revision->source,
     .revision = revision,
     .changes = changes,
     .removed_blobs = removed_blobs,
+    .rewritten_blobs = rewritten_blobs,
   };
   gsize size;
   const char *copied = g_bytes_get_data (revision->source->bytes, &size), *end = copied + size;

@@ -4,7 +4,7 @@
 
 #include <mlattr/formats/text/mlattr-text-source-private.h>
 
-/* Remarks are what a text says of its origin: comments and locations. */
+/* Remarks are what a text says of its origin: comments, locations and a compiler's diagnostics. */
 typedef struct
 {
   MlattrSpan span;

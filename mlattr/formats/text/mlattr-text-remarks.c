@@ -15,6 +15,8 @@ typedef struct
 {
   MlattrLexer lexer;
   const MlattrChunk *chunk;
+  const GArray *diagnostics;
+  guint next_diagnostic;
   GArray *remarks;
   GArray *location_aliases;
   GHashTable *used_aliases; /* the definitions of those that are used outside locations */
@@ -76,6 +78,26 @@ read_comment (Finder *self)
     comment.start += strlen (MLATTR_CHUNK_MARKER);
   if (comment.start < comment.end)
     add_remark (self, comment, FALSE);
+}
+
+/* A diagnostic names the author's files and quotes them. */
+static gboolean
+read_diagnostic (Finder *self)
+{
+  if (self->next_diagnostic == self->diagnostics->len)
+    return FALSE;
+
+  MlattrSpan span = g_array_index (self->diagnostics, MlattrSpan, self->next_diagnostic);
+  if (span.start > self->lexer.p)
+    return FALSE;
+
+  self->next_diagnostic++;
+  if (span.start == self->lexer.p)
+    {
+      add_remark (self, span, FALSE);
+      self->lexer.p = span.end;
+    }
+  return TRUE;
 }
 
 static void
@@ -180,6 +202,8 @@ read_chunk (Finder *self)
     {
       if (g_ascii_isspace (*lexer->p))
         lexer->p++;
+      else if (read_diagnostic (self))
+        continue;
       else if (*lexer->p == '/' && lexer->p + 1 < lexer->end && lexer->p[1] == '/'
                && lexer->p >= self->body_end)
         read_comment (self);
@@ -195,6 +219,7 @@ mlattr_text_source_list_remarks (MlattrTextSource *source)
   g_autoptr (GArray) location_aliases = g_array_new (FALSE, FALSE, sizeof (LocationAlias));
   g_autoptr (GHashTable) used_aliases = g_hash_table_new (NULL, NULL);
   Finder self = {
+    .diagnostics = source->outline.diagnostics,
     .remarks = g_array_new (FALSE, FALSE, sizeof (MlattrRemark)),
     .location_aliases = location_aliases,
     .used_aliases = used_aliases,

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/text/mlattr-lexer-private.h>
+
+/* A compiler's log has diagnostics between its dumps of the program:
+ *
+ *   model.mlir:3:8: error: op was not bufferized
+ *     %r = "acme.repeat"(%x) ({
+ *          ^
+ *
+ * Both functions take the first character of a line that is not blank. They give the end of what
+ * they find, before its last line break, or else NULL. */
+
+/* Finds the line with the place, the severity and the message. */
+const char *mlattr_skip_diagnostic_message (const char *start, const char *end);
+
+/* Finds a line of source together with the caret under it. */
+const char *mlattr_skip_quoted_source (const char *start, const char *end);
