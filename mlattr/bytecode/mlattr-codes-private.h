@@ -104,7 +104,8 @@ enum
   MLATTR_CODE_VECTOR_TYPE,
   MLATTR_CODE_SCALABLE_VECTOR_TYPE,
   MLATTR_FIRST_NEW_TYPE_CODE, /* releases before 23 read none from here on */
-  MLATTR_N_TYPE_CODES = 33,
+  MLATTR_CODE_TOKEN_TYPE = 33,
+  MLATTR_CODE_MXI8_TYPE = 35, /* mlattr does not know the type of code 34 */
 };
 
 #define MLATTR_NO_CODE G_MAXUINT64
@@ -124,6 +125,7 @@ enum
   MLATTR_VHLO_DENSE = 15,
   MLATTR_VHLO_N_ATTRIBUTE_CODES = 26,
   MLATTR_VHLO_N_TYPE_CODES = 41,
+  MLATTR_VHLO_F8E5M3FNU_TYPE = 43,
 };
 
 /* The builtin code with the same fields, or MLATTR_NO_CODE. */

@@ -29,6 +29,7 @@ mlattr_get_float_codes (MlattrFloatFormat format)
     [MLATTR_FLOAT_FORMAT_F6E2M3FN] = { 30, 38 },
     [MLATTR_FLOAT_FORMAT_F6E3M2FN] = { 31, 39 },
     [MLATTR_FLOAT_FORMAT_F8E8M0FNU] = { 32, 40 },
+    [MLATTR_FLOAT_FORMAT_F8E5M3FNU] = { 0, MLATTR_VHLO_F8E5M3FNU_TYPE },
   };
 
   return codes[format];
@@ -184,6 +185,10 @@ mlattr_decode_builtin_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 c
       return mlattr_index_type_new ();
     case MLATTR_CODE_NONE_TYPE:
       return mlattr_none_type_new ();
+    case MLATTR_CODE_TOKEN_TYPE:
+      return mlattr_token_type_new ();
+    case MLATTR_CODE_MXI8_TYPE:
+      return mlattr_mxi8_type_new ();
     case MLATTR_CODE_FUNCTION_TYPE:
       return decode_function (self, cursor);
     case MLATTR_CODE_TUPLE_TYPE:

@@ -151,7 +151,7 @@ put_float_type (Draft *draft, gpointer type)
 {
   guint code = mlattr_get_float_codes (mlattr_float_type_get_format (type)).builtin;
 
-  return code < MLATTR_FIRST_NEW_TYPE_CODE && put_parts (draft, code, type);
+  return code != 0 && code < MLATTR_FIRST_NEW_TYPE_CODE && put_parts (draft, code, type);
 }
 
 static gboolean
@@ -364,6 +364,9 @@ put_binary (Draft *draft, gpointer value)
     {
     case MLATTR_KIND_NONE_TYPE:
       return put_parts (draft, MLATTR_CODE_NONE_TYPE, value);
+    case MLATTR_KIND_TOKEN_TYPE:
+    case MLATTR_KIND_MXI8_TYPE:
+      return FALSE;
     case MLATTR_KIND_INDEX_TYPE:
       return put_parts (draft, MLATTR_CODE_INDEX_TYPE, value);
     case MLATTR_KIND_COMPLEX_TYPE:

@@ -114,9 +114,11 @@ mlattr_is_opaque_entry (const MlattrContainer *container,
     case MLATTR_FLAVOR_TEXT:
       return FALSE;
     case MLATTR_FLAVOR_BUILTIN:
-      return code >= (is_type ? MLATTR_N_TYPE_CODES : MLATTR_N_ATTRIBUTE_CODES);
+      return is_type ? code > MLATTR_CODE_TOKEN_TYPE && code != MLATTR_CODE_MXI8_TYPE
+                     : code >= MLATTR_N_ATTRIBUTE_CODES;
     case MLATTR_FLAVOR_VHLO:
-      return code >= (is_type ? MLATTR_VHLO_N_TYPE_CODES : MLATTR_VHLO_N_ATTRIBUTE_CODES);
+      return is_type ? code >= MLATTR_VHLO_N_TYPE_CODES && code != MLATTR_VHLO_F8E5M3FNU_TYPE
+                     : code >= MLATTR_VHLO_N_ATTRIBUTE_CODES;
     case MLATTR_FLAVOR_FOREIGN:
       return mlattr_codec_find (container, entry->dialect) == NULL;
     }

@@ -52,7 +52,7 @@ has_plain_zero (const MlattrEncoding *encoding)
 {
   return encoding->width <= 64
          && (encoding->kind != MLATTR_NUMBER_FLOAT
-             || !mlattr_float_infos[encoding->format].is_positive);
+             || !mlattr_float_infos[encoding->format].lacks_zero);
 }
 
 static gboolean

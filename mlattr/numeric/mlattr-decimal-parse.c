@@ -267,8 +267,8 @@ mlattr_float_parse (MlattrFloatFormat format,
   const char *name = mlattr_float_format_get_name (format);
 
   if (fit == MLATTR_FIT_NOT_POSITIVE)
-    return mlattr_fail_null (error, INEXACT,
-                             "%s is out of range for %s, which holds only positive numbers", quoted,
-                             name);
+    return mlattr_fail_null (
+        error, INEXACT, "%s is out of range for %s, which holds %s numbers", quoted, name,
+        mlattr_float_infos[format].lacks_zero ? "only positive" : "no negative");
   return mlattr_fail_null (error, INEXACT, "%s is out of range for %s", quoted, name);
 }

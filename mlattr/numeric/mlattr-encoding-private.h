@@ -5,7 +5,7 @@
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/numeric/mlattr-float-format.h>
 
-#define MLATTR_N_FLOAT_FORMATS (MLATTR_FLOAT_FORMAT_F4E2M1FN + 1)
+#define MLATTR_N_FLOAT_FORMATS (MLATTR_FLOAT_FORMAT_F8E5M3FNU + 1)
 
 /* The most bytes in one element: a complex number of the widest integers. */
 #define MLATTR_MAX_ELEMENT_SIZE (2 * MLATTR_MAX_ELEMENT_WIDTH / 8)

@@ -22,7 +22,8 @@ typedef struct
   int bias;
   MlattrSpecials specials;
   gboolean stores_leading_bit; /* between the exponent and the fraction */
-  gboolean is_positive;        /* it has no sign, no zero and no subnormals */
+  gboolean is_unsigned;
+  gboolean lacks_zero; /* and subnormals */
 } MlattrFloatInfo;
 
 extern const MlattrFloatInfo mlattr_float_infos[MLATTR_N_FLOAT_FORMATS];

@@ -22,10 +22,12 @@ const MlattrFloatInfo mlattr_float_infos[MLATTR_N_FLOAT_FORMATS] = {
   [MLATTR_FLOAT_FORMAT_F8E4M3B11FNUZ] = { "f8E4M3B11FNUZ", 8, 4, 3, 11,
                                           MLATTR_SPECIALS_NEGATIVE_ZERO },
   [MLATTR_FLOAT_FORMAT_F8E8M0FNU] = { "f8E8M0FNU", 8, 8, 0, 127, MLATTR_SPECIALS_ALL_ONES,
-                                      .is_positive = TRUE },
+                                      .is_unsigned = TRUE, .lacks_zero = TRUE },
   [MLATTR_FLOAT_FORMAT_F6E2M3FN] = { "f6E2M3FN", 6, 2, 3, 1, MLATTR_SPECIALS_NONE },
   [MLATTR_FLOAT_FORMAT_F6E3M2FN] = { "f6E3M2FN", 6, 3, 2, 3, MLATTR_SPECIALS_NONE },
   [MLATTR_FLOAT_FORMAT_F4E2M1FN] = { "f4E2M1FN", 4, 2, 1, 1, MLATTR_SPECIALS_NONE },
+  [MLATTR_FLOAT_FORMAT_F8E5M3FNU] = { "f8E5M3FNU", 8, 5, 3, 15, MLATTR_SPECIALS_ALL_ONES,
+                                      .is_unsigned = TRUE },
 };
 
 const char *

@@ -34,6 +34,7 @@ G_BEGIN_DECLS
  * @MLATTR_FLOAT_FORMAT_F6E2M3FN: 6 bits, all finite
  * @MLATTR_FLOAT_FORMAT_F6E3M2FN: 6 bits, all finite
  * @MLATTR_FLOAT_FORMAT_F4E2M1FN: 4 bits, all finite
+ * @MLATTR_FLOAT_FORMAT_F8E5M3FNU: 8 bits, without a sign or infinities. Since: 0.3
  *
  * MLIR's floating-point formats. In a name, E and M count the bits of exponent and mantissa.
  */
@@ -57,6 +58,7 @@ typedef enum
   MLATTR_FLOAT_FORMAT_F6E2M3FN,
   MLATTR_FLOAT_FORMAT_F6E3M2FN,
   MLATTR_FLOAT_FORMAT_F4E2M1FN,
+  MLATTR_FLOAT_FORMAT_F8E5M3FNU,
 } MlattrFloatFormat;
 
 G_END_DECLS

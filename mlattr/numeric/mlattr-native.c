@@ -65,7 +65,7 @@ mlattr_native_load_floats (const MlattrEncoding *from,
     for (gsize i = 0; i < count; i++, source += 3)
       ((MlattrAnyUint32 *) buffer)[i] = (guint32) (source[0] | source[1] << 8 | source[2] << 16)
                                         << 13;
-  else if (mlattr_float_infos[from->format].is_positive) /* only the table describes it */
+  else if (mlattr_float_infos[from->format].is_unsigned) /* only the table describes it */
     mlattr_kernels_scalar.widen_bytes (get_narrow_format (from->format), source, buffer, count);
   else
     kernels->widen_bytes (get_narrow_format (from->format), source, buffer, count);
@@ -246,7 +246,7 @@ round_to_floats (const MlattrEncoding *from,
     return convert_to_f32 (from, source, to, target, count);
   if (to->format == MLATTR_FLOAT_FORMAT_F64)
     return convert_to_f64 (from, source, to, target, count);
-  return !mlattr_float_infos[to->format].is_positive
+  return !mlattr_float_infos[to->format].is_unsigned
          && convert_to_narrow (from, source, to, target, count);
 }
 

@@ -33,7 +33,7 @@ decode_finite (const MlattrFloatInfo *info, MlattrUint128 code)
   int field = code >> info->fraction_bits;
   MlattrReal real = { code & (bit (info->fraction_bits) - 1) };
 
-  if (field != 0 || info->is_positive)
+  if (field != 0 || info->lacks_zero)
     real.significand |= bit (info->fraction_bits);
   else
     field = 1;
@@ -56,7 +56,7 @@ mlattr_real_load (MlattrFloatFormat format, const guint8 *bits)
   guint field = (stored >> (info->fraction_bits + info->stores_leading_bit))
                 & (bit (info->exponent_bits) - 1);
   MlattrUint128 code = (MlattrUint128) field << info->fraction_bits | fraction;
-  gboolean is_negative = !info->is_positive && (stored & bit (info->width - 1)) != 0;
+  gboolean is_negative = !info->is_unsigned && (stored & bit (info->width - 1)) != 0;
 
   if (info->specials == MLATTR_SPECIALS_NEGATIVE_ZERO && is_negative && code == 0)
     return quiet_nan;
@@ -148,14 +148,14 @@ shift_right_to_nearest_even (MlattrUint128 *number, int shift)
 static inline MlattrFit
 encode_finite (const MlattrReal *self, const MlattrFloatInfo *info, MlattrUint128 *code)
 {
-  if (info->is_positive && (self->is_negative || self->significand == 0))
+  if (self->significand == 0 ? info->lacks_zero : self->is_negative && info->is_unsigned)
     return MLATTR_FIT_NOT_POSITIVE;
 
   *code = self->significand;
   if (*code == 0)
     return MLATTR_FIT_EXACT;
 
-  int lowest = (info->is_positive ? 0 : 1) - info->bias;
+  int lowest = (info->lacks_zero ? 0 : 1) - info->bias;
   int leading = MAX (self->exponent + mlattr_bit_length (*code) - 1, lowest);
 
   if (leading - lowest >= 1 << info->exponent_bits)
@@ -167,7 +167,7 @@ encode_finite (const MlattrReal *self, const MlattrFloatInfo *info, MlattrUint12
   /* The leading bit adds the last one to the exponent field. Without a zero, all codes are one
    * lower, and an underflow wraps around to be out of range. */
   *code += (MlattrUint128) (leading - lowest) << info->fraction_bits;
-  *code -= info->is_positive;
+  *code -= info->lacks_zero;
   return *code > get_largest_code (info) ? MLATTR_FIT_OUT_OF_RANGE : fit;
 }
 
@@ -193,7 +193,7 @@ MlattrFit
 mlattr_real_store (const MlattrReal *self, MlattrFloatFormat format, guint8 *bits)
 {
   const MlattrFloatInfo *info = &mlattr_float_infos[format];
-  gboolean has_sign = self->is_negative && !info->is_positive;
+  gboolean has_sign = self->is_negative && !info->is_unsigned;
   MlattrUint128 code;
   MlattrFit fit = self->kind == MLATTR_REAL_FINITE ? encode_finite (self, info, &code)
                                                    : encode_special (self, info, &code);

@@ -144,8 +144,9 @@ parse_dense (MlattrParser *self, MlattrShapedType *type, gboolean are_typed)
   char first = mlattr_lexer_peek (lexer);
   const char *at = lexer->p;
   MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
-  Elements elements = { self, MLATTR_IS_COMPLEX_TYPE (element_type) ? mlattr_part (element_type, 0)
-                                                                    : element_type };
+  Elements elements = { self, MLATTR_IS_COMPLEX_TYPE (element_type)
+                                  ? mlattr_part (element_type, 0)
+                                  : mlattr_type_get_stored_type (element_type) };
   g_autoptr (GPtrArray) strings = NULL;
   g_autoptr (GBytes) data = NULL;
   gsize rank;

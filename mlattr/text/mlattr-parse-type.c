@@ -267,6 +267,10 @@ mlattr_parse_optional_type (MlattrParser *self)
     return mlattr_index_type_new ();
   if (mlattr_span_is (word, "none"))
     return mlattr_none_type_new ();
+  if (mlattr_span_is (word, "token"))
+    return mlattr_token_type_new ();
+  if (mlattr_span_is (word, "mxi8"))
+    return mlattr_mxi8_type_new ();
   if (split_integer_name (word, &signedness, &width))
     return mlattr_lexer_made (lexer, at,
                               mlattr_integer_type_new (width, signedness, &lexer->error));

@@ -386,6 +386,12 @@ mlattr_print_definition (MlattrPrinter *self, gpointer value)
     case MLATTR_KIND_NONE_TYPE:
       mlattr_print_text (self, "none");
       return;
+    case MLATTR_KIND_TOKEN_TYPE:
+      mlattr_print_text (self, "token");
+      return;
+    case MLATTR_KIND_MXI8_TYPE:
+      mlattr_print_text (self, "mxi8");
+      return;
     case MLATTR_KIND_INDEX_TYPE:
       mlattr_print_text (self, "index");
       return;

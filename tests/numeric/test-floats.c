@@ -18,6 +18,7 @@ static const struct
   { "f8E4M3FNUZ", 0x1p-10, 240, 1, 0 },       { "f8E4M3B11FNUZ", 0x1p-13, 30, 1, 0 },
   { "f8E8M0FNU", 0x1p-127, 0x1p127, 1, 0 },   { "f6E2M3FN", 0.125, 7.5, 0, 0 },
   { "f6E3M2FN", 0.0625, 28, 0, 0 },           { "f4E2M1FN", 0.5, 6, 0, 0 },
+  { "f8E5M3FNU", 0x1p-17, 114688, 1, 0 },
 };
 
 static MlattrEncoding
@@ -160,6 +161,8 @@ test_special_values (void)
   g_assert_cmpint (narrow (FLOAT (F8E4M3FNUZ), NAN), ==, 0x80);
   g_assert_cmpint (narrow (FLOAT (F8E4M3FN), 464), ==, 0x7E);
   g_assert_cmpint (narrow (FLOAT (F8E8M0FNU), 1e-50), ==, -1);
+  g_assert_cmpint (narrow (FLOAT (F8E5M3FNU), -0.0), ==, 0);
+  g_assert_cmpint (narrow (FLOAT (F8E5M3FNU), -1), ==, -1);
   g_assert_cmpfloat (widen (FLOAT (F4E2M1FN), 0xF3), ==, 1.5);
 }
 

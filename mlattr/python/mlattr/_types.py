@@ -13,8 +13,9 @@ __all__ = [
     "BF16Type", "ComplexType", "F128Type", "F16Type", "F32Type", "F64Type", "F80Type",
     "Float4E2M1FNType", "Float6E2M3FNType", "Float6E3M2FNType", "Float8E3M4Type",
     "Float8E4M3B11FNUZType", "Float8E4M3FNType", "Float8E4M3FNUZType", "Float8E4M3Type",
-    "Float8E5M2FNUZType", "Float8E5M2Type", "Float8E8M0FNUType", "FloatTF32Type", "FloatType",
-    "FunctionType", "IndexType", "IntegerType", "NoneType", "OpaqueType", "TupleType", "Type",
+    "Float8E5M2FNUZType", "Float8E5M2Type", "Float8E5M3FNUType", "Float8E8M0FNUType",
+    "FloatTF32Type", "FloatType", "FunctionType", "IndexType", "IntegerType", "Mxi8Type",
+    "NoneType", "OpaqueType", "TokenType", "TupleType", "Type",
 ]
 
 
@@ -88,6 +89,18 @@ class NoneType(Type, C.NoneType):
     @staticmethod
     def get() -> NoneType:
         return NoneType.new()
+
+
+class Mxi8Type(Type, C.Mxi8Type):
+    @staticmethod
+    def get() -> Mxi8Type:
+        return Mxi8Type.new()
+
+
+class TokenType(Type, C.TokenType):
+    @staticmethod
+    def get() -> TokenType:
+        return TokenType.new()
 
 
 class FloatType(Type, C.FloatType):
@@ -228,6 +241,10 @@ class Float8E4M3FNUZType(_OneFloatType):
 
 class Float8E4M3B11FNUZType(_OneFloatType):
     _format = C.FloatFormat.F8E4M3B11FNUZ
+
+
+class Float8E5M3FNUType(_OneFloatType):
+    _format = C.FloatFormat.F8E5M3FNU
 
 
 class Float8E8M0FNUType(_OneFloatType):

@@ -25,6 +25,16 @@ mlattr_type_peek_f64 (void)
 }
 
 MlattrType *
+mlattr_type_peek_i8 (void)
+{
+  static gpointer type;
+
+  if (g_once_init_enter (&type))
+    g_once_init_leave (&type, mlattr_integer_type_new (8, MLATTR_SIGNEDNESS_SIGNLESS, NULL));
+  return type;
+}
+
+MlattrType *
 mlattr_type_peek_i64 (void)
 {
   static gpointer type;

@@ -42,9 +42,9 @@ MLATTR_DEFINE_IMMUTABLE (MlattrUnrankedMemRefType,
 static gboolean
 check_element (MlattrType *type, GError **error)
 {
-  return mlattr_type_is_number (type) || MLATTR_IS_VECTOR_TYPE (type)
-         || MLATTR_IS_MEMREF_TYPE (type) || MLATTR_IS_UNRANKED_MEMREF_TYPE (type)
-         || mlattr_type_is_of_a_dialect (type)
+  return (mlattr_type_is_number (type) && !MLATTR_IS_MXI8_TYPE (type))
+         || MLATTR_IS_VECTOR_TYPE (type) || MLATTR_IS_MEMREF_TYPE (type)
+         || MLATTR_IS_UNRANKED_MEMREF_TYPE (type) || mlattr_type_is_of_a_dialect (type)
          || mlattr_refuse (type,
                            "cannot be the element of a memref: expected an integer, index, float, "
                            "complex, vector, memref or dialect type",

@@ -124,7 +124,7 @@ static gboolean
 check_scales (const MlattrQuantization *self, const MlattrEncoding *expressed, GError **error)
 {
   MlattrReal top = mlattr_real_get_largest (expressed->format);
-  guint8 least_bits[16] = { !mlattr_float_infos[expressed->format].is_positive };
+  guint8 least_bits[16] = { !mlattr_float_infos[expressed->format].lacks_zero };
   double least, largest;
 
   mlattr_approximate (expressed, least_bits, &least, 1);
@@ -276,5 +276,7 @@ mlattr_type_get_stored_type (MlattrType *type)
 {
   if (mlattr_kind (type) == MLATTR_KIND_QUANTIZED_TYPE)
     return mlattr_part (type, STORAGE_TYPE);
+  if (mlattr_kind (type) == MLATTR_KIND_MXI8_TYPE)
+    return mlattr_type_peek_i8 ();
   return type;
 }

@@ -42,6 +42,18 @@ MLATTR_DEFINE_IMMUTABLE (MlattrNoneType,
                          NONE_TYPE,
                          mlattr_none_type_new ())
 
+MLATTR_DEFINE_IMMUTABLE (MlattrMxi8Type,
+                         mlattr_mxi8_type,
+                         MLATTR_TYPE_TYPE,
+                         MXI8_TYPE,
+                         mlattr_mxi8_type_new ())
+
+MLATTR_DEFINE_IMMUTABLE (MlattrTokenType,
+                         mlattr_token_type,
+                         MLATTR_TYPE_TYPE,
+                         TOKEN_TYPE,
+                         mlattr_token_type_new ())
+
 MLATTR_DEFINE_IMMUTABLE (MlattrComplexType,
                          mlattr_complex_type,
                          MLATTR_TYPE_TYPE,
@@ -176,6 +188,36 @@ MlattrNoneType *
 mlattr_none_type_new (void)
 {
   return mlattr_immutable_new_cached (MLATTR_TYPE_NONE_TYPE, &(MlattrFields){ 0 }, NULL);
+}
+
+/**
+ * mlattr_mxi8_type_new:
+ *
+ * Creates the type `mxi8`.
+ *
+ * Returns: (transfer full): the type
+ *
+ * Since: 0.3
+ */
+MlattrMxi8Type *
+mlattr_mxi8_type_new (void)
+{
+  return mlattr_immutable_new_cached (MLATTR_TYPE_MXI8_TYPE, &(MlattrFields){ 0 }, NULL);
+}
+
+/**
+ * mlattr_token_type_new:
+ *
+ * Creates the type `token`.
+ *
+ * Returns: (transfer full): the type
+ *
+ * Since: 0.3
+ */
+MlattrTokenType *
+mlattr_token_type_new (void)
+{
+  return mlattr_immutable_new_cached (MLATTR_TYPE_TOKEN_TYPE, &(MlattrFields){ 0 }, NULL);
 }
 
 /**

@@ -84,6 +84,35 @@ MLATTR_AVAILABLE_IN_ALL
 MlattrNoneType *mlattr_none_type_new (void);
 
 /**
+ * MlattrMxi8Type:
+ *
+ * The type `mxi8`, the 8-bit integer of the microscaling formats. As in MLIR, the elements of its
+ * tensors are read and written as the `i8` that they store.
+ *
+ * Since: 0.3
+ */
+#define MLATTR_TYPE_MXI8_TYPE (mlattr_mxi8_type_get_type ())
+MLATTR_AVAILABLE_IN_ALL
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrMxi8Type, mlattr_mxi8_type, MLATTR, MXI8_TYPE, MlattrType)
+
+MLATTR_AVAILABLE_IN_0_3
+MlattrMxi8Type *mlattr_mxi8_type_new (void);
+
+/**
+ * MlattrTokenType:
+ *
+ * The type `token`.
+ *
+ * Since: 0.3
+ */
+#define MLATTR_TYPE_TOKEN_TYPE (mlattr_token_type_get_type ())
+MLATTR_AVAILABLE_IN_ALL
+MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrTokenType, mlattr_token_type, MLATTR, TOKEN_TYPE, MlattrType)
+
+MLATTR_AVAILABLE_IN_0_3
+MlattrTokenType *mlattr_token_type_new (void);
+
+/**
  * MlattrComplexType:
  *
  * A pair of integers or floats, such as `complex<f32>`.

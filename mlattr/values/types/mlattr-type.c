@@ -34,7 +34,8 @@ mlattr_type_is_number (MlattrType *type)
   MlattrKind kind = mlattr_kind (type);
 
   return kind == MLATTR_KIND_INTEGER_TYPE || kind == MLATTR_KIND_INDEX_TYPE
-         || kind == MLATTR_KIND_FLOAT_TYPE || kind == MLATTR_KIND_COMPLEX_TYPE;
+         || kind == MLATTR_KIND_FLOAT_TYPE || kind == MLATTR_KIND_COMPLEX_TYPE
+         || kind == MLATTR_KIND_MXI8_TYPE;
 }
 
 gboolean

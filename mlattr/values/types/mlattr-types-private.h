@@ -10,10 +10,11 @@
 /* Shared instances of the types that bare instances and defaults use. */
 MlattrType *mlattr_type_peek_f32 (void);
 MlattrType *mlattr_type_peek_f64 (void);
+MlattrType *mlattr_type_peek_i8 (void);
 MlattrType *mlattr_type_peek_i64 (void);
 MlattrShapedType *mlattr_type_peek_scalar_tensor (void);
 
-/* What tensor data of the type consists of: the storage type of a quantized one, or else itself. */
+/* What tensor data of the type consists of: the storage type of a quantized one, i8 for mxi8, or else itself. */
 MlattrType *mlattr_type_get_stored_type (MlattrType *type);
 
 /* How data of a number type lies in memory: signless integers and index as signed, i1 as unsigned,
@@ -23,7 +24,7 @@ gboolean mlattr_type_get_encoding (MlattrType *type, MlattrEncoding *encoding, G
 /* The same for an integer type of any width, or index. Returns FALSE for other types. */
 gboolean mlattr_type_get_integer_encoding (MlattrType *type, MlattrEncoding *encoding);
 
-/* Whether it is an integer, index, float or complex type. Inline tensors of all others hold
+/* Whether it is an integer, index, float, complex or mxi8 type. Inline tensors of all others hold
  * strings, even those of a quantized type. */
 gboolean mlattr_type_is_number (MlattrType *type);
 gboolean mlattr_check_number_type (MlattrType *type, GError **error);
