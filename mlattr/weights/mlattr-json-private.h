@@ -23,6 +23,11 @@ json_t *mlattr_json_parse_object (const char *text,
 json_t *mlattr_json_parse_file (GBytes *bytes, const char *what, GError **error);
 gsize mlattr_json_measure_byte_order_mark (const char *text, gsize length);
 
+/* A checkpoint's metadata may hold what Jansson refuses, and must not cost the tensors. This copies
+ * the text of an object, with its length, but inside the member @key each NUL becomes U+FFFD, and
+ * each number, of any size or none at all such as NaN, becomes 0. */
+GBytes *mlattr_json_simplify_member (const char *text, gsize length, const char *key);
+
 /* Reads the member @key of @object, which must list at most @most numbers that are not negative. */
 gboolean mlattr_json_get_sizes (json_t *object,
                                 const char *key,

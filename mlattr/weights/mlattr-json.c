@@ -2,6 +2,8 @@
 
 #include <mlattr/weights/mlattr-json-private.h>
 
+#include <string.h>
+
 json_t *
 mlattr_json_parse_object (const char *text,
                           gsize length,
@@ -43,6 +45,60 @@ mlattr_json_parse_file (GBytes *bytes, const char *what, GError **error)
     return mlattr_fail_null (error, LIMIT, "%s passes the limit of %d bytes", what,
                              MLATTR_MAX_JSON_LENGTH);
   return mlattr_json_parse_object (text + start, length - start, what, start, error);
+}
+
+/* Returns what follows the string that starts at @p. */
+static char *
+pass_string (char *p, const char *end, gboolean replaces_nuls)
+{
+  for (p++; p < end && *p != '"'; p++)
+    {
+      if (*p != '\\' || p + 1 == end)
+        continue;
+      p++;
+      if (replaces_nuls && end - p >= 5 && memcmp (p, "u0000", 5) == 0)
+        memcpy (p, "uFFFD", 5);
+    }
+  return p < end ? p + 1 : (char *) end;
+}
+
+/* Returns what follows the number that starts at @p. */
+static char *
+zero_number (char *p, const char *end)
+{
+  for (*p++ = '0'; p < end && (g_ascii_isalnum (*p) || *p == '.' || *p == '+' || *p == '-'); p++)
+    *p = ' ';
+  return p;
+}
+
+GBytes *
+mlattr_json_simplify_member (const char *text, gsize length, const char *key)
+{
+  g_autofree char *quoted = g_strdup_printf ("\"%s\"", key);
+  char *copy = g_memdup2 (text, length);
+  gboolean is_in_member = FALSE;
+  gssize depth = 0;
+
+  for (char *p = copy, *end = copy + length; p < end;)
+    {
+      char *start = p;
+
+      if (*p == '"')
+        {
+          p = pass_string (p, end, is_in_member);
+          is_in_member |= depth == 1 && (gsize) (p - start) == strlen (quoted)
+                          && memcmp (start, quoted, p - start) == 0;
+        }
+      else if (is_in_member && (g_ascii_isdigit (*p) || *p == '-' || *p == 'N' || *p == 'I'))
+        p = zero_number (p, end);
+      else
+        {
+          depth += (*p == '{' || *p == '[') - (*p == '}' || *p == ']');
+          is_in_member &= depth > 1 || *p != ',';
+          p++;
+        }
+    }
+  return g_bytes_new_take (copy, length);
 }
 
 static gboolean

@@ -25,6 +25,9 @@
 #define MAGIC_LENGTH 6
 #define HEADER_ALIGNMENT 64
 
+/* NumPy leaves room in a header for the first size to grow to this many digits. */
+#define MAX_GROWN_DIGITS 21
+
 /* What NumPy itself reads by default. */
 #define MAX_HEADER_LENGTH 10000
 
@@ -72,7 +75,8 @@ find_raw_type (const char *dtype, MlattrType *wanted)
 
   if (g_str_equal (dtype, "V2") && encoding.format == MLATTR_FLOAT_FORMAT_BF16)
     return wanted;
-  if (g_str_equal (dtype, "V1") && encoding.width == 8)
+  if (g_str_equal (dtype, "V1") && encoding.width == 8
+      && encoding.format != MLATTR_FLOAT_FORMAT_F8E5M2)
     return wanted;
   return NULL;
 }
@@ -95,11 +99,11 @@ read_type (Header *self, const char *header, GError **error)
     return TRUE;
 
   g_autofree char *quoted = mlattr_quote (dtype, -1);
-  return mlattr_fail (error, UNSUPPORTED,
-                      "the .npy type %s is not one of NumPy's portable numbers%s", quoted,
-                      dtype[1] == 'V' ? "; raw records go only into bf16 or an 8-bit float, so "
-                                        "convert an ml_dtypes array to float32 before saving it"
-                                      : "");
+  return mlattr_fail (
+      error, UNSUPPORTED, "the .npy type %s is not one of NumPy's portable numbers%s", quoted,
+      dtype[1] == 'V' ? "; raw records go only into bf16 or an 8-bit float other than "
+                        "f8E5M2, so convert an ml_dtypes array to float32 before saving it"
+                      : "");
 }
 
 static gboolean
@@ -191,7 +195,8 @@ mlattr_view_new_from_npy (GBytes *bytes, GError **error)
  *
  * Reads an array as mlattr_view_new_from_npy() does. NumPy saves `bf16` and most 8-bit floats as raw
  * records that name no type; these are taken to be of @element_type if that is such a type of their
- * size. Any other array keeps its own type.
+ * size. That excludes `f8E5M2`, which NumPy saves under a name of its own. Any other array keeps its
+ * own type.
  *
  * Returns: (transfer full): the view
  *
@@ -231,6 +236,36 @@ mlattr_view_new_from_npy_for (GBytes *bytes, MlattrType *element_type, GError **
   return view;
 }
 
+/* The header is NumPy's byte for byte, since readers such as IREE's know no other spelling. */
+static GString *
+spell_header (MlattrView *view, MlattrType *carrier, const char *dtype)
+{
+  GString *header = g_string_new ("{'descr': ");
+  g_autofree char *type_name = mlattr_type_to_string (mlattr_view_get_element_type (view));
+  gsize room = 0;
+
+  if (carrier != NULL)
+    g_string_append_printf (header, "'%c%s'",
+                            mlattr_type_get_element_size (carrier) == 1 ? '|' : '<', dtype);
+  else
+    g_string_append_printf (header, "[('%s', '|V%zu')]", type_name, view->element_size);
+
+  g_string_append (header, ", 'fortran_order': False, 'shape': (");
+  for (gsize i = 0; i < view->rank; i++)
+    {
+      gsize start = header->len;
+
+      g_string_append_printf (header, "%s%" G_GINT64_FORMAT, i > 0 ? ", " : "", view->shape[i]);
+      if (i == 0)
+        room = MAX_GROWN_DIGITS - (header->len - start);
+    }
+  g_string_append (header, view->rank == 1 ? ",), }" : "), }");
+
+  room += HEADER_ALIGNMENT - (MAGIC_LENGTH + 4 + header->len + room + 1) % HEADER_ALIGNMENT;
+  g_string_append_printf (header, "%*s\n", (int) room, "");
+  return header;
+}
+
 /**
  * mlattr_view_write_npy:
  * @self: a #MlattrView
@@ -255,23 +290,10 @@ mlattr_view_write_npy (MlattrView *self,
     return FALSE;
 
   g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
-  g_autoptr (GString) header = g_string_new ("{'descr': ");
-  MlattrType *type = mlattr_view_get_element_type (self);
-  g_autofree char *type_name = mlattr_type_to_string (type);
   const char *dtype;
-  MlattrType *carrier = mlattr_dtypes_choose (MLATTR_DTYPES_NPY, type, &dtype);
-
-  if (carrier != NULL)
-    g_string_append_printf (header, "'<%s'", dtype);
-  else
-    g_string_append_printf (header, "[('%s', '|V%zu')]", type_name, self->element_size);
-  g_string_append (header, ", 'fortran_order': False, 'shape': (");
-  for (gsize i = 0; i < self->rank; i++)
-    g_string_append_printf (header, "%" G_GINT64_FORMAT ", ", self->shape[i]);
-  g_string_append (header, ")}");
-  while ((MAGIC_LENGTH + 4 + header->len + 1) % HEADER_ALIGNMENT != 0)
-    g_string_append_c (header, ' ');
-  g_string_append_c (header, '\n');
+  MlattrType *carrier =
+      mlattr_dtypes_choose (MLATTR_DTYPES_NPY, mlattr_view_get_element_type (self), &dtype);
+  g_autoptr (GString) header = spell_header (self, carrier, dtype);
 
   mlattr_stream_add_source (stream, self);
   mlattr_sink_write (&sink, MAGIC "\1\0", MAGIC_LENGTH + 2);

@@ -134,8 +134,10 @@ read_header (Reader *self, const char *text, gsize length, GError **error)
   g_hash_table_remove_all (self->weights->by_name);
   g_ptr_array_set_size (self->weights->tensors, 0);
 
+  g_autoptr (GBytes) simplified = mlattr_json_simplify_member (text, length, MLATTR_METADATA_KEY);
   g_autoptr (json_t) header =
-      mlattr_json_parse_object (text, length, "the safetensors header", HEADER_START, error);
+      mlattr_json_parse_object (g_bytes_get_data (simplified, NULL) ?: "", length,
+                                "the safetensors header", HEADER_START, error);
   const char *name;
   json_t *node;
 

@@ -111,7 +111,11 @@ mlattr_weights_read_shards (MlattrWeights *self,
                             gpointer user_data,
                             GError **error)
 {
-  g_autoptr (json_t) root = mlattr_json_parse_file (index, "the shard index", error);
+  /* One byte past the limit is enough to have the index refused. */
+  g_autoptr (GBytes) simplified = mlattr_json_simplify_member (
+      g_bytes_get_data (index, NULL), MIN (g_bytes_get_size (index), MLATTR_MAX_JSON_LENGTH + 1),
+      "metadata");
+  g_autoptr (json_t) root = mlattr_json_parse_file (simplified, "the shard index", error);
 
   if (root == NULL)
     return FALSE;

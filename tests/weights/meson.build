@@ -1,1 +1,1 @@
-python_tests = ['checkpoints', 'jax_export', 'matching', 'parameters', 'recipes']
+python_tests = ['checkpoints', 'foreign_files', 'jax_export', 'matching', 'parameters', 'recipes']
