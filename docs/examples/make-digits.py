@@ -63,5 +63,7 @@ def write_module(model: MLPClassifier) -> str:
 
 if __name__ == "__main__":
     target = Path(__file__).with_name("digits.mlirbc")
-    command = ["mlir-opt-22", "--strip-debuginfo", "--emit-bytecode", "-o", str(target)]
+    # From version 5 on, bytecode holds properties in layouts that change between releases of MLIR.
+    command = ["mlir-opt-22", "--strip-debuginfo", "--emit-bytecode", "--emit-bytecode-version=4",
+               "-o", str(target)]
     subprocess.run(command, input=write_module(train()), text=True, check=True)

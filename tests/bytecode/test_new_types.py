@@ -70,3 +70,7 @@ def test_weights_leave_and_come_back(tool, element, numbers, encode):
     model = mlattr.load("m")
     model[model.constants[0].name] = np.array(numbers[::-1])
     assert mlattr.loads(model.tobytes()).constants[0].value.view.tolist() == numbers[::-1]
+
+
+def test_iree_reads_the_example_model(digits):
+    assert "func.func @classify" in in_iree(digits.read_bytes())
