@@ -47,7 +47,11 @@ WHEELS = {
     "iree-base-compiler==3.14.0": 24,
     "torch-mlir==20261001": 24,
 }
-VHLO_WHEEL = "iree-base-compiler==3.14.0"
+
+# The newest of each kind are run, to probe VHLO. The others are only read.
+VHLO_WHEELS = {wheel.partition("==")[0]: wheel for wheel in WHEELS
+               if wheel.startswith(("jaxlib", "iree"))}.values()
+WHEEL_PYTHON = "3.12"
 
 # Those that models come in. For the others, MLIR's releases are enough.
 WHEEL_DIALECTS = """affine arith bufferization builtin cf chlo complex emitc flow func hal index
@@ -133,11 +137,9 @@ def read_releases(downloads: Path) -> Iterator[Source]:
 def fetch_wheel(downloads: Path, wheel: str) -> Path:
     folder = downloads / wheel
     if not folder.exists():
-        # The others are only read, so any Python will do that has them all.
-        any_python = ["--python-version=3.12", "--ignore-requires-python"]
-        python = [] if wheel == VHLO_WHEEL else any_python
         get_output(sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-compile",
-                   "--only-binary=:all:", *python, "--target", folder, wheel)
+                   "--only-binary=:all:", f"--python-version={WHEEL_PYTHON}",
+                   "--ignore-requires-python", "--target", folder, wheel)
     return folder
 
 
@@ -161,8 +163,14 @@ def read_wheel(downloads: Path, wheel: str, release: Source) -> Source:
     return source
 
 
-def read_vhlo(downloads: Path) -> dict[str, Layout]:
-    found = get_output(sys.executable, HERE / "probe_vhlo.py", path=downloads / VHLO_WHEEL)
+def read_vhlo(downloads: Path, wheel: str) -> dict[str, Layout]:
+    prefix = downloads / f"python-{WHEEL_PYTHON}"
+    if not prefix.exists():
+        get_output("micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge",
+                   f"python={WHEEL_PYTHON}", "numpy")
+
+    found = get_output(prefix / "bin/python", HERE / "probe_vhlo.py", wheel,
+                       path=fetch_wheel(downloads, wheel))
     return {name: Layout(tuple(sorted(Attribute(key, False) for key in keys)))
             for name, keys in json.loads(found).items()}
 
@@ -213,8 +221,8 @@ def main() -> None:
     for wheel, ahead_of in WHEELS.items():
         nearest = min(releases, key=lambda release: abs(release.position - 2 * ahead_of))
         sources.append(read_wheel(downloads, wheel, nearest))
-        if wheel == VHLO_WHEEL:
-            sources[-1].layouts |= read_vhlo(downloads)
+        if wheel in VHLO_WHEELS:
+            sources[-1].layouts |= read_vhlo(downloads, wheel)
 
     constants = {name: Layout(others=(fields,)) for name, fields in CONSTANTS.items()}
     sources.append(Source("onnx and tfl: the list in generate.py", 0, constants))

@@ -1,14 +1,21 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Prints the attributes of each VHLO operation as JSON, for the IREE on the path.
+"""Prints the attributes of each VHLO operation as JSON, for the wheel that the argument names.
 
 No wheel has Python classes for VHLO. All its attributes are required, so the verifier names them.
 """
 
 import json
 import re
+import sys
 from pathlib import Path
 
-from iree.compiler import ir
+IS_JAXLIB = sys.argv[1].startswith("jaxlib")
+
+if IS_JAXLIB:
+    from jaxlib.mlir import ir
+    from jaxlib.mlir.dialects import stablehlo
+else:
+    from iree.compiler import ir
 
 MAX_ATTEMPTS = 100
 
@@ -49,12 +56,16 @@ def list_attributes(name: str) -> list[str]:
 
 
 def main() -> None:
-    library = (Path(ir.__file__).parent / "_mlir_libs/libIREECompiler.so").read_bytes()
+    path = "../libjax_common.so" if IS_JAXLIB else "_mlir_libs/libIREECompiler.so"
+    library = (Path(ir.__file__).parent / path).read_bytes()
     names = {name.decode() for name in re.findall(rb"vhlo\.[a-z0-9_-]+_v\d+(?=\0)", library)}
 
     with ir.Context() as context, ir.Location.unknown():
         context.allow_unregistered_dialects = True
         context.load_all_available_dialects()
+        if IS_JAXLIB:
+            # Only handling an artifact loads the dialect.
+            stablehlo.serialize_portable_artifact(ir.Module.parse(""), "1.0.0")
         operations = sorted(name for name in names if context.is_registered_operation(name))
         print(json.dumps({name: list_attributes(name) for name in operations}))
 

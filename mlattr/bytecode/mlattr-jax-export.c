@@ -4,12 +4,61 @@
 
 /* Fields of the table `Exported`. */
 #define FIELD_MODULE 13
-#define FIELD_KEPT_ARGUMENTS 15
 #define FIELD_GRADIENT 17
-#define N_KNOWN_FIELDS 19
 
-/* Those whose tables, vectors and strings JAX puts after the module. */
-static const guint later_fields[] = { 1, 2, 3, 4, 5, 7, 8, 9, 10, 11, 12 };
+typedef struct Schema Schema;
+
+typedef struct
+{
+  enum
+  {
+    NUMBER,
+    DATA, /* a string, or a vector of numbers */
+    TABLE,
+    LIST, /* a vector of tables, or without a schema of strings */
+  } kind;
+  const Schema *schema;
+} Field;
+
+struct Schema
+{
+  gsize n_fields;
+  const Field *fields;
+};
+
+#define SCHEMA(...)                                                                                \
+  {                                                                                                \
+    G_N_ELEMENTS (((const Field[]){ __VA_ARGS__ })), (const Field[]) { __VA_ARGS__ }               \
+  }
+
+/* JAX 0.12's tables, as far as they can lie before the module. JAX puts those of the fields 1 to 12
+ * after it, where their contents do not matter; they have a schema without fields. */
+static const Schema later_schema = { 0 };
+static const Schema value_schema =
+    SCHEMA ({ NUMBER }, { LIST }, { NUMBER }, { NUMBER }, { NUMBER });
+static const Schema device_schema = SCHEMA ({ DATA }, { NUMBER }, { DATA });
+static const Schema mesh_schema = SCHEMA ({ DATA }, { LIST }, { DATA }, { TABLE, &device_schema });
+static const Schema axes_schema = SCHEMA ({ LIST });
+static const Schema partition_schema = SCHEMA ({ LIST, &axes_schema }, { LIST }, { LIST });
+static const Schema sharding_schema =
+    SCHEMA ({ TABLE, &mesh_schema }, { TABLE, &partition_schema }, { DATA }, { NUMBER });
+static const Field exported_fields[] = {
+  [1] = { DATA },
+  [2] = { TABLE, &later_schema },
+  [3] = { LIST, &later_schema },
+  [4] = { TABLE, &later_schema },
+  [5] = { LIST, &later_schema },
+  [7 ... 8] = { LIST, &later_schema },
+  [9] = { LIST },
+  [10 ... 12] = { LIST, &later_schema },
+  [15] = { DATA },
+  [FIELD_GRADIENT] = { TABLE, &later_schema },
+  [19] = { LIST, &value_schema },
+  [20] = { LIST, &mesh_schema },
+  [21] = { LIST, &sharding_schema },
+  [22 ... 26] = { DATA },
+};
+static const Schema exported_schema = { G_N_ELEMENTS (exported_fields), exported_fields };
 
 /* What follows the module keeps its alignment if it moves by a multiple of this. */
 #define ALIGNMENT 8
@@ -19,8 +68,6 @@ typedef struct
   const guint8 *data;
   gsize size;
   gsize table;
-  gsize vtable;
-  gsize n_fields;
   gsize start; /* of the module, after its length */
   gsize length;
 } Export;
@@ -36,13 +83,26 @@ read_number (const Export *self, gsize position, gsize size)
   return number;
 }
 
+static gsize
+find_vtable (const Export *self, gsize table)
+{
+  return table - (gint32) read_number (self, table, 4);
+}
+
+static gsize
+count_fields (const Export *self, gsize table)
+{
+  return (MAX (read_number (self, find_vtable (self, table), 2), 4) - 4) / 2;
+}
+
 /* The position of a field, or 0 if it is absent. */
 static gsize
-find_field (const Export *self, guint field)
+find_field (const Export *self, gsize table, gsize field)
 {
-  gsize offset = field < self->n_fields ? read_number (self, self->vtable + 4 + 2 * field, 2) : 0;
+  gsize slot = find_vtable (self, table) + 4 + 2 * field;
+  gsize offset = field < count_fields (self, table) ? read_number (self, slot, 2) : 0;
 
-  return offset != 0 ? self->table + offset : 0;
+  return offset != 0 ? table + offset : 0;
 }
 
 static gsize
@@ -57,10 +117,8 @@ locate (Export *self, GBytes *file)
 {
   self->data = g_bytes_get_data (file, &self->size);
   self->table = follow (self, 0);
-  self->vtable = self->table - (gint32) read_number (self, self->table, 4);
-  self->n_fields = (MAX (read_number (self, self->vtable, 2), 4) - 4) / 2;
 
-  gsize field = find_field (self, FIELD_MODULE);
+  gsize field = find_field (self, self->table, FIELD_MODULE);
   if (field == 0 || follow (self, field) < field + 4)
     return FALSE;
 
@@ -98,33 +156,10 @@ mlattr_jax_export_check_editable (GBytes *file, GError **error)
   Export self;
 
   locate (&self, file);
-  if (find_field (&self, FIELD_GRADIENT) != 0)
+  if (find_field (&self, self.table, FIELD_GRADIENT) != 0)
     return mlattr_fail (error, UNSUPPORTED,
                         "the file also holds a gradient function, which has its own copy of the "
                         "weights: serialize it with vjp_order=0");
-  return TRUE;
-}
-
-/* Whether all that points across the module is known, so that the module may change its length. */
-static gboolean
-can_resize (const Export *self)
-{
-  gsize end = self->start + self->length;
-
-  if (self->vtable > self->start || follow (self, find_field (self, FIELD_KEPT_ARGUMENTS)) >= end)
-    return FALSE;
-
-  for (gsize i = N_KNOWN_FIELDS; i < self->n_fields; i++)
-    if (find_field (self, i) != 0)
-      return FALSE;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (later_fields); i++)
-    {
-      gsize field = find_field (self, later_fields[i]);
-
-      if (field != 0 && (field + 8 > self->start || follow (self, field) < end))
-        return FALSE;
-    }
   return TRUE;
 }
 
@@ -132,6 +167,84 @@ static void
 store (guint8 *head, gsize position, guint32 number)
 {
   memcpy (head + position, &number, sizeof number);
+}
+
+/* The part of the file before the module, as it must be if the module's room changes. */
+typedef struct
+{
+  const Export *export;
+  guint8 *head;
+  gsize growth;        /* wraps around if the room shrinks */
+  gsize n_visits_left; /* a damaged file could list one table again and again */
+} Resizing;
+
+static gboolean
+is_after_module (const Export *self, gsize position)
+{
+  return position >= self->start + self->length;
+}
+
+static gboolean adjust_table (Resizing *self, gsize table, const Schema *schema);
+
+static gboolean
+adjust_field (Resizing *self, gsize position, Field field)
+{
+  const Export *export = self->export;
+  gsize target = follow (export, position);
+
+  if (position + 4 > export->start - 4 || self->n_visits_left-- == 0)
+    return FALSE;
+
+  if (is_after_module (export, target))
+    {
+      store (self->head, position, read_number (export, position, 4) + self->growth);
+      return TRUE;
+    }
+  if (field.kind == TABLE)
+    return adjust_table (self, target, field.schema);
+
+  Field item = { field.schema != NULL ? TABLE : DATA, field.schema };
+  for (gsize i = 0; field.kind == LIST && i < read_number (export, target, 4); i++)
+    if (!adjust_field (self, target + 4 + 4 * i, item))
+      return FALSE;
+  return TRUE;
+}
+
+/* Tables of one layout share a vtable, so that too may lie across the module. Returns FALSE if the
+ * table has a field that mlattr does not know, and which therefore might. */
+static gboolean
+adjust_table (Resizing *self, gsize table, const Schema *schema)
+{
+  const Export *export = self->export;
+
+  if (table + 4 > export->start - 4)
+    return FALSE;
+
+  if (is_after_module (export, find_vtable (export, table)))
+    store (self->head, table, read_number (export, table, 4) - self->growth);
+  for (gsize i = 0; i < count_fields (export, table); i++)
+    {
+      gsize position = find_field (export, table, i);
+
+      if (self->n_visits_left-- == 0 || (position != 0 && i >= schema->n_fields))
+        return FALSE;
+      if (position == 0)
+        continue;
+      if (schema->fields[i].kind != NUMBER && !adjust_field (self, position, schema->fields[i]))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* A copy of what precedes the module, for a module that has @room bytes. It is NULL unless all that
+ * points across the module is known. */
+static guint8 *
+resize_head (const Export *self, gsize room)
+{
+  g_autofree guint8 *head = g_memdup2 (self->data, self->start);
+  Resizing resizing = { self, head, room - self->length, 4 * self->start };
+
+  return adjust_table (&resizing, self->table, &exported_schema) ? g_steal_pointer (&head) : NULL;
 }
 
 static void
@@ -153,21 +266,13 @@ write_tail (const Export *self, MlattrSink *sink)
   mlattr_sink_write (sink, self->data + end, self->size - end);
 }
 
-/* The module gets @room bytes in place of the old one's. */
+/* The module gets @room bytes in place of the old one's, after @head. */
 static void
-write_in_place (const Export *self, GBytes *module, gsize room, MlattrSink *sink)
+write_in_place (const Export *self, guint8 *head, GBytes *module, gsize room, MlattrSink *sink)
 {
-  g_autofree guint8 *head = g_memdup2 (self->data, self->start);
   gsize length;
   const guint8 *data = g_bytes_get_data (module, &length);
 
-  for (gsize i = 0; room != self->length && i < G_N_ELEMENTS (later_fields); i++)
-    {
-      gsize field = find_field (self, later_fields[i]);
-
-      if (field != 0 && field + 8 <= self->start && follow (self, field) >= self->start)
-        store (head, field, read_number (self, field, 4) + room - self->length);
-    }
   store (head, self->start - 4, length);
 
   mlattr_sink_write (sink, head, self->start);
@@ -177,10 +282,9 @@ write_in_place (const Export *self, GBytes *module, gsize room, MlattrSink *sink
 }
 
 static void
-write_at_end (const Export *self, GBytes *module, MlattrSink *sink)
+write_at_end (const Export *self, guint8 *head, GBytes *module, MlattrSink *sink)
 {
-  g_autofree guint8 *head = g_memdup2 (self->data, self->start);
-  gsize field = find_field (self, FIELD_MODULE), padding = -self->size % ALIGNMENT;
+  gsize field = find_field (self, self->table, FIELD_MODULE), padding = -self->size % ALIGNMENT;
   guint32 length = g_bytes_get_size (module);
 
   store (head, field, self->size + padding - field);
@@ -200,19 +304,23 @@ mlattr_jax_export_write (GBytes *file, GBytes *module, MlattrSink *sink, GError 
 
   locate (&self, file);
 
-  gsize room = self.length;
-  if (self.start + self.length == self.size)
-    room = length;
-  else if (can_resize (&self))
-    room = length + (self.length - length) % ALIGNMENT;
+  gboolean is_last = self.start + self.length == self.size;
+  gsize room = is_last ? length : length + (self.length - length) % ALIGNMENT;
+  g_autofree guint8 *head = is_last ? NULL : resize_head (&self, room);
+
+  if (head == NULL)
+    {
+      head = g_memdup2 (self.data, self.start);
+      room = is_last ? length : self.length;
+    }
 
   gsize size = length <= room ? self.size - self.length + room : self.size + ALIGNMENT + 4 + length;
   if (size > G_MAXINT32)
     return mlattr_fail (error, LIMIT, "the file would pass the 2 GiB that a FlatBuffer can have");
 
   if (length <= room)
-    write_in_place (&self, module, room, sink);
+    write_in_place (&self, head, module, room, sink);
   else
-    write_at_end (&self, module, sink);
+    write_at_end (&self, head, module, sink);
   return mlattr_sink_finish (sink, error);
 }

@@ -15,6 +15,7 @@ enum
   DIMENSION_MAPPING = 8,
   SHARDING_RULE = 10,
   UNREDUCED_SHARDING = 15,
+  SHARDING_WITH_REDUCTION = 17,
 };
 
 static const char *const formats[] = {
@@ -67,8 +68,31 @@ spell_dimension_sharding (MlattrSpelling *spelling)
     }
 }
 
+/* The reduction comes after the axes in the entry, and before them in the text. */
 static void
-spell_sharding (MlattrSpelling *spelling, gboolean has_unreduced_axes)
+spell_unreduced_axes (MlattrSpelling *spelling)
+{
+  static const char *const reductions[] = { "", "max", "min" }; /* a sum goes unsaid */
+  MlattrCursor ahead = *spelling->cursor;
+  guint n_axes = mlattr_cursor_read_count (&ahead);
+
+  for (guint i = 0; i < n_axes; i++)
+    mlattr_cursor_read (&ahead);
+
+  guint64 reduction = mlattr_cursor_read_signed (&ahead);
+  if (reduction >= G_N_ELEMENTS (reductions))
+    mlattr_cursor_set_error (spelling->cursor, "a reduction is unknown");
+  else if (!mlattr_skip_if_zero (spelling->cursor))
+    {
+      mlattr_spell (spelling, ", unreduced=");
+      mlattr_spell (spelling, reductions[reduction]);
+      mlattr_spell (spelling, "{%N}");
+    }
+  mlattr_spell (spelling, "%_");
+}
+
+static void
+spell_sharding (MlattrSpelling *spelling, guint64 code)
 {
   gpointer mesh = mlattr_decoder_read (spelling->decoder, spelling->cursor, MLATTR_TYPE_ATTRIBUTE);
 
@@ -79,7 +103,11 @@ spell_sharding (MlattrSpelling *spelling, gboolean has_unreduced_axes)
     mlattr_spell_nested (spelling, mesh, TRUE);
 
   mlattr_spell (spelling, ", [%N]%(, replicated={%N}%)");
-  mlattr_spell (spelling, has_unreduced_axes ? "%(, unreduced={%N}%)>" : ">");
+  if (code == UNREDUCED_SHARDING)
+    mlattr_spell (spelling, "%(, unreduced={%N}%)");
+  else if (code == SHARDING_WITH_REDUCTION)
+    spell_unreduced_axes (spelling);
+  mlattr_spell (spelling, ">");
 }
 
 /* Factors are called i to z, and then z_1, z_2 and so on. */
@@ -162,7 +190,8 @@ decode_attribute (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
       break;
     case SHARDING:
     case UNREDUCED_SHARDING:
-      spell_sharding (&spelling, code == UNREDUCED_SHARDING);
+    case SHARDING_WITH_REDUCTION:
+      spell_sharding (&spelling, code);
       break;
     case DIMENSION_MAPPING:
       mlattr_spell (&spelling, "dim_mapping ");
