@@ -632,7 +632,8 @@ may_start_shaped_type (MlattrLexer *lexer)
          || strncmp ("memref", word.start, length) == 0;
 }
 
-/* A literal's type counts as part of it. */
+/* A literal's type counts as part of it from the colon on. One without a colon is whole, since an
+ * unknown operation may have given its type first. */
 static gboolean
 ends_inside (Scanner *self, const MlattrLiteral *literal)
 {
@@ -643,10 +644,10 @@ ends_inside (Scanner *self, const MlattrLiteral *literal)
       && literal->text.start < g_array_index (diagnostics, MlattrSpan, diagnostics->len - 1).end)
     return FALSE;
 
-  if (literal->is_closed && literal->type != NULL)
+  if (literal->is_closed)
     {
       rest.p = literal->type;
-      if (!may_start_shaped_type (&rest) || has_closing_angle (self, rest.p))
+      if (rest.p == NULL || !may_start_shaped_type (&rest) || has_closing_angle (self, rest.p))
         return FALSE;
       rest.p = mlattr_find_any (rest.p, rest.end, "\n\r");
     }

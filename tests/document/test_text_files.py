@@ -79,9 +79,14 @@ def test_a_comment_or_a_string_is_no_diagnostic(tool, start):
 ])
 @pytest.mark.parametrize("end", ["", "\n", "\0\0"])
 def test_a_text_that_ends_inside_a_literal_is_refused(tool, last, end):
-    for length in range(last.index("<") + 1, len(last)):
+    body, colon = range(last.index("<") + 1, last.index(">") + 1), last.index(":")
+    for length in *body, *range(colon + 1, len(last)):
         with pytest.raises(mlattr.Error, match="cut short"):
             load(f"%0 = a.c {LITERAL}\n%1 = a.c {last[:length]}{end}")
+
+
+def test_a_last_literal_needs_no_type_after_it(tool):
+    assert len(load(f"%0 = a.c {LITERAL}\na.global @w : !a.array<2xi8> = dense<[1, 2]>\n")) == 2
 
 
 @pytest.mark.parametrize("text", [
