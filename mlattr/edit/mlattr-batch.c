@@ -273,10 +273,10 @@ store (MlattrBatch *self, const MlattrEdit *draft, GError **error)
 /* One key may name `k`, `k#2` and so on. When one gives it up, the others could each take the name
  * before theirs, so they move to keys of their own. That is done once, for all. */
 static void
-pin_heirs (MlattrBatch *self, guint index)
+pin_name_rivals (MlattrBatch *self, guint index)
 {
-  for (guint i = mlattr_source_get_first_heir (self->source, index); i != MLATTR_NO_INDEX;
-       i = mlattr_source_get_next_heir (self->source, i))
+  for (guint i = mlattr_source_get_first_name_rival (self->source, index); i != MLATTR_NO_INDEX;
+       i = mlattr_source_get_next_name_rival (self->source, i))
     {
       g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, i);
       MlattrEdit draft = { .kind = MLATTR_EDIT_MOVE,
@@ -304,7 +304,7 @@ mlattr_batch_add (MlattrBatch *self, MlattrEdit draft, GError **error)
     return mlattr_source_blame (self->source, draft.index, error);
 
   if (record->name.origin == MLATTR_NAMED_BY_KEY && !mlattr_storage_has_key (draft.storage))
-    pin_heirs (self, draft.index);
+    pin_name_rivals (self, draft.index);
   mlattr_batch_mark_reached (self, draft.index);
   return TRUE;
 }

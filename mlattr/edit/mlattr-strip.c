@@ -69,13 +69,33 @@ is_too_sparse (Stripper *self, guint index)
          || dense_size > FREE_GROWTH + MAX_GROWTH * mlattr_batch_get_size (self->batch, index);
 }
 
+/* Random values follow the old ones. If those are damaged, not even their number can be trusted. */
+static MlattrView *
+read_old_values (MlattrBatch *batch, guint index, GError **error)
+{
+  g_autoptr (MlattrElementsAttr) old = mlattr_batch_get_value (batch, index, error);
+  MlattrView *view = old != NULL ? mlattr_elements_attr_get_view (old, error) : NULL;
+
+  if (view == NULL && old != NULL)
+    mlattr_source_blame (batch->source, index, error);
+  if (view == NULL)
+    g_prefix_error (error, "only --fill zeros can replace what cannot be read: ");
+  return view;
+}
+
 static gboolean
 fill (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, GError **error)
 {
   MlattrBatch *batch = self->batch;
   MlattrStorage storage = mlattr_batch_get_storage (batch, draft.index);
-  g_autoptr (MlattrElementsAttr) old = mlattr_batch_get_value (batch, draft.index, NULL);
-  g_autoptr (MlattrView) view = old != NULL ? mlattr_elements_attr_get_view (old, NULL) : NULL;
+  g_autoptr (MlattrView) view = NULL;
+
+  if (mlattr_batch_check_has_data (batch, draft.index, NULL))
+    {
+      view = read_old_values (batch, draft.index, error);
+      if (view == NULL)
+        return FALSE;
+    }
 
   draft.kind = MLATTR_EDIT_FILL;
   draft.fill.stream = mlattr_source_get_fill_stream (batch->source, draft.index);

@@ -66,7 +66,8 @@ complete_parameter (MlattrEdit *self, MlattrSource *source, MlattrStringAttr *sc
 
   self->storage = MLATTR_STORAGE_PARAMETER;
   self->scope = g_object_ref (scope != NULL ? scope : old->reference.scope);
-  self->own_key = mlattr_source_invent_parameter_key (source, self->index);
+  self->own_key = mlattr_source_invent_parameter_key (
+      source, self->index, mlattr_string_attr_get_value (self->scope, NULL));
   return mlattr_tensor_bytes_check_for_iree (type, error)
          && mlattr_tensor_bytes_measure (type, &self->size, error);
 }

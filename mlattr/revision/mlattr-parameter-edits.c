@@ -30,14 +30,14 @@ void
 mlattr_revision_settle_parameters (MlattrRevision *self)
 {
   GPtrArray *all = mlattr_source_list_parameters (self->source);
-  g_autoptr (GHashTable) heirs = g_hash_table_new (NULL, NULL); /* first user → edit or NULL */
+  g_autoptr (GHashTable) key_owners = g_hash_table_new (NULL, NULL); /* first user → edit or NULL */
 
   for (guint i = 0; i < all->len; i++)
     {
       const MlattrParameter *parameter = all->pdata[i];
 
       if (self->edits[parameter->record] == NULL)
-        g_hash_table_insert (heirs, GUINT_TO_POINTER (parameter->first_key_user), NULL);
+        g_hash_table_insert (key_owners, GUINT_TO_POINTER (parameter->first_key_user), NULL);
     }
 
   for (guint i = 0; i < all->len; i++)
@@ -49,12 +49,12 @@ mlattr_revision_settle_parameters (MlattrRevision *self)
       if (!mlattr_revision_saves_parameter (self, parameter->record) || parameter->reference.is_part
           || !mlattr_equal (edit->scope, parameter->reference.scope))
         continue;
-      if (!g_hash_table_contains (heirs, group))
-        g_hash_table_insert (heirs, group, edit);
+      if (!g_hash_table_contains (key_owners, group))
+        g_hash_table_insert (key_owners, group, edit);
 
-      const MlattrEdit *heir = g_hash_table_lookup (heirs, group);
+      const MlattrEdit *owner = g_hash_table_lookup (key_owners, group);
       self->keeps_key[parameter->record] =
-          heir != NULL && mlattr_edit_has_same_data (heir, edit, self->source);
+          owner != NULL && mlattr_edit_has_same_data (owner, edit, self->source);
     }
 }
 

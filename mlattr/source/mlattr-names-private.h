@@ -8,7 +8,11 @@
 
 char *mlattr_source_dup_name (MlattrSource *self, guint index);
 
-/* Also finds a constant by a name that it had before. MLATTR_NO_INDEX if there is none. */
+/* Whether the file calls another constant the same. Which of the two gets that name can change with
+ * an edit, so it does not identify a constant across files. */
+gboolean mlattr_source_has_repeated_name (MlattrSource *self, guint index);
+
+/* This also takes the key of a parameter. It gives MLATTR_NO_INDEX if there is no such constant. */
 guint mlattr_source_find_name (MlattrSource *self, const char *name);
 
 /* The same, but fails with NOT_FOUND and suggests the nearest name. */
@@ -24,9 +28,9 @@ gboolean mlattr_is_generated_name (const char *name);
 /* Whether it is generated, or has the number of a repeated name. */
 gboolean mlattr_name_depends_on_order (const char *name);
 
-/* An heir is a resource whose key asks for a name that another constant has. These list the heirs
- * that may get another name if a constant gave up its own, and end with MLATTR_NO_INDEX. */
-guint mlattr_source_get_first_heir (MlattrSource *self, guint index);
-guint mlattr_source_get_next_heir (MlattrSource *self, guint heir);
+/* These list the resources whose keys ask for the name that the constant @index has, and which may
+ * therefore be renamed if it gives that name up. The list ends with MLATTR_NO_INDEX. */
+guint mlattr_source_get_first_name_rival (MlattrSource *self, guint index);
+guint mlattr_source_get_next_name_rival (MlattrSource *self, guint rival);
 
 void mlattr_names_free (MlattrNames *self);

@@ -8,11 +8,12 @@
 
 #define MAX_COMPARED 128
 
+/* The constants that go by a key, but did not get the name that it spells. */
 typedef struct
 {
   MlattrNameTable first; /* by the name that they ask for, without its number */
   guint *next;           /* for each constant */
-} Heirs;
+} RenamedKeys;
 
 struct _MlattrNames
 {
@@ -23,11 +24,12 @@ struct _MlattrNames
   /* Made on first need. */
   MlattrNameTable *generated;
   MlattrRelease1 *release_1;
-  Heirs *heirs;
+  RenamedKeys *renamed_keys;
+  guint8 *is_repeated; /* for each constant */
 };
 
 static void
-heirs_free (Heirs *self)
+renamed_keys_free (RenamedKeys *self)
 {
   mlattr_name_table_clear (&self->first);
   g_free (self->next);
@@ -37,12 +39,13 @@ heirs_free (Heirs *self)
 void
 mlattr_names_free (MlattrNames *self)
 {
-  g_clear_pointer (&self->heirs, heirs_free);
+  g_clear_pointer (&self->renamed_keys, renamed_keys_free);
   if (self->generated != NULL)
     mlattr_name_table_clear (self->generated);
   g_free (self->generated);
   g_clear_pointer (&self->release_1, mlattr_release_1_free);
   mlattr_name_table_clear (&self->table);
+  g_free (self->is_repeated);
   g_free (self->chosen);
   g_free (self);
 }
@@ -136,7 +139,7 @@ name_by_parameter_keys (MlattrNames *self, MlattrSource *source, const MlattrNam
 static void
 settle_contested_names (MlattrNames *self, MlattrSource *source)
 {
-  const MlattrNameTable *given = mlattr_release_1_get_names (self->release_1);
+  const MlattrNameTable *given = &self->release_1->names;
   g_autoptr (GString) name = g_string_new (NULL);
   g_auto (MlattrNameTable) wanted;
 
@@ -238,6 +241,39 @@ mlattr_source_dup_name (MlattrSource *self, guint index)
   return chosen != NULL ? g_strdup (chosen) : generate_name (self, index);
 }
 
+static guint8 *
+find_repeats (MlattrSource *source)
+{
+  g_autoptr (GString) name = g_string_new (NULL);
+  guint8 *is_repeated = g_malloc0 (source->records->len + 1);
+  g_auto (MlattrNameTable) seen;
+
+  mlattr_name_table_init (&seen);
+  for (guint i = 0; i < source->records->len; i++)
+    {
+      if (mlattr_source_get_record (source, i)->name.origin == MLATTR_NAMED_BY_NOTHING)
+        continue;
+
+      mlattr_spell_chosen_name (name, &mlattr_source_get_record (source, i)->name);
+      guint first = mlattr_name_table_find (&seen, name->str);
+      if (first == MLATTR_NO_INDEX)
+        mlattr_name_table_add (&seen, name->str, i);
+      else
+        is_repeated[first] = is_repeated[i] = TRUE;
+    }
+  return is_repeated;
+}
+
+gboolean
+mlattr_source_has_repeated_name (MlattrSource *self, guint index)
+{
+  MlattrNames *names = get_names (self);
+
+  if (g_once_init_enter (&names->is_repeated))
+    g_once_init_leave (&names->is_repeated, find_repeats (self));
+  return names->is_repeated[index];
+}
+
 /* An edit can end the contest for a name, so the generated one stays valid beside it. */
 static gboolean
 answers_to_generated_name (MlattrSource *source, guint index)
@@ -291,17 +327,15 @@ mlattr_source_find_name (MlattrSource *self, const char *name)
   if (index == MLATTR_NO_INDEX && mlattr_is_generated_name (name))
     index = mlattr_name_table_find (get_generated_names (self), name);
   if (index == MLATTR_NO_INDEX)
-    index = mlattr_release_1_find_record (mlattr_source_get_release_1 (self), name);
-  if (index == MLATTR_NO_INDEX)
     index = find_by_parameter_key (self, name);
   return index;
 }
 
-static Heirs *
-heirs_new (MlattrNames *names, MlattrSource *source)
+static RenamedKeys *
+renamed_keys_new (MlattrNames *names, MlattrSource *source)
 {
   g_autoptr (GString) wanted = g_string_new (NULL);
-  Heirs *self = g_new (Heirs, 1);
+  RenamedKeys *self = g_new (RenamedKeys, 1);
 
   self->next = g_new (guint, source->records->len);
   mlattr_name_table_init (&self->first);
@@ -323,24 +357,24 @@ heirs_new (MlattrNames *names, MlattrSource *source)
 }
 
 guint
-mlattr_source_get_first_heir (MlattrSource *self, guint index)
+mlattr_source_get_first_name_rival (MlattrSource *self, guint index)
 {
   MlattrNames *names = get_names (self);
   const char *name = names->chosen[index];
 
   if (name == NULL)
     return MLATTR_NO_INDEX;
-  if (g_once_init_enter (&names->heirs))
-    g_once_init_leave (&names->heirs, heirs_new (names, self));
+  if (g_once_init_enter (&names->renamed_keys))
+    g_once_init_leave (&names->renamed_keys, renamed_keys_new (names, self));
 
   g_autofree char *stem = g_strndup (name, measure_stem (name));
-  return mlattr_name_table_find (&names->heirs->first, stem);
+  return mlattr_name_table_find (&names->renamed_keys->first, stem);
 }
 
 guint
-mlattr_source_get_next_heir (MlattrSource *self, guint heir)
+mlattr_source_get_next_name_rival (MlattrSource *self, guint rival)
 {
-  return self->names->heirs->next[heir];
+  return self->names->renamed_keys->next[rival];
 }
 
 /* How many bytes must be added, dropped or changed to turn the start of @a into that of @b. */

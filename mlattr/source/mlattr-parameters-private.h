@@ -62,5 +62,6 @@ gboolean mlattr_source_check_parameter_is_bound (MlattrSource *self, guint index
 MlattrElementsAttr *
 mlattr_source_decode_parameter (MlattrSource *self, guint index, GError **error);
 
-/* A key for a constant that no reference and no other constant has. */
-MlattrStringAttr *mlattr_source_invent_parameter_key (MlattrSource *self, guint index);
+/* A key for a constant that no reference, no other constant and no archive of @scope has. */
+MlattrStringAttr *
+mlattr_source_invent_parameter_key (MlattrSource *self, guint index, const char *scope);

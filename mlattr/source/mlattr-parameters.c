@@ -4,19 +4,20 @@
 
 #include <mlattr/source/mlattr-names-private.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
+#include <mlattr/values/types/mlattr-types-private.h>
 #include <mlattr/weights/mlattr-tensor-bytes-private.h>
 
 typedef struct
 {
   GPtrArray *parameters;
   GHashTable *first_by_scope; /* scope → its first MlattrParameter with this key */
-} Namesakes;
+} KeyUsers;
 
 struct _MlattrParameters
 {
   GPtrArray *all;
   GHashTable *by_record;
-  GHashTable *by_key; /* Namesakes */
+  GHashTable *by_key; /* KeyUsers */
 
   GMutex lock;
   GArray *bindings;
@@ -32,9 +33,9 @@ parameter_free (gpointer data)
 }
 
 static void
-namesakes_free (gpointer data)
+key_users_free (gpointer data)
 {
-  Namesakes *self = data;
+  KeyUsers *self = data;
 
   g_ptr_array_unref (self->parameters);
   g_hash_table_unref (self->first_by_scope);
@@ -70,7 +71,7 @@ get_parameters (MlattrSource *source)
 
       self->all = g_ptr_array_new_with_free_func (parameter_free);
       self->by_record = g_hash_table_new (NULL, NULL);
-      self->by_key = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, namesakes_free);
+      self->by_key = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, key_users_free);
       self->bindings = g_array_new (FALSE, FALSE, sizeof (MlattrBinding));
       g_array_set_clear_func (self->bindings, binding_clear);
       g_mutex_init (&self->lock);
@@ -95,21 +96,21 @@ mlattr_source_add_parameter (MlattrSource *self, guint index, const MlattrParame
   g_ptr_array_add (parameters->all, parameter);
   g_hash_table_insert (parameters->by_record, GUINT_TO_POINTER (index), parameter);
 
-  Namesakes *namesakes = g_hash_table_lookup (parameters->by_key, parameter->key);
-  if (namesakes == NULL)
+  KeyUsers *key_users = g_hash_table_lookup (parameters->by_key, parameter->key);
+  if (key_users == NULL)
     {
-      namesakes = g_new (Namesakes, 1);
-      namesakes->parameters = g_ptr_array_new ();
-      namesakes->first_by_scope = g_hash_table_new (g_str_hash, g_str_equal);
-      g_hash_table_insert (parameters->by_key, (gpointer) parameter->key, namesakes);
+      key_users = g_new (KeyUsers, 1);
+      key_users->parameters = g_ptr_array_new ();
+      key_users->first_by_scope = g_hash_table_new (g_str_hash, g_str_equal);
+      g_hash_table_insert (parameters->by_key, (gpointer) parameter->key, key_users);
     }
-  g_ptr_array_add (namesakes->parameters, parameter);
+  g_ptr_array_add (key_users->parameters, parameter);
 
-  const MlattrParameter *first = g_hash_table_lookup (namesakes->first_by_scope, parameter->scope);
+  const MlattrParameter *first = g_hash_table_lookup (key_users->first_by_scope, parameter->scope);
   if (first != NULL)
     parameter->first_key_user = first->record;
   else
-    g_hash_table_insert (namesakes->first_by_scope, (gpointer) parameter->scope, parameter);
+    g_hash_table_insert (key_users->first_by_scope, (gpointer) parameter->scope, parameter);
 }
 
 const MlattrParameter *
@@ -129,11 +130,11 @@ mlattr_source_list_parameters (MlattrSource *self)
 GPtrArray *
 mlattr_source_find_parameters (MlattrSource *self, const char *key)
 {
-  const Namesakes *namesakes = g_hash_table_lookup (get_parameters (self)->by_key, key);
+  const KeyUsers *key_users = g_hash_table_lookup (get_parameters (self)->by_key, key);
 
-  if (namesakes == NULL || g_hash_table_size (namesakes->first_by_scope) > 1)
+  if (key_users == NULL || g_hash_table_size (key_users->first_by_scope) > 1)
     return NULL;
-  return namesakes->parameters;
+  return key_users->parameters;
 }
 
 /* Data */
@@ -183,6 +184,37 @@ check_length (MlattrSource *source,
                       type, size, reference->offset, length);
 }
 
+/* Files hold packed elements, and floats that their writer has no type for, as short integers. */
+static gboolean
+may_hold_bits_of (const MlattrEncoding *given, const MlattrEncoding *wanted)
+{
+  if (given->kind == MLATTR_NUMBER_FLOAT)
+    return mlattr_encoding_has_same_parts (given, wanted);
+  return wanted->kind != MLATTR_NUMBER_FLOAT || given->width <= 16;
+}
+
+/* IREE takes an entry's bytes as they are, so converting them here would hide the mistake. */
+static gboolean
+check_element_type (MlattrShapedType *type, const MlattrWeight *entry, GError **error)
+{
+  if (!entry->is_typed || entry->stored_type == NULL)
+    return TRUE;
+
+  MlattrType *given = mlattr_shaped_type_get_element_type (entry->stored_type);
+  MlattrType *wanted = mlattr_shaped_type_get_element_type (type);
+  MlattrEncoding given_encoding, wanted_encoding;
+  if (!mlattr_type_get_encoding (given, &given_encoding, error)
+      || !mlattr_type_get_encoding (wanted, &wanted_encoding, error))
+    return FALSE;
+  if (may_hold_bits_of (&given_encoding, &wanted_encoding))
+    return TRUE;
+
+  g_autofree char *given_text = mlattr_describe (given), *wanted_text = mlattr_describe (wanted);
+  return mlattr_fail (error, INVALID,
+                      "the program takes %s, but the file has %s: convert it with replace --from",
+                      wanted_text, given_text);
+}
+
 static gboolean
 serves (const char *bound_scope, const char *scope)
 {
@@ -208,7 +240,8 @@ mlattr_source_bind (MlattrSource *self,
       if (entry == NULL || parameter->entry != NULL || !serves (scope, parameter->scope)
           || !mlattr_tensor_bytes_check_for_iree (get_type (self, parameter), NULL))
         continue;
-      if (!check_length (self, parameter, entry->length, error))
+      if (!check_element_type (get_type (self, parameter), entry, error)
+          || !check_length (self, parameter, entry->length, error))
         return blame_parameter (parameter, error);
       g_ptr_array_add (served, parameter);
     }
@@ -299,16 +332,26 @@ mlattr_source_decode_parameter (MlattrSource *self, guint index, GError **error)
   return (MlattrElementsAttr *) mlattr_dense_elements_attr_new_from_view (view, type, error);
 }
 
-MlattrStringAttr *
-mlattr_source_invent_parameter_key (MlattrSource *self, guint index)
+/* An entry that no constant refers to may still be read, as by `flow.parameter.load`. */
+static gboolean
+is_key_taken (MlattrSource *source, GPtrArray *archives, const char *key)
 {
-  GHashTable *taken = get_parameters (self)->by_key;
+  for (guint i = 0; i < archives->len; i++)
+    if (mlattr_weights_contains (archives->pdata[i], key))
+      return TRUE;
+  return g_hash_table_contains (get_parameters (source)->by_key, key);
+}
+
+MlattrStringAttr *
+mlattr_source_invent_parameter_key (MlattrSource *self, guint index, const char *scope)
+{
+  g_autoptr (GPtrArray) archives = mlattr_source_list_bound_weights (self, scope);
   g_autofree char *name = mlattr_source_dup_name (self, index);
   g_autoptr (GString) key = g_string_new (name);
 
   /* With the index, what is made for one constant is made for no other. */
   while (
-      g_hash_table_contains (taken, key->str)
+      is_key_taken (self, archives, key->str)
       || (key->len > strlen (name) && mlattr_source_find_name (self, key->str) != MLATTR_NO_INDEX))
     g_string_append_printf (key, "$%u", index);
   return mlattr_string_attr_new (key->str);

@@ -4,8 +4,8 @@
 
 #include <mlattr/source/mlattr-name-table-private.h>
 
-/* The constants of a file as the first release listed them. That keeps its names from moving, and
- * lets the models that it split be joined. */
+/* The constants of a file as the first release listed them. Today's numbers for repeated names follow
+ * that list, and the models that it split are joined by it. */
 
 typedef struct
 {
@@ -13,7 +13,6 @@ typedef struct
   MlattrChosenName chosen;
   guint ordinal; /* for `const_N` */
   guint record;  /* the first that it stood for */
-  guint n_records;
   gboolean is_unowned;
   gboolean has_type;
 } MlattrRelease1Constant;
@@ -23,8 +22,10 @@ struct _MlattrRelease1
   MlattrSource *source;
   GArray *constants;
   MlattrNameTable names;
-  guint *donors; /* for each constant: 1 + the constant that covered it, or 0 */
-  guint8 *reached_all_users;
+
+  /* These have an item for each of the source's records. */
+  guint *numbers;            /* the number of the constant that stood for it, or 0 */
+  guint8 *reached_all_users; /* whether that constant also stood for other users of its data */
 };
 
 /* The `list_release_1` of a source calls these. A @number is 1 + the index of a constant. */
@@ -38,18 +39,10 @@ void mlattr_release_1_free (MlattrRelease1 *self);
 /* The source's own, which is made on first need. */
 MlattrRelease1 *mlattr_source_get_release_1 (MlattrSource *source);
 
-const MlattrNameTable *mlattr_release_1_get_names (MlattrRelease1 *self);
-
 /* The name that a constant had, if it was made from @chosen; or NULL. */
 const char *mlattr_release_1_get_name_from (MlattrRelease1 *self, guint record, const char *chosen);
 
-/* MLATTR_NO_INDEX if the name was not given, or stood for what is now several constants. */
-guint mlattr_release_1_find_record (MlattrRelease1 *self, const char *name);
-
 /* The name of the tensor that gives a constant its data when a model is joined, or NULL. */
-const char *mlattr_release_1_get_donor (MlattrRelease1 *self, guint record);
-
-/* Whether that tensor stood for whoever else uses the constant's data. */
-gboolean mlattr_release_1_reached_all_users (MlattrRelease1 *self, guint record);
+const char *mlattr_release_1_get_tensor_name (MlattrRelease1 *self, guint record);
 
 char *mlattr_release_1_dup_fingerprint (MlattrRelease1 *self);

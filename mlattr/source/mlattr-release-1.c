@@ -18,10 +18,8 @@ mlattr_release_1_get_constant (MlattrRelease1 *self, guint number)
 void
 mlattr_release_1_cover (MlattrRelease1 *self, guint record, guint number)
 {
-  if (self->donors[record] != 0)
-    return;
-  self->donors[record] = number;
-  mlattr_release_1_get_constant (self, number)->n_records++;
+  if (self->numbers[record] == 0)
+    self->numbers[record] = number;
 }
 
 guint
@@ -61,7 +59,7 @@ mlattr_release_1_new (MlattrSource *source)
 
   self->source = source;
   self->constants = g_array_new (FALSE, FALSE, sizeof (MlattrRelease1Constant));
-  self->donors = g_new0 (guint, source->records->len);
+  self->numbers = g_new0 (guint, source->records->len);
   self->reached_all_users = g_malloc0 (source->records->len);
   mlattr_name_table_init (&self->names);
 
@@ -78,15 +76,9 @@ mlattr_release_1_free (MlattrRelease1 *self)
 {
   mlattr_name_table_clear (&self->names);
   g_array_unref (self->constants);
-  g_free (self->donors);
+  g_free (self->numbers);
   g_free (self->reached_all_users);
   g_free (self);
-}
-
-const MlattrNameTable *
-mlattr_release_1_get_names (MlattrRelease1 *self)
-{
-  return &self->names;
 }
 
 const char *
@@ -94,42 +86,21 @@ mlattr_release_1_get_name_from (MlattrRelease1 *self, guint record, const char *
 {
   g_autoptr (GString) stem = g_string_new (NULL);
 
-  if (self->donors[record] == 0)
+  if (self->numbers[record] == 0)
     return NULL;
 
   const MlattrRelease1Constant *constant =
-      mlattr_release_1_get_constant (self, self->donors[record]);
+      mlattr_release_1_get_constant (self, self->numbers[record]);
   mlattr_spell_chosen_name (stem, &constant->chosen);
   return constant->record == record && g_str_equal (stem->str, chosen) ? constant->name : NULL;
 }
 
-guint
-mlattr_release_1_find_record (MlattrRelease1 *self, const char *name)
-{
-  guint index = mlattr_name_table_find (&self->names, name);
-
-  if (index == MLATTR_NO_INDEX)
-    return MLATTR_NO_INDEX;
-
-  const MlattrRelease1Constant *constant = mlattr_release_1_get_constant (self, index + 1);
-  if (constant->is_unowned && constant->n_records > 1
-      && constant->chosen.origin == MLATTR_NAMED_BY_NOTHING)
-    return MLATTR_NO_INDEX;
-  return constant->record;
-}
-
 const char *
-mlattr_release_1_get_donor (MlattrRelease1 *self, guint record)
+mlattr_release_1_get_tensor_name (MlattrRelease1 *self, guint record)
 {
-  return self->donors[record] != 0
-             ? mlattr_release_1_get_constant (self, self->donors[record])->name
+  return self->numbers[record] != 0
+             ? mlattr_release_1_get_constant (self, self->numbers[record])->name
              : NULL;
-}
-
-gboolean
-mlattr_release_1_reached_all_users (MlattrRelease1 *self, guint record)
-{
-  return self->reached_all_users[record];
 }
 
 /* A sum over names and types. Constants without an owner counted only if there were no others. */

@@ -18,5 +18,5 @@ char *mlattr_dup_scales_fingerprint (MlattrSource *source, guint index);
 
 /* Of all in a bytecode file that edits leave alone, whether mlattr understands it or not. It ties a
  * file to its edited copies, and not to another form of the model. NULL for other files. */
-char *mlattr_dup_lineage (MlattrSource *source);
-gboolean mlattr_has_lineage (MlattrSource *source, const char *lineage);
+char *mlattr_dup_bytecode_hash (MlattrSource *source);
+gboolean mlattr_matches_bytecode_hash (MlattrSource *source, const char *hash);

@@ -128,7 +128,7 @@ mix_list (guint64 hash, MlattrWalker *walker, MlattrIndexList list)
 
 /* Edits only append types and properties, so the counts say where the file's own end. */
 static char *
-sign (const MlattrContainer *container, guint n_types, guint n_properties)
+hash_bytecode (const MlattrContainer *container, guint n_types, guint n_properties)
 {
   g_autoptr (GError) ruled_out = NULL; /* the file was walked when it was opened */
   g_auto (MlattrWalker) walker;
@@ -155,23 +155,23 @@ sign (const MlattrContainer *container, guint n_types, guint n_properties)
 }
 
 char *
-mlattr_dup_lineage (MlattrSource *source)
+mlattr_dup_bytecode_hash (MlattrSource *source)
 {
   if (!mlattr_source_is_bytecode (source))
     return NULL;
 
   const MlattrContainer *container = &((MlattrBytecodeSource *) source)->container;
-  return sign (container, container->types->len, container->properties->len);
+  return hash_bytecode (container, container->types->len, container->properties->len);
 }
 
 gboolean
-mlattr_has_lineage (MlattrSource *source, const char *lineage)
+mlattr_matches_bytecode_hash (MlattrSource *source, const char *hash)
 {
-  if (lineage == NULL || !mlattr_source_is_bytecode (source))
+  if (hash == NULL || !mlattr_source_is_bytecode (source))
     return FALSE;
 
   const MlattrContainer *container = &((MlattrBytecodeSource *) source)->container;
-  g_auto (GStrv) parts = g_strsplit (lineage, "-", 3);
+  g_auto (GStrv) parts = g_strsplit (hash, "-", 3);
   guint64 n_types, n_properties;
   if (g_strv_length (parts) != 3
       || !g_ascii_string_to_unsigned (parts[0], 10, 0, container->types->len, &n_types, NULL)
@@ -179,6 +179,6 @@ mlattr_has_lineage (MlattrSource *source, const char *lineage)
                                       NULL))
     return FALSE;
 
-  g_autofree char *own = sign (container, n_types, n_properties);
-  return g_str_equal (own, lineage);
+  g_autofree char *own = hash_bytecode (container, n_types, n_properties);
+  return g_str_equal (own, hash);
 }

@@ -38,6 +38,7 @@ static gboolean
 import_pair (MlattrBatch *self,
              MlattrWeights *weights,
              const MlattrImportPair *pair,
+             gboolean by_name,
              gboolean is_repeat,
              GError **error)
 {
@@ -56,7 +57,8 @@ import_pair (MlattrBatch *self,
   g_autoptr (MlattrView) view = mlattr_batch_dup_stored_view (self, pair->record, given, error);
   if (view == NULL)
     return FALSE;
-  if (pair->has_other_scales && !self->takes_real_values)
+  if (!by_name && !self->takes_real_values
+      && mlattr_tensor_has_other_scales (weights, pair->tensor, self->source, pair->record))
     {
       (void) mlattr_fail (error, INVALID,
                           "it had other scales when its integers were extracted: use extract "
@@ -108,10 +110,10 @@ note_extra (MlattrBatch *self, GPtrArray *extra)
 }
 
 static gboolean
-has_weights (MlattrBatch *self)
+has_weights_with_data (MlattrBatch *self)
 {
   for (guint i = 0; i < self->source->records->len; i++)
-    if (mlattr_batch_is_weight (self, i))
+    if (mlattr_batch_is_weight (self, i) && mlattr_batch_check_has_data (self, i, NULL))
       return TRUE;
   return FALSE;
 }
@@ -138,9 +140,10 @@ import (MlattrBatch *self,
 {
   g_autofree guint8 *is_paired = g_malloc0 (self->source->records->len);
   g_autoptr (GPtrArray) extra = g_ptr_array_new_with_free_func (g_free);
+  gboolean by_name = (flags & MLATTR_IMPORT_BY_NAME) != 0;
   g_auto (MlattrPairing) pairing;
 
-  if (!find_pairs (self, &pairing, weights, flags & MLATTR_IMPORT_BY_NAME, error))
+  if (!find_pairs (self, &pairing, weights, by_name, error))
     return FALSE;
   if (pairing.origin == MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL)
     return mlattr_fail (error, INVALID,
@@ -158,15 +161,15 @@ import (MlattrBatch *self,
 
       if (pair->record == MLATTR_NO_INDEX)
         g_ptr_array_add (extra, mlattr_quote (pair->tensor, -1));
-      else if (!import_pair (self, weights, pair, is_paired[pair->record], error))
+      else if (!import_pair (self, weights, pair, by_name, is_paired[pair->record], error))
         return FALSE;
       else
         is_paired[pair->record] = TRUE;
     }
 
-  /* A model without weights can still be split and joined. */
+  /* A model that gives nothing to extract can still be split and joined. */
   if (extra->len == pairing.pairs->len
-      && (pairing.origin != MLATTR_WEIGHTS_ORIGIN_SAME_MODEL || has_weights (self)))
+      && (pairing.origin != MLATTR_WEIGHTS_ORIGIN_SAME_MODEL || has_weights_with_data (self)))
     return mlattr_fail (error, NOT_FOUND, "no tensor belongs to a constant of the model");
 
   note_extra (self, extra);

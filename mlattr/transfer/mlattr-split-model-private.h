@@ -16,6 +16,12 @@ void mlattr_describe_tensor (MlattrWeightsWriter *writer,
                              guint index,
                              const MlattrEdit *edit);
 
+/* Whether @tensor was extracted from a constant that is quantized differently than that at @index. */
+gboolean mlattr_tensor_has_other_scales (MlattrWeights *weights,
+                                         const char *tensor,
+                                         MlattrSource *source,
+                                         guint index);
+
 typedef enum
 {
   MLATTR_WEIGHTS_ORIGIN_UNKNOWN, /* mlattr did not write them */
@@ -33,9 +39,6 @@ typedef struct
 
   /* A strip of all weights reached opaque references too, so its data must. */
   gboolean is_for_all_users;
-
-  /* The constant that it was extracted from was quantized in another way. */
-  gboolean has_other_scales;
 
   /* Of the blob that it was extracted from, or 0. */
   guint alignment;

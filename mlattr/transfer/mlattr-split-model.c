@@ -14,7 +14,7 @@
 
 #define VERSION "2"
 #define VERSION_KEY "mlattr.version"
-#define LINEAGE_KEY "mlattr.lineage"
+#define BYTECODE_HASH_KEY "mlattr.lineage"
 #define WEIGHTS_KEY "mlattr.weights"
 #define TENSOR_PREFIX "mlattr.tensor."
 #define SCALES_PREFIX "mlattr.scales."
@@ -33,14 +33,14 @@ void
 mlattr_describe_model (MlattrWeightsWriter *writer, MlattrSource *source, guint n_weights)
 {
   g_autofree char *fingerprint = mlattr_dup_fingerprint (source);
-  g_autofree char *lineage = mlattr_dup_lineage (source);
+  g_autofree char *bytecode_hash = mlattr_dup_bytecode_hash (source);
   g_autofree char *count = g_strdup_printf ("%u", n_weights);
 
   mlattr_weights_writer_set_metadata (writer, VERSION_KEY, VERSION);
   mlattr_weights_writer_set_metadata (writer, MLATTR_FINGERPRINT_KEY, fingerprint);
   mlattr_weights_writer_set_metadata (writer, WEIGHTS_KEY, count);
-  if (lineage != NULL)
-    mlattr_weights_writer_set_metadata (writer, LINEAGE_KEY, lineage);
+  if (bytecode_hash != NULL)
+    mlattr_weights_writer_set_metadata (writer, BYTECODE_HASH_KEY, bytecode_hash);
 }
 
 static void
@@ -53,6 +53,19 @@ describe_scales (MlattrWeightsWriter *writer, MlattrSource *source, guint index,
 
   g_autofree char *key = g_strconcat (SCALES_PREFIX, name, NULL);
   mlattr_weights_writer_set_metadata (writer, key, scales);
+}
+
+gboolean
+mlattr_tensor_has_other_scales (MlattrWeights *weights,
+                                const char *tensor,
+                                MlattrSource *source,
+                                guint index)
+{
+  g_autofree char *key = g_strconcat (SCALES_PREFIX, tensor, NULL);
+  const char *theirs = mlattr_weights_get_metadata (weights, key);
+  g_autofree char *ours = theirs != NULL ? mlattr_dup_scales_fingerprint (source, index) : NULL;
+
+  return ours != NULL && !g_str_equal (ours, theirs);
 }
 
 void
@@ -96,7 +109,7 @@ typedef struct
   MlattrSource *source;
   MlattrWeights *weights;
   GArray *slots; /* NULL unless the fingerprint is the same */
-  gboolean has_lineage;
+  gboolean is_same_bytecode;
   GArray *fields;       /* the guint64 of the current record */
   GHashTable *unplaced; /* an entry that had no owner → its MlattrPair */
 } Pairer;
@@ -137,9 +150,8 @@ pair_release_1 (Pairer *self)
   self->pairing->origin = MLATTR_WEIGHTS_ORIGIN_SAME_MODEL;
   for (guint i = 0; i < self->source->records->len; i++)
     {
-      MlattrImportPair pair = { .tensor = mlattr_release_1_get_donor (release, i),
-                                .is_for_all_users =
-                                    mlattr_release_1_reached_all_users (release, i) };
+      MlattrImportPair pair = { .tensor = mlattr_release_1_get_tensor_name (release, i),
+                                .is_for_all_users = release->reached_all_users[i] };
 
       if (pair.tensor != NULL && mlattr_weights_contains (self->weights, pair.tensor))
         add_pair (self, pair, i);
@@ -147,13 +159,15 @@ pair_release_1 (Pairer *self)
   for (guint i = 0; i < mlattr_weights_get_n_tensors (self->weights); i++)
     {
       const char *name = mlattr_weights_get_name (self->weights, i);
-      guint record = mlattr_release_1_find_record (release, name);
+      guint index = mlattr_name_table_find (&release->names, name);
+      guint record = index != MLATTR_NO_INDEX
+                         ? mlattr_release_1_get_constant (release, index + 1)->record
+                         : MLATTR_NO_INDEX;
 
-      if (mlattr_name_table_find (mlattr_release_1_get_names (release), name) == MLATTR_NO_INDEX)
-        add_pair (self, (MlattrImportPair){ .tensor = name }, MLATTR_NO_INDEX);
-      /* A banner in a function made two constants of one. */
-      else if (record != MLATTR_NO_INDEX
-               && g_strcmp0 (name, mlattr_release_1_get_donor (release, record)) != 0)
+      /* The loop above has missed tensors that were added later. It has also missed the second of
+       * two tensors for one resource, which 0.1 wrote if a `// -----` stood between its uses. */
+      if (record == MLATTR_NO_INDEX
+          || g_strcmp0 (name, mlattr_release_1_get_tensor_name (release, record)) != 0)
         add_pair (self, (MlattrImportPair){ .tensor = name }, record);
     }
 }
@@ -225,15 +239,21 @@ pair_by_slots (Pairer *self, MlattrImportPair pair, GError **error)
     named = mlattr_source_find_name (self->source, pair.tensor);
   if (named != MLATTR_NO_INDEX && named != first)
     {
-      if (get_name_origin (self, named) != MLATTR_NAMED_BY_SYMBOL)
+      if (get_name_origin (self, named) == MLATTR_NAMED_BY_SYMBOL)
+        {
+          add_pair (self, pair, named);
+          return TRUE;
+        }
+
+      /* A name that two constants ask for goes to the earlier one as soon as that loses its key. */
+      if (!mlattr_source_has_repeated_name (self->source, named)
+          || !mlattr_source_has_repeated_name (self->source, first))
         {
           (void) mlattr_fail (error, INVALID,
                               "it stood at another place when the weights were extracted: use "
                               "--by-name if the names are right");
           return mlattr_blame_constant (pair.tensor, error);
         }
-      add_pair (self, pair, named);
-      return TRUE;
     }
 
   /* The author has called that place something else. */
@@ -304,19 +324,6 @@ pair_newly_owned (Pairer *self)
       add_pair (self, *pair, MLATTR_NO_INDEX);
 }
 
-static void
-compare_scales (Pairer *self, MlattrImportPair *pair)
-{
-  g_autofree char *key = g_strconcat (SCALES_PREFIX, pair->tensor, NULL);
-  const char *theirs = mlattr_weights_get_metadata (self->weights, key);
-
-  if (theirs == NULL || pair->record == MLATTR_NO_INDEX)
-    return;
-
-  g_autofree char *ours = mlattr_dup_scales_fingerprint (self->source, pair->record);
-  pair->has_other_scales = ours != NULL && !g_str_equal (ours, theirs);
-}
-
 static gboolean
 pair_tensors (Pairer *self, GError **error)
 {
@@ -336,7 +343,7 @@ pair_tensors (Pairer *self, GError **error)
         }
 
       /* The fingerprint knows nothing of it. */
-      if (is_unowned && !self->has_lineage)
+      if (is_unowned && !self->is_same_bytecode)
         {
           g_array_set_size (self->pairing->pairs, 0);
           return TRUE;
@@ -352,8 +359,6 @@ pair_tensors (Pairer *self, GError **error)
 
   if (g_hash_table_size (self->unplaced) > 0)
     pair_newly_owned (self);
-  for (guint i = 0; i < self->pairing->pairs->len; i++)
-    compare_scales (self, &g_array_index (self->pairing->pairs, MlattrImportPair, i));
   self->pairing->origin = MLATTR_WEIGHTS_ORIGIN_SAME_MODEL;
   return TRUE;
 }
@@ -371,9 +376,9 @@ pair_version_2 (Pairer *self, GError **error)
   if (g_str_equal (fingerprint,
                    mlattr_weights_get_metadata (self->weights, MLATTR_FINGERPRINT_KEY)))
     slots = mlattr_list_slots (self->source);
-  self->has_lineage =
-      mlattr_has_lineage (self->source, mlattr_weights_get_metadata (self->weights, LINEAGE_KEY));
-  if (slots == NULL && !self->has_lineage)
+  self->is_same_bytecode = mlattr_matches_bytecode_hash (
+      self->source, mlattr_weights_get_metadata (self->weights, BYTECODE_HASH_KEY));
+  if (slots == NULL && !self->is_same_bytecode)
     return TRUE;
 
   if (count != NULL

@@ -55,7 +55,7 @@ def test_show_shortens(tool, digits, samples):
     _, values, summary, histogram = tool("show", digits, "fc1.weight").out.split("\n\n")
     assert values.count("...") == 7 and summary.startswith("min -1.1")
     assert sum(int(line.split()[1]) for line in histogram.splitlines()) == 64 * 32
-    assert "[7, 7, 7, ..., 7, 7, 7]" in tool("show", samples / "values.mlirbc", "const_1").out
+    assert "[7, 7, 7, ..., 7, 7, 7]" in tool("show", samples / "values.mlirbc", "op0.x.a60").out
     assert '"b\\0A"' in tool("show", samples / "constants.mlir", "words").out
     assert "no data" in tool("show", samples / "constants.mlir", "absent", status=1).err
 

@@ -160,11 +160,12 @@ test_strip_and_repack (void)
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
     {
       g_autoptr (MlattrDocument) document = open_sample (samples[i]);
+      const char *last = i == 0 ? "const_14" : "op15.value";
 
       g_assert_true (mlattr_document_strip (document, "weight", FALSE, NULL)
                      && mlattr_document_strip (document, "blob", FALSE, NULL)
                      && mlattr_document_strip (document, "absent", TRUE, NULL));
-      g_assert_true (mlattr_document_repack (document, "const_14", MLATTR_STORAGE_RESOURCE, NULL));
+      g_assert_true (mlattr_document_repack (document, last, MLATTR_STORAGE_RESOURCE, NULL));
       assert_refused (mlattr_document_repack (document, "blob", MLATTR_STORAGE_INLINE, &error),
                       "no data");
 
@@ -173,9 +174,8 @@ test_strip_and_repack (void)
       g_autoptr (MlattrConstant) blob = mlattr_document_lookup (saved, "blob", NULL);
 
       assert_new (get_value (saved, "weight"), "dense<0.000000e+00> : tensor<2x3xf32>");
-      assert_new (get_value (saved, i == 0 ? "const_14" : "op15.value"),
-                  i == 0 ? "dense_resource<const_14> : vector<2xi8>"
-                         : "dense_resource<op15.value> : vector<2xi8>");
+      assert_new (get_value (saved, last), i == 0 ? "dense_resource<const_14> : vector<2xi8>"
+                                                  : "dense_resource<op15.value> : vector<2xi8>");
       g_assert_cmpint (mlattr_constant_get_storage (blob), ==, MLATTR_STORAGE_NO_DATA);
     }
 }

@@ -355,3 +355,45 @@ def test_other_weights_may_overwrite(tool, later):
     tool("extract", write("model", later), "-o", WEIGHTS)
     found = {name: array.tobytes() for name, array in load_file(WEIGHTS).items()}
     assert found == list_data(load(later))
+
+
+SHARED_LOCATION = """
+%0 = arith.constant dense_resource<r> : tensor<24xf32> loc("w")
+%1 = arith.constant dense<$B> : tensor<{}xf32> loc("w")
+""" + make_blobs(r="A").replace("{", "{{").replace("}", "}}")
+
+
+@pytest.mark.parametrize("form", ["text", "6"])
+@pytest.mark.parametrize("shape", ["24", "4x6"])
+def test_a_location_that_two_share_moves_no_data(tool, form, shape):
+    """Once the first constant loses its key, it is the one that is called `w`."""
+    model = write("model", SHARED_LOCATION.format(shape), form)
+    tool("extract", model, "-o", WEIGHTS)
+    tool("strip", model, "--fill", "zeros", "-o", "thin")
+    tool("replace", "thin", "--from", WEIGHTS, "-o", "joined")
+    expected = [values(x).tobytes() for x in "AB"]
+    assert list_data(mlattr.load("joined")) == dict(zip(["w", "w#2"], expected))
+
+    tool("repack", model, "--storage", "inline", "-o", "inline")
+    for other in "joined", "inline":
+        tool("diff", model, other)
+
+
+@pytest.mark.parametrize("form", ["text", "6"])
+def test_a_model_without_data_joins_what_it_gives(tool, form):
+    model = write("model", "%0 = arith.constant dense_resource<__elided__> : tensor<24xf32>", form)
+    tool("extract", model, "-o", WEIGHTS)
+    assert "0 of 1" in tool("replace", model, "--from", WEIGHTS, "-o", "out").err
+    assert Path("out").read_bytes() == model.read_bytes()
+
+    full = write("full", make_constants("A"), form)
+    assert "no tensor" in tool("replace", full, "--from", WEIGHTS, "-o", "out", status=1).err
+
+
+@pytest.mark.parametrize("literal", ["dense<[1.0, 2.0]>", 'dense<"0x0000803F0000803F">'])
+def test_random_values_are_not_made_for_a_damaged_constant(tool, literal):
+    Path("m").write_text(f"%c = arith.constant {literal} : tensor<5000000xf32>")
+    error = tool("strip", "m", "--fill", "random", "-o", "out", status=1).err
+    assert "'c'" in error and "--fill zeros" in error
+    tool("strip", "m", "--fill", "zeros", "-o", "out")
+    assert Path("out").stat().st_size < 100

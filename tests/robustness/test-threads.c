@@ -10,6 +10,7 @@ typedef struct
 {
   MlattrDocument *document;
   MlattrAttribute *shared;
+  const char *last_name;
 } Work;
 
 static gpointer
@@ -22,7 +23,7 @@ read_all (gpointer data)
       g_autofree char *text = mlattr_attribute_to_string (work->shared);
       g_autoptr (MlattrAttribute) parsed = parse_attribute (text);
       g_autoptr (MlattrElementsAttr) twin = get_value (work->document, "twin"),
-                                     last = get_value (work->document, "const_14");
+                                     last = get_value (work->document, work->last_name);
       g_autoptr (MlattrStatistics) statistics =
           mlattr_elements_attr_get_statistics (twin, 4, NULL, NULL);
       g_autoptr (GBytes) bytes = save_to_bytes (work->document);
@@ -44,12 +45,13 @@ share (const char *sample)
   g_autoptr (MlattrAttribute) shared =
       parse_attribute ("{a = [1, dense<[1.0, 2.0]> : tensor<2xf16>], b = memref<2xi8>}");
   g_autoptr (MlattrElementsAttr) ones = parse_attribute ("dense<1> : tensor<4xi32>");
-  Work work = { document, shared };
+  const char *last_name = g_str_has_suffix (sample, ".mlir") ? "const_14" : "op15.value";
+  Work work = { document, shared, last_name };
   GThread *threads[N_THREADS];
 
   /* ThreadSanitizer cannot see the lock under which GObject sets up a class. */
   g_autoptr (MlattrDocument) rehearsal = open_sample (sample);
-  read_all (&(Work){ rehearsal, shared });
+  read_all (&(Work){ rehearsal, shared, last_name });
 
   for (int i = 0; i < N_THREADS; i++)
     threads[i] = g_thread_new ("reader", read_all, &work);

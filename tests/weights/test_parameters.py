@@ -333,3 +333,27 @@ def test_a_pickle_does_not_drop_parameters(write):
     assert list(pickle.loads(pickle.dumps(mlattr.load(path)))) == ["a"]
     with pytest.raises(TypeError, match="parameters have data"):
         pickle.dumps(mlattr.load(path, parameters="w.irpa"))
+
+
+@pytest.mark.parametrize("given, element, is_taken", [
+    (ml_dtypes.bfloat16, "f16", False), (np.float16, "bf16", False), (np.float32, "i32", False),
+    (np.int32, "f32", False), (ml_dtypes.float8_e5m2, "f8E4M3FN", False),
+    (ml_dtypes.bfloat16, "bf16", True), (np.int16, "bf16", True), (np.uint32, "i32", True),
+])
+def test_a_checkpoint_serves_only_its_own_float_type(tool, given, element, is_taken):
+    save_file({"a": A.astype(given)}, "w.safetensors")
+    Path("m.mlir").write_text("util.global @a = " + refer("a", f"tensor<4x{element}>"))
+    done = tool("extract", "m.mlir", "--parameters", "w.safetensors", "-o", "out.irpa",
+                status=int(not is_taken))
+    if is_taken:
+        assert entries("out.irpa") == {"a": A.astype(given).tobytes()}
+    else:
+        assert f"the program takes {element}, but" in done.err
+
+
+def test_a_new_parameter_takes_no_key_of_the_archive(tool, write):
+    model, out = write(unused=f"dense<[1.0, 2.0, 3.0, 4.0]> : {T}")
+    tool("repack", model, *BOUND, "--storage", "parameter", "--min-size", "0",
+         "--archive", "new.irpa", "-o", out)
+    assert entries("new.irpa") == {**entries("w.irpa"), "unused$0": A.tobytes()}
+    assert np.array_equal(mlattr.load(out, parameters="new.irpa")["unused"], A)
