@@ -114,7 +114,7 @@ make_row (MlattrConstant *constant, GHashTable *types)
   Row row = { constant, spell_type (mlattr_constant_get_value_type (constant), types) };
 
   if (as_json)
-    row.quantization = spell_type (mlattr_constant_get_quantization (constant), types);
+    row.quantization = spell_type (mlattr_constant_get_quant_type (constant), types);
   if (!mlattr_constant_check (constant, &row.error) || !with_statistics)
     return row;
 
@@ -338,7 +338,7 @@ print_constants (GPtrArray *constants, const char *path)
       else
         total += mlattr_constant_get_size (row.constant);
       are_all_readable &= row.error == NULL;
-      if (row.statistics != NULL && mlattr_constant_get_quantization (row.constant) != NULL)
+      if (row.statistics != NULL && mlattr_constant_get_quant_type (row.constant) != NULL)
         n_dequantized++;
       if (with_statistics)
         show_progress (i + 1, constants->len, "reading");

@@ -2,11 +2,9 @@
 
 #include <mlattr/document/mlattr-constant-quantization.h>
 
-#include <mlattr/base/mlattr-error-private.h>
 #include <mlattr/document/mlattr-constant-private.h>
 #include <mlattr/revision/mlattr-edit-private.h>
 #include <mlattr/revision/mlattr-quantized-values-private.h>
-#include <mlattr/source/mlattr-names-private.h>
 
 /**
  * SECTION:mlattr-constant-quantization
@@ -18,13 +16,36 @@
  */
 
 /**
+ * mlattr_constant_get_quant_type:
+ * @self: a #MlattrConstant
+ *
+ * Gets the type that says what the constant's numbers stand for. That is its element type; or else
+ * that of its owner's result, if the owner takes no operands and the shapes agree. It is a
+ * #MlattrQuantizedType, or a #MlattrOpaqueType if mlattr cannot read scales from it.
+ *
+ * Returns: (transfer none) (nullable): the type, or %NULL if the constant is not quantized
+ *
+ * Since: 0.3
+ */
+MlattrType *
+mlattr_constant_get_quant_type (MlattrConstant *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
+
+  if (self->journal == NULL)
+    return NULL;
+  return mlattr_source_get_quant_type (self->journal->source, self->index);
+}
+
+/**
  * mlattr_constant_get_quantization:
  * @self: a #MlattrConstant
  *
- * Gets the type that says what the constant's integers stand for. That is its element type; or else
- * that of its owner's result, if the owner takes no operands and the shapes agree.
+ * Gets the scales of mlattr_constant_get_quant_type(), which also tells whether the constant is
+ * quantized at all.
  *
- * Returns: (transfer none) (nullable): the type, or %NULL if the constant is not quantized
+ * Returns: (transfer none) (nullable): the type, or %NULL if the constant is not quantized or
+ *   mlattr cannot read its scales
  *
  * Since: 0.2
  */
@@ -46,7 +67,7 @@ mlattr_constant_get_quantization (MlattrConstant *self)
  * Computes the real values of a quantized constant, as mlattr_view_dequantize() does.
  *
  * Returns: (transfer full): a view of `f32` or `f64`, or %NULL if the constant is not quantized, has
- *   no data, or does not suit its scales
+ *   no data, or has scales that cannot be read or do not suit it
  *
  * Since: 0.2
  */
@@ -57,12 +78,6 @@ mlattr_constant_dequantize (MlattrConstant *self, GError **error)
 
   if (!mlattr_constant_check (self, error))
     return NULL;
-  if (mlattr_constant_get_quantization (self) == NULL)
-    {
-      (void) mlattr_fail (error, INVALID, "it is not quantized");
-      mlattr_source_blame (self->journal->source, self->index, error);
-      return NULL;
-    }
 
   g_autoptr (MlattrEdit) edit = mlattr_journal_dup_edit (self->journal, self->index);
   MlattrView *view = mlattr_source_dequantize (self->journal->source, self->index, edit, error);
@@ -94,7 +109,7 @@ mlattr_constant_get_statistics (MlattrConstant *self,
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
 
-  if (mlattr_constant_get_quantization (self) != NULL)
+  if (mlattr_constant_get_quant_type (self) != NULL)
     {
       g_autoptr (MlattrView) real = mlattr_constant_dequantize (self, error);
 

@@ -8,6 +8,8 @@
 
 G_BEGIN_DECLS
 
+MLATTR_AVAILABLE_IN_0_3
+MlattrType *mlattr_constant_get_quant_type (MlattrConstant *self);
 MLATTR_AVAILABLE_IN_0_2
 MlattrQuantizedType *mlattr_constant_get_quantization (MlattrConstant *self);
 

@@ -53,27 +53,45 @@ is_float (MlattrType *element_type)
          && encoding.kind == MLATTR_NUMBER_FLOAT;
 }
 
+/* Floats are real values, unless they have the very type that the constant stores. */
+static gboolean
+are_real_values (MlattrBatch *self, guint index, MlattrType *element_type)
+{
+  MlattrShapedType *type = mlattr_source_get_record (self->source, index)->type;
+
+  return is_float (element_type) && type != NULL
+         && !mlattr_equal (
+             mlattr_type_get_stored_type (element_type),
+             mlattr_type_get_stored_type (mlattr_shaped_type_get_element_type (type)));
+}
+
 static gboolean
 is_stored_as_given (MlattrBatch *self, guint index, MlattrType *element_type)
 {
-  if (!self->takes_real_values && !is_float (element_type))
+  if (!self->takes_real_values && !are_real_values (self, index, element_type))
     return TRUE;
-  return mlattr_source_get_quantization (self->source, index) == NULL;
+  return mlattr_source_get_quant_type (self->source, index) == NULL;
 }
 
 static MlattrView *
 quantize_view (MlattrBatch *self, guint index, MlattrView *view, GError **error)
 {
   guint64 n_clamped;
+  MlattrType *given = mlattr_view_get_element_type (view);
+  MlattrShapedType *type = mlattr_source_get_record (self->source, index)->type;
+  gboolean stores_floats = is_float (mlattr_shaped_type_get_element_type (type));
 
   if (!self->takes_real_values)
+    return mlattr_fail_null (
+        error, INVALID,
+        "it is quantized, and takes %s: use --quantize if these floats are its "
+        "real values",
+        stores_floats ? "only the float type that it stores" : "integers");
+  if (!are_real_values (self, index, given))
     return mlattr_fail_null (error, INVALID,
-                             "it is quantized, and takes integers: use --quantize if these floats "
-                             "are its real values");
-  if (!is_float (mlattr_view_get_element_type (view)))
-    return mlattr_fail_null (error, INVALID,
-                             "real values are floats: leave out --quantize if these integers are "
-                             "the ones to store");
+                             "real values are %sfloats: leave out --quantize if these numbers are "
+                             "the ones to store",
+                             stores_floats ? "wider " : "");
 
   MlattrView *stored = mlattr_source_quantize (self->source, index, view, &n_clamped, error);
   if (stored == NULL)

@@ -113,7 +113,7 @@ class Inspector.ConstantPage : Gtk.Box {
     /** Also gives the integers behind them, if the constant is quantized. */
     static Mlattr.ElementsAttr read_real_values (Mlattr.Constant constant,
                                                  out Mlattr.ElementsAttr? stored) throws Error {
-        if (constant.get_quantization () == null) {
+        if (constant.get_quant_type () == null) {
             stored = null;
             return constant.get_value ();
         }
@@ -125,7 +125,7 @@ class Inspector.ConstantPage : Gtk.Box {
     void show_facts (Mlattr.Constant constant) {
         string[] facts = { constant.get_storage ().to_string () };
 
-        if (constant.get_quantization () != null) {
+        if (constant.get_quant_type () != null) {
             facts += _("quantized");
         }
         if (constant.has_data ()) {

@@ -70,8 +70,8 @@ class Inspector.ContextView : Adw.Bin {
         if (constant.get_line () > 0) {
             add_fact (facts, _("Line"), Format.integer (constant.get_line ()));
         }
-        if (constant.get_quantization () != null) {
-            facts.add (new Entry (_("Quantization"), constant.get_quantization ().to_string ()));
+        if (constant.get_quant_type () != null) {
+            facts.add (new Entry (_("Quantization"), constant.get_quant_type ().to_string ()));
         }
         return facts;
     }

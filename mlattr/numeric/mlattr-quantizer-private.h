@@ -40,7 +40,7 @@ void mlattr_quantizer_dequantize (const MlattrQuantizer *self,
                                   guint8 *reals);
 
 /* Divides by the scale, rounds to nearest even, adds the zero point and clamps. Adds to @n_clamped.
- * @from is a float. Returns FALSE if a value is NaN. */
+ * Stored floats are rounded last. @from is a float. Returns FALSE if a value is NaN. */
 gboolean mlattr_quantizer_quantize (const MlattrQuantizer *self,
                                     guint64 first,
                                     gsize count,

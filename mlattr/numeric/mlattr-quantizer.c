@@ -4,10 +4,12 @@
 
 #include <mlattr/base/mlattr-parallel-private.h>
 #include <mlattr/numeric/mlattr-bulk-private.h>
+#include <mlattr/numeric/mlattr-convert-private.h>
 #include <mlattr/numeric/mlattr-kernels-private.h>
 #include <mlattr/numeric/mlattr-native-private.h>
 #include <mlattr/numeric/mlattr-words-private.h>
 
+#include <float.h>
 #include <math.h>
 #include <stdatomic.h>
 
@@ -71,7 +73,7 @@ find_axes (MlattrQuantizer *self, const MlattrQuantizerSetup *setup)
 static gboolean
 suits_kernels (const MlattrQuantizerSetup *setup)
 {
-  if (setup->is_double || setup->stored.width > 8)
+  if (setup->is_double || setup->stored.width > 8 || setup->stored.kind == MLATTR_NUMBER_FLOAT)
     return FALSE;
 
   for (gsize i = 0; i < setup->n_scales; i++)
@@ -357,6 +359,38 @@ quantize_to_words (const MlattrQuantizer *self,
   return TRUE;
 }
 
+static gboolean
+quantize_to_floats (const MlattrQuantizer *self,
+                    const Batch *batch,
+                    const MlattrEncoding *from,
+                    const guint8 *reals,
+                    guint8 *stored,
+                    gsize count,
+                    gsize *n_clamped)
+{
+  const MlattrEncoding f64 = mlattr_encoding_for_float (MLATTR_FLOAT_FORMAT_F64);
+  const double min = self->setup.min, max = self->setup.max;
+  double doubles[BATCH];
+
+  mlattr_native_load_doubles (from, reals, doubles, count);
+  for (gsize i = 0; i < count; i++)
+    {
+      double value = doubles[i] / batch->scales.doubles[i];
+
+      /* Adding a zero point of 0 would lose the sign of -0. */
+      if (batch->zero_points.doubles[i] != 0)
+        value += batch->zero_points.doubles[i];
+      if (isnan (value))
+        return FALSE;
+
+      /* The real value of a bound was itself rounded, and must not count when it comes back. */
+      doubles[i] = CLAMP (value, min, max);
+      *n_clamped += fabs (value - doubles[i]) > fabs (doubles[i]) * FLT_EPSILON;
+    }
+  return mlattr_convert (&f64, (const guint8 *) doubles, &self->setup.stored, stored, count, NULL,
+                         NULL);
+}
+
 static gsize
 quantize_range (gsize first, gsize count, gpointer user_data)
 {
@@ -376,6 +410,8 @@ quantize_range (gsize first, gsize count, gpointer user_data)
       prepare_batch (self, job->first + i, length, &batch);
       if (self->has_bytes)
         ok = quantize_to_bytes (self, &batch, job->from, reals, stored, length, &n_clamped);
+      else if (self->setup.stored.kind == MLATTR_NUMBER_FLOAT)
+        ok = quantize_to_floats (self, &batch, job->from, reals, stored, length, &n_clamped);
       else
         ok = quantize_to_words (self, &batch, job->from, reals, stored, length, &n_clamped);
       if (!ok)

@@ -78,7 +78,7 @@ mlattr_is_weight (MlattrSource *source, guint index, const MlattrEdit *edit)
     return FALSE;
 
   /* The rules that may have to read the program come last. */
-  if (has_trained_elements (type) || mlattr_source_get_quantization (source, index) != NULL)
+  if (has_trained_elements (type) || mlattr_source_get_quant_type (source, index) != NULL)
     return TRUE;
   return n_elements > MAX_STRUCTURE_ELEMENTS && !is_only_an_option_of_operations (source, index);
 }

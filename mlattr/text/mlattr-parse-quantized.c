@@ -39,26 +39,34 @@ read_pair (MlattrLexer *lexer, gint64 *first, gint64 *second)
 }
 
 static gboolean
+find_format (MlattrSpan name, MlattrFloatFormat *format)
+{
+  return mlattr_float_format_from_name (name.start, mlattr_span_length (name), format);
+}
+
+static gboolean
 init_storage (MlattrQuantizedStorage *storage, MlattrSpan word)
 {
   static const char *const prefixes[] = { "ui", "u", "si", "i" };
   MlattrSpan digits = { word.end, word.end };
   gboolean is_known = FALSE;
+  MlattrFloatFormat format;
   guint64 width;
+
+  if (find_format (word, &format))
+    return mlattr_quantized_storage_init_float (storage, format, NULL);
 
   while (digits.start > word.start && g_ascii_isdigit (digits.start[-1]))
     digits.start--;
   for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
     is_known |= mlattr_span_is ((MlattrSpan){ word.start, digits.start }, prefixes[i]);
 
-  return is_known && mlattr_span_to_unsigned (digits, 10, &width)
-         && mlattr_quantized_storage_init (storage, width, *word.start != 'u', NULL);
-}
+  if (!is_known || !mlattr_span_to_unsigned (digits, 10, &width)
+      || !mlattr_quantized_storage_init (storage, width, *word.start != 'u', NULL))
+    return FALSE;
 
-static gboolean
-find_format (MlattrSpan name, MlattrFloatFormat *format)
-{
-  return mlattr_float_format_from_name (name.start, mlattr_span_length (name), format);
+  storage->is_signless = digits.start - word.start == 1;
+  return TRUE;
 }
 
 static gboolean
@@ -218,12 +226,9 @@ read_vhlo (Reader *self, MlattrFloatFormat *expressed)
 {
   MlattrLexer *lexer = &self->parser.lexer;
   MlattrQuantizedStorage *storage = &self->parts.storage;
-  MlattrSpan kind = read_vhlo_name (lexer);
-  gboolean is_per_axis = mlattr_span_is (kind, "quant_per_axis");
+  gboolean is_per_axis = mlattr_span_is (read_vhlo_name (lexer), "quant_per_axis");
   gint64 flags;
 
-  if (!is_per_axis && !mlattr_span_is (kind, "quant"))
-    return FALSE;
   if (!mlattr_lexer_accept (lexer, '<') || !init_storage (storage, read_vhlo_name (lexer))
       || !mlattr_lexer_accept (lexer, ':') || !find_format (read_vhlo_name (lexer), expressed)
       || !mlattr_lexer_accept (lexer, ','))
@@ -234,8 +239,9 @@ read_vhlo (Reader *self, MlattrFloatFormat *expressed)
       || !mlattr_lexer_accept (lexer, ',') || !read_integer (lexer, &flags))
     return FALSE;
 
+  storage->is_signless |= storage->is_signed != (flags == 1);
   storage->is_signed = flags == 1;
-  return (flags == 0 || flags == 1) && mlattr_lexer_accept (lexer, '>');
+  return (flags == 1 || (flags == 0 && !storage->is_float)) && mlattr_lexer_accept (lexer, '>');
 }
 
 static MlattrQuantizedType *
@@ -272,6 +278,27 @@ mlattr_parse_quantized_type (GBytes *body)
   return size > 0 ? parse_type ((MlattrSpan){ text, text + size }, read_uniform) : NULL;
 }
 
+/* A quantized type that cannot be read stays opaque, so that it still shows as one. */
+static MlattrType *
+parse_vhlo_element_type (MlattrSpan text)
+{
+  g_auto (MlattrLexer) lexer = { .p = text.start, .start = text.start, .end = text.end };
+  MlattrSpan kind = read_vhlo_name (&lexer);
+  MlattrParser parser;
+
+  if (!mlattr_span_is (kind, "quant") && !mlattr_span_is (kind, "quant_per_axis"))
+    return NULL;
+
+  MlattrType *type = (MlattrType *) parse_type (text, read_vhlo);
+  if (type != NULL)
+    return type;
+
+  mlattr_parser_init (&parser, text.start, mlattr_span_length (text));
+  type = mlattr_parse_type (&parser);
+  mlattr_parser_clear (&parser);
+  return type;
+}
+
 MlattrShapedType *
 mlattr_parse_vhlo_quantized_tensor (MlattrSpan text)
 {
@@ -287,6 +314,6 @@ mlattr_parse_vhlo_quantized_tensor (MlattrSpan text)
         || !mlattr_lexer_accept (&lexer, 'x'))
       return NULL;
 
-  g_autoptr (MlattrQuantizedType) type = parse_type ((MlattrSpan){ lexer.p, text.end }, read_vhlo);
-  return type != NULL ? mlattr_tensor_of (shape, rank, MLATTR_TYPE (type), NULL) : NULL;
+  g_autoptr (MlattrType) type = parse_vhlo_element_type ((MlattrSpan){ lexer.p, text.end });
+  return type != NULL ? mlattr_tensor_of (shape, rank, type, NULL) : NULL;
 }

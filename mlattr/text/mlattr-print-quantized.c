@@ -17,8 +17,16 @@ print_pair (MlattrPrinter *self, gint64 first, gint64 second)
 void
 mlattr_print_quantized_storage (MlattrPrinter *self, const MlattrQuantizedStorage *storage)
 {
-  mlattr_print_text (self, storage->is_signed ? "i" : "u");
-  mlattr_sink_write_unsigned (self->sink, storage->width);
+  if (storage->is_float)
+    mlattr_print_text (self, mlattr_float_format_get_name (storage->format));
+  else
+    {
+      if (storage->is_signless)
+        mlattr_print_text (self, storage->is_signed ? "i" : "u");
+      else
+        mlattr_print_text (self, storage->is_signed ? "si" : "ui");
+      mlattr_sink_write_unsigned (self->sink, storage->width);
+    }
   if (!mlattr_quantized_storage_is_narrowed (storage))
     return;
 

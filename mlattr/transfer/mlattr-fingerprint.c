@@ -5,6 +5,7 @@
 #include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
 #include <mlattr/revision/mlattr-quantized-values-private.h>
 #include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/values/mlattr-opaque.h>
 #include <mlattr/values/types/mlattr-quantized-type-private.h>
 
 #include <xxhash.h>
@@ -102,12 +103,22 @@ mlattr_dup_fingerprint (MlattrSource *source)
 char *
 mlattr_dup_scales_fingerprint (MlattrSource *source, guint index)
 {
-  MlattrQuantizedType *type = mlattr_source_get_quantization (source, index);
+  MlattrType *type = mlattr_source_get_quant_type (source, index);
 
   if (type == NULL)
     return NULL;
 
-  MlattrQuantization parts = mlattr_quantized_type_get_parts (type);
+  /* The prefix lets a version that can read the type tell that the hash is of its spelling. */
+  if (MLATTR_IS_OPAQUE_TYPE (type))
+    {
+      gsize size;
+      gconstpointer body =
+          g_bytes_get_data (mlattr_opaque_type_get_body (MLATTR_OPAQUE_TYPE (type)), &size);
+
+      return g_strdup_printf ("opaque-%016" G_GINT64_MODIFIER "x", mix (0, body, size));
+    }
+
+  MlattrQuantization parts = mlattr_quantized_type_get_parts (MLATTR_QUANTIZED_TYPE (type));
   guint64 hash = mix_number (0, parts.storage.is_signed);
   hash = mix (hash, parts.axes, parts.n_axes * sizeof *parts.axes);
   hash = mix (hash, parts.block_sizes, parts.n_axes * sizeof *parts.block_sizes);

@@ -23,9 +23,13 @@ mlattr_quantized_type_check_carrier (MlattrQuantizedType *type,
                                      MlattrType *element_type,
                                      GError **error)
 {
-  guint least = mlattr_quantized_type_get_parts (type).storage.width;
+  MlattrQuantizedStorage storage = mlattr_quantized_type_get_parts (type).storage;
+  guint least = storage.width;
   MlattrEncoding encoding;
 
+  if (storage.is_float)
+    return mlattr_equal (element_type, mlattr_quantized_type_get_storage_type (type))
+           || mlattr_refuse (element_type, "is not the float type that is stored", error);
   if (mlattr_type_get_integer_encoding (element_type, &encoding) && encoding.width >= least
       && encoding.width <= MLATTR_MAX_STORED_WIDTH)
     return TRUE;
@@ -154,8 +158,9 @@ conversion_init (Conversion *self,
     return TRUE;
 
   /* Files keep the integers of `u8` in `i8` tensors, so the quantized type decides the sign. */
-  mlattr_type_get_integer_encoding (carrier, &stored);
-  stored.kind = parts.storage.is_signed ? MLATTR_NUMBER_SIGNED : MLATTR_NUMBER_UNSIGNED;
+  mlattr_type_get_encoding (carrier, &stored, NULL);
+  if (!parts.storage.is_float)
+    stored.kind = parts.storage.is_signed ? MLATTR_NUMBER_SIGNED : MLATTR_NUMBER_UNSIGNED;
 
   self->quantizer = mlattr_quantizer_new (&(MlattrQuantizerSetup){
       .stored = stored,
@@ -249,7 +254,7 @@ mlattr_view_quantize_into (MlattrView *self,
  * @error: return location for a #GError
  *
  * Computes the stored integers: `value / scale`, rounded to the nearest even integer, plus the zero
- * point, and clamped to the range of @type.
+ * point, and clamped to the range of @type. Stored floats are rounded last.
  *
  * Returns: (transfer full): a view of the storage type, or %NULL if a value is NaN, or the elements
  *   or the shape do not suit @type

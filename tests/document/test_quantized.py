@@ -1,5 +1,6 @@
 """Quantized and packed constants through the tool and Python, judged by numpy."""
 
+import contextlib
 import json
 import re
 from pathlib import Path
@@ -90,7 +91,8 @@ def test_stablehlo_and_its_artifacts(tool, type, stored):
 
     [line] = re.findall(r'%0 = "vhlo.constant.*>>', Path("vhlo.mlir").read_text())
     for end in range(line.index("->"), len(line) - 1):
-        assert mlattr.loads(line[:end]).constants[0].quantization is None
+        with contextlib.suppress(mlattr.InvalidError):  # most of these are known to be cut short
+            assert mlattr.loads(line[:end]).constants[0].quantization is None
 
 
 def test_show_says_which_values_it_gives(tool, model):
@@ -156,16 +158,34 @@ def test_python_quantizes(model):
         document.update({"rows": [[1, 2], [3, 4]]}, quantize=True)
 
 
-def test_integers_do_not_go_under_other_scales(tool, model):
-    Path("other").write_text(MODEL.replace("4.000000e+00", "1.0"))
+@pytest.mark.parametrize("old, new", [("4.000000e+00", "1.0"), ("e+00:1,", "e+00:2,")])
+@pytest.mark.parametrize("options", [[], ["--map=names.json"]])
+def test_integers_do_not_go_under_other_scales(tool, model, old, new, options):
+    Path("other").write_text(MODEL.replace(old, new))
+    Path("names.json").write_text('{"rows": "rows"}')
     tool("extract", model, "-o", "q.safetensors")
-    tool("replace", "other", "--from=q.safetensors", "--by-name", "-o", "new")
-    done = tool("replace", "other", "--from=q.safetensors", "-o", "new", status=1)
+    tool("replace", "other", "--from=q.safetensors", *options, "--by-name", "-o", "new")
+    done = tool("replace", "other", "--from=q.safetensors", *options, "-o", "new", status=1)
     assert "'rows'" in done.err and "other scales" in done.err
 
     tool("extract", model, "--dequantize", "-o", "r.safetensors")
     tool("replace", "other", "--from=r.safetensors", "--quantize", "-o", "new")
     assert mlattr.load("new").lookup("rows").dequantize().tolist() == REAL["rows"]
+
+
+def test_stored_floats_are_told_from_real_values(tool):
+    Path("m").write_text('%w = "q.const"() {value = dense<[1.0, 2.0, -4.0]> : tensor<3xf8E4M3FN>}'
+                         " : () -> tensor<3x!quant.uniform<f8E4M3FN:f32, 0.5>>")
+    tool("extract", "m", "-o", "q.safetensors")
+    tool("extract", "m", "--dequantize", "-o", "r.safetensors")
+    assert mlattr.load_safetensors("r.safetensors")["w"].tolist() == [0.5, 1, -2]
+
+    tool("strip", "m", "-o", "small")
+    for right, wrong, flags in ("q", "r", []), ("r", "q", ["--quantize"]):
+        tool("replace", "small", f"--from={right}.safetensors", *flags, "-o", "again")
+        assert dict(mlattr.load("again")) == dict(mlattr.load("m"))
+        done = tool("replace", "small", f"--from={wrong}.safetensors", *flags, "-o", "no", status=1)
+        assert "--quantize" in done.err
 
 
 def test_quantized_elements_become_a_blob_of_zeros(tool, model):

@@ -2,8 +2,10 @@
 
 import pickle
 import re
+import subprocess
 from pathlib import Path
 
+import ml_dtypes
 import mlattr
 import numpy as np
 import pytest
@@ -82,6 +84,59 @@ def test_mlir_reads_the_bytecode(spellings, mlir_opt, tool, version, release):
     assert types_in(mlir_opt("m.mlirbc", release=release)) == [str(Type.parse(t)) for t in types]
 
 
+def test_storage_types_that_mlir_22_loses_are_irees(tool):
+    def iree_opt(*arguments):
+        command = ["iree-opt", "--allow-unregistered-dialect", *arguments]
+        return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+    storages = "u8", "ui8", "si8", "ui4<1:9>", "f8E4M3FN", "f8E4M3FN<-9:9>", "f8E5M2", "f4E2M1FN"
+    types = [f"!quant.uniform<{storage}:f32{rest}>"
+             for storage in storages for rest in (", 0.5:1", ":0, {0.5, 2.0}")]
+    types += [f"!quant.uniform<{storage}:f32:{{0:2}}, {{0.5:-56, 2.0}}>"
+              for storage in storages[:3]]
+    Path("m.mlir").write_text(program(types))
+    expected = types_in(iree_opt("m.mlir"))
+    assert [str(Type.parse(text)) for text in types] == expected
+    assert len({QuantizedType.parse(text) for text in types}) == len(types)
+
+    iree_opt("m.mlir", "--emit-bytecode", "-o", "theirs.mlirbc")
+    assert types_in(tool("convert", "theirs.mlirbc", "--to", "text", "-o", "-").out) == expected
+    tool("convert", "m.mlir", "-o", "ours.mlirbc")
+    assert types_in(iree_opt("ours.mlirbc")) == expected
+
+
+def test_bytecode_with_more_zero_points_than_scales_is_not_read():
+    data = mlattr.loads(program(["!quant.uniform<i8:f32:0, {2.0:1000}>"])).root.tobytes()
+    one_of_1000, two_small = bytes([3, 0x42, 0x1F]), bytes([5, 5, 9])  # a count, then varints
+    assert data.count(one_of_1000) == 1
+    [operation] = mlattr.loads(data.replace(one_of_1000, two_small)).root.body.operations
+    assert isinstance(operation.results[0].type, mlattr.OpaqueType)
+
+
+@pytest.mark.parametrize("storage, dtype", [
+    ("f8E4M3FN", ml_dtypes.float8_e4m3fn), ("f8E5M2", ml_dtypes.float8_e5m2),
+    ("f4E2M1FN", ml_dtypes.float4_e2m1fn),
+])
+def test_stored_floats(storage, dtype):
+    top = float(ml_dtypes.finfo(dtype).max)
+    type = QuantizedType.get_per_axis(storage, "f32", 0, [0.1, 4], [0, 1])
+    scales, zeros = np.float32([[0.1], [4]]), np.float32([[0], [1]])
+    assert (str(type.storage_type), type.storage_max) == (storage, top)
+
+    real = np.random.default_rng(0).normal(0, top, (2, 1500)).astype("f4") * scales
+    unrounded = real.astype("f8") / scales + zeros
+    expected = np.clip(unrounded, -top, top).astype(dtype).astype("f4")
+    stored, n_clamped = mlattr.DenseElementsAttr.get(real).view.quantize(type)
+    assert stored.convert("f32").tolist() == expected.tolist()
+    assert n_clamped == np.sum(abs(unrounded) > top)
+
+    back = stored.dequantize(type)
+    assert back.tolist() == ((expected - zeros) * scales).tolist()
+    again, n_clamped = back.quantize(type)
+    assert (again.convert("f32").tolist(), n_clamped) == (expected.tolist(), 0)
+    assert again.tobytes()[:1500] == stored.tobytes()[:1500]  # without a zero point, -0 stays
+
+
 @pytest.mark.parametrize("text, remark", CASES)
 def test_what_is_not_valid_stays_opaque(text, remark):
     type = Type.parse(text)
@@ -101,7 +156,8 @@ def test_getters():
 @pytest.mark.parametrize(
     "make, message",
     [
-        (lambda: QuantizedType.get("f32", "f32", 1), "f32 is not an integer type"),
+        (lambda: QuantizedType.get("f32", "f32", 1), "or f4E2M1FN, not f32"),
+        (lambda: QuantizedType.get("index", "f32", 1), "index is not an integer or float"),
         (lambda: QuantizedType.get("i8", "i8", 1), "i8 is not a float type"),
         (lambda: QuantizedType.get_per_axis("i8", "f32", 0, []), "needs a scale"),
         (lambda: QuantizedType.get_per_axis("i8", "f32", 0, [1], [0, 0]), "2 zero points for 1"),

@@ -50,10 +50,9 @@ read_storage (MlattrDecoder *decoder, MlattrCursor *cursor, MlattrQuantizedStora
   guint64 flags = mlattr_cursor_read (cursor);
   gpointer type = mlattr_decoder_read (decoder, cursor, MLATTR_TYPE_TYPE);
 
-  if (flags > FLAG_SIGNED || !MLATTR_IS_INTEGER_TYPE (type))
-    return FALSE;
-  return mlattr_quantized_storage_init (storage, mlattr_integer_type_get_width (type),
-                                        flags == FLAG_SIGNED, NULL);
+  return flags <= FLAG_SIGNED && type != NULL
+         && mlattr_quantized_storage_init_from_type (storage, type, flags == FLAG_SIGNED, NULL)
+         && storage->is_signed == (flags == FLAG_SIGNED);
 }
 
 static void
@@ -296,20 +295,23 @@ static void
 write_blocks (MlattrEncoder *encoder,
               MlattrSink *sink,
               const MlattrQuantization *parts,
-              MlattrType *signless)
+              MlattrType *storage_type)
 {
   g_autofree gint64 *zero_points = g_new (gint64, parts->n_scales);
 
-  for (gsize i = 0; i < parts->n_scales; i++) /* a signless integer reads as signed, but for i1 */
-    zero_points[i] = mlattr_quantized_storage_wrap (&parts->storage, parts->zero_points[i],
-                                                    parts->storage.width > 1);
+  /* A signless integer reads as signed, but for i1. */
+  gboolean is_signed =
+      parts->storage.is_signless ? parts->storage.width > 1 : parts->storage.is_signed;
+  for (gsize i = 0; i < parts->n_scales; i++)
+    zero_points[i] =
+        mlattr_quantized_storage_wrap (&parts->storage, parts->zero_points[i], is_signed);
 
   write_range (sink, &parts->storage);
   write_numbers (sink, parts->axes, parts->n_axes);
   write_numbers (sink, parts->block_sizes, parts->n_axes);
   write_tensor (encoder, sink, parts, parts->scales, mlattr_type_peek_f64 (),
                 parts->expressed_type);
-  write_tensor (encoder, sink, parts, zero_points, mlattr_type_peek_i64 (), signless);
+  write_tensor (encoder, sink, parts, zero_points, mlattr_type_peek_i64 (), storage_type);
 }
 
 void
@@ -321,12 +323,11 @@ mlattr_encode_quantized_type (MlattrEncoder *encoder, MlattrSink *sink, MlattrQu
     [MLATTR_GRANULARITY_BLOCK] = CODE_PER_BLOCK,
   };
   MlattrQuantization parts = mlattr_quantized_type_get_parts (type);
-  g_autoptr (MlattrIntegerType) signless =
-      mlattr_integer_type_new (parts.storage.width, MLATTR_SIGNEDNESS_SIGNLESS, NULL);
+  g_autoptr (MlattrType) storage_type = mlattr_quantized_storage_dup_type (&parts.storage);
 
   mlattr_write_varint (sink, codes[parts.granularity]);
   mlattr_write_varint (sink, parts.storage.is_signed ? FLAG_SIGNED : 0);
-  mlattr_write_varint (sink, mlattr_encoder_add (encoder, signless));
+  mlattr_write_varint (sink, mlattr_encoder_add (encoder, storage_type));
   mlattr_write_varint (sink, mlattr_encoder_add (encoder, parts.expressed_type));
 
   switch (parts.granularity)
@@ -343,7 +344,7 @@ mlattr_encode_quantized_type (MlattrEncoder *encoder, MlattrSink *sink, MlattrQu
       write_numbers (sink, parts.zero_points, parts.n_scales);
       break;
     case MLATTR_GRANULARITY_BLOCK:
-      write_blocks (encoder, sink, &parts, MLATTR_TYPE (signless));
+      write_blocks (encoder, sink, &parts, storage_type);
       break;
     }
 }

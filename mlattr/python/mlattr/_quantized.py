@@ -8,7 +8,7 @@ from typing import Any
 
 from . import _c as C
 from ._errors import invalid
-from ._types import FloatType, IntegerType, Type, TypeLike
+from ._types import FloatType, Type, TypeLike
 
 __all__ = ["QuantizedType"]
 
@@ -70,8 +70,8 @@ class QuantizedType(Type, C.QuantizedType):
         return self.get_granularity()
 
     @property
-    def storage_type(self) -> IntegerType:
-        """The type of the stored integers: ui8 for what the text calls u8."""
+    def storage_type(self) -> Type:
+        """The type of the stored numbers: ui8 for what the text calls u8."""
         return self.get_storage_type()
 
     @property

@@ -19,6 +19,7 @@ enum
 enum
 {
   GRANULARITY,
+  IS_SIGNLESS,
   STORAGE_MIN,
   STORAGE_MAX,
   N_AXES,
@@ -42,6 +43,7 @@ mlattr_quantized_storage_init (MlattrQuantizedStorage *self,
   *self = (MlattrQuantizedStorage){
     .width = width,
     .is_signed = is_signed,
+    .is_signless = TRUE,
     .min = min,
     .max = min + n_values - 1,
   };
@@ -49,12 +51,82 @@ mlattr_quantized_storage_init (MlattrQuantizedStorage *self,
 }
 
 gboolean
+mlattr_quantized_storage_init_float (MlattrQuantizedStorage *self,
+                                     MlattrFloatFormat format,
+                                     GError **error)
+{
+  if (format != MLATTR_FLOAT_FORMAT_F8E4M3FN && format != MLATTR_FLOAT_FORMAT_F8E5M2
+      && format != MLATTR_FLOAT_FORMAT_F4E2M1FN)
+    return mlattr_fail (error, INVALID,
+                        "a quantized type stores integers, f8E4M3FN, f8E5M2 or f4E2M1FN, not %s",
+                        mlattr_float_format_get_name (format));
+
+  MlattrReal top = mlattr_real_get_largest (format);
+  double largest;
+  mlattr_real_to_double (&top, &largest);
+
+  *self = (MlattrQuantizedStorage){
+    .width = mlattr_float_format_get_width (format),
+    .is_signed = TRUE,
+    .is_float = TRUE,
+    .format = format,
+    .min = -largest,
+    .max = largest,
+  };
+  return TRUE;
+}
+
+gboolean
+mlattr_quantized_storage_init_from_type (MlattrQuantizedStorage *self,
+                                         MlattrType *type,
+                                         gboolean is_signed,
+                                         GError **error)
+{
+  if (MLATTR_IS_FLOAT_TYPE (type))
+    return mlattr_quantized_storage_init_float (
+        self, mlattr_float_type_get_format (MLATTR_FLOAT_TYPE (type)), error);
+  if (!MLATTR_IS_INTEGER_TYPE (type))
+    return mlattr_refuse (type, "is not an integer or float type", error);
+
+  MlattrIntegerType *integer = MLATTR_INTEGER_TYPE (type);
+  if (!mlattr_quantized_storage_init (self, mlattr_integer_type_get_width (integer), is_signed,
+                                      error))
+    return FALSE;
+
+  self->is_signless = mlattr_integer_type_get_signedness (integer)
+                      != (is_signed ? MLATTR_SIGNEDNESS_SIGNED : MLATTR_SIGNEDNESS_UNSIGNED);
+  return TRUE;
+}
+
+MlattrType *
+mlattr_quantized_storage_dup_type (const MlattrQuantizedStorage *self)
+{
+  MlattrSignedness signedness =
+      self->is_signed ? MLATTR_SIGNEDNESS_SIGNED : MLATTR_SIGNEDNESS_UNSIGNED;
+
+  if (self->is_float)
+    return MLATTR_TYPE (mlattr_float_type_new (self->format));
+  return MLATTR_TYPE (mlattr_integer_type_new (
+      self->width, self->is_signless ? MLATTR_SIGNEDNESS_SIGNLESS : signedness, NULL));
+}
+
+static MlattrQuantizedStorage
+with_whole_range (const MlattrQuantizedStorage *self)
+{
+  MlattrQuantizedStorage whole = *self;
+
+  if (self->is_float)
+    mlattr_quantized_storage_init_float (&whole, self->format, NULL);
+  else
+    mlattr_quantized_storage_init (&whole, self->width, self->is_signed, NULL);
+  return whole;
+}
+
+gboolean
 mlattr_quantized_storage_check (const MlattrQuantizedStorage *self, GError **error)
 {
-  MlattrQuantizedStorage whole;
+  MlattrQuantizedStorage whole = with_whole_range (self);
 
-  if (!mlattr_quantized_storage_init (&whole, self->width, self->is_signed, error))
-    return FALSE;
   if (self->min < whole.min || self->min >= self->max || self->max > whole.max)
     return mlattr_fail (error, INVALID,
                         "%" G_GINT64_FORMAT " to %" G_GINT64_FORMAT
@@ -66,7 +138,9 @@ mlattr_quantized_storage_check (const MlattrQuantizedStorage *self, GError **err
 gboolean
 mlattr_quantized_storage_is_narrowed (const MlattrQuantizedStorage *self)
 {
-  return self->max - self->min + 1 != (gint64) 1 << self->width;
+  MlattrQuantizedStorage whole = with_whole_range (self);
+
+  return self->min != whole.min || self->max != whole.max;
 }
 
 gint64
@@ -152,6 +226,8 @@ fit_block_parameters (const MlattrQuantization *self,
   const MlattrQuantizedStorage *storage = &self->storage;
   g_autofree guint8 *rounded = g_malloc_n (self->n_scales, mlattr_encoding_get_size (expressed));
 
+  if (storage->is_float)
+    return mlattr_fail (error, INVALID, "only integers can be quantized by block");
   if (!mlattr_convert (&f64, (guint8 *) scales, expressed, rounded, self->n_scales, NULL, error))
     return FALSE;
   mlattr_approximate (expressed, rounded, scales, self->n_scales);
@@ -169,25 +245,23 @@ fit_block_parameters (const MlattrQuantization *self,
   return TRUE;
 }
 
-static MlattrIntegerType *
-make_storage_type (const MlattrQuantizedStorage *storage)
+/* A view of the stored numbers must know their sign, and would take `i1` for a boolean. */
+static MlattrType *
+make_stored_type (const MlattrQuantizedStorage *storage)
 {
-  if (!storage->is_signed)
-    return mlattr_integer_type_new (storage->width, MLATTR_SIGNEDNESS_UNSIGNED, NULL);
-  if (storage->width == 1) /* i1 would be a boolean */
-    return mlattr_integer_type_new (1, MLATTR_SIGNEDNESS_SIGNED, NULL);
-  return mlattr_integer_type_new (storage->width, MLATTR_SIGNEDNESS_SIGNLESS, NULL);
+  MlattrQuantizedStorage stored = *storage;
+
+  stored.is_signless = storage->is_signed && storage->width > 1;
+  return mlattr_quantized_storage_dup_type (&stored);
 }
 
 static MlattrQuantizedType *
 make_type (const MlattrQuantization *self, const MlattrEncoding *expressed, GError **error)
 {
   const gint64 fixed[N_FIXED_NUMBERS] = {
-    [GRANULARITY] = self->granularity,
-    [STORAGE_MIN] = self->storage.min,
-    [STORAGE_MAX] = self->storage.max,
-    [N_AXES] = self->n_axes,
-    [RANK] = self->rank,
+    [GRANULARITY] = self->granularity, [IS_SIGNLESS] = self->storage.is_signless,
+    [STORAGE_MIN] = self->storage.min, [STORAGE_MAX] = self->storage.max,
+    [N_AXES] = self->n_axes,           [RANK] = self->rank,
   };
   g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (gint64));
 
@@ -205,7 +279,7 @@ make_type (const MlattrQuantization *self, const MlattrEncoding *expressed, GErr
       && !fit_block_parameters (self, expressed, scales, zero_points, error))
     return NULL;
 
-  g_autoptr (MlattrIntegerType) storage_type = make_storage_type (&self->storage);
+  g_autoptr (MlattrType) storage_type = make_stored_type (&self->storage);
   MlattrFields fields = {
     MLATTR_PARTS (storage_type, self->expressed_type),
     .numbers = (gint64 *) numbers->data,
@@ -252,11 +326,14 @@ mlattr_quantized_type_get_parts (MlattrQuantizedType *self)
   gsize n_axes = numbers[N_AXES], rank = numbers[RANK];
   MlattrEncoding stored;
 
-  mlattr_type_get_integer_encoding (fields->parts[STORAGE_TYPE], &stored);
+  mlattr_type_get_encoding (fields->parts[STORAGE_TYPE], &stored, NULL);
   return (MlattrQuantization){
     .granularity = numbers[GRANULARITY],
     .storage.width = stored.width,
-    .storage.is_signed = stored.kind == MLATTR_NUMBER_SIGNED,
+    .storage.is_signed = stored.kind != MLATTR_NUMBER_UNSIGNED,
+    .storage.is_signless = numbers[IS_SIGNLESS],
+    .storage.is_float = stored.kind == MLATTR_NUMBER_FLOAT,
+    .storage.format = stored.format,
     .storage.min = numbers[STORAGE_MIN],
     .storage.max = numbers[STORAGE_MAX],
     .expressed_type = fields->parts[EXPRESSED_TYPE],

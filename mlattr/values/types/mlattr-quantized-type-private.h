@@ -7,20 +7,34 @@
 
 #define MLATTR_MAX_QUANTIZED_WIDTH 32
 
-/* The integers of a quantized type: `u8`, `i8<-127:127>`. */
+/* The numbers that a quantized type stores: `u8`, `ui8`, `i8<-127:127>`, `f8E4M3FN`. */
 typedef struct
 {
   guint width;
   gboolean is_signed;
+  gboolean is_signless; /* to MLIR `u8` is a signless `i8` and a flag, and so differs from `ui8` */
+  gboolean is_float;
+  MlattrFloatFormat format; /* of a float */
   gint64 min;
   gint64 max;
 } MlattrQuantizedStorage;
 
-/* With the whole range of the width. */
+/* These give the whole range. The first makes signless integers. */
 gboolean mlattr_quantized_storage_init (MlattrQuantizedStorage *self,
                                         guint64 width,
                                         gboolean is_signed,
                                         GError **error);
+gboolean mlattr_quantized_storage_init_float (MlattrQuantizedStorage *self,
+                                              MlattrFloatFormat format,
+                                              GError **error);
+
+/* @type is the storage type as MLIR has it, and @is_signed counts only if that is an integer. */
+gboolean mlattr_quantized_storage_init_from_type (MlattrQuantizedStorage *self,
+                                                  MlattrType *type,
+                                                  gboolean is_signed,
+                                                  GError **error);
+MlattrType *mlattr_quantized_storage_dup_type (const MlattrQuantizedStorage *self);
+
 gboolean mlattr_quantized_storage_check (const MlattrQuantizedStorage *self, GError **error);
 gboolean mlattr_quantized_storage_is_narrowed (const MlattrQuantizedStorage *self);
 

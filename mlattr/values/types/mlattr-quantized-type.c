@@ -10,7 +10,8 @@
  * These are the uniform types of the `quant` dialect. A stored integer `q` stands for
  * `(q - zero_point) * scale`. A tensor has one scale and zero point, or one for each index along an
  * axis, or one for each block. mlattr_view_dequantize() and mlattr_view_quantize() convert between
- * the integers and the real values.
+ * the integers and the real values. A type that is not by block may store 8-bit or 4-bit floats
+ * in place of integers.
  *
  * A `quant` type that breaks the rules of the constructors here is read as a #MlattrOpaqueType, as
  * are `!quant.any` and `!quant.calibrated`.
@@ -41,18 +42,15 @@ quantized_type_new (MlattrQuantization *parts,
   g_return_val_if_fail (MLATTR_IS_TYPE (parts->expressed_type), NULL);
 
   g_autofree gint64 *zeros = NULL;
+  gboolean is_unsigned = MLATTR_IS_INTEGER_TYPE (storage_type)
+                         && mlattr_integer_type_get_signedness (MLATTR_INTEGER_TYPE (storage_type))
+                                == MLATTR_SIGNEDNESS_UNSIGNED;
 
-  if (!MLATTR_IS_INTEGER_TYPE (storage_type))
-    {
-      mlattr_refuse (storage_type, "is not an integer type", error);
-      return NULL;
-    }
-
-  MlattrIntegerType *integer = MLATTR_INTEGER_TYPE (storage_type);
-  gboolean is_signed = mlattr_integer_type_get_signedness (integer) != MLATTR_SIGNEDNESS_UNSIGNED;
-  if (!mlattr_quantized_storage_init (&parts->storage, mlattr_integer_type_get_width (integer),
-                                      is_signed, error))
+  if (!mlattr_quantized_storage_init_from_type (&parts->storage, storage_type, !is_unsigned, error))
     return NULL;
+
+  /* Here `ui8` is the only way to ask for the usual `u8`. */
+  parts->storage.is_signless = !parts->storage.is_float;
 
   if (n_zero_points == 0)
     parts->zero_points = zeros = g_new0 (gint64, parts->n_scales);
@@ -64,7 +62,8 @@ quantized_type_new (MlattrQuantization *parts,
 
 /**
  * mlattr_quantized_type_new:
- * @storage_type: an integer type of 1 to 32 bits; a signless one counts as signed
+ * @storage_type: an integer type of 1 to 32 bits, of which a signless one counts as signed; or
+ *   `f8E4M3FN`, `f8E5M2` or `f4E2M1FN`
  * @expressed_type: the float type that the program computes with
  * @scale: a positive number within the range of @expressed_type
  * @zero_point: the integer that stands for zero
@@ -242,19 +241,19 @@ mlattr_quantized_type_get_granularity (MlattrQuantizedType *self)
  * mlattr_quantized_type_get_storage_type:
  * @self: a #MlattrQuantizedType
  *
- * Gets the type of the stored integers: `i8` for signed ones, and `ui8` for what the text calls
- * `u8`.
+ * Gets the type of the stored numbers: `i8` for signed integers, `ui8` for what the text calls `u8`
+ * or `ui8`, or a float type.
  *
  * Returns: (transfer none): the type
  *
  * Since: 0.2
  */
-MlattrIntegerType *
+MlattrType *
 mlattr_quantized_type_get_storage_type (MlattrQuantizedType *self)
 {
   g_return_val_if_fail (MLATTR_IS_QUANTIZED_TYPE (self), NULL);
 
-  return MLATTR_INTEGER_TYPE (mlattr_type_get_stored_type (MLATTR_TYPE (self)));
+  return mlattr_type_get_stored_type (MLATTR_TYPE (self));
 }
 
 /**

@@ -76,7 +76,7 @@ MlattrQuantizedType *mlattr_quantized_type_with_range (MlattrQuantizedType *self
 MLATTR_AVAILABLE_IN_0_2
 MlattrGranularity mlattr_quantized_type_get_granularity (MlattrQuantizedType *self);
 MLATTR_AVAILABLE_IN_0_2
-MlattrIntegerType *mlattr_quantized_type_get_storage_type (MlattrQuantizedType *self);
+MlattrType *mlattr_quantized_type_get_storage_type (MlattrQuantizedType *self);
 MLATTR_AVAILABLE_IN_0_2
 MlattrFloatType *mlattr_quantized_type_get_expressed_type (MlattrQuantizedType *self);
 MLATTR_AVAILABLE_IN_0_2
