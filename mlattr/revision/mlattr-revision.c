@@ -73,7 +73,7 @@ settle_blob_users (MlattrRevision *self, guint first)
     return;
 
   /* Without its own blob, the key would mean that of the other chunk. */
-  if (record->has_namesakes && edit->storage == MLATTR_STORAGE_NO_DATA)
+  if (record->is_key_ambiguous && edit->storage == MLATTR_STORAGE_NO_DATA)
     return;
 
   for (guint i = first; i != MLATTR_NO_INDEX; i = get_next_blob_user (self, i))

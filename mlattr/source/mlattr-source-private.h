@@ -61,8 +61,8 @@ typedef struct
   guint next_blob_user; /* 0 at the end */
 
   MlattrStorage storage : 8;
-  guint has_key : 1;       /* one that new data may be stored under */
-  guint has_namesakes : 1; /* another chunk has another blob under that key */
+  guint has_key : 1;          /* one that new data may be stored under */
+  guint is_key_ambiguous : 1; /* another chunk has another blob under that key */
 } MlattrConstantRecord;
 
 typedef struct

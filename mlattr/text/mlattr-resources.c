@@ -99,7 +99,7 @@ mlattr_chunk_find_blob (const MlattrChunk *self, MlattrStringAttr *key)
     return blob;
 
   blob = g_hash_table_lookup (self->file_blobs, key);
-  return blob != NULL && !blob->has_namesakes ? blob : NULL;
+  return blob != NULL && !blob->is_key_ambiguous ? blob : NULL;
 }
 
 static void
@@ -113,7 +113,7 @@ add_blob (MlattrChunk *chunk, MlattrBlob *blob)
 
   g_hash_table_insert (chunk->blobs_by_key, blob->key, blob);
   if (earlier != NULL)
-    blob->has_namesakes = earlier->has_namesakes = TRUE;
+    blob->is_key_ambiguous = earlier->is_key_ambiguous = TRUE;
   else
     g_hash_table_insert (chunk->file_blobs, blob->key, blob);
 }

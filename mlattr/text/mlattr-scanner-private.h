@@ -15,8 +15,8 @@ typedef struct
   const char *start;
   MlattrSpan value; /* between the quotes */
   guint64 line;
-  gboolean is_first;      /* in its list */
-  gboolean has_namesakes; /* another chunk has a blob of that key */
+  gboolean is_first;         /* in its list */
+  gboolean is_key_ambiguous; /* another chunk has a blob of that key */
 } MlattrBlob;
 
 #define MLATTR_CHUNK_MARKER "// -----"

@@ -126,7 +126,7 @@ describe_resource (Opening *self, MlattrStringAttr *key, MlattrConstantRecord *r
     return record->has_key ? find_group (self->groups_by_key, key) : NULL;
 
   record->storage = MLATTR_STORAGE_RESOURCE;
-  record->has_namesakes = blob->has_namesakes;
+  record->is_key_ambiguous = blob->is_key_ambiguous;
   if (mlattr_blob_measure (blob, &(guint){ 0 }, &record->size, fault))
     mlattr_check_resource_size (record->type, record->size, fault);
   return find_group (self->groups_by_blob, blob);
