@@ -12,6 +12,7 @@
 #include <mlattr/base/mlattr-lease.h>
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/base/mlattr-macros.h>
+#include <mlattr/base/mlattr-path.h>
 #include <mlattr/base/mlattr-progress.h>
 #include <mlattr/base/mlattr-save-stream.h>
 
@@ -86,6 +87,7 @@
 #include <mlattr/transfer/mlattr-document-weights.h>
 #include <mlattr/transfer/mlattr-extraction.h>
 #include <mlattr/transfer/mlattr-flaws.h>
+#include <mlattr/transfer/mlattr-save-weights.h>
 
 #include <mlattr/compare/mlattr-change.h>
 #include <mlattr/compare/mlattr-comparison.h>

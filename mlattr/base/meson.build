@@ -4,6 +4,7 @@ headers = files(
   'mlattr-lease.h',
   'mlattr-limits.h',
   'mlattr-macros.h',
+  'mlattr-path.h',
   'mlattr-progress.h',
   'mlattr-save-stream.h',
 )
@@ -18,6 +19,7 @@ sources = files(
   'mlattr-memory.c',
   'mlattr-origin.c',
   'mlattr-parallel.c',
+  'mlattr-path.c',
   'mlattr-permissions.c',
   'mlattr-save-stream.c',
   'mlattr-sink.c',

@@ -10,6 +10,10 @@
 /* Fails if the file system is known to have less than @size bytes free. */
 gboolean mlattr_save_stream_check_room (MlattrSaveStream *self, guint64 size, GError **error);
 
+/* Fails if both would replace the same file, which need not exist yet. */
+gboolean
+mlattr_save_stream_check_distinct (MlattrSaveStream *self, MlattrSaveStream *other, GError **error);
+
 /* If @data maps a file, has the kernel copy a start of it and returns that length. The caller writes
  * whatever it does not. */
 gsize mlattr_save_stream_copy_mapped (MlattrSaveStream *self, gconstpointer data, gsize size);
@@ -18,7 +22,8 @@ gsize mlattr_save_stream_copy_mapped (MlattrSaveStream *self, gconstpointer data
 void mlattr_stream_add_source (GOutputStream *stream, gpointer source);
 
 /* mlattr_check_suffix() for a writer. Only a save stream has a name. */
-gboolean mlattr_stream_check_suffix (GOutputStream *stream, MlattrContent content, GError **error);
+gboolean
+mlattr_stream_check_suffix (GOutputStream *stream, MlattrContentKind content, GError **error);
 
 /* The path that a commit renames the output to, or NULL if the stream writes directly. */
 const char *mlattr_stream_get_replaced_path (GOutputStream *stream);

@@ -14,6 +14,9 @@ GBytes *mlattr_bytes_note_origin (GBytes *bytes, int fd, const char *mapped_path
 /* Everyone, unless the bytes lie in those of a file with fewer readers. */
 MlattrReadPermissions mlattr_bytes_get_read_permissions (GBytes *bytes);
 
+/* The absolute path of the file that the bytes lie in, or NULL. It lives as long as they do. */
+const char *mlattr_bytes_get_path (GBytes *bytes);
+
 /* Opens the file that is mapped at @data and tells where in it that is. Returns -1 if there is
  * none, or if its name means another file by now. */
 int mlattr_open_origin (gconstpointer data, goffset *offset);

@@ -12,7 +12,8 @@ typedef struct
   guintptr start;
   gsize size;
   MlattrReadPermissions read_permissions;
-  char *mapped_path;
+  char *path;
+  gboolean is_mapped;
   dev_t device;
   ino_t inode;
 } Origin;
@@ -39,7 +40,7 @@ origin_free (gpointer data)
   G_UNLOCK (origins);
 
   g_bytes_unref (self->bytes);
-  g_free (self->mapped_path);
+  g_free (self->path);
   g_free (self);
 }
 
@@ -53,16 +54,18 @@ mlattr_bytes_note_origin (GBytes *bytes, int fd, const char *mapped_path)
   if (size == 0)
     return bytes;
 
+  g_autofree char *descriptor = g_strdup_printf ("/proc/self/fd/%d", fd);
   Origin *self = g_new (Origin, 1);
   *self = (Origin){
     .bytes = bytes,
     .start = (guintptr) data,
     .size = size,
     .read_permissions = mlattr_get_file_read_permissions (fd),
+    .path = realpath (mapped_path != NULL ? mapped_path : descriptor, NULL),
   };
-  if (mapped_path != NULL && fstat (fd, &status) == 0)
+  if (mapped_path != NULL && self->path != NULL && fstat (fd, &status) == 0)
     {
-      self->mapped_path = g_canonicalize_filename (mapped_path, NULL);
+      self->is_mapped = TRUE;
       self->device = status.st_dev;
       self->inode = status.st_ino;
     }
@@ -88,14 +91,26 @@ find_origin (gconstpointer data)
   return found;
 }
 
+static const Origin *
+find_origin_of_bytes (GBytes *bytes)
+{
+  return g_bytes_get_size (bytes) > 0 ? find_origin (g_bytes_get_data (bytes, NULL)) : NULL;
+}
+
 MlattrReadPermissions
 mlattr_bytes_get_read_permissions (GBytes *bytes)
 {
-  const Origin *origin = NULL;
+  const Origin *origin = find_origin_of_bytes (bytes);
 
-  if (g_bytes_get_size (bytes) > 0)
-    origin = find_origin (g_bytes_get_data (bytes, NULL));
   return origin != NULL ? origin->read_permissions : (MlattrReadPermissions){ .is_limited = FALSE };
+}
+
+const char *
+mlattr_bytes_get_path (GBytes *bytes)
+{
+  const Origin *origin = find_origin_of_bytes (bytes);
+
+  return origin != NULL ? origin->path : NULL;
 }
 
 int
@@ -104,10 +119,10 @@ mlattr_open_origin (gconstpointer data, goffset *offset)
   const Origin *origin = find_origin (data);
   struct stat status;
 
-  if (origin == NULL || origin->mapped_path == NULL)
+  if (origin == NULL || !origin->is_mapped)
     return -1;
 
-  int fd = open (origin->mapped_path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  int fd = open (origin->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (fd < 0)
     return -1;
   if (fstat (fd, &status) != 0 || status.st_dev != origin->device || status.st_ino != origin->inode)

@@ -15,10 +15,10 @@
  * @title: MlattrSaveStream
  * @short_description: Replaces a file whole or not at all
  *
- * What is written goes to a temporary file beside the target. mlattr_save_stream_commit() syncs it
- * and renames it over the target; closing or dropping the stream without that removes it. So a
- * failure, a cancellation or a crash leaves the old file, and whoever has that file mapped keeps
- * seeing the old bytes.
+ * What is written goes to a temporary file beside the target. mlattr_save_stream_commit() syncs it,
+ * renames it over the target and syncs the folder; closing or dropping the stream without that
+ * removes it. So a failure, a cancellation or a crash leaves the old file, and whoever has that file
+ * mapped keeps seeing the old bytes.
  *
  * Symbolic links are followed. The target keeps its permissions, ACL and extended attributes,
  * except that nobody may read it who could not read the files that it was made from. A target that
@@ -41,6 +41,7 @@ struct _MlattrSaveStream
   char *temporary;     /* NULL if the target is written directly */
   gboolean is_unnamed; /* `temporary` is still a template, so a killed process leaves no file */
   mode_t new_mode;     /* what the umask or the folder gives a new file */
+  gboolean is_renamed;
   gboolean has_failed;
   gboolean cannot_copy;
 };
@@ -340,7 +341,7 @@ mlattr_stream_add_source (GOutputStream *stream, gpointer source)
 }
 
 gboolean
-mlattr_stream_check_suffix (GOutputStream *stream, MlattrContent content, GError **error)
+mlattr_stream_check_suffix (GOutputStream *stream, MlattrContentKind content, GError **error)
 {
   if (!MLATTR_IS_SAVE_STREAM (stream) || MLATTR_SAVE_STREAM (stream)->name == NULL)
     return TRUE;
@@ -372,6 +373,86 @@ mlattr_stream_start_over (GOutputStream *stream, GError **error)
   return TRUE;
 }
 
+static char *
+dup_real_target (MlattrSaveStream *self)
+{
+  g_autofree char *folder = g_path_get_dirname (self->target);
+  g_autofree char *name = g_path_get_basename (self->target);
+  g_autofree char *real_folder = realpath (folder, NULL);
+
+  return g_build_filename (real_folder != NULL ? real_folder : folder, name, NULL);
+}
+
+gboolean
+mlattr_save_stream_check_distinct (MlattrSaveStream *self, MlattrSaveStream *other, GError **error)
+{
+  if (self->temporary == NULL || other->temporary == NULL)
+    return TRUE;
+
+  g_autofree char *target = dup_real_target (self), *other_target = dup_real_target (other);
+  return !g_str_equal (target, other_target)
+         || mlattr_fail (error, INVALID, "a model and its weights cannot be one file");
+}
+
+static gboolean
+sync_file (MlattrSaveStream *self, GError **error)
+{
+  if (self->fd < 0 || self->has_failed)
+    return fail_with (self, self->has_failed ? EIO : EBADF, error);
+  return self->temporary == NULL || (set_permissions (self) && g_fsync (self->fd) == 0)
+         || fail_with (self, errno, error);
+}
+
+static gboolean
+link_file (MlattrSaveStream *self, GError **error)
+{
+  return !self->is_unnamed || name_temporary (self) || fail_with (self, errno, error);
+}
+
+static gboolean
+rename_file (MlattrSaveStream *self, GError **error)
+{
+  if (self->temporary == NULL)
+    return TRUE;
+  if (g_rename (self->temporary, self->target) != 0)
+    return fail_with (self, errno, error);
+
+  g_clear_pointer (&self->temporary, g_free);
+  self->is_renamed = TRUE;
+  return TRUE;
+}
+
+/* A folder that may be written but not read cannot be synced, nor can one on some file systems. */
+static gboolean
+sync_folder (MlattrSaveStream *self, GError **error)
+{
+  if (!self->is_renamed)
+    return TRUE;
+
+  g_autofree char *folder = g_path_get_dirname (self->target);
+  int fd = g_open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);
+  int cause = fd >= 0 && g_fsync (fd) == 0 ? 0 : errno;
+
+  if (fd >= 0)
+    close (fd);
+  return cause == 0 || cause == EACCES || cause == EINVAL || fail_with (self, cause, error);
+}
+
+static gboolean
+close_file (MlattrSaveStream *self, GError **error)
+{
+  return g_output_stream_close (G_OUTPUT_STREAM (self), NULL, error);
+}
+
+static gboolean
+do_for_both (gboolean (*step) (MlattrSaveStream *, GError **),
+             MlattrSaveStream *first,
+             MlattrSaveStream *second,
+             GError **error)
+{
+  return (first == NULL || step (first, error)) && step (second, error);
+}
+
 /**
  * mlattr_save_stream_commit:
  * @self: a stream
@@ -386,21 +467,37 @@ mlattr_stream_start_over (GOutputStream *stream, GError **error)
 gboolean
 mlattr_save_stream_commit (MlattrSaveStream *self, GCancellable *cancellable, GError **error)
 {
+  return mlattr_save_stream_commit_after (self, NULL, cancellable, error);
+}
+
+/**
+ * mlattr_save_stream_commit_after:
+ * @self: a stream
+ * @first: (nullable): the stream of a file that goes with it
+ * @cancellable: (nullable): a #GCancellable
+ * @error: return location for a #GError
+ *
+ * Commits two streams, and syncs both before it renames either. @first is renamed first. Make that
+ * the weights, since the old model may have the only other copy of them.
+ *
+ * Returns: whether both targets were replaced
+ *
+ * Since: 0.3
+ */
+gboolean
+mlattr_save_stream_commit_after (MlattrSaveStream *self,
+                                 MlattrSaveStream *first,
+                                 GCancellable *cancellable,
+                                 GError **error)
+{
   g_return_val_if_fail (MLATTR_IS_SAVE_STREAM (self), FALSE);
+  g_return_val_if_fail (first == NULL || MLATTR_IS_SAVE_STREAM (first), FALSE);
 
-  if (self->fd < 0 || self->has_failed)
-    return fail_with (self, self->has_failed ? EIO : EBADF, error);
-
-  if (self->temporary != NULL)
-    {
-      if (!set_permissions (self) || g_fsync (self->fd) != 0)
-        return fail_with (self, errno, error);
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
-        return FALSE;
-      if ((self->is_unnamed && !name_temporary (self))
-          || g_rename (self->temporary, self->target) != 0)
-        return fail_with (self, errno, error);
-      g_clear_pointer (&self->temporary, g_free);
-    }
-  return g_output_stream_close (G_OUTPUT_STREAM (self), NULL, error);
+  return (first == NULL || mlattr_save_stream_check_distinct (self, first, error))
+         && do_for_both (sync_file, first, self, error)
+         && !g_cancellable_set_error_if_cancelled (cancellable, error)
+         && do_for_both (link_file, first, self, error)
+         && do_for_both (rename_file, first, self, error)
+         && do_for_both (sync_folder, first, self, error)
+         && do_for_both (close_file, first, self, error);
 }

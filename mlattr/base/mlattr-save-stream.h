@@ -26,5 +26,10 @@ void mlattr_save_stream_add_source (MlattrSaveStream *self, GObject *source);
 MLATTR_AVAILABLE_IN_ALL
 gboolean
 mlattr_save_stream_commit (MlattrSaveStream *self, GCancellable *cancellable, GError **error);
+MLATTR_AVAILABLE_IN_0_3
+gboolean mlattr_save_stream_commit_after (MlattrSaveStream *self,
+                                          MlattrSaveStream *first,
+                                          GCancellable *cancellable,
+                                          GError **error);
 
 G_END_DECLS

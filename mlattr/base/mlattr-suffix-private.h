@@ -17,9 +17,9 @@ typedef enum
   MLATTR_CONTENT_IRPA,
   MLATTR_CONTENT_NPY,
   MLATTR_CONTENT_NAME_MAP,
-} MlattrContent;
+} MlattrContentKind;
 
-MlattrContent mlattr_get_promised_content (const char *filename);
+MlattrContentKind mlattr_get_promised_content (const char *filename);
 
 /* Fails if @filename promises something else. */
-gboolean mlattr_check_suffix (const char *filename, MlattrContent content, GError **error);
+gboolean mlattr_check_suffix (const char *filename, MlattrContentKind content, GError **error);

@@ -2,13 +2,13 @@
 
 #include <mlattr/base/mlattr-suffix-private.h>
 
-MlattrContent
+MlattrContentKind
 mlattr_get_promised_content (const char *filename)
 {
   static const struct
   {
     const char *suffix;
-    MlattrContent content;
+    MlattrContentKind content;
   } promises[] = {
     { ".mlir", MLATTR_CONTENT_TEXT },   { ".mlirbc", MLATTR_CONTENT_BYTECODE },
     { ".bc", MLATTR_CONTENT_BYTECODE }, { ".safetensors", MLATTR_CONTENT_SAFETENSORS },
@@ -22,7 +22,7 @@ mlattr_get_promised_content (const char *filename)
 }
 
 gboolean
-mlattr_check_suffix (const char *filename, MlattrContent content, GError **error)
+mlattr_check_suffix (const char *filename, MlattrContentKind content, GError **error)
 {
   static const char *const words[] = {
     [MLATTR_CONTENT_TEXT] = "MLIR text",
@@ -33,7 +33,7 @@ mlattr_check_suffix (const char *filename, MlattrContent content, GError **error
     [MLATTR_CONTENT_NPY] = "a numpy array",
     [MLATTR_CONTENT_NAME_MAP] = "a map of names in JSON",
   };
-  MlattrContent promised = mlattr_get_promised_content (filename);
+  MlattrContentKind promised = mlattr_get_promised_content (filename);
 
   if (promised == MLATTR_CONTENT_UNKNOWN || promised == content)
     return TRUE;

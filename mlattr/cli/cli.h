@@ -53,6 +53,9 @@ extern const Command info_command, list_command, show_command, extract_command, 
 #define ARCHIVE_OPTION(variable)                                                                   \
   TEXT_OPTION ("archive", 0, variable, "Where to write the parameters", "OUT.irpa")
 
+#define FORCE_OPTION(variable)                                                                     \
+  FLAG_OPTION ("force", variable, "Overwrite a file of weights even if some would be lost")
+
 #define usage_error(error, ...)                                                                    \
   (g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, __VA_ARGS__), FALSE)
 
@@ -71,7 +74,8 @@ char *format_size (guint64 size);
 
 /* files.c */
 
-/* Maps a regular file, and reads any other; `-` is standard input. */
+/* Maps a regular file, and reads any other; `-` is standard input. No output may replace what this
+ * or open_weights() has read. */
 GBytes *read_input (const char *path, GError **error);
 
 /* Gives the files of --layouts, or NULL, to every document that is opened from now on. */
@@ -97,6 +101,7 @@ gboolean save_batch (MlattrDocument *document,
                      const char *verb,
                      const char *path,
                      const char *archive,
+                     gboolean is_forced,
                      GError **error);
 
 /* table.c */

@@ -2,8 +2,6 @@
 
 #include "cli.h"
 
-#include <sys/stat.h>
-
 static char *output, *format_name, *version_text, *elide_text;
 static gboolean is_generic;
 
@@ -86,25 +84,12 @@ convert (MlattrDocument *document, const Target *target, GOutputStream *stream, 
 }
 
 static gboolean
-is_same_regular_file (const char *a, const char *b)
-{
-  struct stat x, y;
-
-  if (stat (a, &x) != 0 || stat (b, &y) != 0)
-    return FALSE;
-  return S_ISREG (x.st_mode) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
-}
-
-static gboolean
 run (char **arguments, GError **error)
 {
   Target target;
 
   if (!choose_target (&target, error))
     return FALSE;
-  if (target.elide != MLATTR_ELIDE_NOTHING && is_same_regular_file (arguments[0], output))
-    return usage_error (error, "--elide is for reading, and would lose the weights of its input: "
-                               "name another OUT, or use 'mlattr strip'");
 
   /* It stays until the process ends: freeing a large tree takes half as long as converting it. */
   static MlattrDocument *volatile document;
@@ -117,9 +102,16 @@ run (char **arguments, GError **error)
   if (stream == NULL)
     return FALSE;
 
-  if (convert (document, &target, stream, error))
+  g_autoptr (GError) failure = NULL;
+  if (convert (document, &target, stream, &failure))
     return commit_output (stream, error);
-  return (*error)->domain == MLATTR_DATA_ERROR && blame_file (arguments[0], error);
+  if (g_error_matches (failure, MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_WOULD_LOSE))
+    return usage_error (error, "%s", failure->message);
+
+  if (failure->domain == MLATTR_DATA_ERROR)
+    blame_file (arguments[0], &failure);
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
 }
 
 const Command convert_command = {

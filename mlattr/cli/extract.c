@@ -14,7 +14,7 @@ static const GOptionEntry options[] = {
                "safetensors|irpa|npy"),
   FLAG_OPTION ("weights", weights_only, "Leave out constants that are no weights"),
   FLAG_OPTION ("dequantize", dequantizes, "Write the real values of quantized constants"),
-  FLAG_OPTION ("force", is_forced, "Overwrite this model's weights even if some would be lost"),
+  FORCE_OPTION (is_forced),
   G_OPTION_ENTRY_NULL
 };
 

@@ -20,8 +20,26 @@ blame_file (const char *path, GError **error)
   return FALSE;
 }
 
-GBytes *
-read_input (const char *path, GError **error)
+/* The files that no output may replace. FILE is not among them, since the library knows which outputs
+ * are a new version of it. */
+static GPtrArray *inputs, *parameter_inputs;
+
+static void
+note_input (GPtrArray **list, const char *path)
+{
+  if (*list == NULL)
+    *list = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  g_ptr_array_add (*list, g_strdup (is_standard (path) ? "/dev/stdin" : path));
+}
+
+static gboolean
+check_spares (const char *path, GPtrArray *list, GError **error)
+{
+  return list == NULL || mlattr_check_output (path, (const char *const *) list->pdata, error);
+}
+
+static GBytes *
+read_bytes (const char *path, GError **error)
 {
   if (is_standard (path))
     {
@@ -31,8 +49,15 @@ read_input (const char *path, GError **error)
   if (g_file_test (path, G_FILE_TEST_IS_REGULAR) || !g_file_test (path, G_FILE_TEST_EXISTS))
     return mlattr_map_file (path, error);
 
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-  return mlattr_read_file (file, NULL, error);
+  g_autoptr (GFile) file = mlattr_file_new_for_path (path, error);
+  return file != NULL ? mlattr_read_file (file, NULL, error) : NULL;
+}
+
+GBytes *
+read_input (const char *path, GError **error)
+{
+  note_input (&inputs, path);
+  return read_bytes (path, error);
 }
 
 static MlattrLayouts *layouts;
@@ -46,7 +71,14 @@ load_layouts (char **paths, GError **error)
     return TRUE;
 
   for (char **path = paths; *path != NULL; path++)
-    g_ptr_array_add (files, g_file_new_for_path (*path));
+    {
+      GFile *file = mlattr_file_new_for_path (*path, error);
+
+      if (file == NULL)
+        return FALSE;
+      g_ptr_array_add (files, file);
+      note_input (&inputs, *path);
+    }
   layouts = mlattr_layouts_new_from_files ((GFile **) files->pdata, files->len, NULL, error);
   return layouts != NULL;
 }
@@ -59,8 +91,8 @@ has_path (const char *path)
          && (g_file_test (path, G_FILE_TEST_IS_REGULAR) || g_file_test (path, G_FILE_TEST_IS_DIR));
 }
 
-MlattrWeights *
-open_weights (const char *path, GError **error)
+static MlattrWeights *
+read_weights (const char *path, GPtrArray **list, GError **error)
 {
   MlattrWeights *weights;
 
@@ -68,15 +100,28 @@ open_weights (const char *path, GError **error)
     weights = mlattr_weights_new_from_mapped_file (path, error);
   else
     {
-      g_autoptr (GBytes) bytes = read_input (path, error);
+      g_autoptr (GBytes) bytes = read_bytes (path, error);
 
       if (bytes == NULL)
         return NULL;
       weights = mlattr_weights_new_from_bytes (bytes, error);
     }
   if (weights == NULL)
-    blame_file (path, error);
+    {
+      blame_file (path, error);
+      return NULL;
+    }
+
+  g_auto (GStrv) files = mlattr_weights_list_files (weights);
+  for (char **file = files; *file != NULL; file++)
+    note_input (list, *file);
   return weights;
+}
+
+MlattrWeights *
+open_weights (const char *path, GError **error)
+{
+  return read_weights (path, &inputs, error);
 }
 
 typedef struct
@@ -97,7 +142,7 @@ load_parameters (char **arguments, GError **error)
       const char *sign =
           g_file_test (*arguments, G_FILE_TEST_EXISTS) ? NULL : strchr (*arguments, '=');
       const char *path = sign != NULL ? sign + 1 : *arguments;
-      Parameters given = { .weights = open_weights (path, error) };
+      Parameters given = { .weights = read_weights (path, &parameter_inputs, error) };
 
       if (given.weights == NULL)
         return FALSE;
@@ -114,7 +159,7 @@ read_document (const char *path, GError **error)
   if (has_path (path))
     return mlattr_document_new_from_mapped_file_with_layouts (path, layouts, error);
 
-  g_autoptr (GBytes) bytes = read_input (path, error);
+  g_autoptr (GBytes) bytes = read_bytes (path, error);
   if (bytes == NULL)
     return NULL;
 
@@ -148,13 +193,22 @@ require_output (const char *path, GError **error)
   return path != NULL || usage_error (error, "expected -o OUT");
 }
 
+static GFile *
+find_output (const char *path, gboolean is_archive, GError **error)
+{
+  if (!check_spares (path, inputs, error)
+      || (!is_archive && !check_spares (path, parameter_inputs, error)))
+    return NULL;
+  return mlattr_file_new_for_path (path, error);
+}
+
 GOutputStream *
 open_output (const char *path, gboolean is_binary, GError **error)
 {
   if (!is_standard (path))
     {
-      g_autoptr (GFile) file = g_file_new_for_path (path);
-      return (GOutputStream *) mlattr_save_stream_new (file, error);
+      g_autoptr (GFile) file = find_output (path, FALSE, error);
+      return file != NULL ? (GOutputStream *) mlattr_save_stream_new (file, error) : NULL;
     }
   g_autoptr (GOutputStream) stream = g_unix_output_stream_new (STDOUT_FILENO, FALSE);
   if (!isatty (STDOUT_FILENO))
@@ -174,17 +228,23 @@ commit_output (GOutputStream *stream, GError **error)
 }
 
 static gboolean
-write_document (MlattrDocument *document, const char *path, const char *archive, GError **error)
+write_document (MlattrDocument *document,
+                const char *path,
+                const char *archive,
+                gboolean is_forced,
+                GError **error)
 {
   if (archive != NULL)
     {
       if (is_standard (path) || is_standard (archive))
         return usage_error (error, "a model and its archive are written to files, not to -");
 
-      g_autoptr (GFile) file = g_file_new_for_path (path),
-                        archive_file = g_file_new_for_path (archive);
-      return mlattr_document_save_with_archive (document, file, archive_file, NULL, show_progress,
-                                                "writing", error);
+      g_autoptr (GFile) file = find_output (path, FALSE, error);
+      g_autoptr (GFile) archive_file = file != NULL ? find_output (archive, TRUE, error) : NULL;
+      return archive_file != NULL
+             && mlattr_document_save_with_archive_full (
+                 document, file, archive_file, is_forced ? MLATTR_SAVE_FORCE : MLATTR_SAVE_DEFAULT,
+                 NULL, show_progress, "writing", error);
     }
 
   /* Even text is copied byte for byte, so its strings could hold a terminal's escapes. */
@@ -195,13 +255,17 @@ write_document (MlattrDocument *document, const char *path, const char *archive,
 }
 
 static gboolean
-save_document (MlattrDocument *document, const char *path, const char *archive, GError **error)
+save_document (MlattrDocument *document,
+               const char *path,
+               const char *archive,
+               gboolean is_forced,
+               GError **error)
 {
   g_autoptr (GError) misnamed = NULL;
 
   if (!mlattr_document_check_filename (document, path, &misnamed))
     return usage_error (error, "%s", misnamed->message);
-  if (!write_document (document, path, archive, error))
+  if (!write_document (document, path, archive, is_forced, error))
     return FALSE;
 
   g_auto (GStrv) leftovers = mlattr_document_list_leftovers (document);
@@ -218,13 +282,15 @@ save_batch (MlattrDocument *document,
             const char *verb,
             const char *path,
             const char *archive,
+            gboolean is_forced,
             GError **error)
 {
   g_auto (GStrv) notes = mlattr_batch_list_notes (batch);
   guint n_reached, n_weights, n_others;
 
   mlattr_batch_count (batch, &n_reached, &n_weights, &n_others);
-  if (!mlattr_batch_commit (batch, error) || !save_document (document, path, archive, error))
+  if (!mlattr_batch_commit (batch, error)
+      || !save_document (document, path, archive, is_forced, error))
     return FALSE;
 
   for (char **note = notes; *note != NULL; note++)

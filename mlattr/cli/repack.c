@@ -6,11 +6,13 @@
 #define DEFAULT_MIN_SIZE 1024
 
 static char *output, *min_size_text, *storage_name, *scope, *archive;
+static gboolean is_forced;
 
 static const GOptionEntry options[] = {
   OUTPUT_OPTION (output),
   TEXT_OPTION ("storage", 0, storage_name, "Where the data is to go", "inline|resource|parameter"),
   ARCHIVE_OPTION (archive),
+  FORCE_OPTION (is_forced),
   TEXT_OPTION ("scope", 0, scope, "The scope of new parameters; the default is model", "NAME"),
   TEXT_OPTION ("min-size",
                0,
@@ -59,7 +61,7 @@ run (char **arguments, GError **error)
   if (scope != NULL && !mlattr_batch_set_scope (batch, scope, error))
     return FALSE;
   return mlattr_batch_repack_weights (batch, storage, min_size, NULL, error)
-         && save_batch (document, batch, "moved", output, archive, error);
+         && save_batch (document, batch, "moved", output, archive, is_forced, error);
 }
 
 const Command repack_command = {

@@ -3,7 +3,7 @@
 #include "cli.h"
 
 static char *output, **sources, *map_path, *archive;
-static gboolean by_name, ignores_extra, requires_all, is_for_all_users, quantizes;
+static gboolean by_name, ignores_extra, requires_all, is_for_all_users, quantizes, is_forced;
 
 static const GOptionEntry options[] = {
   LIST_OPTION ("from",
@@ -25,6 +25,7 @@ static const GOptionEntry options[] = {
                "Let an edit reach all operations of an unknown dialect that share it"),
   FLAG_OPTION ("quantize", quantizes, "Take real values for quantized constants"),
   ARCHIVE_OPTION (archive),
+  FORCE_OPTION (is_forced),
   OUTPUT_OPTION (output),
   G_OPTION_ENTRY_NULL
 };
@@ -139,7 +140,7 @@ run (char **arguments, GError **error)
 
   if (requires_all && !mlattr_batch_require_all_weights (batch, error))
     return FALSE;
-  if (!save_batch (document, batch, "replaced", output, archive, error))
+  if (!save_batch (document, batch, "replaced", output, archive, is_forced, error))
     return FALSE;
 
   if (quantizes)

@@ -66,7 +66,7 @@ run (char **arguments, GError **error)
   if (!mlattr_batch_strip_weights (batch, flags, min_size, seed, (const char *const *) keep, NULL,
                                    error))
     return blame_file (arguments[0], error);
-  return save_batch (document, batch, "stripped", output, NULL, error);
+  return save_batch (document, batch, "stripped", output, NULL, FALSE, error);
 }
 
 const Command strip_command = {

@@ -68,13 +68,4 @@ gboolean mlattr_operation_save (MlattrOperation *self,
                                 GCancellable *cancellable,
                                 GError **error);
 
-MLATTR_AVAILABLE_IN_0_2
-gboolean mlattr_document_save_with_archive (MlattrDocument *self,
-                                            GFile *file,
-                                            GFile *archive,
-                                            GCancellable *cancellable,
-                                            MlattrProgressFunc progress,
-                                            gpointer progress_data,
-                                            GError **error);
-
 G_END_DECLS

@@ -3,6 +3,7 @@
 #include <mlattr/document/mlattr-document-print.h>
 
 #include <mlattr/base/mlattr-file-private.h>
+#include <mlattr/base/mlattr-path-private.h>
 #include <mlattr/bytecode/mlattr-print-private.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/formats/text/mlattr-text-source-private.h>
@@ -107,7 +108,8 @@ print_document (MlattrDocument *self,
  * With @elide the text is for people, and is not refused. A larger tensor that is no splat becomes
  * `dense_resource<__elided__>`, and a larger resource loses its blob. Properties whose layout is
  * unknown show as `#mlattr.unread`. A text document is then copied rather than parsed, unless
- * @generic is set, so it may be in any custom syntax.
+ * @generic is set, so it may be in any custom syntax. Such text never replaces the document's own
+ * file: that is %MLATTR_DATA_ERROR_WOULD_LOSE.
  *
  * Returns: whether all was written
  *
@@ -128,6 +130,12 @@ mlattr_document_print (MlattrDocument *self,
 
   if (!mlattr_stream_check_suffix (stream, MLATTR_CONTENT_TEXT, error))
     return FALSE;
+  if (elide >= 0
+      && mlattr_is_among_files (mlattr_stream_get_replaced_path (stream),
+                                mlattr_object_get_input_files (self)))
+    return mlattr_fail (error, WOULD_LOSE,
+                        "--elide is for reading, and would lose the weights of its input: "
+                        "write another file, or use 'mlattr strip'");
 
   mlattr_stream_add_source (stream, self);
   return print_document (self, generic, elide, &sink, error);

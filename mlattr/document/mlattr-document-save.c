@@ -4,15 +4,14 @@
 
 #include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/base/mlattr-job-private.h>
-#include <mlattr/base/mlattr-permissions-private.h>
-#include <mlattr/base/mlattr-save-stream.h>
+#include <mlattr/base/mlattr-path-private.h>
 #include <mlattr/bytecode/mlattr-bytecode.h>
 #include <mlattr/bytecode/mlattr-jax-export-private.h>
 #include <mlattr/document/mlattr-document-private.h>
+#include <mlattr/document/mlattr-snapshot-private.h>
 #include <mlattr/formats/mlattr-weights-source-private.h>
 #include <mlattr/revision/mlattr-archive-private.h>
 #include <mlattr/text/mlattr-operation-text.h>
-#include <mlattr/weights/mlattr-weights-private.h>
 
 /**
  * SECTION:mlattr-document-io
@@ -41,14 +40,14 @@ mlattr_file_format_from_name (const char *filename, MlattrFileFormat *format)
 {
   g_return_val_if_fail (filename != NULL && format != NULL, FALSE);
 
-  MlattrContent promised = mlattr_get_promised_content (filename);
+  MlattrContentKind promised = mlattr_get_promised_content (filename);
   gboolean is_bytecode = promised == MLATTR_CONTENT_BYTECODE;
 
   *format = is_bytecode ? MLATTR_FILE_FORMAT_BYTECODE : MLATTR_FILE_FORMAT_TEXT;
   return is_bytecode || promised == MLATTR_CONTENT_TEXT;
 }
 
-static MlattrContent
+static MlattrContentKind
 get_content (MlattrSource *source)
 {
   if (source->jax_export != NULL)
@@ -56,14 +55,17 @@ get_content (MlattrSource *source)
   return mlattr_source_is_text (source) ? MLATTR_CONTENT_TEXT : MLATTR_CONTENT_BYTECODE;
 }
 
+/* The file that a document came from may keep its name, whatever that promises. */
 static gboolean
-check_name (MlattrSource *source, const char *filename, GError **error)
+check_name (MlattrSource *source, const char *const *input_files, const char *path, GError **error)
 {
   g_autoptr (GError) misnamed = NULL;
+  g_autofree char *filename = g_path_get_basename (path);
 
   if (source->klass->format == MLATTR_FILE_FORMAT_WEIGHTS)
     return mlattr_refuse_to_change_weights (error);
-  if (mlattr_check_suffix (filename, get_content (source), &misnamed))
+  if (mlattr_check_suffix (filename, get_content (source), &misnamed)
+      || mlattr_is_among_files (path, input_files))
     return TRUE;
 
   gboolean is_mlir = mlattr_file_format_from_name (filename, &(MlattrFileFormat){ 0 });
@@ -77,7 +79,8 @@ check_name (MlattrSource *source, const char *filename, GError **error)
  * @filename: (type filename): the name to save it under
  * @error: return location for a #GError
  *
- * Checks that the name does not promise another format. mlattr_document_save() does this itself.
+ * Checks that the name does not promise another format, unless it is that of the document's own
+ * file. mlattr_document_save() does this itself.
  *
  * Returns: whether the name suits the document
  *
@@ -89,42 +92,42 @@ mlattr_document_check_filename (MlattrDocument *self, const char *filename, GErr
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (filename != NULL, FALSE);
 
-  return check_name (self->source, filename, error);
+  return check_name (self->source, mlattr_object_get_input_files (self), filename, error);
 }
 
-/* A document as it stood, and where it is to go. */
-typedef struct
+MlattrSnapshot *
+mlattr_snapshot_new (MlattrDocument *document, GFile *file)
 {
-  MlattrRevision *revision;
-  guint64 state;
-  MlattrReadPermissions read_permissions;
-  GFile *file;
-  GFile *archive; /* or NULL */
-} Snapshot;
+  MlattrSnapshot *self = g_new0 (MlattrSnapshot, 1);
 
-static Snapshot *
-snapshot_new (MlattrDocument *self, GFile *file)
-{
-  Snapshot *snapshot = g_new0 (Snapshot, 1);
-
-  snapshot->revision = mlattr_journal_dup_revision (self->journal, &snapshot->state);
-  snapshot->read_permissions = mlattr_object_get_read_permissions (self);
-  g_set_object (&snapshot->file, file);
-  return snapshot;
+  self->revision = mlattr_journal_dup_revision (document->journal, &self->state);
+  self->read_permissions = mlattr_object_get_read_permissions (document);
+  self->input_files = g_strdupv ((char **) mlattr_object_get_input_files (document));
+  g_set_object (&self->file, file);
+  return self;
 }
 
-static void
-snapshot_free (gpointer data)
+void
+mlattr_snapshot_free (gpointer data)
 {
-  Snapshot *self = data;
+  MlattrSnapshot *self = data;
 
   mlattr_revision_free (self->revision);
+  g_strfreev (self->input_files);
   g_clear_object (&self->file);
-  g_clear_object (&self->archive);
   g_free (self);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Snapshot, snapshot_free)
+MlattrSaveStream *
+mlattr_snapshot_open_file (MlattrSnapshot *self, GError **error)
+{
+  const char *path = g_file_peek_path (self->file);
+
+  if (path != NULL
+      && !check_name (self->revision->source, (const char *const *) self->input_files, path, error))
+    return NULL;
+  return mlattr_save_stream_new (self->file, error);
+}
 
 static gboolean
 write_jax_export (MlattrRevision *revision, MlattrSink *sink, GError **error)
@@ -144,13 +147,13 @@ write_jax_export (MlattrRevision *revision, MlattrSink *sink, GError **error)
   return module != NULL && mlattr_jax_export_write (file, module, sink, error);
 }
 
-static gboolean
-write_snapshot (Snapshot *self,
-                GOutputStream *stream,
-                GCancellable *cancellable,
-                MlattrProgressFunc progress,
-                gpointer progress_data,
-                GError **error)
+gboolean
+mlattr_snapshot_write (MlattrSnapshot *self,
+                       GOutputStream *stream,
+                       GCancellable *cancellable,
+                       MlattrProgressFunc progress,
+                       gpointer progress_data,
+                       GError **error)
 {
   g_auto (MlattrSink) sink = { .stream = stream,
                                .cancellable = cancellable,
@@ -159,9 +162,11 @@ write_snapshot (Snapshot *self,
 
   if (mlattr_source_get_weights (self->revision->source) != NULL)
     return mlattr_refuse_to_change_weights (error);
-  if (!mlattr_stream_check_suffix (stream, get_content (self->revision->source), error))
+  if (!mlattr_is_among_files (mlattr_stream_get_replaced_path (stream),
+                              (const char *const *) self->input_files)
+      && !mlattr_stream_check_suffix (stream, get_content (self->revision->source), error))
     return FALSE;
-  if (self->archive == NULL && !mlattr_revision_check_needs_no_archive (self->revision, error))
+  if (!self->has_archive && !mlattr_revision_check_needs_no_archive (self->revision, error))
     return FALSE;
 
   if (MLATTR_IS_SAVE_STREAM (stream))
@@ -173,33 +178,6 @@ write_snapshot (Snapshot *self,
   return mlattr_sink_finish (&sink, error);
 }
 
-static gboolean
-save_archive (Snapshot *self,
-              GCancellable *cancellable,
-              MlattrProgressFunc progress,
-              gpointer progress_data,
-              GError **error)
-{
-  if (g_file_equal (self->archive, self->file))
-    return mlattr_fail (error, INVALID, "the model and its archive cannot be one file");
-
-  g_autoptr (MlattrSaveStream) stream = mlattr_save_stream_new (self->archive, error);
-  if (stream == NULL
-      || !mlattr_stream_check_suffix (G_OUTPUT_STREAM (stream), MLATTR_CONTENT_IRPA, error))
-    return FALSE;
-
-  g_auto (MlattrSink) sink = { .stream = G_OUTPUT_STREAM (stream),
-                               .cancellable = cancellable,
-                               .progress = progress,
-                               .progress_data = progress_data };
-  mlattr_object_narrow_read_permissions (stream, self->read_permissions);
-
-  g_autoptr (MlattrWeights) replaced =
-      mlattr_weights_open_replaced (g_file_peek_path (self->archive));
-  return mlattr_revision_write_archive (self->revision, replaced, &sink, error)
-         && mlattr_save_stream_commit (stream, cancellable, error);
-}
-
 static gpointer
 save (gpointer data,
       GCancellable *cancellable,
@@ -207,23 +185,12 @@ save (gpointer data,
       gpointer progress_data,
       GError **error)
 {
-  Snapshot *snapshot = data;
-  g_autofree char *name = g_file_get_basename (snapshot->file);
+  g_autoptr (MlattrSaveStream) stream = mlattr_snapshot_open_file (data, error);
 
-  if (name != NULL && !check_name (snapshot->revision->source, name, error))
-    return NULL;
-
-  g_autoptr (MlattrSaveStream) stream = mlattr_save_stream_new (snapshot->file, error);
   if (stream == NULL
-      || !write_snapshot (snapshot, G_OUTPUT_STREAM (stream), cancellable, progress, progress_data,
-                          error))
-    return NULL;
-
-  /* The old model may have the only other copy of the data, so it is the last to go. */
-  if (snapshot->archive != NULL
-      && !save_archive (snapshot, cancellable, progress, progress_data, error))
-    return NULL;
-  if (!mlattr_save_stream_commit (stream, snapshot->archive == NULL ? cancellable : NULL, error))
+      || !mlattr_snapshot_write (data, G_OUTPUT_STREAM (stream), cancellable, progress,
+                                 progress_data, error)
+      || !mlattr_save_stream_commit (stream, cancellable, error))
     return NULL;
   return g_steal_pointer (&stream);
 }
@@ -252,9 +219,9 @@ mlattr_document_write (MlattrDocument *self,
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
 
-  g_autoptr (Snapshot) snapshot = snapshot_new (self, NULL);
+  g_autoptr (MlattrSnapshot) snapshot = mlattr_snapshot_new (self, NULL);
 
-  return write_snapshot (snapshot, stream, cancellable, progress, progress_data, error);
+  return mlattr_snapshot_write (snapshot, stream, cancellable, progress, progress_data, error);
 }
 
 /**
@@ -274,44 +241,9 @@ mlattr_document_save (MlattrDocument *self, GFile *file, GCancellable *cancellab
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
   g_return_val_if_fail (G_IS_FILE (file), FALSE);
 
-  return mlattr_document_save_with_archive (self, file, NULL, cancellable, NULL, NULL, error);
-}
+  g_autoptr (MlattrSnapshot) snapshot = mlattr_snapshot_new (self, file);
+  g_autoptr (GObject) saved = save (snapshot, cancellable, NULL, NULL, error);
 
-/**
- * mlattr_document_save_with_archive:
- * @self: a #MlattrDocument
- * @file: the file to create or replace
- * @archive: (nullable): the IREE parameter archive to create or replace
- * @cancellable: (nullable): a #GCancellable
- * @progress: (nullable) (scope call) (closure progress_data): called after each piece of each file
- * @progress_data: data for @progress
- * @error: return location for a #GError
- *
- * Saves the document, and beside it the parameters of the scope that was edited: the new values, and
- * every other entry that is bound to that scope. This fails if the archive would lack a parameter,
- * or if several scopes were edited. Both files are written before either is put in place.
- *
- * Returns: whether both were saved
- *
- * Since: 0.2
- */
-gboolean
-mlattr_document_save_with_archive (MlattrDocument *self,
-                                   GFile *file,
-                                   GFile *archive,
-                                   GCancellable *cancellable,
-                                   MlattrProgressFunc progress,
-                                   gpointer progress_data,
-                                   GError **error)
-{
-  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
-  g_return_val_if_fail (G_IS_FILE (file), FALSE);
-  g_return_val_if_fail (archive == NULL || G_IS_FILE (archive), FALSE);
-
-  g_autoptr (Snapshot) snapshot = snapshot_new (self, file);
-  g_set_object (&snapshot->archive, archive);
-
-  g_autoptr (GObject) saved = save (snapshot, cancellable, progress, progress_data, error);
   if (saved != NULL)
     mlattr_document_mark_saved (self, snapshot->state);
 
@@ -369,12 +301,12 @@ mlattr_document_save_async (MlattrDocument *self,
   g_return_if_fail (MLATTR_IS_DOCUMENT (self));
   g_return_if_fail (G_IS_FILE (file));
 
-  Snapshot *snapshot = snapshot_new (self, file);
+  MlattrSnapshot *snapshot = mlattr_snapshot_new (self, file);
   PendingSave *pending = g_new (PendingSave, 1);
   MlattrJob job = {
     .run = save,
     .data = snapshot,
-    .free_data = snapshot_free,
+    .free_data = mlattr_snapshot_free,
     .progress = progress,
     .progress_data = progress_data,
     .progress_destroy = progress_destroy,

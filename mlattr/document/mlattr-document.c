@@ -4,6 +4,7 @@
 
 #include <mlattr/base/mlattr-foreign-private.h>
 #include <mlattr/base/mlattr-origin-private.h>
+#include <mlattr/base/mlattr-path-private.h>
 #include <mlattr/bytecode/mlattr-codes-private.h>
 #include <mlattr/bytecode/mlattr-jax-export-private.h>
 #include <mlattr/document/mlattr-constant-private.h>
@@ -317,6 +318,7 @@ mlattr_document_new_with_layouts (GBytes *bytes,
   set_source (self, source);
   g_set_object (&self->layouts, layouts);
   mlattr_document_narrow_read_permissions (self, mlattr_bytes_get_read_permissions (bytes));
+  mlattr_object_add_input_file (self, mlattr_bytes_get_path (bytes));
   return self;
 }
 
@@ -355,6 +357,7 @@ mlattr_document_new_from_weights (MlattrWeights *weights)
   MlattrDocument *self = g_object_new (MLATTR_TYPE_DOCUMENT, NULL);
   set_source (self, mlattr_weights_source_new (weights));
   mlattr_document_narrow_read_permissions (self, mlattr_object_get_read_permissions (weights));
+  mlattr_object_inherit_input_files (self, weights);
   return self;
 }
 

@@ -245,13 +245,26 @@ class Inspector.Commands : Object {
                                                      file_name));
     }
 
+    async void save_with_archive (File target, File archive) throws Error {
+        try {
+            yield model.save_with_archive (target, archive, DEFAULT,
+                                           activity_bar.start (_("Saving")));
+            return;
+        } catch (Mlattr.DataError.WOULD_LOSE error) {
+            activity_bar.stop ();
+        }
+
+        yield Dialogs.confirm_overwrite (window, archive);
+        yield model.save_with_archive (target, archive, FORCE, activity_bar.start (_("Saving")));
+    }
+
     async void save_to (File target) throws Error {
         if (model.document.needs_archive ()) {
             var archive = yield app.picker.pick_target (window, _("Save Parameters"), target,
                                                         Format.with_suffix (target, ".irpa"), IRPA);
 
             ExportFormat.choose (archive, { IRPA });
-            yield model.save_with_archive (target, archive, activity_bar.start (_("Saving")));
+            yield save_with_archive (target, archive);
         } else {
             yield model.save (target, activity_bar.start (_("Saving")));
         }

@@ -35,6 +35,12 @@ namespace Inspector.Dialogs {
         yield ask (dialog);
     }
 
+    async void confirm_overwrite (Gtk.Window parent, File file) throws Error {
+        yield confirm (parent, _("Overwrite Weights?"),
+                       _("“%s” has weights that would be lost.").printf (Format.file_name (file)),
+                       _("_Overwrite"));
+    }
+
     async string ask (Adw.MessageDialog dialog) throws Error {
         var response = yield run (dialog);
         if (response == dialog.close_response) {

@@ -109,10 +109,10 @@ class Inspector.ModelFile : Object {
     }
 
     /** From now on, the archive is the first place to look for a parameter. */
-    public async void save_with_archive (File target, File archive, Activity activity)
-            throws Error {
+    public async void save_with_archive (File target, File archive, Mlattr.SaveFlags flags,
+                                         Activity activity) throws Error {
         yield run_in_thread (() => {
-            document.save_with_archive (target, archive, activity, activity.report);
+            document.save_with_archive_full (target, archive, flags, activity, activity.report);
         });
         watch = yield make_watch (target);
 

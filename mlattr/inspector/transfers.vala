@@ -48,10 +48,7 @@ class Inspector.Transfers {
             activity_bar.stop ();
         }
 
-        yield Dialogs.confirm (
-            window, _("Overwrite Weights?"),
-            _("“%s” has weights of this model that the export lacks.")
-            .printf (Format.file_name (target)), _("_Overwrite"));
+        yield Dialogs.confirm_overwrite (window, target);
         extraction.set_force (true);
         yield model.export (extraction, target, format, activity_bar.start (_("Exporting")));
     }

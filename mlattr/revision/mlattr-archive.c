@@ -110,41 +110,13 @@ check_complete (MlattrRevision *self,
   return TRUE;
 }
 
-/* The file that is to be replaced may be the archive of another scope. */
-static gboolean
-check_none_lost (MlattrRevision *self,
-                 MlattrWeights *replaced,
-                 MlattrWeightsWriter *writer,
-                 GError **error)
-{
-  for (guint i = 0; replaced != NULL && i < self->source->records->len; i++)
-    {
-      const MlattrParameter *parameter = get_unedited (self, i);
-
-      if (parameter == NULL || !mlattr_weights_contains (replaced, parameter->key)
-          || g_hash_table_contains (writer->names, parameter->key))
-        continue;
-
-      g_autofree char *key = mlattr_quote (parameter->key, -1);
-      g_autofree char *scope = mlattr_quote (parameter->scope, -1);
-      return mlattr_fail (error, INVALID,
-                          "the archive has the parameter %s of the scope %s, which it would lose: "
-                          "write another file",
-                          key, scope);
-    }
-  return TRUE;
-}
-
-gboolean
-mlattr_revision_write_archive (MlattrRevision *self,
-                               MlattrWeights *replaced,
-                               MlattrSink *sink,
-                               GError **error)
+MlattrWeightsWriter *
+mlattr_revision_plan_archive (MlattrRevision *self, GPtrArray **bound, GError **error)
 {
   const char *scope = choose_scope (self, error);
 
   if (scope == NULL)
-    return FALSE;
+    return NULL;
 
   g_autoptr (GHashTable) changes =
       g_hash_table_new (g_str_hash, g_str_equal); /* key → 1 + constant */
@@ -154,14 +126,12 @@ mlattr_revision_write_archive (MlattrRevision *self,
       g_hash_table_insert (changes, (gpointer) get_new_key (self, i), GUINT_TO_POINTER (i + 1));
 
   g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
-  g_autoptr (GPtrArray) bound = mlattr_source_list_bound_weights (self->source, scope);
-  for (guint i = 0; i < bound->len; i++)
-    add_old_entries (self, bound->pdata[i], changes, writer);
+  *bound = mlattr_source_list_bound_weights (self->source, scope);
+  for (guint i = 0; i < (*bound)->len; i++)
+    add_old_entries (self, (*bound)->pdata[i], changes, writer);
   for (guint i = 0; i < self->source->records->len; i++)
     if (mlattr_revision_saves_parameter (self, i))
       mlattr_write_constant_as (writer, get_new_key (self, i), self, i, NULL);
 
-  return check_complete (self, scope, writer, error)
-         && check_none_lost (self, replaced, writer, error)
-         && mlattr_weights_writer_write_irpa (writer, sink, error);
+  return check_complete (self, scope, writer, error) ? g_steal_pointer (&writer) : NULL;
 }

@@ -19,3 +19,6 @@ void mlattr_write_real_values_as (MlattrWeightsWriter *writer,
                                   MlattrRevision *revision,
                                   guint index,
                                   MlattrShapedType *real_type);
+
+/* The revision and the constant that one of these functions added a tensor for, or else NULL. */
+MlattrRevision *mlattr_pending_tensor_get_constant (const MlattrPendingTensor *self, guint *index);

@@ -70,3 +70,15 @@ mlattr_write_real_values_as (MlattrWeightsWriter *writer,
   mlattr_weights_writer_add (writer, name, real_type, get_real_view, tensor_new (revision, index),
                              g_free);
 }
+
+MlattrRevision *
+mlattr_pending_tensor_get_constant (const MlattrPendingTensor *self, guint *index)
+{
+  const Tensor *tensor = self->user_data;
+
+  if (self->get_view != get_view && self->get_view != get_real_view)
+    return NULL;
+
+  *index = tensor->index;
+  return tensor->revision;
+}

@@ -2,6 +2,7 @@ headers = files(
   'mlattr-document-weights.h',
   'mlattr-extraction.h',
   'mlattr-flaws.h',
+  'mlattr-save-weights.h',
 )
 
 sources = files(
@@ -12,5 +13,7 @@ sources = files(
   'mlattr-import.c',
   'mlattr-match.c',
   'mlattr-overwrite.c',
+  'mlattr-save-weights.c',
   'mlattr-split-model.c',
+  'mlattr-stripped.c',
 )

@@ -4,11 +4,13 @@
 
 #include <mlattr/revision/mlattr-revision-private.h>
 #include <mlattr/transfer/mlattr-extraction.h>
+#include <mlattr/transfer/mlattr-save-weights.h>
 #include <mlattr/weights/mlattr-weights-writer-private.h>
 
 typedef struct
 {
   MlattrExtractFormat format;
+  MlattrSaveFlags flags;
   gboolean dequantizes;
   GOutputStream *stream;
   GCancellable *cancellable;
@@ -16,7 +18,14 @@ typedef struct
   gpointer progress_data;
 } MlattrExport;
 
-/* Writes safetensors or an archive. Without @names, all that can be exported. */
+/* Writes the tensors in @writer, which come from the document, as safetensors or an archive. All such
+ * files go through here, so that their suffix, their readers and the rule for overwriting are right. */
+gboolean mlattr_document_write_weights (MlattrDocument *self,
+                                        MlattrWeightsWriter *writer,
+                                        const MlattrExport *export,
+                                        GError **error);
+
+/* The same for constants, with what ties them to their model. Without @names, all that can be exported. */
 gboolean mlattr_document_export (MlattrDocument *self,
                                  const char *const *names,
                                  const MlattrExport *export,

@@ -13,6 +13,7 @@
 #include <mlattr/revision/mlattr-weight-rule-private.h>
 #include <mlattr/revision/mlattr-write-constant-private.h>
 #include <mlattr/transfer/mlattr-export-private.h>
+#include <mlattr/transfer/mlattr-overwrite-private.h>
 #include <mlattr/transfer/mlattr-split-model-private.h>
 #include <mlattr/values/mlattr-view-quantize-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
@@ -25,7 +26,7 @@
  *
  * mlattr_document_export_safetensors() writes constants as a safetensors file, and
  * mlattr_document_import_weights() replaces constants from one. A #MlattrExtraction also writes
- * other formats, leaves out damaged constants, and guards the file that it replaces.
+ * other formats, leaves out damaged constants, and can overwrite a file by force.
  */
 
 /**
@@ -152,10 +153,10 @@ add_constants (MlattrDocument *self, const char *const *names, Exporter *exporte
 }
 
 gboolean
-mlattr_document_export (MlattrDocument *self,
-                        const char *const *names,
-                        const MlattrExport *export,
-                        GError **error)
+mlattr_document_write_weights (MlattrDocument *self,
+                               MlattrWeightsWriter *writer,
+                               const MlattrExport *export,
+                               GError **error)
 {
   g_auto (MlattrSink) sink = {
     .stream = export->stream,
@@ -163,6 +164,25 @@ mlattr_document_export (MlattrDocument *self,
     .progress = export->progress,
     .progress_data = export->progress_data,
   };
+  gboolean is_irpa = export->format == MLATTR_EXTRACT_FORMAT_IRPA;
+  MlattrContentKind content = is_irpa ? MLATTR_CONTENT_IRPA : MLATTR_CONTENT_SAFETENSORS;
+
+  if (!mlattr_stream_check_suffix (export->stream, content, error)
+      || !mlattr_check_overwrite (export->stream, export->flags, writer, self, error))
+    return FALSE;
+
+  mlattr_stream_add_source (export->stream, self);
+  if (is_irpa)
+    return mlattr_weights_writer_write_irpa (writer, &sink, error);
+  return mlattr_weights_writer_write_safetensors (writer, &sink, error);
+}
+
+gboolean
+mlattr_document_export (MlattrDocument *self,
+                        const char *const *names,
+                        const MlattrExport *export,
+                        GError **error)
+{
   g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, NULL);
   g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
   Exporter exporter = {
@@ -172,16 +192,8 @@ mlattr_document_export (MlattrDocument *self,
     .export = export,
   };
 
-  gboolean is_irpa = export->format == MLATTR_EXTRACT_FORMAT_IRPA;
-  MlattrContent content = is_irpa ? MLATTR_CONTENT_IRPA : MLATTR_CONTENT_SAFETENSORS;
-  if (!mlattr_stream_check_suffix (export->stream, content, error)
-      || !add_constants (self, names, &exporter, error))
-    return FALSE;
-
-  mlattr_stream_add_source (export->stream, self);
-  if (is_irpa)
-    return mlattr_weights_writer_write_irpa (writer, &sink, error);
-  return mlattr_weights_writer_write_safetensors (writer, &sink, error);
+  return add_constants (self, names, &exporter, error)
+         && mlattr_document_write_weights (self, writer, export, error);
 }
 
 /**
@@ -195,7 +207,8 @@ mlattr_document_export (MlattrDocument *self,
  * @progress_data: (closure): data for @progress
  * @error: return location for a #GError
  *
- * Writes constants as a safetensors file. One is decoded at a time.
+ * Writes constants as a safetensors file. One is decoded at a time. A #MlattrSaveStream is refused
+ * as by mlattr_extraction_write().
  *
  * Returns: whether all were written
  */

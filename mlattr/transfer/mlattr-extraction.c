@@ -16,7 +16,7 @@
  * @short_description: Write constants as safetensors, .irpa or .npy
  *
  * An extraction does what `mlattr extract` does. A constant that is damaged or has no numbers is left
- * out, unless it was asked for by its name, and the model's weights are not overwritten with less.
+ * out, unless it was asked for by its name, and no file of weights is lost by overwriting.
  * An extraction is for one thread at a time.
  *
  * |[<!-- language="C" -->
@@ -45,7 +45,7 @@ struct _MlattrExtraction
 
   MlattrDocument *document;
   MlattrExtractFlags flags;
-  gboolean is_forced;
+  MlattrSaveFlags save_flags;
   GHashTable *required; /* the constants that were asked for by name */
 
   /* Strings, ended by NULL. */
@@ -193,7 +193,7 @@ mlattr_extraction_set_force (MlattrExtraction *self, gboolean force)
 {
   g_return_if_fail (MLATTR_IS_EXTRACTION (self));
 
-  self->is_forced = force;
+  self->save_flags = force ? MLATTR_SAVE_FORCE : MLATTR_SAVE_DEFAULT;
 }
 
 static MlattrView *
@@ -250,22 +250,20 @@ write_npy (MlattrExtraction *self, const MlattrExport *export, GError **error)
   if (self->names->len != 1)
     return mlattr_fail (error, INVALID, "a .npy file holds one constant, not %u", self->names->len);
 
-  g_autoptr (MlattrView) view = read_view (self, self->names->pdata[0], error);
-  return view != NULL && mlattr_view_write_npy (view, export->stream, export->cancellable, error);
+  const char *name = self->names->pdata[0];
+  g_autoptr (MlattrConstant) constant = mlattr_document_lookup (self->document, name, NULL);
+  g_autoptr (MlattrView) view = read_view (self, name, error);
+  return view != NULL
+         && mlattr_check_overwrite_with_array (export->stream, export->flags, view, self->document,
+                                               constant, error)
+         && mlattr_view_write_npy (view, export->stream, export->cancellable, error);
 }
 
 static gboolean
 write_chosen (MlattrExtraction *self, const MlattrExport *export, GError **error)
 {
-  const char *const *names = (const char *const *) self->names->pdata;
-  const char *replaced = mlattr_stream_get_replaced_path (export->stream);
-
-  if (!self->is_forced && replaced != NULL
-      && !mlattr_document_check_overwrite (self->document, names, replaced, error))
-    return FALSE;
-  if (export->format == MLATTR_EXTRACT_FORMAT_NPY)
-    return write_npy (self, export, error);
-  return mlattr_document_export (self->document, names, export, error);
+  return mlattr_document_export (self->document, (const char *const *) self->names->pdata, export,
+                                 error);
 }
 
 /**
@@ -280,9 +278,9 @@ write_chosen (MlattrExtraction *self, const MlattrExport *export, GError **error
  *
  * Writes the constants, of which one is decoded at a time.
  *
- * If a #MlattrSaveStream would put fewer weights, or what is left after a strip, in place of this
- * model's, the error is %MLATTR_DATA_ERROR_WOULD_LOSE. That guards what mlattr extracted before, and
- * any checkpoint, archive or array that fits the constants.
+ * A #MlattrSaveStream overwrites a file of weights only with a newer version of itself: every key is
+ * still there with its type, no data is stripped, and if both name a model it is the same one.
+ * Otherwise the error is %MLATTR_DATA_ERROR_WOULD_LOSE.
  *
  * Returns: whether the file was written
  *
@@ -302,6 +300,7 @@ mlattr_extraction_write (MlattrExtraction *self,
 
   MlattrExport export = {
     .format = format,
+    .flags = self->save_flags,
     .dequantizes = (self->flags & MLATTR_EXTRACT_DEQUANTIZE) != 0,
     .stream = stream,
     .cancellable = cancellable,
@@ -310,7 +309,7 @@ mlattr_extraction_write (MlattrExtraction *self,
   };
 
   if (format == MLATTR_EXTRACT_FORMAT_NPY)
-    return write_chosen (self, &export, error);
+    return write_npy (self, &export, error);
 
   /* A wrong digit shows only when it is decoded, and by then the header has promised the tensor. That
    * is rare, so where the output can be taken back the data is read once until one is met. */

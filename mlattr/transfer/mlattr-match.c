@@ -2,6 +2,7 @@
 
 #include <mlattr/transfer/mlattr-document-weights.h>
 
+#include <mlattr/base/mlattr-path-private.h>
 #include <mlattr/document/mlattr-constant-context.h>
 #include <mlattr/weights/mlattr-matcher-private.h>
 #include <mlattr/weights/mlattr-name-map-private.h>
@@ -163,6 +164,8 @@ mlattr_document_match (MlattrDocument *self,
   g_autoptr (MlattrNameMap) map = g_object_new (MLATTR_TYPE_NAME_MAP, NULL);
   guint n_constants = mlattr_document_get_n_constants (self);
 
+  mlattr_object_inherit_input_files (map, self);
+  mlattr_object_inherit_input_files (map, weights);
   for (guint i = 0; i < n_constants; i++)
     {
       g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (self, i, NULL);

@@ -2,11 +2,30 @@
 
 #pragma once
 
-#include <mlattr/document/mlattr-document.h>
+#include <mlattr/source/mlattr-source-private.h>
+#include <mlattr/transfer/mlattr-save-weights.h>
+#include <mlattr/weights/mlattr-weights-writer-private.h>
 
-/* Fails if writing these constants to @filename would take the place of this model's weights with
- * fewer of them, or with what is left after a strip. Any other file may be overwritten. */
-gboolean mlattr_document_check_overwrite (MlattrDocument *self,
-                                          const char *const *names,
-                                          const char *filename,
-                                          GError **error);
+/* A file of weights is overwritten only by a newer version of itself: every key is still there with
+ * its type, no data is stripped, and if both name a model it is the same one. The checks fail with
+ * MLATTR_DATA_ERROR_WOULD_LOSE if committing @stream would break that rule, unless @flags force it. */
+
+/* For the tensors in @writer, which come from @document. One that cannot be read gives its own error. */
+gboolean mlattr_check_overwrite (GOutputStream *stream,
+                                 MlattrSaveFlags flags,
+                                 MlattrWeightsWriter *writer,
+                                 MlattrDocument *document,
+                                 GError **error);
+
+/* For a .npy file. @view shows the @constant of @document, unless both are NULL. */
+gboolean mlattr_check_overwrite_with_array (GOutputStream *stream,
+                                            MlattrSaveFlags flags,
+                                            MlattrView *view,
+                                            MlattrDocument *document,
+                                            MlattrConstant *constant,
+                                            GError **error);
+
+/* Makes an archive name the model of the @bound weights that it continues, or without any that of
+ * @source. Several programs may share an archive, and each of them may update it. */
+void
+mlattr_name_model_of_archive (MlattrWeightsWriter *writer, MlattrSource *source, GPtrArray *bound);

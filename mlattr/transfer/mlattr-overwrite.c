@@ -2,201 +2,310 @@
 
 #include <mlattr/transfer/mlattr-overwrite-private.h>
 
-#include <mlattr/base/mlattr-file.h>
+#include <mlattr/base/mlattr-file-private.h>
+#include <mlattr/base/mlattr-foreign-private.h>
+#include <mlattr/base/mlattr-path-private.h>
 #include <mlattr/document/mlattr-constant-private.h>
-#include <mlattr/document/mlattr-constant-quantization.h>
 #include <mlattr/document/mlattr-document-private.h>
-#include <mlattr/revision/mlattr-edit-private.h>
-#include <mlattr/revision/mlattr-quantized-values-private.h>
-#include <mlattr/revision/mlattr-random-fill-private.h>
-#include <mlattr/transfer/mlattr-document-weights.h>
+#include <mlattr/formats/mlattr-weights-source-private.h>
+#include <mlattr/revision/mlattr-write-constant-private.h>
+#include <mlattr/source/mlattr-parameters-private.h>
+#include <mlattr/transfer/mlattr-fingerprint-private.h>
 #include <mlattr/transfer/mlattr-split-model-private.h>
-#include <mlattr/values/attributes/mlattr-dense-attrs.h>
-#include <mlattr/values/mlattr-view-private.h>
+#include <mlattr/transfer/mlattr-stripped-private.h>
+#include <mlattr/weights/mlattr-dtypes-private.h>
 #include <mlattr/weights/mlattr-npy.h>
-#include <mlattr/weights/mlattr-weights-private.h>
+#include <mlattr/weights/mlattr-readers-private.h>
+#include <mlattr/weights/mlattr-tensor-bytes-private.h>
+
+/* The fingerprint of the model that an archive was written for. Under MLATTR_FINGERPRINT_KEY it would
+ * also decide where the tensors may go, and those of an archive go by their keys. */
+#define MODEL_KEY "mlattr.model"
 
 static gboolean
-is_splat (MlattrView *view, MlattrShapedType *type)
+refuse (const char *path, const char *tensor, const char *reason, GError **error)
 {
-  g_autoptr (MlattrDenseElementsAttr) value = mlattr_view_dup_stored_elements (view, type);
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *quoted = tensor != NULL ? mlattr_quote (tensor, -1) : NULL;
+  g_autofree char *subject = quoted != NULL ? g_strconcat ("its tensor ", quoted, NULL) : NULL;
 
-  return value != NULL && mlattr_elements_attr_is_splat (MLATTR_ELEMENTS_ATTR (value));
+  return mlattr_fail (error, WOULD_LOSE, "%s: %s %s: write another file, or use --force", name,
+                      subject != NULL ? subject : "it", reason);
 }
 
-/* Whether the constant is what a strip makes of @old. */
-static gboolean
-is_stripped_from (MlattrConstant *constant, MlattrView *old)
-{
-  MlattrShapedType *type = mlattr_constant_get_value_type (constant);
+#define HAS_OTHER_FORMAT "may hold weights that the new file would lack"
+#define HAS_OTHER_TYPE "has another shape or type than what would take its place"
+#define IS_STRIPPED "has data that the new file would lack, since that is stripped"
 
-  if (is_splat (old, type))
+/* Leaves @bytes NULL if nothing at @path needs to be kept. */
+static gboolean
+map_old_weights (const char *path, MlattrSaveFlags flags, GBytes **bytes, GError **error)
+{
+  if (path == NULL || (flags & MLATTR_SAVE_FORCE) || !g_file_test (path, G_FILE_TEST_EXISTS))
+    return TRUE;
+
+  g_autoptr (GBytes) old = mlattr_map_file (path, NULL);
+  if (old == NULL)
+    return refuse (path, NULL, "cannot be read, and may hold weights", error);
+
+  if (mlattr_is_safetensors (old) || mlattr_is_irpa (old) || mlattr_is_shard_index (old)
+      || mlattr_name_foreign_format (old) != NULL)
+    *bytes = g_steal_pointer (&old);
+  return TRUE;
+}
+
+/* Weights are no new version of the model that they come from, even by force. */
+static gboolean
+check_spares_model (const char *path, MlattrDocument *document, GError **error)
+{
+  return mlattr_source_get_weights (document->source) != NULL
+         || mlattr_check_output (path, mlattr_object_get_input_files (document), error);
+}
+
+static gboolean
+have_same_shape (MlattrShapedType *a, MlattrShapedType *b)
+{
+  gsize rank, other_rank;
+  const gint64 *shape = mlattr_shaped_type_get_shape (a, &rank);
+  const gint64 *other = mlattr_shaped_type_get_shape (b, &other_rank);
+
+  return rank == other_rank && (rank == 0 || memcmp (shape, other, rank * sizeof *shape) == 0);
+}
+
+static MlattrType *
+get_stored_element (MlattrShapedType *type)
+{
+  return mlattr_type_get_stored_type (mlattr_shaped_type_get_element_type (type));
+}
+
+/* An entry without a type has only its length to keep. */
+static gboolean
+keeps_type (const MlattrPendingTensor *tensor, const MlattrWeight *old)
+{
+  const MlattrWeight *original = tensor->original;
+  gboolean keeps_note = original != NULL && (original->note != NULL || tensor->get_view == NULL);
+  MlattrShapedType *type = tensor->type;
+  guint64 length = 0;
+
+  if (keeps_note && original->is_typed)
+    type = original->type;
+  if (type != NULL && old->is_typed && old->error == NULL)
+    return have_same_shape (type, old->type)
+           && mlattr_equal (get_stored_element (type), get_stored_element (old->type));
+
+  if (tensor->get_view == NULL)
+    return original != NULL && original->length == old->length;
+  return mlattr_tensor_bytes_measure (tensor->type, &length, NULL) && length == old->length;
+}
+
+static MlattrView *
+read_stored (MlattrSource *source, guint index, const MlattrEdit *edit, GError **error)
+{
+  g_autoptr (MlattrElementsAttr) value = mlattr_source_get_value (source, index, edit, error);
+
+  return value != NULL ? mlattr_elements_attr_get_view (value, error) : NULL;
+}
+
+/* An entry that is copied from a bound archive may be stripped too. */
+static gboolean
+is_stripped_entry (MlattrWeight *entry, MlattrWeight *old, MlattrSource *source)
+{
+  GPtrArray *parameters = mlattr_source_find_parameters (source, entry->name);
+
+  if (g_bytes_equal (entry->data, old->data))
     return FALSE;
-  if (mlattr_constant_get_storage (constant) == MLATTR_STORAGE_SPLAT)
-    return TRUE;
 
-  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, NULL);
-  g_autoptr (MlattrView) view = value != NULL ? mlattr_elements_attr_get_view (value, NULL) : NULL;
-  MlattrRandomFill fill = {
-    .stream = mlattr_source_get_fill_stream (constant->journal->source, constant->index),
-    .quantization = mlattr_constant_get_quantization (constant),
-  };
-
-  if (view == NULL || mlattr_views_store_alike (view, old, type))
-    return FALSE;
-  if (is_splat (view, type))
-    return TRUE;
-  return mlattr_random_fill_fit (&fill, type, old, NULL, NULL)
-         && mlattr_random_fill_explains (&fill, view);
-}
-
-/* The same, for a file that may have real values. */
-static gboolean
-is_stripped_from_saved (MlattrConstant *constant, MlattrView *old)
-{
-  g_autoptr (MlattrView) stored = NULL;
-
-  if (mlattr_constant_get_quantization (constant) != NULL)
-    stored = mlattr_source_quantize (constant->journal->source, constant->index, old, NULL, NULL);
-  return is_stripped_from (constant, stored != NULL ? stored : old);
-}
-
-static gboolean
-fail_to_keep (const char *name, GError **error)
-{
-  g_autofree char *quoted = mlattr_quote (name, -1);
-
-  return mlattr_fail (error, WOULD_LOSE,
-                      "it has this model's data for %s, which the new file would lack: write "
-                      "another file, or use --force",
-                      quoted);
-}
-
-static gboolean
-would_lose (MlattrDocument *self,
-            const guint8 *is_written,
-            MlattrWeights *old,
-            const MlattrImportPair *pair)
-{
-  if (pair->record == MLATTR_NO_INDEX || !is_written[pair->record])
-    return TRUE;
-
-  g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (self, pair->record, NULL);
-  if (!mlattr_constant_check_exportable (constant, NULL))
-    return TRUE;
-
-  g_autoptr (MlattrView) view = mlattr_weights_get_view_for (
-      old, pair->tensor, mlattr_constant_get_value_type (constant), NULL);
-  return view != NULL && is_stripped_from_saved (constant, view);
-}
-
-/* A checkpoint or an archive that mlattr did not write belongs to the model where a name and a type
- * fit. Its other tensors are not the model's to guard. */
-static gboolean
-would_lose_foreign (MlattrDocument *self,
-                    const guint8 *is_written,
-                    MlattrWeights *old,
-                    const MlattrImportPair *pair)
-{
-  if (pair->record == MLATTR_NO_INDEX)
-    return FALSE;
-
-  const MlattrConstantRecord *record = mlattr_source_get_record (self->source, pair->record);
-  g_autoptr (MlattrView) view =
-      record->type != NULL ? mlattr_weights_get_view_for (old, pair->tensor, record->type, NULL)
-                           : NULL;
-  g_autoptr (MlattrShapedType) fitting =
-      view != NULL ? mlattr_view_choose_type (view, record->type, NULL) : NULL;
-  if (fitting == NULL)
-    return FALSE;
-
-  /* A parameter is written under its name, where the program would not find it by its key. */
-  g_autofree char *name = mlattr_source_dup_name (self->source, pair->record);
-  if (record->storage == MLATTR_STORAGE_PARAMETER && !g_str_equal (name, pair->tensor))
-    return TRUE;
-  return would_lose (self, is_written, old, pair);
-}
-
-static gboolean
-check_weights (MlattrDocument *self, const char *const *names, MlattrWeights *old, GError **error)
-{
-  guint n_records = self->source->records->len;
-  g_autofree guint8 *is_written = g_malloc0 (n_records + 1);
-  g_auto (MlattrPairing) pairing;
-
-  if (!mlattr_pairing_init (&pairing, self->source, old, FALSE, NULL)
-      || pairing.origin == MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL)
-    return TRUE;
-
-  for (; *names != NULL; names++)
-    is_written[MIN (mlattr_source_find_name (self->source, *names), n_records)] = TRUE;
-
-  for (guint i = 0; i < pairing.pairs->len; i++)
+  if (parameters != NULL)
     {
-      const MlattrImportPair *pair = &g_array_index (pairing.pairs, MlattrImportPair, i);
-      gboolean is_lost = pairing.origin == MLATTR_WEIGHTS_ORIGIN_SAME_MODEL
-                             ? would_lose (self, is_written, old, pair)
-                             : would_lose_foreign (self, is_written, old, pair);
+      guint index = ((const MlattrParameter *) parameters->pdata[0])->record;
+      MlattrShapedType *type = mlattr_source_get_record (source, index)->type;
+      g_autoptr (MlattrView) view = read_stored (source, index, NULL, NULL);
+      g_autoptr (MlattrView) old_view =
+          view != NULL ? mlattr_weight_get_view_for (old, type, NULL) : NULL;
 
-      if (is_lost)
-        return fail_to_keep (pair->tensor, error);
+      if (old_view != NULL)
+        return mlattr_is_stripped (source, index, NULL, view, old_view);
+    }
+
+  g_autoptr (MlattrView) view = mlattr_weight_get_view (entry, NULL);
+  g_autoptr (MlattrView) old_view = mlattr_weight_get_view (old, NULL);
+  return view != NULL && old_view != NULL && mlattr_is_zeroed (view, old_view);
+}
+
+static gboolean
+check_data (const char *path,
+            const MlattrPendingTensor *tensor,
+            MlattrWeight *old,
+            MlattrSource *source,
+            GError **error)
+{
+  guint index;
+  MlattrRevision *revision = mlattr_pending_tensor_get_constant (tensor, &index);
+
+  if (revision == NULL)
+    return tensor->original == NULL || !is_stripped_entry (tensor->original, old, source)
+           || refuse (path, old->name, IS_STRIPPED, error);
+
+  const MlattrEdit *edit = mlattr_revision_get_edit (revision, index);
+  g_autoptr (MlattrView) view = read_stored (revision->source, index, edit, error);
+  if (view == NULL)
+    return FALSE;
+
+  g_autoptr (MlattrView) old_view = mlattr_weight_get_view_for (old, tensor->type, NULL);
+  if (old_view == NULL)
+    old_view = mlattr_weight_get_view (old, NULL);
+  if (old_view == NULL)
+    return refuse (path, old->name, "cannot be read", error);
+  return !mlattr_is_stripped (revision->source, index, edit, view, old_view)
+         || refuse (path, old->name, IS_STRIPPED, error);
+}
+
+/* Empty if the weights name no model, or their shards disagree. */
+static const char *
+get_model (MlattrWeights *weights)
+{
+  return mlattr_weights_get_metadata (weights, MLATTR_FINGERPRINT_KEY)
+             ?: mlattr_weights_get_metadata (weights, MODEL_KEY) ?: "";
+}
+
+void
+mlattr_name_model_of_archive (MlattrWeightsWriter *writer, MlattrSource *source, GPtrArray *bound)
+{
+  g_autofree char *model =
+      bound->len > 0 ? g_strdup (get_model (bound->pdata[0])) : mlattr_dup_fingerprint (source);
+
+  if (model[0] != '\0')
+    mlattr_weights_writer_set_metadata (writer, MODEL_KEY, model);
+}
+
+static gboolean
+is_of_other_model (MlattrWeights *old, MlattrWeightsWriter *writer, MlattrSource *source)
+{
+  const char *model = json_string_value (json_object_get (writer->metadata, MLATTR_FINGERPRINT_KEY)
+                                             ?: json_object_get (writer->metadata, MODEL_KEY));
+
+  if (model == NULL || model[0] == '\0' || get_model (old)[0] == '\0'
+      || g_str_equal (model, get_model (old)))
+    return FALSE;
+
+  /* An earlier release may have given the same model another fingerprint. */
+  g_auto (MlattrPairing) pairing;
+  return !mlattr_pairing_init (&pairing, source, old, FALSE, NULL)
+         || pairing.origin != MLATTR_WEIGHTS_ORIGIN_SAME_MODEL;
+}
+
+static gboolean
+check_weights (const char *path,
+               MlattrWeights *old,
+               MlattrWeightsWriter *writer,
+               MlattrSource *source,
+               GError **error)
+{
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < writer->tensors->len; i++)
+    {
+      MlattrPendingTensor *tensor = writer->tensors->pdata[i];
+
+      g_hash_table_insert (by_name, tensor->name, tensor);
+    }
+
+  for (guint i = 0; i < old->tensors->len; i++)
+    {
+      MlattrWeight *weight = old->tensors->pdata[i];
+      const MlattrPendingTensor *tensor = g_hash_table_lookup (by_name, weight->name);
+
+      if (tensor == NULL)
+        return refuse (path, weight->name, "is one that the new file would lack", error);
+      if (!keeps_type (tensor, weight))
+        return refuse (path, weight->name, HAS_OTHER_TYPE, error);
+    }
+  if (old->tensors->len > 0 && is_of_other_model (old, writer, source))
+    return refuse (path, NULL, "has the weights of another model", error);
+
+  /* This reads the data, so it comes last. */
+  for (guint i = 0; i < old->tensors->len; i++)
+    {
+      MlattrWeight *weight = old->tensors->pdata[i];
+
+      if (!check_data (path, g_hash_table_lookup (by_name, weight->name), weight, source, error))
+        return FALSE;
     }
   return TRUE;
 }
 
-static gboolean
-is_nonzero_splat (MlattrConstant *constant)
+gboolean
+mlattr_check_overwrite (GOutputStream *stream,
+                        MlattrSaveFlags flags,
+                        MlattrWeightsWriter *writer,
+                        MlattrDocument *document,
+                        GError **error)
 {
-  if (mlattr_constant_get_storage (constant) != MLATTR_STORAGE_SPLAT)
-    return FALSE;
+  const char *path = mlattr_stream_get_replaced_path (stream);
+  g_autoptr (GBytes) bytes = NULL;
 
-  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, NULL);
-  g_autoptr (MlattrStatistics) statistics =
-      value != NULL ? mlattr_elements_attr_get_statistics (value, 0, NULL, NULL) : NULL;
-  return statistics != NULL && mlattr_statistics_get_n_zeros (statistics) == 0;
+  if (!check_spares_model (path, document, error) || !map_old_weights (path, flags, &bytes, error))
+    return FALSE;
+  if (bytes == NULL)
+    return TRUE;
+
+  g_autoptr (MlattrWeights) old = mlattr_weights_new_from_bytes (bytes, NULL);
+  if (old == NULL)
+    return refuse (path, NULL, HAS_OTHER_FORMAT, error);
+  return check_weights (path, old, writer, document->source, error);
 }
 
-/* An array names neither its model nor its constant, so only its type and values can tell. */
+/* A .npy file widens the types that NumPy lacks. */
 static gboolean
-check_array (MlattrDocument *self, const char *name, const char *filename, GError **error)
+keeps_array_type (MlattrView *view, MlattrView *old)
 {
-  g_autoptr (MlattrConstant) constant = mlattr_document_lookup (self, name, NULL);
-  MlattrShapedType *type = mlattr_constant_get_value_type (constant);
-  g_autoptr (GBytes) bytes = mlattr_map_file (filename, NULL);
+  MlattrType *type = mlattr_view_get_element_type (view);
+  MlattrType *old_type = mlattr_view_get_element_type (old);
+  const char *dtype;
+
+  if (view->rank != old->rank
+      || (view->rank > 0 && memcmp (view->shape, old->shape, view->rank * sizeof (gint64)) != 0))
+    return FALSE;
+  return mlattr_equal (type, old_type)
+         || mlattr_equal (mlattr_dtypes_choose (MLATTR_DTYPES_NPY, type, &dtype), old_type);
+}
+
+static gboolean
+is_stripped_constant (MlattrConstant *constant, MlattrView *old)
+{
+  MlattrSource *source = constant->journal->source;
+  g_autoptr (MlattrEdit) edit = mlattr_journal_dup_edit (constant->journal, constant->index);
+  g_autoptr (MlattrView) stored = read_stored (source, constant->index, edit, NULL);
+
+  return stored == NULL || mlattr_is_stripped (source, constant->index, edit, stored, old);
+}
+
+gboolean
+mlattr_check_overwrite_with_array (GOutputStream *stream,
+                                   MlattrSaveFlags flags,
+                                   MlattrView *view,
+                                   MlattrDocument *document,
+                                   MlattrConstant *constant,
+                                   GError **error)
+{
+  const char *path = mlattr_stream_get_replaced_path (stream);
+  g_autoptr (GBytes) bytes = NULL;
+
+  /* A wrong suffix is the likelier mistake, and no force mends it. */
+  if (!mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NPY, error)
+      || (document != NULL && !check_spares_model (path, document, error))
+      || !map_old_weights (path, flags, &bytes, error))
+    return FALSE;
   if (bytes == NULL)
     return TRUE;
 
   g_autoptr (MlattrView) old =
-      mlattr_view_new_from_npy_for (bytes, mlattr_shaped_type_get_element_type (type), NULL);
-  g_autoptr (MlattrShapedType) fitting =
-      old != NULL ? mlattr_view_choose_type (old, type, NULL) : NULL;
-  if (fitting == NULL || is_nonzero_splat (constant) || !is_stripped_from_saved (constant, old))
-    return TRUE;
-  return fail_to_keep (name, error);
-}
-
-static gboolean
-check_file (MlattrDocument *self, const char *const *names, const char *filename, GError **error)
-{
-  g_autoptr (MlattrWeights) old = mlattr_weights_open_replaced (filename);
-
-  if (old != NULL)
-    return check_weights (self, names, old, error);
-  if (g_strv_length ((char **) names) == 1)
-    return check_array (self, names[0], filename, error);
+      mlattr_view_new_from_npy_for (bytes, mlattr_view_get_element_type (view), NULL);
+  if (old == NULL)
+    return refuse (path, NULL, HAS_OTHER_FORMAT, error);
+  if (!keeps_array_type (view, old))
+    return refuse (path, NULL, HAS_OTHER_TYPE, error);
+  if (constant != NULL ? is_stripped_constant (constant, old) : mlattr_is_zeroed (view, old))
+    return refuse (path, NULL, IS_STRIPPED, error);
   return TRUE;
-}
-
-gboolean
-mlattr_document_check_overwrite (MlattrDocument *self,
-                                 const char *const *names,
-                                 const char *filename,
-                                 GError **error)
-{
-  if (check_file (self, names, filename, error))
-    return TRUE;
-
-  g_autofree char *name = g_filename_display_name (filename);
-  g_prefix_error (error, "%s: ", name);
-  return FALSE;
 }

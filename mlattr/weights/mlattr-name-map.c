@@ -3,6 +3,7 @@
 #include <mlattr/weights/mlattr-name-map-private.h>
 
 #include <mlattr/base/mlattr-file-private.h>
+#include <mlattr/base/mlattr-path-private.h>
 #include <mlattr/weights/mlattr-json-private.h>
 
 /**
@@ -234,7 +235,9 @@ mlattr_name_map_write (MlattrNameMap *self,
   g_return_val_if_fail (MLATTR_IS_NAME_MAP (self), FALSE);
   g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
 
-  if (!mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NAME_MAP, error))
+  if (!mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NAME_MAP, error)
+      || !mlattr_check_output (mlattr_stream_get_replaced_path (stream),
+                               mlattr_object_get_input_files (self), error))
     return FALSE;
 
   g_autofree char *json = mlattr_name_map_to_json (self);

@@ -5,6 +5,7 @@
 #include <mlattr/base/mlattr-file.h>
 #include <mlattr/base/mlattr-foreign-private.h>
 #include <mlattr/base/mlattr-origin-private.h>
+#include <mlattr/base/mlattr-path-private.h>
 
 typedef gboolean (*ReadFunc) (MlattrWeights *self, GBytes *bytes, GError **error);
 
@@ -17,6 +18,7 @@ read_with (ReadFunc read, GBytes *bytes, GError **error)
     return NULL;
 
   mlattr_object_narrow_read_permissions (self, mlattr_bytes_get_read_permissions (bytes));
+  mlattr_object_add_input_file (self, mlattr_bytes_get_path (bytes));
   return g_steal_pointer (&self);
 }
 
@@ -184,6 +186,7 @@ load (Loader *self, GFile *given, GError **error)
   g_autoptr (GFile) folder = g_file_get_parent (file);
 
   self->folder = folder;
+  mlattr_object_add_input_file (weights, mlattr_bytes_get_path (bytes));
   if (!mlattr_weights_read_shards (weights, bytes, load_shard, self, error))
     return NULL;
   return g_steal_pointer (&weights);
@@ -226,17 +229,25 @@ mlattr_weights_new_from_mapped_file (const char *filename, GError **error)
 {
   g_return_val_if_fail (filename != NULL, NULL);
 
-  if (filename[0] == '\0')
-    return mlattr_fail_null (error, INVALID, "the path is empty");
+  g_autoptr (GFile) file = mlattr_file_new_for_path (filename, error);
 
-  g_autoptr (GFile) file = g_file_new_for_path (filename);
-  return load (&(Loader){ .maps = TRUE }, file, error);
+  return file != NULL ? load (&(Loader){ .maps = TRUE }, file, error) : NULL;
 }
 
-MlattrWeights *
-mlattr_weights_open_replaced (const char *filename)
+/**
+ * mlattr_weights_list_files:
+ * @self: a #MlattrWeights
+ *
+ * Lists the files that the weights were read from, such as an index and its shards.
+ *
+ * Returns: (transfer full) (array zero-terminated=1) (element-type filename): their absolute paths
+ *
+ * Since: 0.3
+ */
+char **
+mlattr_weights_list_files (MlattrWeights *self)
 {
-  if (!g_file_test (filename, G_FILE_TEST_IS_REGULAR))
-    return NULL;
-  return mlattr_weights_new_from_mapped_file (filename, NULL);
+  g_return_val_if_fail (MLATTR_IS_WEIGHTS (self), NULL);
+
+  return g_strdupv ((char **) mlattr_object_get_input_files (self)) ?: g_new0 (char *, 1);
 }

@@ -24,7 +24,7 @@ struct _MlattrWeights
 gboolean mlattr_weights_add (MlattrWeights *self, MlattrWeight *weight, GError **error);
 void mlattr_weights_read_metadata (MlattrWeights *self, json_t *object);
 
-/* Takes on the metadata of a file whose tensors were added, and the limits on who may read it. */
+/* Takes on the metadata of a file whose tensors were added, its path, and who may read it. */
 void mlattr_weights_inherit (MlattrWeights *self, MlattrWeights *other);
 
 const char *mlattr_weights_get_name (MlattrWeights *self, guint index);
@@ -36,6 +36,3 @@ MlattrView *mlattr_weights_get_view_for (MlattrWeights *self,
                                          const char *name,
                                          MlattrShapedType *type,
                                          GError **error);
-
-/* The weights that an output under that name would take the place of, or NULL. */
-MlattrWeights *mlattr_weights_open_replaced (const char *filename);

@@ -2,6 +2,7 @@
 
 #include <mlattr/weights/mlattr-weights-private.h>
 
+#include <mlattr/base/mlattr-path-private.h>
 #include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/ir/mlattr-builder.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
@@ -114,6 +115,7 @@ mlattr_weights_inherit (MlattrWeights *self, MlattrWeights *other)
 {
   g_hash_table_foreach (other->metadata, add_metadata, self);
   mlattr_object_inherit_read_permissions (self, other);
+  mlattr_object_inherit_input_files (self, other);
 }
 
 /**

@@ -42,6 +42,8 @@ MLATTR_AVAILABLE_IN_0_2
 gboolean mlattr_weights_contains (MlattrWeights *self, const char *name);
 MLATTR_AVAILABLE_IN_0_2
 const char *mlattr_weights_get_metadata (MlattrWeights *self, const char *key);
+MLATTR_AVAILABLE_IN_0_3
+char **mlattr_weights_list_files (MlattrWeights *self);
 MLATTR_AVAILABLE_IN_ALL
 char **mlattr_weights_list_names (MlattrWeights *self);
 MLATTR_AVAILABLE_IN_ALL

@@ -232,8 +232,8 @@ def test_a_random_fill_keeps_the_real_range_and_overwrites_nothing(tool):
     assert (statistics.min, statistics.max) == (-14, 14)
 
     for flags in [], ["--dequantize"]:
-        tool("extract", "m", *flags, "-o", "w.safetensors")
-        assert "--force" in tool("extract", "filled", "-o", "w.safetensors", status=1).err
+        tool("extract", "m", *flags, "--force", "-o", "w.safetensors")
+        assert "stripped" in tool("extract", "filled", *flags, "-o", "w.safetensors", status=1).err
 
 
 def test_the_manual_is_right(tool, root, capsys):

@@ -94,3 +94,12 @@ def test_stripping_a_damaged_use_spares_the_blob():
       {-# dialect_resources: {builtin: {k: "0x010000000405"}} #-}""")
     document.strip("const_0", zeros=True)
     assert mlattr.loads(document.tobytes())["k"].view.tolist() == [4, 5]
+
+
+@pytest.mark.parametrize("output", ["w.safetensors", "-"])
+def test_a_lack_of_memory_is_no_damage(tool, output):
+    """A sound constant that is too large fails the extraction, rather than going missing."""
+    Path("m").write_text("%a = a.c dense<[4, 5]> : tensor<2xi8>\n"
+                         f"%large = a.c sparse<[[0]], [1.0]> : tensor<{2**58}xf32>")
+    done = tool("extract", "m", "-o", output, status=1)
+    assert "left out" not in done.err and not Path("w.safetensors").exists()

@@ -1,5 +1,5 @@
 c_tests = ['batch']
 
 if build_python
-  python_tests = ['cases', 'sequences', 'names', 'unknown', 'joining', 'files', 'released']
+  python_tests = ['cases', 'sequences', 'names', 'unknown', 'joining', 'files', 'overwriting', 'released']
 endif

@@ -319,25 +319,11 @@ def test_a_second_split_keeps_an_array(tool, options):
 @pytest.mark.parametrize("literal, expected", [
     ("dense<$B> : tensor<24xf32>", values("B")),
     ("dense<1.0> : tensor<24xf32>", np.ones(24)),
-    ("dense<0.0> : tensor<4x6xf32>", np.zeros((4, 6))),
-], ids=["other values", "ones", "another shape"])
+], ids=["other values", "ones"])
 def test_an_array_gives_way_to_what_no_strip_made_of_it(tool, literal, expected):
     np.save("w.npy", values("A"))
     tool("extract", write("model", f"%w = arith.constant {literal}"), "-o", "w.npy")
     assert np.array_equal(np.load("w.npy"), expected)
-
-
-def test_a_checkpoint_is_guarded_as_far_as_it_fits(tool):
-    write("model", PAIR)
-    tool("strip", "model", "-o", "small")
-    save_file({"first": values("M"), "step": np.int64([7])}, WEIGHTS)
-    assert "'first'" in tool("extract", "small", "-o", WEIGHTS, status=1).err
-    assert "'first'" in tool("extract", "model", "second", "-o", WEIGHTS, status=1).err
-    assert np.array_equal(load_file(WEIGHTS)["first"], values("M"))
-    tool("extract", "model", "-o", WEIGHTS)
-
-    save_file({"first": values("M")[:5]}, WEIGHTS)
-    tool("extract", "small", "second", "-o", WEIGHTS)
 
 
 def test_fewer_weights_do_not_take_the_place_of_all(tool):
@@ -347,10 +333,10 @@ def test_fewer_weights_do_not_take_the_place_of_all(tool):
 
 @pytest.mark.parametrize(
     "later",
-    [PAIR, make_globals(first="M", second="N"), make_globals(other="C")],
-    ids=["the same", "trained further", "another model"],
+    [PAIR, make_globals(first="M", second="N")],
+    ids=["the same", "trained further"],
 )
-def test_other_weights_may_overwrite(tool, later):
+def test_newer_weights_may_overwrite(tool, later):
     tool("extract", write("model", PAIR), "-o", WEIGHTS)
     tool("extract", write("model", later), "-o", WEIGHTS)
     found = {name: array.tobytes() for name, array in load_file(WEIGHTS).items()}

@@ -197,7 +197,8 @@ def test_no_parameter_stays_behind_when_weights_become_resources(tool, write):
 def test_an_extract_does_not_take_the_place_of_the_archive(tool, name, bound):
     Path("m.mlir").write_text(f"util.global @{name} = {refer('fc.a')}")
     iree.runtime.save_archive_file({"fc.a": A}, "w.irpa")
-    assert "--force" in tool("extract", "m.mlir", *bound, "-o", "w.irpa", status=1).err
+    said = tool("extract", "m.mlir", *bound, "-o", "w.irpa", status=1).err
+    assert ("an input too" if bound else "--force") in said
     assert entries("w.irpa") == {"fc.a": A.tobytes()}
 
 
@@ -205,7 +206,7 @@ def test_one_scope_does_not_overwrite_the_archive_of_another(tool, write):
     model, out = write(a=refer("a", scope="x"), b=refer("b", scope="y"))
     iree.runtime.save_archive_file({"b": B}, "y.irpa")
     said = tool("replace", model, "a=new.npy", "--archive", "y.irpa", "-o", out, status=1).err
-    assert "'b' of the scope 'y'" in said and not Path(out).exists()
+    assert "its tensor 'b'" in said and not Path(out).exists()
     assert entries("y.irpa") == {"b": B.tobytes()}
 
 

@@ -54,7 +54,7 @@ def filename(value: Path) -> str:
 def file(value: Path | Gio.File) -> Gio.File:
     if isinstance(value, Gio.File):
         return value
-    return Gio.File.new_for_path(filename(value))
+    return Mlattr.file_new_for_path(filename(value))
 
 
 def data(value: Data) -> bytes:

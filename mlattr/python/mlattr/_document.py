@@ -17,7 +17,7 @@ from ._arrays_out import memory_of
 from ._base import Wrapper
 from ._elements import DenseElementsAttr, ElementsAttr
 from ._errors import InvalidError, invalid, missing_key
-from ._files import Path, replace_file
+from ._files import Path, replace_file, save_flags
 from ._typelib import Mlattr
 from ._view import Statistics, View
 from ._weights import NamedTensors, NameMap, Weights, as_name_map, as_weights, is_name
@@ -268,12 +268,19 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         """Finds each weight in a checkpoint by its values, for update(names=)."""
         return self._c_match(as_weights(weights, mmap=True), None, None)
 
-    def save(self, path: Path, cancellable: Any = None, *, archive: Path | None = None) -> None:
+    def save(
+        self,
+        path: Path,
+        cancellable: Any = None,
+        *,
+        archive: Path | None = None,
+        force: bool = False,
+    ) -> None:
         """Writes the file atomically, keeping every byte that no edit touched.
 
-        Changed parameters need an archive to go to.
+        Changed parameters need an archive to go to, for which force is as in save_safetensors().
         """
-        self.save_with_archive(path, archive, cancellable, None)
+        self.save_with_archive_full(path, archive, save_flags(force), cancellable, None)
         self._warn_of_leftovers()
 
     def _warn_of_leftovers(self) -> None:
@@ -299,7 +306,7 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
     ) -> None:
         """Writes the constants that names or globs mean, or all that have data.
 
-        Without force, it will not put fewer or stripped weights in place of this model's.
+        Without force, a file of weights is overwritten only by a newer version of itself.
         With dequantize, it writes the real values of quantized constants.
         """
         self._extract(path, C.ExtractFormat.SAFETENSORS, names, force, dequantize)

@@ -36,7 +36,13 @@ def load_npy(path: Path, *, mmap: bool = False) -> View:
     return View.new_from_npy(contents_of(path, mmap))
 
 
-def save_npy(path: Path, array: Any) -> None:
-    """Writes a constant, a view or an array as a .npy file, atomically."""
-    view = borrow_view(array)
-    replace_file(path, lambda stream: view.write_npy(stream, None))
+def save_flags(force: bool) -> int:
+    return C.SaveFlags.FORCE if force else C.SaveFlags.DEFAULT
+
+
+def save_npy(path: Path, array: Any, *, force: bool = False) -> None:
+    """Writes a constant, a view or an array as a .npy file, atomically.
+
+    Without force, an array in that file gives way only to its own shape and type, and not to zeros.
+    """
+    borrow_view(array).save_npy(path, save_flags(force), None)
