@@ -27,7 +27,7 @@ report_quantized (MlattrDocument *document, char **names)
     {
       g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, *names, NULL);
 
-      count += mlattr_constant_get_quantization (constant) != NULL;
+      count += mlattr_constant_get_quant_type (constant) != NULL;
     }
   if (count > 0 || dequantizes)
     report ("wrote the %s of %u quantized constant%s",

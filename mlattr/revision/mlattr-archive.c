@@ -67,6 +67,29 @@ get_new_key (MlattrRevision *self, guint index)
   return mlattr_string_attr_get_value (self->edits[index]->own_key, NULL);
 }
 
+/* A new key avoids only the archives that were bound when it was chosen. */
+static gboolean
+check_new_keys_are_free (MlattrRevision *self, GPtrArray *bound, GError **error)
+{
+  for (guint i = 0; i < self->source->records->len; i++)
+    {
+      if (!mlattr_revision_saves_parameter (self, i) || self->keeps_key[i])
+        continue;
+
+      for (guint j = 0; j < bound->len; j++)
+        if (mlattr_weights_contains (bound->pdata[j], get_new_key (self, i)))
+          {
+            g_autofree char *key = mlattr_quote (get_new_key (self, i), -1);
+
+            return mlattr_fail (error, INVALID,
+                                "a bound archive already has the key %s: bind it before making "
+                                "new parameters",
+                                key);
+          }
+    }
+  return TRUE;
+}
+
 /* Entries keep their order, also those that the program does not name. */
 static void
 add_old_entries (MlattrRevision *self,
@@ -127,6 +150,9 @@ mlattr_revision_plan_archive (MlattrRevision *self, GPtrArray **bound, GError **
 
   g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
   *bound = mlattr_source_list_bound_weights (self->source, scope);
+  if (!check_new_keys_are_free (self, *bound, error))
+    return NULL;
+
   for (guint i = 0; i < (*bound)->len; i++)
     add_old_entries (self, (*bound)->pdata[i], changes, writer);
   for (guint i = 0; i < self->source->records->len; i++)

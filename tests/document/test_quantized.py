@@ -188,6 +188,15 @@ def test_stored_floats_are_told_from_real_values(tool):
         assert "--quantize" in done.err
 
 
+def test_bytecode_with_a_type_without_scales_counts_as_quantized(tool, mlir_opt):
+    mlir_opt("--emit-bytecode", "-o", "m", text='%0 = "q.const"() {value = dense<[1, 2]> : '
+             "tensor<2xi8>} : () -> tensor<2x!quant.any<i8>>")
+    [constant] = mlattr.load("m").constants
+    assert str(constant.quantization) == "!quant.any<i8>"
+    with pytest.raises(mlattr.Error, match="cannot read scales from !quant.any<i8>"):
+        constant.statistics()
+
+
 def test_quantized_elements_become_a_blob_of_zeros(tool, model):
     tool("strip", model, "--fill", "zeros", "-o", "zeros")
     assert mlattr.load("zeros")["blob"].view.tolist() == [0, 0]

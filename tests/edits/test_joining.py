@@ -365,6 +365,14 @@ def test_a_location_that_two_share_moves_no_data(tool, form, shape):
         tool("diff", model, other)
 
 
+def test_a_repeated_name_does_not_agree_with_another_name(join):
+    def model(names):
+        lines = make_constants("ABC").splitlines()
+        return "".join(f'{line} loc("{name}")\n' for line, name in zip(lines, names))
+
+    assert "another place" in join(model("wxy"), model("vww"), status=1)
+
+
 @pytest.mark.parametrize("form", ["text", "6"])
 def test_a_model_without_data_joins_what_it_gives(tool, form):
     model = write("model", "%0 = arith.constant dense_resource<__elided__> : tensor<24xf32>", form)

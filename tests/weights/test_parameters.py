@@ -358,3 +358,12 @@ def test_a_new_parameter_takes_no_key_of_the_archive(tool, write):
          "--archive", "new.irpa", "-o", out)
     assert entries("new.irpa") == {**entries("w.irpa"), "unused$0": A.tobytes()}
     assert np.array_equal(mlattr.load(out, parameters="new.irpa")["unused"], A)
+
+
+def test_an_archive_that_is_bound_late_loses_no_entry(write):
+    model, out = write(unused=f"dense<[1.0, 2.0, 3.0, 4.0]> : {T}")
+    document = mlattr.load(model)
+    document.repack("unused", "parameter")
+    document.bind_parameters("w.irpa")
+    with pytest.raises(mlattr.Error, match="already has the key 'unused'"):
+        document.save(out, archive="new.irpa")

@@ -8,7 +8,7 @@ import warnings
 from abc import ABCMeta
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from gi.repository import Gio
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ._operations import Operation
     from ._quantized import QuantizedType
     from ._shaped import ShapedType
+    from ._types import OpaqueType
 
 __all__ = [
     "Constant", "Document", "Layouts", "LeftoverWarning", "User", "load", "loads",
@@ -128,9 +129,9 @@ class Constant(Wrapper, C.Constant):
         return self.get_value()
 
     @property
-    def quantization(self) -> QuantizedType | None:
-        """What its integers stand for, by its element type or its owner's result."""
-        return self.get_quantization()
+    def quantization(self) -> QuantizedType | OpaqueType | None:
+        """What its stored numbers stand for; an OpaqueType if the scales cannot be read."""
+        return cast("QuantizedType | OpaqueType | None", self.get_quant_type())
 
     def dequantize(self) -> View:
         """The real values of a quantized constant."""
