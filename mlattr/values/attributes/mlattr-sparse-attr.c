@@ -38,26 +38,60 @@ MLATTR_DEFINE_IMMUTABLE (MlattrSparseElementsAttr,
                          SPARSE_ELEMENTS_ATTR,
                          default_new ())
 
+/* Entries are in order if their positions rise strictly, as they do in nearly every file. */
+#define IN_ORDER "mlattr-in-order"
+
+/* Other entries are sorted once, when an element is first asked for. */
+#define SORTED_ENTRIES "mlattr-sorted-entries"
+
+typedef struct
+{
+  gsize rank;
+  const gint64 *shape;
+  const guint8 *data;
+  gsize step; /* the bytes from one index to the next, which are none in a splat */
+} Indices;
+
+static Indices
+read_indices (MlattrShapedType *type, MlattrDenseElementsAttr *indices)
+{
+  Indices self;
+  gsize size;
+
+  self.shape = mlattr_shaped_type_get_shape (type, &self.rank);
+  self.data = g_bytes_get_data (mlattr_dense_elements_attr_get_raw_data (indices), &size);
+  self.step = size == sizeof (guint64) ? 0 : sizeof (guint64);
+  return self;
+}
+
+static Indices
+get_indices (MlattrSparseElementsAttr *self)
+{
+  return read_indices (mlattr_part (self, TYPE), mlattr_part (self, INDICES));
+}
+
 /* The row-major position that an entry names, or -1 if it is outside the shape. */
 static gint64
-locate (MlattrShapedType *type, MlattrDenseElementsAttr *indices, guint64 entry)
+locate (const Indices *self, guint64 entry)
 {
-  gsize rank, size;
-  const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
-  const guint8 *data = g_bytes_get_data (mlattr_dense_elements_attr_get_raw_data (indices), &size);
   guint64 position = 0;
 
-  for (gsize i = 0; i < rank; i++)
+  for (gsize i = 0; i < self->rank; i++)
     {
       guint64 index;
 
-      memcpy (&index, data + (size == sizeof index ? 0 : (entry * rank + i) * sizeof index),
-              sizeof index);
-      if (index >= (guint64) shape[i])
+      memcpy (&index, self->data + (entry * self->rank + i) * self->step, sizeof index);
+      if (index >= (guint64) self->shape[i])
         return -1;
-      position = position * shape[i] + index;
+      position = position * self->shape[i] + index;
     }
   return position;
+}
+
+static gboolean
+is_in_order (MlattrSparseElementsAttr *self)
+{
+  return g_object_get_data (G_OBJECT (self), IN_ORDER) != NULL;
 }
 
 static gboolean
@@ -96,11 +130,25 @@ check_parts (MlattrShapedType *type,
     return mlattr_fail (error, LIMIT,
                         "%" G_GINT64_FORMAT " equal sparse indices pass the limit of %d", count,
                         MLATTR_MAX_EQUAL_INDICES);
+  return TRUE;
+}
 
+static gboolean
+check_positions (Indices indices, gint64 count, gboolean *in_order, GError **error)
+{
+  gint64 previous = -1;
+
+  *in_order = TRUE;
   for (gint64 i = 0; i < count; i++)
-    if (locate (type, indices, i) < 0)
-      return mlattr_fail (error, OUT_OF_RANGE,
-                          "sparse index %" G_GINT64_FORMAT " is outside the shape", i);
+    {
+      gint64 position = locate (&indices, i);
+
+      if (position < 0)
+        return mlattr_fail (error, OUT_OF_RANGE,
+                            "sparse index %" G_GINT64_FORMAT " is outside the shape", i);
+      *in_order &= position > previous;
+      previous = position;
+    }
   return TRUE;
 }
 
@@ -146,19 +194,24 @@ mlattr_sparse_elements_attr_new (MlattrShapedType *type,
   g_return_val_if_fail (MLATTR_IS_DENSE_ELEMENTS_ATTR (indices), NULL);
   g_return_val_if_fail (MLATTR_IS_ELEMENTS_ATTR (values), NULL);
 
-  if (!check_parts (type, indices, values, error))
-    return NULL;
-
   gint64 shape[] = { mlattr_elements_attr_get_n_elements (values),
                      mlattr_shaped_type_get_rank (type) };
+  gboolean in_order;
+
+  if (!check_parts (type, indices, values, error)
+      || !check_positions (read_indices (type, indices), shape[0], &in_order, error))
+    return NULL;
+
   g_autoptr (MlattrElementsAttr) plain_indices =
       retype (indices, shape,
               shape[0] <= 1 ? 2 : mlattr_shaped_type_get_rank (mlattr_part (indices, TYPE)));
   g_autoptr (MlattrElementsAttr) plain_values = retype (values, shape, 1);
+  MlattrFields fields = { MLATTR_PARTS (type, plain_indices, plain_values) };
+  gpointer self = mlattr_immutable_new (MLATTR_TYPE_SPARSE_ELEMENTS_ATTR, &fields, error);
 
-  return mlattr_immutable_new (MLATTR_TYPE_SPARSE_ELEMENTS_ATTR,
-                               &(MlattrFields){ MLATTR_PARTS (type, plain_indices, plain_values) },
-                               error);
+  if (self != NULL && in_order)
+    g_object_set_data (self, IN_ORDER, GINT_TO_POINTER (TRUE));
+  return self;
 }
 
 /* Takes what the sink has gathered. */
@@ -322,11 +375,10 @@ mlattr_sparse_elements_attr_expand (MlattrSparseElementsAttr *self, GError **err
   if (bytes == NULL)
     return NULL;
 
+  Indices indices = get_indices (self);
   for (guint64 i = values->n_elements; i-- > 0;)
-    memcpy (data
-                + locate (mlattr_part (self, TYPE), mlattr_part (self, INDICES), i)
-                      * values->element_size,
-            peek_value (values, i), values->element_size);
+    memcpy (data + locate (&indices, i) * values->element_size, peek_value (values, i),
+            values->element_size);
   return mlattr_view_wrap (bytes, mlattr_view_get_element_type (values), shape, rank, NULL, error);
 }
 
@@ -352,6 +404,48 @@ mlattr_sparse_elements_attr_to_dense (MlattrSparseElementsAttr *self, GError **e
              : NULL;
 }
 
+static GArray *
+peek_sorted_entries (MlattrSparseElementsAttr *self)
+{
+  if (g_object_get_data (G_OBJECT (self), SORTED_ENTRIES) == NULL)
+    {
+      GArray *entries = mlattr_sparse_elements_attr_list_entries (self);
+
+      /* Another thread may have been quicker. */
+      if (!g_object_replace_data (G_OBJECT (self), SORTED_ENTRIES, NULL, entries,
+                                  (GDestroyNotify) g_array_unref, NULL))
+        g_array_unref (entries);
+    }
+  return g_object_get_data (G_OBJECT (self), SORTED_ENTRIES);
+}
+
+/* The number of the value that counts at a position, or -1. */
+static gint64
+find_value (MlattrSparseElementsAttr *self, guint64 position)
+{
+  Indices indices = get_indices (self);
+  GArray *sorted = is_in_order (self) ? NULL : peek_sorted_entries (self);
+  guint64 low = 0, high = mlattr_elements_attr_get_n_elements (mlattr_part (self, VALUES));
+
+  if (sorted != NULL)
+    high = sorted->len;
+  while (low < high)
+    {
+      guint64 middle = low + (high - low) / 2;
+      gint64 entry =
+          sorted != NULL ? g_array_index (sorted, MlattrSparseEntry, middle).value : middle;
+      guint64 found = locate (&indices, entry);
+
+      if (found == position)
+        return entry;
+      if (found < position)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return -1;
+}
+
 MlattrAttribute *
 mlattr_sparse_elements_attr_get_element (MlattrSparseElementsAttr *self,
                                          guint64 index,
@@ -359,12 +453,10 @@ mlattr_sparse_elements_attr_get_element (MlattrSparseElementsAttr *self,
 {
   static const guint8 zero[MLATTR_MAX_ELEMENT_SIZE] = { 0 };
   MlattrType *element_type = mlattr_shaped_type_get_element_type (mlattr_part (self, TYPE));
-  gint64 count = mlattr_elements_attr_get_n_elements (mlattr_part (self, VALUES));
+  gint64 value = find_value (self, index);
 
-  for (gint64 i = 0; i < count; i++)
-    if ((guint64) locate (mlattr_part (self, TYPE), mlattr_part (self, INDICES), i) == index)
-      return mlattr_elements_attr_get_element (mlattr_part (self, VALUES), i, error);
-
+  if (value >= 0)
+    return mlattr_elements_attr_get_element (mlattr_part (self, VALUES), value, error);
   if (!mlattr_type_is_number (element_type))
     return MLATTR_ATTRIBUTE (mlattr_string_attr_new (""));
   return check_has_zero (element_type, error)
@@ -386,13 +478,13 @@ mlattr_sparse_elements_attr_list_entries (MlattrSparseElementsAttr *self)
   gint64 count = mlattr_elements_attr_get_n_elements (mlattr_part (self, VALUES));
   GArray *array = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (MlattrSparseEntry)), count);
   MlattrSparseEntry *entries = (MlattrSparseEntry *) array->data;
+  Indices indices = get_indices (self);
   guint n_kept = 0;
 
   for (gint64 i = 0; i < count; i++)
-    entries[i] = (MlattrSparseEntry){
-      .position = locate (mlattr_part (self, TYPE), mlattr_part (self, INDICES), i),
-      .value = i,
-    };
+    entries[i] = (MlattrSparseEntry){ .position = locate (&indices, i), .value = i };
+  if (is_in_order (self))
+    return array;
 
   g_array_sort (array, compare_entries); /* which is stable */
   for (gint64 i = 0; i < count; i++)
@@ -409,23 +501,27 @@ mlattr_sparse_elements_attr_get_visible_values (MlattrSparseElementsAttr *self,
   g_autoptr (MlattrView) values = get_values_view (self, error);
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
   g_auto (MlattrSink) sink = { 0 };
+  Indices stored = get_indices (self);
+  gboolean may_repeat = !is_in_order (self);
+  gint64 count = 0;
 
-  if (values == NULL)
-    return NULL;
+  if (values == NULL || (!may_repeat && indices == NULL && values->is_contiguous))
+    return g_steal_pointer (&values);
 
   for (guint64 i = 0; i < values->n_elements; i++)
     {
-      gint64 index = locate (mlattr_part (self, TYPE), mlattr_part (self, INDICES), i);
+      gint64 index = locate (&stored, i);
 
-      if (!g_hash_table_add (seen, GSIZE_TO_POINTER (index)))
+      if (may_repeat && !g_hash_table_add (seen, GSIZE_TO_POINTER (index)))
         continue;
+      count++;
       mlattr_sink_write (&sink, peek_value (values, i), values->element_size);
       if (indices != NULL)
         g_array_append_val (indices, index);
     }
 
   g_autoptr (GBytes) bytes = mlattr_sink_steal_bytes (&sink, error);
-  return bytes != NULL ? mlattr_view_wrap (bytes, mlattr_view_get_element_type (values),
-                                           &(gint64){ g_hash_table_size (seen) }, 1, NULL, error)
+  return bytes != NULL ? mlattr_view_wrap (bytes, mlattr_view_get_element_type (values), &count, 1,
+                                           NULL, error)
                        : NULL;
 }
