@@ -12,12 +12,19 @@
 
 #define RUN_SIZE 65536 /* bytes */
 
+/* Tensors with the same values in other places, such as masks, have one hash. More than a few are
+ * told apart by samples: some runs of elements, in each order of the axes. */
+#define MAX_UNSAMPLED 4
+#define N_SAMPLE_RUNS 4
+#define SAMPLE_RUN_LENGTH 64
+
 struct _MlattrMatcher
 {
   MlattrWeights *weights;
   GHashTable *by_count;  /* number of elements → GPtrArray of MlattrWeight */
   GHashTable *by_length; /* the same by bytes, for tensors without a type */
   GHashTable *groups;    /* one-dimensional tensor type → (hash → GPtrArray of MlattrWeight) */
+  GHashTable *samples; /* one of those arrays → (hash of a sample → GPtrArray of places in it) */
   guint8 buffers[3][RUN_SIZE];
 };
 
@@ -34,11 +41,11 @@ lists_lookup (GHashTable *lists, guint64 key)
 }
 
 static void
-lists_add (GHashTable *lists, guint64 key, MlattrWeight *weight)
+lists_add (GHashTable *lists, guint64 key, gpointer item)
 {
   if (lists_lookup (lists, key) == NULL)
     g_hash_table_insert (lists, GSIZE_TO_POINTER (key), g_ptr_array_new ());
-  g_ptr_array_add (lists_lookup (lists, key), weight);
+  g_ptr_array_add (lists_lookup (lists, key), item);
 }
 
 MlattrMatcher *
@@ -52,6 +59,7 @@ mlattr_matcher_new (MlattrWeights *weights)
   self->groups =
       g_hash_table_new_full ((GHashFunc) mlattr_immutable_hash, (GEqualFunc) mlattr_immutable_equal,
                              g_object_unref, (GDestroyNotify) g_hash_table_unref);
+  self->samples = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_hash_table_unref);
 
   for (guint i = 0; i < weights->tensors->len; i++)
     {
@@ -70,6 +78,7 @@ mlattr_matcher_new (MlattrWeights *weights)
 void
 mlattr_matcher_free (MlattrMatcher *self)
 {
+  g_hash_table_unref (self->samples);
   g_hash_table_unref (self->groups);
   g_hash_table_unref (self->by_length);
   g_hash_table_unref (self->by_count);
@@ -251,6 +260,78 @@ get_permutation (MlattrView *view, guint index, MlattrPermutation *permutation)
   return index == 0;
 }
 
+/* Hashes a sample of @view, with its axes in their @index-th order. Returns whether there is one. */
+static gboolean
+hash_sample (MlattrMatcher *self, MlattrView *view, guint index, MlattrView *wanted, guint64 *hash)
+{
+  MlattrPermutation permutation;
+
+  if (!get_permutation (view, index, &permutation))
+    return FALSE;
+
+  g_autoptr (MlattrView) permuted =
+      index > 0 ? mlattr_view_transpose (view, permutation.axes, view->rank, NULL)
+                : g_object_ref (view);
+  gsize count = MIN (MIN (SAMPLE_RUN_LENGTH, get_run_length (view, wanted)), view->n_elements);
+
+  *hash = 0;
+  for (guint i = 0; permuted != NULL && i < N_SAMPLE_RUNS; i++)
+    {
+      guint64 first = (view->n_elements - count) / N_SAMPLE_RUNS * i;
+      const guint8 *data = peek_as (self, permuted, wanted, first, count);
+
+      if (data != NULL)
+        *hash = XXH3_64bits_withSeed (data, count * wanted->element_size, *hash);
+    }
+  return TRUE;
+}
+
+static GHashTable *
+get_samples (MlattrMatcher *self, GPtrArray *tensors, MlattrView *wanted, MlattrShapedType *type)
+{
+  GHashTable *samples = g_hash_table_lookup (self->samples, tensors);
+  guint64 hash;
+
+  if (samples != NULL)
+    return samples;
+
+  samples = lists_new ();
+  g_hash_table_insert (self->samples, tensors, samples);
+  for (guint i = 0; i < tensors->len; i++)
+    {
+      g_autoptr (MlattrView) view = mlattr_weight_get_view_for (tensors->pdata[i], type, NULL);
+
+      for (guint k = 0; view != NULL && hash_sample (self, view, k, wanted, &hash); k++)
+        lists_add (samples, hash, GUINT_TO_POINTER (i));
+    }
+  return samples;
+}
+
+/* Marks the tensors that may fit. If one does, it and @wanted have the same elements in row-major
+ * order once the axes of either are permuted, so they share a sample. */
+static guint8 *
+mark_possible (MlattrMatcher *self, GPtrArray *tensors, MlattrView *wanted, MlattrShapedType *type)
+{
+  guint8 *marks = memset (g_malloc (tensors->len), tensors->len <= MAX_UNSAMPLED, tensors->len);
+  guint64 hash;
+
+  if (tensors->len <= MAX_UNSAMPLED)
+    return marks;
+
+  GHashTable *samples = get_samples (self, tensors, wanted, type);
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  for (guint k = 0; hash_sample (self, wanted, k, wanted, &hash); k++)
+    {
+      GPtrArray *places = lists_lookup (samples, hash);
+
+      if (places != NULL && g_hash_table_add (seen, places))
+        for (guint i = 0; i < places->len; i++)
+          marks[GPOINTER_TO_UINT (places->pdata[i])] = TRUE;
+    }
+  return marks;
+}
+
 typedef enum
 {
   FIT_EXACT, /* the shapes agree */
@@ -320,8 +401,15 @@ mlattr_matcher_find (MlattrMatcher *self, MlattrView *wanted)
   g_autoptr (MlattrShapedType) type = mlattr_view_choose_type (wanted, NULL, NULL);
   MlattrMatch found = { 0 };
 
-  for (guint i = 0; candidates != NULL && i < candidates->len && found.other_key == NULL; i++)
+  if (candidates == NULL)
+    return found;
+
+  g_autofree guint8 *is_possible = mark_possible (self, candidates, wanted, type);
+  for (guint i = 0; i < candidates->len && found.other_key == NULL; i++)
     {
+      if (!is_possible[i])
+        continue;
+
       MlattrWeight *weight = candidates->pdata[i];
       g_autoptr (MlattrView) view = mlattr_weight_get_view_for (weight, type, NULL);
       MlattrMatch match = { .key = weight->name };

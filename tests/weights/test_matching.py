@@ -68,6 +68,21 @@ def test_what_an_exporter_did_is_done_again(tool, how):
     assert np.array_equal(mlattr.load("out.mlir")["w"], export(new))
 
 
+@pytest.mark.parametrize("how", EXPORTERS)
+def test_masks_with_the_same_values_are_told_apart(how):
+    shape, export = EXPORTERS[how]
+    masks = {}
+    for i in range(8):
+        inner = np.random.default_rng(i).permutation(np.prod(shape) - 2) % 4
+        masks[f"m{i}"] = np.float32([0, *inner, 1]).reshape(shape)
+    write_model(**{name: export(mask) for name, mask in masks.items()})
+
+    found = mlattr.load("m.mlir").match({**masks, "twin": masks["m7"]})
+    keys = {name: key if isinstance(key, str) else key["key"] for name, key in found.items()}
+    assert keys == {f"m{i}": f"m{i}" for i in range(7)}
+    assert "both 'm7' and 'twin'" in found.omissions[0]
+
+
 def test_the_map_is_plain_json(tool):
     a, b = values(1, 2, 3), values(2, 2, 3, 4)
     write_model(a=a, b=b.transpose(2, 0, 1))
