@@ -23,6 +23,8 @@
  */
 
 #define PIECE_SIZE ((gsize) 8 << 20)
+#define PIPE_SIZE (1 << 20)
+#define FIRST_MAPPING_SIZE ((gsize) 256 << 10)
 
 /* Returns NULL with the cause in errno. */
 static GBytes *
@@ -91,6 +93,20 @@ note_stream (GBytes *bytes, gpointer stream)
   return mlattr_bytes_note_origin (bytes, g_file_descriptor_based_get_fd (stream), NULL);
 }
 
+/* Doubles a mapping, which moves its pages and copies nothing. */
+static gboolean
+grow_mapping (guint8 **start, gsize *length, GError **error)
+{
+  void *moved = mremap (*start, *length, 2 * *length, MREMAP_MAYMOVE);
+
+  if (moved == MAP_FAILED)
+    return mlattr_fail (error, LIMIT, "the input does not fit in memory after %zu bytes", *length);
+
+  *start = moved;
+  *length *= 2;
+  return TRUE;
+}
+
 /**
  * mlattr_read_stream:
  * @stream: the stream; it stays open
@@ -106,14 +122,29 @@ mlattr_read_stream (GInputStream *stream, GCancellable *cancellable, GError **er
 {
   g_return_val_if_fail (G_IS_INPUT_STREAM (stream), NULL);
 
-  g_autoptr (GOutputStream) memory = g_memory_output_stream_new (NULL, 0, g_try_realloc, g_free);
+  gsize size = 0, length = FIRST_MAPPING_SIZE;
+  guint8 *start = mmap (NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  gssize count;
 
-  if (g_output_stream_splice (memory, stream, G_OUTPUT_STREAM_SPLICE_CLOSE_TARGET, cancellable,
-                              error)
-      < 0)
-    return NULL;
-  return note_stream (g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (memory)),
-                      stream);
+  if (start == MAP_FAILED)
+    return mlattr_fail_null (error, LIMIT, "the input does not fit in memory");
+
+  /* Page faults and turns with the writer cost more than the copy, so both are made few. */
+  madvise (start, length, MADV_HUGEPAGE);
+  if (G_IS_FILE_DESCRIPTOR_BASED (stream))
+    fcntl (g_file_descriptor_based_get_fd ((gpointer) stream), F_SETPIPE_SZ, PIPE_SIZE);
+
+  do
+    {
+      count = size < length || grow_mapping (&start, &length, error) ? g_input_stream_read (
+                  stream, start + size, MIN (length - size, PIECE_SIZE), cancellable, error)
+                                                                     : -1;
+      size += MAX (count, 0);
+    }
+  while (count > 0);
+
+  g_autoptr (GBytes) bytes = mlattr_bytes_take_mapping (start, length, start, size);
+  return count == 0 ? note_stream (g_steal_pointer (&bytes), stream) : NULL;
 }
 
 GBytes *

@@ -38,9 +38,19 @@ check_spares (const char *path, GPtrArray *list, GError **error)
   return list == NULL || mlattr_check_output (path, (const char *const *) list->pdata, error);
 }
 
+/* Standard input can be mapped by its name if it is a whole file that this user may open. */
+static gboolean
+can_map_standard_input (void)
+{
+  return g_file_test ("/dev/stdin", G_FILE_TEST_IS_REGULAR) && access ("/dev/stdin", R_OK) == 0
+         && lseek (STDIN_FILENO, 0, SEEK_CUR) == 0;
+}
+
 static GBytes *
 read_bytes (const char *path, GError **error)
 {
+  if (is_standard (path) && can_map_standard_input ())
+    return mlattr_map_file ("/dev/stdin", error);
   if (is_standard (path))
     {
       g_autoptr (GInputStream) stream = g_unix_input_stream_new (STDIN_FILENO, FALSE);

@@ -1,1 +1,1 @@
-python_tests = ['commands']
+python_tests = ['commands', 'standard_input']
