@@ -5,7 +5,8 @@ endif
 python_tests = ['exports', 'headers']
 if build_python
   python_tests += [
-    'arrays', 'documents', 'interpreters', 'misuse', 'mlir_ir', 'plain', 'snippets', 'values',
+    'arrays', 'calls', 'documents', 'elements', 'interpreters', 'misuse', 'mlir_ir', 'plain',
+    'snippets', 'values',
   ]
 endif
 

@@ -159,9 +159,26 @@ def test_containers():
     assert entries.get(0) is None and 0 not in entries
 
 
-def test_repr_is_short():
-    attribute = m.DenseElementsAttr.get(list(range(100_000)))
-    assert repr(attribute).startswith("DenseElementsAttr(dense<") and len(repr(attribute)) < 250
+@pytest.mark.parametrize(
+    "text, shown",
+    [
+        ("dense<[[0.1, 0x7FC00000]]> : tensor<1x2xf32>", "[0.1, nan]"),
+        (f"dense<{list(range(1000))}> : tensor<1000xi32>", "[0, 1, 2, ..., 997, 998, 999]"),
+        ("dense<(1.0, -2.0)> : tensor<complex<f16>>", "[1-2j]"),
+        ("dense<> : tensor<0xi8>", "[]"),
+        (f"dense<{10**99}> : tensor<i400>", f"[{10**19}...]"),
+        ("sparse<[[1]], [5]> : tensor<1099511627776xi8>", "[0, 5, 0, ..., 0, 0, 0]"),
+    ],
+    ids=range(6),
+)
+def test_repr_is_short_and_shows_numbers(text, shown):
+    value = m.Attribute.parse(text)
+    assert repr(value) == f"{type(value).__name__}({shown} : {value.type})"
+
+
+def test_repr_of_a_resource_without_data_is_its_text():
+    text = "dense_resource<gone> : tensor<2xf32>"
+    assert repr(m.Attribute.parse(text)) == f"DenseResourceElementsAttr({text})"
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def test_a_value_of_a_later_release_is_refused_and_can_be_elided():
     [at] = [i for i in range(len(data)) if data[i] != other[i]]
     document = mlattr.loads(data[:at] + bytes([data[at] + 2]) + data[at + 1:])
 
-    with pytest.raises(ValueError, match="'builtin.module'.*--elide"):
+    with pytest.raises(ValueError, match="'builtin.module'.*large_elements_limit="):
         document.to_text(False, -1)
     assert "x.a = #stablehlo" in document.to_text(False, 0)
 

@@ -159,7 +159,7 @@ def test_prose_and_short_runs_do_not(write, tool):
 ])
 def test_data_that_only_text_can_hide(text):
     model = mlattr.loads(text)
-    with pytest.raises(ValueError, match="--allow-leftovers"):
+    with pytest.raises(ValueError, match="allow_leftovers=True"):
         model.strip_weights()
     assert model.tobytes() == text.encode()
 

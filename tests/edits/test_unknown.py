@@ -53,7 +53,7 @@ def list_refused(document):
         try:
             document.strip(name)
         except mlattr.Error as error:
-            assert "--all-users" in str(error)
+            assert "all_users=True" in str(error)
             refused.append(np.asarray(document[name]).ravel()[0])
     return refused
 
@@ -93,7 +93,7 @@ def test_all_users_in_the_tool(tool):
 def test_all_users_in_python():
     document = load(TWINS, "6")
     name = find(document, "A")
-    with pytest.raises(mlattr.Error, match="all-users"):
+    with pytest.raises(mlattr.Error, match="all_users=True"):
         document[name] = values("N")
     document.update({name: values("N")}, all_users=True)
     assert meaning(document.tobytes()) == meaning(encode(emitc_globals("$N", "$B", "$N")))

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Writes the two modules of the package that follow from the GIR.
+"""Writes the parts of the package that follow from the GIR.
 
 usage: generate.py OUTPUT_FOLDER GIR WRITTEN_MODULE...
 
 _c.py has the whole C API, with annotations, checked arguments and the package's errors. Where a
 written class has a member of the same name as a C function, that function becomes _c_NAME.
+native-functions.c has a direct version of each function whose arguments are plain.
 _rest.py exports whatever no written module does.
 """
 
@@ -16,11 +17,9 @@ from textwrap import indent
 
 import gir
 from conversions import EXTENTS, convert_type, convert_value
+from direct import DirectCalls
 
-_NOTICE = """\
-# SPDX-License-Identifier: LGPL-2.1-or-later
-# Generated from the GIR by generate.py.
-"""
+_NOTICE = ("SPDX-License-Identifier: LGPL-2.1-or-later", "Generated from the GIR by generate.py.")
 
 _C_HEAD = '''\
 # mypy: disable-error-code="override"
@@ -32,7 +31,7 @@ from typing import TYPE_CHECKING
 
 from . import _arguments as to
 from ._errors import FAILURES, translate
-from ._native import wrap
+from ._native import direct, wrap
 from ._typelib import Mlattr
 
 if TYPE_CHECKING:
@@ -51,13 +50,26 @@ class Written:
     def __init__(self, paths: list[Path]) -> None:
         self.exports: dict[str, str] = {}  # the module of each name
         self.members: dict[str, set[str]] = {}
+        self.keywords: dict[str, bool] = {}  # each optional argument, and whether it is a switch
 
         for path in paths:
-            for node in ast.parse(path.read_bytes()).body:
+            module = ast.parse(path.read_bytes())
+            for function in ast.walk(module):
+                if isinstance(function, ast.FunctionDef) and not function.name.startswith("_"):
+                    self.keywords |= _find_keywords(function.args)
+            for node in module.body:
                 if isinstance(node, ast.ClassDef):
                     self.members[node.name] = {name for one in node.body for name in _bound(one)}
                 elif isinstance(node, ast.Assign) and _bound(node) == ["__all__"]:
                     self.exports |= dict.fromkeys(ast.literal_eval(node.value), path.stem)
+
+
+def _find_keywords(arguments: ast.arguments) -> dict[str, bool]:
+    pairs = [
+        *zip(reversed(arguments.args), reversed(arguments.defaults)),
+        *zip(arguments.kwonlyargs, arguments.kw_defaults),
+    ]
+    return {name.arg: getattr(default, "value", None) is False for name, default in pairs}
 
 
 def _bound(node: ast.stmt) -> list[str]:
@@ -76,8 +88,7 @@ def _write_arguments(api: gir.Namespace, function: gir.Function) -> tuple[list[s
 
     declared: list[str] = []
     passed: list[str] = []
-    is_optional = True
-    for value in reversed(function.arguments):
+    for position, value in enumerate(function.arguments):
         if value.is_user_data and value is function.arguments[-1]:
             declared.append("*user_data: object")
             passed.append("*user_data")
@@ -85,16 +96,17 @@ def _write_arguments(api: gir.Namespace, function: gir.Function) -> tuple[list[s
             passed.append("()")  # PyGObject wants a tuple for a callback that is not the last
         else:
             conversion = convert_value(api, value, value.name in extents)
-            is_optional = is_optional and value.is_nullable
-            default = " = None" if is_optional else ""
+            default = " = None" if position >= function.n_required else ""
             declared.append(f"{value.name}: {conversion.accepted}{default}")
             passed.append(conversion.check.format(value.name))
 
     instance = ["self"] if function.is_method else []
-    return instance + declared[::-1], instance + passed[::-1]
+    return instance + declared, instance + passed
 
 
-def _write_function(api: gir.Namespace, function: gir.Function, owner: str, name: str) -> str:
+def _write_function(
+    api: gir.Namespace, calls: DirectCalls, function: gir.Function, owner: str, name: str
+) -> str:
     declared, passed = _write_arguments(api, function)
     results = [convert_value(api, value) for value in function.results]
 
@@ -102,7 +114,7 @@ def _write_function(api: gir.Namespace, function: gir.Function, owner: str, name
     if len(results) > 1:
         returned = f"tuple[{returned}]"
 
-    body = f"{owner}.{function.name}({', '.join(passed)})"
+    body = f"Mlattr.{owner}{'.' * bool(owner)}{function.name}({', '.join(passed)})"
     if any(result.holds_objects for result in results):
         body = f"wrap({body})"
     if results:
@@ -111,17 +123,19 @@ def _write_function(api: gir.Namespace, function: gir.Function, owner: str, name
         body = f"try:\n    {body}\nexcept FAILURES as error:\n    raise translate(error) from None"
 
     head = f"def {name}({', '.join(declared)}) -> {returned}:\n"
+    if calls.add(function, owner, name):
+        head = f"@direct\n{head}"
     return head + indent(f"{function.summary!r}\n{body}\n", "    ")
 
 
-def _write_class(api: gir.Namespace, written: Written, cls: gir.Class) -> str:
+def _write_class(api: gir.Namespace, calls: DirectCalls, written: Written, cls: gir.Class) -> str:
     members = [f"{cls.summary!r}\n"]
     for function in cls.functions:
         name = function.name
         if name in written.members.get(cls.name, ()):
             name = f"_c_{name}"
         decorator = "" if function.is_method else "@staticmethod\n"
-        members.append(decorator + _write_function(api, function, f"Mlattr.{cls.name}", name))
+        members.append(decorator + _write_function(api, calls, function, cls.name, name))
 
     base = f"({cls.parent})" if cls.parent in api.classes else ""
     return f"class {cls.name}{base}:\n" + indent("\n".join(members), "    ")
@@ -133,16 +147,17 @@ def _write_enum(name: str, members: dict[str, int]) -> str:
     return f"if TYPE_CHECKING:\n{stub}else:\n    {name} = Mlattr.{name}\n"
 
 
-def _write_c(api: gir.Namespace, written: Written) -> Iterator[str]:
+def _write_c(api: gir.Namespace, calls: DirectCalls, written: Written) -> Iterator[str]:
     yield _C_HEAD
+    yield f"_KEYWORDS = {dict(sorted(written.keywords.items()))}"
     for name, type in api.constants.items():
         yield f"{name}: {convert_type(api, type).returned} = Mlattr.{name}"
     for name, members in api.enums.items():
         yield _write_enum(name, members)
     for function in api.functions:
-        yield _write_function(api, function, "Mlattr", function.name)
+        yield _write_function(api, calls, function, "", function.name)
     for cls in api.classes.values():
-        yield _write_class(api, written, cls)
+        yield _write_class(api, calls, written, cls)
 
 
 def _write_rest(api: gir.Namespace, written: Written) -> Iterator[str]:
@@ -171,8 +186,14 @@ def main() -> None:
     api = gir.read(gir_path)
     written = Written([path for path in modules if path.suffix == ".py"])
 
-    (folder / "_c.py").write_text(_NOTICE + "\n".join(_write_c(api, written)), "utf-8")
-    (folder / "_rest.py").write_text(_NOTICE + "\n".join(_write_rest(api, written)), "utf-8")
+    calls = DirectCalls(api)
+
+    notice = "".join(f"# {line}\n" for line in _NOTICE)
+    (folder / "_c.py").write_text(notice + "\n".join(_write_c(api, calls, written)), "utf-8")
+    (folder / "_rest.py").write_text(notice + "\n".join(_write_rest(api, written)), "utf-8")
+
+    notice = "".join(f"/* {line} */\n" for line in _NOTICE)
+    (folder / "native-functions.c").write_text(notice + calls.write(), "utf-8")
 
 
 if __name__ == "__main__":

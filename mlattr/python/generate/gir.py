@@ -3,11 +3,13 @@
 
 import keyword
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree.ElementTree import Element, parse
 
 _C_IDENTIFIER = "{http://www.gtk.org/introspection/c/1.0}identifier"
+_GET_TYPE = "{http://www.gtk.org/introspection/glib/1.0}get-type"
 
 
 @dataclass
@@ -16,6 +18,8 @@ class TypeName:
 
     name: str
     items: list["TypeName"]
+    is_pointer_array: bool = False  # a GPtrArray
+    is_terminated: bool = False  # a C array that ends in NULL
 
 
 @dataclass
@@ -25,6 +29,8 @@ class Value:
     name: str
     type: TypeName
     is_nullable: bool
+    transfer: str = "none"
+    length: str | None = None  # the C parameter that counts its items
     is_user_data: bool = False
 
 
@@ -37,6 +43,13 @@ class Function:
     can_fail: bool
     arguments: list[Value]
     results: list[Value]
+    c_parameters: list[str]  # the names of all but the instance and the error
+
+    @property
+    def n_required(self) -> int:
+        """How many arguments a caller must give. Those at the end that may be None are optional."""
+        required = [not (value.is_nullable or value.is_user_data) for value in self.arguments]
+        return max((i + 1 for i, is_required in enumerate(required) if is_required), default=0)
 
 
 @dataclass
@@ -50,6 +63,7 @@ class Class:
 @dataclass
 class Namespace:
     classes: dict[str, Class]
+    gtypes: dict[str, str]  # the C expression for the GType of each class and enum
     enums: dict[str, dict[str, int]]
     flags: set[str]  # the enums that are sets of bits
     constants: dict[str, TypeName]
@@ -77,14 +91,19 @@ def _read_types(node: Element) -> list[TypeName]:
     types = []
     for child in node:
         if child.tag.endswith("}array"):
-            types.append(TypeName("array", _read_types(child)))
+            kind = child.get("name")
+            is_terminated = kind is None and {"length", "fixed-size"}.isdisjoint(child.attrib)
+            items = _read_types(child)
+            types.append(TypeName("array", items, kind == "GLib.PtrArray", is_terminated))
         elif child.tag.endswith("}type"):
             types.append(TypeName(child.attrib["name"], _read_types(child)))
     return types
 
 
-def _read_value(node: Element, name: str) -> Value:
-    return Value(name, _read_types(node)[0], node.get("nullable") == "1")
+def _read_value(node: Element, name: str, c_parameters: Sequence[str]) -> Value:
+    transfer = node.get("transfer-ownership", "none")
+    length = next((c_parameters[position] for position in _find_positions(node, "length")), None)
+    return Value(name, _read_types(node)[0], node.get("nullable") == "1", transfer, length)
 
 
 def _find_positions(node: Element, key: str) -> set[int]:
@@ -93,17 +112,19 @@ def _find_positions(node: Element, key: str) -> set[int]:
 
 
 def _read_function(node: Element) -> Function:
-    results = [_read_value(result, "result") for result in node.findall("{*}return-value")]
+    parameters = node.findall("{*}parameters/{*}parameter")
+    names = [_read_name(parameter) for parameter in parameters]
+    results = [_read_value(result, "", names) for result in node.findall("{*}return-value")]
     results = [result for result in results if result.type.name != "none"]
     hidden = _find_positions(node, "length") | _find_positions(node, "destroy")
     user_data = _find_positions(node, "closure")
 
     arguments = []
-    for position, parameter in enumerate(node.findall("{*}parameters/{*}parameter")):
+    for position, parameter in enumerate(parameters):
         if position in hidden:
             continue
 
-        value = _read_value(parameter, _read_name(parameter))
+        value = _read_value(parameter, names[position], names)
         value.is_user_data = position in user_data and value.type.name == "gpointer"
         if parameter.get("direction") != "out":
             arguments.append(value)
@@ -118,6 +139,7 @@ def _read_function(node: Element) -> Function:
         can_fail=node.get("throws") == "1",
         arguments=arguments,
         results=results,
+        c_parameters=names,
     )
 
 
@@ -162,6 +184,10 @@ def read(path: Path) -> Namespace:
 
     return Namespace(
         classes=_read_classes(namespace),
+        gtypes={
+            name: f"{node.attrib[_GET_TYPE]} ()"
+            for name, node in named("class", "enumeration", "bitfield")
+        },
         enums={name: _read_members(node) for name, node in named("enumeration", "bitfield")},
         flags={name for name, _ in named("bitfield")},
         constants={name: _read_types(node)[0] for name, node in named("constant")},

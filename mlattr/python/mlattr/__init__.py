@@ -7,7 +7,7 @@ Names follow mlir.ir, without a Context. Start with load(), Type.parse() or Dens
 import typing as _typing
 
 from . import _typelib  # first, so that the process gets the GLib that PyGObject was built for
-from . import _plain
+from . import _c, _plain
 from ._arrays_in import *
 from ._attributes import *
 from ._base import *
@@ -39,5 +39,7 @@ else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return globals()[name]
 
+
+__version__ = f"{_c.get_major_version()}.{_c.get_minor_version()}.{_c.get_micro_version()}"
 
 _plain.lend_additions()

@@ -91,6 +91,11 @@ def _view_of_numpy(array: Any, target: Type | None) -> View:
     return _view_of_buffer(memoryview(array), element)
 
 
+def _drop_gradient(source: Any) -> Any:
+    """A torch.nn.Parameter exports its data only after detach(), which copies nothing."""
+    return source.detach() if getattr(source, "requires_grad", False) else source
+
+
 def _view_of_dlpack(source: Any) -> View:
     try:
         capsule = source.__dlpack__(max_version=(1, 1))
@@ -113,6 +118,7 @@ def borrow_view(source: Any, target: Type | None = None) -> View:
     if hasattr(source, "__array_interface__") and hasattr(source, "dtype"):
         is_array = hasattr(source, "__len__") and hasattr(source, "flags")
         return _view_of_numpy(source if is_array else source.__array__(), target)
+    source = _drop_gradient(source)
     if hasattr(source, "__dlpack__"):
         try:
             return _view_of_dlpack(source)
@@ -150,5 +156,5 @@ def as_view(array: Any, *, copy: bool = True) -> View:
 
 def from_dlpack(source: Any, *, copy: bool = True) -> View:
     """Like as_view(), through DLPack alone."""
-    view = _view_of_dlpack(source)
+    view = _view_of_dlpack(_drop_gradient(source))
     return view.copy() if copy else view

@@ -11,6 +11,7 @@ from ._formats import dlpack_types, ml_dtypes_names, numpy_letters, with_sign
 from ._types import ComplexType, IntegerType
 
 if TYPE_CHECKING:
+    from ._types import Type
     from ._view import View
 
 _CPU = (1, 0)
@@ -88,10 +89,20 @@ class ArraySource(_native.Exporter):
 
         def get_view(self) -> View: ...
 
+        @property
+        def element_type(self) -> Type: ...
+
     @property
     def view(self) -> View:
         """A read-only window on the elements."""
         return self.get_view()
+
+    @property
+    def dtype(self) -> Any:
+        """The numpy dtype that np.asarray() gives."""
+        from ._view import View
+
+        return _to_numpy(View.new_contiguous(b"", self.element_type, [0]), True).dtype
 
     def _explain_copy(self) -> str | None:
         """Why even the view is a copy, if it is."""

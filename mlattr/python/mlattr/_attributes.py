@@ -98,7 +98,7 @@ class FloatAttr(Attribute, C.FloatAttr):
     def get(type: TypeLike, value: float) -> FloatAttr:
         """Rounds a float to the type. An integer must fit exactly."""
         attribute = FloatAttr.new(type, value)
-        if isinstance(value, SupportsIndex) and attribute.value != value:
+        if hasattr(value, "__index__") and attribute.value != value:
             raise invalid(f"{value} is not exactly a value of {type}", "INEXACT")
         return attribute
 
@@ -243,7 +243,7 @@ class _GetOrLookUp:
 
 def _make_dictionary(value: Mapping[str, Attribute] | None = None) -> DictionaryAttr:
     entries = {} if value is None else value
-    return DictionaryAttr.new(entries.keys(), entries.values())
+    return DictionaryAttr.new(list(entries.keys()), list(entries.values()))
 
 
 class DictionaryAttr(Attribute, NamedItems[Any], C.DictionaryAttr):

@@ -91,13 +91,13 @@ class Immutable(Wrapper, C.Immutable):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Mlattr.Immutable):
             return NotImplemented
-        return Mlattr.Immutable.equal(self, other)
+        return C.Immutable.equal(self, other)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     def __hash__(self) -> int:
-        return Mlattr.Immutable.hash(self)
+        return C.Immutable.hash(self)
 
     def __str__(self) -> str:
         text: str | None = self.to_string()

@@ -10,6 +10,7 @@ from . import _native
 from ._base import Wrapper
 from ._document import Constant, Document, load
 from ._files import Path
+from ._errors import name_keywords
 from ._typelib import Mlattr
 
 __all__ = ["Change", "Comparison", "diff"]
@@ -74,7 +75,7 @@ class Comparison(Wrapper, C.Comparison):
 
     @property
     def summary(self) -> str:
-        return self.get_summary()
+        return name_keywords(self.get_summary())
 
     @property
     def changes(self) -> list[Change]:

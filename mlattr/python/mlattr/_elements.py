@@ -27,6 +27,10 @@ __all__ = [
     "DenseStringElementsAttr", "ElementsAttr", "SparseElementsAttr",
 ]
 
+# What repr() shows: so many elements at each end, and so many characters of one.
+_N_EDGE_ELEMENTS = 3
+_LONGEST_SHOWN = 50
+
 
 def _convert(source: Any, element_type: Type | None, signless: bool) -> tuple[View, View]:
     """The view of the source, and the same in the wanted element type."""
@@ -59,11 +63,6 @@ def _is_list_of_attributes(source: Any) -> bool:
     if not isinstance(source, (list, tuple)):
         return False
     return all(isinstance(item, (IntegerAttr, FloatAttr)) for item in source) and len(source) > 0
-
-
-def _is_bare(source: Any) -> bool:
-    """Whether a buffer of the source would say all that there is to know."""
-    return not hasattr(source, "mask") and not isinstance(source, (Mlattr.Attribute, Mlattr.View))
 
 
 def _detach(data: Any, source: Any, given: View) -> Any:
@@ -108,11 +107,23 @@ def _unpickled(buffer: Any) -> Any:
 
 
 class ElementsAttr(Attribute, ArraySource, C.ElementsAttr):
-    """A tensor constant. len() and indexing count all elements in row-major order."""
+    """A tensor constant.
+
+    len(), iteration and a single integer index count all elements in row-major order, as in
+    mlir.ir. Slices and several indices work as in numpy, on the view.
+    """
 
     @property
     def type(self) -> ShapedType:
         return self.get_shaped_type()
+
+    @property
+    def shape(self) -> tuple[int | None, ...]:
+        return tuple(self.type.shape)
+
+    @property
+    def element_type(self) -> Type:
+        return self.type.element_type
 
     @property
     def is_splat(self) -> bool:
@@ -142,11 +153,35 @@ class ElementsAttr(Attribute, ArraySource, C.ElementsAttr):
     def __bool__(self) -> bool:
         return self.get_n_elements() != 0
 
-    def __getitem__(self, index: SupportsIndex) -> Any:
-        return to_python(self.get_element(resolve_index(index, len(self))))
+    def __getitem__(self, key: Any) -> Any:
+        if key is ... or isinstance(key, (slice, tuple)):
+            return self.view[key]
+        return to_python(self.get_element(resolve_index(key, len(self))))
 
     def __iter__(self) -> Iterator[Any]:
-        return (to_python(self.get_element(i)) for i in range(len(self)))
+        try:
+            return self.view._iterate_flat()
+        except InvalidError:
+            # Strings have no view, and neither has a sparse constant that is too large to expand.
+            return map(to_python, map(self.get_element, range(len(self))))
+
+    def __repr__(self) -> str:
+        try:
+            return f"{type(self).__name__}({self._show_elements()} : {self.type.describe()})"
+        except InvalidError:
+            return super().__repr__()
+
+    def _show_elements(self) -> str:
+        """The first and last elements, in row-major order."""
+        def show(indices: range) -> list[str]:
+            texts = (C.format_element(self.get_element(i)) for i in indices)
+            return [text if len(text) <= _LONGEST_SHOWN else f"{text[:20]}..." for text in texts]
+
+        indices = range(len(self))
+        if len(indices) <= 2 * _N_EDGE_ELEMENTS + 2:
+            return f"[{', '.join(show(indices))}]"
+        first, last = show(indices[:_N_EDGE_ELEMENTS]), show(indices[-_N_EDGE_ELEMENTS:])
+        return f"[{', '.join([*first, '...', *last])}]"
 
 
 class DenseElementsAttr(ElementsAttr, C.DenseElementsAttr):
@@ -166,15 +201,14 @@ class DenseElementsAttr(ElementsAttr, C.DenseElementsAttr):
         flat list of attributes; one element makes a splat. With copy=False the array is lent where
         its layout allows, and must not change afterwards.
         """
-        if signless is True and type is None and shape is None and copy and _is_bare(array):
-            small = _native.try_dense(array)
-            if small is not None:
-                return small
-
-        if isinstance(signless, (Type, Mlattr.Type, str)):
+        if signless is not True and isinstance(signless, (Type, Mlattr.Type, str)):
             if type is not None:
                 raise TypeError("the type is given twice")
             signless, type = True, Type(signless)
+
+        if signless is True and shape is None and copy:
+            if (small := _native.copy_small_array(array, type, False)) is not None:
+                return small
 
         given, view, shaped = _read_array(array, type, bool(signless), shape)
         attribute = DenseElementsAttr.new_from_view(view, shaped)
@@ -314,6 +348,9 @@ class DenseArrayAttr(Attribute, ArraySource, C.DenseArrayAttr):
     @staticmethod
     def get(values: Any, type: TypeLike | None = None) -> DenseArrayAttr:
         """Takes an array or a list, and an element type to convert to."""
+        if (small := _native.copy_small_array(values, type, True)) is not None:
+            return small
+
         given, view = _convert(values, None if type is None else Type(type), True)
         if len(view.shape) != 1:
             raise invalid(f"a dense array has one dimension, not {len(view.shape)}")
@@ -346,14 +383,18 @@ def _restore_array(element_type: Type, buffer: Any) -> DenseArrayAttr:
 
 class _DenseArrayOf(Refinement):
     _element: ClassVar[str]
+    _element_type: ClassVar[Type]
+
+    def __init_subclass__(cls) -> None:
+        cls._element_type = Type.parse(cls._element)
 
     @classmethod
     def get(cls, values: Any) -> DenseArrayAttr:
-        return DenseArrayAttr.get(values, cls._element)
+        return DenseArrayAttr.get(values, cls._element_type)
 
     @classmethod
     def _includes(cls, value: object) -> bool:
-        return isinstance(value, DenseArrayAttr) and value.element_type == Type(cls._element)
+        return isinstance(value, DenseArrayAttr) and value.element_type == cls._element_type
 
 
 class DenseBoolArrayAttr(_DenseArrayOf):

@@ -2,6 +2,7 @@
 """Exceptions that are both a GLib.Error and a builtin."""
 
 import errno
+import re
 from typing import Any, Literal
 
 from gi.repository import Gio, GLib
@@ -72,6 +73,12 @@ _FILE_ERRORS: dict[int, type[FileError]] = {
 
 MLIRError = Error
 
+# What the tool spells one way and Python another, beyond the rule of name_keywords().
+_RESPELLED = {"--elide": "large_elements_limit=", "--map": "names=", "replace --from": "update()"}
+
+_QUOTATION = r"""(?<!\w)(['"]).*?\1(?!\w)"""
+_FLAG = r"(?<![^\s(])(replace --from|--[a-z]+(-[a-z]+)*)(?![\w/-]|\.\w)"
+
 # What a call into C may raise, and translate() takes.
 FAILURES = (GLib.Error, OverflowError)
 
@@ -81,10 +88,33 @@ def translate(error: GLib.Error | OverflowError) -> Error:
         return error
     if isinstance(error, OverflowError):
         return invalid(str(error), "OUT_OF_RANGE")
-    if error.domain == _DATA_DOMAIN:
-        return InvalidError(error.message, error.domain, error.code)
-    kind = _FILE_ERRORS.get(error.code, FileError) if error.domain == _IO_DOMAIN else FileError
-    return kind(error.message, error.domain, error.code)
+    return make_error(error.message, error.domain, error.code)
+
+
+def make_error(message: str, domain: str, code: int) -> Error:
+    """The exception for a GError. The extension calls this too."""
+    message = name_keywords(message)
+    if domain == _DATA_DOMAIN:
+        return InvalidError(message, domain, code)
+    kind = _FILE_ERRORS.get(code, FileError) if domain == _IO_DOMAIN else FileError
+    return kind(message, domain, code)
+
+
+def name_keywords(message: str) -> str:
+    """Turns the tool's flags in a message of the library into the package's keywords.
+
+    --by-name becomes by_name=True and --archive becomes archive=, if a function has that keyword.
+    What is in quotes comes from a file, and stays as it is.
+    """
+    from ._c import _KEYWORDS
+
+    def replace(found: re.Match[str]) -> str:
+        keyword = found[0].removeprefix("--").replace("-", "_")
+        if keyword not in _KEYWORDS:
+            return _RESPELLED.get(found[0], found[0])
+        return f"{keyword}=True" if _KEYWORDS[keyword] else f"{keyword}="
+
+    return re.sub(f"{_QUOTATION}|{_FLAG}", replace, message) if "--" in message else message
 
 
 def invalid(message: str, code: _Code = "INVALID") -> InvalidError:

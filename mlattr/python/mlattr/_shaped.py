@@ -4,10 +4,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _c as C
-from . import _native
 from ._base import from_extent
 from ._errors import invalid
 from ._types import Type, TypeLike
@@ -45,9 +44,10 @@ class ShapedType(Type, C.ShapedType):
 
     @property
     def shape(self) -> list[int | None]:
-        if not self.has_rank:
+        shape: list[Any] = self.get_shape()
+        if not shape and not self.has_rank:
             raise invalid(f"{self.describe()} has no rank")
-        return [from_extent(size) for size in self.get_shape()]
+        return list(map(from_extent, shape)) if C.DYNAMIC in shape else shape
 
     def get_dim_size(self, dim: int) -> int | None:
         shape = self.shape
@@ -83,8 +83,6 @@ class RankedTensorType(ShapedType, C.RankedTensorType):
     def get(
         shape: Extents, element_type: TypeLike, encoding: Attribute | None = None
     ) -> RankedTensorType:
-        if encoding is None and (found := _native.try_tensor_type(shape, element_type)) is not None:
-            return found
         return RankedTensorType.new(shape, element_type, encoding)
 
     @property
@@ -118,12 +116,16 @@ class VectorType(ShapedType, C.VectorType):
         return VectorType.new(shape, element_type, scalable)
 
     @property
+    def shape(self) -> list[Any]:
+        return self.get_shape()  # no size of a vector is dynamic
+
+    @property
     def scalable(self) -> bool:
         return self.is_scalable()
 
     @property
     def scalable_dims(self) -> list[bool]:
-        return [self.is_dimension_scalable(dim) for dim in range(self.rank)]
+        return list(map(self.is_dimension_scalable, range(self.get_rank())))
 
 
 class MemRefType(ShapedType, C.MemRefType):

@@ -4,14 +4,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from . import _c as C
-from ._arrays_out import ArraySource, as_memoryview, memory_of
+from . import _native
+from ._arrays_out import ArraySource, memory_of
 from ._attributes import to_python
 from ._base import Wrapper, resolve_index
 from ._errors import bad_index
-from ._formats import numpy_letters, with_sign
 from ._quantized import QuantizedType
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from ._types import Type, TypeLike
 
 __all__ = ["Statistics", "View"]
+
+_RUN_LENGTH = 8192
 
 
 class Statistics(Wrapper, C.Statistics):
@@ -152,8 +155,8 @@ class View(Wrapper, ArraySource, C.View):
 
     def tolist(self) -> Any:
         """The elements as nested lists of Python numbers."""
-        if numpy_letters().get(with_sign(self.element_type)) in tuple("?bBhHiIlLfd"):
-            return as_memoryview(self).tolist()
+        if (numbers := _native.list_numbers(self)) is not None:
+            return numbers
         if len(self.shape) > 1:
             return [row.tolist() for row in self]
         elements = [to_python(self.get_element(i)) for i in range(self.size)]
@@ -168,7 +171,18 @@ class View(Wrapper, ArraySource, C.View):
         return self.size > 0
 
     def __iter__(self) -> Iterator[Any]:
+        if len(self.shape) == 1:
+            return self._iterate_flat()
         return (self[i] for i in range(len(self)))
+
+    def _iterate_flat(self) -> Iterator[Any]:
+        """All elements in row-major order. They are made in runs, since a splat may be vast."""
+        def list_run(first: int) -> list[Any]:
+            count = min(_RUN_LENGTH, self.size - first)
+            data = self.copy_range(first, count)
+            return View.new_contiguous(data, self.element_type, [count]).tolist()
+
+        return chain.from_iterable(map(list_run, range(0, self.size, _RUN_LENGTH)))
 
     def __getitem__(self, key: Any) -> Any:
         shape = self.shape

@@ -5,11 +5,10 @@ from __future__ import annotations
 
 from abc import ABCMeta
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
 
 from . import _c as C
-from . import _native
 from ._arrays_in import borrow_view
 from ._attributes import NamedItems
 from ._base import Wrapper
@@ -30,7 +29,10 @@ def is_name(name: object) -> TypeGuard[str]:
 
 
 class NamedTensors(NamedItems[_Value]):
-    """What documents and weights share. The extension calls _look_up_slowly() where it fails."""
+    """What documents and weights share.
+
+    Each has _look_up(), which is its C function, and _look_up_slowly(), which words the errors.
+    """
 
     def __iter__(self: Any) -> Iterator[str]:
         return iter(self.list_names())
@@ -38,14 +40,21 @@ class NamedTensors(NamedItems[_Value]):
     def __contains__(self: Any, name: object) -> bool:
         return is_name(name) and self.contains(name)
 
-    def __getitem__(self, name: str) -> _Value:
-        return _native.look_up(self, name)
+    def _look_up(self: Any, name: str) -> _Value:
+        return self.get_value(name)
+
+    def __getitem__(self: Any, name: str) -> _Value:
+        try:
+            return self._look_up(name)
+        except (InvalidError, TypeError, UnicodeError):
+            pass
+        return self._look_up_slowly(name)
 
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if name in self else default
 
-    def _find_values(self, names: Iterable[str]) -> Iterator[_Value]:
-        return map(partial(_native.look_up, self), names)
+    def _find_values(self: Any, names: Iterable[str]) -> Iterator[_Value]:
+        return map(self._look_up, names)
 
 
 class Weights(Wrapper, NamedTensors[View], C.Weights):
@@ -53,6 +62,8 @@ class Weights(Wrapper, NamedTensors[View], C.Weights):
 
     def __len__(self) -> int:
         return self.get_n_tensors()
+
+    _look_up = C.Weights.get_view
 
     def _look_up_slowly(self, name: str) -> View:
         if not is_name(name):

@@ -40,11 +40,11 @@ endforeach
 
 python_generated = custom_target(
   input: [mlattr_gir[0], python_sources],
-  output: ['_c.py', '_rest.py'],
+  output: ['_c.py', '_rest.py', 'native-functions.c'],
   command: [python, '-B', files('../generate/generate.py'), '@OUTDIR@', '@INPUT@'],
-  depend_files: files('../generate/conversions.py', '../generate/gir.py'),
+  depend_files: files('../generate/conversions.py', '../generate/direct.py', '../generate/gir.py'),
   install: true,
-  install_dir: package_dir,
+  install_dir: [package_dir, package_dir, false],
 )
 
 # Compiling takes as long as the rest of an import, and the folder may be read-only by then.
@@ -58,14 +58,17 @@ custom_target(
 
 shared_module(
   '_native',
+  'native-array.c',
   'native-buffer.c',
+  'native-call.c',
   'native-dlpack.c',
   'native-module.c',
   'native-object.c',
   'native-shortcuts.c',
+  python_generated[2],
   name_prefix: '',
   name_suffix: 'abi3.so',
-  c_args: '-DPy_LIMITED_API=0x030b0000',
+  c_args: ['-DPy_LIMITED_API=0x030b0000', '-fno-plt'],
   dependencies: [
     mlattr_dep,
     python_dep,

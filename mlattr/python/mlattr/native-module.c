@@ -88,14 +88,14 @@ get_address (PyObject *module, PyObject *object)
 static PyMethodDef methods[] = {
   { "borrow_buffer", native_borrow_buffer, METH_O },
   { "borrow_dlpack", native_borrow_dlpack, METH_O },
+  { "copy_small_array", (PyCFunction) (GCallback) native_copy_small_array, METH_FASTCALL },
+  { "direct", native_direct, METH_O },
   { "export_dlpack", native_export_dlpack, METH_VARARGS },
   { "get_address", get_address, METH_O },
   { "list_nodes", native_list_nodes, METH_VARARGS },
-  { "look_up", (PyCFunction) (GCallback) native_look_up, METH_FASTCALL },
+  { "list_numbers", native_list_numbers, METH_O },
   { "overlaps", overlaps, METH_VARARGS },
   { "register", native_register, METH_O },
-  { "try_dense", native_try_dense, METH_O },
-  { "try_tensor_type", (PyCFunction) (GCallback) native_try_tensor_type, METH_FASTCALL },
   { "wrap", native_wrap, METH_O },
   { NULL },
 };

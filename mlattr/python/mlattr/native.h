@@ -40,9 +40,10 @@ PyObject *native_register (PyObject *module, PyObject *class);
 PyObject *native_wrap (PyObject *module, PyObject *value);
 
 PyObject *native_list_nodes (PyObject *module, PyObject *args);
-PyObject *native_try_dense (PyObject *module, PyObject *array);
-PyObject *native_look_up (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
-PyObject *native_try_tensor_type (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
+PyObject *native_direct (PyObject *module, PyObject *general);
+
+PyObject *native_copy_small_array (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
+PyObject *native_list_numbers (PyObject *module, PyObject *view);
 
 PyObject *native_borrow_buffer (PyObject *module, PyObject *exporter);
 PyObject *native_export_dlpack (PyObject *module, PyObject *args);
