@@ -5,6 +5,7 @@ import hashlib
 import os
 import pickle
 import re
+import resource
 import time
 import traceback
 from dataclasses import dataclass
@@ -25,15 +26,21 @@ def status(field, process="self"):
     return int(found[1]) * 1024 if found else 0
 
 
-def run_here(work, check, prepare, repeats):
+def cpu_time():
+    """How long this process and its ended children have run. Other work hardly changes it."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def run_here(work, check, prepare, repeats, clock):
     times, memory, digest = [], 0, ""
     ctypes.CDLL(None).malloc_trim(0)  # or the work would fit into what the parent has freed
     for _ in range(repeats):
         arguments = [prepare()] if prepare else []
         Path("/proc/self/clear_refs").write_text("5")  # resets the peak
-        before, start = status("VmRSS"), time.perf_counter()
+        before, start = status("VmRSS"), clock()
         result = work(*arguments)
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
         memory = max(memory, status("VmHWM") - before)
         digest = hashlib.sha256(check(result)).hexdigest() if check else ""
         del result
@@ -57,12 +64,14 @@ def in_child(work):
     return pickle.loads(answer)
 
 
-def measure(work, check=None, prepare=None, repeats=7, processes=1):
+def measure(work, check=None, prepare=None, repeats=7, processes=1, clock=time.perf_counter):
     """The best time and the most added memory. `check` turns the result into bytes to compare.
 
     MLIR keeps whatever it has made, so its repeats need a process each.
     """
-    results = [in_child(lambda: run_here(work, check, prepare, repeats)) for _ in range(processes)]
+    results = [
+        in_child(lambda: run_here(work, check, prepare, repeats, clock)) for _ in range(processes)
+    ]
     return min(results, key=lambda result: result.seconds)
 
 

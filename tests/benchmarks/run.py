@@ -38,12 +38,13 @@ def print_speeds(rows):
 def main():
     build, *chosen = sys.argv[1:]
     os.environ["MLATTR_BUILD_DIR"] = build
+    import corners
     import iree_tools
     import limits
     import small
     import speed
 
-    rows = speed.ROWS + small.ROWS + iree_tools.ROWS
+    rows = speed.ROWS + small.ROWS + corners.ROWS + iree_tools.ROWS
     names = [job.__name__ for job in rows + limits.SECTIONS]
     if set(chosen) - set(names):
         sys.exit("the rows are: " + ", ".join(names))

@@ -9,7 +9,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 import models
-from harness import measure
+from harness import cpu_time, measure
 from speed import measure_mlir, raw, subject
 
 N_CALLS = 20000
@@ -49,7 +49,8 @@ def measure_calls(get_module, bind):
             result = function(*arguments)
         return result
 
-    return measure(repeat, lambda result: str(result).encode(), lambda: bind(get_module()), 15)
+    return measure(repeat, lambda result: str(result).encode(), lambda: bind(get_module()), 9,
+                   clock=cpu_time)
 
 
 def small_values():
