@@ -49,7 +49,10 @@ enums = gnome.mkenums(
 enums_header = enums[1]
 public_headers += version_header
 
-library_deps = [gio_dep, dependency('gio-unix-2.0'), json_dep, gmp_dep, xxhash_dep, math_dep]
+library_deps = [
+  gio_dep, dependency('gio-unix-2.0'), json_dep, gmp_dep, xxhash_dep, math_dep,
+  cc.find_library('pthread'), # a library of its own before glibc 2.34
+]
 
 # Padding between thousands of short functions is a twentieth of the code. Loops stay aligned.
 compact_args = cc.get_supported_arguments('-fno-align-functions', '-fno-align-jumps')

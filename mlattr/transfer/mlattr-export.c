@@ -203,8 +203,8 @@ mlattr_document_export (MlattrDocument *self,
  *   mlattr_constant_check_exportable() accepts
  * @stream: where to write; it stays open
  * @cancellable: (nullable): a #GCancellable
- * @progress: (scope call) (nullable): a function to report progress to
- * @progress_data: (closure): data for @progress
+ * @progress: (scope call) (nullable) (closure progress_data): a function to report progress to
+ * @progress_data: data for @progress
  * @error: return location for a #GError
  *
  * Writes constants as a safetensors file. One is decoded at a time. A #MlattrSaveStream is refused

@@ -272,8 +272,8 @@ write_chosen (MlattrExtraction *self, const MlattrExport *export, GError **error
  * @format: what to write
  * @stream: where to write; it stays open
  * @cancellable: (nullable): a #GCancellable
- * @progress: (scope call) (nullable): a function to report progress to
- * @progress_data: (closure): data for @progress
+ * @progress: (scope call) (nullable) (closure progress_data): a function to report progress to
+ * @progress_data: data for @progress
  * @error: return location for a #GError
  *
  * Writes the constants, of which one is decoded at a time.

@@ -135,8 +135,8 @@ match_constant (MlattrMatcher *matcher,
  * @self: a #MlattrDocument
  * @weights: the checkpoint that the model was exported from
  * @cancellable: (nullable): a #GCancellable
- * @progress: (scope call) (nullable): called after each constant
- * @progress_data: (closure): data for @progress
+ * @progress: (scope call) (nullable) (closure progress_data): called after each constant
+ * @progress_data: data for @progress
  * @error: return location for a #GError
  *
  * Finds each weight among @weights by its values: equal, or equal after rounding to the constant's

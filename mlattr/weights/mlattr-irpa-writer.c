@@ -123,7 +123,6 @@ static void
 write_tables (const Plan *self, MlattrSink *sink)
 {
   MlattrIrpaHeader header = {
-    .magic = MLATTR_IRPA_MAGIC,
     .size = sizeof header,
     .n_entries = self->entries->len,
     .entries = { align (sizeof header, MLATTR_IRPA_ENTRY_ALIGNMENT), self->table_size },
@@ -131,6 +130,7 @@ write_tables (const Plan *self, MlattrSink *sink)
     .storage.length = self->storage_size,
   };
 
+  memcpy (header.magic, MLATTR_IRPA_MAGIC, sizeof header.magic);
   header.strings.offset = header.entries.offset + header.entries.length;
   header.storage.offset = align (header.strings.offset + header.strings.length, DATA_ALIGNMENT);
   mlattr_sink_expect (sink, align (header.storage.offset + header.storage.length, FILE_ALIGNMENT));
