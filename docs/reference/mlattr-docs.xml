@@ -118,17 +118,23 @@
     <xi:include href="xml/mlattr-version.xml"/>
   </chapter>
 
+  <!-- gtk-doc writes no page for an index that has a role, though it links to one. -->
   <index id="api-index-full">
     <title>Index</title>
     <xi:include href="xml/api-index-full.xml"/>
   </index>
 
-  <index id="api-index-0-2" role="0.2">
+  <index id="api-index-0-2">
     <title>New in 0.2</title>
     <xi:include href="xml/api-index-0.2.xml"/>
   </index>
 
-  <index id="api-index-deprecated" role="deprecated">
+  <index id="api-index-0-3">
+    <title>New in 0.3</title>
+    <xi:include href="xml/api-index-0.3.xml"/>
+  </index>
+
+  <index id="api-index-deprecated">
     <title>Deprecated symbols</title>
     <xi:include href="xml/api-index-deprecated.xml"/>
   </index>

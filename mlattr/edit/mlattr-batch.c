@@ -14,6 +14,23 @@
  * A batch gathers edits and tries each out, while the document stays as it is.
  * mlattr_batch_commit() then makes them all, as one step for mlattr_document_undo(). Once a call has
  * failed, the batch cannot be committed. A batch is for one thread.
+ *
+ * |[<!-- language="C" -->
+ * g_autoptr (MlattrDocument) model = mlattr_document_new_from_mapped_file ("model.mlirbc", error);
+ * if (model == NULL)
+ *   return FALSE;
+ *
+ * g_autoptr (MlattrAttribute) twos = mlattr_attribute_parse ("dense<2.0> : tensor<10xf32>", NULL);
+ * g_autoptr (MlattrBatch) batch = mlattr_batch_new (model);
+ * if (!mlattr_batch_replace (batch, "fc2.bias", MLATTR_ELEMENTS_ATTR (twos), error)
+ *     || !mlattr_batch_strip (batch, "fc1.bias", TRUE, error))
+ *   return FALSE;
+ * g_print ("%d\n", mlattr_document_get_modified (model)); // prints 0
+ *
+ * if (!mlattr_batch_commit (batch, error))
+ *   return FALSE;
+ * g_print ("%d\n", mlattr_document_get_modified (model)); // prints 1
+ * ]|
  */
 
 struct _MlattrBatchClass

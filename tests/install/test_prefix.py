@@ -102,3 +102,18 @@ def test_the_reference_documents_every_symbol(shell, build, prefix, root):
     assert re.findall(r'GTKDOCLINK HREF="(mlattr[^"]*)"', pages, re.I) == []
     assert re.findall(r".{20}&amp;\w+;", pages) == []
     assert "memref&lt;" in pages
+
+
+def test_the_links_of_the_reference_lead_somewhere(shell, prefix):
+    shell.require("gtkdoc-check")
+    html = prefix / "share/gtk-doc/html/mlattr"
+    pages = {page.name: page.read_text() for page in html.glob("*.html")}
+    targets = {path.name for path in html.iterdir()}
+    links = set()
+    for name, text in pages.items():
+        targets |= {f"{name}#{anchor}" for anchor in re.findall(r' (?:name|id)="([^"]+)"', text)}
+        for link in re.findall(r' (?:href|src)="([^"/]+)(?<!#)"', text):
+            links.add(name + link if link.startswith("#") else link)
+
+    assert {"api-index-0-2.html", "api-index-0-3.html"} <= links
+    assert links - targets == set()
