@@ -66,6 +66,8 @@ void report (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
 /* Draws a bar on a terminal once the work has taken a while. It is a MlattrProgressFunc. */
 void show_progress (guint64 done, guint64 total, gpointer label);
+/* For work whose total is unknown: shows the time and the bytes written, until hide_progress(). */
+void show_activity (const char *label);
 void hide_progress (void);
 
 /* A number of bytes such as `4096`, `64K` or `1.5MiB`. Without @text, @size stays as it is. */

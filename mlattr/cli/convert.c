@@ -91,6 +91,10 @@ run (char **arguments, GError **error)
   if (!choose_target (&target, error))
     return FALSE;
 
+  /* On a standard stream, a person may be typing the input or reading the output. */
+  if (!g_str_equal (arguments[0], "-") && !g_str_equal (output, "-"))
+    show_activity ("converting");
+
   /* It stays until the process ends: freeing a large tree takes half as long as converting it. */
   static MlattrDocument *volatile document;
   document = open_document (arguments[0], error);

@@ -76,6 +76,12 @@ run_command (const Command *command, int argc, char **argv, GError **error)
          && command->run ((char **) arguments->pdata, error);
 }
 
+static gboolean
+asks_for_help (const char *argument)
+{
+  return g_strv_contains ((const char *[]){ "--help", "-h", "help", NULL }, argument);
+}
+
 static Status
 dispatch (int argc, char **argv)
 {
@@ -86,10 +92,15 @@ dispatch (int argc, char **argv)
       print_overview (stderr);
       return STATUS_USAGE;
     }
-  if (g_strv_contains ((const char *[]){ "--help", "-h", "help", NULL }, argv[1]))
+  if (asks_for_help (argv[1]))
     {
-      print_overview (stdout);
-      return STATUS_OK;
+      if (argc == 2 || asks_for_help (argv[2]))
+        {
+          print_overview (stdout);
+          return STATUS_OK;
+        }
+      argv[1] = argv[2];
+      argv[2] = "--help";
     }
   if (g_str_equal (argv[1], "--version"))
     {

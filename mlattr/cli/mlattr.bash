@@ -7,7 +7,7 @@ _mlattr() {
   local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
   local command=${COMP_WORDS[1]} choices choice
 
-  if ((COMP_CWORD == 1)); then
+  if ((COMP_CWORD == 1)) || [[ $COMP_CWORD == 2 && $command == help ]]; then
     choices=$("$1" --help | sed -n 's/^  \([a-z]\+\) .*/\1/p')
   elif [[ $word == -* ]]; then
     choices=$("$1" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')

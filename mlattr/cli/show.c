@@ -101,18 +101,18 @@ print_heading (MlattrConstant *constant)
 }
 
 static gboolean
-run (char **arguments, GError **error)
+show (MlattrConstant *constant, GError **error)
 {
-  g_autoptr (MlattrDocument) document = open_document (arguments[0], error);
-  g_autoptr (MlattrConstant) constant =
-      document != NULL ? mlattr_document_lookup (document, arguments[1], error) : NULL;
-  g_autoptr (MlattrElementsAttr) value =
-      constant != NULL ? mlattr_constant_get_value (constant, error) : NULL;
+  g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, error);
   Slice slice;
 
-  if (value == NULL
-      || !parse_slice (slice_text, mlattr_constant_get_value_type (constant), &slice, error))
+  if (value == NULL)
     return FALSE;
+  if (!parse_slice (slice_text, mlattr_constant_get_value_type (constant), &slice, error))
+    {
+      g_prefix_error (error, "constant '%s': ", mlattr_constant_get_name (constant));
+      return FALSE;
+    }
   if (!mlattr_constant_has_data (constant))
     return mlattr_constant_check_exportable (constant, error);
 
@@ -133,11 +133,42 @@ run (char **arguments, GError **error)
   return print_summary (value, real, &slice, error);
 }
 
+static gboolean
+run (char **arguments, GError **error)
+{
+  g_autoptr (MlattrDocument) document = open_document (arguments[0], error);
+  g_autoptr (GPtrArray) constants =
+      document != NULL
+          ? mlattr_document_select (document, (const char *const *) arguments + 1, error)
+          : NULL;
+
+  if (constants == NULL)
+    return FALSE;
+  if (constants->len == 1)
+    return show (constants->pdata[0], error);
+
+  /* A constant that cannot be shown hides none of the others. */
+  gboolean are_all_shown = TRUE;
+  for (guint i = 0; i < constants->len; i++)
+    {
+      g_autoptr (GError) failure = NULL;
+
+      if (i > 0)
+        putchar ('\n');
+      if (!show (constants->pdata[i], &failure))
+        {
+          report ("%s", failure->message);
+          are_all_shown = FALSE;
+        }
+    }
+  return are_all_shown;
+}
+
 const Command show_command = { "show",
-                               "FILE NAME",
-                               "Print the values of a constant, and a histogram",
+                               "FILE NAME or GLOB...",
+                               "Print the values of constants, and their histograms",
                                "model.mlirbc fc1.weight --slice 0:4,::2",
                                options,
                                2,
-                               2,
+                               G_MAXINT,
                                run };

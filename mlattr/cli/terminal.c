@@ -10,6 +10,8 @@
 #define BAR_INTERVAL (G_USEC_PER_SEC / 10)
 
 static gboolean is_bar_shown;
+static GThread *activity_thread;
+static GAsyncQueue *stop_requests;
 
 void
 report (const char *format, ...)
@@ -47,9 +49,55 @@ show_progress (guint64 done, guint64 total, gpointer label)
   next_time = now + BAR_INTERVAL;
 }
 
+/* The kernel's count is used because a stream around the output would hide from the library which
+ * file it is about to replace. */
+static guint64
+count_written (void)
+{
+  static const char key[] = "wchar: ";
+  g_autofree char *text = NULL;
+  const char *line =
+      g_file_get_contents ("/proc/self/io", &text, NULL, NULL) ? strstr (text, key) : NULL;
+
+  return line != NULL ? g_ascii_strtoull (line + strlen (key), NULL, 10) : 0;
+}
+
+static gpointer
+draw_activity (gpointer label)
+{
+  gint64 start = g_get_monotonic_time ();
+  guint64 not_output = count_written ();
+
+  while (!g_async_queue_timeout_pop (stop_requests, is_bar_shown ? BAR_INTERVAL : BAR_DELAY))
+    {
+      g_autofree char *size = format_size (MAX (count_written (), not_output) - not_output);
+
+      not_output += fprintf (stderr, "\r%s: %.1f s, %s written\033[K", (const char *) label,
+                             (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC, size);
+      is_bar_shown = TRUE;
+    }
+  return NULL;
+}
+
+void
+show_activity (const char *label)
+{
+  if (!isatty (STDERR_FILENO))
+    return;
+
+  stop_requests = g_async_queue_new ();
+  activity_thread = g_thread_new ("activity", draw_activity, (gpointer) label);
+}
+
 void
 hide_progress (void)
 {
+  if (activity_thread != NULL)
+    {
+      g_async_queue_push (stop_requests, GINT_TO_POINTER (TRUE));
+      g_thread_join (g_steal_pointer (&activity_thread));
+      g_clear_pointer (&stop_requests, g_async_queue_unref);
+    }
   if (is_bar_shown)
     fputs ("\r\033[K", stderr);
   is_bar_shown = FALSE;

@@ -60,6 +60,18 @@ def test_show_shortens(tool, digits, samples):
     assert "no data" in tool("show", samples / "constants.mlir", "absent", status=1).err
 
 
+def test_show_takes_globs(tool, digits, samples):
+    each = [tool("show", digits, name).out for name in ("fc1.bias", "fc2.weight", "fc2.bias")]
+    assert tool("show", digits, "fc2.*", "fc1.bias").out == "\n".join(each)
+    assert "matches" in tool("show", digits, "fc3.*", status=1).err
+
+    done = tool("show", digits, "*", "--slice=0,0", status=1)
+    assert re.findall(r"^(\S+): tensor", done.out, re.M) == ["fc1.weight", "fc2.weight"]
+    assert re.findall("constant '(.*?)'", done.err) == ["fc1.bias", "fc2.bias"]
+    done = tool("show", samples / "constants.mlir", "absent", "words", status=1)
+    assert "words: " in done.out and "'absent'" in done.err
+
+
 def test_extract_chooses(tool, samples):
     model = samples / "constants.mlir"
     notes = tool("extract", model, "-o", "all.safetensors").err
@@ -126,7 +138,7 @@ def test_standard_streams(tool):
     ["list", "a", "--min-size=-1"], ["strip", "a"], ["repack", "a", "-o", "b"],
     ["replace", "a", "-o", "b"], ["replace", "a", "w", "-o", "b"], ["extract", "a", "-o", "b.txt"],
     ["convert", "a", "-o", "b"], ["convert", "a", "-o", "b.mlirbc", "--bytecode-version=7"],
-    ["layout", "memref<2xi8>", "--sizes=x"], ["diff", "-", "-"],
+    ["layout", "memref<2xi8>", "--sizes=x"], ["diff", "-", "-"], ["help", "lst"],
 ], ids=" ".join)
 def test_wrong_usage(tool, arguments):
     assert "--help" in tool(*arguments, status=2).err
@@ -139,6 +151,7 @@ def test_a_misleading_extension_is_refused(tool, digits):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_help_and_manual_agree(tool, root, command):
     text = tool(command, "--help").out
+    assert tool("help", command).out == text
     manual = (root / "mlattr/cli/mlattr.1").read_text().replace("\\-", "-")
     synopsis = re.search(rf"^\\fB{command}\\fR .*", manual, re.M)[0]
     assert f"Example:\n  mlattr {command} " in text
@@ -153,7 +166,7 @@ def complete(root, *words):
 
 
 def test_completion(root, digits):
-    assert complete(root, "") == COMMANDS
+    assert complete(root, "") == complete(root, "help", "") == COMMANDS
     assert complete(root, "list", "--s") == ["--stats", "--sort"]
     assert complete(root, "repack", "--storage", "") == ["inline", "resource", "parameter"]
     assert complete(root, "show", digits, "fc2") == ["fc2.weight", "fc2.bias"]
@@ -181,6 +194,23 @@ def test_progress_shows_on_a_terminal(tool):
         shown = os.read(terminal, 100)
         process.kill()
     assert shown.startswith(b"\rwriting [")
+
+
+def test_convert_shows_how_much_it_has_written(tool):
+    Path("a.mlir").write_text(f'"x.c"() {{v = dense<"0x{"0102" * 2**22}"> : tensor<{2**23}xi8>}}'
+                              " : () -> ()")
+    terminal, slave = pty.openpty()
+    command = ["mlattr", "convert", "a.mlir", "--to=text", "-o", "/dev/stdout"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=slave) as process:
+        os.close(slave)
+        process.stdout.read(12 << 20)  # The command now waits for the rest to be read.
+        shown = b""
+        while not re.search(rb"\rconverting: [\d.]+ s, ([4-9]|1[0-2])\.\d MiB written", shown):
+            assert len(shown) < 10000, shown
+            shown += os.read(terminal, 100)
+        process.stdout.read()
+    assert process.returncode == 0
+    assert os.read(terminal, 10000).endswith(b"\r\033[K")
 
 
 def test_text_for_a_terminal_has_no_escapes(tool):
