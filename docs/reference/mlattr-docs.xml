@@ -85,6 +85,7 @@
     <xi:include href="xml/mlattr-batch.xml"/>
     <xi:include href="xml/mlattr-document-weights.xml"/>
     <xi:include href="xml/mlattr-extraction.xml"/>
+    <xi:include href="xml/mlattr-save-weights.xml"/>
     <xi:include href="xml/mlattr-weights.xml"/>
     <xi:include href="xml/mlattr-name-map.xml"/>
     <xi:include href="xml/mlattr-document-parameters.xml"/>
@@ -113,6 +114,7 @@
     <xi:include href="xml/mlattr-limits.xml"/>
     <xi:include href="xml/mlattr-progress.xml"/>
     <xi:include href="xml/mlattr-file.xml"/>
+    <xi:include href="xml/mlattr-path.xml"/>
     <xi:include href="xml/mlattr-lease.xml"/>
     <xi:include href="xml/mlattr-save-stream.xml"/>
     <xi:include href="xml/mlattr-version.xml"/>
