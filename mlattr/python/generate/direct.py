@@ -50,6 +50,8 @@ _MAKERS = {
     **{name: (name, "PyLong_FromUnsignedLongLong ({})") for name in ("guint", "guint64", "gsize")},
 }
 
+_HOLDERS_OF_DATA = ("GLib.Bytes", "View", "ElementsAttr")
+
 # How a result is declared that the caller has to free.
 _OWNERS = {"utf8": "g_autofree char *", "GLib.Bytes": "g_autoptr (GBytes)"}
 
@@ -145,12 +147,18 @@ def _make_result(api: Namespace, function: Function) -> tuple[str, str]:
 
 
 def _keeps_gil(api: Namespace, function: Function, owner: str) -> bool:
-    """Whether it only reads a field of a value, which takes less time than giving up the GIL."""
-    return (
-        (owner == "View" or api.is_a(owner, "Immutable"))
-        and function.name.startswith(("get_", "has_", "is_"))
-        and not function.can_fail
-    )
+    """Whether it reads a field of a value, or makes a value without data.
+
+    Either takes about as long as giving up the GIL would.
+    """
+    if owner != "View" and not api.is_a(owner, "Immutable"):
+        return False
+    if function.name.startswith(("get_", "has_", "is_")):
+        return not function.can_fail
+
+    types = [value.type.name for value in function.arguments]
+    has_data = any(api.is_a(name, base) for name in types for base in _HOLDERS_OF_DATA)
+    return function.name.startswith("new") and not has_data
 
 
 def _write_body(api: Namespace, function: Function, owner: str) -> Iterator[str]:

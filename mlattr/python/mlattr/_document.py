@@ -16,7 +16,7 @@ from . import _c as C
 from ._arrays_out import memory_of
 from ._base import Wrapper
 from ._elements import DenseElementsAttr, ElementsAttr
-from ._errors import InvalidError, invalid, missing_key
+from ._errors import InvalidError, invalid, missing_key, name_keywords
 from ._files import Path, replace_file, save_flags
 from ._typelib import Mlattr
 from ._view import Statistics, View
@@ -159,7 +159,7 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
 
     @cached_property
     def constants(self) -> tuple[Constant, ...]:
-        return tuple(self.get_constant(i) for i in range(len(self)))
+        return tuple(map(self.get_constant, range(len(self))))
 
     @property
     def root(self) -> Operation:
@@ -195,6 +195,8 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
 
     def __len__(self) -> int:
         return self.get_n_constants()
+
+    _look_up = C.Document.get_value
 
     def _look_up_slowly(self, name: str) -> ElementsAttr:
         return self._find(name).value
@@ -246,7 +248,7 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         batch = self._start_batch()
         batch.strip_weights(flags, min_size, seed, [keep] if isinstance(keep, str) else keep, None)
         batch.commit()
-        return batch.list_notes()
+        return list(map(name_keywords, batch.list_notes()))
 
     def repack(self, name: str, storage: int | str, *, scope: str | None = None) -> None:
         """Moves a constant's data: storage is "inline", "resource", "parameter" or that Storage."""
@@ -356,7 +358,7 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
             flags |= C.ImportFlags.IGNORE_EXTRA if ignore_extra else 0
             batch.import_weights(as_weights(weights), flags, None)
         else:
-            chosen = [name for name in weights if name in self or not ignore_extra]
+            chosen = [name for name in weights if not ignore_extra or name in self]
             if weights and not chosen:
                 raise invalid("no tensor belongs to a constant of the model")
             for name in chosen:
@@ -372,10 +374,10 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         if isinstance(value, Mlattr.ElementsAttr):
             return value
         try:
-            if constant.quantization is not None:
+            if constant.get_quantization() is not None:
                 # The batch must see whether these are integers or floats.
                 return DenseElementsAttr.get(value, signless=False)
-            return DenseElementsAttr.get(value, type=constant.type)
+            return DenseElementsAttr.get(value, type=constant.get_value_type())
         except InvalidError as error:
             error.message = f"constant {name!r}: {error.message}"
             raise

@@ -40,9 +40,6 @@ class NamedTensors(NamedItems[_Value]):
     def __contains__(self: Any, name: object) -> bool:
         return is_name(name) and self.contains(name)
 
-    def _look_up(self: Any, name: str) -> _Value:
-        return self.get_value(name)
-
     def __getitem__(self: Any, name: str) -> _Value:
         try:
             return self._look_up(name)

@@ -89,18 +89,6 @@ copy_buffer (Array *self, PyObject *source)
   return self->element_type != NULL;
 }
 
-static gboolean
-is_list (PyObject *value)
-{
-  return PyList_CheckExact (value) || PyTuple_CheckExact (value);
-}
-
-static PyObject *
-peek_item (PyObject *list, gint64 index)
-{
-  return PyList_CheckExact (list) ? PyList_GetItem (list, index) : PyTuple_GetItem (list, index);
-}
-
 typedef union
 {
   gint64 integer;
@@ -122,10 +110,10 @@ copy_numbers (Array *self, PyObject *value, gsize depth, PyTypeObject *kind, Num
       return is_unfit ? NULL : next + 1;
     }
 
-  if (!is_list (value) || Py_SIZE (value) != self->shape[depth])
+  if (!native_is_list (value) || Py_SIZE (value) != self->shape[depth])
     return NULL;
   for (gint64 i = 0; next != NULL && i < self->shape[depth]; i++)
-    next = copy_numbers (self, peek_item (value, i), depth + 1, kind, next);
+    next = copy_numbers (self, native_peek_item (value, i), depth + 1, kind, next);
   return next;
 }
 
@@ -135,7 +123,7 @@ copy_lists (Array *self, PyObject *source)
   PyObject *first = source;
   gsize size = sizeof (Number);
 
-  for (self->rank = 0; is_list (first); first = peek_item (first, 0))
+  for (self->rank = 0; native_is_list (first); first = native_peek_item (first, 0))
     {
       size *= Py_SIZE (first);
       if (size == 0 || size > LARGEST_SMALL_ARRAY || self->rank == MLATTR_MAX_RANK)

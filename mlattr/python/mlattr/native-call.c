@@ -116,74 +116,71 @@ native_read_object (NativeCall *call, PyObject *value, GType type)
   return object != NULL ? object : give_up (call);
 }
 
-/* Gives room for an array, and its items in a list that no other thread can change. */
+/* Gives room for as many items as @value has, of 8 bytes each, or NULL if it is no list. */
 static gpointer
-start_array (NativeCall *call, PyObject *value, PyObject **list, gsize *count)
+start_array (NativeCall *call, PyObject *value, gsize *count)
 {
-  if (!PyList_CheckExact (value) && !PyTuple_CheckExact (value))
+  if (!native_is_list (value))
     return give_up (call);
 
-  *list = hold (call, PySequence_List (value));
-  if (*list == NULL)
-    return NULL;
+  *count = Py_SIZE (value);
+  if (*count <= G_N_ELEMENTS (call->room) - call->room_used)
+    {
+      call->room_used += *count;
+      return call->room + call->room_used - *count;
+    }
 
-  PyObject *room = hold (call, PyBytes_FromStringAndSize (NULL, (Py_SIZE (*list) + 1) * 8));
-  if (room == NULL)
-    return NULL;
-
-  *count = Py_SIZE (*list);
-  return PyBytes_AsString (room);
+  PyObject *room = hold (call, PyBytes_FromStringAndSize (NULL, Py_SIZE (value) * 8));
+  return room != NULL ? PyBytes_AsString (room) : NULL;
 }
 
 gpointer
 native_read_booleans (NativeCall *call, PyObject *value, gsize *count)
 {
-  PyObject *list;
-  gboolean *items = start_array (call, value, &list, count);
+  gboolean *items = start_array (call, value, count);
 
   for (gsize i = 0; items != NULL && i < *count; i++)
-    items[i] = native_read_boolean (call, PyList_GetItem (list, i));
+    items[i] = native_read_boolean (call, native_peek_item (value, i));
   return items;
 }
 
 gpointer
 native_read_integers (NativeCall *call, PyObject *value, gsize *count)
 {
-  PyObject *list;
-  gint64 *items = start_array (call, value, &list, count);
+  gint64 *items = start_array (call, value, count);
 
   for (gsize i = 0; items != NULL && i < *count; i++)
-    items[i] = native_read_integer (call, PyList_GetItem (list, i), G_MININT64, G_MAXINT64);
+    items[i] = native_read_integer (call, native_peek_item (value, i), G_MININT64, G_MAXINT64);
   return items;
 }
 
 gpointer
 native_read_extents (NativeCall *call, PyObject *value, gsize *count)
 {
-  PyObject *list;
-  gint64 *items = start_array (call, value, &list, count);
+  gint64 *items = start_array (call, value, count);
 
   for (gsize i = 0; items != NULL && i < *count; i++)
-    items[i] = native_read_extent (call, PyList_GetItem (list, i));
+    items[i] = native_read_extent (call, native_peek_item (value, i));
   return items;
 }
 
 gpointer
 native_read_objects (NativeCall *call, PyObject *value, GType type, gsize *count)
 {
-  PyObject *list;
-  gpointer *items = start_array (call, value, &list, count);
+  /* A copy keeps the objects alive, whatever other threads do to the list during the call. */
+  PyObject *list = native_is_list (value) ? hold (call, PySequence_List (value)) : give_up (call);
+  gpointer *items = list != NULL ? start_array (call, list, count) : NULL;
 
   for (gsize i = 0; items != NULL && i < *count; i++)
     {
-      PyObject *item = PyList_GetItem (list, i);
+      PyObject *item = native_peek_item (list, i);
 
       if (PyUnicode_CheckExact (item))
         {
           item = convert_text (call, item, type);
           if (item == NULL)
             return NULL;
-          PyList_SetItem (list, i, item);
+          PyList_SetItem (list, (Py_ssize_t) i, item);
         }
       items[i] = native_read_object (call, item, type);
     }

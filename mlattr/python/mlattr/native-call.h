@@ -37,13 +37,15 @@ typedef struct
   gboolean is_unusual; /* a reader has met something that it leaves to the general version */
   gsize n_held;
   PyObject *held[2 * NATIVE_MAX_ARGUMENTS]; /* what the arguments point into */
+  gsize room_used;
+  gint64 room[32]; /* for short arrays */
 } NativeCall;
 
 static inline void
 native_call_init (NativeCall *call)
 {
   call->is_unusual = FALSE;
-  call->n_held = 0;
+  call->n_held = call->room_used = 0;
 }
 
 static inline void
@@ -55,7 +57,20 @@ native_call_clear (NativeCall *call)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (NativeCall, native_call_clear)
 
-/* A reader runs no Python code and raises nothing. Its result lasts as long as @call. */
+static inline gboolean
+native_is_list (PyObject *value)
+{
+  return PyList_CheckExact (value) || PyTuple_CheckExact (value);
+}
+
+static inline PyObject *
+native_peek_item (PyObject *list, gsize index)
+{
+  return PyList_CheckExact (list) ? PyList_GetItem (list, (Py_ssize_t) index)
+                                  : PyTuple_GetItem (list, (Py_ssize_t) index);
+}
+
+/* A reader raises nothing. Its result lasts as long as @call. */
 gboolean native_read_boolean (NativeCall *call, PyObject *value);
 gint64 native_read_integer (NativeCall *call, PyObject *value, gint64 least, gint64 most);
 gint64 native_read_extent (NativeCall *call, PyObject *value);

@@ -16,7 +16,7 @@ static GHashTable *wrappers; /* GObject to its live wrapper, unless it is only a
 static gboolean
 has_identity (gpointer object)
 {
-  return !MLATTR_IS_VIEW (object) && !MLATTR_IS_IMMUTABLE (object);
+  return !MLATTR_IS_IMMUTABLE (object) && !MLATTR_IS_VIEW (object);
 }
 
 static int
@@ -106,8 +106,7 @@ native_register (PyObject *module, PyObject *class)
 static gboolean
 load_class (gpointer object)
 {
-  if (g_hash_table_contains (classes, GSIZE_TO_POINTER (G_OBJECT_TYPE (object)))
-      || !g_str_has_prefix (G_OBJECT_TYPE_NAME (object), "Mlattr"))
+  if (!g_str_has_prefix (G_OBJECT_TYPE_NAME (object), "Mlattr"))
     return TRUE;
 
   g_autoptr (PyObject) module = PyImport_ImportModule ("mlattr._deferred");
@@ -129,10 +128,13 @@ find_class (gpointer object)
 PyObject *
 native_wrap_object (gpointer object)
 {
-  if (!load_class (object))
-    return NULL;
+  PyTypeObject *class = g_hash_table_lookup (classes, GSIZE_TO_POINTER (G_OBJECT_TYPE (object)));
 
-  PyTypeObject *class = find_class (object);
+  if (class == NULL && !load_class (object))
+    return NULL;
+  if (class == NULL)
+    class = find_class (object);
+
   gboolean is_unique = has_identity (object);
   PyObject *self = is_unique ? g_hash_table_lookup (wrappers, object) : NULL;
 
