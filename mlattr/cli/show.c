@@ -84,7 +84,7 @@ print_summary (MlattrElementsAttr *value, MlattrView *real, const Slice *slice, 
 static void
 print_heading (MlattrConstant *constant)
 {
-  MlattrQuantizedType *quantization = mlattr_constant_get_quantization (constant);
+  MlattrType *quantization = mlattr_constant_get_quant_type (constant);
   g_autofree char *type =
       mlattr_immutable_describe (MLATTR_IMMUTABLE (mlattr_constant_get_value_type (constant)));
   g_autofree char *size = format_size (mlattr_constant_get_size (constant));
@@ -117,7 +117,7 @@ show (MlattrConstant *constant, GError **error)
     return mlattr_constant_check_exportable (constant, error);
 
   g_autoptr (MlattrView) real = NULL;
-  if (!shows_stored && mlattr_constant_get_quantization (constant) != NULL)
+  if (!shows_stored && mlattr_constant_get_quant_type (constant) != NULL)
     {
       real = mlattr_constant_dequantize (constant, error);
       if (real == NULL)

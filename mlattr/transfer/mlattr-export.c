@@ -71,9 +71,13 @@ dup_real_type (MlattrConstant *constant)
   const gint64 *shape =
       mlattr_shaped_type_get_shape (mlattr_constant_get_value_type (constant), &rank);
 
-  if (quantization == NULL)
+  if (mlattr_constant_get_quant_type (constant) == NULL)
     return NULL;
-  return mlattr_tensor_of (shape, rank, mlattr_quantized_type_peek_real_type (quantization), NULL);
+
+  /* If the scales cannot be read, any type will do, since writing the values fails. */
+  MlattrType *real_type = quantization != NULL ? mlattr_quantized_type_peek_real_type (quantization)
+                                               : mlattr_type_peek_f32 ();
+  return mlattr_tensor_of (shape, rank, real_type, NULL);
 }
 
 typedef struct

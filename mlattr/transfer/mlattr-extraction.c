@@ -201,8 +201,7 @@ read_view (MlattrExtraction *self, const char *name, GError **error)
 {
   g_autoptr (MlattrConstant) constant = mlattr_document_lookup (self->document, name, NULL);
 
-  if (self->flags & MLATTR_EXTRACT_DEQUANTIZE
-      && mlattr_constant_get_quantization (constant) != NULL)
+  if (self->flags & MLATTR_EXTRACT_DEQUANTIZE && mlattr_constant_get_quant_type (constant) != NULL)
     return mlattr_constant_dequantize (constant, error);
 
   g_autoptr (MlattrElementsAttr) value = mlattr_constant_get_value (constant, error);

@@ -188,6 +188,35 @@ def test_stored_floats_are_told_from_real_values(tool):
         assert "--quantize" in done.err
 
 
+@pytest.mark.parametrize("result", [
+    "tensor<2x!quant.uniform<i8:f32, 0.0>>", "tensor<2x!quant.novel<i8, 0.0>>",
+    "!vhlo.tensor_v1<2x!vhlo.quant_v1<!vhlo.i8_v1:!vhlo.f32_v1, 0.0:0, -128:127, 1>>",
+])
+def test_a_type_that_cannot_be_read_still_counts_as_quantized(tool, result):
+    text = f'%w = "q.const"() {{value = dense<[1, 2]> : tensor<2xi32>}} : () -> {result}'
+    Path("m").write_text(text)
+    [constant] = mlattr.load("m").constants
+    assert isinstance(constant.quantization, mlattr.OpaqueType) and constant.is_weight
+    assert listing(tool, "m")["w"]["quantization"] == str(constant.quantization)
+
+    np.save("real.npy", np.float32([1, 2]))
+    for command in (["show", "m", "w"], ["list", "m", "--stats"],
+                    ["extract", "m", "w", "--dequantize", "-o", "r.safetensors"],
+                    ["extract", "m", "--dequantize", "-o", "r.npy"],
+                    ["replace", "m", "w=real.npy", "--quantize", "-o", "no"]):
+        assert "cannot read scales" in tool(*command, status=1).err
+    assert "--quantize" in tool("replace", "m", "w=real.npy", "-o", "no", status=1).err
+    assert "[1, 2]" in tool("show", "m", "w", "--stored").out
+    assert "left out" in tool("extract", "m", "--dequantize", "-o", "r.safetensors").err
+    assert not mlattr.load_safetensors("r.safetensors")
+
+    Path("other").write_text(text.replace("0.0", "-1.0"))
+    tool("extract", "m", "-o", "q.safetensors")
+    tool("replace", "m", "--from=q.safetensors", "-o", "new")
+    done = tool("replace", "other", "--from=q.safetensors", "-o", "no", status=1)
+    assert "other scales" in done.err
+
+
 def test_bytecode_with_a_type_without_scales_counts_as_quantized(tool, mlir_opt):
     mlir_opt("--emit-bytecode", "-o", "m", text='%0 = "q.const"() {value = dense<[1, 2]> : '
              "tensor<2xi8>} : () -> tensor<2x!quant.any<i8>>")
