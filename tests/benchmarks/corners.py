@@ -77,9 +77,12 @@ def listing_elements():
 
 
 def compare_calls(goal, binds):
+    """The two sides take turns, since a shared processor's speed drifts."""
     for title, bind in binds.items():
-        yield (f"{title}, {N_CALLS:,} times", goal, "mlir.ir", measure_calls(lambda: mlattr, bind),
-               measure_calls(enter_mlir_ir, bind), None)
+        turns = [(measure_calls(lambda: mlattr, bind), measure_calls(enter_mlir_ir, bind))
+                 for _ in range(3)]
+        ours, peer = (min(side, key=lambda result: result.seconds) for side in zip(*turns))
+        yield f"{title}, {N_CALLS:,} times", goal, "mlir.ir", ours, peer, None
 
 
 def making_values():
@@ -105,6 +108,40 @@ def getters():
         "`TupleType.num_types`": get("tuple<i1, f32>", "num_types"),
         "`TupleType.get_type`": lambda ir: (ir.Type.parse("tuple<i1, f32>").get_type, [1]),
     })
+
+
+def making_operations():
+    def create(ir):
+        if ir is not mlattr:
+            ir.Context.current.allow_unregistered_dialects = True
+        type, attributes = ir.F32Type.get(), {"fast": ir.UnitAttr.get()}
+        source = ir.Operation.create("x.source", [type])
+        operands = [source.result] * 2
+        return lambda _: ir.Operation.create("x.add", [type], operands, attributes).name, [source]
+
+    return compare_calls(1, {"`Operation.create`": create})
+
+
+def reading_operations():
+    def read(module):
+        body = module.regions[0].blocks[0].operations[0].regions[0].blocks[0]
+        return [(operation.name, len(list(operation.operands))) for operation in body.operations]
+
+    def enter_iree():
+        from iree.compiler import ir
+
+        return ir, ir.Context()
+
+    def read_with_iree(entered):
+        ir, context = entered
+        return read(ir.Module.parse(path.read_bytes(), context).operation)
+
+    path = Path("operations.mlirbc")  # IREE cannot read the arith that MLIR 22 writes
+    copy = ["iree-ir-tool", "copy", models.long_text(100000), "--emit-bytecode", "-o", path]
+    subprocess.run(copy, check=True)
+    yield ("names and operands of 100,000 operations, from the file", 6.7, "iree.compiler.ir",
+           measure_cpu(lambda: read(mlattr.load(path).root), spell),
+           measure_cpu(read_with_iree, spell, enter_iree, repeats=2), None)
 
 
 def updating():
@@ -156,4 +193,7 @@ def piping():
                None)
 
 
-ROWS = [sparse, listing_elements, making_values, getters, updating, matching, piping]
+ROWS = [
+    sparse, listing_elements, making_values, getters, making_operations, reading_operations,
+    updating, matching, piping,
+]
