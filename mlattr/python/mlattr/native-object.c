@@ -35,11 +35,13 @@ static int
 object_traverse (PyObject *self, visitproc visit, void *arg)
 {
   traverseproc traverse = PyType_GetSlot (&PyGObject_Type, Py_tp_traverse);
+  GObject *object = pygobject_get (self);
 
   Py_VISIT (Py_TYPE (self));
 
-  /* Values emit no signals, so PyGObject's slow search for their handlers can be spared. */
-  if (pygobject_get (self) != NULL && !has_identity (pygobject_get (self)))
+  /* PyGObject's search for signal handlers is slow. It is needless for a value, which emits no
+   * signals, and for an object that others keep alive with its handlers. */
+  if (object != NULL && (g_atomic_int_get (&object->ref_count) > 1 || !has_identity (object)))
     {
       Py_VISIT (((PyGObject *) self)->inst_dict);
       return 0;
