@@ -92,9 +92,11 @@ reopen (MlattrDocument *document)
 {
   g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (document->journal, NULL);
   g_auto (MlattrSink) model = { 0 }, archive = { 0 };
+  g_autoptr (GPtrArray) bound = NULL;
+  g_autoptr (MlattrWeightsWriter) writer = mlattr_revision_plan_archive (revision, &bound, NULL);
   GError *error = NULL;
 
-  if (!mlattr_revision_write_archive (revision, NULL, &archive, NULL))
+  if (writer == NULL || !mlattr_weights_writer_write_irpa (writer, &archive, NULL))
     return NULL;
 
   mlattr_revision_write (revision, &model);
