@@ -35,6 +35,8 @@ def test_the_snippets_of_a_page_run_in_order(page, language, root, tmp_path, mon
     program, arguments = RUNNERS[language]
     if not shutil.which(program):
         pytest.skip(f"{program} is not installed")
+    if language == "vala" and not os.path.exists(f"{BUILD}/mlattr/mlattr-1.0.vapi"):
+        pytest.skip("this build has no Vala bindings")
     blocks = re.findall(rf"^```{language}\n(.*?)^```", (root / page).read_text(), re.M | re.S)
     assert blocks
 

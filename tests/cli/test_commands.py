@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import select
 import subprocess
 from pathlib import Path
 
@@ -206,7 +207,7 @@ def test_convert_shows_how_much_it_has_written(tool):
         process.stdout.read(12 << 20)  # The command now waits for the rest to be read.
         shown = b""
         while not re.search(rb"\rconverting: [\d.]+ s, ([4-9]|1[0-2])\.\d MiB written", shown):
-            assert len(shown) < 10000, shown
+            assert len(shown) < 10000 and select.select([terminal], [], [], 60)[0], shown
             shown += os.read(terminal, 100)
         process.stdout.read()
     assert process.returncode == 0
