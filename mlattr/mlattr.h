@@ -57,6 +57,7 @@
 #include <mlattr/ir/mlattr-block.h>
 #include <mlattr/ir/mlattr-builder.h>
 #include <mlattr/ir/mlattr-layouts.h>
+#include <mlattr/ir/mlattr-operation-edit.h>
 #include <mlattr/ir/mlattr-operation.h>
 
 #include <mlattr/text/mlattr-operation-text.h>

@@ -96,6 +96,7 @@
     <title>Operations</title>
     <xi:include href="xml/mlattr-operation.xml"/>
     <xi:include href="xml/mlattr-block.xml"/>
+    <xi:include href="xml/mlattr-operation-edit.xml"/>
     <xi:include href="xml/mlattr-builder.xml"/>
     <xi:include href="xml/mlattr-layouts.xml"/>
   </chapter>

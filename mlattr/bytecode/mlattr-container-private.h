@@ -90,6 +90,10 @@ typedef struct
   MlattrRange header;
   MlattrRange sections[MLATTR_N_SECTIONS]; /* payloads; `start` is NULL if there is none */
 
+  /* These are the two lists in the section of dialects, without their counts. */
+  MlattrRange dialect_list;
+  MlattrRange name_list;
+
   GArray *strings; /* MlattrRange, without the NUL */
   GArray *dialects;
   GArray *operation_names;

@@ -136,11 +136,16 @@ find_schemas (MlattrContainer *self, const MlattrOperationName *name)
 static void
 read_dialects (MlattrContainer *self, MlattrCursor *cursor)
 {
-  for (guint n = mlattr_cursor_read_count (cursor); n > 0 && mlattr_cursor_is_ok (cursor); n--)
+  guint n_dialects = mlattr_cursor_read_count (cursor);
+
+  self->dialect_list.start = cursor->p;
+  while (n_dialects-- > 0 && mlattr_cursor_is_ok (cursor))
     read_dialect (self, cursor);
+  self->dialect_list.end = cursor->p;
   if (self->version >= MLATTR_SINCE_NAME_COUNT)
     mlattr_cursor_read (cursor);
 
+  self->name_list = to_range (*cursor);
   while (mlattr_cursor_has_more (cursor))
     {
       MlattrOperationName name = { mlattr_cursor_read_index (cursor, self->dialects->len,

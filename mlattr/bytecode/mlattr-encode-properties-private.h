@@ -11,10 +11,12 @@
 /* @schemas may be NULL. */
 gboolean mlattr_may_need_blob (const GPtrArray *schemas);
 
-/* Sets @blob, also on failure; to NULL if the properties can go in the dictionary. */
+/* Sets @blob, also on failure; to NULL if the properties can go in the dictionary.
+ * @release is the one that is likely to read the file. */
 gboolean mlattr_encode_properties (MlattrEncoder *encoder,
                                    const GPtrArray *schemas,
                                    MlattrDictionaryAttr *properties,
                                    guint version,
+                                   guint release,
                                    GBytes **blob,
                                    GError **error);

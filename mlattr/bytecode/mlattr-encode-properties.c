@@ -97,17 +97,17 @@ mlattr_encode_properties (MlattrEncoder *encoder,
                           const GPtrArray *schemas,
                           MlattrDictionaryAttr *properties,
                           guint version,
+                          guint release,
                           GBytes **blob,
                           GError **error)
 {
   guint first = find_first_candidate (schemas);
 
-  /* Text does not say which release is to read it: try mlattr's own, then any from the newest. */
+  /* The layouts of @release come first, and then any from the newest. */
   *blob = NULL;
   for (int takes_any = FALSE; takes_any <= TRUE; takes_any++)
     for (guint i = schemas->len; *blob == NULL && i-- > first;)
-      if (takes_any
-          || mlattr_schema_is_used_in (schemas->pdata[i], MLATTR_OWN_RELEASE, MLATTR_OWN_RELEASE))
+      if (takes_any || mlattr_schema_is_used_in (schemas->pdata[i], release, release))
         *blob = encode_with (encoder, schemas->pdata[i], properties, version);
 
   if (*blob != NULL && version < MLATTR_SINCE_PROPERTIES)

@@ -4,10 +4,12 @@
 
 #include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/bytecode/dialects/mlattr-quant-private.h>
+#include <mlattr/bytecode/dialects/mlattr-vhlo-private.h>
 #include <mlattr/numeric/mlattr-big-int-private.h>
 #include <mlattr/text/mlattr-printer-private.h>
 #include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
+#include <mlattr/values/mlattr-opaque.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
 #include <mlattr/values/types/mlattr-list-types.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
@@ -26,6 +28,8 @@ typedef struct
   MlattrSink head;
   MlattrPayload payload;
   guint dialect;
+  gboolean is_type;
+  gboolean is_vhlo;
 } Draft;
 
 void
@@ -35,7 +39,11 @@ mlattr_encoder_init (MlattrEncoder *self, MlattrSink *errors)
   mlattr_resource_list_init (&self->resources);
   self->errors = errors;
   self->values = g_ptr_array_new_with_free_func (g_object_unref);
-  self->entries = g_hash_table_new (mlattr_hash, mlattr_equal);
+  for (int is_vhlo = FALSE; is_vhlo <= TRUE; is_vhlo++)
+    {
+      self->entries[is_vhlo] = g_hash_table_new (mlattr_hash, mlattr_equal);
+      self->offered[is_vhlo] = g_hash_table_new (NULL, NULL);
+    }
   self->strings = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
   self->handles = g_hash_table_new (mlattr_hash, mlattr_equal);
 }
@@ -47,7 +55,12 @@ mlattr_encoder_clear (MlattrEncoder *self)
   mlattr_resource_list_clear (&self->resources);
   g_clear_pointer (&self->handles, g_hash_table_unref);
   g_clear_pointer (&self->strings, g_hash_table_unref);
-  g_clear_pointer (&self->entries, g_hash_table_unref);
+  for (int is_vhlo = FALSE; is_vhlo <= TRUE; is_vhlo++)
+    {
+      g_clear_pointer (&self->entries[is_vhlo], g_hash_table_unref);
+      g_clear_pointer (&self->offered[is_vhlo], g_hash_table_unref);
+    }
+  g_clear_error (&self->error);
   g_clear_pointer (&self->values, g_ptr_array_unref);
 }
 
@@ -68,6 +81,13 @@ static void
 put (Draft *draft, guint64 number)
 {
   mlattr_write_varint (&draft->head, number);
+}
+
+/* VHLO has the same fields under other codes. */
+static void
+put_code (Draft *draft, guint64 code)
+{
+  put (draft, draft->is_vhlo ? mlattr_find_vhlo_code (code, draft->is_type) : code);
 }
 
 /* Puts nothing for NULL. */
@@ -98,7 +118,7 @@ put_list (Draft *draft, gconstpointer values, gsize count)
 static gboolean
 put_parts (Draft *draft, guint code, gpointer value)
 {
-  put (draft, code);
+  put_code (draft, code);
   for (gsize i = 0; i < mlattr_fields (value)->n_parts; i++)
     put_entry (draft, mlattr_part (value, i));
   return TRUE;
@@ -111,7 +131,7 @@ put_shaped (Draft *draft, guint code, gpointer type, MlattrAttribute *detail)
   gsize rank;
   const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
 
-  put (draft, code + (detail != NULL));
+  put_code (draft, code + (detail != NULL));
   put_entry (draft, detail);
   if (mlattr_shaped_type_has_rank (type))
     put (draft, rank);
@@ -140,7 +160,7 @@ put_function (Draft *draft, MlattrFunctionType *type)
   MlattrType **inputs = mlattr_function_type_get_inputs (type, &n_inputs),
              **results = mlattr_function_type_get_results (type, &n_results);
 
-  put (draft, MLATTR_CODE_FUNCTION_TYPE);
+  put_code (draft, MLATTR_CODE_FUNCTION_TYPE);
   put_list (draft, inputs, n_inputs);
   put_list (draft, results, n_results);
   return TRUE;
@@ -157,7 +177,7 @@ put_float_type (Draft *draft, gpointer type)
 static gboolean
 put_quantized_type (Draft *draft, gpointer type)
 {
-  if (draft->encoder->add_dialect == NULL)
+  if (!draft->encoder->encodes_dialects)
     return FALSE;
 
   draft->dialect = draft->encoder->add_dialect (draft->encoder, "quant");
@@ -186,7 +206,7 @@ put_number (Draft *draft, gpointer number)
   mpz_fdiv_r_2exp (bits.value, bits.value, encoding.width);
   size = MAX (mpz_size (bits.value), 1);
 
-  put (draft, MLATTR_IS_FLOAT_ATTR (number) ? MLATTR_CODE_FLOAT : MLATTR_CODE_INTEGER);
+  put_code (draft, MLATTR_IS_FLOAT_ATTR (number) ? MLATTR_CODE_FLOAT : MLATTR_CODE_INTEGER);
   put_entry (draft, type);
   if (encoding.width > 64)
     put (draft, size);
@@ -202,7 +222,7 @@ put_string (Draft *draft, gpointer string)
 {
   MlattrType *type = mlattr_attribute_get_value_type (string);
 
-  put (draft, type != NULL ? MLATTR_CODE_TYPED_STRING : MLATTR_CODE_STRING);
+  put_code (draft, type != NULL ? MLATTR_CODE_TYPED_STRING : MLATTR_CODE_STRING);
   put (draft, mlattr_encoder_add_string (draft->encoder, string));
   put_entry (draft, type);
   return TRUE;
@@ -215,7 +235,7 @@ put_dictionary (Draft *draft, MlattrDictionaryAttr *dictionary)
   MlattrStringAttr **names = mlattr_dictionary_attr_get_names (dictionary, &count);
   MlattrAttribute **values = mlattr_dictionary_attr_get_values (dictionary, &count);
 
-  put (draft, MLATTR_CODE_DICTIONARY);
+  put_code (draft, MLATTR_CODE_DICTIONARY);
   put (draft, count);
   for (gsize i = 0; i < count; i++)
     {
@@ -345,15 +365,20 @@ add_resource (MlattrEncoder *self, gpointer resource)
   if (g_hash_table_lookup_extended (self->handles, key, NULL, &handle))
     return GPOINTER_TO_UINT (handle);
 
-  MlattrResourceItem item = { { .key = mlattr_encoder_add_string (self, key),
+  MlattrResourceItem item = { { .group = G_MAXUINT,
+                                .owner = self->builtin_dialect,
+                                .key = mlattr_encoder_add_string (self, key),
                                 .kind = MLATTR_RESOURCE_BLOB } };
   if (data != NULL)
     {
       item.resource.alignment = mlattr_dense_resource_elements_attr_get_alignment (resource);
       item.payload = (MlattrPayload){ g_bytes_get_size (data), load_raw, resource };
     }
-  g_hash_table_insert (self->handles, key, GUINT_TO_POINTER (self->tables.resources->len));
-  return g_array_append_val (self->tables.resources, item)->len - 1;
+
+  guint number =
+      g_array_append_val (self->tables.resources, item)->len - 1 - self->n_external_resources;
+  g_hash_table_insert (self->handles, key, GUINT_TO_POINTER (number));
+  return number;
 }
 
 /* Returns FALSE, having written nothing, if some release reads no binary form of the value. */
@@ -397,7 +422,7 @@ put_binary (Draft *draft, gpointer value)
                          mlattr_unranked_memref_type_get_memory_space (value));
     case MLATTR_KIND_TUPLE_TYPE:
     case MLATTR_KIND_ARRAY_ATTR:
-      put (draft, MLATTR_IS_TYPE (value) ? MLATTR_CODE_TUPLE_TYPE : MLATTR_CODE_ARRAY);
+      put_code (draft, MLATTR_IS_TYPE (value) ? MLATTR_CODE_TUPLE_TYPE : MLATTR_CODE_ARRAY);
       put_list (draft, mlattr_fields (value)->parts, mlattr_fields (value)->n_parts);
       return TRUE;
 
@@ -464,33 +489,142 @@ note_parts (MlattrEncoder *self, gpointer value)
       }
 }
 
+/* Returns FALSE, having written nothing, for a value that VHLO has no form of. */
+static gboolean
+put_vhlo (Draft *draft, gpointer value)
+{
+  MlattrKind kind = mlattr_kind (value);
+
+  if (kind == MLATTR_KIND_INTEGER_TYPE || kind == MLATTR_KIND_FLOAT_TYPE)
+    {
+      guint64 code = mlattr_find_vhlo_number_type (value);
+
+      if (code != MLATTR_NO_CODE)
+        put (draft, code);
+      return code != MLATTR_NO_CODE;
+    }
+  if (MLATTR_IS_BOOL_ATTR (value))
+    {
+      put (draft, MLATTR_VHLO_BOOL);
+      put (draft, mlattr_bool_attr_is_true (value));
+      return TRUE;
+    }
+  if (kind == MLATTR_KIND_SYMBOL_REF_ATTR && mlattr_fields (value)->n_parts == 1)
+    return put_string (draft, mlattr_part (value, 0));
+  if (kind == MLATTR_KIND_STRING_ATTR)
+    return mlattr_attribute_get_value_type (value) == NULL && put_string (draft, value);
+
+  static const MlattrKind same_fields[] = {
+    MLATTR_KIND_NONE_TYPE,           MLATTR_KIND_INDEX_TYPE,
+    MLATTR_KIND_COMPLEX_TYPE,        MLATTR_KIND_FUNCTION_TYPE,
+    MLATTR_KIND_RANKED_TENSOR_TYPE,  MLATTR_KIND_UNRANKED_TENSOR_TYPE,
+    MLATTR_KIND_TUPLE_TYPE,          MLATTR_KIND_ARRAY_ATTR,
+    MLATTR_KIND_TYPE_ATTR,           MLATTR_KIND_INTEGER_ATTR,
+    MLATTR_KIND_FLOAT_ATTR,          MLATTR_KIND_DICTIONARY_ATTR,
+    MLATTR_KIND_DENSE_ELEMENTS_ATTR,
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (same_fields); i++)
+    if (kind == same_fields[i])
+      return put_binary (draft, value);
+  return FALSE;
+}
+
+static void
+put_text (Draft *draft, gpointer value)
+{
+  MlattrEncoder *self = draft->encoder;
+  g_auto (MlattrPrinter) printer = { &draft->head };
+  gboolean is_of_dialect = MLATTR_IS_OPAQUE_ATTR (value) || MLATTR_IS_OPAQUE_TYPE (value);
+
+  if (self->error == NULL && mlattr_fields (value)->is_encoded)
+    mlattr_refuse (value, "is in the private encoding of another file", &self->error);
+  if (self->error == NULL && draft->is_vhlo && !is_of_dialect)
+    mlattr_refuse (value, "has no form in VHLO", &self->error);
+
+  note_parts (self, value);
+  mlattr_print (&printer, value);
+  mlattr_sink_write_byte (&draft->head, '\0');
+  draft->dialect = self->builtin_dialect;
+}
+
+/* Aligning a tensor takes the entries before their index, as only a new file surely has them. */
+static guint
+append_entry (Draft *draft, gpointer value, gboolean is_text)
+{
+  MlattrEncoder *self = draft->encoder;
+  GArray *table = draft->is_type ? self->tables.types : self->tables.attributes;
+
+  if (draft->payload.size >= MIN_ALIGNED_SIZE && self->note_reuse == NULL)
+    g_array_append_val (table, ((MlattrItem){ .is_filler = TRUE }));
+
+  MlattrItem item = { mlattr_tables_keep (&self->tables, &draft->head, self->errors),
+                      draft->payload, .dialect = draft->dialect, .is_text = is_text };
+  g_ptr_array_add (self->values, g_object_ref (value));
+  return g_array_append_val (table, item)->len - 1;
+}
+
 guint
 mlattr_encoder_add (MlattrEncoder *self, gpointer value)
 {
-  gpointer index;
+  gpointer found;
 
-  if (g_hash_table_lookup_extended (self->entries, value, NULL, &index))
-    return GPOINTER_TO_UINT (index);
+  if (self->note_reuse != NULL
+      && g_hash_table_lookup_extended (self->offered[self->is_vhlo], value, NULL, &found))
+    {
+      self->note_reuse (self, MLATTR_IS_TYPE (value), GPOINTER_TO_UINT (found));
+      return GPOINTER_TO_UINT (found);
+    }
+  if (g_hash_table_lookup_extended (self->entries[self->is_vhlo], value, NULL, &found))
+    return GPOINTER_TO_UINT (found);
 
-  GArray *table = MLATTR_IS_TYPE (value) ? self->tables.types : self->tables.attributes;
-  Draft draft = { self };
-  gboolean is_text = !put_binary (&draft, value);
+  Draft draft = {
+    .encoder = self,
+    .dialect = self->is_vhlo ? self->add_dialect (self, "vhlo") : self->builtin_dialect,
+    .is_type = MLATTR_IS_TYPE (value),
+    .is_vhlo = self->is_vhlo,
+  };
+  gboolean is_text = !(self->is_vhlo ? put_vhlo (&draft, value) : put_binary (&draft, value));
 
   mlattr_resource_list_add (&self->resources, value);
   if (is_text)
+    put_text (&draft, value);
+
+  guint index = append_entry (&draft, value, is_text);
+  g_hash_table_insert (self->entries[self->is_vhlo], value, GUINT_TO_POINTER (index));
+  return index;
+}
+
+guint
+mlattr_encoder_add_attributes (MlattrEncoder *self, MlattrDictionaryAttr *attributes)
+{
+  Draft draft = { .encoder = self, .dialect = self->builtin_dialect };
+  gsize count;
+
+  if (!self->is_vhlo)
+    return mlattr_encoder_add (self, attributes);
+
+  MlattrStringAttr **names = mlattr_dictionary_attr_get_names (attributes, &count);
+  MlattrAttribute **values = mlattr_dictionary_attr_get_values (attributes, &count);
+  put (&draft, MLATTR_CODE_DICTIONARY);
+  put (&draft, count);
+  for (gsize i = 0; i < count; i++)
     {
-      g_auto (MlattrPrinter) printer = { &draft.head };
-
-      note_parts (self, value);
-      mlattr_print (&printer, value);
-      mlattr_sink_write_byte (&draft.head, '\0');
+      self->is_vhlo = FALSE;
+      put_entry (&draft, names[i]);
+      self->is_vhlo = TRUE;
+      put_entry (&draft, values[i]);
     }
-  if (draft.payload.size >= MIN_ALIGNED_SIZE)
-    g_array_append_val (table, ((MlattrItem){ .is_filler = TRUE }));
+  return append_entry (&draft, attributes, FALSE);
+}
 
-  MlattrItem item = { mlattr_tables_keep (&self->tables, &draft.head, self->errors), draft.payload,
-                      .dialect = draft.dialect, .is_text = is_text };
-  g_ptr_array_add (self->values, g_object_ref (value));
-  g_hash_table_insert (self->entries, value, GUINT_TO_POINTER (table->len));
-  return g_array_append_val (table, item)->len - 1;
+void
+mlattr_encoder_offer (MlattrEncoder *self, gpointer value, guint index, MlattrFlavor flavor)
+{
+  gboolean is_of_dialect = flavor == MLATTR_FLAVOR_FOREIGN || MLATTR_IS_OPAQUE_ATTR (value)
+                           || MLATTR_IS_OPAQUE_TYPE (value);
+
+  if (flavor != MLATTR_FLAVOR_VHLO || is_of_dialect)
+    g_hash_table_insert (self->offered[FALSE], value, GUINT_TO_POINTER (index));
+  if (flavor == MLATTR_FLAVOR_VHLO || is_of_dialect)
+    g_hash_table_insert (self->offered[TRUE], value, GUINT_TO_POINTER (index));
 }

@@ -2,14 +2,16 @@
 
 #include <mlattr/bytecode/mlattr-bytecode.h>
 
-#include <mlattr/bytecode/mlattr-tree-reader-private.h>
+#include <mlattr/bytecode/program/mlattr-bytecode-file-private.h>
 #include <mlattr/ir/mlattr-builder.h>
-#include <mlattr/ir/mlattr-entries-private.h>
+#include <mlattr/ir/mlattr-operation-edit.h>
+#include <mlattr/ir/mlattr-program-attributes-private.h>
+#include <mlattr/ir/mlattr-verify-private.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 #include <mlattr/values/mlattr-immutable-private.h>
 
 /* Bytecode holds operations, so a lone value travels as the attribute of an empty module. */
-#define CONTAINER_ATTR "mlattr.value"
+#define VALUE_NAME "mlattr.value"
 
 /**
  * mlattr_attribute_to_bytecode:
@@ -27,10 +29,8 @@ mlattr_attribute_to_bytecode (MlattrAttribute *self, GError **error)
 
   g_autoptr (MlattrBuilder) builder = mlattr_builder_new (NULL, NULL);
   MlattrOperation *module = mlattr_builder_get_module (builder);
-  g_auto (MlattrEntries) entries = mlattr_entries_new ();
 
-  mlattr_entries_take (&entries, CONTAINER_ATTR, g_object_ref (self));
-  return mlattr_entries_apply (&entries, module, error)
+  return mlattr_operation_set_attribute (module, VALUE_NAME, self, error)
              ? mlattr_operation_to_bytecode (module, MLATTR_BYTECODE_VERSION, error)
              : NULL;
 }
@@ -53,19 +53,19 @@ mlattr_attribute_from_bytecode (GBytes *bytes, GError **error)
   if (!mlattr_container_open (&container, bytes, NULL, error))
     return NULL;
 
-  g_auto (MlattrDecoder) decoder;
-  mlattr_decoder_init (&decoder, &container);
-
-  g_autoptr (MlattrOperation) module = mlattr_read_operations (&decoder, error);
-  if (module == NULL)
+  g_autoptr (MlattrProgram) program = mlattr_read_bytecode_program (&container, NULL, NULL, NULL);
+  MlattrAttribute *properties;
+  MlattrDictionaryAttr *attributes;
+  if (!mlattr_program_check_file (program, error)
+      || !mlattr_program_read_attributes (program, program->root, &properties, &attributes, error))
     return NULL;
 
-  MlattrAttribute *value = mlattr_operation_get_attribute (module, CONTAINER_ATTR);
+  MlattrAttribute *value = mlattr_find_attribute (properties, attributes, VALUE_NAME);
   return value != NULL
              ? g_object_ref (value)
              : mlattr_fail_null (
                  error, NOT_FOUND,
-                 "the bytecode is not that of a lone value: its module has no " CONTAINER_ATTR);
+                 "the bytecode is not that of a lone value: its module has no " VALUE_NAME);
 }
 
 /**
@@ -82,11 +82,9 @@ mlattr_type_to_bytecode (MlattrType *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_TYPE (self), NULL);
 
-  g_autoptr (MlattrTypeAttr) container_attr = mlattr_type_attr_new (self, error);
+  g_autoptr (MlattrTypeAttr) wrapper = mlattr_type_attr_new (self, error);
 
-  return container_attr != NULL
-             ? mlattr_attribute_to_bytecode (MLATTR_ATTRIBUTE (container_attr), error)
-             : NULL;
+  return wrapper != NULL ? mlattr_attribute_to_bytecode (MLATTR_ATTRIBUTE (wrapper), error) : NULL;
 }
 
 /**
@@ -103,11 +101,11 @@ mlattr_type_from_bytecode (GBytes *bytes, GError **error)
 {
   g_return_val_if_fail (bytes != NULL, NULL);
 
-  g_autoptr (MlattrAttribute) container_attr = mlattr_attribute_from_bytecode (bytes, error);
+  g_autoptr (MlattrAttribute) wrapper = mlattr_attribute_from_bytecode (bytes, error);
 
-  return container_attr != NULL
-                 && (MLATTR_IS_TYPE_ATTR (container_attr)
-                     || mlattr_refuse (container_attr, "is not a type", error))
-             ? g_object_ref (mlattr_type_attr_get_value (MLATTR_TYPE_ATTR (container_attr)))
+  return wrapper != NULL
+                 && (MLATTR_IS_TYPE_ATTR (wrapper)
+                     || mlattr_refuse (wrapper, "is not a type", error))
+             ? g_object_ref (mlattr_type_attr_get_value (MLATTR_TYPE_ATTR (wrapper)))
              : NULL;
 }

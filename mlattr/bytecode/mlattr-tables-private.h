@@ -54,6 +54,9 @@ void mlattr_tables_init (MlattrTables *self);
 
 /* Starts from the tables of a file, which must outlive these. */
 void mlattr_tables_init_from (MlattrTables *self, const MlattrContainer *container);
+
+/* The same from other tables. */
+void mlattr_tables_init_like (MlattrTables *self, const MlattrTables *other);
 void mlattr_tables_clear (MlattrTables *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrTables, mlattr_tables_clear)
 

@@ -67,6 +67,27 @@ mlattr_tables_init_from (MlattrTables *self, const MlattrContainer *container)
   g_array_sort_with_data (self->order, compare_places, (gpointer) container->sections);
 }
 
+static void
+append_all (GArray *array, GArray *other)
+{
+  g_array_append_vals (array, other->data, other->len);
+}
+
+void
+mlattr_tables_init_like (MlattrTables *self, const MlattrTables *other)
+{
+  mlattr_tables_init (self);
+  self->header = other->header;
+  self->dialects = other->dialects;
+  self->ir = other->ir;
+  append_all (self->strings, other->strings);
+  append_all (self->attributes, other->attributes);
+  append_all (self->types, other->types);
+  append_all (self->properties, other->properties);
+  append_all (self->resources, other->resources);
+  append_all (self->order, other->order);
+}
+
 void
 mlattr_tables_clear (MlattrTables *self)
 {

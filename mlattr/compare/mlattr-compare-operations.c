@@ -66,7 +66,7 @@ translate (Judge *self, const MlattrSide *side, MlattrOrigin origin)
   if (origin.kind == MLATTR_DEFINED_AS_ARGUMENT
       && !mlattr_sides_are_spelled_alike (self->sides, pair)
       && !mlattr_is_function_name (
-          mlattr_program_get_operation (self->sides->a.program, pair.a)->name))
+          mlattr_get_operation_summary (self->sides->a.program, pair.a)->name))
     origin.position = 0;
   return origin;
 }
@@ -150,8 +150,8 @@ have_equal_places (MlattrSides *sides, MlattrPair pair)
 {
   const MlattrStatement *a = mlattr_script_get_statement (sides->a.script, pair.a);
   const MlattrStatement *b = mlattr_script_get_statement (sides->b.script, pair.b);
-  MlattrPair parents = { mlattr_program_get_operation (sides->a.program, pair.a)->parent,
-                         mlattr_program_get_operation (sides->b.program, pair.b)->parent };
+  MlattrPair parents = { mlattr_get_operation_summary (sides->a.program, pair.a)->parent,
+                         mlattr_get_operation_summary (sides->b.program, pair.b)->parent };
 
   if (parents.a == NONE || parents.b == NONE || !mlattr_sides_are_spelled_alike (sides, parents))
     return TRUE;
@@ -178,7 +178,7 @@ compare_wording (Judge *self, MlattrPair pair)
       || mlattr_script_get_statement (sides->b.script, pair.b)->has_unread_parts)
     {
       if ((!are_equal || !self->trusts_unread) && self->n_unread++ == 0)
-        self->unread_name = mlattr_program_get_operation (sides->a.program, pair.a)->name;
+        self->unread_name = mlattr_get_operation_summary (sides->a.program, pair.a)->name;
       return NULL;
     }
   if (are_alike)
@@ -218,15 +218,15 @@ find_line (LineCounter *self, const MlattrSide *side, guint64 offset)
 static char *
 describe_operation (const MlattrSide *side, guint index, LineCounter *lines)
 {
-  const MlattrProgramOperation *operation = mlattr_program_get_operation (side->program, index);
-  const char *location = mlattr_program_get_location_text (side->program, index);
+  const MlattrOperationSummary *operation = mlattr_get_operation_summary (side->program, index);
+  const char *location = mlattr_source_get_location_text (side->source, index);
   GString *text = g_string_new (operation->name);
 
   if (operation->symbol != NULL)
     g_string_append_printf (text, " @%s", operation->symbol);
   else if (operation->function != NONE)
     g_string_append_printf (
-        text, " in @%s", mlattr_program_get_operation (side->program, operation->function)->symbol);
+        text, " in @%s", mlattr_get_operation_summary (side->program, operation->function)->symbol);
 
   if (mlattr_source_is_text (side->source))
     g_string_append_printf (text, " (line %" G_GUINT64_FORMAT ")",

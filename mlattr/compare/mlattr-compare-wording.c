@@ -236,7 +236,7 @@ mlattr_sides_count_leading_operands (MlattrSides *self, MlattrPair pair)
 
 /* The tensor of a constant is compared with the other constants. */
 static guint
-count_telling_attributes (const MlattrWording *wording, const MlattrProgramOperation *operation)
+count_telling_attributes (const MlattrWording *wording, const MlattrOperationSummary *operation)
 {
   GHashTableIter iter;
   gpointer value;
@@ -251,8 +251,8 @@ count_telling_attributes (const MlattrWording *wording, const MlattrProgramOpera
 char *
 mlattr_sides_find_contradiction (MlattrSides *self, MlattrPair pair, gboolean *is_whole)
 {
-  const MlattrProgramOperation *first = mlattr_program_get_operation (self->a.program, pair.a);
-  const MlattrProgramOperation *second = mlattr_program_get_operation (self->b.program, pair.b);
+  const MlattrOperationSummary *first = mlattr_get_operation_summary (self->a.program, pair.a);
+  const MlattrOperationSummary *second = mlattr_get_operation_summary (self->b.program, pair.b);
   gboolean is_a_generic = mlattr_script_get_statement (self->a.script, pair.a)->is_generic;
   gboolean is_b_generic = mlattr_script_get_statement (self->b.script, pair.b)->is_generic;
   g_auto (MlattrWording) a = mlattr_script_read_wording (self->a.script, pair.a);

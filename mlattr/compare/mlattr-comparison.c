@@ -16,6 +16,28 @@
  * format, the storage of data, locations, comments and the names of SSA values do not count.
  * Constants are paired by the names that their authors gave them, and the rest by their places in
  * the program.
+ *
+ * |[<!-- language="C" -->
+ * g_autoptr (MlattrDocument) before = mlattr_document_new_from_mapped_file ("model.mlirbc", error);
+ * if (before == NULL)
+ *   return FALSE;
+ *
+ * g_autoptr (MlattrDocument) after = mlattr_document_new_from_mapped_file ("model.mlirbc", error);
+ * if (after == NULL || !mlattr_document_strip (after, "fc1.bias", TRUE, error))
+ *   return FALSE;
+ *
+ * g_autoptr (MlattrComparison) changes =
+ *     mlattr_comparison_new (before, after, 0, 0, FALSE, NULL, NULL, NULL, error);
+ * if (changes == NULL)
+ *   return FALSE;
+ *
+ * for (guint i = 0; i < g_list_model_get_n_items (G_LIST_MODEL (changes)); i++)
+ *   {
+ *     g_autoptr (MlattrChange) change = g_list_model_get_item (G_LIST_MODEL (changes), i);
+ *
+ *     g_print ("%s\n", mlattr_change_get_subject (change)); // prints fc1.bias
+ *   }
+ * ]|
  */
 
 struct _MlattrComparison
@@ -103,9 +125,9 @@ make_side (MlattrDocument *document)
     .program = mlattr_source_get_program (document->source),
   };
 
-  for (guint i = 0; i < side.program->operations->len && !side.has_vhlo; i++)
+  for (guint i = 0; i < side.program->file->n_operations && !side.has_vhlo; i++)
     side.has_vhlo =
-        g_str_has_prefix (mlattr_program_get_operation (side.program, i)->name, "vhlo.");
+        g_str_has_prefix (mlattr_get_operation_summary (side.program, i)->name, "vhlo.");
   return side;
 }
 

@@ -46,10 +46,9 @@ constants_new (MlattrSide *side)
   for (guint i = 0; i < count; i++)
     {
       g_autofree char *name = mlattr_source_dup_name (side->source, i);
-      g_autofree char *repeated = g_strconcat (name, "#2", NULL);
 
       self.is_named[i] = !mlattr_name_depends_on_order (name)
-                         && mlattr_source_find_name (side->source, repeated) == NONE;
+                         && !mlattr_source_has_repeated_name (side->source, i);
     }
   return self;
 }
@@ -109,10 +108,10 @@ pair_by_names (Pairing *self)
 
 /* Holdings */
 
-static const MlattrHolding *
+static const MlattrConstantReference *
 get_open_holding (const Constants *self, guint position)
 {
-  return mlattr_program_get_holding (self->side->program, get_open (self, position));
+  return mlattr_program_get_constant_reference (self->side->program, get_open (self, position));
 }
 
 static void
@@ -174,7 +173,7 @@ drop_closed (GArray *open)
 /* Two names may have changed places, which shows nowhere else in the program unless they are symbols
  * or their types differ. */
 static void
-pair_held (Pairing *self, const MlattrHolding *a, const MlattrHolding *b)
+pair_held (Pairing *self, const MlattrConstantReference *a, const MlattrConstantReference *b)
 {
   gboolean goes_by_names = self->a.is_named[a->record] && self->b.is_named[b->record]
                            && (self->a.has_namesake[a->record] || self->b.has_namesake[b->record]);
@@ -206,7 +205,7 @@ pair_open_holdings (Pairing *self, KeyFunc get_key)
 }
 
 static gboolean
-is_custom (const MlattrSide *side, const MlattrProgramOperation *operation)
+is_custom (const MlattrSide *side, const MlattrOperationSummary *operation)
 {
   if (!mlattr_source_is_text (side->source))
     return FALSE;
@@ -222,8 +221,8 @@ is_custom (const MlattrSide *side, const MlattrProgramOperation *operation)
 static gboolean
 may_spell_tensors_otherwise (MlattrSides *sides, MlattrPair pair)
 {
-  const MlattrProgramOperation *a = mlattr_program_get_operation (sides->a.program, pair.a);
-  const MlattrProgramOperation *b = mlattr_program_get_operation (sides->b.program, pair.b);
+  const MlattrOperationSummary *a = mlattr_get_operation_summary (sides->a.program, pair.a);
+  const MlattrOperationSummary *b = mlattr_get_operation_summary (sides->b.program, pair.b);
 
   return !g_str_equal (a->name, b->name) || is_custom (&sides->a, a) != is_custom (&sides->b, b);
 }
@@ -279,7 +278,7 @@ static gboolean
 has_open_without_owner (const Constants *self)
 {
   for (guint i = 0; i < self->open->len; i++)
-    if (mlattr_program_get_owner (self->side->program, get_open (self, i)) == NULL)
+    if (mlattr_source_get_owner (self->side->source, get_open (self, i)) == NULL)
       return TRUE;
   return FALSE;
 }
@@ -389,7 +388,7 @@ mlattr_sides_pair_constants (MlattrSides *sides)
   };
 
   pair_by_names (&self);
-  for (guint i = 0; i < sides->a.program->operations->len; i++)
+  for (guint i = 0; i < sides->a.program->file->n_operations; i++)
     if (sides->a.partners[i] != NONE)
       pair_holdings (&self, (MlattrPair){ i, sides->a.partners[i] });
   pair_by_order (&self);

@@ -23,16 +23,16 @@ typedef struct
   GArray *names; /* guint64 digests */
 } Family;
 
-static const MlattrProgramOperation *
+static const MlattrOperationSummary *
 get_operation (const MlattrSide *side, guint index)
 {
-  return mlattr_program_get_operation (side->program, index);
+  return mlattr_get_operation_summary (side->program, index);
 }
 
 static Family
 family_new (MlattrSide *side)
 {
-  guint count = side->program->operations->len;
+  guint count = side->program->file->n_operations;
   Family self = {
     .side = side,
     .first_child = g_new (guint, count + 1),
@@ -68,7 +68,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Family, family_clear)
 static guint
 get_first_child (const Family *self, guint parent)
 {
-  return self->first_child[MIN (parent, self->side->program->operations->len)];
+  return self->first_child[MIN (parent, self->side->program->file->n_operations)];
 }
 
 /* An operation of VHLO goes by the name that it has in StableHLO. */
@@ -110,7 +110,7 @@ is_terminator_name (const char *name)
 static gboolean
 is_bare_terminator (const Family *self, guint index)
 {
-  const MlattrProgramOperation *operation = get_operation (self->side, index);
+  const MlattrOperationSummary *operation = get_operation (self->side, index);
   MlattrScript *script = self->side->script;
 
   if (operation->has_operands || operation->has_results || operation->has_children)
@@ -143,19 +143,20 @@ list_children (Family *self, guint parent, gboolean keeps_terminators)
 guint
 mlattr_side_find_holdings (const MlattrSide *self, guint operation, guint *n_holdings)
 {
-  guint n_all = self->program->holdings->len, low = 0, high = n_all;
+  guint n_all = self->program->file->constants->len, low = 0, high = n_all;
 
   while (low < high)
     {
       guint middle = low + (high - low) / 2;
 
-      if (mlattr_program_get_holding (self->program, middle)->operation < operation)
+      if (mlattr_program_get_constant_reference (self->program, middle)->operation < operation)
         low = middle + 1;
       else
         high = middle;
     }
 
-  while (high < n_all && mlattr_program_get_holding (self->program, high)->operation == operation)
+  while (high < n_all
+         && mlattr_program_get_constant_reference (self->program, high)->operation == operation)
     high++;
   *n_holdings = high - low;
   return low;
@@ -169,7 +170,7 @@ add_samples (guint64 digest, const MlattrSide *side, guint operation)
   for (guint i = first; i < first + count; i++)
     {
       g_autoptr (GBytes) stored = side->source->klass->slice_stored (
-          side->source, mlattr_program_get_holding (side->program, i)->record);
+          side->source, mlattr_program_get_constant_reference (side->program, i)->record);
 
       digest = mlattr_digest_add_data (digest, g_bytes_get_data (stored, NULL),
                                        MIN (g_bytes_get_size (stored), SAMPLE_SIZE));
@@ -332,7 +333,7 @@ may_be_implied (const Family *self, guint parent)
   if (self->row->len != 1)
     return self->row->len == 0;
 
-  const MlattrProgramOperation *only = get_operation (self->side, *(guint *) self->row->data);
+  const MlattrOperationSummary *only = get_operation (self->side, *(guint *) self->row->data);
   return !only->has_operands && !only->has_results;
 }
 

@@ -3,10 +3,32 @@
 #pragma once
 
 #include <mlattr/compare/mlattr-terms-private.h>
-#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/source/mlattr-users-private.h>
 
 /* A script is a program as text without its tensors, read for comparing. Its statements are the
  * operations of the source's program, under the same indices, and then one for the file itself. */
+
+/* The comparison sees an operation of the file as this. */
+typedef struct
+{
+  const char *name;
+  const char *symbol;
+  guint parent; /* MLATTR_NO_INDEX at the top */
+  guint function;
+  guint64 start; /* in text: the offset of its first token */
+  guint chunk;
+  guint has_operands : 1;
+  guint has_results : 1;
+  guint has_children : 1;
+} MlattrOperationSummary;
+
+const MlattrOperationSummary *mlattr_get_operation_summary (MlattrProgram *program, guint index);
+
+static inline gboolean
+mlattr_is_function_name (const char *name)
+{
+  return (mlattr_get_operation_traits (name, strlen (name)) & MLATTR_TRAIT_FUNCTION) != 0;
+}
 
 typedef enum
 {

@@ -130,7 +130,7 @@ make_filter (MlattrScript *script, guint index)
   return (Filter){
     .is_generic = mlattr_script_get_statement (script, index)->is_generic,
     .is_function =
-        mlattr_is_function_name (mlattr_program_get_operation (script->program, index)->name),
+        mlattr_is_function_name (mlattr_get_operation_summary (script->program, index)->name),
   };
 }
 
@@ -224,7 +224,7 @@ begin_statement (Reader *self)
 {
   MlattrLexer *lexer = &self->script->parser.lexer;
   guint index = self->next_operation++;
-  guint parent = mlattr_program_get_operation (self->script->program, index)->parent;
+  guint parent = mlattr_get_operation_summary (self->script->program, index)->parent;
   MlattrStatement *statement = mlattr_script_get_statement (self->script, index);
 
   while (self->frames->len > 1 && get_frame (self, 0)->statement != parent)
@@ -269,8 +269,8 @@ is_argument (Reader *self, gboolean is_in_sight)
   if (index == MLATTR_NO_INDEX || get_statement (self)->is_generic)
     return FALSE;
 
-  const MlattrProgramOperation *operation =
-      mlattr_program_get_operation (self->script->program, index);
+  const MlattrOperationSummary *operation =
+      mlattr_get_operation_summary (self->script->program, index);
   return mlattr_is_function_name (operation->name) || (operation->has_children && !is_in_sight);
 }
 
@@ -516,11 +516,11 @@ find_next_start (Reader *self)
 {
   MlattrProgram *program = self->script->program;
 
-  if (self->next_operation == program->operations->len
-      || mlattr_program_get_operation (program, self->next_operation)->chunk != self->chunk)
+  if (self->next_operation == program->file->n_operations
+      || mlattr_get_operation_summary (program, self->next_operation)->chunk != self->chunk)
     return NULL;
   return self->script->parser.lexer.start
-         + mlattr_program_get_operation (program, self->next_operation)->start;
+         + mlattr_get_operation_summary (program, self->next_operation)->start;
 }
 
 /* Returns FALSE at the end of the chunk. */
@@ -591,7 +591,7 @@ mlattr_script_new (MlattrSource *text,
   self->digests = digests;
   self->has_unread_parts = has_unread_parts ((MlattrSpan){ whole.start, whole.end });
   self->statements = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (MlattrStatement)),
-                                       self->program->operations->len + 1);
+                                       self->program->file->n_operations + 1);
   self->pieces = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Piece)), 1);
   self->uses = g_array_new (FALSE, FALSE, sizeof (Use));
   return read_statements (self, cancellable, error) ? g_steal_pointer (&self) : NULL;

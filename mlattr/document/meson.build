@@ -22,7 +22,7 @@ sources = files(
   'mlattr-document.c',
   'mlattr-info.c',
   'mlattr-layer.c',
+  'mlattr-operation-save.c',
   'mlattr-program-text.c',
   'mlattr-selection.c',
-  'mlattr-signatures.c',
 )

@@ -5,7 +5,7 @@
 #include <mlattr/document/mlattr-constant-private.h>
 #include <mlattr/revision/mlattr-edit-private.h>
 #include <mlattr/revision/mlattr-weight-rule-private.h>
-#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/source/mlattr-users-private.h>
 
 /**
  * SECTION:mlattr-constant-context
@@ -65,20 +65,11 @@ get_program (MlattrConstant *self)
   return mlattr_source_get_program (self->journal->source);
 }
 
-static const MlattrHolding *
-get_holding (MlattrConstant *self)
+static const MlattrConstantReference *
+get_reference (MlattrConstant *self)
 {
-  return self->journal != NULL ? mlattr_program_get_owner (get_program (self), self->index) : NULL;
-}
-
-static const MlattrProgramOperation *
-get_owner (MlattrConstant *self)
-{
-  const MlattrHolding *holding = get_holding (self);
-
-  if (holding == NULL)
-    return NULL;
-  return mlattr_program_get_operation (get_program (self), holding->operation);
+  return self->journal != NULL ? mlattr_source_get_owner (self->journal->source, self->index)
+                               : NULL;
 }
 
 /**
@@ -100,8 +91,8 @@ mlattr_constant_get_owner (MlattrConstant *self)
   if (self->journal != NULL && self->journal->source->klass->get_owner_name != NULL)
     return self->journal->source->klass->get_owner_name (self->journal->source, self->index);
 
-  const MlattrProgramOperation *owner = get_owner (self);
-  return owner != NULL ? owner->name : NULL;
+  const MlattrConstantReference *owner = get_reference (self);
+  return owner != NULL ? mlattr_program_get_name (get_program (self), owner->operation) : NULL;
 }
 
 /**
@@ -119,8 +110,8 @@ mlattr_constant_get_attribute (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
 
-  const MlattrHolding *holding = get_holding (self);
-  return holding != NULL ? holding->attribute : NULL;
+  const MlattrConstantReference *reference = get_reference (self);
+  return reference != NULL ? reference->attribute : NULL;
 }
 
 /**
@@ -138,10 +129,14 @@ mlattr_constant_get_function (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
 
-  const MlattrProgramOperation *owner = get_owner (self);
-  if (owner == NULL || owner->function == MLATTR_NO_INDEX)
+  const MlattrConstantReference *owner = get_reference (self);
+  if (owner == NULL)
     return NULL;
-  return mlattr_program_get_operation (get_program (self), owner->function)->symbol;
+
+  guint function = mlattr_program_get_enclosing_symbol (get_program (self), owner->operation);
+  return function != MLATTR_NO_INDEX
+             ? mlattr_program_get_operation (get_program (self), function)->symbol
+             : NULL;
 }
 
 /**
@@ -165,14 +160,15 @@ mlattr_constant_get_users (MlattrConstant *self)
     return users;
 
   MlattrProgram *program = get_program (self);
-  g_autoptr (GArray) operations = mlattr_program_find_users (program, self->index);
+  g_autoptr (GArray) operations = mlattr_source_find_users (self->journal->source, self->index);
   for (guint i = 0; i < operations->len; i++)
     {
       guint operation = g_array_index (operations, guint, i);
       MlattrUser *user = g_new (MlattrUser, 1);
 
-      user->operation = g_strdup (mlattr_program_get_operation (program, operation)->name);
-      user->location = g_strdup (mlattr_program_get_location_text (program, operation));
+      user->operation = g_strdup (mlattr_program_get_name (program, operation));
+      user->location =
+          g_strdup (mlattr_source_get_location_text (self->journal->source, operation));
       g_ptr_array_add (users, user);
     }
   return users;

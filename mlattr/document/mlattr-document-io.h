@@ -61,6 +61,16 @@ void mlattr_document_save_async (MlattrDocument *self,
 MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_document_save_finish (MlattrDocument *self, GAsyncResult *result, GError **error);
 
+MLATTR_AVAILABLE_IN_0_3
+MlattrDocument *mlattr_document_new_from_operation (MlattrOperation *operation, GError **error);
+MLATTR_AVAILABLE_IN_0_3
+MlattrFileFormat mlattr_operation_choose_format (MlattrOperation *self, const char *filename);
+MLATTR_AVAILABLE_IN_0_3
+gboolean mlattr_operation_write (MlattrOperation *self,
+                                 GOutputStream *stream,
+                                 MlattrFileFormat format,
+                                 GCancellable *cancellable,
+                                 GError **error);
 MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_operation_save (MlattrOperation *self,
                                 GFile *file,

@@ -4,9 +4,9 @@
 
 #include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/base/mlattr-path-private.h>
-#include <mlattr/bytecode/mlattr-print-private.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/formats/text/mlattr-text-source-private.h>
+#include <mlattr/text/program/mlattr-print-operation-private.h>
 
 /**
  * SECTION:mlattr-document-print
@@ -16,23 +16,6 @@
  * Bytecode is printed straight from the file, one operation and one tensor at a time. The text is
  * that of mlattr_operation_print(), and VHLO keeps its own attributes and types.
  */
-
-static gboolean
-print_bytecode (GBytes *bytes,
-                MlattrLayouts *layouts,
-                const MlattrPrintOptions *options,
-                MlattrSink *sink,
-                GError **error)
-{
-  g_auto (MlattrContainer) container = { 0 };
-  g_auto (MlattrDecoder) decoder = { 0 };
-
-  if (!mlattr_container_open (&container, bytes, layouts, error))
-    return FALSE;
-
-  mlattr_decoder_init (&decoder, &container);
-  return mlattr_print_bytecode (&decoder, options, sink, error);
-}
 
 static GBytes *
 save_to_memory (MlattrDocument *self, GError **error)
@@ -77,20 +60,15 @@ print_document (MlattrDocument *self,
                                  .max_elements = elide };
   gboolean is_text = mlattr_document_get_format (self) == MLATTR_FILE_FORMAT_TEXT;
 
-  gboolean is_weights = mlattr_document_get_format (self) == MLATTR_FILE_FORMAT_WEIGHTS;
-
-  if (is_weights || (is_text && (generic || !options.elides)))
+  if (is_text && options.elides && !generic)
     {
-      g_autoptr (MlattrOperation) root = mlattr_document_get_root (self, error);
+      g_autoptr (GBytes) text = save_to_memory (self, error);
 
-      return root != NULL && mlattr_print_tree (root, &options, sink, error);
+      return text != NULL && copy_elided (self, text, elide, sink, error);
     }
 
-  g_autoptr (GBytes) bytes = save_to_memory (self, error);
-  if (bytes == NULL)
-    return FALSE;
-  return is_text ? copy_elided (self, bytes, elide, sink, error)
-                 : print_bytecode (bytes, self->layouts, &options, sink, error);
+  g_autoptr (MlattrOperation) root = mlattr_document_get_root (self, error);
+  return root != NULL && mlattr_print_operation (root, &options, sink, error);
 }
 
 /**

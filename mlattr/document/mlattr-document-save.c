@@ -5,13 +5,11 @@
 #include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/base/mlattr-job-private.h>
 #include <mlattr/base/mlattr-path-private.h>
-#include <mlattr/bytecode/mlattr-bytecode.h>
 #include <mlattr/bytecode/mlattr-jax-export-private.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/document/mlattr-snapshot-private.h>
 #include <mlattr/formats/mlattr-weights-source-private.h>
 #include <mlattr/revision/mlattr-archive-private.h>
-#include <mlattr/text/mlattr-operation-text.h>
 
 /**
  * SECTION:mlattr-document-io
@@ -339,41 +337,4 @@ mlattr_document_save_finish (MlattrDocument *self, GAsyncResult *result, GError 
   g_return_val_if_fail (g_async_result_is_tagged (result, mlattr_document_save_async), FALSE);
 
   return g_task_propagate_boolean (G_TASK (result), error);
-}
-
-/**
- * mlattr_operation_save:
- * @self: a #MlattrOperation
- * @file: the file to create or replace
- * @format: text, or bytecode of %MLATTR_BYTECODE_VERSION
- * @cancellable: (nullable): a #GCancellable
- * @error: return location for a #GError
- *
- * Saves a tree of operations as a new file, whole or not at all. See mlattr_operation_print() and
- * mlattr_operation_write_bytecode() for what is refused.
- *
- * Returns: whether it was saved
- */
-gboolean
-mlattr_operation_save (MlattrOperation *self,
-                       GFile *file,
-                       MlattrFileFormat format,
-                       GCancellable *cancellable,
-                       GError **error)
-{
-  g_return_val_if_fail (MLATTR_IS_OPERATION (self), FALSE);
-  g_return_val_if_fail (G_IS_FILE (file), FALSE);
-
-  if (format == MLATTR_FILE_FORMAT_WEIGHTS)
-    return mlattr_fail (error, INVALID, "operations are saved as text or as bytecode");
-
-  g_autoptr (MlattrSaveStream) stream = mlattr_save_stream_new (file, error);
-
-  return stream != NULL
-         && (format == MLATTR_FILE_FORMAT_TEXT
-                 ? mlattr_operation_print (self, G_OUTPUT_STREAM (stream), FALSE, cancellable,
-                                           error)
-                 : mlattr_operation_write_bytecode (self, G_OUTPUT_STREAM (stream),
-                                                    MLATTR_BYTECODE_VERSION, cancellable, error))
-         && mlattr_save_stream_commit (stream, cancellable, error);
 }

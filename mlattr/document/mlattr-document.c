@@ -9,7 +9,7 @@
 #include <mlattr/bytecode/mlattr-jax-export-private.h>
 #include <mlattr/document/mlattr-constant-private.h>
 #include <mlattr/formats/mlattr-weights-source-private.h>
-#include <mlattr/ir/mlattr-tree-private.h>
+#include <mlattr/ir/mlattr-handle-private.h>
 #include <mlattr/mlattr-enums.h>
 #include <mlattr/source/mlattr-parameters-private.h>
 #include <mlattr/weights/mlattr-readers-private.h>
@@ -672,16 +672,29 @@ mlattr_document_contains (MlattrDocument *self, const char *name)
   return mlattr_source_find_name (self->source, name) != MLATTR_NO_INDEX;
 }
 
+static MlattrOperation *
+read_root (MlattrDocument *self, guint64 *state, GError **error)
+{
+  if (mlattr_source_get_weights (self->source) != NULL)
+    return mlattr_weights_to_module (mlattr_source_get_weights (self->source), error);
+
+  g_autoptr (MlattrProgram) program =
+      mlattr_revision_into_program (mlattr_journal_dup_revision (self->journal, state), error);
+  if (program == NULL)
+    return NULL;
+  return g_object_ref (mlattr_program_get_handle (program, MLATTR_PART_OPERATION, program->root));
+}
+
 /**
  * mlattr_document_get_root:
  * @self: a #MlattrDocument
  * @error: return location for a #GError
  *
- * Gets the operations of the document, as a frozen snapshot with the edits made so far. Bytecode of
- * any dialect can be read; see mlattr_operation_is_opaque(). Text must be in the forms that
- * mlattr_operation_parse() reads.
+ * Gets the operations of the document, as a frozen snapshot with the edits made so far. That works for
+ * any dialect and syntax; see mlattr_operation_is_opaque(). To edit them, use mlattr_operation_clone().
  *
- * This decodes every constant. Numbers in bytecode are not copied, after an edit either.
+ * Attributes and types are decoded when they are asked for. Numbers in bytecode are not copied, after
+ * an edit either.
  *
  * Returns: (transfer full): the operation at the top, usually a module, or %NULL
  */
@@ -699,14 +712,14 @@ mlattr_document_get_root (MlattrDocument *self, GError **error)
   if (root != NULL)
     return root;
 
-  g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, &state);
-  root = mlattr_revision_read_root (revision, error);
+  root = read_root (self, &state, error);
   if (root == NULL)
     return NULL;
 
-  g_set_object (&root->layouts, self->layouts);
-  mlattr_operation_freeze (root);
-  mlattr_object_inherit_read_permissions (root, self);
+  MlattrProgram *program = mlattr_handle_resolve (root)->program;
+  program->is_frozen = TRUE;
+  g_set_object (&program->layouts, self->layouts);
+  mlattr_object_inherit_read_permissions (program, self);
   g_mutex_lock (&self->lock);
   if (self->root == NULL)
     {

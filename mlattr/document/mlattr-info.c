@@ -4,8 +4,11 @@
 
 #include <mlattr/document/mlattr-constant-context.h>
 #include <mlattr/document/mlattr-document-private.h>
-#include <mlattr/document/mlattr-signatures-private.h>
 #include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
+#include <mlattr/ir/mlattr-program-attributes-private.h>
+#include <mlattr/source/mlattr-users-private.h>
+#include <mlattr/text/mlattr-parser-private.h>
+#include <mlattr/values/mlattr-opaque.h>
 
 /**
  * SECTION:mlattr-info
@@ -23,6 +26,19 @@ typedef struct
   guint64 n_bytes;
 } Tally;
 
+typedef struct
+{
+  char *name;
+  MlattrType *type; /* NULL if it cannot be read */
+} Signature;
+
+static void
+signature_clear (Signature *self)
+{
+  g_free (self->name);
+  g_clear_object (&self->type);
+}
+
 struct _MlattrInfo
 {
   GObject parent_instance;
@@ -30,7 +46,7 @@ struct _MlattrInfo
   MlattrFileFormat format;
   int version;
   char *producer;
-  GArray *functions;      /* MlattrSignature */
+  GArray *functions;      /* Signature */
   GHashTable *operations; /* a name → its count */
   GHashTable *dialects;   /* the same */
   GHashTable *tallies;    /* an element type → its Tally */
@@ -69,8 +85,8 @@ static void
 mlattr_info_init (MlattrInfo *self)
 {
   self->version = -1;
-  self->functions = g_array_new (FALSE, FALSE, sizeof (MlattrSignature));
-  g_array_set_clear_func (self->functions, (GDestroyNotify) mlattr_signature_clear);
+  self->functions = g_array_new (FALSE, FALSE, sizeof (Signature));
+  g_array_set_clear_func (self->functions, (GDestroyNotify) signature_clear);
   self->operations = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->dialects = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->tallies = g_hash_table_new_full (mlattr_hash, mlattr_equal, NULL, g_free);
@@ -100,6 +116,40 @@ add_count (GHashTable *counts, char *name, guint count)
   g_hash_table_insert (counts, name, GUINT_TO_POINTER (count));
 }
 
+/* VHLO's text has `#vhlo.type_v1<…>` around a type of its own. */
+static MlattrType *
+dup_function_type (MlattrProgram *program, guint function)
+{
+  static const char opening[] = "type_v1<";
+  gpointer type = mlattr_program_get_function_type (program, function);
+  gpointer attribute = mlattr_program_find_attribute (program, function, "function_type");
+  gsize size = 0;
+
+  if (type != NULL)
+    return g_object_ref (type);
+
+  const char *body = MLATTR_IS_OPAQUE_ATTR (attribute)
+                         ? g_bytes_get_data (mlattr_opaque_attr_get_body (attribute), &size)
+                         : NULL;
+  if (size < sizeof opening || memcmp (body, opening, strlen (opening)) != 0)
+    return NULL;
+  return mlattr_parse_whole (body + strlen (opening), size - sizeof opening, mlattr_parse_type,
+                             NULL);
+}
+
+static void
+list_functions (MlattrInfo *self, MlattrProgram *program)
+{
+  for (guint i = 0; i < program->file->n_operations; i++)
+    {
+      const char *symbol = mlattr_program_get_operation (program, i)->symbol;
+
+      if (symbol != NULL && mlattr_program_has_trait (program, i, MLATTR_TRAIT_FUNCTION))
+        g_array_append_val (self->functions,
+                            ((Signature){ g_strdup (symbol), dup_function_type (program, i) }));
+    }
+}
+
 static void
 count_operations (MlattrInfo *self, MlattrProgram *program)
 {
@@ -107,8 +157,8 @@ count_operations (MlattrInfo *self, MlattrProgram *program)
   gpointer name, count;
   GHashTableIter iter;
 
-  for (guint i = 0; i < program->operations->len; i++)
-    add_count (by_address, (char *) mlattr_program_get_operation (program, i)->name, 1);
+  for (guint i = 0; i < program->file->n_operations; i++)
+    add_count (by_address, (char *) mlattr_program_get_name (program, i), 1);
 
   for (g_hash_table_iter_init (&iter, by_address); g_hash_table_iter_next (&iter, &name, &count);)
     {
@@ -195,7 +245,7 @@ mlattr_document_get_info (MlattrDocument *self)
   if (mlattr_source_is_bytecode (self->source))
     read_header (info, &((MlattrBytecodeSource *) self->source)->container);
   count_operations (info, mlattr_source_get_program (self->source));
-  mlattr_source_list_signatures (self->source, info->functions);
+  list_functions (info, mlattr_source_get_program (self->source));
   count_weights (info, self);
   return info;
 }
@@ -291,7 +341,7 @@ mlattr_info_get_function_name (MlattrInfo *self, guint index)
 
   if (index >= self->functions->len)
     return NULL;
-  return g_array_index (self->functions, MlattrSignature, index).name;
+  return g_array_index (self->functions, Signature, index).name;
 }
 
 /**
@@ -313,7 +363,7 @@ mlattr_info_get_function_type (MlattrInfo *self, guint index)
 
   if (index >= self->functions->len)
     return NULL;
-  return g_array_index (self->functions, MlattrSignature, index).type;
+  return g_array_index (self->functions, Signature, index).type;
 }
 
 static int

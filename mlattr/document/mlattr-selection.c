@@ -3,18 +3,17 @@
 #include <mlattr/document/mlattr-selection-private.h>
 
 #include <mlattr/document/mlattr-document-private.h>
-#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/source/mlattr-users-private.h>
 
 static gboolean
 matches_a_user (MlattrSource *source, guint index, GPatternSpec *glob)
 {
-  MlattrProgram *program = mlattr_source_get_program (source);
-  g_autoptr (GArray) users = mlattr_program_find_users (program, index);
+  g_autoptr (GArray) users = mlattr_source_find_users (source, index);
 
   for (guint i = 0; i < users->len; i++)
     {
       const char *location =
-          mlattr_program_get_location_text (program, g_array_index (users, guint, i));
+          mlattr_source_get_location_text (source, g_array_index (users, guint, i));
 
       if (location != NULL && g_pattern_spec_match_string (glob, location))
         return TRUE;
@@ -27,12 +26,12 @@ static guint
 get_only_holder (MlattrSource *source, guint index)
 {
   MlattrProgram *program = mlattr_source_get_program (source);
-  guint n_holdings;
-  const guint *holdings = mlattr_program_list_holdings (program, index, &n_holdings);
+  guint n_references;
+  const guint *references = mlattr_source_list_references (source, index, &n_references);
 
-  if (n_holdings != 1)
+  if (n_references != 1)
     return MLATTR_NO_INDEX;
-  return mlattr_program_get_holding (program, holdings[0])->operation;
+  return mlattr_program_get_constant_reference (program, references[0])->operation;
 }
 
 /* The constants of one operation have the same users, so each operation's verdict is kept. */

@@ -3,7 +3,7 @@
 #include <mlattr/edit/mlattr-batch-private.h>
 
 #include <mlattr/ir/mlattr-traits-private.h>
-#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/source/mlattr-users-private.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
@@ -18,14 +18,14 @@ check_storage (MlattrStorage storage, GError **error)
 }
 
 static gboolean
-holds_as_value (MlattrProgram *program, const MlattrHolding *holding)
+holds_as_value (MlattrProgram *program, const MlattrConstantReference *reference)
 {
-  const char *name = mlattr_program_get_operation (program, holding->operation)->name;
+  const char *name = mlattr_program_get_name (program, reference->operation);
 
   if (!(mlattr_get_operation_traits (name, strlen (name)) & MLATTR_TRAIT_TAKES_PARAMETER))
     return FALSE;
-  return holding->attribute == NULL || g_str_equal (holding->attribute, "value")
-         || g_str_equal (holding->attribute, "initial_value");
+  return reference->attribute == NULL || g_str_equal (reference->attribute, "value")
+         || g_str_equal (reference->attribute, "initial_value");
 }
 
 static gboolean
@@ -33,16 +33,16 @@ may_be_parameter (MlattrSource *source, guint index)
 {
   MlattrProgram *program = mlattr_source_get_program (source);
   const MlattrConstantRecord *record = mlattr_source_get_record (source, index);
-  guint n_holdings;
-  const guint *holdings = mlattr_program_list_holdings (program, index, &n_holdings);
+  guint n_references;
+  const guint *references = mlattr_source_list_references (source, index, &n_references);
 
   if (record->storage == MLATTR_STORAGE_PARAMETER)
     return TRUE;
 
-  for (guint i = 0; i < n_holdings; i++)
-    if (!holds_as_value (program, mlattr_program_get_holding (program, holdings[i])))
+  for (guint i = 0; i < n_references; i++)
+    if (!holds_as_value (program, mlattr_program_get_constant_reference (program, references[i])))
       return FALSE;
-  return n_holdings > 0 && MLATTR_IS_RANKED_TENSOR_TYPE (record->type);
+  return n_references > 0 && MLATTR_IS_RANKED_TENSOR_TYPE (record->type);
 }
 
 static gboolean

@@ -22,5 +22,4 @@ sources = files(
   'text/mlattr-text-remains.c',
   'text/mlattr-text-remarks.c',
   'text/mlattr-text-source.c',
-  'text/mlattr-value-scope.c',
 )

@@ -56,8 +56,21 @@ source_generate_name (MlattrSource *source, guint index)
 }
 
 static void
-source_read_program (MlattrSource *source, MlattrProgram *program)
+clear_nothing (MlattrProgramFile *file)
 {
+}
+
+static MlattrProgram *
+source_read_program (MlattrSource *source)
+{
+  static const MlattrProgramFileClass empty_class = { .clear = clear_nothing };
+  MlattrProgram *program = mlattr_program_new ();
+
+  mlattr_program_link_block (program, mlattr_program_add_region (program, MLATTR_NO_INDEX),
+                             mlattr_program_add_block (program));
+  mlattr_program_end_reading (
+      program, mlattr_program_file_new (&empty_class, sizeof (MlattrProgramFile)), FALSE);
+  return program;
 }
 
 static gboolean
@@ -86,12 +99,6 @@ source_check_remains (MlattrRevision *revision, GError **error)
   return mlattr_refuse_to_change_weights (error);
 }
 
-static MlattrOperation *
-source_read_root (MlattrRevision *revision, GError **error)
-{
-  return mlattr_weights_to_module (((WeightsSource *) revision->source)->weights, error);
-}
-
 static const MlattrSourceClass weights_class = {
   .format = MLATTR_FILE_FORMAT_WEIGHTS,
   .clear = source_clear,
@@ -102,7 +109,6 @@ static const MlattrSourceClass weights_class = {
   .read_program = source_read_program,
   .is_key_taken = source_is_key_taken,
   .check_edit = source_check_edit,
-  .read_root = source_read_root,
   .check_remains = source_check_remains,
 };
 

@@ -2,6 +2,7 @@ headers = files(
   'mlattr-block.h',
   'mlattr-builder.h',
   'mlattr-layouts.h',
+  'mlattr-operation-edit.h',
   'mlattr-operation.h',
 )
 
@@ -9,14 +10,21 @@ sources = files(
   'mlattr-block.c',
   'mlattr-builder.c',
   'mlattr-entries.c',
+  'mlattr-handle.c',
   'mlattr-layouts.c',
-  'mlattr-node.c',
+  'mlattr-operation-edit.c',
   'mlattr-operation.c',
-  'mlattr-portability.c',
+  'mlattr-program-attributes.c',
+  'mlattr-program-copy.c',
+  'mlattr-program-edit.c',
+  'mlattr-program-file.c',
+  'mlattr-program-signature.c',
+  'mlattr-program.c',
+  'mlattr-resource-list.c',
   'mlattr-schema.c',
   'mlattr-table.c',
   'mlattr-traits.c',
-  'mlattr-tree.c',
+  'mlattr-verify.c',
 )
 
 packed_table = custom_target(

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/ir/mlattr-tree-private.h>
+#include <mlattr/ir/mlattr-handle-private.h>
 
-#include <mlattr/values/types/mlattr-types-private.h>
+#include <mlattr/ir/mlattr-program-edit-private.h>
 
 /**
  * SECTION:mlattr-block
@@ -12,74 +12,6 @@
  * A region belongs to an operation and holds blocks. A block holds operations, and may take
  * arguments. An SSA value is a block's argument or an operation's result.
  */
-
-struct _MlattrRegionClass
-{
-  GObjectClass parent_class;
-};
-
-struct _MlattrBlockClass
-{
-  GObjectClass parent_class;
-};
-
-struct _MlattrSsaValueClass
-{
-  GObjectClass parent_class;
-};
-
-G_DEFINE_TYPE (MlattrRegion, mlattr_region, G_TYPE_OBJECT)
-G_DEFINE_TYPE (MlattrBlock, mlattr_block, G_TYPE_OBJECT)
-G_DEFINE_TYPE (MlattrSsaValue, mlattr_ssa_value, G_TYPE_OBJECT)
-
-/* Successors are kept alive by the region alone, and another thread may still hold an operation. */
-static void
-forget_successors (MlattrBlock *block)
-{
-  for (guint i = 0; i < mlattr_list_length (block->operations); i++)
-    {
-      MlattrOperation *operation = block->operations->pdata[i];
-
-      if (operation->successors != NULL)
-        operation->obstacle = "the region of its successors was freed";
-      g_clear_pointer (&operation->successors, g_ptr_array_unref);
-    }
-}
-
-static void
-mlattr_region_finalize (GObject *object)
-{
-  MlattrRegion *self = MLATTR_REGION (object);
-
-  for (guint i = 0; i < mlattr_list_length (self->blocks); i++)
-    {
-      MLATTR_BLOCK (self->blocks->pdata[i])->region = NULL;
-      forget_successors (self->blocks->pdata[i]);
-    }
-  mlattr_list_abandon (&self->blocks);
-  G_OBJECT_CLASS (mlattr_region_parent_class)->finalize (object);
-}
-
-static void
-mlattr_region_class_init (MlattrRegionClass *klass)
-{
-  G_OBJECT_CLASS (klass)->dispose = mlattr_node_dispose;
-  G_OBJECT_CLASS (klass)->finalize = mlattr_region_finalize;
-}
-
-static void
-mlattr_region_init (MlattrRegion *self)
-{
-  self->node.kind = MLATTR_NODE_REGION;
-}
-
-void
-mlattr_region_attach_block (MlattrRegion *self, MlattrBlock *block)
-{
-  block->region = self;
-  block->position = mlattr_list_length (self->blocks);
-  mlattr_list_add_child (&self->blocks, block);
-}
 
 /**
  * mlattr_region_add_block:
@@ -95,13 +27,22 @@ mlattr_region_add_block (MlattrRegion *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_REGION (self), NULL);
 
-  if (!mlattr_check_not_frozen (self->is_frozen, error))
+  MlattrHandle *handle = mlattr_handle_resolve (self);
+  MlattrProgram *program = handle->program;
+  guint operation = mlattr_program_get_region (program, handle->id)->operation;
+
+  if (!mlattr_handle_check_editable (self, error)
+      || (operation != MLATTR_NO_INDEX && !mlattr_program_begin_change (program, operation, error)))
     return NULL;
 
-  MlattrBlock *block = g_object_new (MLATTR_TYPE_BLOCK, NULL);
-  mlattr_region_attach_block (self, block);
-  g_object_unref (block);
-  return block;
+  guint block = mlattr_program_add_block (program);
+  mlattr_program_link_block (program, handle->id, block);
+
+  /* A model is whole from the start, while a script that builds a program may look at it unfinished. */
+  mlattr_program_get_block (program, block)->needs_terminator =
+      operation != MLATTR_NO_INDEX && mlattr_program_is_from_file (program, operation)
+      && mlattr_program_has_trait (program, operation, MLATTR_TRAIT_FUNCTION);
+  return mlattr_program_get_handle (program, MLATTR_PART_BLOCK, block);
 }
 
 /**
@@ -118,7 +59,7 @@ mlattr_region_get_blocks (MlattrRegion *self, gsize *n_blocks)
 {
   g_return_val_if_fail (MLATTR_IS_REGION (self), NULL);
 
-  return mlattr_list_get_all (self->blocks, n_blocks);
+  return mlattr_handle_get_list (self, MLATTR_LIST_BLOCKS, n_blocks);
 }
 
 /**
@@ -134,63 +75,11 @@ mlattr_region_get_operation (MlattrRegion *self)
 {
   g_return_val_if_fail (MLATTR_IS_REGION (self), NULL);
 
-  return self->operation;
-}
+  MlattrHandle *handle = mlattr_handle_resolve (self);
 
-static void
-mlattr_block_finalize (GObject *object)
-{
-  MlattrBlock *self = MLATTR_BLOCK (object);
-
-  for (guint i = 0; i < mlattr_list_length (self->arguments); i++)
-    MLATTR_SSA_VALUE (self->arguments->pdata[i])->block = NULL;
-  for (guint i = 0; i < mlattr_list_length (self->operations); i++)
-    MLATTR_OPERATION (self->operations->pdata[i])->block = NULL;
-  mlattr_list_abandon (&self->arguments);
-  mlattr_list_abandon (&self->operations);
-  G_OBJECT_CLASS (mlattr_block_parent_class)->finalize (object);
-}
-
-static void
-mlattr_block_class_init (MlattrBlockClass *klass)
-{
-  G_OBJECT_CLASS (klass)->dispose = mlattr_node_dispose;
-  G_OBJECT_CLASS (klass)->finalize = mlattr_block_finalize;
-}
-
-static void
-mlattr_block_init (MlattrBlock *self)
-{
-  self->node.kind = MLATTR_NODE_BLOCK;
-}
-
-void
-mlattr_block_attach_argument (MlattrBlock *self,
-                              MlattrSsaValue *value,
-                              MlattrType *type,
-                              MlattrLocation *location)
-{
-  g_set_object (&value->type, type);
-  g_set_object (&value->location, location);
-  value->block = self;
-  mlattr_list_add_child (&self->arguments, value);
-}
-
-void
-mlattr_block_attach_operation (MlattrBlock *self, MlattrOperation *operation)
-{
-  operation->block = self;
-  mlattr_list_add_child (&self->operations, operation);
-}
-
-MlattrOperation *
-mlattr_block_take_only_operation (MlattrBlock *self)
-{
-  MlattrOperation *operation = g_object_ref (self->operations->pdata[0]);
-
-  operation->block = NULL;
-  g_clear_pointer (&self->operations, g_ptr_array_unref);
-  return operation;
+  return mlattr_program_get_handle (
+      handle->program, MLATTR_PART_OPERATION,
+      mlattr_program_get_region (handle->program, handle->id)->operation);
 }
 
 /**
@@ -200,9 +89,11 @@ mlattr_block_take_only_operation (MlattrBlock *self)
  * @location: (nullable): where it came from
  * @error: return location for a #GError
  *
- * Adds an argument.
+ * Adds an argument at the end. If the block is the entry of a function whose type matched it, that
+ * type and the attributes of the arguments follow.
  *
- * Returns: (transfer none): the argument, or %NULL if the block is frozen
+ * Returns: (transfer none): the argument, or %NULL if the block is frozen or is in custom
+ *   syntax that mlattr does not know
  */
 MlattrSsaValue *
 mlattr_block_add_argument (MlattrBlock *self,
@@ -213,46 +104,14 @@ mlattr_block_add_argument (MlattrBlock *self,
   g_return_val_if_fail (MLATTR_IS_BLOCK (self), NULL);
   g_return_val_if_fail (MLATTR_IS_TYPE (type), NULL);
 
-  if (!mlattr_check_not_frozen (self->is_frozen, error))
+  MlattrHandle *handle = mlattr_handle_resolve (self);
+  MlattrNewArgument argument = { .type = type, .location = location };
+
+  if (!mlattr_handle_check_editable (self, error)
+      || !mlattr_program_change_arguments (handle->program, handle->id, NULL, &argument, 1, error))
     return NULL;
-
-  MlattrSsaValue *value = g_object_new (MLATTR_TYPE_SSA_VALUE, NULL);
-  mlattr_block_attach_argument (self, value, type, location);
-  g_object_unref (value);
-  return value;
-}
-
-static gboolean
-has_nested_operations (MlattrOperation *operation)
-{
-  for (guint i = 0; i < mlattr_list_length (operation->regions); i++)
-    {
-      MlattrRegion *region = operation->regions->pdata[i];
-
-      for (guint j = 0; j < mlattr_list_length (region->blocks); j++)
-        if (MLATTR_BLOCK (region->blocks->pdata[j])->operations != NULL)
-          return TRUE;
-    }
-  return FALSE;
-}
-
-MlattrOperation *
-mlattr_block_get_parent (MlattrBlock *self)
-{
-  return self != NULL && self->region != NULL ? self->region->operation : NULL;
-}
-
-/* Climbs only if it must, so that building a deep tree takes linear time. */
-static gboolean
-is_inside (MlattrBlock *block, MlattrOperation *operation)
-{
-  gboolean may_be_higher = has_nested_operations (operation);
-
-  for (MlattrOperation *parent = mlattr_block_get_parent (block); parent != NULL;
-       parent = may_be_higher ? mlattr_block_get_parent (parent->block) : NULL)
-    if (parent == operation)
-      return TRUE;
-  return FALSE;
+  return mlattr_program_get_handle (handle->program, MLATTR_PART_VALUE,
+                                    handle->program->values->len - 1);
 }
 
 /**
@@ -272,15 +131,14 @@ mlattr_block_append (MlattrBlock *self, MlattrOperation *operation, GError **err
   g_return_val_if_fail (MLATTR_IS_BLOCK (self), FALSE);
   g_return_val_if_fail (MLATTR_IS_OPERATION (operation), FALSE);
 
-  if (!mlattr_check_not_frozen (self->is_frozen || operation->is_frozen, error))
-    return FALSE;
-  if (operation->block != NULL)
-    return mlattr_fail (error, INVALID, "the operation is in a block already");
-  if (is_inside (self, operation))
-    return mlattr_fail (error, INVALID, "an operation cannot contain itself");
+  MlattrHandle *handle = mlattr_handle_resolve (self);
+  MlattrHandle *added = mlattr_handle_resolve (operation);
 
-  mlattr_block_attach_operation (self, operation);
-  return TRUE;
+  if (!mlattr_handle_join (self, operation, error))
+    return FALSE;
+  if (mlattr_program_get_operation (added->program, added->id)->block != MLATTR_NO_INDEX)
+    return mlattr_fail (error, INVALID, "the operation is in a block already");
+  return mlattr_program_move (handle->program, added->id, handle->id, MLATTR_NO_INDEX, error);
 }
 
 /**
@@ -297,7 +155,7 @@ mlattr_block_get_arguments (MlattrBlock *self, gsize *n_arguments)
 {
   g_return_val_if_fail (MLATTR_IS_BLOCK (self), NULL);
 
-  return mlattr_list_get_all (self->arguments, n_arguments);
+  return mlattr_handle_get_list (self, MLATTR_LIST_ARGUMENTS, n_arguments);
 }
 
 /**
@@ -314,7 +172,7 @@ mlattr_block_get_operations (MlattrBlock *self, gsize *n_operations)
 {
   g_return_val_if_fail (MLATTR_IS_BLOCK (self), NULL);
 
-  return mlattr_list_get_all (self->operations, n_operations);
+  return mlattr_handle_get_list (self, MLATTR_LIST_OPERATIONS, n_operations);
 }
 
 /**
@@ -330,30 +188,55 @@ mlattr_block_get_region (MlattrBlock *self)
 {
   g_return_val_if_fail (MLATTR_IS_BLOCK (self), NULL);
 
-  return self->region;
+  MlattrHandle *handle = mlattr_handle_resolve (self);
+  guint region = mlattr_program_get_block (handle->program, handle->id)->region;
+
+  return mlattr_program_get_handle (handle->program, MLATTR_PART_REGION, region);
 }
 
-static void
-mlattr_ssa_value_finalize (GObject *object)
+/**
+ * mlattr_block_get_n_edits:
+ * @self: a #MlattrBlock
+ *
+ * Gets a number that changes whenever the block's arguments or operations do, so that a caller knows
+ * when its copy of either list is out of date.
+ *
+ * Returns: the number
+ *
+ * Since: 0.3
+ */
+guint
+mlattr_block_get_n_edits (MlattrBlock *self)
 {
-  MlattrSsaValue *self = MLATTR_SSA_VALUE (object);
+  g_return_val_if_fail (MLATTR_IS_BLOCK (self), 0);
 
-  g_clear_object (&self->type);
-  g_clear_object (&self->location);
-  G_OBJECT_CLASS (mlattr_ssa_value_parent_class)->finalize (object);
+  MlattrHandle *handle = mlattr_handle_resolve (self);
+
+  return mlattr_program_get_block (handle->program, handle->id)->n_edits;
 }
 
-static void
-mlattr_ssa_value_class_init (MlattrSsaValueClass *klass)
+/**
+ * mlattr_ssa_value_read_type:
+ * @self: a #MlattrSsaValue
+ * @error: return location for a #GError
+ *
+ * Gets the type, or says why it is not known. Custom syntax that mlattr does not know may leave it
+ * unsettled.
+ *
+ * Returns: (transfer none): the type
+ *
+ * Since: 0.3
+ */
+MlattrType *
+mlattr_ssa_value_read_type (MlattrSsaValue *self, GError **error)
 {
-  G_OBJECT_CLASS (klass)->dispose = mlattr_node_dispose;
-  G_OBJECT_CLASS (klass)->finalize = mlattr_ssa_value_finalize;
-}
+  g_return_val_if_fail (MLATTR_IS_SSA_VALUE (self), NULL);
 
-static void
-mlattr_ssa_value_init (MlattrSsaValue *self)
-{
-  self->node.kind = MLATTR_NODE_VALUE;
+  MlattrHandle *handle = mlattr_handle_resolve (self);
+
+  if (!mlattr_handle_check_not_erased (self, error))
+    return NULL;
+  return mlattr_program_read_type (handle->program, handle->id, error);
 }
 
 /**
@@ -362,14 +245,14 @@ mlattr_ssa_value_init (MlattrSsaValue *self)
  *
  * Gets the type.
  *
- * Returns: (transfer none): the type
+ * Returns: (transfer none) (nullable): the type, or %NULL where mlattr_ssa_value_read_type() fails
  */
 MlattrType *
 mlattr_ssa_value_get_value_type (MlattrSsaValue *self)
 {
   g_return_val_if_fail (MLATTR_IS_SSA_VALUE (self), NULL);
 
-  return self->type != NULL ? self->type : mlattr_type_peek_f32 ();
+  return mlattr_ssa_value_read_type (self, NULL);
 }
 
 /**
@@ -385,9 +268,13 @@ mlattr_ssa_value_get_location (MlattrSsaValue *self)
 {
   g_return_val_if_fail (MLATTR_IS_SSA_VALUE (self), NULL);
 
-  if (self->operation != NULL)
-    return self->operation->location;
-  return self->location != NULL ? self->location : mlattr_location_peek_unknown ();
+  MlattrHandle *handle = mlattr_handle_resolve (self);
+  const MlattrValueData *value = mlattr_program_get_value (handle->program, handle->id);
+
+  if (value->operation == MLATTR_NO_INDEX)
+    return mlattr_program_read_location (handle->program, value->location);
+  return mlattr_program_read_location (
+      handle->program, mlattr_program_get_operation (handle->program, value->operation)->location);
 }
 
 /**
@@ -403,7 +290,10 @@ mlattr_ssa_value_get_operation (MlattrSsaValue *self)
 {
   g_return_val_if_fail (MLATTR_IS_SSA_VALUE (self), NULL);
 
-  return self->operation;
+  MlattrHandle *handle = mlattr_handle_resolve (self);
+  const MlattrValueData *value = mlattr_program_get_value (handle->program, handle->id);
+
+  return mlattr_program_get_handle (handle->program, MLATTR_PART_OPERATION, value->operation);
 }
 
 /**
@@ -419,5 +309,96 @@ mlattr_ssa_value_get_block (MlattrSsaValue *self)
 {
   g_return_val_if_fail (MLATTR_IS_SSA_VALUE (self), NULL);
 
-  return self->operation != NULL ? self->operation->block : self->block;
+  MlattrHandle *handle = mlattr_handle_resolve (self);
+  guint block = mlattr_program_get_defining_block (handle->program, handle->id);
+
+  return mlattr_program_get_handle (handle->program, MLATTR_PART_BLOCK, block);
+}
+
+G_DEFINE_BOXED_TYPE (MlattrOpOperand,
+                     mlattr_op_operand,
+                     mlattr_op_operand_copy,
+                     mlattr_op_operand_free)
+
+/**
+ * mlattr_op_operand_copy:
+ * @self: a #MlattrOpOperand
+ *
+ * Copies a use.
+ *
+ * Returns: (transfer full): the copy
+ *
+ * Since: 0.3
+ */
+MlattrOpOperand *
+mlattr_op_operand_copy (const MlattrOpOperand *self)
+{
+  g_return_val_if_fail (self != NULL, NULL);
+
+  MlattrOpOperand *copy = g_memdup2 (self, sizeof *self);
+  if (copy->owner != NULL)
+    g_object_ref (copy->owner);
+  return copy;
+}
+
+/**
+ * mlattr_op_operand_free:
+ * @self: (transfer full): a #MlattrOpOperand
+ *
+ * Frees a use.
+ *
+ * Since: 0.3
+ */
+void
+mlattr_op_operand_free (MlattrOpOperand *self)
+{
+  g_return_if_fail (self != NULL);
+
+  g_clear_object (&self->owner);
+  g_free (self);
+}
+
+static int
+compare_uses (gconstpointer a, gconstpointer b)
+{
+  const MlattrOpOperand *x = *(const MlattrOpOperand *const *) a,
+                        *y = *(const MlattrOpOperand *const *) b;
+  guint first = mlattr_handle_resolve (x->owner)->id, second = mlattr_handle_resolve (y->owner)->id;
+
+  if (first != second)
+    return first < second ? -1 : 1;
+  return x->operand_number < y->operand_number ? -1 : 1;
+}
+
+/**
+ * mlattr_ssa_value_get_uses:
+ * @self: a #MlattrSsaValue
+ *
+ * Lists the operands that are this value. Those of the file's operations come first, in its order.
+ *
+ * Returns: (element-type MlattrOpOperand) (transfer container): the uses
+ *
+ * Since: 0.3
+ */
+GPtrArray *
+mlattr_ssa_value_get_uses (MlattrSsaValue *self)
+{
+  g_return_val_if_fail (MLATTR_IS_SSA_VALUE (self), NULL);
+
+  MlattrHandle *handle = mlattr_handle_resolve (self);
+  MlattrProgram *program = handle->program;
+  GPtrArray *uses = g_ptr_array_new_with_free_func ((GDestroyNotify) mlattr_op_operand_free);
+
+  MLATTR_FOR_EACH_USE (use, program, handle->id)
+    {
+      guint user = mlattr_program_get_use (program, use)->operation;
+      MlattrOpOperand operand = {
+        .owner = mlattr_program_get_handle (program, MLATTR_PART_OPERATION, user),
+        .operand_number = use - mlattr_program_get_operation (program, user)->first_operand,
+      };
+
+      g_ptr_array_add (uses, mlattr_op_operand_copy (&operand));
+    }
+  g_ptr_array_sort (uses, compare_uses);
+  return uses;
 }

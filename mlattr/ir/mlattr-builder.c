@@ -3,6 +3,8 @@
 #include <mlattr/ir/mlattr-builder.h>
 
 #include <mlattr/ir/mlattr-entries-private.h>
+#include <mlattr/ir/mlattr-handle-private.h>
+#include <mlattr/ir/mlattr-program-edit-private.h>
 #include <mlattr/ir/mlattr-schema-private.h>
 #include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
@@ -49,8 +51,9 @@ struct _MlattrBuilder
   MlattrBlock *block; /* the body, or the entry of the open function */
   MlattrLocation *location;
 
-  GHashTable *symbols; /* name → operation */
-  guint n_indexed;     /* operations of the body that `symbols` has seen */
+  GHashTable *symbols;           /* name → operation */
+  MlattrOperation *last_indexed; /* the last operation of the body that `symbols` has seen */
+  guint n_indexed_edits;         /* of the body, at that time */
 };
 
 struct _MlattrBuilderClass
@@ -91,21 +94,64 @@ mlattr_builder_init (MlattrBuilder *self)
   self->symbols = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
 }
 
-/* Callers append operations of their own too, so the index catches up on each use. */
+static gboolean
+is_named (MlattrOperation *operation, const char *name)
+{
+  return g_str_equal (mlattr_operation_get_name (operation), name);
+}
+
+static void
+index_new_symbols (MlattrBuilder *self)
+{
+  MlattrHandle *body = mlattr_handle_resolve (self->body);
+  MlattrProgram *program = body->program;
+  guint next = mlattr_program_get_block (program, body->id)->first_operation;
+
+  if (self->last_indexed != NULL)
+    next = mlattr_program_get_operation (program, mlattr_handle_resolve (self->last_indexed)->id)
+               ->next;
+  for (; next != MLATTR_NO_INDEX; next = mlattr_program_get_operation (program, next)->next)
+    {
+      gpointer symbol = mlattr_program_find_attribute (program, next, "sym_name");
+
+      self->last_indexed = mlattr_program_get_handle (program, MLATTR_PART_OPERATION, next);
+      self->n_indexed_edits++;
+      if (symbol != NULL)
+        g_hash_table_insert (self->symbols, g_object_ref (symbol), self->last_indexed);
+    }
+}
+
+/* Callers edit the body too. The index catches up with what they append, and starts again after any
+ * other edit. */
 static MlattrOperation *
 find_symbol (MlattrBuilder *self, const char *name)
 {
   g_autoptr (MlattrStringAttr) key = mlattr_string_attr_new (name);
 
-  while (self->n_indexed < mlattr_list_length (self->body->operations))
+  index_new_symbols (self);
+  if (self->n_indexed_edits != mlattr_block_get_n_edits (self->body))
     {
-      MlattrOperation *operation = self->body->operations->pdata[self->n_indexed++];
-      MlattrAttribute *symbol = mlattr_operation_get_attribute (operation, "sym_name");
-
-      if (symbol != NULL)
-        g_hash_table_insert (self->symbols, g_object_ref (symbol), operation);
+      g_hash_table_remove_all (self->symbols);
+      self->last_indexed = NULL;
+      index_new_symbols (self);
+      self->n_indexed_edits = mlattr_block_get_n_edits (self->body);
     }
   return g_hash_table_lookup (self->symbols, key);
+}
+
+static gboolean
+apply_entries (MlattrEntries *entries, MlattrOperation *operation, GError **error)
+{
+  MlattrHandle *handle = mlattr_handle_resolve (operation);
+  g_autoptr (MlattrDictionaryAttr) properties = NULL, attributes = NULL;
+
+  if (!mlattr_entries_split (entries, mlattr_operation_get_name (operation), &properties,
+                             &attributes, error))
+    return FALSE;
+
+  mlattr_program_set_attributes (handle->program, handle->id, MLATTR_ATTRIBUTE (properties),
+                                 attributes);
+  return TRUE;
 }
 
 static gboolean
@@ -126,9 +172,14 @@ check_operands (MlattrBuilder *self, MlattrSsaValue **operands, gsize n_operands
     return FALSE;
 
   for (gsize i = 0; i < n_operands; i++)
-    if (mlattr_ssa_value_get_block (operands[i]) != self->block)
-      return mlattr_fail (error, INVALID, "an operand was made outside the %s that is being built",
-                          self->block == self->body ? "module body" : "function");
+    {
+      if (mlattr_ssa_value_read_type (operands[i], error) == NULL)
+        return FALSE;
+      if (mlattr_ssa_value_get_block (operands[i]) != self->block)
+        return mlattr_fail (error, INVALID,
+                            "an operand was made outside the %s that is being built",
+                            self->block == self->body ? "module body" : "function");
+    }
   return TRUE;
 }
 
@@ -146,8 +197,8 @@ check_indices (MlattrBuilder *self,
     return FALSE;
 
   for (gsize i = 0; i < n_operands; i++)
-    if (!MLATTR_IS_INDEX_TYPE (operands[i]->type))
-      return mlattr_refuse (operands[i]->type,
+    if (!MLATTR_IS_INDEX_TYPE (mlattr_ssa_value_get_value_type (operands[i])))
+      return mlattr_refuse (mlattr_ssa_value_get_value_type (operands[i]),
                             "is the type of a dynamic value, which must be an index", error);
   return TRUE;
 }
@@ -166,17 +217,16 @@ append (MlattrBuilder *self,
   g_autoptr (MlattrOperation) operation = mlattr_operation_new (
       name, operands, n_operands, &result_type, result_type != NULL, NULL, self->location, error);
 
-  if (operation == NULL || (entries != NULL && !mlattr_entries_apply (entries, operation, error)))
+  if (operation == NULL || (entries != NULL && !apply_entries (entries, operation, error)))
     return NULL;
 
-  mlattr_block_attach_operation (block, operation);
-  return operation;
+  return mlattr_block_append (block, operation, error) ? operation : NULL;
 }
 
 static MlattrSsaValue *
 get_result (MlattrOperation *operation)
 {
-  return operation != NULL ? operation->results->pdata[0] : NULL;
+  return operation != NULL ? mlattr_operation_get_results (operation, &(gsize){ 0 })[0] : NULL;
 }
 
 static gsize
@@ -206,7 +256,7 @@ mlattr_builder_new (const char *module_name, GError **error)
 
   return module_name == NULL
                  || (add_symbol (self, &entries, module_name, error)
-                     && mlattr_entries_apply (&entries, self->module, error))
+                     && apply_entries (&entries, self->module, error))
              ? g_steal_pointer (&self)
              : NULL;
 }
@@ -316,7 +366,7 @@ check_results (MlattrOperation *function, MlattrSsaValue **results, gsize n_resu
   gboolean do_match = n_types == n_results;
 
   for (gsize i = 0; do_match && i < n_results; i++)
-    do_match = mlattr_equal (types[i], results[i]->type);
+    do_match = mlattr_equal (types[i], mlattr_ssa_value_get_value_type (results[i]));
   return do_match
          || mlattr_refuse (
              declared, "is the function's type, and the values to return do not match its results",
@@ -346,7 +396,8 @@ mlattr_builder_end_function (MlattrBuilder *self,
   if (self->block == self->body)
     return mlattr_fail (error, INVALID, "no function is open");
   if (!check_operands (self, results, n_results, error)
-      || !check_results (mlattr_block_get_parent (self->block), results, n_results, error)
+      || !check_results (mlattr_region_get_operation (mlattr_block_get_region (self->block)),
+                         results, n_results, error)
       || append (self, self->block, "func.return", results, n_results, NULL, NULL, error) == NULL)
     return FALSE;
 
@@ -476,7 +527,7 @@ mlattr_builder_add_get_global (MlattrBuilder *self, const char *name, GError **e
   g_return_val_if_fail (name != NULL, NULL);
 
   MlattrOperation *global = find_symbol (self, name);
-  MlattrAttribute *type = global != NULL && mlattr_operation_is (global, "memref.global")
+  MlattrAttribute *type = global != NULL && is_named (global, "memref.global")
                               ? mlattr_operation_get_attribute (global, "type")
                               : NULL;
   g_autoptr (MlattrStringAttr) symbol = mlattr_string_attr_new (name);
@@ -550,10 +601,10 @@ typedef struct
 static MlattrIntegerAttr *
 find_constant (MlattrSsaValue *value)
 {
-  MlattrAttribute *constant =
-      value->operation != NULL && mlattr_operation_is (value->operation, "arith.constant")
-          ? mlattr_operation_get_attribute (value->operation, "value")
-          : NULL;
+  MlattrOperation *operation = mlattr_ssa_value_get_operation (value);
+  MlattrAttribute *constant = operation != NULL && is_named (operation, "arith.constant")
+                                  ? mlattr_operation_get_attribute (operation, "value")
+                                  : NULL;
 
   return MLATTR_IS_INTEGER_ATTR (constant) ? MLATTR_INTEGER_ATTR (constant) : NULL;
 }
@@ -686,14 +737,15 @@ mlattr_builder_add_subview (MlattrBuilder *self,
   g_auto (MlattrEntries) entries = mlattr_entries_new ();
 
   if (!check_operands (self, &source, 1, error)
-      || (!MLATTR_IS_MEMREF_TYPE (source->type)
-          && !mlattr_refuse (source->type, "is not a ranked memref", error))
+      || (!MLATTR_IS_MEMREF_TYPE (mlattr_ssa_value_get_value_type (source))
+          && !mlattr_refuse (mlattr_ssa_value_get_value_type (source), "is not a ranked memref",
+                             error))
       || !fold_slice (self, &slice, (const gint64 *[]){ offsets, sizes, strides }, dynamic,
                       n_dynamic, error))
     return NULL;
 
-  g_autoptr (MlattrMemRefType) type =
-      choose_result_type (MLATTR_MEMREF_TYPE (source->type), &slice, result_type, error);
+  g_autoptr (MlattrMemRefType) type = choose_result_type (
+      MLATTR_MEMREF_TYPE (mlattr_ssa_value_get_value_type (source)), &slice, result_type, error);
   if (type == NULL)
     return NULL;
 

@@ -2,8 +2,9 @@
 
 #pragma once
 
-#include <mlattr/ir/mlattr-tree-private.h>
+#include <mlattr/values/attributes/mlattr-container-attrs.h>
 #include <mlattr/values/attributes/mlattr-dense-array-attr.h>
+#include <mlattr/values/mlattr-immutable-private.h>
 #include <mlattr/values/types/mlattr-shaped-type.h>
 
 /* Gathers the attributes of an operation whose properties mlattr knows by name. */
@@ -19,12 +20,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrEntries, mlattr_entries_clear)
 
 /* Takes @value. NULL adds nothing. */
 void mlattr_entries_take (MlattrEntries *self, const char *name, gpointer value);
+void mlattr_entries_remove (MlattrEntries *self, const char *name);
 void mlattr_entries_add_all (MlattrEntries *self, MlattrDictionaryAttr *dictionary);
 MlattrDictionaryAttr *mlattr_entries_to_dictionary (MlattrEntries *self, GError **error);
 
-/* Gives the operation those of the entries that are its properties as such, and the rest as its
- * dictionary. */
-gboolean mlattr_entries_apply (MlattrEntries *self, MlattrOperation *operation, GError **error);
+/* Gives those of the entries that are properties of the operation @name, and the rest. Each is a new
+ * reference, or NULL if it would be empty. */
+gboolean mlattr_entries_split (MlattrEntries *self,
+                               const char *name,
+                               MlattrDictionaryAttr **properties,
+                               MlattrDictionaryAttr **attributes,
+                               GError **error);
 
 /* The attributes that hold operand counts, and offsets, sizes or strides. */
 MlattrDenseArrayAttr *mlattr_make_segments (const gint32 *sizes, gsize count);

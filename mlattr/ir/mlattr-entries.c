@@ -41,6 +41,17 @@ mlattr_entries_take (MlattrEntries *self, const char *name, gpointer value)
 }
 
 void
+mlattr_entries_remove (MlattrEntries *self, const char *name)
+{
+  for (guint i = self->names->len; i-- > 0;)
+    if (g_strcmp0 (mlattr_string_attr_get_value (self->names->pdata[i], NULL), name) == 0)
+      {
+        g_ptr_array_remove_index (self->names, i);
+        g_ptr_array_remove_index (self->values, i);
+      }
+}
+
+void
 mlattr_entries_add_all (MlattrEntries *self, MlattrDictionaryAttr *dictionary)
 {
   gsize count;
@@ -60,25 +71,28 @@ mlattr_entries_to_dictionary (MlattrEntries *self, GError **error)
 }
 
 gboolean
-mlattr_entries_apply (MlattrEntries *self, MlattrOperation *operation, GError **error)
+mlattr_entries_split (MlattrEntries *self,
+                      const char *name,
+                      MlattrDictionaryAttr **properties,
+                      MlattrDictionaryAttr **attributes,
+                      GError **error)
 {
-  g_auto (MlattrEntries) properties = mlattr_entries_new (), others = mlattr_entries_new ();
+  g_auto (MlattrEntries) inherent = mlattr_entries_new (), others = mlattr_entries_new ();
 
   for (guint i = 0; i < self->names->len; i++)
     {
-      const char *name = mlattr_string_attr_get_value (self->names->pdata[i], NULL);
-      gboolean is_property =
-          name != NULL && mlattr_table_has_property (mlattr_operation_get_name (operation), name);
+      const char *key = mlattr_string_attr_get_value (self->names->pdata[i], NULL);
+      gboolean is_property = key != NULL && mlattr_table_has_property (name, key);
 
-      add (is_property ? &properties : &others, self->names->pdata[i], self->values->pdata[i]);
+      add (is_property ? &inherent : &others, self->names->pdata[i], self->values->pdata[i]);
     }
 
-  return (properties.names->len == 0
-          || (operation->properties =
-                  (MlattrAttribute *) mlattr_entries_to_dictionary (&properties, error))
-                 != NULL)
-         && (others.names->len == 0
-             || (operation->attributes = mlattr_entries_to_dictionary (&others, error)) != NULL);
+  *properties = *attributes = NULL;
+  if (inherent.names->len > 0
+      && (*properties = mlattr_entries_to_dictionary (&inherent, error)) == NULL)
+    return FALSE;
+  return others.names->len == 0
+         || (*attributes = mlattr_entries_to_dictionary (&others, error)) != NULL;
 }
 
 MlattrDenseArrayAttr *

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/ir/mlattr-tree-private.h>
+#include <mlattr/ir/mlattr-handle-private.h>
 
-#include <mlattr/values/attributes/mlattr-attributes-private.h>
+#include <mlattr/ir/mlattr-program-edit-private.h>
+#include <mlattr/ir/mlattr-verify-private.h>
 
 /**
  * SECTION:mlattr-operation
@@ -12,9 +13,11 @@
  * An operation of any dialect has a name, a location, attributes, operands, results, successors and
  * regions. A region is a list of blocks, and a block is a list of operations.
  *
- * A tree is built from the top down, by one thread, and only grows. The tree of
- * mlattr_document_get_root() is frozen. A reference to any operation, region, block or value keeps
- * its whole tree alive. Only while several threads use a tree must one of them hold its root.
+ * Operations, regions, blocks and values are handles on one program. There is one handle for each, and
+ * a reference to any of them keeps the whole program alive.
+ *
+ * The program of mlattr_document_get_root() is frozen, and any thread may read it. Any other can be
+ * [edited][mlattr-Editing-operations], and belongs to one thread.
  *
  * |[<!-- language="C" -->
  * g_autoptr (MlattrOperation) module = mlattr_operation_parse ("func.func private @f()", error);
@@ -29,88 +32,24 @@
  * ]|
  */
 
-struct _MlattrOperationClass
+static const MlattrOperationData *
+get_data (MlattrOperation *self)
 {
-  GObjectClass parent_class;
-};
+  MlattrHandle *handle = mlattr_handle_resolve (self);
 
-G_DEFINE_TYPE (MlattrOperation, mlattr_operation, G_TYPE_OBJECT)
-
-static void
-mlattr_operation_finalize (GObject *object)
-{
-  MlattrOperation *self = MLATTR_OPERATION (object);
-
-  for (guint i = 0; i < mlattr_list_length (self->results); i++)
-    MLATTR_SSA_VALUE (self->results->pdata[i])->operation = NULL;
-  for (guint i = 0; i < mlattr_list_length (self->regions); i++)
-    MLATTR_REGION (self->regions->pdata[i])->operation = NULL;
-
-  g_clear_object (&self->name);
-  g_clear_object (&self->location);
-  g_clear_object (&self->attributes);
-  g_clear_object (&self->properties);
-  g_clear_object (&self->layouts);
-  g_clear_pointer (&self->operands, g_ptr_array_unref);
-  mlattr_list_abandon (&self->results);
-  g_clear_pointer (&self->successors, g_ptr_array_unref);
-  mlattr_list_abandon (&self->regions);
-  G_OBJECT_CLASS (mlattr_operation_parent_class)->finalize (object);
+  return mlattr_program_get_operation (handle->program, handle->id);
 }
 
-static void
-mlattr_operation_class_init (MlattrOperationClass *klass)
+static MlattrProgram *
+get_program (MlattrOperation *self)
 {
-  G_OBJECT_CLASS (klass)->dispose = mlattr_node_dispose;
-  G_OBJECT_CLASS (klass)->finalize = mlattr_operation_finalize;
+  return mlattr_handle_resolve (self)->program;
 }
 
-static void
-mlattr_operation_init (MlattrOperation *self)
+static guint
+get_id (gpointer self)
 {
-  static gpointer unnamed;
-
-  if (g_once_init_enter (&unnamed))
-    g_once_init_leave (&unnamed, mlattr_string_attr_new ("mlattr.unnamed"));
-
-  self->node.kind = MLATTR_NODE_OPERATION;
-  self->name = g_object_ref (unnamed);
-  self->location = g_object_ref (mlattr_location_peek_unknown ());
-}
-
-gboolean
-mlattr_check_operation_name (MlattrStringAttr *name, GError **error)
-{
-  return mlattr_check_plain_strings (&name, 1, FALSE, error)
-         && mlattr_string_attr_get_value (name, error) != NULL;
-}
-
-MlattrOperation *
-mlattr_operation_new_empty (MlattrStringAttr *name, GError **error)
-{
-  if (!mlattr_check_operation_name (name, error))
-    return NULL;
-
-  MlattrOperation *self = g_object_new (MLATTR_TYPE_OPERATION, NULL);
-  g_set_object (&self->name, name);
-  return self;
-}
-
-void
-mlattr_operation_add_result (MlattrOperation *self, MlattrSsaValue *value, MlattrType *type)
-{
-  g_set_object (&value->type, type);
-  value->operation = self;
-  mlattr_list_add_child (&self->results, value);
-}
-
-gboolean
-mlattr_operation_blame (MlattrOperation *self, GError **error)
-{
-  g_autofree char *name = mlattr_quote (mlattr_operation_get_name (self), -1);
-
-  g_prefix_error (error, "operation %s: ", name);
-  return FALSE;
+  return mlattr_handle_resolve (self)->id;
 }
 
 /**
@@ -124,10 +63,11 @@ mlattr_operation_blame (MlattrOperation *self, GError **error)
  * @location: (nullable): where it came from
  * @error: return location for a #GError
  *
- * Creates an operation, to add to a block with mlattr_block_append(). mlattr does not know the
- * rules of dialects, so it does not check that this one is valid.
+ * Creates an operation that is in no block yet. Place it with mlattr_block_append() or
+ * mlattr_operation_move_before(). mlattr does not know the rules of dialects, so it does not check
+ * that this one is valid.
  *
- * Returns: (transfer full): the operation, or %NULL if @name is empty
+ * Returns: (transfer full): the operation, or %NULL if @name is empty or an operand is frozen
  */
 MlattrOperation *
 mlattr_operation_new (const char *name,
@@ -141,26 +81,26 @@ mlattr_operation_new (const char *name,
 {
   g_return_val_if_fail (name != NULL, NULL);
 
-  if (!mlattr_check_instances (operands, n_operands, MLATTR_TYPE_SSA_VALUE, error)
-      || !mlattr_check_instances (result_types, n_results, MLATTR_TYPE_TYPE, error))
-    return NULL;
-
   g_autoptr (MlattrStringAttr) name_attr = mlattr_string_attr_new (name);
-  MlattrOperation *self = mlattr_operation_new_empty (name_attr, error);
-  if (self == NULL)
-    return NULL;
 
-  g_set_object (&self->attributes, attributes);
-  if (location != NULL)
-    g_set_object (&self->location, location);
+  if (!mlattr_check_instances (operands, n_operands, MLATTR_TYPE_SSA_VALUE, error)
+      || !mlattr_check_instances (result_types, n_results, MLATTR_TYPE_TYPE, error)
+      || !mlattr_check_operation_name (name_attr, error))
+    return NULL;
   for (gsize i = 0; i < n_operands; i++)
-    mlattr_list_add (&self->operands, operands[i]);
-  for (gsize i = 0; i < n_results; i++)
-    {
-      g_autoptr (MlattrSsaValue) result = g_object_new (MLATTR_TYPE_SSA_VALUE, NULL);
-      mlattr_operation_add_result (self, result, result_types[i]);
-    }
-  return self;
+    if (!mlattr_handle_join (operands[0], operands[i], error))
+      return NULL;
+
+  g_autoptr (MlattrProgram) program =
+      n_operands > 0 ? g_object_ref (mlattr_handle_resolve (operands[0])->program)
+                     : mlattr_program_new ();
+  g_autofree guint *values = g_new (guint, n_operands);
+  for (gsize i = 0; i < n_operands; i++)
+    values[i] = get_id (operands[i]);
+
+  guint id = mlattr_program_create_operation (program, name, values, n_operands, result_types,
+                                              n_results, attributes, location);
+  return g_object_ref (mlattr_program_get_handle (program, MLATTR_PART_OPERATION, id));
 }
 
 /**
@@ -171,17 +111,23 @@ mlattr_operation_new (const char *name,
  *
  * Sets what the generic form shows in `<…>`.
  *
- * Returns: whether they were set; %FALSE if the operation is frozen
+ * Returns: whether they were set; %FALSE if the operation is frozen or opaque
  */
 gboolean
 mlattr_operation_set_properties (MlattrOperation *self, MlattrAttribute *properties, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), FALSE);
 
-  if (!mlattr_check_not_frozen (self->is_frozen, error))
+  MlattrAttribute *old;
+  MlattrDictionaryAttr *attributes;
+
+  if (!mlattr_handle_check_editable (self, error)
+      || !mlattr_program_check_readable (get_program (self), get_id (self), error)
+      || !mlattr_program_read_attributes (get_program (self), get_id (self), &old, &attributes,
+                                          error))
     return FALSE;
 
-  g_set_object (&self->properties, properties);
+  mlattr_program_set_attributes (get_program (self), get_id (self), properties, attributes);
   return TRUE;
 }
 
@@ -201,16 +147,20 @@ mlattr_operation_add_successor (MlattrOperation *self, MlattrBlock *successor, G
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), FALSE);
   g_return_val_if_fail (MLATTR_IS_BLOCK (successor), FALSE);
 
-  if (!mlattr_check_not_frozen (self->is_frozen, error))
+  if (!mlattr_handle_join (self, successor, error))
     return FALSE;
-  if (self->block == NULL || self->block->region == NULL
-      || self->block->region != successor->region)
+
+  MlattrProgram *program = get_program (self);
+  guint block = get_data (self)->block;
+  guint region = mlattr_program_get_block (program, get_id (successor))->region;
+  if (block == MLATTR_NO_INDEX || region == MLATTR_NO_INDEX
+      || mlattr_program_get_block (program, block)->region != region)
     return mlattr_fail (error, INVALID,
                         "a successor must be a block of the region that the operation is in");
+  if (!mlattr_program_begin_change (program, get_id (self), error))
+    return FALSE;
 
-  if (self->successors == NULL)
-    self->successors = g_ptr_array_new ();
-  g_ptr_array_add (self->successors, successor);
+  mlattr_program_add_successor (program, get_id (self), get_id (successor));
   return TRUE;
 }
 
@@ -228,13 +178,13 @@ mlattr_operation_add_region (MlattrOperation *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
-  if (!mlattr_check_not_frozen (self->is_frozen, error))
-    return NULL;
+  MlattrProgram *program = get_program (self);
 
-  g_autoptr (MlattrRegion) region = g_object_new (MLATTR_TYPE_REGION, NULL);
-  region->operation = self;
-  mlattr_list_add_child (&self->regions, region);
-  return region;
+  if (!mlattr_handle_check_editable (self, error)
+      || !mlattr_program_begin_change (program, get_id (self), error))
+    return NULL;
+  return mlattr_program_get_handle (program, MLATTR_PART_REGION,
+                                    mlattr_program_add_region (program, get_id (self)));
 }
 
 /**
@@ -250,7 +200,7 @@ mlattr_operation_get_name (MlattrOperation *self)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
-  return (const char *) mlattr_string_attr_get_data (self->name, &(gsize){ 0 });
+  return mlattr_program_get_name (get_program (self), get_id (self));
 }
 
 /**
@@ -266,44 +216,7 @@ mlattr_operation_get_location (MlattrOperation *self)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
-  return self->location;
-}
-
-MlattrDictionaryAttr *
-mlattr_merge_attributes (MlattrAttribute *any_properties,
-                         MlattrDictionaryAttr *attributes,
-                         GError **error)
-{
-  MlattrDictionaryAttr *properties =
-      MLATTR_IS_DICTIONARY_ATTR (any_properties) ? MLATTR_DICTIONARY_ATTR (any_properties) : NULL;
-  gsize n, m;
-
-  if (properties == NULL && attributes == NULL)
-    return mlattr_dictionary_attr_new (NULL, 0, NULL, 0, error);
-  if (properties == NULL || attributes == NULL)
-    return g_object_ref (properties != NULL ? properties : attributes);
-
-  MlattrStringAttr **first_names = mlattr_dictionary_attr_get_names (properties, &n),
-                   **second_names = mlattr_dictionary_attr_get_names (attributes, &m);
-  MlattrAttribute **first_values = mlattr_dictionary_attr_get_values (properties, &n),
-                  **second_values = mlattr_dictionary_attr_get_values (attributes, &m);
-  g_autofree gpointer *names = mlattr_join_parts (first_names, n, second_names, m);
-  g_autofree gpointer *values = mlattr_join_parts (first_values, n, second_values, m);
-  return mlattr_dictionary_attr_new ((MlattrStringAttr **) names, n + m,
-                                     (MlattrAttribute **) values, n + m, error);
-}
-
-MlattrAttribute *
-mlattr_find_attribute (MlattrAttribute *properties,
-                       MlattrDictionaryAttr *attributes,
-                       const char *name)
-{
-  MlattrAttribute *found =
-      attributes != NULL ? mlattr_dictionary_attr_lookup (attributes, name) : NULL;
-
-  if (found == NULL && MLATTR_IS_DICTIONARY_ATTR (properties))
-    found = mlattr_dictionary_attr_lookup (MLATTR_DICTIONARY_ATTR (properties), name);
-  return found;
+  return mlattr_program_read_location (get_program (self), get_data (self)->location);
 }
 
 /**
@@ -313,22 +226,17 @@ mlattr_find_attribute (MlattrAttribute *properties,
  *
  * Gets all attributes: the properties, if they are a dictionary, and the others.
  *
- * Returns: (transfer full): the attributes; or %NULL if a name is among both, or if the operation
- *   comes from bytecode and mlattr has no layout for its properties
+ * Returns: (transfer full): the attributes; or %NULL if a name is among both, or if they cannot
+ *   all be read, as in custom syntax that mlattr does not know or properties that it has no layout for
  */
 MlattrDictionaryAttr *
 mlattr_operation_get_attributes (MlattrOperation *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
-  if (self->has_unread_properties)
-    {
-      (void) mlattr_fail (error, UNSUPPORTED, "its attributes cannot all be read: %s",
-                          self->obstacle);
-      mlattr_operation_blame (self, error);
-      return NULL;
-    }
-  return mlattr_merge_attributes (self->properties, self->attributes, error);
+  if (!mlattr_handle_check_not_erased (self, error))
+    return NULL;
+  return mlattr_program_dup_attributes (get_program (self), get_id (self), error);
 }
 
 /**
@@ -346,7 +254,7 @@ mlattr_operation_get_attribute (MlattrOperation *self, const char *name)
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
   g_return_val_if_fail (name != NULL, NULL);
 
-  return mlattr_find_attribute (self->properties, self->attributes, name);
+  return mlattr_program_find_attribute (get_program (self), get_id (self), name);
 }
 
 /**
@@ -363,12 +271,15 @@ mlattr_operation_get_properties (MlattrOperation *self)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
-  return self->properties;
+  return mlattr_program_read (get_program (self), get_data (self)->properties,
+                              MLATTR_TYPE_ATTRIBUTE, NULL);
 }
 
 static gboolean
-is_encoded (gpointer value)
+is_encoded (MlattrOperation *self, guint entry, GType class)
 {
+  gpointer value = mlattr_program_read (get_program (self), entry, class, NULL);
+
   return value != NULL && mlattr_fields (value)->is_encoded;
 }
 
@@ -376,9 +287,9 @@ is_encoded (gpointer value)
  * mlattr_operation_is_opaque:
  * @self: a #MlattrOperation
  *
- * Tells whether part of the operation itself could not be read for certain: its properties, or an
- * attribute or type in a dialect's own encoding. The rest is readable, but it cannot be written to
- * another file.
+ * Tells whether part of the operation itself could not be read for certain: its custom syntax,
+ * its properties, or an attribute or type in a dialect's own encoding. The rest is readable. It is
+ * saved in its own file's format, and cannot be written in another.
  *
  * Returns: whether it is opaque
  */
@@ -387,11 +298,20 @@ mlattr_operation_is_opaque (MlattrOperation *self)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), FALSE);
 
-  gboolean is_opaque = self->obstacle != NULL || is_encoded (self->properties)
-                       || is_encoded (self->attributes) || is_encoded (self->location);
+  MlattrProgram *program = get_program (self);
+  const MlattrOperationData *data = get_data (self);
 
-  for (guint i = 0; i < mlattr_list_length (self->results); i++)
-    is_opaque |= is_encoded (MLATTR_SSA_VALUE (self->results->pdata[i])->type);
+  if (!mlattr_program_check_portable (program, get_id (self), NULL))
+    return TRUE;
+  if (program->file != NULL && program->file->klass->is_text)
+    return FALSE;
+
+  gboolean is_opaque = is_encoded (self, data->properties, MLATTR_TYPE_ATTRIBUTE)
+                       || is_encoded (self, data->attributes, MLATTR_TYPE_DICTIONARY_ATTR)
+                       || is_encoded (self, data->location, MLATTR_TYPE_LOCATION);
+  for (guint i = 0; i < data->n_results; i++)
+    is_opaque |= is_encoded (self, mlattr_program_get_value (program, data->first_result + i)->type,
+                             MLATTR_TYPE_TYPE);
   return is_opaque;
 }
 
@@ -409,7 +329,7 @@ mlattr_operation_get_operands (MlattrOperation *self, gsize *n_operands)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
-  return mlattr_list_get_all (self->operands, n_operands);
+  return mlattr_handle_get_list (self, MLATTR_LIST_OPERANDS, n_operands);
 }
 
 /**
@@ -426,7 +346,7 @@ mlattr_operation_get_results (MlattrOperation *self, gsize *n_results)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
-  return mlattr_list_get_all (self->results, n_results);
+  return mlattr_handle_get_list (self, MLATTR_LIST_RESULTS, n_results);
 }
 
 /**
@@ -443,7 +363,7 @@ mlattr_operation_get_successors (MlattrOperation *self, gsize *n_successors)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
-  return mlattr_list_get_all (self->successors, n_successors);
+  return mlattr_handle_get_list (self, MLATTR_LIST_SUCCESSORS, n_successors);
 }
 
 /**
@@ -460,7 +380,7 @@ mlattr_operation_get_regions (MlattrOperation *self, gsize *n_regions)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
-  return mlattr_list_get_all (self->regions, n_regions);
+  return mlattr_handle_get_list (self, MLATTR_LIST_REGIONS, n_regions);
 }
 
 /**
@@ -476,14 +396,17 @@ mlattr_operation_get_block (MlattrOperation *self)
 {
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
-  return self->block;
+  if (get_data (self)->is_erased)
+    return NULL;
+  return mlattr_program_get_handle (get_program (self), MLATTR_PART_BLOCK, get_data (self)->block);
 }
 
 /**
  * mlattr_operation_walk:
  * @self: a #MlattrOperation
  *
- * Lists this operation and all inside it, in the order of their text.
+ * Lists this operation and all inside it, in the order of their text. An erased one lists
+ * nothing.
  *
  * Returns: (element-type MlattrOperation) (transfer container): the operations
  */
@@ -493,11 +416,11 @@ mlattr_operation_walk (MlattrOperation *self)
   g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
 
   GPtrArray *operations = g_ptr_array_new_with_free_func (g_object_unref);
-  g_auto (MlattrTreeIter) iter;
+  MlattrProgram *program = get_program (self);
+  MlattrWalk walk = mlattr_walk_new (program, get_id (self));
 
-  mlattr_tree_iter_init (&iter, self);
-  for (MlattrVisit visit; (visit = mlattr_tree_iter_next (&iter)) != MLATTR_VISIT_DONE;)
-    if (visit == MLATTR_VISIT_OPERATION)
-      g_ptr_array_add (operations, g_object_ref (iter.operation));
+  while (!get_data (self)->is_erased && mlattr_walk_next_operation (&walk))
+    g_ptr_array_add (operations, g_object_ref (mlattr_program_get_handle (
+                                     program, MLATTR_PART_OPERATION, walk.operation)));
   return operations;
 }

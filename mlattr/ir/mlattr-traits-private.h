@@ -15,12 +15,24 @@ typedef enum
   MLATTR_TRAIT_LOADS_THROUGH_OPERAND = 1 << 1,
   /* Its `value` or `initial_value` may be a reference to an IREE parameter. */
   MLATTR_TRAIT_TAKES_PARAMETER = 1 << 2,
+  /* It is a function, as `func.func`, `llvm.func` and `vhlo.func_v1` are. */
+  MLATTR_TRAIT_FUNCTION = 1 << 3,
+  /* Its regions use no value from outside. */
+  MLATTR_TRAIT_ISOLATED = 1 << 4,
+  /* It ends its block. So does any operation that has successors. */
+  MLATTR_TRAIT_TERMINATOR = 1 << 5,
+  /* Directly in a function, its operands are that function's results. */
+  MLATTR_TRAIT_RETURN = 1 << 6,
+  /* Its operands and results are those of the function that it names. */
+  MLATTR_TRAIT_CALL = 1 << 7,
+  /* It is of VHLO, whose types and attributes are read as the builtin ones. */
+  MLATTR_TRAIT_VHLO = 1 << 8,
 } MlattrTraits;
 
 MlattrTraits mlattr_get_operation_traits (const char *name, gsize length);
 
-/* As in `func.func`, `llvm.func` and `vhlo.func_v1`. @name ends in a NUL. */
-gboolean mlattr_is_function_name (const char *name);
+/* VHLO has no references to symbols, and names them by the strings in these attributes. */
+extern const char *const mlattr_vhlo_symbol_attributes[];
 
 /* The dialect whose prefix custom syntax may omit directly inside the operation, or NULL. */
 const char *mlattr_get_default_dialect (const char *name, gsize length);

@@ -13,30 +13,58 @@ static const struct
   guint8 length;
   MlattrTraits traits;
 } facts[] = {
+  { NAME ("builtin.module"), MLATTR_TRAIT_ISOLATED },
   { NAME ("emitc.global"), MLATTR_TRAIT_TYPE_BEFORE_VALUE },
   { NAME ("emitc.load"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
   { NAME ("flow.tensor.constant"), MLATTR_TRAIT_TAKES_PARAMETER },
+  { NAME ("func.call"), MLATTR_TRAIT_CALL },
   { NAME ("llvm.load"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
   { NAME ("memref.global"), MLATTR_TRAIT_TYPE_BEFORE_VALUE },
+  { NAME ("scf.condition"), MLATTR_TRAIT_TERMINATOR },
   { NAME ("spirv.Load"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
   { NAME ("stream.tensor.constant"), MLATTR_TRAIT_TAKES_PARAMETER },
+  { NAME ("util.call"), MLATTR_TRAIT_CALL },
   { NAME ("util.global"), MLATTR_TRAIT_TAKES_PARAMETER },
   { NAME ("util.global.load.indirect"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
+  { NAME ("vhlo.call_v1"), MLATTR_TRAIT_CALL },
+};
+
+/* Dialects agree on these words for what follows the last dot. */
+static const struct
+{
+  char name[11];
+  guint8 length;
+  MlattrTraits traits;
+} words[] = {
+  { NAME ("func"), MLATTR_TRAIT_FUNCTION | MLATTR_TRAIT_ISOLATED },
+  { NAME ("func_v1"), MLATTR_TRAIT_FUNCTION | MLATTR_TRAIT_ISOLATED },
+  { NAME ("return"), MLATTR_TRAIT_RETURN | MLATTR_TRAIT_TERMINATOR },
+  { NAME ("return_v1"), MLATTR_TRAIT_RETURN | MLATTR_TRAIT_TERMINATOR },
+  { NAME ("terminator"), MLATTR_TRAIT_TERMINATOR },
+  { NAME ("yield"), MLATTR_TRAIT_TERMINATOR },
+};
+
+const char *const mlattr_vhlo_symbol_attributes[] = {
+  "callee", "called_computation", "called_computations", "decomposition", NULL,
 };
 
 MlattrTraits
 mlattr_get_operation_traits (const char *name, gsize length)
 {
+  const char *dot = memrchr (name, '.', length);
+  MlattrTraits traits = 0;
+
+  if (dot == NULL)
+    return traits;
+
   for (gsize i = 0; i < G_N_ELEMENTS (facts); i++)
     if (facts[i].length == length && memcmp (facts[i].name, name, length) == 0)
-      return facts[i].traits;
-  return 0;
-}
-
-gboolean
-mlattr_is_function_name (const char *name)
-{
-  const char *dot = strrchr (name, '.');
-
-  return dot != NULL && g_str_has_prefix (dot + 1, "func");
+      traits |= facts[i].traits;
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    if (words[i].length == name + length - dot - 1
+        && memcmp (words[i].name, dot + 1, words[i].length) == 0)
+      traits |= words[i].traits;
+  if (dot - name == strlen ("vhlo") && memcmp (name, "vhlo", dot - name) == 0)
+    traits |= MLATTR_TRAIT_VHLO;
+  return traits;
 }

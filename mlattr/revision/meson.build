@@ -7,6 +7,7 @@ sources = files(
   'mlattr-parameter-edits.c',
   'mlattr-quantized-values.c',
   'mlattr-random-fill.c',
+  'mlattr-revision-program.c',
   'mlattr-revision.c',
   'mlattr-weight-rule.c',
   'mlattr-write-constant.c',

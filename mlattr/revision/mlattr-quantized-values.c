@@ -4,7 +4,7 @@
 
 #include <mlattr/revision/mlattr-edit-private.h>
 #include <mlattr/source/mlattr-names-private.h>
-#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/source/mlattr-users-private.h>
 #include <mlattr/values/mlattr-opaque.h>
 #include <mlattr/values/mlattr-view-private.h>
 #include <mlattr/values/mlattr-view-quantize-private.h>
@@ -60,12 +60,12 @@ static MlattrType *
 get_result_element_type (MlattrSource *source, guint index)
 {
   MlattrProgram *program = mlattr_source_get_program (source);
-  const MlattrHolding *owner = mlattr_program_get_owner (program, index);
+  const MlattrConstantReference *owner = mlattr_source_get_owner (source, index);
 
-  if (owner == NULL || mlattr_program_get_operation (program, owner->operation)->has_operands)
+  if (owner == NULL || mlattr_program_get_operation (program, owner->operation)->n_operands > 0)
     return NULL;
 
-  MlattrShapedType *result = mlattr_program_get_shaped_result (program, owner->operation);
+  MlattrShapedType *result = mlattr_source_get_shaped_result (source, owner->operation);
   if (result == NULL || !has_shape_of (result, mlattr_source_get_record (source, index)->type))
     return NULL;
   return mlattr_shaped_type_get_element_type (result);

@@ -38,7 +38,12 @@ mlattr_revision_get_edit (const MlattrRevision *self, guint index)
 }
 
 void mlattr_revision_write (MlattrRevision *self, MlattrSink *sink);
-MlattrOperation *mlattr_revision_read_root (MlattrRevision *self, GError **error);
+
+/* Gives the frozen program of a model, which takes the revision, also on failure. */
+MlattrProgram *mlattr_revision_into_program (MlattrRevision *self, GError **error);
+
+/* Gives the source of such a program or of a copy, and NULL for any other. */
+MlattrSource *mlattr_program_get_source (const MlattrProgram *self);
 
 /* The indices of the edited constants whose old data stays in the file. */
 GArray *mlattr_revision_find_leftovers (MlattrRevision *self);

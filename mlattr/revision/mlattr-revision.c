@@ -143,13 +143,6 @@ mlattr_revision_write (MlattrRevision *self, MlattrSink *sink)
     mlattr_sink_write (sink, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
 }
 
-MlattrOperation *
-mlattr_revision_read_root (MlattrRevision *self, GError **error)
-{
-  mlattr_revision_settle (self);
-  return self->source->klass->read_root (self, error);
-}
-
 GArray *
 mlattr_revision_find_leftovers (MlattrRevision *self)
 {

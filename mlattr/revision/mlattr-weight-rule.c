@@ -4,7 +4,7 @@
 
 #include <mlattr/revision/mlattr-edit-private.h>
 #include <mlattr/revision/mlattr-quantized-values-private.h>
-#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/source/mlattr-users-private.h>
 #include <mlattr/values/mlattr-resource-data-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
@@ -55,17 +55,17 @@ static gboolean
 is_only_an_option_of_operations (MlattrSource *source, guint index)
 {
   MlattrProgram *program = mlattr_source_get_program (source);
-  guint n_holdings;
-  const guint *holdings = mlattr_program_list_holdings (program, index, &n_holdings);
+  guint n_references;
+  const guint *references = mlattr_source_list_references (source, index, &n_references);
 
-  for (guint i = 0; i < n_holdings; i++)
+  for (guint i = 0; i < n_references; i++)
     {
-      guint holder = mlattr_program_get_holding (program, holdings[i])->operation;
+      guint holder = mlattr_program_get_constant_reference (program, references[i])->operation;
 
-      if (!mlattr_program_get_operation (program, holder)->has_operands)
+      if (mlattr_program_get_operation (program, holder)->n_operands == 0)
         return FALSE;
     }
-  return n_holdings > 0;
+  return n_references > 0;
 }
 
 gboolean

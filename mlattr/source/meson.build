@@ -7,8 +7,8 @@ sources = files(
   'mlattr-name-table.c',
   'mlattr-names.c',
   'mlattr-parameters.c',
-  'mlattr-program.c',
   'mlattr-release-1.c',
   'mlattr-source.c',
   'mlattr-storage.c',
+  'mlattr-users.c',
 )

@@ -5,6 +5,7 @@
 #include <mlattr/base/mlattr-sink-private.h>
 #include <mlattr/ir/mlattr-layouts.h>
 #include <mlattr/ir/mlattr-operation.h>
+#include <mlattr/ir/mlattr-program-private.h>
 #include <mlattr/source/mlattr-storage.h>
 #include <mlattr/values/attributes/mlattr-elements-attr.h>
 #include <mlattr/weights/mlattr-weights.h>
@@ -15,13 +16,10 @@
 typedef struct _MlattrSource MlattrSource;
 typedef struct _MlattrNames MlattrNames;
 typedef struct _MlattrParameters MlattrParameters;
-typedef struct _MlattrProgram MlattrProgram;
+typedef struct _MlattrUsers MlattrUsers;
 typedef struct _MlattrRelease1 MlattrRelease1;
 typedef struct _MlattrEdit MlattrEdit;
 typedef struct _MlattrRevision MlattrRevision;
-
-/* In place of the index of a constant, a use or an operation. */
-#define MLATTR_NO_INDEX G_MAXUINT
 
 /* From the least to the most preferred. */
 typedef enum
@@ -78,7 +76,7 @@ typedef struct
 
   /* A name from the constant's place, which no edit changes and no other constant has. */
   char *(*generate_name) (MlattrSource *self, guint index);
-  void (*read_program) (MlattrSource *self, MlattrProgram *program);
+  MlattrProgram *(*read_program) (MlattrSource *self);
 
   /* Optional. Lists the constants as version 0.1 did. */
   void (*list_release_1) (MlattrSource *self, MlattrRelease1 *list);
@@ -97,7 +95,17 @@ typedef struct
   gboolean (*has_opaque_references) (MlattrSource *self, guint index);
 
   void (*write) (MlattrRevision *revision, MlattrSink *sink);
-  MlattrOperation *(*read_root) (MlattrRevision *revision, GError **error);
+
+  /* Reads the program with the edits of a revision. This may put another revision in its place, which
+   * saves as the same file. */
+  MlattrProgram *(*read_edited_program) (MlattrRevision **revision, GError **error);
+
+  /* This is the `write` of the origin of such a program, once that is edited too. */
+  gboolean (*write_program) (MlattrRevision *revision,
+                             MlattrProgram *program,
+                             guint operation,
+                             MlattrSink *sink,
+                             GError **error);
 
   /* Fails if something that is no known constant would stay, and may be data. */
   gboolean (*check_remains) (MlattrRevision *revision, GError **error);
@@ -116,7 +124,7 @@ struct _MlattrSource
 
   /* Made on first need. */
   MlattrNames *names;
-  MlattrProgram *program;
+  MlattrUsers *users;
   MlattrParameters *parameters;
 };
 

@@ -4,7 +4,7 @@
 
 #include <mlattr/source/mlattr-names-private.h>
 #include <mlattr/source/mlattr-parameters-private.h>
-#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/source/mlattr-users-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 
 void
@@ -22,7 +22,7 @@ source_clear (gpointer data)
 {
   MlattrSource *self = data;
 
-  g_clear_pointer (&self->program, mlattr_program_free);
+  g_clear_pointer (&self->users, mlattr_users_free);
   g_clear_pointer (&self->names, mlattr_names_free);
   g_clear_pointer (&self->parameters, mlattr_parameters_free);
   g_clear_pointer (&self->jax_export, g_bytes_unref);

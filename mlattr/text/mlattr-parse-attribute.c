@@ -2,7 +2,6 @@
 
 #include <mlattr/text/mlattr-parser-private.h>
 
-#include <mlattr/text/mlattr-memo-private.h>
 #include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
@@ -50,7 +49,7 @@ mlattr_parse_dictionary (MlattrParser *self)
   guint first_name = self->names->len, first_value = self->values->len;
   mlattr_lexer_expect (lexer, '{');
   while (mlattr_lexer_next_item (lexer, '}', self->names->len == first_name)
-         && (name = mlattr_recall_key (self)) != NULL)
+         && (name = mlattr_lexer_read_key (&self->lexer)) != NULL)
     {
       g_ptr_array_add (self->names, name);
       value = mlattr_lexer_accept (lexer, '=') ? mlattr_parse_attribute (self)

@@ -15,8 +15,6 @@ typedef struct
   MlattrElementsAttr *value;
 } MlattrReplacement;
 
-typedef struct _MlattrMemo MlattrMemo;
-
 /* Parses types and attributes by recursive descent, and makes them with their ordinary
  * constructors. Every function returns a new reference, or NULL with the lexer's error set. */
 typedef struct
@@ -24,7 +22,6 @@ typedef struct
   MlattrLexer lexer;
   const MlattrChunk *chunk; /* what aliases and resource keys refer to, or NULL */
   GArray *replacements;     /* in the order of the text, or NULL */
-  MlattrMemo *memo;         /* not owned, or NULL */
   guint depth;
   guint64 n_skipped;  /* bytes of the bodies of opaque values */
   guint64 n_expanded; /* bytes that aliases have added to the bodies of opaque values */

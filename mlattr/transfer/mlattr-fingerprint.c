@@ -4,7 +4,7 @@
 
 #include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
 #include <mlattr/revision/mlattr-quantized-values-private.h>
-#include <mlattr/source/mlattr-program-private.h>
+#include <mlattr/source/mlattr-users-private.h>
 #include <mlattr/values/mlattr-opaque.h>
 #include <mlattr/values/types/mlattr-quantized-type-private.h>
 
@@ -38,12 +38,12 @@ GArray *
 mlattr_list_slots (MlattrSource *source)
 {
   MlattrProgram *program = mlattr_source_get_program (source);
-  GArray *slots = g_array_sized_new (FALSE, FALSE, sizeof (guint), program->holdings->len);
+  GArray *slots = g_array_sized_new (FALSE, FALSE, sizeof (guint), program->file->constants->len);
 
-  for (guint i = 0; i < program->holdings->len; i++)
-    g_array_append_val (slots, mlattr_program_get_holding (program, i)->record);
+  for (guint i = 0; i < program->file->constants->len; i++)
+    g_array_append_val (slots, mlattr_program_get_constant_reference (program, i)->record);
   for (guint i = 0; i < source->records->len && !mlattr_source_is_bytecode (source); i++)
-    if (mlattr_program_get_owner (program, i) == NULL)
+    if (mlattr_source_get_owner (source, i) == NULL)
       g_array_append_val (slots, i);
   return slots;
 }
@@ -70,10 +70,11 @@ mix_type (guint64 hash, MlattrShapedType *type)
 static gboolean
 is_among_several (MlattrProgram *program, guint index)
 {
-  const MlattrHolding *holding = mlattr_program_get_holding (program, index);
+  const MlattrConstantReference *reference = mlattr_program_get_constant_reference (program, index);
 
-  return (index > 0 && holding[-1].operation == holding->operation)
-         || (index + 1 < program->holdings->len && holding[1].operation == holding->operation);
+  return (index > 0 && reference[-1].operation == reference->operation)
+         || (index + 1 < program->file->constants->len
+             && reference[1].operation == reference->operation);
 }
 
 char *
@@ -87,15 +88,15 @@ mlattr_dup_fingerprint (MlattrSource *source)
     {
       hash =
           mix_type (hash, mlattr_source_get_record (source, g_array_index (slots, guint, i))->type);
-      if (i >= program->holdings->len)
+      if (i >= program->file->constants->len)
         continue;
 
-      const MlattrHolding *holding = mlattr_program_get_holding (program, i);
-      hash = mix_text (hash, mlattr_program_get_operation (program, holding->operation)->name);
+      const MlattrConstantReference *reference = mlattr_program_get_constant_reference (program, i);
+      hash = mix_text (hash, mlattr_program_get_name (program, reference->operation));
 
       /* Custom syntax seldom spells the name of an operation's only tensor. */
       if (is_among_several (program, i))
-        hash = mix_text (hash, holding->attribute);
+        hash = mix_text (hash, reference->attribute);
     }
   return g_strdup_printf ("%016" G_GINT64_MODIFIER "x", hash);
 }

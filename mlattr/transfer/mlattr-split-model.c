@@ -7,8 +7,8 @@
 #include <mlattr/revision/mlattr-weight-rule-private.h>
 #include <mlattr/source/mlattr-names-private.h>
 #include <mlattr/source/mlattr-parameters-private.h>
-#include <mlattr/source/mlattr-program-private.h>
 #include <mlattr/source/mlattr-release-1-private.h>
+#include <mlattr/source/mlattr-users-private.h>
 #include <mlattr/transfer/mlattr-fingerprint-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
@@ -79,8 +79,7 @@ mlattr_describe_tensor (MlattrWeightsWriter *writer,
   g_autofree char *key = g_strconcat (TENSOR_PREFIX, name, NULL);
   g_autoptr (GString) fields = g_string_new (NULL);
   guint alignment = 0, n_slots;
-  const guint *slots =
-      mlattr_program_list_holdings (mlattr_source_get_program (source), index, &n_slots);
+  const guint *slots = mlattr_source_list_references (source, index, &n_slots);
   gboolean is_unowned = n_slots == 0 && mlattr_source_is_bytecode (source);
   guint64 blob_size = 0;
 

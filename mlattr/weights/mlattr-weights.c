@@ -5,6 +5,7 @@
 #include <mlattr/base/mlattr-path-private.h>
 #include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/ir/mlattr-builder.h>
+#include <mlattr/ir/mlattr-handle-private.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 #include <mlattr/values/mlattr-view-data.h>
 #include <mlattr/values/mlattr-view-private.h>
@@ -385,6 +386,7 @@ mlattr_weights_to_module (MlattrWeights *self, GError **error)
         mlattr_blame_tensor (mlattr_weights_get_name (self, i), error);
         return NULL;
       }
-  mlattr_object_inherit_read_permissions (mlattr_builder_get_module (builder), self);
+  mlattr_object_inherit_read_permissions (
+      mlattr_handle_resolve (mlattr_builder_get_module (builder))->program, self);
   return g_object_ref (mlattr_builder_get_module (builder));
 }

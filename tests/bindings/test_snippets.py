@@ -52,7 +52,7 @@ def test_the_snippets_of_a_page_run_in_order(page, language, root, tmp_path, mon
 
 EXAMPLE = re.compile(r'^ \* \|\[<!-- language="C" -->\n(.*?)^ \* \]\|', re.M | re.S)
 MAIN_CLASSES = ["type", "attribute", "elements-attr", "view", "subview", "affine-algebra",
-                "operation", "builder", "weights", "document", "constant", "batch"]
+                "operation", "builder", "weights", "document", "constant", "batch", "comparison"]
 
 
 def test_the_examples_of_the_reference_print_what_they_say(root, tool, digits):

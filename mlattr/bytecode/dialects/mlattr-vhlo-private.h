@@ -14,3 +14,7 @@ guint mlattr_list_vhlo_references (const MlattrContainer *container,
 
 /* The builtin integer or float type that @code stands for, or NULL. */
 MlattrType *mlattr_make_vhlo_number_type (guint64 code);
+
+/* These give VHLO's code for such a type, and for a builtin code; or MLATTR_NO_CODE. */
+guint64 mlattr_find_vhlo_number_type (gpointer type);
+guint64 mlattr_find_vhlo_code (guint64 code, gboolean is_type);

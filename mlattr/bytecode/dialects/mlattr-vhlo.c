@@ -30,35 +30,57 @@ static const struct
   { 19, 64, MLATTR_SIGNEDNESS_UNSIGNED },
 };
 
+static const struct
+{
+  gboolean is_type;
+  guint8 vhlo;
+  guint8 builtin;
+} pairs[] = {
+  { FALSE, MLATTR_VHLO_DENSE, MLATTR_CODE_DENSE },
+  { FALSE, 14, MLATTR_CODE_STRING },
+  { FALSE, 1, MLATTR_CODE_ARRAY },
+  { FALSE, 6, MLATTR_CODE_DICTIONARY },
+  { FALSE, 8, MLATTR_CODE_FLOAT },
+  { FALSE, 9, MLATTR_CODE_INTEGER },
+  { FALSE, 17, MLATTR_CODE_TYPE },
+  { TRUE, 1, MLATTR_CODE_COMPLEX_TYPE },
+  { TRUE, 8, MLATTR_CODE_FUNCTION_TYPE },
+  { TRUE, 9, MLATTR_CODE_INDEX_TYPE },
+  { TRUE, 20, MLATTR_CODE_TENSOR_TYPE },
+  { TRUE, 21, MLATTR_CODE_TENSOR_TYPE_WITH_ENCODING },
+  { TRUE, 23, MLATTR_CODE_TUPLE_TYPE },
+  { TRUE, 25, MLATTR_CODE_UNRANKED_TENSOR_TYPE },
+  { TRUE, 33, MLATTR_CODE_NONE_TYPE },
+};
+
 guint64
 mlattr_translate_vhlo_code (guint64 code, gboolean is_type)
 {
-  static const struct
-  {
-    gboolean is_type;
-    guint8 vhlo;
-    guint8 builtin;
-  } pairs[] = {
-    { FALSE, MLATTR_VHLO_DENSE, MLATTR_CODE_DENSE },
-    { FALSE, 14, MLATTR_CODE_STRING },
-    { FALSE, 1, MLATTR_CODE_ARRAY },
-    { FALSE, 6, MLATTR_CODE_DICTIONARY },
-    { FALSE, 8, MLATTR_CODE_FLOAT },
-    { FALSE, 9, MLATTR_CODE_INTEGER },
-    { FALSE, 17, MLATTR_CODE_TYPE },
-    { TRUE, 1, MLATTR_CODE_COMPLEX_TYPE },
-    { TRUE, 8, MLATTR_CODE_FUNCTION_TYPE },
-    { TRUE, 9, MLATTR_CODE_INDEX_TYPE },
-    { TRUE, 20, MLATTR_CODE_TENSOR_TYPE },
-    { TRUE, 21, MLATTR_CODE_TENSOR_TYPE_WITH_ENCODING },
-    { TRUE, 23, MLATTR_CODE_TUPLE_TYPE },
-    { TRUE, 25, MLATTR_CODE_UNRANKED_TENSOR_TYPE },
-    { TRUE, 33, MLATTR_CODE_NONE_TYPE },
-  };
-
   for (gsize i = 0; i < G_N_ELEMENTS (pairs); i++)
     if (pairs[i].vhlo == code && pairs[i].is_type == is_type)
       return pairs[i].builtin;
+  return MLATTR_NO_CODE;
+}
+
+guint64
+mlattr_find_vhlo_code (guint64 code, gboolean is_type)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (pairs); i++)
+    if (pairs[i].builtin == code && pairs[i].is_type == is_type)
+      return pairs[i].vhlo;
+  return MLATTR_NO_CODE;
+}
+
+guint64
+mlattr_find_vhlo_number_type (gpointer type)
+{
+  if (MLATTR_IS_FLOAT_TYPE (type))
+    return mlattr_get_float_codes (mlattr_float_type_get_format (type)).vhlo ?: MLATTR_NO_CODE;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (integer_types); i++)
+    if (integer_types[i].width == mlattr_integer_type_get_width (type)
+        && integer_types[i].signedness == mlattr_integer_type_get_signedness (type))
+      return integer_types[i].code;
   return MLATTR_NO_CODE;
 }
 

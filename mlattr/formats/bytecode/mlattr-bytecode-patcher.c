@@ -3,7 +3,7 @@
 #include <mlattr/formats/bytecode/mlattr-placement-private.h>
 
 #include <mlattr/bytecode/mlattr-container-attributes-private.h>
-#include <mlattr/bytecode/mlattr-tree-reader-private.h>
+#include <mlattr/bytecode/program/mlattr-bytecode-file-private.h>
 #include <mlattr/formats/bytecode/mlattr-location-strings-private.h>
 #include <mlattr/formats/bytecode/mlattr-redirect-private.h>
 #include <mlattr/formats/text/mlattr-text-source-private.h>
@@ -478,7 +478,7 @@ mlattr_bytecode_source_write (MlattrRevision *revision, MlattrSink *sink)
   mlattr_tables_write (&self.tables, sink);
 }
 
-/* The tree */
+/* The program */
 
 static GArray *
 list_entries (Patcher *self)
@@ -543,25 +543,43 @@ seed_edits (Patcher *self, MlattrDecoder *decoder, GError **error)
   return TRUE;
 }
 
-MlattrOperation *
-mlattr_bytecode_source_read_root (MlattrRevision *revision, GError **error)
+/* A program's file keeps this, since it reads and writes these tables. */
+typedef struct
 {
-  MlattrContainer container = ((MlattrBytecodeSource *) revision->source)->container;
-  g_auto (MlattrDecoder) decoder;
+  Patcher patcher;
+  MlattrSink errors;
+  GArray *entries;
+} EditedTables;
 
-  mlattr_decoder_init (&decoder, &container);
-  if (revision->edits == NULL)
-    return mlattr_read_operations (&decoder, error);
+static void
+edited_tables_free (gpointer data)
+{
+  EditedTables *self = data;
 
-  g_auto (MlattrSink) errors = { 0 };
-  g_auto (Patcher) self;
-  patcher_init (&self, revision, &errors);
-  if (!mlattr_sink_finish (&errors, error))
+  patcher_clear (&self->patcher);
+  mlattr_sink_clear (&self->errors);
+  g_array_unref (self->entries);
+  g_free (self);
+}
+
+MlattrProgram *
+mlattr_bytecode_source_read_edited_program (MlattrRevision **revision, GError **error)
+{
+  MlattrContainer container = ((MlattrBytecodeSource *) (*revision)->source)->container;
+  EditedTables *edited = g_new0 (EditedTables, 1);
+
+  patcher_init (&edited->patcher, *revision, &edited->errors);
+  container.attributes = edited->entries = list_entries (&edited->patcher);
+  container.properties = edited->patcher.tables.properties;
+  container.sections[MLATTR_SECTION_IR] = edited->patcher.tables.ir;
+
+  g_autoptr (MlattrProgram) program = mlattr_read_bytecode_program (&container, NULL, NULL, NULL);
+  MlattrBytecodeFile *file = mlattr_program_get_bytecode_file (program);
+  file->tables = &edited->patcher.tables;
+  file->tables_owner = edited;
+  file->free_tables_owner = edited_tables_free;
+  if (!mlattr_sink_finish (&edited->errors, error)
+      || !seed_edits (&edited->patcher, &file->decoder, error))
     return NULL;
-
-  g_autoptr (GArray) entries = list_entries (&self);
-  container.attributes = entries;
-  container.properties = self.tables.properties;
-  container.sections[MLATTR_SECTION_IR] = self.tables.ir;
-  return seed_edits (&self, &decoder, error) ? mlattr_read_operations (&decoder, error) : NULL;
+  return g_steal_pointer (&program);
 }

@@ -103,11 +103,17 @@ guint mlattr_bytecode_source_get_resource (MlattrBytecodeSource *self, guint ent
 guint mlattr_bytecode_source_find_key (MlattrBytecodeSource *self, MlattrStringAttr *key);
 
 const char *mlattr_bytecode_source_get_operation_name (MlattrBytecodeSource *self, guint name);
-void mlattr_bytecode_source_read_program (MlattrSource *source, MlattrProgram *program);
+MlattrProgram *mlattr_bytecode_source_read_program (MlattrSource *source);
+MlattrProgram *mlattr_bytecode_source_read_edited_program (MlattrRevision **revision,
+                                                           GError **error);
+gboolean mlattr_bytecode_source_write_program (MlattrRevision *revision,
+                                               MlattrProgram *program,
+                                               guint operation,
+                                               MlattrSink *sink,
+                                               GError **error);
 gboolean
 mlattr_bytecode_source_check_edit (MlattrSource *source, const MlattrEdit *edit, GError **error);
 void mlattr_bytecode_source_list_release_1 (MlattrSource *source, MlattrRelease1 *list);
 void mlattr_bytecode_source_write (MlattrRevision *revision, MlattrSink *sink);
-MlattrOperation *mlattr_bytecode_source_read_root (MlattrRevision *revision, GError **error);
 void mlattr_bytecode_source_find_leftovers (MlattrRevision *revision, GArray *indices);
 gboolean mlattr_bytecode_source_check_remains (MlattrRevision *revision, GError **error);

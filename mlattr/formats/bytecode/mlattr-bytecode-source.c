@@ -324,7 +324,8 @@ static const MlattrSourceClass bytecode_class = {
   .check_edit = mlattr_bytecode_source_check_edit,
   .has_opaque_references = source_has_opaque_references,
   .write = mlattr_bytecode_source_write,
-  .read_root = mlattr_bytecode_source_read_root,
+  .read_edited_program = mlattr_bytecode_source_read_edited_program,
+  .write_program = mlattr_bytecode_source_write_program,
   .check_remains = mlattr_bytecode_source_check_remains,
   .find_leftovers = mlattr_bytecode_source_find_leftovers,
 };

@@ -105,7 +105,8 @@ trace_program (Tracer *self)
         trace_name (self, mlattr_container_get_resource (container, i)->owner);
     }
   for (guint i = 0; i < container->types->len; i++)
-    mlattr_decoder_get (&self->decoder, &self->cursor, i, MLATTR_TYPE_TYPE);
+    if (mlattr_range_get_size (g_array_index (container->types, MlattrEntry, i).data) > 0)
+      mlattr_decoder_get (&self->decoder, &self->cursor, i, MLATTR_TYPE_TYPE);
 
   mlattr_walker_init (&walker, container, &self->error);
   for (MlattrStep step; (step = mlattr_walker_next (&walker)) != MLATTR_STEP_DONE;)

@@ -3,7 +3,9 @@
 #include <mlattr/formats/text/mlattr-text-source-private.h>
 
 #include <mlattr/formats/text/mlattr-text-remarks-private.h>
+#include <mlattr/ir/mlattr-resource-list-private.h>
 #include <mlattr/revision/mlattr-parameter-edits-private.h>
+#include <mlattr/text/program/mlattr-patch-program-private.h>
 
 typedef enum
 {
@@ -24,6 +26,7 @@ typedef struct
   Action action;
   guint record;
   const MlattrLiteral *literal; /* for WRITE_LITERAL */
+  gpointer value;               /* for a WRITE_NEW_BLOB that is no constant of the file */
 } Change;
 
 typedef struct
@@ -33,6 +36,10 @@ typedef struct
   GArray *changes;
   GHashTable *removed_blobs;
   GHashTable *rewritten_blobs;
+  MlattrPrinter printer;
+
+  /* If the program was edited, this maps each key that its text still has to 1 + a constant. */
+  GHashTable *kept_keys;
 } Patcher;
 
 static void
@@ -147,7 +154,8 @@ change_literals (Patcher *self)
       const MlattrLiteral *literal = &g_array_index (literals, MlattrLiteral, i);
       guint record = self->source->record_of_literal[i];
 
-      if (self->revision->edits[record] == NULL || self->revision->keeps_key[record])
+      if (mlattr_revision_get_edit (self->revision, record) == NULL
+          || self->revision->keeps_key[record])
         continue;
       add_change (self, (Change){ .span = literal->text,
                                   .action = WRITE_LITERAL,
@@ -176,6 +184,10 @@ change_blob (Patcher *self, guint record, guint *last_chunks)
         g_hash_table_add (self->removed_blobs, blob);
     }
   if (!has_data || (keeps_key && blob != NULL))
+    return;
+
+  g_autoptr (MlattrStringAttr) key = mlattr_revision_dup_key (self->revision, record);
+  if (self->kept_keys != NULL && !g_hash_table_contains (self->kept_keys, key))
     return;
 
   if (keeps_key)
@@ -224,7 +236,7 @@ list_changes (Patcher *self)
     mark_unused_blobs (self);
   change_literals (self);
   for (guint i = 0; i < n_records; i++)
-    if (self->revision->edits[i] != NULL)
+    if (mlattr_revision_get_edit (self->revision, i) != NULL)
       change_blob (self, i, last_chunks);
   keep_keys_ambiguous (self);
   for (guint i = 0; i < self->source->outline.chunks->len; i++)
@@ -242,8 +254,9 @@ share_section (const Change *a, const Change *b)
 }
 
 static void
-write_change (Patcher *self, MlattrPrinter *printer, guint position)
+write_change (Patcher *self, guint position)
 {
+  MlattrPrinter *printer = &self->printer;
   const Change *change = &g_array_index (self->changes, Change, position);
   gboolean opens_section = position == 0 || !share_section (change - 1, change);
   gboolean closes_section =
@@ -258,6 +271,11 @@ write_change (Patcher *self, MlattrPrinter *printer, guint position)
   if (change->action < WRITE_LITERAL)
     return;
 
+  if (change->value != NULL)
+    {
+      mlattr_print_resource_entry (printer, change->value, opens_section, closes_section);
+      return;
+    }
   if (change->action == WRITE_LITERAL
       && mlattr_revision_saves_parameter (self->revision, change->record))
     {
@@ -282,35 +300,214 @@ write_change (Patcher *self, MlattrPrinter *printer, guint position)
                                  opens_section, closes_section);
 }
 
-void
-mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink)
+static guint
+find_change (Patcher *self, const char *at)
 {
-  g_autoptr (GArray) changes = g_array_new (FALSE, FALSE, sizeof (Change));
-  g_autoptr (GHashTable) removed_blobs = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) rewritten_blobs = g_hash_table_new (NULL, NULL);
-  g_auto (MlattrPrinter) printer = { .sink = sink };
-  Patcher self = {
-    .source = (MlattrTextSource *) revision->source,
-    .revision = revision,
-    .changes = changes,
-    .removed_blobs = removed_blobs,
-    .rewritten_blobs = rewritten_blobs,
-  };
-  gsize size;
-  const char *copied = g_bytes_get_data (revision->source->bytes, &size), *end = copied + size;
+  guint low = 0, high = self->changes->len;
 
-  list_changes (&self);
-  for (guint i = 0; i < changes->len && !mlattr_sink_has_failed (sink); i++)
+  while (low < high)
     {
-      MlattrSpan span = g_array_index (changes, Change, i).span;
+      guint middle = low + (high - low) / 2;
+
+      if (g_array_index (self->changes, Change, middle).span.start < at)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+static const char *
+get_end (Patcher *self)
+{
+  gsize size;
+  const char *text = g_bytes_get_data (self->source->source.bytes, &size);
+
+  return text + size;
+}
+
+/* Copies a part of the file with the changes that start in it. */
+static void
+copy_changed (gpointer data, MlattrSpan part)
+{
+  Patcher *self = data;
+  MlattrSink *sink = self->printer.sink;
+  const char *copied = part.start;
+
+  for (guint i = find_change (self, part.start);
+       i < self->changes->len && !mlattr_sink_has_failed (sink); i++)
+    {
+      MlattrSpan span = g_array_index (self->changes, Change, i).span;
+
+      if (span.start >= part.end && part.start < part.end)
+        break;
 
       /* A remark may have a literal in it, and a literal a remark. */
       if (span.start >= copied)
         {
           mlattr_sink_write (sink, copied, span.start - copied);
-          write_change (&self, &printer, i);
+          write_change (self, i);
         }
       copied = MAX (copied, span.end);
     }
-  mlattr_sink_write (sink, copied, end - copied);
+  if (copied < part.end)
+    mlattr_sink_write (sink, copied, part.end - copied);
+}
+
+/* New blobs at the very end start in no part. */
+static void
+write_last_changes (Patcher *self)
+{
+  copy_changed (self, (MlattrSpan){ get_end (self), get_end (self) });
+}
+
+static Patcher
+patcher_new (MlattrRevision *revision, MlattrSink *sink)
+{
+  return (Patcher){
+    .source = (MlattrTextSource *) revision->source,
+    .revision = revision,
+    .changes = g_array_new (FALSE, FALSE, sizeof (Change)),
+    .removed_blobs = g_hash_table_new (NULL, NULL),
+    .rewritten_blobs = g_hash_table_new (NULL, NULL),
+    .printer.sink = sink,
+  };
+}
+
+static void
+patcher_clear (Patcher *self)
+{
+  g_array_unref (self->changes);
+  g_hash_table_unref (self->removed_blobs);
+  g_hash_table_unref (self->rewritten_blobs);
+  mlattr_printer_clear (&self->printer);
+  g_clear_pointer (&self->kept_keys, g_hash_table_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Patcher, patcher_clear)
+
+void
+mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink)
+{
+  g_auto (Patcher) self = patcher_new (revision, sink);
+
+  list_changes (&self);
+  copy_changed (&self,
+                (MlattrSpan){ g_bytes_get_data (revision->source->bytes, NULL), get_end (&self) });
+  write_last_changes (&self);
+}
+
+/* An edited program */
+
+static MlattrStringAttr *
+dup_saved_key (Patcher *self, const MlattrLiteral *literal, guint record)
+{
+  const MlattrEdit *edit = mlattr_revision_get_edit (self->revision, record);
+
+  if (edit == NULL)
+    return mlattr_text_source_read_key (self->source, literal);
+  return mlattr_storage_has_key (edit->storage) ? mlattr_revision_dup_key (self->revision, record)
+                                                : NULL;
+}
+
+/* A blob goes if the last literal that names it does. */
+static void
+drop_blobs (Patcher *self, const MlattrTextPatch *patch, gboolean drops_all_unused)
+{
+  GArray *literals = self->source->outline.literals;
+  g_autoptr (GPtrArray) kept_blobs = g_ptr_array_new ();
+
+  if (drops_all_unused)
+    mark_unused_blobs (self);
+
+  self->kept_keys = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
+  for (guint i = 0; i < literals->len; i++)
+    {
+      const MlattrLiteral *literal = &g_array_index (literals, MlattrLiteral, i);
+      guint record = self->source->record_of_literal[i];
+      MlattrBlob *blob = mlattr_text_source_find_blob (self->source, literal);
+
+      if (blob != NULL)
+        g_hash_table_add (self->removed_blobs, blob);
+      if (!mlattr_text_patch_keeps (patch, literal->text.start))
+        continue;
+
+      MlattrStringAttr *key = dup_saved_key (self, literal, record);
+      if (key != NULL && blob != NULL && mlattr_equal (key, blob->key))
+        g_ptr_array_add (kept_blobs, blob);
+      if (key != NULL)
+        g_hash_table_insert (self->kept_keys, key, GUINT_TO_POINTER (record + 1));
+    }
+  for (guint i = 0; i < kept_blobs->len; i++)
+    g_hash_table_remove (self->removed_blobs, kept_blobs->pdata[i]);
+}
+
+static gboolean
+check_same_data (Patcher *self,
+                 guint record,
+                 MlattrDenseResourceElementsAttr *resource,
+                 GError **error)
+{
+  g_autoptr (MlattrElementsAttr) kept = mlattr_source_get_value (
+      &self->source->source, record, mlattr_revision_get_edit (self->revision, record), error);
+
+  return kept != NULL
+         && (mlattr_is_same_blob (mlattr_fields (kept)->bytes, mlattr_fields (resource)->bytes)
+             || mlattr_refuse (mlattr_dense_resource_elements_attr_get_key (resource),
+                               "is the key of a resource of the file already", error));
+}
+
+static gboolean
+add_printed_blobs (Patcher *self, GArray *resources, GError **error)
+{
+  g_autoptr (GHashTable) added = g_hash_table_new (mlattr_hash, mlattr_equal);
+
+  for (guint i = 0; i < resources->len; i++)
+    {
+      MlattrPrintedResource resource = g_array_index (resources, MlattrPrintedResource, i);
+      const MlattrChunk *chunk = self->source->outline.chunks->pdata[resource.chunk];
+      MlattrStringAttr *key = mlattr_dense_resource_elements_attr_get_key (resource.value);
+      guint kept = GPOINTER_TO_UINT (g_hash_table_lookup (self->kept_keys, key));
+
+      if (kept != 0 && !check_same_data (self, kept - 1, resource.value, error))
+        return FALSE;
+      if (kept != 0 || !g_hash_table_add (added, key))
+        continue;
+
+      if (g_hash_table_contains (chunk->blobs_by_key, key))
+        g_hash_table_add (self->removed_blobs, g_hash_table_lookup (chunk->blobs_by_key, key));
+      if (mlattr_dense_resource_elements_attr_get_raw_data (resource.value) != NULL)
+        add_change (self, (Change){ .span = { chunk->text.end, chunk->text.end },
+                                    .action = WRITE_NEW_BLOB,
+                                    .value = resource.value });
+    }
+  return TRUE;
+}
+
+gboolean
+mlattr_text_source_write_program (MlattrRevision *revision,
+                                  MlattrProgram *program,
+                                  guint operation,
+                                  MlattrSink *sink,
+                                  GError **error)
+{
+  g_auto (Patcher) self = patcher_new (revision, sink);
+  g_autoptr (MlattrTextPatch) patch = mlattr_text_patch_new (program, operation, error);
+  gboolean is_root = operation == program->root;
+
+  if (patch == NULL)
+    return FALSE;
+
+  if (is_root)
+    {
+      drop_blobs (&self, patch, program->drops_all_unused);
+      if (!add_printed_blobs (&self, mlattr_text_patch_get_resources (patch), error))
+        return FALSE;
+    }
+
+  list_changes (&self);
+  mlattr_text_patch_write (patch, sink, copy_changed, &self);
+  if (is_root)
+    write_last_changes (&self);
+  return mlattr_sink_finish (sink, error);
 }

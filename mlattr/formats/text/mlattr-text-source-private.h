@@ -40,7 +40,13 @@ MlattrStringAttr *mlattr_text_source_read_key (MlattrTextSource *self,
 MlattrBlob *mlattr_text_source_find_blob (MlattrTextSource *self, const MlattrLiteral *literal);
 
 void mlattr_text_source_find_constants (MlattrTextSource *self);
-void mlattr_text_source_read_program (MlattrSource *source, MlattrProgram *program);
+MlattrProgram *mlattr_text_source_read_program (MlattrSource *source);
+MlattrProgram *mlattr_text_source_read_edited_program (MlattrRevision **revision, GError **error);
+gboolean mlattr_text_source_write_program (MlattrRevision *revision,
+                                           MlattrProgram *program,
+                                           guint operation,
+                                           MlattrSink *sink,
+                                           GError **error);
 void mlattr_text_source_list_release_1 (MlattrSource *source, MlattrRelease1 *list);
 void mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink);
 

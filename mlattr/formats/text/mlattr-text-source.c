@@ -4,7 +4,6 @@
 
 #include <mlattr/revision/mlattr-parameter-edits-private.h>
 #include <mlattr/revision/mlattr-revision-private.h>
-#include <mlattr/text/mlattr-parse-operation-private.h>
 
 static void
 start_parser (MlattrParser *parser, MlattrTextSource *self, const MlattrLiteral *literal)
@@ -81,76 +80,6 @@ source_generate_name (MlattrSource *source, guint index)
 
   mlattr_spell_unsigned (ordinal, text + strlen (text));
   return g_strdup (text);
-}
-
-static gboolean
-list_replacements (MlattrRevision *revision,
-                   MlattrElementsAttr **values,
-                   GArray *replacements,
-                   GError **error)
-{
-  MlattrTextSource *self = (MlattrTextSource *) revision->source;
-
-  for (guint i = 0; revision->edits != NULL && i < self->outline.literals->len; i++)
-    {
-      guint record = self->record_of_literal[i];
-
-      if (revision->edits[record] == NULL)
-        continue;
-      if (values[record] == NULL)
-        values[record] = mlattr_revision_get_value (revision, record, error);
-      if (values[record] == NULL)
-        return FALSE;
-
-      MlattrReplacement replacement = {
-        .literal = &g_array_index (self->outline.literals, MlattrLiteral, i),
-        .value = values[record],
-      };
-      g_array_append_val (replacements, replacement);
-    }
-  return TRUE;
-}
-
-static gboolean
-touches_parameters (MlattrRevision *revision)
-{
-  for (guint i = 0; revision->edits != NULL && i < revision->source->records->len; i++)
-    if (mlattr_revision_saves_parameter (revision, i)
-        || (revision->edits[i] != NULL
-            && mlattr_source_get_record (revision->source, i)->storage == MLATTR_STORAGE_PARAMETER))
-      return TRUE;
-  return FALSE;
-}
-
-/* For edits that do more than put one tensor in another's place. */
-static MlattrOperation *
-read_root_as_saved (MlattrRevision *revision, GError **error)
-{
-  g_auto (MlattrSink) sink = { 0 };
-  g_auto (MlattrOutline) outline = { 0 };
-
-  mlattr_text_source_write (revision, &sink);
-
-  g_autoptr (GBytes) text = mlattr_sink_steal_bytes (&sink, error);
-  if (text == NULL || !mlattr_scan_text (&outline, text, NULL, error))
-    return NULL;
-  return mlattr_parse_operations (text, &outline, NULL, error);
-}
-
-static MlattrOperation *
-source_read_root (MlattrRevision *revision, GError **error)
-{
-  if ((revision->cleanup & MLATTR_CLEANUP_REMARKS) || touches_parameters (revision))
-    return read_root_as_saved (revision, error);
-
-  MlattrTextSource *self = (MlattrTextSource *) revision->source;
-  g_autoptr (GArray) replacements = g_array_new (FALSE, FALSE, sizeof (MlattrReplacement));
-  g_autoptr (GPtrArray) values = g_ptr_array_new_with_free_func (mlattr_unref_if_set);
-
-  g_ptr_array_set_size (values, self->source.records->len);
-  if (!list_replacements (revision, (MlattrElementsAttr **) values->pdata, replacements, error))
-    return NULL;
-  return mlattr_parse_operations (self->source.bytes, &self->outline, replacements, error);
 }
 
 MlattrStringAttr *
@@ -239,7 +168,8 @@ static const MlattrSourceClass text_class = {
   .is_key_taken = source_is_key_taken,
   .check_edit = source_check_edit,
   .write = mlattr_text_source_write,
-  .read_root = source_read_root,
+  .read_edited_program = mlattr_text_source_read_edited_program,
+  .write_program = mlattr_text_source_write_program,
   .check_remains = mlattr_text_source_check_remains,
 };
 

@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""The tree of operations, regions, blocks and SSA values."""
+"""A program's operations, regions, blocks and SSA values."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import _c as C
 from . import _native
@@ -18,14 +18,30 @@ if TYPE_CHECKING:
     from ._files import Path
     from ._locations import Location
 
-__all__ = ["Block", "Operation", "Region", "SsaValue", "Value"]
+__all__ = ["Block", "OpOperand", "Operation", "Region", "SsaValue", "Value"]
 
 
-def _list_nodes(owner: Wrapper, name: str) -> tuple[Any, ...]:
-    """The owner keeps the tuple, so that indexing it in a loop stays linear."""
+def _check(part: Operation | Region | Block | SsaValue) -> None:
+    if part.is_erased():
+        raise invalid(f"this {type(part).__name__} was erased")
+
+
+def _list_nodes(owner: Operation | Region | Block, name: str, n_edits: int = 0) -> tuple[Any, ...]:
+    """The owner keeps the tuple until an edit, so that indexing it in a loop stays linear."""
     kept = vars(owner)
-    nodes = kept[name] = _native.list_nodes(owner, name, kept.get(name, ()))
+    known_at, known = kept.get(name, (0, ()))
+    nodes = _native.list_nodes(owner, name, known if known_at == n_edits else ())
+    kept[name] = n_edits, nodes
+    if not nodes:
+        _check(owner)
     return nodes
+
+
+class OpOperand(NamedTuple):
+    """A use of a value."""
+
+    owner: Operation
+    operand_number: int
 
 
 class SsaValue(Wrapper, C.SsaValue):
@@ -33,19 +49,27 @@ class SsaValue(Wrapper, C.SsaValue):
 
     @property
     def type(self) -> Type:
-        return self.get_value_type()
+        return self.read_type()
 
     @property
     def location(self) -> Location:
+        _check(self)
         return self.get_location()
 
     @property
+    def uses(self) -> tuple[OpOperand, ...]:
+        _check(self)
+        return tuple(OpOperand(_native.wrap(use.owner), use.operand_number) for use in self.get_uses())
+
+    @property
     def owner(self) -> Operation | Block | None:
+        _check(self)
         operation = self.get_operation()
         return self.get_block() if operation is None else operation
 
     def __repr__(self) -> str:
-        return f"SsaValue({self.type.describe()})"
+        type = self.get_value_type()
+        return f"SsaValue({'?' if type is None else type.describe()})"
 
 
 Value = SsaValue
@@ -54,14 +78,15 @@ Value = SsaValue
 class Block(Wrapper, C.Block):
     @property
     def arguments(self) -> tuple[SsaValue, ...]:
-        return _list_nodes(self, "arguments")
+        return _list_nodes(self, "arguments", self.get_n_edits())
 
     @property
     def operations(self) -> tuple[Operation, ...]:
-        return _list_nodes(self, "operations")
+        return _list_nodes(self, "operations", self.get_n_edits())
 
     @property
     def region(self) -> Region | None:
+        _check(self)
         return self.get_region()
 
     @property
@@ -80,7 +105,7 @@ class Block(Wrapper, C.Block):
         return iter(self.operations)
 
     def __repr__(self) -> str:
-        return f"Block({len(self.arguments)} arguments, {len(self.operations)} operations)"
+        return f"Block({len(self.get_arguments())} arguments, {len(self.get_operations())} operations)"
 
 
 class Region(Wrapper, C.Region):
@@ -90,6 +115,7 @@ class Region(Wrapper, C.Region):
 
     @property
     def owner(self) -> Operation | None:
+        _check(self)
         return self.get_operation()
 
     def add_block(self, *argument_types: TypeLike) -> Block:
@@ -102,7 +128,7 @@ class Region(Wrapper, C.Region):
         return iter(self.blocks)
 
     def __repr__(self) -> str:
-        return f"Region({len(self.blocks)} blocks)"
+        return f"Region({len(self.get_blocks())} blocks)"
 
 
 class Operation(Wrapper, C.Operation):
@@ -132,10 +158,12 @@ class Operation(Wrapper, C.Operation):
 
     @property
     def name(self) -> str:
+        _check(self)
         return self.get_name()
 
     @property
     def location(self) -> Location:
+        _check(self)
         return self.get_location()
 
     @property
@@ -144,12 +172,13 @@ class Operation(Wrapper, C.Operation):
 
     @property
     def is_opaque(self) -> bool:
-        """Whether it has properties that only its dialect can read."""
+        """Whether it has properties or custom syntax that only its dialect can read."""
         return self._c_is_opaque()
 
     @property
     def operands(self) -> tuple[SsaValue, ...]:
-        return _list_nodes(self, "operands")
+        _check(self)
+        return tuple(self.get_operands())
 
     @property
     def results(self) -> tuple[SsaValue, ...]:
@@ -165,6 +194,7 @@ class Operation(Wrapper, C.Operation):
 
     @property
     def successors(self) -> tuple[Block, ...]:
+        _check(self)
         return tuple(self.get_successors())
 
     @property
@@ -180,6 +210,7 @@ class Operation(Wrapper, C.Operation):
 
     @property
     def block(self) -> Block | None:
+        _check(self)
         return self.get_block()
 
     @property
@@ -188,6 +219,7 @@ class Operation(Wrapper, C.Operation):
 
     def walk(self) -> list[Operation]:
         """This operation and all inside it, each before those that it holds."""
+        _check(self)
         return self._c_walk()
 
     def get_asm(self, *, print_generic_op_form: bool = False) -> str:
@@ -198,10 +230,8 @@ class Operation(Wrapper, C.Operation):
         return memory_of(self.to_bytecode(version)).tobytes()
 
     def save(self, path: Path, format: int | None = None) -> None:
-        """Writes a file atomically: bytecode if the name ends in .mlirbc or .bc, else text."""
-        if format is None:
-            _, format = C.file_format_from_name(path)
-        self._c_save(path, format, None)
+        """Writes a file atomically, in the format that its name promises, or else the model's."""
+        self._c_save(path, self.choose_format(path) if format is None else format, None)
 
     def __str__(self) -> str:
         """The text. Of an inner operation that cannot be written alone, a one-line summary."""
@@ -210,8 +240,10 @@ class Operation(Wrapper, C.Operation):
         except InvalidError:
             if self.block is None:
                 raise
-        types = ([value.type for value in values] for values in (self.operands, self.results))
+        types = [[v.get_value_type() for v in values] for values in (self.operands, self.results)]
+        if None in types[0] or None in types[1]:
+            return f'"{self.name}"(...)'
         return f'"{self.name}"(...) : {FunctionType.get(*types)}'
 
     def __repr__(self) -> str:
-        return f"Operation({self.name!r})"
+        return f"Operation({self.get_name()!r})"

@@ -12,8 +12,6 @@ get_nodes (gpointer owner, const char *name, gsize *count)
     return mlattr_block_get_arguments (owner, count);
   if (MLATTR_IS_BLOCK (owner) && g_str_equal (name, "operations"))
     return mlattr_block_get_operations (owner, count);
-  if (MLATTR_IS_OPERATION (owner) && g_str_equal (name, "operands"))
-    return mlattr_operation_get_operands (owner, count);
   if (MLATTR_IS_OPERATION (owner) && g_str_equal (name, "results"))
     return mlattr_operation_get_results (owner, count);
   if (MLATTR_IS_OPERATION (owner) && g_str_equal (name, "regions"))
@@ -21,7 +19,8 @@ get_nodes (gpointer owner, const char *name, gsize *count)
   return NULL;
 }
 
-/* A tree only grows, so the tuple from the last call is right if it is as long. */
+/* The caller forgets its tuple after an edit of a block. The other lists only grow, so the tuple
+ * from the last call is right if it is as long. */
 PyObject *
 native_list_nodes (PyObject *module, PyObject *args)
 {

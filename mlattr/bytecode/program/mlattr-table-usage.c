@@ -1,0 +1,452 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/bytecode/program/mlattr-write-program-private.h>
+
+/* No index may move, since opaque bytes may hold one. So what is unused is emptied where it stands. */
+
+/* Shapes and splats take less than this, and are no secret worth a refusal. */
+#define MIN_LEFTOVER_SIZE 32
+
+/* These say where the fields of an entry refer to others:
+ *
+ *   a  an attribute     t  a type     s  a string     r  a resource     n  a number
+ *
+ * A capital letter is a count and that many fields, and `P` has two attributes for each. After `*` the
+ * rest are strings. An entry that has no format here is left to its decoder. */
+static const char attribute_formats[MLATTR_N_ATTRIBUTE_CODES][4] = {
+  [MLATTR_CODE_ARRAY] = "A",
+  [MLATTR_CODE_DICTIONARY] = "P",
+  [MLATTR_CODE_STRING] = "s",
+  [MLATTR_CODE_TYPED_STRING] = "st",
+  [MLATTR_CODE_FLAT_SYMBOL_REF] = "a",
+  [MLATTR_CODE_SYMBOL_REF] = "aA",
+  [MLATTR_CODE_TYPE] = "t",
+  [MLATTR_CODE_INTEGER] = "t",
+  [MLATTR_CODE_FLOAT] = "t",
+  [MLATTR_CODE_CALL_SITE_LOC] = "aa",
+  [MLATTR_CODE_FILE_LINE_COL_LOC] = "a",
+  [MLATTR_CODE_FUSED_LOC] = "A",
+  [MLATTR_CODE_FUSED_LOC_WITH_METADATA] = "Aa",
+  [MLATTR_CODE_NAME_LOC] = "aa",
+  [MLATTR_CODE_DENSE_RESOURCE] = "tr",
+  [MLATTR_CODE_DENSE_ARRAY] = "t",
+  [MLATTR_CODE_DENSE] = "t",
+  [MLATTR_CODE_DENSE_STRINGS] = "tn*",
+  [MLATTR_CODE_SPARSE] = "taa",
+  [MLATTR_CODE_DISTINCT] = "a",
+  [MLATTR_CODE_FILE_RANGE_LOC] = "a",
+};
+
+static const char type_formats[MLATTR_FIRST_NEW_TYPE_CODE][4] = {
+  [MLATTR_CODE_FUNCTION_TYPE] = "TT",
+  [MLATTR_CODE_TENSOR_TYPE] = "Nt",
+  [MLATTR_CODE_TUPLE_TYPE] = "T",
+};
+
+typedef struct
+{
+  MlattrTable table;
+  guint index;
+} Item;
+
+void
+mlattr_table_usage_init (MlattrTableUsage *self,
+                         const MlattrBytecodeFile *file,
+                         MlattrTables *tables)
+{
+  *self = (MlattrTableUsage){
+    .file = file,
+    .tables = tables,
+    .lengths = { tables->attributes->len, tables->types->len, tables->strings->len,
+                 tables->resources->len },
+    .has_properties = g_malloc0 (file->properties->len),
+    .has_name = g_malloc0 (file->container.operation_names->len),
+    .level = MLATTR_USED,
+    .pending = g_array_new (FALSE, FALSE, sizeof (Item)),
+    .opaque_bytes = g_array_new (FALSE, FALSE, sizeof (MlattrRange)),
+  };
+  for (MlattrTable table = 0; table < MLATTR_N_TRACED_TABLES; table++)
+    self->levels[table] = g_malloc0 (self->lengths[table]);
+}
+
+void
+mlattr_table_usage_clear (MlattrTableUsage *self)
+{
+  for (MlattrTable table = 0; table < MLATTR_N_TRACED_TABLES; table++)
+    g_clear_pointer (&self->levels[table], g_free);
+  g_clear_pointer (&self->has_properties, g_free);
+  g_clear_pointer (&self->has_name, g_free);
+  g_clear_pointer (&self->pending, g_array_unref);
+  g_clear_pointer (&self->opaque_bytes, g_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrTableUsage, mlattr_table_usage_clear)
+
+void
+mlattr_table_usage_mark (MlattrTableUsage *self, MlattrTable table, guint64 index)
+{
+  if (index >= self->lengths[table] || self->levels[table][index] != MLATTR_UNUSED)
+    return;
+
+  self->levels[table][index] = self->level;
+  if (table != MLATTR_TABLE_STRINGS)
+    g_array_append_val (self->pending, ((Item){ table, index }));
+}
+
+/* Tracing */
+
+static MlattrItem *
+get_item (const MlattrTableUsage *self, MlattrTable table, guint index)
+{
+  return &g_array_index (table == MLATTR_TABLE_TYPES ? self->tables->types
+                                                     : self->tables->attributes,
+                         MlattrItem, index);
+}
+
+static MlattrResourceItem *
+get_resource (const MlattrTableUsage *self, guint index)
+{
+  return &g_array_index (self->tables->resources, MlattrResourceItem, index);
+}
+
+static gboolean
+trace_field (MlattrTableUsage *self, MlattrRange *rest, char letter)
+{
+  guint64 number;
+
+  if (!mlattr_range_take_varint (rest, &number))
+    return FALSE;
+
+  if (letter == 'a' || letter == 'p')
+    mlattr_table_usage_mark (self, MLATTR_TABLE_ATTRIBUTES, number);
+  else if (letter == 't')
+    mlattr_table_usage_mark (self, MLATTR_TABLE_TYPES, number);
+  else if (letter == 's' || letter == '*')
+    mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS, number);
+  else if (letter == 'r')
+    mlattr_table_usage_mark (self, MLATTR_TABLE_RESOURCES,
+                             self->file->container.n_external_resources + number);
+  return TRUE;
+}
+
+static void
+trace_fields (MlattrTableUsage *self, MlattrRange rest, const char *format)
+{
+  for (; *format != '\0'; format++)
+    {
+      guint64 count = *format == '*' ? G_MAXUINT : 1;
+
+      if (g_ascii_isupper (*format) && mlattr_range_take_varint (&rest, &count) && *format == 'P')
+        count *= 2;
+      while (count-- > 0 && trace_field (self, &rest, g_ascii_tolower (*format)))
+        continue;
+    }
+}
+
+/* A decoder keeps each entry and string that it has met. */
+static void
+trace_by_decoding (MlattrTableUsage *self, Item item)
+{
+  const MlattrContainer *container = &self->file->container;
+  const MlattrEntry *attributes = (const MlattrEntry *) container->attributes->data;
+  const MlattrEntry *types = (const MlattrEntry *) container->types->data, *entry;
+  g_autoptr (GError) damage = NULL;
+  MlattrCursor cursor = mlattr_container_read (container, container->header, &damage);
+  g_auto (MlattrDecoder) decoder;
+  GHashTableIter iter;
+  gpointer string;
+
+  mlattr_decoder_init (&decoder, container);
+
+  gpointer value = mlattr_decoder_get (&decoder, &cursor, item.index,
+                                       item.table == MLATTR_TABLE_TYPES ? MLATTR_TYPE_TYPE
+                                                                        : MLATTR_TYPE_ATTRIBUTE);
+  if (value == NULL || mlattr_fields (value)->is_encoded)
+    g_array_append_val (self->opaque_bytes, get_item (self, item.table, item.index)->head);
+
+  g_hash_table_iter_init (&iter, decoder.values);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL))
+    if (entry >= types && entry < types + container->types->len)
+      mlattr_table_usage_mark (self, MLATTR_TABLE_TYPES, entry - types);
+    else
+      mlattr_table_usage_mark (self, MLATTR_TABLE_ATTRIBUTES, entry - attributes);
+
+  g_hash_table_iter_init (&iter, decoder.strings);
+  while (g_hash_table_iter_next (&iter, &string, NULL))
+    mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS, GPOINTER_TO_UINT (string));
+}
+
+static gboolean
+contains (MlattrRange text, gconstpointer part, gsize length)
+{
+  return memmem (text.start, mlattr_range_get_size (text), part, length) != NULL;
+}
+
+/* Text refers to no table, except to a resource by its key. */
+static void
+trace_text (MlattrTableUsage *self, MlattrRange text)
+{
+  if (text.start == text.end || !contains (text, "dense_resource<", strlen ("dense_resource<")))
+    return;
+
+  for (guint i = 0; i < self->lengths[MLATTR_TABLE_RESOURCES]; i++)
+    {
+      MlattrRange key =
+          g_array_index (self->tables->strings, MlattrRange, get_resource (self, i)->resource.key);
+
+      if (contains (text, key.start, mlattr_range_get_size (key)))
+        mlattr_table_usage_mark (self, MLATTR_TABLE_RESOURCES, i);
+    }
+}
+
+/* Gives the builtin code of a binary entry or the one that it amounts to, and where its fields are. */
+static guint64
+get_code (const MlattrTableUsage *self, Item item, MlattrRange *fields)
+{
+  const MlattrItem *data = get_item (self, item.table, item.index);
+  MlattrFlavor flavor =
+      mlattr_container_get_dialect (&self->file->container, data->dialect)->flavor;
+  guint64 code;
+
+  *fields = data->head;
+  if (data->is_text || !mlattr_range_take_varint (fields, &code) || flavor == MLATTR_FLAVOR_FOREIGN)
+    return MLATTR_NO_CODE;
+  return flavor == MLATTR_FLAVOR_VHLO
+             ? mlattr_translate_vhlo_code (code, item.table == MLATTR_TABLE_TYPES)
+             : code;
+}
+
+static void
+trace_entry (MlattrTableUsage *self, Item item)
+{
+  gboolean is_type = item.table == MLATTR_TABLE_TYPES;
+  MlattrRange fields;
+  guint64 code = get_code (self, item, &fields);
+  const char *format = "";
+
+  if (code < (is_type ? G_N_ELEMENTS (type_formats) : G_N_ELEMENTS (attribute_formats)))
+    format = is_type ? type_formats[code] : attribute_formats[code];
+
+  if (get_item (self, item.table, item.index)->is_text)
+    trace_text (self, fields);
+  else if (*format != '\0')
+    trace_fields (self, fields, format);
+  else
+    trace_by_decoding (self, item);
+}
+
+static void
+trace_pending (MlattrTableUsage *self)
+{
+  while (self->pending->len > 0)
+    {
+      Item item = g_array_index (self->pending, Item, --self->pending->len);
+
+      if (item.table == MLATTR_TABLE_RESOURCES)
+        mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS,
+                                 get_resource (self, item.index)->resource.key);
+      else
+        trace_entry (self, item);
+    }
+}
+
+/* Opaque bytes may hold an index anywhere, plain or as an optional one. */
+static void
+mark_anywhere (MlattrTableUsage *self, MlattrRange bytes, MlattrTable first, MlattrTable last)
+{
+  guint64 number;
+
+  for (; bytes.start < bytes.end; bytes.start++)
+    for (MlattrTable table = first;
+         table <= last && mlattr_decode_varint (bytes.start, bytes.end, &number) > 0; table++)
+      {
+        mlattr_table_usage_mark (self, table, number);
+        if (number % 2 == 1)
+          mlattr_table_usage_mark (self, table, number / 2);
+      }
+}
+
+static void
+mark_properties (MlattrTableUsage *self, guint entry)
+{
+  MlattrProperties properties;
+
+  if (!mlattr_bytecode_file_read_properties (self->file, entry, &properties))
+    {
+      MlattrRange blob = mlattr_bytecode_file_get_blob (self->file, entry);
+
+      g_array_append_val (self->opaque_bytes, blob);
+      return;
+    }
+
+  for (guint i = 0; i < properties.n_values; i++)
+    {
+      const MlattrProperty *property = &properties.values[i];
+
+      if (property->reference.at.start != NULL)
+        mlattr_table_usage_mark (self, MLATTR_TABLE_ATTRIBUTES, property->reference.index);
+      else if (property->bytes.start != NULL && property->field->kind == MLATTR_FIELD_STRING)
+        mark_anywhere (self, property->bytes, MLATTR_TABLE_STRINGS, MLATTR_TABLE_STRINGS);
+    }
+}
+
+/* Follows the marks, and the entries of properties whose flag in `has_properties` is @flag. */
+static void
+trace_all (MlattrTableUsage *self, const guint8 *has_properties, gboolean flag)
+{
+  for (guint i = 0; i < self->file->properties->len; i++)
+    if (has_properties[i] == flag)
+      mark_properties (self, self->file->first_properties + i);
+  trace_pending (self);
+
+  self->level = MLATTR_POSSIBLY_USED;
+  for (guint i = 0; i < self->opaque_bytes->len; i++)
+    {
+      mark_anywhere (self, g_array_index (self->opaque_bytes, MlattrRange, i),
+                     MLATTR_TABLE_ATTRIBUTES, MLATTR_TABLE_STRINGS);
+      trace_pending (self);
+    }
+}
+
+/* Leftovers */
+
+static gboolean
+is_tensor_with_data (const MlattrTableUsage *self, guint attribute)
+{
+  const MlattrItem *item = get_item (self, MLATTR_TABLE_ATTRIBUTES, attribute);
+  MlattrRange fields;
+  guint64 code = get_code (self, (Item){ MLATTR_TABLE_ATTRIBUTES, attribute }, &fields);
+
+  return code == MLATTR_CODE_DENSE_RESOURCE
+         || (code == MLATTR_CODE_DENSE
+             && mlattr_range_get_size (fields) + item->payload.size >= MIN_LEFTOVER_SIZE);
+}
+
+static gboolean
+check_no_leftovers (MlattrTableUsage *self, GError **error)
+{
+  const guint8 *levels = self->levels[MLATTR_TABLE_ATTRIBUTES];
+  g_auto (MlattrTableUsage) dropped = { 0 };
+
+  if (self->opaque_bytes->len == 0)
+    return TRUE;
+
+  mlattr_table_usage_init (&dropped, self->file, self->tables);
+  for (guint i = 0; i < self->file->dictionaries->len; i++)
+    if (levels[g_array_index (self->file->dictionaries, guint, i)] != MLATTR_USED)
+      mlattr_table_usage_mark (&dropped, MLATTR_TABLE_ATTRIBUTES,
+                               g_array_index (self->file->dictionaries, guint, i));
+  trace_all (&dropped, self->has_properties, FALSE);
+
+  for (guint i = 0; i < self->lengths[MLATTR_TABLE_ATTRIBUTES]; i++)
+    if (levels[i] == MLATTR_POSSIBLY_USED
+        && dropped.levels[MLATTR_TABLE_ATTRIBUTES][i] != MLATTR_UNUSED
+        && is_tensor_with_data (self, i))
+      return mlattr_fail (
+          error, UNSUPPORTED,
+          "the tensor of entry %u would stay although its operation is gone, since "
+          "an opaque one may refer to it: give that one's layout with --layouts, or "
+          "accept this with --allow-leftovers",
+          i);
+  return TRUE;
+}
+
+/* Dropping */
+
+static void
+mark_names (MlattrTableUsage *self)
+{
+  const MlattrContainer *container = &self->file->container;
+  g_autofree guint8 *has_dialect = g_malloc0 (container->dialects->len);
+
+  for (guint i = 0; i < container->operation_names->len; i++)
+    if (self->has_name[i])
+      {
+        has_dialect[mlattr_container_get_operation_name (container, i)->dialect] = TRUE;
+        mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS,
+                                 mlattr_container_get_operation_name (container, i)->name);
+      }
+
+  for (MlattrTable table = MLATTR_TABLE_ATTRIBUTES; table <= MLATTR_TABLE_TYPES; table++)
+    for (guint i = 0; i < self->lengths[table]; i++)
+      has_dialect[get_item (self, table, i)->dialect] |= self->levels[table][i] != MLATTR_UNUSED;
+
+  for (guint i = 0; i < container->resources->len; i++)
+    {
+      guint owner = mlattr_container_get_resource (container, i)->owner;
+
+      if (i < container->n_external_resources)
+        mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS, owner);
+      else
+        has_dialect[owner] = TRUE;
+    }
+
+  for (guint i = 0; i < container->dialects->len; i++)
+    if (has_dialect[i]
+        || mlattr_container_get_dialect (container, i)->flavor != MLATTR_FLAVOR_FOREIGN)
+      mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS,
+                               mlattr_container_get_dialect (container, i)->name);
+}
+
+static void
+drop_entries (MlattrTableUsage *self, MlattrTable table)
+{
+  guint dialect = 0;
+
+  for (guint i = 0; i < self->file->container.dialects->len; i++)
+    if (mlattr_container_get_dialect (&self->file->container, i)->flavor == MLATTR_FLAVOR_BUILTIN)
+      dialect = i;
+
+  for (guint i = 0; i < self->lengths[table]; i++)
+    if (self->levels[table][i] == MLATTR_UNUSED)
+      *get_item (self, table, i) = (MlattrItem){ .dialect = dialect };
+}
+
+static void
+drop_properties (MlattrTableUsage *self)
+{
+  guint n_blobs = self->file->container.properties->len;
+  g_autofree guint8 *has_blob = g_malloc0 (n_blobs);
+
+  for (guint i = 0; i < self->file->properties->len; i++)
+    has_blob[g_array_index (self->file->properties, MlattrPropertiesEntry, i).blob] |=
+        self->has_properties[i];
+  for (guint i = 0; i < n_blobs; i++)
+    if (!has_blob[i])
+      g_array_index (self->tables->properties, MlattrRange, i) = (MlattrRange){ NULL };
+}
+
+gboolean
+mlattr_table_usage_drop_rest (MlattrTableUsage *self, gboolean allows_leftovers, GError **error)
+{
+  const MlattrContainer *container = &self->file->container;
+
+  for (guint i = 0; i < container->resources->len; i++)
+    if (!mlattr_is_builtin_resource (container, i))
+      mlattr_table_usage_mark (self, MLATTR_TABLE_RESOURCES, i);
+  trace_all (self, self->has_properties, TRUE);
+  if (!allows_leftovers && !check_no_leftovers (self, error))
+    return FALSE;
+
+  mark_names (self);
+  drop_entries (self, MLATTR_TABLE_ATTRIBUTES);
+  drop_entries (self, MLATTR_TABLE_TYPES);
+  drop_properties (self);
+  for (guint i = 0; i < self->lengths[MLATTR_TABLE_STRINGS]; i++)
+    if (self->levels[MLATTR_TABLE_STRINGS][i] == MLATTR_UNUSED)
+      g_array_index (self->tables->strings, MlattrRange, i) = (MlattrRange){ NULL };
+
+  /* A resource keeps its place as a declaration without a key. */
+  guint no_key = self->tables->strings->len;
+  for (guint i = 0; i < self->lengths[MLATTR_TABLE_RESOURCES]; i++)
+    if (self->levels[MLATTR_TABLE_RESOURCES][i] == MLATTR_UNUSED)
+      {
+        MlattrResourceItem *item = get_resource (self, i);
+
+        *item = (MlattrResourceItem){ .resource = { item->resource.group, item->resource.owner,
+                                                    no_key, MLATTR_RESOURCE_BLOB } };
+        if (no_key == self->tables->strings->len)
+          g_array_append_val (self->tables->strings, ((MlattrRange){ NULL }));
+      }
+  return TRUE;
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/ir/mlattr-program-private.h>
+#include <mlattr/values/types/mlattr-list-types.h>
+
+/* These read what the attributes of an operation say. */
+
+/* Gives one dictionary of both, either of which may be NULL. Fails if they share a name. */
+MlattrDictionaryAttr *mlattr_merge_attributes (MlattrAttribute *properties,
+                                               MlattrDictionaryAttr *attributes,
+                                               GError **error);
+
+/* Looks among both, and gives NULL if neither has @name. */
+MlattrAttribute *mlattr_find_attribute (MlattrAttribute *properties,
+                                        MlattrDictionaryAttr *attributes,
+                                        const char *name);
+
+/* Fails, naming the operation, if it is opaque in that some of its attributes cannot be read. */
+gboolean mlattr_program_check_readable (const MlattrProgram *self, guint operation, GError **error);
+
+/* Gives both, which the program owns and which may be NULL. They are incomplete if the operation is
+ * opaque. */
+gboolean mlattr_program_read_attributes (const MlattrProgram *self,
+                                         guint operation,
+                                         MlattrAttribute **properties,
+                                         MlattrDictionaryAttr **attributes,
+                                         GError **error);
+
+/* Gives a new reference to all attributes, or fails. */
+MlattrDictionaryAttr *
+mlattr_program_dup_attributes (const MlattrProgram *self, guint operation, GError **error);
+
+/* Gives NULL if the operation has no such attribute that can be read. This decodes its tensors. */
+gpointer
+mlattr_program_find_attribute (const MlattrProgram *self, guint operation, const char *name);
+
+/* Gives NULL unless the operation is a function whose builtin type can be read. */
+MlattrFunctionType *mlattr_program_get_function_type (const MlattrProgram *self, guint operation);
+
+/* Sets the operation's `symbol` from its attribute `sym_name`. */
+void mlattr_program_update_symbol (MlattrProgram *self, guint operation);
+
+/* Appends the escaped name of each symbol that the operation itself may name, as a new string. Of a
+ * nested reference, each part counts. */
+void
+mlattr_program_list_symbol_uses (const MlattrProgram *self, guint operation, GPtrArray *symbols);

@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/base/mlattr-sink-private.h>
+
+/* A program file is what a program needs of the file that it was read from. Copies of the program
+ * share it, and any thread may use it. */
+
+typedef struct _MlattrProgram MlattrProgram;
+typedef struct _MlattrProgramFile MlattrProgramFile;
+
+/* An operation has a constant of the document among its attributes. */
+typedef struct
+{
+  guint record;
+  guint operation;
+  const char *attribute; /* NULL where custom syntax does not spell it */
+} MlattrConstantReference;
+
+/* An operation names a symbol. */
+typedef struct
+{
+  guint operation;
+  const char *symbol;
+} MlattrSymbolUse;
+
+typedef struct
+{
+  gboolean is_generic;
+
+  /* If an operation is in custom syntax that mlattr cannot parse, the file's own text is written. */
+  gboolean keeps_custom_syntax;
+
+  /* Text that leaves out large tensors is for people, so nothing else need be faithful either. */
+  gboolean elides;
+  guint64 max_elements;
+
+  /* These are for comparing bytecode. The second gives builtin values in place of VHLO's. */
+  gboolean omits_locations;
+  gboolean translates_vhlo;
+} MlattrPrintOptions;
+
+typedef struct
+{
+  /* The entries of a text are spans of it, and its reader finds every use of a symbol. */
+  gboolean is_text;
+
+  void (*clear) (MlattrProgramFile *self);
+
+  /* Gives a new reference, or NULL without an error if the entry stands for nothing. Calls are made
+   * one at a time. */
+  gpointer (*read) (MlattrProgramFile *self, guint entry, GType class, GError **error);
+
+  /* Fails, with the reason alone, if some attributes of one of the file's operations cannot be
+   * read. */
+  gboolean (*check_readable) (const MlattrProgram *program, guint operation, GError **error);
+
+  /* Optional. The same for whatever else ties the operation to its file. */
+  gboolean (*check_portable) (const MlattrProgram *program, guint operation, GError **error);
+
+  /* Optional. Fails for a fault of the file that its reader could not judge without decoding. */
+  gboolean (*check_sound) (const MlattrProgram *program, GError **error);
+
+  /* Writes an operation as an MLIR file, and finishes the sink. */
+  gboolean (*print) (MlattrProgram *program,
+                     guint operation,
+                     const MlattrPrintOptions *options,
+                     MlattrSink *sink,
+                     GError **error);
+} MlattrProgramFileClass;
+
+/* Each format embeds this first. */
+struct _MlattrProgramFile
+{
+  const MlattrProgramFileClass *klass;
+
+  /* The ids below these are the file's own. */
+  guint n_operations;
+  guint n_values;
+  guint n_uses;
+  guint n_blocks;
+  guint n_regions;
+  guint n_entries;
+
+  GArray *constants;   /* MlattrConstantReference, by operation and then by attribute */
+  GArray *symbol_uses; /* MlattrSymbolUse, by operation; in bytecode, only whole attributes */
+  GHashTable *symbols; /* the set of those that the file defines */
+  GError *error;       /* the first fault that the reader went past, or NULL */
+
+  /* Private. */
+  GMutex lock;
+  gpointer *values; /* for each entry, once it is read */
+  GStringChunk *text;
+  GString *scratch;
+};
+
+gpointer mlattr_program_file_new (const MlattrProgramFileClass *klass, gsize size);
+void mlattr_program_file_unref (MlattrProgramFile *self);
+
+/* Gives the text escaped, and at one address for as long as the file lives. This is for its reader. */
+const char *mlattr_program_file_intern (MlattrProgramFile *self, gconstpointer text, gsize length);
+
+/* Gets the file ready for use, once `n_entries` is set. */
+void mlattr_program_file_end_reading (MlattrProgramFile *self);
+
+/* Gives a value that the file owns. */
+gpointer
+mlattr_program_file_read (MlattrProgramFile *self, guint entry, GType class, GError **error);
+
+/* These give those of one operation. */
+const MlattrConstantReference *
+mlattr_program_file_list_constants (const MlattrProgramFile *self, guint operation, guint *count);
+const MlattrSymbolUse *
+mlattr_program_file_list_symbol_uses (const MlattrProgramFile *self, guint operation, guint *count);

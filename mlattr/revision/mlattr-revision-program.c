@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/revision/mlattr-revision-private.h>
+
+#include <mlattr/revision/mlattr-archive-private.h>
+#include <mlattr/source/mlattr-users-private.h>
+
+/* The program of a revision is saved through that revision, so both kinds of edit go in one pass. */
+typedef struct
+{
+  MlattrRevision *revision;
+  MlattrSource *source; /* the document's, which that of the revision need not be */
+  GError *refusal;      /* why the program cannot be saved by itself, or NULL */
+} Origin;
+
+static void
+origin_free (gpointer data)
+{
+  Origin *self = data;
+
+  mlattr_revision_free (self->revision);
+  mlattr_source_unref (self->source);
+  g_clear_error (&self->refusal);
+  g_free (self);
+}
+
+static gboolean
+write_program (gpointer data,
+               MlattrProgram *program,
+               guint operation,
+               MlattrSink *sink,
+               GError **error)
+{
+  Origin *self = data;
+
+  if (self->refusal != NULL && operation == program->root)
+    return mlattr_pass_error (g_error_copy (self->refusal), error);
+  if (program->is_edited || operation != program->root)
+    return self->revision->source->klass->write_program (self->revision, program, operation, sink,
+                                                         error);
+
+  mlattr_revision_write (self->revision, sink);
+  return mlattr_sink_finish (sink, error);
+}
+
+MlattrProgram *
+mlattr_revision_into_program (MlattrRevision *self, GError **error)
+{
+  Origin *origin = g_new0 (Origin, 1);
+  MlattrProgram *program;
+
+  mlattr_revision_settle (self);
+  origin->revision = self;
+  origin->source = mlattr_source_ref (self->source);
+  mlattr_revision_check_needs_no_archive (self, &origin->refusal);
+
+  if (self->edits == NULL)
+    program = mlattr_program_share (mlattr_source_get_program (self->source));
+  else
+    program = self->source->klass->read_edited_program (&origin->revision, error);
+  if (program == NULL)
+    {
+      origin_free (origin);
+      return NULL;
+    }
+
+  program->is_frozen = TRUE;
+  mlattr_program_set_origin (program, &(MlattrProgramOrigin){ write_program, origin, origin_free });
+  return program;
+}
+
+MlattrSource *
+mlattr_program_get_source (const MlattrProgram *self)
+{
+  return self->origin != NULL ? ((const Origin *) self->origin->data)->source : NULL;
+}

@@ -1,0 +1,240 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/text/program/mlattr-reader-private.h>
+
+#include <mlattr/ir/mlattr-table-private.h>
+
+/* The result types of a skimmed operation are those after its last `->`, `to` or `into`; else those
+ * of `outs`; else those after its last `:`. The rows here are the exceptions. */
+
+typedef enum
+{
+  TRAILING, /* the rule above */
+  ARROW,    /* the same, but types after a `:` are those of operands, if it has any */
+  FIXED,    /* always `type` */
+  ELEMENT,  /* the element type of the one after the `:` */
+  BOOL,     /* the same shape, of i1 */
+  WHOLE,    /* the type after the `:`, even if that has an arrow in it */
+  UNSETTLED,
+} Source;
+
+struct _MlattrResultRule
+{
+  char name[32]; /* one that ends in a dot stands for all that start with it */
+  Source source;
+  char type[16];
+};
+
+/* The first row that matches counts. */
+static const MlattrResultRule rules[] = {
+  { "affine.apply", FIXED, "index" },
+  { "affine.load", ELEMENT },
+  { "affine.max", FIXED, "index" },
+  { "affine.min", FIXED, "index" },
+  { "arith.cmpf", BOOL },
+  { "arith.cmpi", BOOL },
+  { "arith.", TRAILING },
+  { "bufferization.alloc_tensor", TRAILING },
+  { "chlo.", TRAILING },
+  { "complex.abs", ELEMENT },
+  { "complex.angle", ELEMENT },
+  { "complex.eq", FIXED, "i1" },
+  { "complex.im", ELEMENT },
+  { "complex.neq", FIXED, "i1" },
+  { "complex.re", ELEMENT },
+  { "complex.", TRAILING },
+  { "func.constant", WHOLE },
+  { "index.bool.constant", FIXED, "i1" },
+  { "index.casts", TRAILING },
+  { "index.castu", TRAILING },
+  { "index.cmp", FIXED, "i1" },
+  { "index.", FIXED, "index" },
+  { "linalg.index", TRAILING },
+  { "llvm.fcmp", BOOL },
+  { "llvm.icmp", BOOL },
+  { "math.fpowi", UNSETTLED },
+  { "math.isfinite", BOOL },
+  { "math.isinf", BOOL },
+  { "math.isnan", BOOL },
+  { "math.isnormal", BOOL },
+  { "math.", TRAILING },
+  { "memref.alloc", TRAILING },
+  { "memref.alloca", TRAILING },
+  { "memref.dim", FIXED, "index" },
+  { "memref.load", ELEMENT },
+  { "memref.rank", FIXED, "index" },
+  { "mhlo.", TRAILING },
+  { "sdy.sharding_constraint", TRAILING },
+  { "stablehlo.", TRAILING },
+  { "tensor.dim", FIXED, "index" },
+  { "tensor.extract", ELEMENT },
+  { "tensor.rank", FIXED, "index" },
+  { "tensor.", TRAILING },
+  { "torch.constant.bool", FIXED, "!torch.bool" },
+  { "torch.constant.device", FIXED, "!torch.Device" },
+  { "torch.constant.float", FIXED, "!torch.float" },
+  { "torch.constant.int", FIXED, "!torch.int" },
+  { "torch.constant.none", FIXED, "!torch.none" },
+  { "torch.constant.number", FIXED, "!torch.number" },
+  { "torch.constant.str", FIXED, "!torch.str" },
+  { "torch.copy.to_tensor", TRAILING },
+  { "torch.copy.to_vtensor", TRAILING },
+  { "torch_c.from_f64", FIXED, "!torch.float" },
+  { "torch_c.from_i1", FIXED, "!torch.bool" },
+  { "torch_c.from_i64", FIXED, "!torch.int" },
+  { "torch_c.to_f64", FIXED, "f64" },
+  { "torch_c.to_i1", FIXED, "i1" },
+  { "torch_c.to_i64", FIXED, "i64" },
+  { "util.optimization_barrier", TRAILING },
+  { "vector.extract", TRAILING },
+  { "vector.transfer_read", TRAILING },
+  { "vector.transfer_write", TRAILING },
+};
+
+const MlattrResultRule *
+mlattr_find_result_rule (const char *name)
+{
+  static const MlattrResultRule trailing = { .source = TRAILING }, arrow = { .source = ARROW };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
+    if (g_str_has_suffix (rules[i].name, ".") ? g_str_has_prefix (name, rules[i].name)
+                                              : g_str_equal (name, rules[i].name))
+      return &rules[i];
+
+  /* Dialects for buffers and hardware often end in the type of an operand, so a dialect that mlattr
+   * knows needs a row. */
+  return mlattr_table_classify_dialect_of (name) == MLATTR_DIALECT_UNKNOWN ? &trailing : &arrow;
+}
+
+/* IREE has a result's dynamic sizes after its type, as in `tensor<?xf32>{%size}`. */
+static void
+skip_sizes (MlattrLexer *lexer)
+{
+  if (lexer->end - lexer->p > 1 && memcmp (lexer->p, "{%", 2) == 0)
+    lexer->p = MIN (mlattr_find_any (lexer->p, lexer->end, "}\n") + 1, lexer->end);
+}
+
+/* Other words after a list, such as the `in` of `T in U`, give it another meaning. */
+static gboolean
+is_at_end_of_list (MlattrReader *self, MlattrLexer ahead)
+{
+  if (mlattr_lexer_mark (&ahead) >= self->token_end || !mlattr_is_word_start (*ahead.p))
+    return TRUE;
+
+  MlattrSpan word = mlattr_lexer_read_word (&ahead);
+  return mlattr_span_is (word, "loc") || mlattr_span_is (word, "attributes")
+         || mlattr_span_is (word, "cond") || mlattr_span_is (word, "from")
+         || mlattr_span_is (word, "reducer");
+}
+
+/* Appends the span of each type of a list, which may be in parentheses. Leaves @types empty unless all
+ * of it can be read. */
+static void
+list_types (MlattrReader *self, const char *start, gboolean may_be_function, GArray *types)
+{
+  MlattrLexer lexer = self->lexer;
+
+  lexer.p = start;
+  lexer.end = self->token_end;
+
+  gboolean is_bracketed = !may_be_function && mlattr_lexer_accept (&lexer, '(');
+  do
+    {
+      MlattrSpan type = mlattr_reader_measure_type (self, &lexer);
+
+      if (type.start == type.end)
+        {
+          g_array_set_size (types, 0);
+          return;
+        }
+      g_array_append_val (types, type);
+      skip_sizes (&lexer);
+    }
+  while (mlattr_lexer_accept (&lexer, ','));
+
+  if (is_bracketed ? !mlattr_lexer_accept (&lexer, ')') : !is_at_end_of_list (self, lexer))
+    g_array_set_size (types, 0);
+}
+
+static void
+set_result_type (MlattrReader *self, guint index, MlattrEntryKind kind, MlattrSpan text)
+{
+  guint first =
+      mlattr_program_get_operation (self->program, self->statement.operation)->first_result;
+
+  mlattr_program_get_value (self->program, first + index)->type =
+      mlattr_reader_intern_entry (self, kind, text);
+}
+
+static MlattrSpan
+span_of (const char *text)
+{
+  return (MlattrSpan){ text, text + strlen (text) };
+}
+
+void
+mlattr_reader_settle_results (MlattrReader *self, const MlattrResultRule *rule)
+{
+  const MlattrStatement *statement = &self->statement;
+  const MlattrOperationData *operation =
+      mlattr_program_get_operation (self->program, statement->operation);
+  guint n_results = operation->n_results;
+  gboolean follows_colon = rule->source == ELEMENT || rule->source == BOOL || rule->source == WHOLE
+                           || (statement->after_arrow == NULL && statement->after_outs == NULL);
+  const char *start = follows_colon ? statement->after_colon
+                                    : statement->after_arrow ?: statement->after_outs;
+
+  if (rule->source == FIXED && n_results == 1)
+    set_result_type (self, 0, MLATTR_ENTRY_FIXED_TYPE, span_of (rule->type));
+  if (rule->source == FIXED || rule->source == UNSETTLED || start == NULL
+      || (rule->source == ARROW && follows_colon && operation->n_operands > 0))
+    return;
+
+  g_array_set_size (self->types, 0);
+  list_types (self, start, follows_colon, self->types);
+
+  const MlattrSpan *types = (const MlattrSpan *) self->types->data;
+  guint n_types = self->types->len;
+  if (n_results == 1 && n_types > 0)
+    set_result_type (self, 0,
+                     rule->source == ELEMENT ? MLATTR_ENTRY_ELEMENT_TYPE
+                     : rule->source == BOOL  ? MLATTR_ENTRY_BOOL_TYPE
+                                             : MLATTR_ENTRY_TYPE,
+                     types[follows_colon ? n_types - 1 : 0]);
+  else
+    for (guint i = 0; i < n_results && n_types == n_results; i++)
+      set_result_type (self, i, MLATTR_ENTRY_TYPE, types[i]);
+}
+
+void
+mlattr_reader_settle_operands (MlattrReader *self)
+{
+  const MlattrStatement *statement = &self->statement;
+  gboolean is_return =
+      mlattr_program_has_trait (self->program, statement->operation, MLATTR_TRAIT_RETURN);
+  gboolean is_subview =
+      mlattr_program_is_named (self->program, statement->operation, "memref.subview");
+  MlattrLexer lexer = self->lexer;
+
+  lexer.p = statement->after_colon ?: self->token_end;
+  lexer.end = self->token_end;
+  for (guint i = statement->first_mention; i < self->mentions->len; i++)
+    {
+      MlattrMention *mention = mlattr_reader_get_mention (self, i);
+
+      if (mention->is_argument)
+        continue;
+
+      if (is_return || (is_subview && i == statement->first_mention))
+        {
+          MlattrSpan type = mlattr_reader_measure_type (self, &lexer);
+
+          if (type.start < type.end)
+            mention->type = mlattr_reader_intern_entry (self, MLATTR_ENTRY_TYPE, type);
+          mlattr_lexer_accept (&lexer, ',');
+        }
+      else
+        mention->type =
+            mlattr_reader_intern_entry (self, MLATTR_ENTRY_FIXED_TYPE, span_of ("index"));
+    }
+}
