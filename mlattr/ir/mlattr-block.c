@@ -63,6 +63,27 @@ mlattr_region_get_blocks (MlattrRegion *self, gsize *n_blocks)
 }
 
 /**
+ * mlattr_region_get_n_blocks:
+ * @self: a #MlattrRegion
+ *
+ * Counts the blocks, which in a binding is quicker than getting them.
+ *
+ * Returns: the count
+ *
+ * Since: 0.3
+ */
+guint
+mlattr_region_get_n_blocks (MlattrRegion *self)
+{
+  g_return_val_if_fail (MLATTR_IS_REGION (self), 0);
+
+  gsize n_blocks;
+
+  mlattr_region_get_blocks (self, &n_blocks);
+  return n_blocks;
+}
+
+/**
  * mlattr_region_get_operation:
  * @self: a #MlattrRegion
  *

@@ -35,6 +35,8 @@ MLATTR_AVAILABLE_IN_ALL
 MlattrBlock *mlattr_region_add_block (MlattrRegion *self, GError **error);
 MLATTR_AVAILABLE_IN_ALL
 MlattrBlock **mlattr_region_get_blocks (MlattrRegion *self, gsize *n_blocks);
+MLATTR_AVAILABLE_IN_0_3
+guint mlattr_region_get_n_blocks (MlattrRegion *self);
 MLATTR_AVAILABLE_IN_ALL
 MlattrOperation *mlattr_region_get_operation (MlattrRegion *self);
 

@@ -69,6 +69,23 @@ def test_calls_leak_no_reference():
     assert (sys.getrefcount(element), sys.getrefcount(shape[0]), element.__grefcount__) == before
 
 
+def test_kept_lists_follow_edits():
+    outer = m.Operation.create("x.outer", regions=1).regions[0].add_block()
+    operation = outer.append(m.Operation.create("x.inner", ["i1"], regions=1))
+    region = operation.regions[0]
+    assert region.blocks == () and len(operation.attributes) == 0
+
+    block = region.add_block()
+    assert region.blocks == (block,) and region.blocks is region.blocks
+    assert operation.results == (operation.result,) and block.operations == ()
+
+    operation.erase()
+    for owner, name in [(region, "blocks"), (block, "operations"), (operation, "results"),
+                        (operation, "result"), (operation, "operands"), (operation, "regions")]:
+        with pytest.raises(ValueError, match="erased"):
+            getattr(owner, name)
+
+
 def test_a_long_call_lets_other_threads_run():
     text, go, order = f"dense<{list(range(300_000))}> : tensor<300000xi32>", threading.Event(), []
     other = threading.Thread(target=lambda: go.wait() and order.append("other"))

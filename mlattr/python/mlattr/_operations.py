@@ -3,8 +3,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from . import _c as C
 from . import _native
@@ -20,21 +20,25 @@ if TYPE_CHECKING:
 
 __all__ = ["Block", "OpOperand", "Operation", "Region", "SsaValue", "Value"]
 
+_Part = TypeVar("_Part")
+
 
 def _check(part: Operation | Region | Block | SsaValue) -> None:
     if part.is_erased():
         raise invalid(f"this {type(part).__name__} was erased")
 
 
-def _list_nodes(owner: Operation | Region | Block, name: str, n_edits: int = 0) -> tuple[Any, ...]:
-    """The owner keeps the tuple until an edit, so that indexing it in a loop stays linear."""
+def _keep(
+    owner: Operation | Region | Block, get_list: Callable[[Any], list[_Part]], version: int = 0
+) -> tuple[_Part, ...]:
+    """The owner keeps the tuple for its version, so that indexing it in a loop stays linear."""
+    _check(owner)
     kept = vars(owner)
-    known_at, known = kept.get(name, (0, ()))
-    nodes = _native.list_nodes(owner, name, known if known_at == n_edits else ())
-    kept[name] = n_edits, nodes
-    if not nodes:
-        _check(owner)
-    return nodes
+    known_version, parts = kept.get(key := f"_kept_{get_list.__name__}", (None, ()))
+    if known_version != version:
+        parts = tuple(get_list(owner))
+        kept[key] = version, parts
+    return parts
 
 
 class OpOperand(NamedTuple):
@@ -59,7 +63,8 @@ class SsaValue(Wrapper, C.SsaValue):
     @property
     def uses(self) -> tuple[OpOperand, ...]:
         _check(self)
-        return tuple(OpOperand(_native.wrap(use.owner), use.operand_number) for use in self.get_uses())
+        uses = self.get_uses()
+        return tuple(OpOperand(_native.wrap(use.owner), use.operand_number) for use in uses)
 
     @property
     def owner(self) -> Operation | Block | None:
@@ -78,11 +83,11 @@ Value = SsaValue
 class Block(Wrapper, C.Block):
     @property
     def arguments(self) -> tuple[SsaValue, ...]:
-        return _list_nodes(self, "arguments", self.get_n_edits())
+        return _keep(self, Block.get_arguments, self.get_n_edits())
 
     @property
     def operations(self) -> tuple[Operation, ...]:
-        return _list_nodes(self, "operations", self.get_n_edits())
+        return _keep(self, Block.get_operations, self.get_n_edits())
 
     @property
     def region(self) -> Region | None:
@@ -105,13 +110,14 @@ class Block(Wrapper, C.Block):
         return iter(self.operations)
 
     def __repr__(self) -> str:
-        return f"Block({len(self.get_arguments())} arguments, {len(self.get_operations())} operations)"
+        arguments, operations = self.get_arguments(), self.get_operations()
+        return f"Block({len(arguments)} arguments, {len(operations)} operations)"
 
 
 class Region(Wrapper, C.Region):
     @property
     def blocks(self) -> tuple[Block, ...]:
-        return _list_nodes(self, "blocks")
+        return _keep(self, Region.get_blocks, self.get_n_blocks())
 
     @property
     def owner(self) -> Operation | None:
@@ -128,7 +134,7 @@ class Region(Wrapper, C.Region):
         return iter(self.blocks)
 
     def __repr__(self) -> str:
-        return f"Region({len(self.get_blocks())} blocks)"
+        return f"Region({self.get_n_blocks()} blocks)"
 
 
 class Operation(Wrapper, C.Operation):
@@ -143,7 +149,7 @@ class Operation(Wrapper, C.Operation):
         loc: Location | None = None,
     ) -> Operation:
         """Makes an operation that is in no block yet, with so many empty regions."""
-        dictionary = DictionaryAttr.get(attributes)
+        dictionary = DictionaryAttr.get(attributes) if attributes else None
         operation = Operation.new(name, operands, results, dictionary, loc)
         for successor in successors or ():
             operation.add_successor(successor)
@@ -177,17 +183,19 @@ class Operation(Wrapper, C.Operation):
 
     @property
     def operands(self) -> tuple[SsaValue, ...]:
-        _check(self)
-        return tuple(self.get_operands())
+        operands = self.get_operands()
+        if not operands:
+            _check(self)
+        return tuple(operands)
 
     @property
     def results(self) -> tuple[SsaValue, ...]:
-        return _list_nodes(self, "results")
+        return _keep(self, Operation.get_results)
 
     @property
     def result(self) -> SsaValue:
         """The only result."""
-        results = self.results
+        results = self.get_results()
         if len(results) != 1:
             raise invalid(f"{self.name} has {len(results)} results, not one")
         return results[0]
@@ -199,7 +207,8 @@ class Operation(Wrapper, C.Operation):
 
     @property
     def regions(self) -> tuple[Region, ...]:
-        return _list_nodes(self, "regions")
+        _check(self)
+        return tuple(self.get_regions())
 
     @property
     def body(self) -> Block:
@@ -240,7 +249,8 @@ class Operation(Wrapper, C.Operation):
         except InvalidError:
             if self.block is None:
                 raise
-        types = [[v.get_value_type() for v in values] for values in (self.operands, self.results)]
+        sides = self.operands, self.results
+        types: list[Any] = [[value.get_value_type() for value in values] for values in sides]
         if None in types[0] or None in types[1]:
             return f'"{self.name}"(...)'
         return f'"{self.name}"(...) : {FunctionType.get(*types)}'

@@ -64,7 +64,6 @@ shared_module(
   'native-dlpack.c',
   'native-module.c',
   'native-object.c',
-  'native-shortcuts.c',
   python_generated[2],
   name_prefix: '',
   name_suffix: 'abi3.so',

@@ -92,7 +92,6 @@ static PyMethodDef methods[] = {
   { "direct", native_direct, METH_O },
   { "export_dlpack", native_export_dlpack, METH_VARARGS },
   { "get_address", get_address, METH_O },
-  { "list_nodes", native_list_nodes, METH_VARARGS },
   { "list_numbers", native_list_numbers, METH_O },
   { "overlaps", overlaps, METH_VARARGS },
   { "register", native_register, METH_O },

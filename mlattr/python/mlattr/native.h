@@ -39,7 +39,6 @@ extern PyType_Spec native_exporter_spec;
 PyObject *native_register (PyObject *module, PyObject *class);
 PyObject *native_wrap (PyObject *module, PyObject *value);
 
-PyObject *native_list_nodes (PyObject *module, PyObject *args);
 PyObject *native_direct (PyObject *module, PyObject *general);
 
 PyObject *native_copy_small_array (PyObject *module, PyObject *const *args, Py_ssize_t n_args);
