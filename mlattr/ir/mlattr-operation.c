@@ -204,6 +204,25 @@ mlattr_operation_get_name (MlattrOperation *self)
 }
 
 /**
+ * mlattr_operation_get_operator:
+ * @self: a #MlattrOperation
+ *
+ * Gives the name that says what the operation computes: `onnx.MatMul` for
+ * `torch.operator "onnx.MatMul"`, and for any other the same as mlattr_operation_get_name().
+ *
+ * Returns: (transfer none): the name
+ *
+ * Since: 0.3
+ */
+const char *
+mlattr_operation_get_operator (MlattrOperation *self)
+{
+  g_return_val_if_fail (MLATTR_IS_OPERATION (self), NULL);
+
+  return mlattr_program_get_operator (get_program (self), get_id (self));
+}
+
+/**
  * mlattr_operation_get_location:
  * @self: a #MlattrOperation
  *

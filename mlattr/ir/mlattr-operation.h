@@ -64,6 +64,8 @@ MlattrRegion *mlattr_operation_add_region (MlattrOperation *self, GError **error
 
 MLATTR_AVAILABLE_IN_ALL
 const char *mlattr_operation_get_name (MlattrOperation *self);
+MLATTR_AVAILABLE_IN_0_3
+const char *mlattr_operation_get_operator (MlattrOperation *self);
 MLATTR_AVAILABLE_IN_ALL
 MlattrLocation *mlattr_operation_get_location (MlattrOperation *self);
 MLATTR_AVAILABLE_IN_ALL

@@ -36,6 +36,10 @@ mlattr_program_dup_attributes (const MlattrProgram *self, guint operation, GErro
 gpointer
 mlattr_program_find_attribute (const MlattrProgram *self, guint operation, const char *name);
 
+/* Gives the name that a person reads or selects: `onnx.MatMul` for `torch.operator "onnx.MatMul"`,
+ * and otherwise the operation's name. It needs no escaping, and the program owns it. */
+const char *mlattr_program_get_operator (const MlattrProgram *self, guint operation);
+
 /* Gives NULL unless the operation is a function whose builtin type can be read. */
 MlattrFunctionType *mlattr_program_get_function_type (const MlattrProgram *self, guint operation);
 

@@ -2,6 +2,7 @@
 
 #include <mlattr/ir/mlattr-program-attributes-private.h>
 
+#include <mlattr/base/mlattr-limits.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 #include <mlattr/values/mlattr-opaque.h>
 
@@ -92,6 +93,29 @@ mlattr_program_find_attribute (const MlattrProgram *self, guint operation, const
     return found;
   return mlattr_find_attribute (
       NULL, mlattr_program_read (self, data->attributes, MLATTR_TYPE_DICTIONARY_ATTR, NULL), name);
+}
+
+static gboolean
+is_plain_name (const guint8 *bytes, gsize length)
+{
+  for (gsize i = 0; i < length; i++)
+    if (!g_ascii_isgraph (bytes[i]) || bytes[i] == '"' || bytes[i] == '\\')
+      return FALSE;
+  return length > 0 && length <= MLATTR_MAX_NAME_LENGTH;
+}
+
+const char *
+mlattr_program_get_operator (const MlattrProgram *self, guint operation)
+{
+  gpointer name = mlattr_program_has_trait (self, operation, MLATTR_TRAIT_NAMES_OPERATOR)
+                      ? mlattr_program_find_attribute (self, operation, "name")
+                      : NULL;
+  gsize length = 0;
+  const guint8 *bytes =
+      MLATTR_IS_STRING_ATTR (name) ? mlattr_string_attr_get_data (name, &length) : NULL;
+
+  return is_plain_name (bytes, length) ? (const char *) bytes
+                                       : mlattr_program_get_name (self, operation);
 }
 
 MlattrFunctionType *

@@ -27,6 +27,8 @@ typedef enum
   MLATTR_TRAIT_CALL = 1 << 7,
   /* It is of VHLO, whose types and attributes are read as the builtin ones. */
   MLATTR_TRAIT_VHLO = 1 << 8,
+  /* It stands for the operator that its attribute `name` has, such as `onnx.MatMul`. */
+  MLATTR_TRAIT_NAMES_OPERATOR = 1 << 9,
 } MlattrTraits;
 
 MlattrTraits mlattr_get_operation_traits (const char *name, gsize length);

@@ -23,6 +23,7 @@ static const struct
   { NAME ("scf.condition"), MLATTR_TRAIT_TERMINATOR },
   { NAME ("spirv.Load"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
   { NAME ("stream.tensor.constant"), MLATTR_TRAIT_TAKES_PARAMETER },
+  { NAME ("torch.operator"), MLATTR_TRAIT_NAMES_OPERATOR },
   { NAME ("util.call"), MLATTR_TRAIT_CALL },
   { NAME ("util.global"), MLATTR_TRAIT_TAKES_PARAMETER },
   { NAME ("util.global.load.indirect"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },

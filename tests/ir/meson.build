@@ -1,2 +1,2 @@
 c_tests = ['lifetime', 'tree', 'builder', 'packed-table']
-python_tests = ['dialects', 'layouts', 'programs', 'table']
+python_tests = ['dialects', 'layouts', 'programs', 'roles', 'table']

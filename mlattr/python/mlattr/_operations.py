@@ -168,6 +168,11 @@ class Operation(Wrapper, C.Operation):
         return self.get_name()
 
     @property
+    def operator(self) -> str:
+        _check(self)
+        return self.get_operator()
+
+    @property
     def location(self) -> Location:
         _check(self)
         return self.get_location()
