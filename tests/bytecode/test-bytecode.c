@@ -30,8 +30,13 @@ read_with (const char *attribute, const char *type, GError **error)
                        4 * a + 3, 4 * t + 3, 2 * (9 + a + t) + 1, attribute, type);
   g_autoptr (GBytes) bytes = from_hex (hex);
   g_autoptr (MlattrDocument) document = mlattr_document_new_from_bytes (bytes, error);
+  g_autoptr (MlattrOperation) root =
+      document != NULL ? mlattr_document_get_root (document, error) : NULL;
 
-  return document != NULL ? mlattr_document_get_root (document, error) : NULL;
+  /* An entry is decoded when it is first asked for. */
+  g_autoptr (MlattrDictionaryAttr) attributes =
+      root != NULL ? mlattr_operation_get_attributes (root, error) : NULL;
+  return attributes != NULL ? g_steal_pointer (&root) : NULL;
 }
 
 static void

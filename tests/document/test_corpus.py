@@ -33,6 +33,7 @@ def test_extract_strip_replace(tool, models):
     n_stripped = 0
     for model in models:
         small, again = "small" + model.suffix, "again" + model.suffix
+        Path("w.safetensors").unlink(missing_ok=True)
         tool("extract", model, "-o", "w.safetensors")
         notes = tool("strip", model, "--allow-leftovers", "-o", small).err
         content = Path(small).read_bytes()

@@ -1,4 +1,4 @@
-foreach target : ['values', 'scanner', 'operations', 'bytecode', 'weights', 'archive', 'shards', 'edit', 'parameters', 'diff']
+foreach target : ['values', 'scanner', 'operations', 'bytecode', 'weights', 'archive', 'shards', 'edit', 'program', 'parameters', 'diff']
   target_sources = files('fuzz-@0@.c'.format(target), 'fuzz.c')
 
   if get_option('fuzzer')

@@ -7,7 +7,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 work=$1/tests/fuzz
 seconds=$2
 shift 2
-(($#)) || set -- values scanner operations bytecode weights archive shards edit parameters diff
+(($#)) || set -- values scanner operations bytecode weights archive shards edit program parameters diff
 
 export G_SLICE=always-malloc G_DEBUG=fatal-criticals
 export ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1

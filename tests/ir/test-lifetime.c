@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A reference to any node keeps the whole tree, and the last one frees it. */
+/* A reference to any handle keeps the whole program, and the last one frees it. */
 
 #include "../helpers.h"
 
@@ -136,12 +136,14 @@ test_dropped_region (void)
 {
   g_autoptr (MlattrOperation) root = mlattr_operation_parse ("func.func private @g(%x: i8)", NULL);
   g_autoptr (GPtrArray) nodes = list_nodes (root);
+  gint n_dead = 0;
 
-  for (guint i = 0; i < nodes->len; i++)
-    g_assert_cmpuint (G_OBJECT (nodes->pdata[i])->ref_count, ==, 1);
+  watch (nodes, &n_dead);
+  g_clear_object (&root);
+  g_assert_cmpint (n_dead, ==, nodes->len);
   assert_refused (mlattr_operation_parse (
                       "module { func.func private @g() func.func @f() { return ^a; } }", &error),
-                  "expected");
+                  "'^a' is used but not defined");
 }
 
 static gpointer

@@ -69,8 +69,8 @@ def test_mlattr_reads_its_own_native_properties(judge, name, phase, version):
     ("llvm.add", "{overflowFlags = 4294967296}", 6, "fit no layout"),
     ("llvm.add", "{overflowFlags = 1 : i32, other}", 6, "fit no layout"),
     ("ptr.load", "{volatile_}", 6, "fit no layout"),
-    ("llvm.novel", "{flags = 1}", 6, "--layouts"),
-    ("mine.add", "{flags = 1}", 6, "--layouts"),
+    ("llvm.novel", "{flags = 1}", 6, "layouts="),
+    ("mine.add", "{flags = 1}", 6, "layouts="),
     ("arith.addi", "[1]", 6, "no dictionary"),
 ])
 def test_properties_that_could_be_lost_are_refused(name, properties, version, complaint):

@@ -51,6 +51,7 @@ test_alias_expansion (void)
       for (int level = 0; level < 60; level++)
         g_string_append_printf (text, "#a%d = %s#a%d, #a%d%s\n", level + 1, openings[i], level,
                                 level, closings[i]);
+      g_string_append (text, "\"x.op\"() {a = #a60} : () -> ()");
       assert_refused (mlattr_operation_parse (text->str, &error), "67108864");
     }
 }

@@ -80,7 +80,7 @@ test_errors (void)
     { "%a = \"x.op\"() : () -> i8\n%a = \"x.op\"() : () -> i8",
       "line 2, column 1: '%a' is defined twice" },
     { "%a = \"x.op\"() : () -> i8\n\"x.op\"(%a) : (f32) -> ()",
-      "has the type f32 here and i8 before" },
+      "has the type f32 here and i8 where it is defined" },
     { "%a:2 = \"x.op\"() : () -> i8", "1 results, and names for 2" },
     { "\"x.op\"() : (i8) -> ()", "0 operands" },
     { "\"x.op\"() : i8", "function type" },

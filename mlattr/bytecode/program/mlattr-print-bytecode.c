@@ -221,8 +221,10 @@ print_as_saved (const MlattrProgram *program,
 static gboolean
 has_vhlo (const MlattrProgram *program)
 {
-  for (guint i = 0; i < program->names->len; i++)
-    if (g_array_index (program->names, MlattrNameData, i).traits & MLATTR_TRAIT_VHLO)
+  const MlattrContainer *container = &mlattr_program_get_bytecode_file (program)->container;
+
+  for (guint i = 0; i < container->dialects->len; i++)
+    if (mlattr_container_get_dialect (container, i)->flavor == MLATTR_FLAVOR_VHLO)
       return TRUE;
   return FALSE;
 }

@@ -154,7 +154,6 @@ read_operation (Reader *self)
 
   operation->location = record->location;
   operation->has_own_scope = record->is_isolated;
-  operation->is_isolated |= record->is_isolated;
   mlattr_program_link_operation (self->program, id, get_frame (self)->block, MLATTR_NO_INDEX);
   read_attributes (self, id);
   read_links (self, id);

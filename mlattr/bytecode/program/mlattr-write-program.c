@@ -70,6 +70,7 @@ typedef struct
   GArray *lengths;
   guint64 n_length_bytes; /* that the lengths of the closed sections will take */
   guint *numbers;         /* for each value */
+  guint8 *uses_outer;     /* for each operation: a region of it uses a value from outside */
   guint *indices;         /* for each entry of another file: 1 + its index, or 0 */
 
   Name *names;
@@ -91,6 +92,7 @@ writer_clear (Writer *self)
   g_array_unref (self->frames);
   g_array_unref (self->lengths);
   g_free (self->numbers);
+  g_free (self->uses_outer);
   g_free (self->indices);
   g_free (self->names);
   mlattr_sink_clear (&self->new_names);
@@ -451,7 +453,7 @@ static void
 begin_regions (Writer *self, guint id)
 {
   const MlattrOperationData *operation = mlattr_program_get_operation (self->program, id);
-  gboolean has_own_scope = self->file != NULL && operation->has_own_scope;
+  gboolean has_own_scope = self->file != NULL && operation->has_own_scope && !self->uses_outer[id];
   Frame frame = { .first_number = has_own_scope ? 0 : get_frame (self)->end_number,
                   .section = MLATTR_NO_INDEX,
                   .n_length_bytes = self->n_length_bytes };
@@ -583,9 +585,34 @@ write_block (Writer *self, guint operation, guint block)
     mlattr_sink_write_byte (&self->ir, 0);
 }
 
+/* MLIR gives its own scope to any operation that happens to use no value from outside, and an edit
+ * may have brought one in. */
+static void
+find_outer_uses (Writer *self, guint root)
+{
+  const MlattrProgram *program = self->program;
+
+  self->uses_outer = g_new0 (guint8, program->operations->len);
+  for (MlattrWalk walk = mlattr_walk_new (program, root); mlattr_walk_next_operation (&walk);)
+    for (guint i = 0; i < mlattr_program_get_operation (program, walk.operation)->n_operands; i++)
+      {
+        guint block = mlattr_program_get_defining_block (
+            program, mlattr_program_get_operand (program, walk.operation, i));
+        guint owner = mlattr_program_get_block_parent (program, block);
+
+        for (guint outer = mlattr_program_get_parent (program, walk.operation);
+             outer != owner && outer != MLATTR_NO_INDEX;
+             outer = mlattr_program_get_parent (program, outer))
+          self->uses_outer[outer] = TRUE;
+      }
+}
+
 static gboolean
 write_operations (Writer *self, guint root, GError **error)
 {
+  if (self->file != NULL)
+    find_outer_uses (self, root);
+
   put (self, 2); /* a block of one operation, without arguments */
   for (MlattrWalk walk = mlattr_walk_new (self->program, root); mlattr_walk_next (&walk);)
     {
