@@ -13,7 +13,7 @@ package_rpath = is_wheel ? '$ORIGIN' : ''
 # A folder includes only those before it. Each sets `headers` (the public ones) and `sources`.
 foreach folder : [
   'base', 'numeric', 'values', 'analysis', 'ir', 'text', 'bytecode', 'weights', 'source',
-  'revision', 'formats', 'document', 'edit', 'transfer', 'compare',
+  'revision', 'formats', 'document', 'edit', 'transfer', 'compare', 'transform',
 ]
   subdir(folder)
   if not is_wheel

@@ -1,0 +1,5 @@
+headers = []
+
+sources = files(
+  'mlattr-selector.c',
+)
