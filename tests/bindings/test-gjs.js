@@ -166,6 +166,21 @@ const tests = {
         file.delete(null);
     },
 
+    'a clone is edited and saved'() {
+        const text = '%a = x.make : i8\n%b = x.twice %a : i8\nx.use %b, %b : i8\n';
+        const model = Mlattr.Document.new_from_bytes(new TextEncoder().encode(text));
+        const root = model.get_root().clone();
+        const [, make, twice, use] = root.walk();
+        const [result] = twice.get_results();
+        assertSame(result.get_uses().map(each => [each.owner === use, each.operand_number]),
+            'true,0,true,1');
+
+        result.replace_all_uses_with(make.get_results()[0]);
+        twice.erase();
+        assertSame(twice.is_erased(), true);
+        assertSame(root.to_text(false), '%a = x.make : i8\nx.use %a, %a : i8\n');
+    },
+
     'the builder infers a subview'() {
         const builder = Mlattr.Builder.new(null);
         builder.begin_function('f', type('() -> ()'));

@@ -116,6 +116,18 @@ void check_builder () throws Error {
     assert_true ("to memref<3x3xi32, strided<[10, 1], offset: 11>>" in text);
 }
 
+void check_edits () throws Error {
+    var text = "%a = x.make : i8\n%b = x.twice %a : i8\nx.use %b : i8\n";
+    var root = new Mlattr.Document.from_bytes (new Bytes (text.data)).get_root ().clone ();
+    var operations = root.walk ();
+    var uses = operations[2].get_results ()[0].get_uses ();
+
+    assert_true (uses.length == 1 && uses[0].owner == operations[3]);
+    operations[3].set_operand (uses[0].operand_number, operations[1].get_results ()[0]);
+    operations[2].erase ();
+    assert_cmpstr (root.to_text (false), EQ, "%a = x.make : i8\nx.use %a : i8\n");
+}
+
 int main (string[] args) {
     Test.init (ref args);
     add_check ("types", check_types);
@@ -125,5 +137,6 @@ int main (string[] args) {
     add_check ("async", check_async);
     add_check ("quantized", check_quantized);
     add_check ("builder", check_builder);
+    add_check ("edits", check_edits);
     return Test.run ();
 }
