@@ -21,6 +21,8 @@ sources = files(
   'mlattr-program-signature.c',
   'mlattr-program.c',
   'mlattr-resource-list.c',
+  'mlattr-role-table.c',
+  'mlattr-roles.c',
   'mlattr-schema.c',
   'mlattr-table.c',
   'mlattr-traits.c',

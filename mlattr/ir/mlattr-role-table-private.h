@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/ir/mlattr-roles-private.h>
+
+/* Each table ends with a row of zeros. Lists of names have spaces between them. */
+
+typedef struct
+{
+  const char *dialect;
+  /* There is a letter of MlattrRole for each operand, and `*` repeats the last. A row says nothing
+   * of an operation that has more operands. */
+  const char *roles;
+  const char *operations;
+} MlattrOperandRow;
+
+typedef struct
+{
+  MlattrRole role;
+  const char *operations; /* NULL for any */
+  const char *attributes; /* NULL for all */
+} MlattrAttributeRow;
+
+extern const MlattrOperandRow mlattr_operand_rows[];
+extern const MlattrAttributeRow mlattr_attribute_rows[];

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/ir/mlattr-program-private.h>
+
+/* A role is what an operand or an attribute is to its operation. Each value is the letter that the
+ * table of roles has for it. */
+typedef enum
+{
+  MLATTR_ROLE_UNKNOWN = '-',
+  /* Shapes, axes, sizes, pads, the scales of a resize, shifts and case values. */
+  MLATTR_ROLE_STRUCTURE = 's',
+  /* Kernels, biases and what they are applied to. */
+  MLATTR_ROLE_DATA = 'd',
+  /* An attribute that is a compiled executable. */
+  MLATTR_ROLE_EXECUTABLE = 'x',
+
+  /* What an operand of the next kinds is for depends on other values. */
+
+  /* The result is this operand, cast, loaded, reshaped, transposed or broadcast. */
+  MLATTR_ROLE_PASSED = 'p',
+  /* The result is computed from it in a way that serves shapes as well as data, as a sum is. */
+  MLATTR_ROLE_ARITHMETIC = 'a',
+  /* It picks elements of the first operand. */
+  MLATTR_ROLE_INDEX = 'i',
+  /* The body takes its elements as the argument of the same number. */
+  MLATTR_ROLE_ELEMENTS = 'e',
+} MlattrRole;
+
+/* Gives an operation's row of the table, which is "" if it has none. The row depends on nothing but
+ * the operator. */
+const char *mlattr_program_get_roles (const MlattrProgram *self, guint operation);
+MlattrRole mlattr_roles_get (const char *roles, guint index, guint n_operands);
+
+MlattrRole
+mlattr_program_get_operand_role (const MlattrProgram *self, guint operation, guint index);
+
+/* Tells whether the operation merely passes its first operand on. No other operand is ever passed. A
+ * load that names its global has no operand, and is not among these. */
+gboolean mlattr_program_passes_value_on (const MlattrProgram *self, guint operation);
+
+/* Gives structure, an executable or unknown. @attribute is NULL where custom syntax does not spell
+ * it. */
+MlattrRole mlattr_program_get_attribute_role (const MlattrProgram *self,
+                                              guint operation,
+                                              const char *attribute);
