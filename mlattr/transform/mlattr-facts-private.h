@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/ir/mlattr-program-private.h>
+
+/* This is what the transforms know of dialects. Where it is silent, they assume the worst that an
+ * operation's operands and results allow. */
+
+typedef enum
+{
+  /* It writes nothing, although it takes a buffer or has no result. */
+  MLATTR_FACT_ONLY_READS = 1 << 0,
+  /* It changes an operand or a global, although it has a result. */
+  MLATTR_FACT_WRITES = 1 << 1,
+  /* It gives other results each time, so a copy of it would not stand for it. */
+  MLATTR_FACT_RANDOM = 1 << 2,
+} MlattrFacts;
+
+MlattrFacts mlattr_program_get_facts (const MlattrProgram *self, guint operation);
+
+typedef enum
+{
+  MLATTR_VALUE_DATA,      /* a tensor, or any builtin type but a memref */
+  MLATTR_VALUE_IMMUTABLE, /* of a dialect's type that no operation can change */
+  MLATTR_VALUE_BUFFER,    /* any operation that takes it may change it */
+  MLATTR_VALUE_OTHER,
+} MlattrValueKind;
+
+/* @type may be NULL, for one that is not settled. */
+MlattrValueKind mlattr_classify_type (MlattrType *type);
+
+/* Removes the attributes that describe a function's arguments or results by their position, and so
+ * are wrong once those change. */
+gboolean mlattr_program_forget_signature (MlattrProgram *self, guint function, GError **error);

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/ir/mlattr-program-private.h>
+
+/* A symbol graph tells which members name which. A member is an operation of a module around some
+ * function: a function, a global, an initializer or a module beside it. */
+
+typedef struct
+{
+  guint operation;
+  guint first_outgoing; /* a reference, or MLATTR_NO_INDEX */
+  guint first_incoming;
+} MlattrMember;
+
+typedef struct
+{
+  guint user; /* the operation that has the name */
+  guint from; /* the member that is or holds the user; for a module's own, the function */
+  guint to;
+  guint next_outgoing;
+  guint next_incoming;
+} MlattrSymbolReference;
+
+typedef struct
+{
+  const MlattrProgram *program;
+  GArray *members; /* the first is the function */
+  GArray *references;
+  gboolean has_unresolved; /* some name is that of no member */
+} MlattrSymbolGraph;
+
+/* @function may be MLATTR_NO_INDEX, which stands for any in the root. */
+void
+mlattr_symbol_graph_init (MlattrSymbolGraph *self, const MlattrProgram *program, guint function);
+void mlattr_symbol_graph_clear (MlattrSymbolGraph *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrSymbolGraph, mlattr_symbol_graph_clear)
+
+static inline MlattrMember *
+mlattr_symbol_graph_get_member (const MlattrSymbolGraph *self, guint index)
+{
+  return &g_array_index (self->members, MlattrMember, index);
+}
+
+static inline MlattrSymbolReference *
+mlattr_symbol_graph_get_reference (const MlattrSymbolGraph *self, guint index)
+{
+  if (index >= self->references->len)
+    return NULL;
+  return &g_array_index (self->references, MlattrSymbolReference, index);
+}
+
+#define MLATTR_FOR_EACH_REFERENCE(each, graph, member, direction)                                  \
+  for (const MlattrSymbolReference *each = mlattr_symbol_graph_get_reference (                     \
+           graph, mlattr_symbol_graph_get_member (graph, member)->first_##direction);              \
+       each != NULL; each = mlattr_symbol_graph_get_reference (graph, each->next_##direction))
+
+typedef enum
+{
+  MLATTR_ACCESS_READ,    /* or the call of a function whose body the file has */
+  MLATTR_ACCESS_ADDRESS, /* others may write through the user's result */
+  MLATTR_ACCESS_WRITE,
+} MlattrAccess;
+
+MlattrAccess mlattr_symbol_graph_get_access (const MlattrSymbolGraph *self,
+                                             const MlattrSymbolReference *reference);
+
+/* Tells whether an operation is a function with a body that is not private. */
+gboolean mlattr_program_is_public_function (const MlattrProgram *self, guint operation);
+
+/* Erases every member but @function, what that names in turn, and the initializers of the globals
+ * among those. If @function is MLATTR_NO_INDEX, each public function of the root stays. */
+gboolean mlattr_program_drop_unnamed_symbols (MlattrProgram *self, guint function, GError **error);

@@ -1,0 +1,246 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include <mlattr/transform/mlattr-symbols-private.h>
+
+#include <mlattr/ir/mlattr-program-edit-private.h>
+#include <mlattr/transform/mlattr-facts-private.h>
+#include <mlattr/values/attributes/mlattr-simple-attrs.h>
+
+/* Gives the modules around the function, from the inside. */
+static GArray *
+list_members (MlattrSymbolGraph *self, guint function)
+{
+  const MlattrProgram *program = self->program;
+  GArray *modules = g_array_new (FALSE, FALSE, sizeof (guint));
+  MlattrMember member = { function, MLATTR_NO_INDEX, MLATTR_NO_INDEX };
+
+  if (function != MLATTR_NO_INDEX)
+    g_array_append_val (self->members, member);
+  for (guint inner = function; inner != program->root;)
+    {
+      guint module =
+          inner != MLATTR_NO_INDEX ? mlattr_program_get_parent (program, inner) : program->root;
+      guint body = mlattr_program_get_body (program, module);
+
+      g_array_append_val (modules, module);
+      if (body != MLATTR_NO_INDEX)
+        MLATTR_FOR_EACH_OPERATION (operation, program, body)
+          if ((member.operation = operation) != inner)
+            g_array_append_val (self->members, member);
+      inner = module;
+    }
+  return modules;
+}
+
+/* Members of several modules may share a name, which then stands for them all. */
+static GHashTable *
+index_members (MlattrSymbolGraph *self)
+{
+  GHashTable *index =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_slist_free);
+
+  for (guint i = 0; i < self->members->len; i++)
+    {
+      const char *symbol = mlattr_program_get_operation (
+                               self->program, mlattr_symbol_graph_get_member (self, i)->operation)
+                               ->symbol;
+      gpointer others = NULL;
+
+      if (symbol == NULL)
+        continue;
+      g_hash_table_steal_extended (index, symbol, NULL, &others);
+      g_hash_table_insert (index, (gpointer) symbol,
+                           g_slist_prepend (others, GUINT_TO_POINTER (i)));
+    }
+  return index;
+}
+
+static void
+add_references (MlattrSymbolGraph *self,
+                GHashTable *index,
+                GPtrArray *names,
+                guint user,
+                guint from)
+{
+  mlattr_program_list_symbol_uses (self->program, user, names);
+  for (guint i = 0; i < names->len; i++)
+    {
+      GSList *targets = g_hash_table_lookup (index, names->pdata[i]);
+
+      self->has_unresolved |= targets == NULL;
+      for (; targets != NULL; targets = targets->next)
+        {
+          guint to = GPOINTER_TO_UINT (targets->data);
+          guint *outgoing = &mlattr_symbol_graph_get_member (self, from)->first_outgoing;
+          guint *incoming = &mlattr_symbol_graph_get_member (self, to)->first_incoming;
+          MlattrSymbolReference reference = { user, from, to, *outgoing, *incoming };
+
+          *outgoing = *incoming = self->references->len;
+          g_array_append_val (self->references, reference);
+        }
+    }
+  if (names->len > 0)
+    g_ptr_array_set_size (names, 0);
+}
+
+void
+mlattr_symbol_graph_init (MlattrSymbolGraph *self, const MlattrProgram *program, guint function)
+{
+  *self = (MlattrSymbolGraph){
+    .program = program,
+    .members = g_array_new (FALSE, FALSE, sizeof (MlattrMember)),
+    .references = g_array_new (FALSE, FALSE, sizeof (MlattrSymbolReference)),
+  };
+
+  /* Without a function, the first member stands for the root's own attributes. */
+  if (function == MLATTR_NO_INDEX)
+    g_array_append_val (self->members,
+                        ((MlattrMember){ program->root, MLATTR_NO_INDEX, MLATTR_NO_INDEX }));
+
+  g_autoptr (GArray) modules = list_members (self, function);
+  g_autoptr (GHashTable) index = index_members (self);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  for (guint i = 0; i < modules->len; i++)
+    add_references (self, index, names, g_array_index (modules, guint, i), 0);
+  for (guint i = function == MLATTR_NO_INDEX; i < self->members->len; i++)
+    for (MlattrWalk walk =
+             mlattr_walk_new (program, mlattr_symbol_graph_get_member (self, i)->operation);
+         mlattr_walk_next_operation (&walk);)
+      add_references (self, index, names, walk.operation, i);
+}
+
+void
+mlattr_symbol_graph_clear (MlattrSymbolGraph *self)
+{
+  g_clear_pointer (&self->members, g_array_unref);
+  g_clear_pointer (&self->references, g_array_unref);
+}
+
+static gboolean
+is_defined_function (const MlattrProgram *program, guint operation)
+{
+  return mlattr_program_has_trait (program, operation, MLATTR_TRAIT_FUNCTION)
+         && mlattr_program_get_body (program, operation) != MLATTR_NO_INDEX;
+}
+
+MlattrAccess
+mlattr_symbol_graph_get_access (const MlattrSymbolGraph *self,
+                                const MlattrSymbolReference *reference)
+{
+  const MlattrProgram *program = self->program;
+  const MlattrOperationData *user = mlattr_program_get_operation (program, reference->user);
+
+  if (is_defined_function (program, mlattr_symbol_graph_get_member (self, reference->to)->operation)
+      || user->symbol != NULL
+      || mlattr_program_is_named (program, reference->user, "builtin.module"))
+    return MLATTR_ACCESS_READ;
+
+  for (guint i = 0; i < user->n_results; i++)
+    if (mlattr_classify_type (mlattr_program_read_type (program, user->first_result + i, NULL))
+        == MLATTR_VALUE_BUFFER)
+      return MLATTR_ACCESS_ADDRESS;
+
+  MlattrFacts facts = mlattr_program_get_facts (program, reference->user);
+  return (facts & MLATTR_FACT_WRITES) || (user->n_results == 0 && !(facts & MLATTR_FACT_ONLY_READS))
+             ? MLATTR_ACCESS_WRITE
+             : MLATTR_ACCESS_READ;
+}
+
+gboolean
+mlattr_program_is_public_function (const MlattrProgram *self, guint operation)
+{
+  if (!is_defined_function (self, operation))
+    return FALSE;
+
+  gpointer visibility = mlattr_program_find_attribute (self, operation, "sym_visibility");
+  const char *word =
+      MLATTR_IS_STRING_ATTR (visibility) ? mlattr_string_attr_get_value (visibility, NULL) : NULL;
+  return g_strcmp0 (word, "private") != 0 && g_strcmp0 (word, "nested") != 0;
+}
+
+/* Dropping */
+
+enum
+{
+  IS_KEPT = 1 << 0,
+  WRITES_KEPT_GLOBAL = 1 << 1,
+};
+
+typedef struct
+{
+  guint member;
+  guint8 mark;
+} Marking;
+
+static void
+add_mark (guint8 *marks, GArray *pending, guint member, guint8 mark)
+{
+  if (!(marks[member] & mark))
+    g_array_append_val (pending, ((Marking){ member, mark }));
+  marks[member] |= mark;
+}
+
+static const MlattrOperationData *
+get_member_data (const MlattrSymbolGraph *graph, guint member)
+{
+  return mlattr_program_get_operation (graph->program,
+                                       mlattr_symbol_graph_get_member (graph, member)->operation);
+}
+
+/* A member without a symbol cannot be named, so it stays for what it writes, as an initializer does. */
+static void
+spread_marks (const MlattrSymbolGraph *graph, guint8 *marks, GArray *pending)
+{
+  for (guint i = 0; i < pending->len; i++)
+    {
+      Marking each = g_array_index (pending, Marking, i);
+
+      if (each.mark == IS_KEPT)
+        MLATTR_FOR_EACH_REFERENCE (reference, graph, each.member, outgoing)
+          add_mark (marks, pending, reference->to, IS_KEPT);
+      else if (get_member_data (graph, each.member)->symbol == NULL)
+        add_mark (marks, pending, each.member, IS_KEPT);
+
+      MLATTR_FOR_EACH_REFERENCE (reference, graph, each.member, incoming)
+        if (each.mark == WRITES_KEPT_GLOBAL
+            || mlattr_symbol_graph_get_access (graph, reference) != MLATTR_ACCESS_READ)
+          add_mark (marks, pending, reference->from, WRITES_KEPT_GLOBAL);
+    }
+}
+
+gboolean
+mlattr_program_drop_unnamed_symbols (MlattrProgram *self, guint function, GError **error)
+{
+  g_auto (MlattrSymbolGraph) graph;
+
+  mlattr_symbol_graph_init (&graph, self, function);
+
+  g_autofree guint8 *marks = g_malloc0 (graph.members->len);
+  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Marking));
+  for (guint i = 0; i < graph.members->len; i++)
+    {
+      guint operation = mlattr_symbol_graph_get_member (&graph, i)->operation;
+
+      if (i == 0 || mlattr_program_is_terminator (self, operation)
+          || (function == MLATTR_NO_INDEX && mlattr_program_is_public_function (self, operation)))
+        add_mark (marks, pending, i, IS_KEPT);
+
+      /* In bytecode, a symbol can hide in properties that cannot be read. */
+      if (graph.has_unresolved && get_member_data (&graph, i)->symbol == NULL
+          && !self->file->klass->is_text && !mlattr_program_check_readable (self, operation, error))
+        return FALSE;
+    }
+
+  /* An operation such as `onnx.EntryPoint` only says something of the function. */
+  MLATTR_FOR_EACH_REFERENCE (reference, &graph, 0, incoming)
+    if (get_member_data (&graph, reference->from)->symbol == NULL
+        && get_member_data (&graph, reference->from)->first_region == MLATTR_NO_INDEX)
+      add_mark (marks, pending, reference->from, IS_KEPT);
+  spread_marks (&graph, marks, pending);
+
+  for (guint i = 0; i < graph.members->len; i++)
+    if (!(marks[i] & IS_KEPT))
+      mlattr_program_erase_unchecked (self, mlattr_symbol_graph_get_member (&graph, i)->operation);
+  self->has_dropped = self->drops_all_unused = self->is_edited = TRUE;
+  return TRUE;
+}
