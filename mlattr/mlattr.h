@@ -93,4 +93,6 @@
 #include <mlattr/compare/mlattr-change.h>
 #include <mlattr/compare/mlattr-comparison.h>
 
+#include <mlattr/transform/mlattr-listing.h>
+
 #undef MLATTR_INSIDE

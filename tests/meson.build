@@ -18,7 +18,7 @@ env_program = find_program('env')
 # Each folder may set `c_tests` (GTest programs, test-NAME.c) and `python_tests` (test_NAME.py).
 foreach area : [
   'base', 'numeric', 'values', 'analysis', 'ir', 'text', 'bytecode', 'weights', 'document', 'edits',
-  'cli', 'bindings', 'inspector', 'install', 'fuzz', 'robustness', 'benchmarks',
+  'transform', 'cli', 'bindings', 'inspector', 'install', 'fuzz', 'robustness', 'benchmarks',
 ]
   c_tests = []
   python_tests = []

@@ -10,6 +10,7 @@ mlattr_tool = executable(
     'list.c',
     'main.c',
     'match.c',
+    'ops.c',
     'repack.c',
     'replace.c',
     'show.c',

@@ -1,10 +1,16 @@
-headers = []
+headers = files(
+  'mlattr-listing.h',
+)
 
 sources = files(
   'mlattr-cut-apply.c',
   'mlattr-cut-plan.c',
   'mlattr-effects.c',
   'mlattr-facts.c',
+  'mlattr-listing-line.c',
+  'mlattr-listing-text.c',
+  'mlattr-listing.c',
+  'mlattr-notation.c',
   'mlattr-selector.c',
   'mlattr-symbols.c',
 )

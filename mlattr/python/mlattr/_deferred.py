@@ -5,6 +5,7 @@ from ._affine import *
 from ._builder import *
 from ._comparison import *
 from ._info import *
+from ._listing import *
 from ._locations import *
 from ._operations import *
 from ._quantized import *

@@ -24,6 +24,7 @@ from ._weights import NamedTensors, NameMap, Weights, as_name_map, as_weights, i
 
 if TYPE_CHECKING:
     from ._info import Info
+    from ._listing import Listing
     from ._operations import Operation
     from ._quantized import QuantizedType
     from ._shaped import ShapedType
@@ -174,6 +175,10 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
     def info(self) -> Info:
         """What the model is: its format, functions, operations and weights."""
         return self.get_info()
+
+    def ops(self, *selectors: str, function: str | None = None, all: bool = False) -> Listing:
+        """The lines of `mlattr ops`. With all, constants, lists and casts have lines too."""
+        return self.list_operations(selectors, function, C.ListingFlags.ALL if all else 0)
 
     def get_asm(
         self, *, print_generic_op_form: bool = False, large_elements_limit: int | None = None

@@ -16,6 +16,7 @@ python_sources = files(
   '_files.py',
   '_formats.py',
   '_info.py',
+  '_listing.py',
   '_lists.py',
   '_locations.py',
   '_native.pyi',

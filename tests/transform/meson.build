@@ -1,0 +1,3 @@
+if build_python
+  python_tests = ['ops']
+endif
