@@ -12,8 +12,8 @@ import mlattr
 import numpy as np
 import pytest
 
-COMMANDS = ["info", "list", "show", "extract", "replace", "match", "strip", "repack", "diff",
-            "layout", "convert"]
+MANUAL = (Path(__file__).parents[2] / "mlattr/cli/mlattr.1").read_text().replace("\\-", "-")
+COMMANDS = sorted(set(re.findall(r"^\.TP\n\\fB([a-z]+)\\fR ", MANUAL, re.M)))
 
 
 def listing(tool, *arguments):
@@ -150,11 +150,10 @@ def test_a_misleading_extension_is_refused(tool, digits):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_help_and_manual_agree(tool, root, command):
+def test_help_and_manual_agree(tool, command):
     text = tool(command, "--help").out
     assert tool("help", command).out == text
-    manual = (root / "mlattr/cli/mlattr.1").read_text().replace("\\-", "-")
-    synopsis = re.search(rf"^\\fB{command}\\fR .*", manual, re.M)[0]
+    synopsis = re.search(rf"^\\fB{command}\\fR .*", MANUAL, re.M)[0]
     assert f"Example:\n  mlattr {command} " in text
     common = {"--help", "--output", "--layouts", "--parameters"}
     assert set(re.findall(r"--[a-z-]+", text)) - common == set(re.findall(r"--[a-z-]+", synopsis))
@@ -167,7 +166,7 @@ def complete(root, *words):
 
 
 def test_completion(root, digits):
-    assert complete(root, "") == complete(root, "help", "") == COMMANDS
+    assert sorted(complete(root, "")) == sorted(complete(root, "help", "")) == COMMANDS
     assert complete(root, "list", "--s") == ["--stats", "--sort"]
     assert complete(root, "repack", "--storage", "") == ["inline", "resource", "parameter"]
     assert complete(root, "show", digits, "fc2") == ["fc2.weight", "fc2.bias"]
