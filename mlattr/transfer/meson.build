@@ -6,6 +6,7 @@ headers = files(
 )
 
 sources = files(
+  'mlattr-data-flow.c',
   'mlattr-export.c',
   'mlattr-extraction.c',
   'mlattr-fingerprint.c',
@@ -13,6 +14,7 @@ sources = files(
   'mlattr-import.c',
   'mlattr-match.c',
   'mlattr-overwrite.c',
+  'mlattr-pairing.c',
   'mlattr-save-weights.c',
   'mlattr-split-model.c',
   'mlattr-stripped.c',

@@ -83,7 +83,8 @@ dup_real_type (MlattrConstant *constant)
 typedef struct
 {
   MlattrRevision *revision;
-  MlattrWeights *weights; /* if they are all that the document is */
+  MlattrWeights *weights;    /* if they are all that the document is */
+  MlattrDataFlow *data_flow; /* if they are not */
   MlattrWeightsWriter *writer;
   const MlattrExport *export;
 } Exporter;
@@ -103,7 +104,7 @@ add_constant (Exporter *self, MlattrConstant *constant)
         mlattr_write_real_values_as (self->writer, name, self->revision, index, real_type);
       else
         mlattr_write_constant_as (self->writer, name, self->revision, index, NULL);
-      mlattr_describe_tensor (self->writer, self->revision->source, index,
+      mlattr_describe_tensor (self->writer, self->revision->source, self->data_flow, index,
                               mlattr_revision_get_edit (self->revision, index));
       return;
     }
@@ -189,9 +190,13 @@ mlattr_document_export (MlattrDocument *self,
 {
   g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, NULL);
   g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
+  MlattrWeights *weights = mlattr_source_get_weights (self->source);
+  g_autoptr (MlattrDataFlow) data_flow =
+      weights == NULL ? mlattr_data_flow_new (self->source) : NULL;
   Exporter exporter = {
     .revision = revision,
-    .weights = mlattr_source_get_weights (self->source),
+    .weights = weights,
+    .data_flow = data_flow,
     .writer = writer,
     .export = export,
   };

@@ -4,19 +4,46 @@
 
 #include <mlattr/source/mlattr-source-private.h>
 
-/* What tells one model from another, whatever its data. docs/formats.md has the rules. */
+#include <xxhash.h>
 
-/* The constant in each slot. The slots are the holdings, and then what text has outside operations. */
+/* These hashes tell one model from another, whatever its data. docs/constants.md has the rules. */
+
+static inline guint64
+mlattr_mix (guint64 hash, gconstpointer data, gsize size)
+{
+  return XXH3_64bits_withSeed (data, size, hash + size);
+}
+
+static inline guint64
+mlattr_mix_text (guint64 hash, const char *text)
+{
+  return mlattr_mix (hash, text, text != NULL ? strlen (text) : 0);
+}
+
+static inline guint64
+mlattr_mix_number (guint64 hash, guint64 number)
+{
+  return mlattr_mix (hash, &number, sizeof number);
+}
+
+static inline char *
+mlattr_spell_hash (guint64 hash)
+{
+  return g_strdup_printf ("%016" G_GINT64_MODIFIER "x", hash);
+}
+
+/* Gives the constant in each slot. The slots are the program's references to constants, and then
+ * the constants that a text has outside operations. */
 GArray *mlattr_list_slots (MlattrSource *source);
 
-/* Of the types, owners and attributes of the slots. */
+/* Hashes the types, owners and attributes of the slots. */
 char *mlattr_dup_fingerprint (MlattrSource *source);
 
-/* Of the scales and zero points of a constant, which two calibrations of one model differ in. NULL if it
- * is not quantized. */
+/* Hashes the scales and zero points of a constant, which two calibrations of one model differ in.
+ * Gives NULL if it is not quantized. */
 char *mlattr_dup_scales_fingerprint (MlattrSource *source, guint index);
 
-/* Of all in a bytecode file that edits leave alone, whether mlattr understands it or not. It ties a
- * file to its edited copies, and not to another form of the model. NULL for other files. */
+/* Hashes all in a bytecode file that edits leave alone, whether mlattr understands it or not. That
+ * ties a file to its edited copies, and not to another form of the model. Gives NULL for text. */
 char *mlattr_dup_bytecode_hash (MlattrSource *source);
 gboolean mlattr_matches_bytecode_hash (MlattrSource *source, const char *hash);

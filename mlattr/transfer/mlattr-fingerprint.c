@@ -8,30 +8,10 @@
 #include <mlattr/values/mlattr-opaque.h>
 #include <mlattr/values/types/mlattr-quantized-type-private.h>
 
-#include <xxhash.h>
-
-static guint64
-mix (guint64 hash, gconstpointer data, gsize size)
-{
-  return XXH3_64bits_withSeed (data, size, hash + size);
-}
-
-static guint64
-mix_text (guint64 hash, const char *text)
-{
-  return mix (hash, text, text != NULL ? strlen (text) : 0);
-}
-
-static guint64
-mix_number (guint64 hash, guint64 number)
-{
-  return mix (hash, &number, sizeof number);
-}
-
 static guint64
 mix_range (guint64 hash, MlattrRange range)
 {
-  return mix (hash, range.start, mlattr_range_get_size (range));
+  return mlattr_mix (hash, range.start, mlattr_range_get_size (range));
 }
 
 GArray *
@@ -56,7 +36,7 @@ mix_type (guint64 hash, MlattrShapedType *type)
   gsize rank = 0;
 
   if (type == NULL)
-    return mix_text (hash, "?");
+    return mlattr_mix_text (hash, "?");
 
   const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
   MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
@@ -64,7 +44,7 @@ mix_type (guint64 hash, MlattrShapedType *type)
   if (mlattr_type_is_number (element_type)
       && mlattr_type_get_encoding (element_type, &encoding, NULL))
     element = mlattr_describe (element_type);
-  return mix_text (mix (hash, shape, rank * sizeof *shape), element);
+  return mlattr_mix_text (mlattr_mix (hash, shape, rank * sizeof *shape), element);
 }
 
 static gboolean
@@ -92,13 +72,13 @@ mlattr_dup_fingerprint (MlattrSource *source)
         continue;
 
       const MlattrConstantReference *reference = mlattr_program_get_constant_reference (program, i);
-      hash = mix_text (hash, mlattr_program_get_name (program, reference->operation));
+      hash = mlattr_mix_text (hash, mlattr_program_get_name (program, reference->operation));
 
       /* Custom syntax seldom spells the name of an operation's only tensor. */
       if (is_among_several (program, i))
-        hash = mix_text (hash, reference->attribute);
+        hash = mlattr_mix_text (hash, reference->attribute);
     }
-  return g_strdup_printf ("%016" G_GINT64_MODIFIER "x", hash);
+  return mlattr_spell_hash (hash);
 }
 
 char *
@@ -116,16 +96,16 @@ mlattr_dup_scales_fingerprint (MlattrSource *source, guint index)
       gconstpointer body =
           g_bytes_get_data (mlattr_opaque_type_get_body (MLATTR_OPAQUE_TYPE (type)), &size);
 
-      return g_strdup_printf ("opaque-%016" G_GINT64_MODIFIER "x", mix (0, body, size));
+      return g_strdup_printf ("opaque-%016" G_GINT64_MODIFIER "x", mlattr_mix (0, body, size));
     }
 
   MlattrQuantization parts = mlattr_quantized_type_get_parts (MLATTR_QUANTIZED_TYPE (type));
-  guint64 hash = mix_number (0, parts.storage.is_signed);
-  hash = mix (hash, parts.axes, parts.n_axes * sizeof *parts.axes);
-  hash = mix (hash, parts.block_sizes, parts.n_axes * sizeof *parts.block_sizes);
-  hash = mix (hash, parts.scales, parts.n_scales * sizeof *parts.scales);
-  hash = mix (hash, parts.zero_points, parts.n_scales * sizeof *parts.zero_points);
-  return g_strdup_printf ("%016" G_GINT64_MODIFIER "x", hash);
+  guint64 hash = mlattr_mix_number (0, parts.storage.is_signed);
+  hash = mlattr_mix (hash, parts.axes, parts.n_axes * sizeof *parts.axes);
+  hash = mlattr_mix (hash, parts.block_sizes, parts.n_axes * sizeof *parts.block_sizes);
+  hash = mlattr_mix (hash, parts.scales, parts.n_scales * sizeof *parts.scales);
+  hash = mlattr_mix (hash, parts.zero_points, parts.n_scales * sizeof *parts.zero_points);
+  return mlattr_spell_hash (hash);
 }
 
 static guint64
@@ -135,7 +115,7 @@ mix_list (guint64 hash, MlattrWalker *walker, MlattrIndexList list)
 
   for (guint i = 0; i < list.count; i++)
     mlattr_cursor_read (&cursor);
-  return list.count > 0 ? mix (hash, list.start, cursor.p - list.start) : hash;
+  return list.count > 0 ? mlattr_mix (hash, list.start, cursor.p - list.start) : hash;
 }
 
 /* Edits only append types and properties, so the counts say where the file's own end. */
@@ -159,7 +139,7 @@ hash_bytecode (const MlattrContainer *container, guint n_types, guint n_properti
 
       guint name = mlattr_container_get_operation_name (container, walker.operation.name)->name;
       hash = mix_range (hash, mlattr_container_get_string (container, name));
-      hash = mix_number (hash, walker.operation.location);
+      hash = mlattr_mix_number (hash, walker.operation.location);
       hash = mix_list (hash, &walker, walker.operation.result_types);
       hash = mix_list (hash, &walker, walker.operation.operands);
     }

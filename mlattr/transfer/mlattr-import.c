@@ -118,17 +118,27 @@ has_weights_with_data (MlattrBatch *self)
   return FALSE;
 }
 
-static gboolean
-find_pairs (MlattrBatch *self,
-            MlattrPairing *pairing,
-            MlattrWeights *weights,
-            gboolean by_name,
-            GError **error)
+/* A derived constant needs no tensor, unless it has lost its data. */
+static void
+pass_over_derived (MlattrBatch *self, GArray *derived)
 {
-  if (self->name_map != NULL)
-    return mlattr_pairing_init_mapped (pairing, self->source, weights, self->name_map, by_name,
-                                       error);
-  return mlattr_pairing_init (pairing, self->source, weights, by_name, error);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < derived->len; i++)
+    {
+      guint record = g_array_index (derived, guint, i);
+      g_autofree char *name = mlattr_source_dup_name (self->source, record);
+
+      if (mlattr_batch_get_storage (self, record) == MLATTR_STORAGE_NO_DATA)
+        continue;
+      mlattr_batch_mark_reached (self, record);
+      g_ptr_array_add (names, mlattr_quote (name, -1));
+    }
+  if (names->len == 0)
+    return;
+
+  g_autofree char *list = mlattr_abridge_names (names);
+  mlattr_batch_add_note (self, "kept the values of what the map says no checkpoint has: %s", list);
 }
 
 static gboolean
@@ -143,7 +153,7 @@ import (MlattrBatch *self,
   gboolean by_name = (flags & MLATTR_IMPORT_BY_NAME) != 0;
   g_auto (MlattrPairing) pairing;
 
-  if (!find_pairs (self, &pairing, weights, by_name, error))
+  if (!mlattr_pairing_init (&pairing, self->source, weights, self->name_map, by_name, error))
     return FALSE;
   if (pairing.origin == MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL)
     return mlattr_fail (error, INVALID,
@@ -173,6 +183,7 @@ import (MlattrBatch *self,
     return mlattr_fail (error, NOT_FOUND, "no tensor belongs to a constant of the model");
 
   note_extra (self, extra);
+  pass_over_derived (self, pairing.derived);
   self->n_known_weights = MAX (self->n_known_weights, pairing.n_weights);
   mlattr_object_inherit_read_permissions (self, weights);
   return TRUE;
@@ -190,8 +201,8 @@ import (MlattrBatch *self,
  * left as it is.
  *
  * Weights that mlattr extracted go back to their places, in the model itself or in a stripped copy.
- * Those that it extracted from another model are refused. Any others go by their names, or by
- * the keys of parameters. See also mlattr_batch_set_name_map().
+ * They are refused for another model, and wherever a constant is used in another way. Any others go
+ * by their names, or by the keys of parameters. See also mlattr_batch_set_name_map().
  *
  * Returns: whether the edits can be made; %FALSE also if no tensor belongs to the model
  *

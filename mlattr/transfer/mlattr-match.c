@@ -4,10 +4,48 @@
 
 #include <mlattr/base/mlattr-path-private.h>
 #include <mlattr/document/mlattr-constant-context.h>
+#include <mlattr/document/mlattr-constant-private.h>
+#include <mlattr/document/mlattr-document-private.h>
+#include <mlattr/transfer/mlattr-data-flow-private.h>
+#include <mlattr/transfer/mlattr-pairing-private.h>
 #include <mlattr/weights/mlattr-matcher-private.h>
 #include <mlattr/weights/mlattr-name-map-private.h>
 
 #include <math.h>
+
+typedef struct
+{
+  MlattrMatcher *matcher;
+  MlattrDataFlow *data_flow;
+  const char **own_keys; /* for each constant, the tensor that it would take by its name */
+  MlattrNameMap *map;
+} Search;
+
+static const char **
+list_own_keys (MlattrSource *source, MlattrWeights *weights)
+{
+  const char **keys = g_new0 (const char *, source->records->len);
+  g_auto (MlattrPairing) pairing;
+
+  mlattr_pairing_init (&pairing, source, weights, NULL, TRUE, NULL);
+  for (guint i = 0; i < pairing.pairs->len; i++)
+    {
+      const MlattrImportPair *pair = &g_array_index (pairing.pairs, MlattrImportPair, i);
+
+      if (pair->record != MLATTR_NO_INDEX)
+        keys[pair->record] = pair->tensor;
+    }
+  return keys;
+}
+
+static void
+add_match (Search *self, MlattrConstant *constant, const MlattrMatch *match)
+{
+  g_autofree char *use = mlattr_data_flow_dup_use (self->data_flow, constant->index);
+
+  mlattr_name_map_add (self->map, mlattr_constant_get_name (constant), match->key,
+                       &match->permutation, use);
+}
 
 static gboolean
 check_match (const MlattrMatch *match, GError **error)
@@ -44,7 +82,7 @@ read_view (MlattrConstant *constant, GError **error)
 }
 
 static gboolean
-match_weight (MlattrMatcher *matcher, MlattrConstant *constant, MlattrNameMap *map, GError **error)
+match_weight (Search *self, MlattrConstant *constant, GError **error)
 {
   const char *name = mlattr_constant_get_name (constant);
   g_autoptr (MlattrView) view = read_view (constant, error);
@@ -52,11 +90,11 @@ match_weight (MlattrMatcher *matcher, MlattrConstant *constant, MlattrNameMap *m
   if (view == NULL)
     return FALSE;
 
-  MlattrMatch match = mlattr_matcher_find (matcher, view);
+  MlattrMatch match = mlattr_matcher_find (self->matcher, view, self->own_keys[constant->index]);
   if (!check_match (&match, error))
     return mlattr_blame_constant (name, error);
 
-  mlattr_name_map_add (map, name, match.key, &match.permutation);
+  add_match (self, constant, &match);
   return TRUE;
 }
 
@@ -84,10 +122,7 @@ may_be_chance (double number)
 
 /* The bias of a layer with one output is trained, though as a splat it counts as no weight. */
 static gboolean
-match_one_float (MlattrMatcher *matcher,
-                 MlattrConstant *constant,
-                 MlattrNameMap *map,
-                 GError **error)
+match_one_float (Search *self, MlattrConstant *constant, GError **error)
 {
   const char *name = mlattr_constant_get_name (constant);
   g_autoptr (MlattrView) view = read_view (constant, NULL);
@@ -95,7 +130,7 @@ match_one_float (MlattrMatcher *matcher,
   if (view == NULL)
     return TRUE;
 
-  MlattrMatch match = mlattr_matcher_find (matcher, view);
+  MlattrMatch match = mlattr_matcher_find (self->matcher, view, self->own_keys[constant->index]);
   double number = mlattr_view_get_double (view, 0, NULL);
   if (match.key == NULL || number == 0)
     return TRUE;
@@ -113,20 +148,17 @@ match_one_float (MlattrMatcher *matcher,
       return mlattr_blame_constant (name, error);
     }
 
-  mlattr_name_map_add (map, name, match.key, &match.permutation);
+  add_match (self, constant, &match);
   return TRUE;
 }
 
 static gboolean
-match_constant (MlattrMatcher *matcher,
-                MlattrConstant *constant,
-                MlattrNameMap *map,
-                GError **error)
+match_constant (Search *self, MlattrConstant *constant, GError **error)
 {
   if (mlattr_constant_is_weight (constant))
-    return match_weight (matcher, constant, map, error);
+    return match_weight (self, constant, error);
   if (is_one_float (mlattr_constant_get_value_type (constant)))
-    return match_one_float (matcher, constant, map, error);
+    return match_one_float (self, constant, error);
   return TRUE;
 }
 
@@ -140,8 +172,9 @@ match_constant (MlattrMatcher *matcher,
  * @error: return location for a #GError
  *
  * Finds each weight among @weights by its values: equal, or equal after rounding to the constant's
- * type, reshaping or permuting axes. One that fits several tensors is left out, since a later
- * checkpoint may tell them apart. mlattr_name_map_list_omissions() names all that are left out.
+ * type, reshaping or permuting axes. One that fits several tensors takes that of its own name, or else
+ * is left out, since a later checkpoint may tell them apart. mlattr_name_map_list_omissions() names
+ * all that are left out.
  *
  * A constant of one float is matched too, if its value has too many digits to agree by chance.
  *
@@ -162,8 +195,13 @@ mlattr_document_match (MlattrDocument *self,
 
   g_autoptr (MlattrMatcher) matcher = mlattr_matcher_new (weights);
   g_autoptr (MlattrNameMap) map = g_object_new (MLATTR_TYPE_NAME_MAP, NULL);
+  g_autoptr (MlattrDataFlow) data_flow = mlattr_data_flow_new (self->source);
+  g_autofree const char **own_keys = list_own_keys (self->source, weights);
+  g_autofree char *opaque = mlattr_dup_opaque_note (self->source);
+  Search search = { .matcher = matcher, .data_flow = data_flow, .own_keys = own_keys, .map = map };
   guint n_constants = mlattr_document_get_n_constants (self);
 
+  mlattr_name_map_set_opaque_note (map, opaque);
   mlattr_object_inherit_input_files (map, self);
   mlattr_object_inherit_input_files (map, weights);
   for (guint i = 0; i < n_constants; i++)
@@ -173,7 +211,7 @@ mlattr_document_match (MlattrDocument *self,
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
-      if (!match_constant (matcher, constant, map, &obstacle))
+      if (!match_constant (&search, constant, &obstacle))
         mlattr_name_map_add_omission (map, obstacle->message);
       if (progress != NULL)
         progress (i + 1, n_constants, progress_data);

@@ -185,12 +185,12 @@ is_of_other_model (MlattrWeights *old, MlattrWeightsWriter *writer, MlattrSource
                                              ?: json_object_get (writer->metadata, MODEL_KEY));
 
   if (model == NULL || model[0] == '\0' || get_model (old)[0] == '\0'
-      || g_str_equal (model, get_model (old)))
+      || (g_str_equal (model, get_model (old)) && !mlattr_writer_has_other_uses (writer, old)))
     return FALSE;
 
   /* An earlier release may have given the same model another fingerprint. */
   g_auto (MlattrPairing) pairing;
-  return !mlattr_pairing_init (&pairing, source, old, FALSE, NULL)
+  return !mlattr_pairing_init (&pairing, source, old, NULL, FALSE, NULL)
          || pairing.origin != MLATTR_WEIGHTS_ORIGIN_SAME_MODEL;
 }
 

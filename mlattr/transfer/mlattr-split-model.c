@@ -6,16 +6,17 @@
 #include <mlattr/revision/mlattr-edit-private.h>
 #include <mlattr/revision/mlattr-weight-rule-private.h>
 #include <mlattr/source/mlattr-names-private.h>
-#include <mlattr/source/mlattr-parameters-private.h>
 #include <mlattr/source/mlattr-release-1-private.h>
 #include <mlattr/source/mlattr-users-private.h>
 #include <mlattr/transfer/mlattr-fingerprint-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
-#define VERSION "2"
+#define VERSION "3"
 #define VERSION_KEY "mlattr.version"
 #define BYTECODE_HASH_KEY "mlattr.lineage"
 #define WEIGHTS_KEY "mlattr.weights"
+#define OPAQUE_KEY "mlattr.opaque"
+#define USE_PREFIX "mlattr.use."
 #define TENSOR_PREFIX "mlattr.tensor."
 #define SCALES_PREFIX "mlattr.scales."
 
@@ -34,6 +35,7 @@ mlattr_describe_model (MlattrWeightsWriter *writer, MlattrSource *source, guint 
 {
   g_autofree char *fingerprint = mlattr_dup_fingerprint (source);
   g_autofree char *bytecode_hash = mlattr_dup_bytecode_hash (source);
+  g_autofree char *opaque = mlattr_dup_opaque_note (source);
   g_autofree char *count = g_strdup_printf ("%u", n_weights);
 
   mlattr_weights_writer_set_metadata (writer, VERSION_KEY, VERSION);
@@ -41,18 +43,45 @@ mlattr_describe_model (MlattrWeightsWriter *writer, MlattrSource *source, guint 
   mlattr_weights_writer_set_metadata (writer, WEIGHTS_KEY, count);
   if (bytecode_hash != NULL)
     mlattr_weights_writer_set_metadata (writer, BYTECODE_HASH_KEY, bytecode_hash);
+  if (opaque != NULL)
+    mlattr_weights_writer_set_metadata (writer, OPAQUE_KEY, opaque);
 }
 
+/* Does nothing if @value is NULL. */
 static void
-describe_scales (MlattrWeightsWriter *writer, MlattrSource *source, guint index, const char *name)
+set_about_tensor (MlattrWeightsWriter *writer,
+                  const char *prefix,
+                  const char *tensor,
+                  const char *value)
 {
-  g_autofree char *scales = mlattr_dup_scales_fingerprint (source, index);
-
-  if (scales == NULL)
+  if (value == NULL)
     return;
 
-  g_autofree char *key = g_strconcat (SCALES_PREFIX, name, NULL);
-  mlattr_weights_writer_set_metadata (writer, key, scales);
+  g_autofree char *key = g_strconcat (prefix, tensor, NULL);
+  mlattr_weights_writer_set_metadata (writer, key, value);
+}
+
+static const char *
+get_about_tensor (MlattrWeights *weights, const char *prefix, const char *tensor)
+{
+  g_autofree char *key = g_strconcat (prefix, tensor, NULL);
+
+  return mlattr_weights_get_metadata (weights, key);
+}
+
+gboolean
+mlattr_writer_has_other_uses (MlattrWeightsWriter *writer, MlattrWeights *weights)
+{
+  for (guint i = 0; i < mlattr_weights_get_n_tensors (weights); i++)
+    {
+      g_autofree char *key = g_strconcat (USE_PREFIX, mlattr_weights_get_name (weights, i), NULL);
+      const char *old = mlattr_weights_get_metadata (weights, key);
+      const char *new = json_string_value (json_object_get (writer->metadata, key));
+
+      if (old != NULL && new != NULL && !g_str_equal (old, new))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 gboolean
@@ -61,8 +90,7 @@ mlattr_tensor_has_other_scales (MlattrWeights *weights,
                                 MlattrSource *source,
                                 guint index)
 {
-  g_autofree char *key = g_strconcat (SCALES_PREFIX, tensor, NULL);
-  const char *theirs = mlattr_weights_get_metadata (weights, key);
+  const char *theirs = get_about_tensor (weights, SCALES_PREFIX, tensor);
   g_autofree char *ours = theirs != NULL ? mlattr_dup_scales_fingerprint (source, index) : NULL;
 
   return ours != NULL && !g_str_equal (ours, theirs);
@@ -71,12 +99,14 @@ mlattr_tensor_has_other_scales (MlattrWeights *weights,
 void
 mlattr_describe_tensor (MlattrWeightsWriter *writer,
                         MlattrSource *source,
+                        MlattrDataFlow *data_flow,
                         guint index,
                         const MlattrEdit *edit)
 {
   const MlattrConstantRecord *record = mlattr_source_get_record (source, index);
   g_autofree char *name = mlattr_source_dup_name (source, index);
-  g_autofree char *key = g_strconcat (TENSOR_PREFIX, name, NULL);
+  g_autofree char *use = mlattr_data_flow_dup_use (data_flow, index);
+  g_autofree char *scales = mlattr_dup_scales_fingerprint (source, index);
   g_autoptr (GString) fields = g_string_new (NULL);
   guint alignment = 0, n_slots;
   const guint *slots = mlattr_source_list_references (source, index, &n_slots);
@@ -98,8 +128,9 @@ mlattr_describe_tensor (MlattrWeightsWriter *writer,
                    alignment, blob_size, is_unowned ? record->item + 1 : 0);
   for (guint i = 0; i < n_slots; i++)
     g_string_append_printf (fields, " %u", slots[i]);
-  mlattr_weights_writer_set_metadata (writer, key, fields->str);
-  describe_scales (writer, source, index, name);
+  set_about_tensor (writer, TENSOR_PREFIX, name, fields->str);
+  set_about_tensor (writer, USE_PREFIX, name, use);
+  set_about_tensor (writer, SCALES_PREFIX, name, scales);
 }
 
 typedef struct
@@ -107,33 +138,17 @@ typedef struct
   MlattrPairing *pairing;
   MlattrSource *source;
   MlattrWeights *weights;
-  GArray *slots; /* NULL unless the fingerprint is the same */
+  GArray *slots;             /* NULL unless the fingerprint is the same */
+  MlattrDataFlow *data_flow; /* NULL unless uses are to be checked */
   gboolean is_same_bytecode;
   GArray *fields;       /* the guint64 of the current record */
-  GHashTable *unplaced; /* an entry that had no owner → its MlattrPair */
+  GHashTable *unplaced; /* an entry that had no owner → its MlattrImportPair */
 } Pairer;
 
 static void
 add_pair (Pairer *self, MlattrImportPair pair, guint record)
 {
-  pair.record = record;
-  g_array_append_val (self->pairing->pairs, pair);
-}
-
-/* A parameter's key is what training called it, so that counts before a name. */
-static void
-pair_by_names (Pairer *self)
-{
-  for (guint i = 0; i < mlattr_weights_get_n_tensors (self->weights); i++)
-    {
-      MlattrImportPair pair = { .tensor = mlattr_weights_get_name (self->weights, i) };
-      GPtrArray *parameters = mlattr_source_find_parameters (self->source, pair.tensor);
-
-      if (parameters == NULL)
-        add_pair (self, pair, mlattr_source_find_name (self->source, pair.tensor));
-      for (guint j = 0; parameters != NULL && j < parameters->len; j++)
-        add_pair (self, pair, ((const MlattrParameter *) parameters->pdata[j])->record);
-    }
+  mlattr_pairing_add (self->pairing, pair, record);
 }
 
 static void
@@ -181,8 +196,7 @@ get_field (Pairer *self, guint index)
 static gboolean
 read_record (Pairer *self, const char *name, GError **error)
 {
-  g_autofree char *key = g_strconcat (TENSOR_PREFIX, name, NULL);
-  const char *record = mlattr_weights_get_metadata (self->weights, key);
+  const char *record = get_about_tensor (self->weights, TENSOR_PREFIX, name);
 
   g_array_set_size (self->fields, 0);
   if (record == NULL)
@@ -226,6 +240,32 @@ get_name_origin (Pairer *self, guint record)
   return g_str_has_prefix (name, "__") ? MIN (origin, MLATTR_NAMED_BY_KEY) : origin;
 }
 
+/* Checks the constant @record, or with MLATTR_NO_INDEX the slots that the tensor had. */
+static gboolean
+check_use (Pairer *self, const char *tensor, guint record, GError **error)
+{
+  if (self->data_flow == NULL)
+    return TRUE;
+
+  const char *theirs = get_about_tensor (self->weights, USE_PREFIX, tensor);
+  guint n_slots = self->fields->len - N_FIELDS;
+  g_autofree guint *slots = g_new (guint, n_slots);
+
+  for (guint i = 0; i < n_slots; i++)
+    slots[i] = get_field (self, N_FIELDS + i);
+
+  g_autofree char *ours = record != MLATTR_NO_INDEX
+                              ? mlattr_data_flow_dup_use (self->data_flow, record)
+                              : mlattr_data_flow_dup_use_of_slots (self->data_flow, slots, n_slots);
+  if (theirs == NULL || g_strcmp0 (ours, theirs) == 0)
+    return TRUE;
+
+  (void) mlattr_fail (error, INVALID,
+                      "it was used in another way when the weights were extracted, so it may be "
+                      "another layer here: use --by-name if the names are right");
+  return mlattr_blame_constant (tensor, error);
+}
+
 /* A name from a position counts for nothing, since text and bytecode give other ones. A symbol counts
  * before a place. Any other name may be the author's or a printer's, so it must agree. */
 static gboolean
@@ -241,7 +281,7 @@ pair_by_slots (Pairer *self, MlattrImportPair pair, GError **error)
       if (get_name_origin (self, named) == MLATTR_NAMED_BY_SYMBOL)
         {
           add_pair (self, pair, named);
-          return TRUE;
+          return check_use (self, pair.tensor, named, error);
         }
 
       /* A name that two constants ask for goes to the earlier one as soon as that loses its key. */
@@ -266,7 +306,7 @@ pair_by_slots (Pairer *self, MlattrImportPair pair, GError **error)
   for (guint i = N_FIELDS; i < self->fields->len; i++)
     if (i == N_FIELDS || get_slot_record (self, i) != first)
       add_pair (self, pair, get_slot_record (self, i));
-  return TRUE;
+  return check_use (self, pair.tensor, MLATTR_NO_INDEX, error);
 }
 
 static void
@@ -362,14 +402,16 @@ pair_tensors (Pairer *self, GError **error)
   return TRUE;
 }
 
+/* Version 3 is version 2 with the uses. */
 static gboolean
-pair_version_2 (Pairer *self, GError **error)
+pair_by_records (Pairer *self, gboolean is_version_3, GError **error)
 {
   g_autofree char *fingerprint = mlattr_dup_fingerprint (self->source);
   const char *count = mlattr_weights_get_metadata (self->weights, WEIGHTS_KEY);
   g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (guint64));
   g_autoptr (GHashTable) unplaced = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GArray) slots = NULL;
+  g_autoptr (MlattrDataFlow) data_flow = NULL;
   guint64 n_weights;
 
   if (g_str_equal (fingerprint,
@@ -383,6 +425,11 @@ pair_version_2 (Pairer *self, GError **error)
   if (count != NULL
       && g_ascii_string_to_unsigned (count, 10, 0, self->source->records->len, &n_weights, NULL))
     self->pairing->n_weights = n_weights;
+  if (is_version_3
+      && !mlattr_was_read_with_other_layouts (
+          self->source, mlattr_weights_get_metadata (self->weights, OPAQUE_KEY)))
+    data_flow = mlattr_data_flow_new (self->source);
+  self->data_flow = data_flow;
   self->slots = slots;
   self->fields = fields;
   self->unplaced = unplaced;
@@ -390,98 +437,22 @@ pair_version_2 (Pairer *self, GError **error)
 }
 
 gboolean
-mlattr_pairing_init (MlattrPairing *self,
-                     MlattrSource *source,
-                     MlattrWeights *weights,
-                     gboolean by_name,
-                     GError **error)
+mlattr_pair_split_model (MlattrPairing *pairing,
+                         MlattrSource *source,
+                         MlattrWeights *weights,
+                         GError **error)
 {
   const char *version = mlattr_weights_get_metadata (weights, VERSION_KEY);
-  Pairer pairer = { .pairing = self, .source = source, .weights = weights };
+  Pairer pairer = { .pairing = pairing, .source = source, .weights = weights };
 
-  *self = (MlattrPairing){ .pairs = g_array_new (FALSE, FALSE, sizeof (MlattrImportPair)) };
-  if (by_name || mlattr_weights_get_metadata (weights, MLATTR_FINGERPRINT_KEY) == NULL)
-    {
-      pair_by_names (&pairer);
-      return TRUE;
-    }
-
-  self->origin = MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL;
+  pairing->origin = MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL;
   if (version == NULL)
     {
       pair_release_1 (&pairer);
       return TRUE;
     }
-  if (!g_str_equal (version, VERSION))
+  if (!g_str_equal (version, "2") && !g_str_equal (version, VERSION))
     return mlattr_fail (error, UNSUPPORTED,
                         "a later version of mlattr wrote the weights: use that, or --by-name");
-  return pair_version_2 (&pairer, error);
-}
-
-static gboolean
-pair_by_map (Pairer *self, MlattrNameMap *map, guint8 *is_mapped, GHashTable *taken, GError **error)
-{
-  for (guint i = 0; i < mlattr_name_map_get_n_names (map); i++)
-    {
-      const MlattrMapping *mapping = mlattr_name_map_get (map, i);
-      guint record;
-
-      if (!mlattr_source_require_name (self->source, mapping->name, &record, error))
-        {
-          g_prefix_error (error, "the map is not for this model: ");
-          return FALSE;
-        }
-
-      is_mapped[record] = TRUE;
-      if (!mlattr_weights_contains (self->weights, mapping->key))
-        continue;
-      g_hash_table_add (taken, mapping->key);
-      add_pair (self, (MlattrImportPair){ .tensor = mapping->key, .mapping = mapping }, record);
-    }
-  return TRUE;
-}
-
-gboolean
-mlattr_pairing_init_mapped (MlattrPairing *self,
-                            MlattrSource *source,
-                            MlattrWeights *weights,
-                            MlattrNameMap *map,
-                            gboolean by_name,
-                            GError **error)
-{
-  Pairer pairer = { .pairing = self, .source = source, .weights = weights };
-  g_autofree guint8 *is_mapped = g_malloc0 (source->records->len);
-  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
-  g_auto (MlattrPairing) usual = { .pairs = NULL };
-
-  *self = (MlattrPairing){ .pairs = g_array_new (FALSE, FALSE, sizeof (MlattrImportPair)) };
-  if (!pair_by_map (&pairer, map, is_mapped, taken, error)
-      || !mlattr_pairing_init (&usual, source, weights, by_name, error))
-    return FALSE;
-
-  self->n_weights = usual.n_weights;
-  for (guint i = 0; i < usual.pairs->len; i++)
-    {
-      MlattrImportPair pair = g_array_index (usual.pairs, MlattrImportPair, i);
-
-      if (g_hash_table_contains (taken, pair.tensor))
-        continue;
-      add_pair (&pairer, pair,
-                pair.record != MLATTR_NO_INDEX && !is_mapped[pair.record] ? pair.record
-                                                                          : MLATTR_NO_INDEX);
-    }
-
-  /* The names of another model count for nothing. */
-  for (guint i = 0; usual.origin == MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL && i < weights->tensors->len;
-       i++)
-    if (!g_hash_table_contains (taken, mlattr_weights_get_name (weights, i)))
-      add_pair (&pairer, (MlattrImportPair){ .tensor = mlattr_weights_get_name (weights, i) },
-                MLATTR_NO_INDEX);
-  return TRUE;
-}
-
-void
-mlattr_pairing_clear (MlattrPairing *self)
-{
-  g_clear_pointer (&self->pairs, g_array_unref);
+  return pair_by_records (&pairer, g_str_equal (version, VERSION), error);
 }

@@ -23,5 +23,6 @@ MlattrMatcher *mlattr_matcher_new (MlattrWeights *weights);
 void mlattr_matcher_free (MlattrMatcher *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrMatcher, mlattr_matcher_free)
 
-/* Looks for a tensor that mlattr_view_arrange() and a conversion turn into @wanted, bit for bit. */
-MlattrMatch mlattr_matcher_find (MlattrMatcher *self, MlattrView *wanted);
+/* Looks for a tensor that mlattr_view_arrange() and a conversion turn into @wanted, bit for bit. If
+ * that of @own_key fits, no other counts. @own_key may be NULL. */
+MlattrMatch mlattr_matcher_find (MlattrMatcher *self, MlattrView *wanted, const char *own_key);

@@ -394,8 +394,17 @@ find_order (MlattrMatcher *self, MlattrView *view, MlattrView *wanted, MlattrMat
   return FALSE;
 }
 
+static MlattrMatch
+try_tensor (MlattrMatcher *self, MlattrWeight *weight, MlattrView *wanted, MlattrShapedType *type)
+{
+  g_autoptr (MlattrView) view = mlattr_weight_get_view_for (weight, type, NULL);
+  MlattrMatch match = { .key = weight->name };
+
+  return view != NULL && find_order (self, view, wanted, &match) ? match : (MlattrMatch){ 0 };
+}
+
 MlattrMatch
-mlattr_matcher_find (MlattrMatcher *self, MlattrView *wanted)
+mlattr_matcher_find (MlattrMatcher *self, MlattrView *wanted, const char *own_key)
 {
   GPtrArray *candidates = find_candidates (self, wanted);
   g_autoptr (MlattrShapedType) type = mlattr_view_choose_type (wanted, NULL, NULL);
@@ -404,18 +413,20 @@ mlattr_matcher_find (MlattrMatcher *self, MlattrView *wanted)
   if (candidates == NULL)
     return found;
 
+  MlattrWeight *own =
+      own_key != NULL ? g_hash_table_lookup (self->weights->by_name, own_key) : NULL;
+  if (own != NULL && g_ptr_array_find (candidates, own, NULL))
+    found = try_tensor (self, own, wanted, type);
+  if (found.key != NULL)
+    return found;
+
   g_autofree guint8 *is_possible = mark_possible (self, candidates, wanted, type);
   for (guint i = 0; i < candidates->len && found.other_key == NULL; i++)
     {
       if (!is_possible[i])
         continue;
 
-      MlattrWeight *weight = candidates->pdata[i];
-      g_autoptr (MlattrView) view = mlattr_weight_get_view_for (weight, type, NULL);
-      MlattrMatch match = { .key = weight->name };
-
-      if (view == NULL || !find_order (self, view, wanted, &match))
-        continue;
+      MlattrMatch match = try_tensor (self, candidates->pdata[i], wanted, type);
       if (found.key == NULL)
         found = match;
       else

@@ -8,13 +8,20 @@
 typedef struct
 {
   char *name;
-  char *key;
+  char *key; /* NULL if no checkpoint has the constant */
+  char *use; /* the hash of how the constant is used, or NULL */
   MlattrPermutation permutation;
 } MlattrMapping;
 
 void mlattr_name_map_add (MlattrNameMap *self,
                           const char *name,
                           const char *key,
-                          const MlattrPermutation *permutation);
+                          const MlattrPermutation *permutation,
+                          const char *use);
+
+/* The note is that of mlattr_dup_opaque_note(), and may be NULL. */
+void mlattr_name_map_set_opaque_note (MlattrNameMap *self, const char *note);
+const char *mlattr_name_map_get_opaque_note (MlattrNameMap *self);
+
 void mlattr_name_map_add_omission (MlattrNameMap *self, const char *reason);
 const MlattrMapping *mlattr_name_map_get (MlattrNameMap *self, guint index);

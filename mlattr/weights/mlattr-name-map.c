@@ -23,7 +23,13 @@
  * The tensor's axes are permuted as by `numpy.transpose`, and it is then given the constant's shape.
  * If the permutation has the constant's rank and not the tensor's, the tensor is reshaped first.
  * A reshape to the same sizes in another order needs a permutation, be it `[0, 1]`.
+ *
+ * `null` in place of a key marks a constant that no checkpoint has. Under `__metadata__`, a map from
+ * mlattr_document_match() says how each constant is used, and it serves only where that is the same.
  */
+
+#define METADATA_KEY "__metadata__"
+#define VERSION 2
 
 struct _MlattrNameMap
 {
@@ -31,6 +37,7 @@ struct _MlattrNameMap
 
   GArray *mappings; /* MlattrMapping */
   GPtrArray *omissions;
+  char *opaque_note;
 };
 
 struct _MlattrNameMapClass
@@ -47,6 +54,7 @@ mapping_clear (gpointer data)
 
   g_free (mapping->name);
   g_free (mapping->key);
+  g_free (mapping->use);
 }
 
 static void
@@ -54,6 +62,7 @@ mlattr_name_map_finalize (GObject *object)
 {
   g_array_unref (MLATTR_NAME_MAP (object)->mappings);
   g_ptr_array_unref (MLATTR_NAME_MAP (object)->omissions);
+  g_free (MLATTR_NAME_MAP (object)->opaque_note);
   G_OBJECT_CLASS (mlattr_name_map_parent_class)->finalize (object);
 }
 
@@ -75,11 +84,13 @@ void
 mlattr_name_map_add (MlattrNameMap *self,
                      const char *name,
                      const char *key,
-                     const MlattrPermutation *permutation)
+                     const MlattrPermutation *permutation,
+                     const char *use)
 {
   MlattrMapping mapping = {
     .name = g_strdup (name),
     .key = g_strdup (key),
+    .use = g_strdup (use),
     .permutation = *permutation,
   };
 
@@ -90,6 +101,19 @@ void
 mlattr_name_map_add_omission (MlattrNameMap *self, const char *reason)
 {
   g_ptr_array_add (self->omissions, g_strdup (reason));
+}
+
+void
+mlattr_name_map_set_opaque_note (MlattrNameMap *self, const char *note)
+{
+  g_free (self->opaque_note);
+  self->opaque_note = g_strdup (note);
+}
+
+const char *
+mlattr_name_map_get_opaque_note (MlattrNameMap *self)
+{
+  return self->opaque_note;
 }
 
 const MlattrMapping *
@@ -121,20 +145,48 @@ read_permutation (json_t *object, MlattrPermutation *permutation, GError **error
 }
 
 static gboolean
-read_mapping (MlattrNameMap *self, const char *name, json_t *value, GError **error)
+read_mapping (MlattrNameMap *self, const char *name, json_t *value, json_t *use, GError **error)
 {
   MlattrPermutation permutation = { .length = 0 };
   json_t *key = json_is_object (value) ? json_object_get (value, "key") : value;
   gboolean is_permuted = json_object_get (value, "permutation") != NULL;
 
   /* A misspelled "permutation" must not pass for none. */
-  if (!json_is_string (key) || json_object_size (value) > (is_permuted ? 2 : 1))
+  if (!(json_is_string (key) || json_is_null (value))
+      || json_object_size (value) > (is_permuted ? 2 : 1))
     return mlattr_fail (error, INVALID,
-                        "expected a key, or an object of just \"key\" and \"permutation\"");
+                        "expected a key, null, or an object of just \"key\" and \"permutation\"");
   if (is_permuted && !read_permutation (value, &permutation, error))
     return FALSE;
 
-  mlattr_name_map_add (self, name, json_string_value (key), &permutation);
+  if (use != NULL && !json_is_string (use))
+    return mlattr_fail (error, DAMAGED, "the metadata that says how it is used is damaged");
+
+  mlattr_name_map_add (self, name, json_string_value (key), &permutation, json_string_value (use));
+  return TRUE;
+}
+
+/* Gives the metadata unless there is none. In the first version its key could name a constant. */
+static json_t *
+find_metadata (json_t *object)
+{
+  json_t *metadata = json_object_get (object, METADATA_KEY);
+
+  return json_is_object (metadata) && json_object_get (metadata, "key") == NULL ? metadata : NULL;
+}
+
+static gboolean
+read_metadata (MlattrNameMap *self, json_t *metadata, GError **error)
+{
+  json_int_t version = json_integer_value (json_object_get (metadata, "version"));
+
+  if (version > VERSION)
+    return mlattr_fail (error, UNSUPPORTED,
+                        "a later version of mlattr wrote the map: use that, or match again");
+  if (version != VERSION || !json_is_object (json_object_get (metadata, "uses")))
+    return mlattr_fail (error, DAMAGED, "the map's " METADATA_KEY " is damaged");
+
+  mlattr_name_map_set_opaque_note (self, json_string_value (json_object_get (metadata, "opaque")));
   return TRUE;
 }
 
@@ -162,8 +214,12 @@ mlattr_name_map_new_from_json (GBytes *json, GError **error)
   if (object == NULL)
     return NULL;
 
+  json_t *metadata = find_metadata (object), *uses = json_object_get (metadata, "uses");
+  if (metadata != NULL && !read_metadata (self, metadata, error))
+    return NULL;
+
   json_object_foreach (object, name, value)
-    if (!read_mapping (self, name, value, error))
+    if (value != metadata && !read_mapping (self, name, value, json_object_get (uses, name), error))
       {
         mlattr_blame_constant (name, error);
         return NULL;
@@ -176,17 +232,48 @@ describe_mapping (const MlattrMapping *mapping)
 {
   const MlattrPermutation *permutation = &mapping->permutation;
 
+  if (mapping->key == NULL)
+    return json_null ();
   if (permutation->length == 0)
     return json_string (mapping->key);
   return json_pack ("{s:s, s:o}", "key", mapping->key, "permutation",
                     mlattr_json_from_sizes (permutation->axes, permutation->length));
 }
 
+/* Gives NULL if there is nothing to say. */
+static json_t *
+describe_uses (MlattrNameMap *self)
+{
+  g_autoptr (json_t) uses = json_object ();
+
+  for (guint i = 0; i < self->mappings->len; i++)
+    {
+      const MlattrMapping *mapping = mlattr_name_map_get (self, i);
+
+      if (mapping->use != NULL)
+        json_object_set_new (uses, mapping->name, json_string (mapping->use));
+    }
+  if (json_object_size (uses) == 0)
+    return NULL;
+  return json_pack ("{s:i, s:s*, s:O}", "version", VERSION, "opaque", self->opaque_note, "uses",
+                    uses);
+}
+
+static void
+append_member (GString *text, const char *name, json_t *value)
+{
+  g_autoptr (json_t) string = json_string (name);
+  g_autofree char *name_text = mlattr_json_to_string (string);
+  g_autofree char *value_text = mlattr_json_to_string (value);
+
+  g_string_append_printf (text, "%s\n  %s: %s", text->len > 1 ? "," : "", name_text, value_text);
+}
+
 /**
  * mlattr_name_map_to_json:
  * @self: a #MlattrNameMap
  *
- * Spells the map with one constant on each line.
+ * Spells the map with one constant on each line, and its metadata on the last.
  *
  * Returns: (transfer full): the text
  *
@@ -197,18 +284,18 @@ mlattr_name_map_to_json (MlattrNameMap *self)
 {
   g_return_val_if_fail (MLATTR_IS_NAME_MAP (self), NULL);
 
+  g_autoptr (json_t) metadata = describe_uses (self);
   GString *text = g_string_new ("{");
 
   for (guint i = 0; i < self->mappings->len; i++)
     {
       const MlattrMapping *mapping = mlattr_name_map_get (self, i);
-      g_autoptr (json_t) name = json_string (mapping->name);
       g_autoptr (json_t) value = describe_mapping (mapping);
-      g_autofree char *name_text = mlattr_json_to_string (name);
-      g_autofree char *value_text = mlattr_json_to_string (value);
 
-      g_string_append_printf (text, "%s\n  %s: %s", i > 0 ? "," : "", name_text, value_text);
+      append_member (text, mapping->name, value);
     }
+  if (metadata != NULL)
+    append_member (text, METADATA_KEY, metadata);
   g_string_append (text, "\n}\n");
   return g_string_free (text, FALSE);
 }

@@ -189,7 +189,7 @@ def test_unchanged_weights_change_no_byte(tool):
 @pytest.mark.parametrize(
     "metadata, words",
     [
-        ({"mlattr.version": "3"}, "later version"),
+        ({"mlattr.version": "4"}, "later version"),
         ({"mlattr.tensor.first": "1 0 0 0 2"}, "damaged"),
         ({"mlattr.tensor.first": "1 0"}, "damaged"),
         ({"mlattr.tensor.first": "1 0 0 0 x"}, "damaged"),

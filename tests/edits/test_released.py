@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""What the first release wrote, and the names that it gave, keep their meaning."""
+"""What releases wrote, and the names that they gave, keep their meaning."""
 
 import json
 import re
@@ -82,3 +82,42 @@ def test_no_name_moves(name):
                 name.endswith(".mlirbc") and constant.startswith("const_"))
         else:
             assert np.asarray(document[constant]).tobytes()[:4].hex() == start, constant
+
+
+# The second release
+
+SECOND = FOLDER / "2"
+MODELS = ["model.mlir", "model.mlirbc"]
+
+
+@pytest.mark.parametrize("weights", MODELS)
+@pytest.mark.parametrize("name", MODELS)
+def test_version_2_joins(tool, name, weights):
+    path = SECOND / f"{weights}.safetensors"
+    tool("replace", SECOND / f"stripped-{name}", "--from", path, "-o", name)
+    assert meaning(Path(name)) == meaning(SECOND / name)
+
+
+@pytest.mark.parametrize("options", [[], ["--map", SECOND / "model.mlir.json"]],
+                         ids=["split", "map"])
+def test_version_2_and_a_plain_map_know_no_data_flow(tool, options):
+    text = (SECOND / "stripped-model.mlir").read_text()
+    Path("other.mlir").write_text(text.replace("%0, %1", "%1, %0"))
+    weights = SECOND / "model.mlir.safetensors"
+    tool("replace", "other.mlir", "--from", weights, *options, "-o", "out.mlir")
+    assert list_data(mlattr.load("out.mlir")) == list_data(mlattr.load(SECOND / "model.mlir"))
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_version_2_gives_way_to_the_same_model(tool, name):
+    Path("w.safetensors").write_bytes((SECOND / f"{name}.safetensors").read_bytes())
+    tool("extract", SECOND / name, "-o", "w.safetensors")
+    with safe_open("w.safetensors", "numpy") as file:
+        assert file.metadata()["mlattr.version"] == "3"
+
+
+def test_a_released_archive_gives_way_to_the_same_model(tool):
+    Path("w.irpa").write_bytes((SECOND / "model.irpa").read_bytes())
+    options = "--storage", "parameter", "--min-size", "0", "--archive", "w.irpa", "-o", "thin.mlir"
+    tool("repack", SECOND / "model.mlir", *options)
+    assert b"mlattr.model" in Path("w.irpa").read_bytes()

@@ -51,6 +51,7 @@ def test_every_weight_is_the_checkpoints(export, tool):
     tool("match", export.path, export.checkpoint, *export.options, "-o", "names.json")
     tool("extract", export.path, "--weights", *export.options, "-o", "w.safetensors")
     names, expected = json.loads(Path("names.json").read_text()), export.load_weights()
+    del names["__metadata__"]
     found = load_file("w.safetensors")
     assert set(names) == set(found) and set(names.values()) == set(expected)
     for name, key in names.items():

@@ -32,7 +32,9 @@ def save(path, **arrays):
 
 def match(tool, *options):
     done = tool("match", "m.mlir", "old.safetensors", "-o", "names.json", *options)
-    return json.loads(Path("names.json").read_text()), done.err
+    names = json.loads(Path("names.json").read_text())
+    del names["__metadata__"]
+    return names, done.err
 
 
 def replace(tool, *options, status=0):
@@ -77,10 +79,11 @@ def test_masks_with_the_same_values_are_told_apart(how):
         masks[f"m{i}"] = np.float32([0, *inner, 1]).reshape(shape)
     write_model(**{name: export(mask) for name, mask in masks.items()})
 
-    found = mlattr.load("m.mlir").match({**masks, "twin": masks["m7"]})
+    checkpoint = {name.replace("m", "k"): mask for name, mask in masks.items()}
+    found = mlattr.load("m.mlir").match({**checkpoint, "twin": masks["m7"]})
     keys = {name: key if isinstance(key, str) else key["key"] for name, key in found.items()}
-    assert keys == {f"m{i}": f"m{i}" for i in range(7)}
-    assert "both 'm7' and 'twin'" in found.omissions[0]
+    assert keys == {f"m{i}": f"k{i}" for i in range(7)}
+    assert "both 'k7' and 'twin'" in found.omissions[0]
 
 
 def test_the_map_is_plain_json(tool):

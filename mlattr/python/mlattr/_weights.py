@@ -81,13 +81,14 @@ class Weights(Wrapper, NamedTensors[View], C.Weights):
 
 
 class NameMap(Wrapper, NamedItems[Any], C.NameMap):
-    """A mapping from the names of constants to keys, or to a key and a permutation."""
+    """A mapping from the names of constants to a key, a key and a permutation, or None."""
 
     @cached_property
     def _entries(self) -> dict[str, Any]:
         import json  # slow to load, and seldom needed
 
-        return dict(json.loads(self.to_json()))
+        # The metadata comes after the names.
+        return dict(list(json.loads(self.to_json()).items())[:len(self)])
 
     @property
     def omissions(self) -> list[str]:
