@@ -93,6 +93,7 @@
 #include <mlattr/compare/mlattr-change.h>
 #include <mlattr/compare/mlattr-comparison.h>
 
+#include <mlattr/transform/mlattr-cut.h>
 #include <mlattr/transform/mlattr-listing.h>
 
 #undef MLATTR_INSIDE

@@ -33,7 +33,7 @@ typedef struct
 
 extern const Command info_command, list_command, show_command, extract_command, replace_command,
     strip_command, repack_command, match_command, diff_command, layout_command, convert_command,
-    ops_command;
+    ops_command, cut_command;
 
 /* An option that takes text. As a file name, GLib hands it over whatever the locale is. */
 #define TEXT_OPTION(name, letter, variable, help, placeholder)                                     \

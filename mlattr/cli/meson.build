@@ -2,6 +2,7 @@ mlattr_tool = executable(
   'mlattr',
   files(
     'convert.c',
+    'cut.c',
     'diff.c',
     'extract.c',
     'files.c',

@@ -11,7 +11,7 @@ _mlattr() {
     choices=$("$1" --help | sed -n 's/^  \([a-z]\+\) .*/\1/p')
   elif [[ $word == -* ]]; then
     choices=$("$1" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')
-  elif [[ $previous =~ ^--(sort|to|storage|fill)$ ]]; then
+  elif [[ $previous =~ ^--(sort|to|storage|fill)$ && $command != cut ]]; then
     choices=$("$1" "$command" --help 2>/dev/null | sed -n "s/^  $previous=\([^ ]*\).*/\1/p")
     choices=${choices//|/$'\n'}
   elif [[ $command =~ ^(list|show|extract)$ ]] && [[ $previous != -* ]] &&

@@ -50,3 +50,6 @@ void mlattr_program_update_symbol (MlattrProgram *self, guint operation);
  * nested reference, each part counts. */
 void
 mlattr_program_list_symbol_uses (const MlattrProgram *self, guint operation, GPtrArray *symbols);
+
+/* The same for one attribute, which may be NULL. */
+void mlattr_attribute_list_symbols (MlattrAttribute *self, GPtrArray *symbols);

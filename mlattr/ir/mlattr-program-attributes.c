@@ -193,6 +193,12 @@ list_symbols_in (gpointer value, gboolean strings_count, GPtrArray *symbols)
                        symbols);
 }
 
+void
+mlattr_attribute_list_symbols (MlattrAttribute *self, GPtrArray *symbols)
+{
+  list_symbols_in (self, FALSE, symbols);
+}
+
 static void
 list_recorded_symbols (const MlattrProgram *self, guint operation, GPtrArray *symbols)
 {

@@ -1,10 +1,14 @@
 headers = files(
+  'mlattr-cut.h',
   'mlattr-listing.h',
 )
 
 sources = files(
   'mlattr-cut-apply.c',
+  'mlattr-cut-each.c',
   'mlattr-cut-plan.c',
+  'mlattr-cut.c',
+  'mlattr-distinct.c',
   'mlattr-effects.c',
   'mlattr-facts.c',
   'mlattr-listing-line.c',

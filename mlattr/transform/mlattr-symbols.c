@@ -2,9 +2,11 @@
 
 #include <mlattr/transform/mlattr-symbols-private.h>
 
+#include <mlattr/bytecode/program/mlattr-bytecode-file-private.h>
 #include <mlattr/ir/mlattr-program-edit-private.h>
 #include <mlattr/transform/mlattr-facts-private.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
+#include <mlattr/values/mlattr-opaque.h>
 
 /* Gives the modules around the function, from the inside. */
 static GArray *
@@ -55,6 +57,46 @@ index_members (MlattrSymbolGraph *self)
   return index;
 }
 
+/* A dialect's own encoding may hold the index of an attribute anywhere, plain or as an optional one. */
+static void
+guess_symbols (const MlattrProgram *program, gpointer value, GPtrArray *names)
+{
+  if (value == NULL || !mlattr_fields (value)->is_encoded)
+    return;
+
+  for (gsize i = 0; i < mlattr_fields (value)->n_parts; i++)
+    guess_symbols (program, mlattr_part (value, i), names);
+  if (!MLATTR_IS_OPAQUE_ATTR (value))
+    return;
+
+  gsize size;
+  const guint8 *bytes = g_bytes_get_data (mlattr_opaque_attr_get_body (value), &size);
+  guint n_attributes = mlattr_program_get_bytecode_file (program)->first_type;
+  guint64 number;
+  for (gsize i = 0; i < size; i++)
+    for (guint shift = 0;
+         mlattr_decode_varint (bytes + i, bytes + size, &number) > 0 && shift <= number % 2;
+         shift++)
+      if (number >> shift < n_attributes)
+        mlattr_attribute_list_symbols (
+            mlattr_program_read (program, number >> shift, MLATTR_TYPE_ATTRIBUTE, NULL), names);
+}
+
+static void
+list_names (const MlattrProgram *program, guint operation, GPtrArray *names)
+{
+  MlattrAttribute *properties;
+  MlattrDictionaryAttr *attributes;
+
+  mlattr_program_list_symbol_uses (program, operation, names);
+  if (program->file->klass->is_text)
+    return;
+
+  mlattr_program_read_attributes (program, operation, &properties, &attributes, NULL);
+  guess_symbols (program, properties, names);
+  guess_symbols (program, attributes, names);
+}
+
 static void
 add_references (MlattrSymbolGraph *self,
                 GHashTable *index,
@@ -62,7 +104,7 @@ add_references (MlattrSymbolGraph *self,
                 guint user,
                 guint from)
 {
-  mlattr_program_list_symbol_uses (self->program, user, names);
+  list_names (self->program, user, names);
   for (guint i = 0; i < names->len; i++)
     {
       GSList *targets = g_hash_table_lookup (index, names->pdata[i]);

@@ -180,6 +180,27 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         """The lines of `mlattr ops`. With all, constants, lists and casts have lines too."""
         return self.list_operations(selectors, function, C.ListingFlags.ALL if all else 0)
 
+    def cut(
+        self,
+        *selectors: str,
+        from_: str | Iterable[str] = (),
+        to: str | Iterable[str] = (),
+        function: str | None = None,
+    ) -> Document:
+        """A model of some operations, with only what they need, as `mlattr cut` makes it."""
+        starts, ends = ([each] if isinstance(each, str) else each for each in (from_, to))
+        return self._c_cut(selectors, starts, ends, function)
+
+    def cut_each(self, folder: Path, *selectors: str, function: str | None = None) -> list[str]:
+        """Saves a cut of each distinct operation in the folder, and returns the files' names.
+
+        It warns of each operation that cannot be cut.
+        """
+        names, refusals = self._c_cut_each(selectors, function, folder, None)
+        for refusal in refusals:
+            warnings.warn(refusal, stacklevel=2)
+        return names
+
     def get_asm(
         self, *, print_generic_op_form: bool = False, large_elements_limit: int | None = None
     ) -> str:

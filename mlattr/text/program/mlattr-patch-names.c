@@ -3,7 +3,8 @@
 #include <mlattr/text/program/mlattr-patch-program-private.h>
 
 /* A value keeps the name that the file gives it. It gets a new one if it has none, or if it has moved
- * and the file has its name more than once, since the two might now meet. */
+ * and the file has its name more than once, since the two might now meet. A new argument of a
+ * function takes the name of the value that it replaces, so that the text of its users stays. */
 
 static MlattrTextFile *
 get_file (const MlattrPatchNames *self)
@@ -99,6 +100,60 @@ rename_all_in (MlattrPatchNames *self, GHashTable *repeated, guint root)
     }
 }
 
+static void
+withdraw_name (MlattrPatchNames *self, GHashTable *free_names, guint value)
+{
+  const MlattrValueText *text = mlattr_patch_names_get_text (self, value);
+
+  if (text != NULL)
+    g_hash_table_remove (free_names, &text->name);
+}
+
+/* The first use that the file spells tells the name. */
+static MlattrSpan *
+find_replaced_name (MlattrPatchNames *self, guint argument)
+{
+  GArray *tokens = get_file (self)->uses;
+  guint first = MLATTR_NO_INDEX;
+
+  MLATTR_FOR_EACH_USE (use, self->program, argument)
+    first = MIN (first, use);
+  if (first >= tokens->len)
+    return NULL;
+
+  MlattrSpan *name = &g_array_index (tokens, MlattrSpan, first);
+  return memchr (name->start, '#', mlattr_span_length (*name)) == NULL ? name : NULL;
+}
+
+static void
+name_new_arguments (MlattrPatchNames *self, guint function, guint body)
+{
+  g_autoptr (GHashTable) free_names = g_hash_table_new (mlattr_span_hash, mlattr_span_equal);
+  gpointer name, argument;
+  GHashTableIter iter;
+
+  MLATTR_FOR_EACH_ARGUMENT (each, self->program, body)
+    if (each >= get_file (self)->values->len && (name = find_replaced_name (self, each)) != NULL)
+      g_hash_table_insert (free_names, name, GUINT_TO_POINTER (each));
+
+  for (MlattrWalk walk = mlattr_walk_new (self->program, function); mlattr_walk_next (&walk);)
+    {
+      const MlattrOperationData *data =
+          mlattr_program_get_operation (self->program, walk.operation);
+
+      if (walk.visit == MLATTR_VISIT_OPERATION)
+        for (guint i = 0; i < data->n_results; i++)
+          withdraw_name (self, free_names, data->first_result + i);
+      else if (walk.visit == MLATTR_VISIT_BLOCK)
+        MLATTR_FOR_EACH_ARGUMENT (each, self->program, walk.block)
+          withdraw_name (self, free_names, each);
+    }
+
+  g_hash_table_iter_init (&iter, free_names);
+  while (g_hash_table_iter_next (&iter, &name, &argument))
+    g_hash_table_insert (self->taken_over, argument, name);
+}
+
 void
 mlattr_patch_names_init (MlattrPatchNames *self, const MlattrProgram *program, guint root)
 {
@@ -108,11 +163,17 @@ mlattr_patch_names_init (MlattrPatchNames *self, const MlattrProgram *program, g
     .program = program,
     .renamed = g_hash_table_new (NULL, NULL),
     .numbers = g_hash_table_new (NULL, NULL),
+    .taken_over = g_hash_table_new (NULL, NULL),
   };
 
   for (MlattrWalk walk = mlattr_walk_new (program, root); mlattr_walk_next_operation (&walk);)
     {
       const MlattrOperationData *data = mlattr_program_get_operation (program, walk.operation);
+      guint body = mlattr_program_get_body (program, walk.operation);
+
+      if (data->is_isolated && body != MLATTR_NO_INDEX
+          && mlattr_program_get_block (program, body)->has_new_arguments)
+        name_new_arguments (self, walk.operation, body);
 
       /* The names in a function are its own, wherever it stands. */
       if (!data->is_moved || !mlattr_program_is_from_file (program, walk.operation)
@@ -135,6 +196,7 @@ mlattr_patch_names_clear (MlattrPatchNames *self)
     g_string_free (g_steal_pointer (&self->prefix), TRUE);
   g_clear_pointer (&self->renamed, g_hash_table_unref);
   g_clear_pointer (&self->numbers, g_hash_table_unref);
+  g_clear_pointer (&self->taken_over, g_hash_table_unref);
 }
 
 gboolean
@@ -182,12 +244,15 @@ void
 mlattr_patch_names_print (MlattrPatchNames *self, MlattrSink *sink, guint value)
 {
   const MlattrValueText *text = mlattr_patch_names_get_text (self, value);
-  guint number = get_number (self, value);
+  const MlattrSpan *name = g_hash_table_lookup (self->taken_over, GUINT_TO_POINTER (value));
+  guint number = name == NULL ? get_number (self, value) : 0;
 
+  if (name == NULL && number == 0)
+    name = &text->name;
   if (number > 0)
     print_numbered (self, sink, '%', number - 1);
   else
-    mlattr_sink_write (sink, text->name.start, mlattr_span_length (text->name));
+    mlattr_sink_write (sink, name->start, mlattr_span_length (*name));
 }
 
 guint

@@ -59,9 +59,10 @@ guint mlattr_text_file_find_alias (const MlattrTextFile *self, const char *at);
 typedef struct
 {
   const MlattrProgram *program;
-  GString *prefix;     /* no name of the file is this with a number */
-  GHashTable *renamed; /* where the file defines a name → 1 + its new number */
-  GHashTable *numbers; /* a value without a name → 1 + its number */
+  GString *prefix;        /* no name of the file is this with a number */
+  GHashTable *renamed;    /* where the file defines a name → 1 + its new number */
+  GHashTable *numbers;    /* a value without a name → 1 + its number */
+  GHashTable *taken_over; /* a new argument → the MlattrSpan of the name that it takes */
   guint n_numbers;
 } MlattrPatchNames;
 
