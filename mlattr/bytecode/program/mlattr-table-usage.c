@@ -166,7 +166,7 @@ trace_by_decoding (MlattrTableUsage *self, Item item)
 
   g_hash_table_iter_init (&iter, decoder.values);
   while (g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL))
-    if (entry >= types && entry < types + container->types->len)
+    if (types != NULL && entry >= types && entry < types + container->types->len)
       mlattr_table_usage_mark (self, MLATTR_TABLE_TYPES, entry - types);
     else
       mlattr_table_usage_mark (self, MLATTR_TABLE_ATTRIBUTES, entry - attributes);
