@@ -1,2 +1,2 @@
 c_tests = ['lifetime', 'tree', 'builder', 'packed-table']
-python_tests = ['dialects', 'edits', 'layouts', 'mistakes', 'programs', 'roles', 'table']
+python_tests = ['dialects', 'edits', 'layouts', 'mistakes', 'programs', 'saving', 'roles', 'table']
