@@ -26,6 +26,7 @@ sources = files(
   'mlattr-schema.c',
   'mlattr-table.c',
   'mlattr-traits.c',
+  'mlattr-verify-attributes.c',
   'mlattr-verify.c',
 )
 

@@ -137,7 +137,7 @@ mlattr_operation_set_properties (MlattrOperation *self, MlattrAttribute *propert
  * @successor: a block of the region that the operation is in
  * @error: return location for a #GError
  *
- * Adds a block that control may pass to. Append the operation to its own block first.
+ * Adds a block that control may pass to. The operation need not be in a block yet.
  *
  * Returns: whether it was added
  */
@@ -153,8 +153,8 @@ mlattr_operation_add_successor (MlattrOperation *self, MlattrBlock *successor, G
   MlattrProgram *program = get_program (self);
   guint block = get_data (self)->block;
   guint region = mlattr_program_get_block (program, get_id (successor))->region;
-  if (block == MLATTR_NO_INDEX || region == MLATTR_NO_INDEX
-      || mlattr_program_get_block (program, block)->region != region)
+  if (region == MLATTR_NO_INDEX
+      || (block != MLATTR_NO_INDEX && mlattr_program_get_block (program, block)->region != region))
     return mlattr_fail (error, INVALID,
                         "a successor must be a block of the region that the operation is in");
   if (!mlattr_program_begin_change (program, get_id (self), error))

@@ -328,6 +328,7 @@ mlattr_program_set_attribute (MlattrProgram *self,
   if (entries.names->len > 0 && (new = mlattr_entries_to_dictionary (&entries, error)) == NULL)
     return FALSE;
 
+  mlattr_program_get_operation (self, operation)->has_lost_attribute |= value == NULL;
   if (is_in_properties)
     mlattr_program_set_attributes (self, operation, (MlattrAttribute *) new, attributes);
   else

@@ -62,6 +62,7 @@ typedef struct
   guint is_moved : 1;           /* an edit gave it its place */
   guint is_changed : 1;         /* an edit changed more than which values its operands are */
   guint has_new_operand : 1;    /* an edit gave it an operand */
+  guint has_lost_attribute : 1; /* an edit removed one */
   guint has_own_properties : 1; /* no other operation has that entry */
   guint has_own_attributes : 1;
 } MlattrOperationData;
@@ -316,7 +317,7 @@ mlattr_program_is_file_entry (const MlattrProgram *self, guint entry)
 /* Gives the nearest operation around this one that defines a symbol, or MLATTR_NO_INDEX. */
 guint mlattr_program_get_enclosing_symbol (const MlattrProgram *self, guint operation);
 
-/* Puts the operation's name before the message. Yields FALSE. */
+/* Puts the operation's name, and its number in the file, before the message. Yields FALSE. */
 gboolean mlattr_program_blame (const MlattrProgram *self, guint operation, GError **error);
 
 /* These loop over ids. The body must not take the current one out of its list. */

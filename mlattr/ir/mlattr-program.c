@@ -100,7 +100,10 @@ mlattr_program_blame (const MlattrProgram *self, guint operation, GError **error
 {
   g_autofree char *name = mlattr_quote (mlattr_program_get_name (self, operation), -1);
 
-  g_prefix_error (error, "operation %s: ", name);
+  if (mlattr_program_is_from_file (self, operation))
+    g_prefix_error (error, "operation %s (op%u): ", name, operation);
+  else
+    g_prefix_error (error, "operation %s: ", name);
   return FALSE;
 }
 

@@ -29,6 +29,10 @@ typedef enum
   MLATTR_TRAIT_VHLO = 1 << 8,
   /* It stands for the operator that its attribute `name` has, such as `onnx.MatMul`. */
   MLATTR_TRAIT_NAMES_OPERATOR = 1 << 9,
+  /* Its one result has the type of its attribute `value`, unless the result is quantized. */
+  MLATTR_TRAIT_TYPED_BY_VALUE = 1 << 10,
+  /* Its operands are a condition, if it has two successors, and then the arguments of each. */
+  MLATTR_TRAIT_BRANCH = 1 << 11,
 } MlattrTraits;
 
 MlattrTraits mlattr_get_operation_traits (const char *name, gsize length);

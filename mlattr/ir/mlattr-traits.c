@@ -13,24 +13,33 @@ static const struct
   guint8 length;
   MlattrTraits traits;
 } facts[] = {
+  { NAME ("arith.constant"), MLATTR_TRAIT_TYPED_BY_VALUE },
   { NAME ("builtin.module"), MLATTR_TRAIT_ISOLATED },
+  { NAME ("cf.br"), MLATTR_TRAIT_BRANCH },
+  { NAME ("cf.cond_br"), MLATTR_TRAIT_BRANCH },
   { NAME ("emitc.global"), MLATTR_TRAIT_TYPE_BEFORE_VALUE },
   { NAME ("emitc.load"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
   { NAME ("flow.dispatch.workgroups"), MLATTR_TRAIT_ISOLATED },
   { NAME ("flow.tensor.constant"), MLATTR_TRAIT_TAKES_PARAMETER },
   { NAME ("func.call"), MLATTR_TRAIT_CALL },
+  { NAME ("llvm.br"), MLATTR_TRAIT_BRANCH },
+  { NAME ("llvm.cond_br"), MLATTR_TRAIT_BRANCH },
   { NAME ("llvm.load"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
+  { NAME ("llvm.unreachable"), MLATTR_TRAIT_TERMINATOR },
   { NAME ("memref.global"), MLATTR_TRAIT_TYPE_BEFORE_VALUE },
   { NAME ("scf.condition"), MLATTR_TRAIT_TERMINATOR },
+  { NAME ("scf.forall.in_parallel"), MLATTR_TRAIT_TERMINATOR },
   { NAME ("sdy.manual_computation"), MLATTR_TRAIT_ISOLATED },
   { NAME ("sdy.named_computation"), MLATTR_TRAIT_ISOLATED },
   { NAME ("spirv.Load"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
+  { NAME ("stablehlo.constant"), MLATTR_TRAIT_TYPED_BY_VALUE },
   { NAME ("stream.tensor.constant"), MLATTR_TRAIT_TAKES_PARAMETER },
   { NAME ("torch.operator"), MLATTR_TRAIT_NAMES_OPERATOR },
   { NAME ("util.call"), MLATTR_TRAIT_CALL },
   { NAME ("util.global"), MLATTR_TRAIT_TAKES_PARAMETER },
   { NAME ("util.global.load.indirect"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },
   { NAME ("vhlo.call_v1"), MLATTR_TRAIT_CALL },
+  { NAME ("vhlo.constant_v1"), MLATTR_TRAIT_TYPED_BY_VALUE },
 };
 
 /* Dialects agree on these words for what follows the last dot. */

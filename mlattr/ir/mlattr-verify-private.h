@@ -18,6 +18,11 @@ gboolean mlattr_program_verify (const MlattrProgram *self,
                                 gboolean is_for_another_file,
                                 GError **error);
 
+/* This is the part of that which judges the attributes of an operation that an edit of a model made or
+ * changed. */
+gboolean
+mlattr_program_verify_attributes (const MlattrProgram *self, guint operation, GError **error);
+
 /* Fails, with the reason alone, if the operation is tied to its file. Its values are not read. */
 gboolean mlattr_program_check_portable (const MlattrProgram *self, guint operation, GError **error);
 

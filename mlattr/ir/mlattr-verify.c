@@ -116,6 +116,12 @@ check_operand (Verifier *self, guint operation, guint value, GError **error)
           && !mlattr_program_get_operation (program, operation)->has_new_operand)
         return TRUE;
 
+      if (program->file != NULL && !data->is_erased && data->operation != MLATTR_NO_INDEX
+          && block == MLATTR_NO_INDEX)
+        return refuse (
+            program, data->operation,
+            "its result is used, but it is in no block: move it beside another operation", error);
+
       (void) mlattr_fail (error, UNSUPPORTED, "it uses a value that no region around it defines");
       return mlattr_program_refuse_to_write (program, operation, error);
     }
@@ -141,6 +147,42 @@ check_operand (Verifier *self, guint operation, guint value, GError **error)
 
 /* Control flow */
 
+/* A type that cannot be read passes, since the edit that needed it would have failed. */
+static gboolean
+has_type (const MlattrProgram *program, guint value, MlattrType *type)
+{
+  MlattrType *own = mlattr_program_read_type (program, value, NULL);
+
+  return own == NULL || type == NULL || mlattr_equal (own, type);
+}
+
+static gboolean
+passes_arguments (const MlattrProgram *program, guint branch)
+{
+  const MlattrOperationData *data = mlattr_program_get_operation (program, branch);
+  guint next = data->n_successors - 1;
+
+  for (guint i = 0; i < data->n_successors; i++)
+    MLATTR_FOR_EACH_ARGUMENT (argument, program, mlattr_program_get_successor (program, branch, i))
+      if (next >= data->n_operands
+          || !has_type (program, mlattr_program_get_operand (program, branch, next++),
+                        mlattr_program_read_type (program, argument, NULL)))
+        return FALSE;
+  return next == data->n_operands;
+}
+
+/* Of other operations than the known branches, only one that no edit touched is sure to be wrong. */
+static gboolean
+fits_successor (const MlattrProgram *program, guint operation, guint block)
+{
+  gboolean is_new = is_touched (mlattr_program_get_operation (program, operation));
+  gboolean has_new_arguments = mlattr_program_get_block (program, block)->has_new_arguments;
+
+  if (program->file != NULL && mlattr_program_has_trait (program, operation, MLATTR_TRAIT_BRANCH))
+    return !(is_new || has_new_arguments) || passes_arguments (program, operation);
+  return is_new || !has_new_arguments || !mlattr_program_is_from_file (program, operation);
+}
+
 static gboolean
 check_successors (Verifier *self, guint operation, GError **error)
 {
@@ -156,23 +198,13 @@ check_successors (Verifier *self, guint operation, GError **error)
         reason = "its successors are outside the region that it is in";
       else if (mlattr_program_get_block (program, block)->position == 0)
         reason = "it branches to the entry of its region";
-      else if (mlattr_program_get_block (program, block)->has_new_arguments && !is_touched (data)
-               && mlattr_program_is_from_file (program, operation))
-        reason = "it branches to a block whose arguments were changed";
+      else if (!fits_successor (program, operation, block))
+        reason = "its operands do not match the arguments of the block that it branches to";
 
       if (reason != NULL && (self->is_for_another_file || program->is_edited))
         return refuse (program, operation, reason, error);
     }
   return TRUE;
-}
-
-/* A type that cannot be read passes, since the edit that needed it would have failed. */
-static gboolean
-has_type (const MlattrProgram *program, guint value, MlattrType *type)
-{
-  MlattrType *own = mlattr_program_read_type (program, value, NULL);
-
-  return own == NULL || mlattr_equal (own, type);
 }
 
 static gboolean
@@ -224,6 +256,9 @@ check_block (const MlattrProgram *program, guint block, GError **error)
   if (data->has_new_arguments && mlattr_program_is_named (program, parent, "builtin.module")
       && data->n_arguments > 0)
     return refuse (program, parent, "its body cannot have arguments", error);
+  if (owner->is_changed && mlattr_program_is_named (program, parent, "builtin.module")
+      && data->position > 0)
+    return refuse (program, parent, "its body cannot have a second block", error);
   if (!owner->is_changed || data->position > 0)
     return TRUE;
 
@@ -242,10 +277,17 @@ static gboolean
 check_operation (Verifier *self, guint operation, GError **error)
 {
   const MlattrProgram *program = self->program;
+  guint parent = mlattr_program_get_parent (program, operation);
 
   for (guint i = 0; i < mlattr_program_get_operation (program, operation)->n_operands; i++)
     if (!check_operand (self, operation, mlattr_program_get_operand (program, operation, i), error))
       return FALSE;
+  if (!mlattr_program_verify_attributes (program, operation, error))
+    return FALSE;
+  if (mlattr_program_get_operation (program, operation)->is_moved
+      && mlattr_program_is_named (program, operation, "func.func") && parent != MLATTR_NO_INDEX
+      && mlattr_program_has_trait (program, parent, MLATTR_TRAIT_FUNCTION))
+    return refuse (program, operation, "it cannot be inside another function", error);
   return !mlattr_program_is_terminator (program, operation)
          || (check_successors (self, operation, error)
              && check_terminator (program, operation, error));

@@ -6,6 +6,7 @@ import pytest
 
 SECRET = np.arange(64, dtype="f4") + 0.37
 T = "tensor<64xf32>"
+parse = mlattr.Attribute.parse
 MODEL = f"""
 #where = loc("secret_layer")
 func.func private @helper(%x: {T}) -> {T} {{
@@ -24,7 +25,8 @@ func.func @main(%x: {T}, %c: i1) -> {T} {{
   }}
   return %chosen : {T}
 }}
-{{-# dialect_resources: {{ builtin: {{ secret_key: "0x04000000{(-SECRET).tobytes().hex()}" }} }} #-}}
+{{-# dialect_resources: {{ builtin: {{
+  secret_key: "0x04000000{(-SECRET).tobytes().hex()}" }} }} #-}}
 """
 
 
@@ -71,7 +73,17 @@ def test_a_wrong_edit_changes_nothing(model, mistake, cause, tmp_path):
     (lambda m: m.inner.set_operand(0, m.choice.result), "negf.*does not precede"),
     (lambda m: m.end.set_operand(0, m.inner.result), "return.*no region around it"),
     (lambda m: m.sum.set_operand(0, m.helper.body.arguments[0]), "addf.*no region around it"),
-    (lambda m: m.sum.set_operand(0, mlattr.Operation.create("x.y", [T]).result), "addf"),
+    (lambda m: m.sum.set_operand(0, mlattr.Operation.create("x.y", [T]).result), "x.y.*no block"),
+    (lambda m: m.sum.move_after(m.choice), r"'func.call' \(op[67]\)"),
+    (lambda m: m.inline.remove_attribute("value"), "needs the attribute 'value'"),
+    (lambda m: create("arith.cmpf", m.end, ["i1"], m.sum.operands), "attribute 'predicate'"),
+    (lambda m: create("func.call", m.end, attributes={"callee": parse('"f"')}), "must be a symbol"),
+    (lambda m: m.main.set_attribute("sym_name", parse("3")), "must be a string"),
+    (lambda m: m.main.set_attribute("arg_attrs", parse("[{}]")), "1 entries, and needs 2"),
+    (lambda m: m.blob.set_attribute("value", parse("dense<1.0> : tensor<64xbf16>")), "64xbf16"),
+    (lambda m: create("arith.constant", m.end, attributes={"value": parse("1")}), "one result"),
+    (lambda m: m.helper.move_before(m.sum), "inside another function"),
+    (lambda m: m.main.parent.regions[0].add_block(), "second block"),
     (lambda m: m.blob.move_after(m.end), "last operation"),
     (lambda m: m.first_yield.erase(), "terminator"),
     (lambda m: (create("func.return", m.end), m.end.erase()), "results of its function"),
@@ -85,6 +97,46 @@ def test_a_broken_program_is_not_saved(model, mistake, cause, tmp_path):
     with pytest.raises(mlattr.Error, match=cause):
         root.save(tmp_path / "saved")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("flag", ["--mlir-print-debuginfo", "--emit-bytecode"])
+def test_a_branch_passes_the_arguments_of_its_blocks(flag, mlir_opt, tmp_path):
+    path = tmp_path / "model"
+    mlir_opt(flag, "-o", path, text="""
+      func.func @f(%c: i1, %x: f32, %y: f32) {
+        cf.cond_br %c, ^a(%x : f32), ^b
+      ^a(%unused: f32):
+        cf.br ^b
+      ^b:
+        return
+      }""")
+    root = mlattr.load(path).root.clone()
+    entry, first, last = root.body.operations[0].regions[0]
+    entry.operations[0].set_operand(1, entry.arguments[2])
+    root.save(path)
+    assert "^bb1(%arg2 : f32)" in mlir_opt(path)
+
+    last.add_argument("f32")
+    with pytest.raises(mlattr.Error, match="cf.cond_br.*do not match the arguments"):
+        root.save(path)
+    last.erase_argument(0)
+    root.save(path)
+
+    jump = first.operations[0]
+    create("cf.br", jump, operands=first.arguments, successors=[last])
+    jump.erase()
+    with pytest.raises(mlattr.Error, match="cf.br.*do not match the arguments"):
+        root.save(path)
+
+
+def test_an_induction_variable_with_a_location_is_an_argument(mlir_opt):
+    root = mlattr.loads(mlir_opt("--mlir-print-debuginfo", text="""
+      func.func @f(%m: memref<4xf32>, %x: f32) {
+        affine.for %i = 0 to 4 { affine.store %x, %m[%i] : memref<4xf32> }
+        return
+      }""")).root
+    loop, _ = root.body.operations[0].body
+    assert loop.operands == () and loop.body.operations[0].operands[2:] == loop.body.arguments
 
 
 def test_what_is_erased_leaves_no_byte(model, mlir_opt, tmp_path):

@@ -80,8 +80,15 @@ static void
 skim_location (MlattrReader *self)
 {
   guint location = mlattr_reader_read_location (self);
+  MlattrLexer ahead = self->lexer;
 
-  if (self->statement.n_brackets == 0)
+  /* In `affine.for %i loc(…) = 0`, the location stands between a name and what binds it. */
+  if (get_last_mention (self) != NULL && mlattr_lexer_peek (&ahead) == '=')
+    {
+      get_last_mention (self)->location = location;
+      get_last_mention (self)->is_bound = TRUE;
+    }
+  else if (self->statement.n_brackets == 0)
     {
       get_operation (self)->location = location;
       self->statement.may_end = TRUE;
