@@ -93,7 +93,7 @@ def _write_arguments(api: gir.Namespace, function: gir.Function) -> tuple[list[s
             declared.append("*user_data: object")
             passed.append("*user_data")
         elif value.is_user_data:
-            passed.append("()")  # PyGObject wants a tuple for a callback that is not the last
+            passed.append("to.NO_DATA")
         else:
             conversion = convert_value(api, value, value.name in extents)
             default = " = None" if position >= function.n_required else ""

@@ -89,11 +89,21 @@ def items(values: Iterable[_Item]) -> list[_Item]:
     return list(values)
 
 
+class _NoData(tuple[()]):
+    """The user data of a callback, where that is not a function's last argument.
+
+    PyGObject unpacks it if the last argument is other user data, and else passes it on.
+    """
+
+
+NO_DATA = _NoData()
+
+
 def callback(function: Callable[..., object]) -> Callable[..., object]:
     if not callable(function):
         raise TypeError(f"expected a function, not {type(function).__name__}")
 
     def call(*arguments: Any) -> object:
-        return function(*_native.wrap(arguments))
+        return function(*_native.wrap(tuple(each for each in arguments if each is not NO_DATA)))
 
     return call
