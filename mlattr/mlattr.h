@@ -95,5 +95,6 @@
 
 #include <mlattr/transform/mlattr-cut.h>
 #include <mlattr/transform/mlattr-listing.h>
+#include <mlattr/transform/mlattr-reduce.h>
 
 #undef MLATTR_INSIDE

@@ -81,6 +81,7 @@
     <xi:include href="xml/mlattr-info.xml"/>
     <xi:include href="xml/mlattr-listing.xml"/>
     <xi:include href="xml/mlattr-cut.xml"/>
+    <xi:include href="xml/mlattr-reduce.xml"/>
     <xi:include href="xml/mlattr-comparison.xml"/>
     <xi:include href="xml/mlattr-change.xml"/>
     <xi:include href="xml/mlattr-document-edit.xml"/>

@@ -33,7 +33,7 @@ typedef struct
 
 extern const Command info_command, list_command, show_command, extract_command, replace_command,
     strip_command, repack_command, match_command, diff_command, layout_command, convert_command,
-    ops_command, cut_command;
+    ops_command, cut_command, reduce_command;
 
 /* An option that takes text. As a file name, GLib hands it over whatever the locale is. */
 #define TEXT_OPTION(name, letter, variable, help, placeholder)                                     \
@@ -69,6 +69,8 @@ void report (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void show_progress (guint64 done, guint64 total, gpointer label);
 /* For work whose total is unknown: shows the time and the bytes written, until hide_progress(). */
 void show_activity (const char *label);
+/* Shows a line on a terminal, until the next or until hide_progress(). */
+void show_status (const char *text);
 void hide_progress (void);
 
 /* A number of bytes such as `4096`, `64K` or `1.5MiB`. Without @text, @size stays as it is. */

@@ -90,6 +90,14 @@ show_activity (const char *label)
 }
 
 void
+show_status (const char *text)
+{
+  is_bar_shown = isatty (STDERR_FILENO);
+  if (is_bar_shown)
+    fprintf (stderr, "\r%s\033[K", text);
+}
+
+void
 hide_progress (void)
 {
   if (activity_thread != NULL)

@@ -1,6 +1,7 @@
 headers = files(
   'mlattr-cut.h',
   'mlattr-listing.h',
+  'mlattr-reduce.h',
 )
 
 sources = files(
@@ -15,6 +16,9 @@ sources = files(
   'mlattr-listing-text.c',
   'mlattr-listing.c',
   'mlattr-notation.c',
+  'mlattr-reduce-in-place.c',
+  'mlattr-reduce-steps.c',
+  'mlattr-reduce.c',
   'mlattr-selector.c',
   'mlattr-symbols.c',
 )

@@ -66,6 +66,13 @@ typedef enum
 MlattrAccess mlattr_symbol_graph_get_access (const MlattrSymbolGraph *self,
                                              const MlattrSymbolReference *reference);
 
+static inline gboolean
+mlattr_program_is_defined_function (const MlattrProgram *self, guint operation)
+{
+  return mlattr_program_has_trait (self, operation, MLATTR_TRAIT_FUNCTION)
+         && mlattr_program_get_body (self, operation) != MLATTR_NO_INDEX;
+}
+
 /* Tells whether an operation is a function with a body that is not private. */
 gboolean mlattr_program_is_public_function (const MlattrProgram *self, guint operation);
 

@@ -16,6 +16,8 @@ function make(plan) {
     }
     if (plan?.bytes)
         return new Uint8Array(plan.bytes);
+    if (plan?.answer !== undefined)
+        return () => plan.answer;
     if (plan?.file)
         return Gio.File.new_for_path(plan.file);
     if (plan?.stream === 'input')

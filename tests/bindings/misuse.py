@@ -34,6 +34,8 @@ def make(plan):
             return find_function(owner, name)(*make(arguments))
         case {"bytes": numbers}:
             return bytes(numbers)
+        case {"answer": answer}:
+            return lambda *_: answer
         case {"file": path}:
             return Path(path)
         case {"stream": "input"}:

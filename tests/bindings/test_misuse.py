@@ -67,7 +67,9 @@ PLAIN = {
     "Gio.File": [{"file": "missing/file"}, {"file": "."}],
     "Gio.InputStream": [{"stream": "input"}],
     "Gio.OutputStream": [{"stream": "output"}],
+    "FaultFunc": [{"answer": False}, {"answer": True}],
     "ProgressFunc": [],
+    "ReducedFunc": [],
 }
 
 

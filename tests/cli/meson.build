@@ -1,1 +1,1 @@
-python_tests = ['commands', 'standard_input']
+python_tests = ['commands', 'reduce_command', 'standard_input']

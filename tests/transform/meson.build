@@ -1,3 +1,3 @@
 if build_python
-  python_tests = ['ops']
+  python_tests = ['ops', 'reduce']
 endif

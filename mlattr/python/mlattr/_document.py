@@ -6,7 +6,7 @@ from __future__ import annotations
 import os
 import warnings
 from abc import ABCMeta
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -15,6 +15,7 @@ from gi.repository import Gio
 from . import _c as C
 from ._arrays_out import memory_of
 from ._base import Wrapper
+from ._callbacks import Callbacks
 from ._elements import DenseElementsAttr, ElementsAttr
 from ._errors import InvalidError, invalid, missing_key, name_keywords
 from ._files import Path, replace_file, save_flags
@@ -296,6 +297,22 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
     def match(self, weights: _Tensors) -> NameMap:
         """Finds each weight in a checkpoint by its values, for update(names=)."""
         return self._c_match(as_weights(weights, mmap=True), None, None)
+
+    def reduce(
+        self,
+        predicate: Callable[[Document], object],
+        *,
+        jobs: int = 1,
+        progress: Callable[[Document, int, int], object] | None = None,
+    ) -> Document:
+        """A small program for which the predicate is still true, as `mlattr reduce` finds it.
+
+        With several jobs, the predicate runs in as many threads.
+        progress gets each new best, with its number of operations and its bytes.
+        """
+        with Callbacks() as callbacks:
+            report = None if progress is None else callbacks.guard(progress)
+            return self._c_reduce(jobs, callbacks.guard(predicate), report, callbacks.cancellable)
 
     def save(
         self,

@@ -8,6 +8,7 @@ python_sources = files(
   '_attributes.py',
   '_base.py',
   '_builder.py',
+  '_callbacks.py',
   '_comparison.py',
   '_deferred.py',
   '_document.py',
