@@ -21,7 +21,8 @@ gsize mlattr_save_stream_copy_mapped (MlattrSaveStream *self, gconstpointer data
 /* mlattr_save_stream_add_source() for a writer, whose stream may be of any kind. */
 void mlattr_stream_add_source (GOutputStream *stream, gpointer source);
 
-/* mlattr_check_suffix() for a writer. Only a save stream has a name. */
+/* mlattr_check_suffix() for a writer. Only a save stream has a name. The name of a file of weights
+ * may promise nothing, so this also fails if a model or a map would replace one. */
 gboolean
 mlattr_stream_check_suffix (GOutputStream *stream, MlattrContentKind content, GError **error);
 

@@ -9,13 +9,15 @@
     offset, bytes, sizeof bytes - 1, what                                                          \
   }
 
-static const struct
+typedef struct
 {
   gsize offset;
   const char *bytes;
   gsize length;
   const char *what;
-} formats[] = {
+} Magic;
+
+static const Magic formats[] = {
   MAGIC (0, "\xFF\xFE", "UTF-16 text; save it as UTF-8"),
   MAGIC (0, "\xFE\xFF", "UTF-16 text; save it as UTF-8"),
   MAGIC (0, "PK\x03\x04", "a zip archive, such as a PyTorch checkpoint or an .npz"),
@@ -31,19 +33,45 @@ static const struct
   MAGIC (0, "\x08", "a protocol buffer, such as an ONNX model"),
 };
 
+static const char *
+find_format (const Magic *list, gsize count, GBytes *bytes)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (bytes, &size);
+
+  for (gsize i = 0; i < count; i++)
+    if (size >= list[i].offset + list[i].length
+        && memcmp (data + list[i].offset, list[i].bytes, list[i].length) == 0)
+      return list[i].what;
+  return NULL;
+}
+
 const char *
 mlattr_name_foreign_format (GBytes *bytes)
 {
   gsize size;
   const char *data = g_bytes_get_data (bytes, &size);
+  const char *what = find_format (formats, G_N_ELEMENTS (formats), bytes);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (size >= formats[i].offset + formats[i].length
-        && memcmp (data + formats[i].offset, formats[i].bytes, formats[i].length) == 0)
-      return formats[i].what;
-
+  if (what != NULL)
+    return what;
   if (size >= 4 && (data[0] == '\0') != (data[1] == '\0') && (data[0] == '\0') == (data[2] == '\0')
       && (data[1] == '\0') == (data[3] == '\0'))
     return formats[0].what;
   return NULL;
+}
+
+gboolean
+mlattr_may_hold_weights (GBytes *bytes)
+{
+  static const Magic weights[] = {
+    MAGIC (4, "\0\0\0\0{", "safetensors"),
+    MAGIC (0, "IRPA", "an IREE archive"),
+    MAGIC (0, "\x93NUMPY", "NumPy"),
+    MAGIC (0, "PK\x03\x04", "PyTorch or .npz"),
+    MAGIC (0, "GGUF", "GGUF"),
+    MAGIC (0, "\x89HDF", "HDF5"),
+  };
+
+  return find_format (weights, G_N_ELEMENTS (weights), bytes) != NULL;
 }

@@ -2,6 +2,7 @@
 
 #include <mlattr/base/mlattr-file-private.h>
 
+#include <mlattr/base/mlattr-foreign-private.h>
 #include <mlattr/base/mlattr-origin-private.h>
 
 #include <errno.h>
@@ -340,12 +341,32 @@ mlattr_stream_add_source (GOutputStream *stream, gpointer source)
     mlattr_object_inherit_read_permissions (stream, source);
 }
 
+/* Weights that replace weights have a rule of their own, in transfer/. */
+static gboolean
+check_spares_weights (const char *path, MlattrContentKind content, GError **error)
+{
+  if (path == NULL || content == MLATTR_CONTENT_SAFETENSORS || content == MLATTR_CONTENT_IRPA
+      || content == MLATTR_CONTENT_NPY)
+    return TRUE;
+
+  g_autoptr (GBytes) old = mlattr_map_file (path, NULL);
+  if (old == NULL || !mlattr_may_hold_weights (old))
+    return TRUE;
+
+  g_autofree char *name = g_path_get_basename (path), *quoted = mlattr_quote (name, -1);
+  return mlattr_fail (error, INVALID,
+                      "%s holds weights, which the output would destroy: write another file, or "
+                      "remove this one first",
+                      quoted);
+}
+
 gboolean
 mlattr_stream_check_suffix (GOutputStream *stream, MlattrContentKind content, GError **error)
 {
   if (!MLATTR_IS_SAVE_STREAM (stream) || MLATTR_SAVE_STREAM (stream)->name == NULL)
     return TRUE;
-  return mlattr_check_suffix (MLATTR_SAVE_STREAM (stream)->name, content, error);
+  return mlattr_check_suffix (MLATTR_SAVE_STREAM (stream)->name, content, error)
+         && check_spares_weights (mlattr_stream_get_replaced_path (stream), content, error);
 }
 
 const char *

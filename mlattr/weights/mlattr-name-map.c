@@ -322,9 +322,9 @@ mlattr_name_map_write (MlattrNameMap *self,
   g_return_val_if_fail (MLATTR_IS_NAME_MAP (self), FALSE);
   g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
 
-  if (!mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NAME_MAP, error)
-      || !mlattr_check_output (mlattr_stream_get_replaced_path (stream),
-                               mlattr_object_get_input_files (self), error))
+  if (!mlattr_check_output (mlattr_stream_get_replaced_path (stream),
+                            mlattr_object_get_input_files (self), error)
+      || !mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NAME_MAP, error))
     return FALSE;
 
   g_autofree char *json = mlattr_name_map_to_json (self);

@@ -54,6 +54,24 @@ def refused(tool):
 # Files of weights
 
 
+@pytest.mark.parametrize("suffix", [".safetensors", ".irpa", ".npy", ".npz"])
+def test_a_model_never_replaces_weights(suffix, tool):
+    model = write("m.mlir", make_globals(first="A"))
+    if suffix == ".npz":
+        np.savez("w.npz", first=values("A"))
+    else:
+        tool("extract", model, "first", "-o", "w" + suffix)
+    os.rename("w" + suffix, "model.bin")
+
+    document = mlattr.load(model)
+    with unchanged("model.bin"):
+        for command in ["strip", "--min-size=0"], ["convert", "--to=bytecode"]:
+            assert "holds weights" in tool(*command, model, "-o", "model.bin", status=1).err
+        for save in document.save, document.root.clone().save:
+            with pytest.raises(mlattr.Error, match="holds weights"):
+                save("model.bin")
+
+
 @pytest.mark.parametrize("old, reason", [
     ({"first": values("M"), "step": np.int64([7])}, "'step' is one that the new file would lack"),
     ({"first": values("M").reshape(4, 6)}, "'first' has another shape or type"),
