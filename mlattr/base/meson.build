@@ -14,6 +14,7 @@ sources = files(
   'mlattr-error.c',
   'mlattr-file.c',
   'mlattr-foreign.c',
+  'mlattr-glob-set.c',
   'mlattr-job.c',
   'mlattr-lease.c',
   'mlattr-memory.c',

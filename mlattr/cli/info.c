@@ -101,6 +101,12 @@ print_json (MlattrInfo *info)
   json_object_set_new (
       object, "operations",
       counts_to_json (info, mlattr_info_list_operations (info), mlattr_info_count_operations));
+  json_object_set_new (
+      object, "operators",
+      counts_to_json (info, mlattr_info_list_operators (info), mlattr_info_count_operator));
+  json_object_set_new (
+      object, "reaches",
+      counts_to_json (info, mlattr_info_list_reaches (info), mlattr_info_count_reaches));
   json_object_update_new (object, weights_to_json (info, NULL));
   json_object_set_new (object, "element_types", element_types_to_json (info));
   json_dumpf (object, stdout, JSON_INDENT (2));
@@ -180,46 +186,102 @@ print_weights (MlattrInfo *info)
 }
 
 static void
-add_dialect (Table *table, MlattrInfo *info, const char *dialect, GPtrArray *operations)
+print_reaches (MlattrInfo *info)
 {
-  table_add (table, dialect);
-  add_count (table, mlattr_info_count_dialect (info, dialect));
-  for (guint i = 0; i < operations->len; i++)
+  g_auto (GStrv) names = mlattr_info_list_reaches (info);
+  g_autoptr (Table) table = table_new ("lr");
+
+  if (*names == NULL)
+    return;
+
+  putchar ('\n');
+  table_add (table, "WEIGHTS REACH");
+  table_add (table, "TENSORS");
+  for (char **name = names; *name != NULL; name++)
     {
-      const char *name = operations->pdata[i], *dot = strchr (name, '.');
+      table_add (table, *name);
+      add_count (table, mlattr_info_count_reaches (info, *name));
+    }
+  table_print (table);
+}
+
+/* The operators that share a prefix, which for `torch.operator` is not the dialect. */
+typedef struct
+{
+  char *prefix;
+  guint count;
+  GPtrArray *names;
+} Group;
+
+static void
+group_free (Group *group)
+{
+  g_free (group->prefix);
+  g_ptr_array_unref (group->names);
+  g_free (group);
+}
+
+static int
+compare_groups (gconstpointer a, gconstpointer b)
+{
+  const Group *x = a, *y = b;
+
+  if (x->count != y->count)
+    return x->count > y->count ? -1 : 1;
+  return strcmp (x->prefix, y->prefix);
+}
+
+static void
+add_to_group (GHashTable *groups, char *name, guint count)
+{
+  g_autofree char *prefix = g_strndup (name, strcspn (name, "."));
+  Group *group = g_hash_table_lookup (groups, prefix);
+
+  if (group == NULL)
+    {
+      group = g_new (Group, 1);
+      *group = (Group){ g_steal_pointer (&prefix), 0, g_ptr_array_new () };
+      g_hash_table_insert (groups, group->prefix, group);
+    }
+  group->count += count;
+  g_ptr_array_add (group->names, name);
+}
+
+static void
+add_group (Table *table, MlattrInfo *info, const Group *group)
+{
+  table_add (table, group->prefix);
+  add_count (table, group->count);
+  for (guint i = 0; i < group->names->len; i++)
+    {
+      const char *name = group->names->pdata[i], *dot = strchr (name, '.');
       g_autofree char *indented = g_strconcat ("  ", dot != NULL ? dot + 1 : name, NULL);
 
       table_add (table, indented);
-      add_count (table, mlattr_info_count_operations (info, name));
+      add_count (table, mlattr_info_count_operator (info, name));
     }
 }
 
 static void
 print_operations (MlattrInfo *info)
 {
-  g_auto (GStrv) dialects = mlattr_info_list_dialects (info);
-  g_auto (GStrv) names = mlattr_info_list_operations (info);
-  g_autoptr (GHashTable) by_dialect =
-      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
+  g_auto (GStrv) names = mlattr_info_list_operators (info);
+  g_autoptr (GHashTable) groups =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) group_free);
   g_autoptr (Table) table = table_new ("lr");
 
-  if (*dialects == NULL)
+  if (*names == NULL)
     return;
 
-  for (char **dialect = dialects; *dialect != NULL; dialect++)
-    g_hash_table_insert (by_dialect, *dialect, g_ptr_array_new ());
   for (char **name = names; *name != NULL; name++)
-    {
-      g_autofree char *dialect = g_strndup (*name, strcspn (*name, "."));
+    add_to_group (groups, *name, mlattr_info_count_operator (info, *name));
 
-      g_ptr_array_add (g_hash_table_lookup (by_dialect, dialect), *name);
-    }
-
+  g_autoptr (GList) sorted = g_list_sort (g_hash_table_get_values (groups), compare_groups);
   putchar ('\n');
   table_add (table, "OPERATIONS");
   table_add (table, "COUNT");
-  for (char **dialect = dialects; *dialect != NULL; dialect++)
-    add_dialect (table, info, *dialect, g_hash_table_lookup (by_dialect, *dialect));
+  for (GList *item = sorted; item != NULL; item = item->next)
+    add_group (table, info, item->data);
   table_print (table);
 }
 
@@ -240,6 +302,7 @@ run (char **arguments, GError **error)
   print_format (info);
   print_functions (info);
   print_weights (info);
+  print_reaches (info);
   print_operations (info);
   return TRUE;
 }

@@ -12,7 +12,9 @@ static char *min_size_text, *sort_key;
 
 static const GOptionEntry options[] = {
   FLAG_OPTION ("weights", weights_only, "Leave out constants that are no weights"),
-  FLAG_OPTION ("users", with_users, "Add each constant's owner, and the operations that take it"),
+  FLAG_OPTION ("users",
+               with_users,
+               "Add each constant's owner, and the operations that it reaches"),
   FLAG_OPTION ("stats", with_statistics, "Read the data, and add its statistics and a hash"),
   TEXT_OPTION ("min-size",
                0,
@@ -162,24 +164,36 @@ add_json_statistics (json_t *object, MlattrStatistics *statistics)
     json_object_set_new (object, counts[i].key, json_integer (counts[i].get (statistics)));
 }
 
-static void
-add_json_context (json_t *object, MlattrConstant *constant)
+/* Takes @users. */
+static json_t *
+users_to_json (GPtrArray *users)
 {
-  g_autoptr (GPtrArray) users = mlattr_constant_get_users (constant);
   json_t *list = json_array ();
 
   for (guint i = 0; i < users->len; i++)
     {
       MlattrUser *user = users->pdata[i];
 
-      json_array_append_new (
-          list, json_pack ("{ss ss?}", "operation", user->operation, "location", user->location));
+      json_array_append_new (list,
+                             json_pack ("{ss ss ss?}", "operation", user->operation, "operator",
+                                        user->operator_name, "location", user->location));
     }
-  json_object_update_new (object, json_pack ("{ss? ss? ss? sb so}", "owner",
+  g_ptr_array_unref (users);
+  return list;
+}
+
+static void
+add_json_context (json_t *object, MlattrConstant *constant)
+{
+  json_object_update_new (object, json_pack ("{ss? ss? ss? sb}", "owner",
                                              mlattr_constant_get_owner (constant), "attribute",
                                              mlattr_constant_get_attribute (constant), "function",
                                              mlattr_constant_get_function (constant), "weight",
-                                             mlattr_constant_is_weight (constant), "users", list));
+                                             mlattr_constant_is_weight (constant)));
+  json_object_set_new (object, "operator",
+                       json_pack ("s?", mlattr_constant_get_operator (constant)));
+  json_object_set_new (object, "users", users_to_json (mlattr_constant_get_users (constant)));
+  json_object_set_new (object, "reaches", users_to_json (mlattr_constant_get_reaches (constant)));
 }
 
 static void
@@ -272,26 +286,29 @@ add_statistics (Table *table, MlattrStatistics *statistics)
 static void
 add_context (Table *table, MlattrConstant *constant)
 {
-  const char *owner = mlattr_constant_get_owner (constant);
+  const char *owner = mlattr_constant_get_operator (constant);
   const char *attribute = mlattr_constant_get_attribute (constant);
-  g_autoptr (GPtrArray) users = mlattr_constant_get_users (constant);
+  guint n_users;
+  g_autoptr (GPtrArray) users =
+      mlattr_constant_get_first_reaches (constant, MAX_SHOWN_USERS, &n_users);
   g_autoptr (GString) text = g_string_new (owner != NULL ? owner : "?");
 
-  if (attribute != NULL && !g_str_equal (attribute, "value"))
+  if (attribute != NULL && !g_str_equal (attribute, "value")
+      && !g_str_has_suffix (attribute, ".value"))
     g_string_append_printf (text, " {%s}", attribute);
   table_add (table, text->str);
 
   g_string_truncate (text, 0);
-  for (guint i = 0; i < MIN (users->len, MAX_SHOWN_USERS); i++)
+  for (guint i = 0; i < users->len; i++)
     {
       MlattrUser *user = users->pdata[i];
 
-      g_string_append_printf (text, "%s%s", i > 0 ? ", " : "", user->operation);
+      g_string_append_printf (text, "%s%s", i > 0 ? ", " : "", user->operator_name);
       if (user->location != NULL)
         g_string_append_printf (text, " at %s", user->location);
     }
-  if (users->len > MAX_SHOWN_USERS)
-    g_string_append_printf (text, " and %u more", users->len - MAX_SHOWN_USERS);
+  if (n_users > users->len)
+    g_string_append_printf (text, " and %u more", n_users - users->len);
   table_add (table, text->str);
 }
 

@@ -3,6 +3,7 @@
 #include <mlattr/document/mlattr-constant-context.h>
 
 #include <mlattr/document/mlattr-constant-private.h>
+#include <mlattr/ir/mlattr-program-attributes-private.h>
 #include <mlattr/revision/mlattr-edit-private.h>
 #include <mlattr/revision/mlattr-weight-rule-private.h>
 #include <mlattr/source/mlattr-users-private.h>
@@ -38,6 +39,7 @@ mlattr_user_copy (const MlattrUser *self)
   MlattrUser *copy = g_new (MlattrUser, 1);
   copy->operation = g_strdup (self->operation);
   copy->location = g_strdup (self->location);
+  copy->operator_name = g_strdup (self->operator_name);
   return copy;
 }
 
@@ -56,6 +58,7 @@ mlattr_user_free (MlattrUser *self)
 
   g_free (self->operation);
   g_free (self->location);
+  g_free (self->operator_name);
   g_free (self);
 }
 
@@ -93,6 +96,27 @@ mlattr_constant_get_owner (MlattrConstant *self)
 
   const MlattrConstantReference *owner = get_reference (self);
   return owner != NULL ? mlattr_program_get_name (get_program (self), owner->operation) : NULL;
+}
+
+/**
+ * mlattr_constant_get_operator:
+ * @self: a #MlattrConstant
+ *
+ * Gets the owner's name for people: `onnx.Constant` for `torch.operator "onnx.Constant"`, and
+ * otherwise the same as mlattr_constant_get_owner().
+ *
+ * Returns: (nullable): the name, or %NULL if no operation is known to hold it
+ *
+ * Since: 0.3
+ */
+const char *
+mlattr_constant_get_operator (MlattrConstant *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
+
+  const MlattrConstantReference *owner = get_reference (self);
+  return owner != NULL ? mlattr_program_get_operator (get_program (self), owner->operation)
+                       : mlattr_constant_get_owner (self);
 }
 
 /**
@@ -139,6 +163,35 @@ mlattr_constant_get_function (MlattrConstant *self)
              : NULL;
 }
 
+static GPtrArray *
+list_users (MlattrConstant *self,
+            GArray *(*find) (MlattrSource *, guint),
+            guint limit,
+            guint *n_all)
+{
+  GPtrArray *users = g_ptr_array_new_with_free_func ((GDestroyNotify) mlattr_user_free);
+
+  *n_all = 0;
+  if (self->journal == NULL)
+    return users;
+
+  MlattrProgram *program = get_program (self);
+  g_autoptr (GArray) operations = find (self->journal->source, self->index);
+  *n_all = operations->len;
+  for (guint i = 0; i < MIN (operations->len, limit); i++)
+    {
+      guint operation = g_array_index (operations, guint, i);
+      MlattrUser *user = g_new (MlattrUser, 1);
+
+      user->operation = g_strdup (mlattr_program_get_name (program, operation));
+      user->location =
+          g_strdup (mlattr_source_get_location_text (self->journal->source, operation));
+      user->operator_name = g_strdup (mlattr_program_get_operator (program, operation));
+      g_ptr_array_add (users, user);
+    }
+  return users;
+}
+
 /**
  * mlattr_constant_get_users:
  * @self: a #MlattrConstant
@@ -155,32 +208,56 @@ mlattr_constant_get_users (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
 
-  GPtrArray *users = g_ptr_array_new_with_free_func ((GDestroyNotify) mlattr_user_free);
-  if (self->journal == NULL)
-    return users;
+  return list_users (self, mlattr_source_find_users, G_MAXUINT, &(guint){ 0 });
+}
 
-  MlattrProgram *program = get_program (self);
-  g_autoptr (GArray) operations = mlattr_source_find_users (self->journal->source, self->index);
-  for (guint i = 0; i < operations->len; i++)
-    {
-      guint operation = g_array_index (operations, guint, i);
-      MlattrUser *user = g_new (MlattrUser, 1);
+/**
+ * mlattr_constant_get_reaches:
+ * @self: a #MlattrConstant
+ *
+ * Finds the first operations that take the constant behind casts, loads, reshapes, transposes and
+ * broadcasts, in the order of the file. They say what a weight is for.
+ *
+ * Returns: (transfer container) (element-type MlattrUser): the operations
+ *
+ * Since: 0.3
+ */
+GPtrArray *
+mlattr_constant_get_reaches (MlattrConstant *self)
+{
+  return mlattr_constant_get_first_reaches (self, G_MAXUINT, &(guint){ 0 });
+}
 
-      user->operation = g_strdup (mlattr_program_get_name (program, operation));
-      user->location =
-          g_strdup (mlattr_source_get_location_text (self->journal->source, operation));
-      g_ptr_array_add (users, user);
-    }
-  return users;
+/**
+ * mlattr_constant_get_first_reaches:
+ * @self: a #MlattrConstant
+ * @limit: how many to give at most
+ * @n_all: (out): how many there are
+ *
+ * Gives the start of what mlattr_constant_get_reaches() does, for a list that has little room.
+ *
+ * Returns: (transfer container) (element-type MlattrUser): the operations
+ *
+ * Since: 0.3
+ */
+GPtrArray *
+mlattr_constant_get_first_reaches (MlattrConstant *self, guint limit, guint *n_all)
+{
+  g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
+  g_return_val_if_fail (n_all != NULL, NULL);
+
+  return list_users (self, mlattr_source_find_reached, limit, n_all);
 }
 
 /**
  * mlattr_constant_is_weight:
  * @self: a #MlattrConstant
  *
- * Tells whether training may have produced the constant. A weight is no splat. It is quantized, or
- * has floats or integers of 2 to 16 bits; or else it has more than 16 elements, and an owner
- * that is unknown or takes no operands. So a short bias is a weight, and `strides` are not.
+ * Tells whether training may have produced the constant. A weight is no splat. A constant that
+ * reaches data, as a bias does, is a weight. One that is used only as structure, such as a shape or the
+ * scales of a resize, is none. Where mlattr does not know the use, a weight is quantized, or has floats
+ * or integers of 2 to 16 bits; or else it has more than 16 elements, and an owner that is unknown or
+ * takes no operands.
  *
  * Returns: whether it is a weight
  *

@@ -10,6 +10,7 @@ G_BEGIN_DECLS
  * MlattrUser:
  * @operation: its full name, such as `stablehlo.dot_general`
  * @location: (nullable): its location as text for a person, or %NULL if that is unknown
+ * @operator_name: what mlattr_operation_get_operator() gives, such as `onnx.MatMul`. Since 0.3
  *
  * An operation that takes the value of a constant.
  *
@@ -20,6 +21,7 @@ struct _MlattrUser
 {
   char *operation;
   char *location;
+  char *operator_name;
 };
 
 #define MLATTR_TYPE_USER (mlattr_user_get_type ())
@@ -37,6 +39,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrUser, mlattr_user_free)
 MLATTR_AVAILABLE_IN_0_2
 const char *mlattr_constant_get_owner (MlattrConstant *self);
 
+MLATTR_AVAILABLE_IN_0_3
+const char *mlattr_constant_get_operator (MlattrConstant *self);
+
 MLATTR_AVAILABLE_IN_0_2
 const char *mlattr_constant_get_attribute (MlattrConstant *self);
 
@@ -45,6 +50,12 @@ const char *mlattr_constant_get_function (MlattrConstant *self);
 
 MLATTR_AVAILABLE_IN_0_2
 GPtrArray *mlattr_constant_get_users (MlattrConstant *self);
+
+MLATTR_AVAILABLE_IN_0_3
+GPtrArray *mlattr_constant_get_reaches (MlattrConstant *self);
+
+MLATTR_AVAILABLE_IN_0_3
+GPtrArray *mlattr_constant_get_first_reaches (MlattrConstant *self, guint limit, guint *n_all);
 
 MLATTR_AVAILABLE_IN_0_2
 gboolean mlattr_constant_is_weight (MlattrConstant *self);

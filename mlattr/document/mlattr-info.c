@@ -24,7 +24,7 @@ typedef struct
   guint n_weights;
   guint64 n_elements;
   guint64 n_bytes;
-} Tally;
+} WeightTotals;
 
 typedef struct
 {
@@ -49,9 +49,11 @@ struct _MlattrInfo
   GArray *functions;      /* Signature */
   GHashTable *operations; /* a name → its count */
   GHashTable *dialects;   /* the same */
-  GHashTable *tallies;    /* an element type → its Tally */
+  GHashTable *operators;  /* the same */
+  GHashTable *reached;    /* an operator → how many weights reach it */
+  GHashTable *by_type;    /* an element type → its WeightTotals */
   GPtrArray *element_types;
-  Tally total;
+  WeightTotals total;
 };
 
 struct _MlattrInfoClass
@@ -70,7 +72,9 @@ mlattr_info_finalize (GObject *object)
   g_array_unref (self->functions);
   g_hash_table_unref (self->operations);
   g_hash_table_unref (self->dialects);
-  g_hash_table_unref (self->tallies);
+  g_hash_table_unref (self->operators);
+  g_hash_table_unref (self->reached);
+  g_hash_table_unref (self->by_type);
   g_ptr_array_unref (self->element_types);
   G_OBJECT_CLASS (mlattr_info_parent_class)->finalize (object);
 }
@@ -89,7 +93,9 @@ mlattr_info_init (MlattrInfo *self)
   g_array_set_clear_func (self->functions, (GDestroyNotify) signature_clear);
   self->operations = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->dialects = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->tallies = g_hash_table_new_full (mlattr_hash, mlattr_equal, NULL, g_free);
+  self->operators = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->reached = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->by_type = g_hash_table_new_full (mlattr_hash, mlattr_equal, NULL, g_free);
   self->element_types = g_ptr_array_new_with_free_func (g_object_unref);
 }
 
@@ -154,11 +160,18 @@ static void
 count_operations (MlattrInfo *self, MlattrProgram *program)
 {
   g_autoptr (GHashTable) by_address = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) operators = g_hash_table_new (NULL, NULL);
   gpointer name, count;
   GHashTableIter iter;
 
   for (guint i = 0; i < program->file->n_operations; i++)
-    add_count (by_address, (char *) mlattr_program_get_name (program, i), 1);
+    {
+      add_count (by_address, (char *) mlattr_program_get_name (program, i), 1);
+      add_count (operators, (char *) mlattr_program_get_operator (program, i), 1);
+    }
+
+  for (g_hash_table_iter_init (&iter, operators); g_hash_table_iter_next (&iter, &name, &count);)
+    add_count (self->operators, g_strdup (name), GPOINTER_TO_UINT (count));
 
   for (g_hash_table_iter_init (&iter, by_address); g_hash_table_iter_next (&iter, &name, &count);)
     {
@@ -169,44 +182,65 @@ count_operations (MlattrInfo *self, MlattrProgram *program)
 
 /* A sparse constant or one without data may claim any number of elements. */
 static void
-add_weight (Tally *tally, MlattrConstant *weight)
+add_weight (WeightTotals *totals, MlattrConstant *weight)
 {
   gint64 count = mlattr_shaped_type_get_n_elements (mlattr_constant_get_value_type (weight), NULL);
 
-  tally->n_weights++;
-  tally->n_elements = MIN (tally->n_elements + MAX (count, 0), (guint64) G_MAXINT64);
-  tally->n_bytes += mlattr_constant_get_size (weight);
+  totals->n_weights++;
+  totals->n_elements = MIN (totals->n_elements + MAX (count, 0), (guint64) G_MAXINT64);
+  totals->n_bytes += mlattr_constant_get_size (weight);
 }
 
-static Tally *
-find_tally (MlattrInfo *self, MlattrType *element_type, GHashTable *by_address)
+static WeightTotals *
+find_totals (MlattrInfo *self, MlattrType *element_type, GHashTable *by_address)
 {
-  Tally *tally = g_hash_table_lookup (by_address, element_type);
+  WeightTotals *totals = g_hash_table_lookup (by_address, element_type);
 
-  if (tally == NULL)
-    tally = g_hash_table_lookup (self->tallies, element_type);
-  if (tally == NULL)
+  if (totals == NULL)
+    totals = g_hash_table_lookup (self->by_type, element_type);
+  if (totals == NULL)
     {
-      tally = g_new0 (Tally, 1);
-      g_hash_table_insert (self->tallies, element_type, tally);
+      totals = g_new0 (WeightTotals, 1);
+      g_hash_table_insert (self->by_type, element_type, totals);
       g_ptr_array_add (self->element_types, g_object_ref (element_type));
     }
-  g_hash_table_insert (by_address, element_type, tally);
-  return tally;
+  g_hash_table_insert (by_address, element_type, totals);
+  return totals;
 }
 
 static int
-compare_tallies (gconstpointer a, gconstpointer b, gpointer tallies)
+compare_totals (gconstpointer a, gconstpointer b, gpointer by_type)
 {
-  const Tally *x = g_hash_table_lookup (tallies, *(gpointer *) a);
-  const Tally *y = g_hash_table_lookup (tallies, *(gpointer *) b);
+  const WeightTotals *x = g_hash_table_lookup (by_type, *(gpointer *) a);
+  const WeightTotals *y = g_hash_table_lookup (by_type, *(gpointer *) b);
 
   return (x->n_elements < y->n_elements) - (x->n_elements > y->n_elements);
+}
+
+/* Each of @n_weights weights has the users of @record. */
+static void
+count_reached (MlattrInfo *self, MlattrSource *source, guint record, guint n_weights)
+{
+  MlattrProgram *program = mlattr_source_get_program (source);
+  g_autoptr (GArray) operations = mlattr_source_find_reached (source, record);
+  g_autoptr (GHashTable) seen =
+      operations->len > 1 ? g_hash_table_new (g_str_hash, g_str_equal) : NULL;
+
+  for (guint i = 0; i < operations->len; i++)
+    {
+      const char *name =
+          mlattr_program_get_operator (program, g_array_index (operations, guint, i));
+
+      if (seen == NULL || g_hash_table_add (seen, (gpointer) name))
+        add_count (self->reached, g_strdup (name), n_weights);
+    }
 }
 
 static void
 count_weights (MlattrInfo *self, MlattrDocument *document)
 {
+  MlattrSource *source = document->source;
+  g_autofree guint *n_weights = g_new0 (guint, source->records->len);
   g_autoptr (GHashTable) by_address = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0; i < mlattr_document_get_n_constants (document); i++)
@@ -218,10 +252,14 @@ count_weights (MlattrInfo *self, MlattrDocument *document)
         continue;
 
       MlattrType *stored = mlattr_type_get_stored_type (mlattr_shaped_type_get_element_type (type));
-      add_weight (find_tally (self, stored, by_address), constant);
+      add_weight (find_totals (self, stored, by_address), constant);
       add_weight (&self->total, constant);
+      n_weights[mlattr_source_get_first_with_same_holders (source, i)]++;
     }
-  g_ptr_array_sort_with_data (self->element_types, compare_tallies, self->tallies);
+  for (guint i = 0; i < source->records->len; i++)
+    if (n_weights[i] > 0)
+      count_reached (self, source, i, n_weights[i]);
+  g_ptr_array_sort_with_data (self->element_types, compare_totals, self->by_type);
 }
 
 /**
@@ -465,6 +503,83 @@ mlattr_info_count_operations (MlattrInfo *self, const char *name)
 }
 
 /**
+ * mlattr_info_list_operators:
+ * @self: a #MlattrInfo
+ *
+ * Lists the operations as mlattr_operation_get_operator() names them, the most used first.
+ *
+ * Returns: (transfer full): their names
+ *
+ * Since: 0.3
+ */
+char **
+mlattr_info_list_operators (MlattrInfo *self)
+{
+  g_return_val_if_fail (MLATTR_IS_INFO (self), NULL);
+
+  return list_by_count (self->operators);
+}
+
+/**
+ * mlattr_info_count_operator:
+ * @self: a #MlattrInfo
+ * @name: an operator, such as `onnx.MatMul`
+ *
+ * Counts the operations that have an operator.
+ *
+ * Returns: the number
+ *
+ * Since: 0.3
+ */
+guint
+mlattr_info_count_operator (MlattrInfo *self, const char *name)
+{
+  g_return_val_if_fail (MLATTR_IS_INFO (self), 0);
+  g_return_val_if_fail (name != NULL, 0);
+
+  return GPOINTER_TO_UINT (g_hash_table_lookup (self->operators, name));
+}
+
+/**
+ * mlattr_info_list_reaches:
+ * @self: a #MlattrInfo
+ *
+ * Lists the operators that weights reach, the most reached first. See
+ * mlattr_constant_get_reaches().
+ *
+ * Returns: (transfer full): their names
+ *
+ * Since: 0.3
+ */
+char **
+mlattr_info_list_reaches (MlattrInfo *self)
+{
+  g_return_val_if_fail (MLATTR_IS_INFO (self), NULL);
+
+  return list_by_count (self->reached);
+}
+
+/**
+ * mlattr_info_count_reaches:
+ * @self: a #MlattrInfo
+ * @name: an operator, such as `onnx.MatMul`
+ *
+ * Counts the weights that reach an operator.
+ *
+ * Returns: the number
+ *
+ * Since: 0.3
+ */
+guint
+mlattr_info_count_reaches (MlattrInfo *self, const char *name)
+{
+  g_return_val_if_fail (MLATTR_IS_INFO (self), 0);
+  g_return_val_if_fail (name != NULL, 0);
+
+  return GPOINTER_TO_UINT (g_hash_table_lookup (self->reached, name));
+}
+
+/**
  * mlattr_info_get_element_types:
  * @self: a #MlattrInfo
  * @n_types: (out): how many there are
@@ -485,14 +600,14 @@ mlattr_info_get_element_types (MlattrInfo *self, gsize *n_types)
   return (MlattrType **) self->element_types->pdata;
 }
 
-static const Tally *
-get_tally (MlattrInfo *self, MlattrType *element_type)
+static const WeightTotals *
+get_totals (MlattrInfo *self, MlattrType *element_type)
 {
-  static const Tally nothing;
+  static const WeightTotals nothing;
 
   if (element_type == NULL)
     return &self->total;
-  return g_hash_table_lookup (self->tallies, element_type) ?: &nothing;
+  return g_hash_table_lookup (self->by_type, element_type) ?: &nothing;
 }
 
 /**
@@ -512,7 +627,7 @@ mlattr_info_count_weights (MlattrInfo *self, MlattrType *element_type)
   g_return_val_if_fail (MLATTR_IS_INFO (self), 0);
   g_return_val_if_fail (element_type == NULL || MLATTR_IS_TYPE (element_type), 0);
 
-  return get_tally (self, element_type)->n_weights;
+  return get_totals (self, element_type)->n_weights;
 }
 
 /**
@@ -532,7 +647,7 @@ mlattr_info_count_elements (MlattrInfo *self, MlattrType *element_type)
   g_return_val_if_fail (MLATTR_IS_INFO (self), 0);
   g_return_val_if_fail (element_type == NULL || MLATTR_IS_TYPE (element_type), 0);
 
-  return get_tally (self, element_type)->n_elements;
+  return get_totals (self, element_type)->n_elements;
 }
 
 /**
@@ -552,5 +667,5 @@ mlattr_info_count_bytes (MlattrInfo *self, MlattrType *element_type)
   g_return_val_if_fail (MLATTR_IS_INFO (self), 0);
   g_return_val_if_fail (element_type == NULL || MLATTR_IS_TYPE (element_type), 0);
 
-  return get_tally (self, element_type)->n_bytes;
+  return get_totals (self, element_type)->n_bytes;
 }

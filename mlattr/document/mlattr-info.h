@@ -42,6 +42,14 @@ MLATTR_AVAILABLE_IN_0_2
 guint mlattr_info_count_dialect (MlattrInfo *self, const char *dialect);
 MLATTR_AVAILABLE_IN_0_2
 guint mlattr_info_count_operations (MlattrInfo *self, const char *name);
+MLATTR_AVAILABLE_IN_0_3
+char **mlattr_info_list_operators (MlattrInfo *self);
+MLATTR_AVAILABLE_IN_0_3
+guint mlattr_info_count_operator (MlattrInfo *self, const char *name);
+MLATTR_AVAILABLE_IN_0_3
+char **mlattr_info_list_reaches (MlattrInfo *self);
+MLATTR_AVAILABLE_IN_0_3
+guint mlattr_info_count_reaches (MlattrInfo *self, const char *name);
 
 MLATTR_AVAILABLE_IN_0_2
 MlattrType **mlattr_info_get_element_types (MlattrInfo *self, gsize *n_types);

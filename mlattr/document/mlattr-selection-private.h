@@ -4,7 +4,12 @@
 
 #include <mlattr/source/mlattr-source-private.h>
 
-/* Sets the flag in @marks of each constant that @pattern means: the one of that name if there is one,
- * and otherwise those where it matches the name or a user's location. Fails if there is none. */
+/* Sets the flag in @marks of each constant that a pattern means, as mlattr_document_select() has it.
+ * Fails if a pattern means none. @patterns may be NULL. */
+gboolean mlattr_mark_all_matches (MlattrSource *source,
+                                  const char *const *patterns,
+                                  guint8 *marks,
+                                  GError **error);
+
 gboolean
 mlattr_mark_matches (MlattrSource *source, const char *pattern, guint8 *marks, GError **error);

@@ -2,92 +2,127 @@
 
 #include <mlattr/document/mlattr-selection-private.h>
 
+#include <mlattr/base/mlattr-glob-set-private.h>
 #include <mlattr/document/mlattr-document-private.h>
+#include <mlattr/ir/mlattr-program-attributes-private.h>
 #include <mlattr/source/mlattr-users-private.h>
 
-static gboolean
-matches_a_user (MlattrSource *source, guint index, GPatternSpec *glob)
+typedef enum
 {
-  g_autoptr (GArray) users = mlattr_source_find_users (source, index);
+  UNTRIED,
+  MISSED,
+  MATCHED,
+} Verdict;
 
-  for (guint i = 0; i < users->len; i++)
+typedef struct
+{
+  MlattrSource *source;
+  MlattrGlobSet *globs;
+  gboolean is_by_operator;
+  guint8 *verdicts; /* by operation */
+} Matcher;
+
+/* Takes @operations. It tries them all, since each glob must be known to match. */
+static gboolean
+match_operations (Matcher *self, GArray *operations)
+{
+  MlattrProgram *program = mlattr_source_get_program (self->source);
+  gboolean is_match = FALSE;
+
+  for (guint i = 0; i < operations->len; i++)
     {
-      const char *location =
-          mlattr_source_get_location_text (source, g_array_index (users, guint, i));
+      guint id = g_array_index (operations, guint, i);
 
-      if (location != NULL && g_pattern_spec_match_string (glob, location))
-        return TRUE;
+      if (self->verdicts[id] == UNTRIED)
+        {
+          const char *text = self->is_by_operator
+                                 ? mlattr_program_get_operator (program, id)
+                                 : mlattr_source_get_location_text (self->source, id);
+
+          self->verdicts[id] =
+              text != NULL && mlattr_glob_set_match (self->globs, text) ? MATCHED : MISSED;
+        }
+      is_match |= self->verdicts[id] == MATCHED;
     }
-  return FALSE;
+  g_array_unref (operations);
+  return is_match;
 }
 
-/* MLATTR_NO_INDEX unless one operation holds the constant, once. */
-static guint
-get_only_holder (MlattrSource *source, guint index)
+static void
+mark_by_users (MlattrSource *source, MlattrGlobSet *globs, gboolean is_by_operator, guint8 *marks)
 {
-  MlattrProgram *program = mlattr_source_get_program (source);
-  guint n_references;
-  const guint *references = mlattr_source_list_references (source, index, &n_references);
-
-  if (n_references != 1)
-    return MLATTR_NO_INDEX;
-  return mlattr_program_get_constant_reference (program, references[0])->operation;
-}
-
-/* The constants of one operation have the same users, so each operation's verdict is kept. */
-static gboolean
-matches_a_user_once (MlattrSource *source, guint index, GPatternSpec *glob, GHashTable *verdicts)
-{
-  guint holder = get_only_holder (source, index);
-  gpointer verdict;
-
-  if (holder == MLATTR_NO_INDEX)
-    return matches_a_user (source, index, glob);
-  if (!g_hash_table_lookup_extended (verdicts, GUINT_TO_POINTER (holder), NULL, &verdict))
-    {
-      verdict = GINT_TO_POINTER (matches_a_user (source, index, glob));
-      g_hash_table_insert (verdicts, GUINT_TO_POINTER (holder), verdict);
-    }
-  return GPOINTER_TO_INT (verdict);
-}
-
-static gboolean
-mark_by_glob (MlattrSource *source, const char *pattern, guint8 *marks, GError **error)
-{
-  g_autofree char *valid = g_utf8_make_valid (pattern, -1);
-  g_autoptr (GPatternSpec) glob = g_pattern_spec_new (valid);
-  g_autoptr (GHashTable) verdicts = g_hash_table_new (NULL, NULL);
-  gboolean is_found = FALSE;
+  g_autofree guint8 *verdicts = g_malloc0 (mlattr_source_get_program (source)->operations->len);
+  g_autofree guint8 *matches = g_malloc0 (source->records->len);
+  Matcher matcher = { source, globs, is_by_operator, verdicts };
 
   for (guint i = 0; i < source->records->len; i++)
     {
+      guint first = mlattr_source_get_first_with_same_holders (source, i);
+
+      if (first == i)
+        {
+          matches[i] = match_operations (&matcher, mlattr_source_find_users (source, i));
+          matches[i] |= match_operations (&matcher, mlattr_source_find_reached (source, i));
+        }
+      marks[i] |= matches[first];
+    }
+}
+
+/* Tries names and locations, or else operators. Leaves the patterns that match nothing. */
+static void
+mark_by_globs (MlattrSource *source, GPtrArray *patterns, gboolean is_by_operator, guint8 *marks)
+{
+  if (patterns->len == 0)
+    return;
+
+  g_autoptr (MlattrGlobSet) globs =
+      mlattr_glob_set_new ((const char *const *) patterns->pdata, patterns->len);
+  for (guint i = 0; !is_by_operator && i < source->records->len; i++)
+    {
       g_autofree char *name = mlattr_source_dup_name (source, i);
 
-      if (g_pattern_spec_match_string (glob, name)
-          || matches_a_user_once (source, i, glob, verdicts))
-        marks[i] = is_found = TRUE;
+      marks[i] |= mlattr_glob_set_match (globs, name);
     }
-  if (is_found)
-    return TRUE;
+  mark_by_users (source, globs, is_by_operator, marks);
 
-  g_autofree char *quoted = mlattr_quote (pattern, -1);
+  guint n_left = 0;
+  for (guint i = 0; i < patterns->len; i++)
+    if (!mlattr_glob_set_has_matched (globs, i))
+      patterns->pdata[n_left++] = patterns->pdata[i];
+  g_ptr_array_set_size (patterns, (int) n_left);
+}
+
+gboolean
+mlattr_mark_all_matches (MlattrSource *source,
+                         const char *const *patterns,
+                         guint8 *marks,
+                         GError **error)
+{
+  g_autoptr (GPtrArray) globs = g_ptr_array_new ();
+  guint index;
+
+  for (; patterns != NULL && *patterns != NULL; patterns++)
+    if ((index = mlattr_source_find_name (source, *patterns)) != MLATTR_NO_INDEX)
+      marks[index] = TRUE;
+    else
+      g_ptr_array_add (globs, (gpointer) *patterns);
+
+  /* Operators come last, or `*conv*` would mean every constant that is converted. */
+  mark_by_globs (source, globs, FALSE, marks);
+  mark_by_globs (source, globs, TRUE, marks);
+  if (globs->len == 0)
+    return TRUE;
+  if (strpbrk (globs->pdata[0], "*?") == NULL)
+    return mlattr_source_require_name (source, globs->pdata[0], &index, error);
+
+  g_autofree char *quoted = mlattr_quote (globs->pdata[0], -1);
   return mlattr_fail (error, NOT_FOUND, "no constant matches %s", quoted);
 }
 
 gboolean
 mlattr_mark_matches (MlattrSource *source, const char *pattern, guint8 *marks, GError **error)
 {
-  guint index = mlattr_source_find_name (source, pattern);
-
-  if (index != MLATTR_NO_INDEX)
-    {
-      marks[index] = TRUE;
-      return TRUE;
-    }
-  if (strpbrk (pattern, "*?") != NULL)
-    return mark_by_glob (source, pattern, marks, error);
-  return mark_by_glob (source, pattern, marks, NULL)
-         || mlattr_source_require_name (source, pattern, &index, error);
+  return mlattr_mark_all_matches (source, (const char *const[]){ pattern, NULL }, marks, error);
 }
 
 /**
@@ -97,8 +132,10 @@ mlattr_mark_matches (MlattrSource *source, const char *pattern, guint8 *marks, G
  * @error: return location for a #GError
  *
  * Finds constants in the order of the document; without patterns, all. A pattern that is a
- * constant's name means that one. Any other must match the whole of a name or of a user's location,
- * so `*layer_1*` finds a layer's weights even where their names are generated.
+ * constant's name means that one. Any other must match the whole of a name or of the location of an
+ * operation that the constant reaches or that uses it. So `*layer_1*` finds a layer's weights even where
+ * their names are generated. A pattern that matches none of those is tried on the operators, such as
+ * `onnx.Conv`.
  *
  * Returns: (transfer container) (element-type MlattrConstant): the constants, or %NULL if a pattern
  *   matches none
@@ -113,9 +150,8 @@ mlattr_document_select (MlattrDocument *self, const char *const *patterns, GErro
   guint n_records = self->source->records->len;
   gboolean wants_all = patterns == NULL || *patterns == NULL;
   g_autofree guint8 *marks = g_malloc0 (n_records);
-  for (; !wants_all && *patterns != NULL; patterns++)
-    if (!mlattr_mark_matches (self->source, *patterns, marks, error))
-      return NULL;
+  if (!mlattr_mark_all_matches (self->source, patterns, marks, error))
+    return NULL;
 
   GPtrArray *constants = g_ptr_array_new_with_free_func (g_object_unref);
   for (guint i = 0; i < n_records; i++)

@@ -20,6 +20,7 @@ typedef struct
   MlattrRole role;
   const char *operations; /* NULL for any */
   const char *attributes; /* NULL for all */
+  const char *condition;  /* an attribute that the operation must have, or NULL */
 } MlattrAttributeRow;
 
 extern const MlattrOperandRow mlattr_operand_rows[];

@@ -170,12 +170,13 @@ const MlattrOperandRow mlattr_operand_rows[] = {
   { "quant", "d", "dcast qcast" },
   { "shape", "s*",
     "broadcast cstr_broadcastable from_extent_tensor num_elements to_extent_tensor" },
+  { "ml_program", "p", "global_store" },
   { "emitc", "p", "cast load" },
   { "llvm", "p", "bitcast load" },
   { "spirv", "p", "Bitcast Load" },
 
   /* IREE. */
-  { "util", "p", "global.load.indirect optimization_barrier" },
+  { "util", "p", "global.load.indirect global.store optimization_barrier" },
   { "flow", "ps*", "tensor.bitcast tensor.clone tensor.reshape tensor.transfer" },
   { 0 },
 };
@@ -196,5 +197,7 @@ const MlattrAttributeRow mlattr_attribute_rows[] = {
     NULL },
   { MLATTR_ROLE_EXECUTABLE,
     "gpu.binary hal.executable.binary hal.executable.source hal.executable.variant", NULL },
+  { MLATTR_ROLE_EXECUTABLE, "util.buffer.constant vm.rodata vm.rodata.inline", NULL, "mime_type" },
+  { MLATTR_ROLE_PASSED, NULL, "initial_value sparse_value torch.onnx.value value values" },
   { 0 },
 };

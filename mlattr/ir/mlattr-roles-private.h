@@ -18,7 +18,8 @@ typedef enum
 
   /* What an operand of the next kinds is for depends on other values. */
 
-  /* The result is this operand, cast, loaded, reshaped, transposed or broadcast. */
+  /* The result is this operand, cast, loaded, reshaped, transposed or broadcast. Without a result,
+   * the global that the operation names becomes it. */
   MLATTR_ROLE_PASSED = 'p',
   /* The result is computed from it in a way that serves shapes as well as data, as a sum is. */
   MLATTR_ROLE_ARITHMETIC = 'a',
@@ -40,8 +41,8 @@ mlattr_program_get_operand_role (const MlattrProgram *self, guint operation, gui
  * load that names its global has no operand, and is not among these. */
 gboolean mlattr_program_passes_value_on (const MlattrProgram *self, guint operation);
 
-/* Gives structure, an executable or unknown. @attribute is NULL where custom syntax does not spell
- * it. */
+/* Gives structure, an executable, unknown, or "passed" for the attribute that is the value of a
+ * constant or a global. @attribute is NULL where custom syntax does not spell it. */
 MlattrRole mlattr_program_get_attribute_role (const MlattrProgram *self,
                                               guint operation,
                                               const char *attribute);

@@ -88,8 +88,8 @@ mlattr_program_passes_value_on (const MlattrProgram *self, guint operation)
 static gboolean
 has_word (const char *list, const char *word)
 {
-  if (list == NULL || word == NULL)
-    return list == NULL;
+  if (list == NULL)
+    return TRUE;
 
   gsize length = strlen (word);
   for (const char *p = list; length > 0 && (p = strstr (p, word)) != NULL; p += length)
@@ -106,8 +106,11 @@ mlattr_program_get_attribute_role (const MlattrProgram *self,
   char room[KEY_SIZE];
   const char *key = get_key (self, operation, room);
 
+  attribute = attribute != NULL ? attribute : "value";
   for (const MlattrAttributeRow *row = mlattr_attribute_rows; row->role != 0; row++)
-    if (has_word (row->operations, key) && has_word (row->attributes, attribute))
+    if (has_word (row->operations, key) && has_word (row->attributes, attribute)
+        && (row->condition == NULL
+            || mlattr_program_find_attribute (self, operation, row->condition) != NULL))
       return row->role;
   return MLATTR_ROLE_UNKNOWN;
 }

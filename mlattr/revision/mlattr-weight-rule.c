@@ -8,7 +8,7 @@
 #include <mlattr/values/mlattr-resource-data-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* Shapes, strides and permutations have no more elements than this. */
+/* Shapes, strides, permutations and the scales of a resize have no more elements than this. */
 #define MAX_STRUCTURE_ELEMENTS 16
 
 /* Integers that are wider than this are indices, and those that are narrower than 2 are masks. */
@@ -35,6 +35,15 @@ is_splat (MlattrSource *source, guint index, const MlattrEdit *edit)
       return value != NULL && mlattr_elements_attr_is_splat (value);
     }
   return storage == MLATTR_STORAGE_SPLAT;
+}
+
+static gboolean
+has_floats (MlattrShapedType *type)
+{
+  MlattrEncoding encoding;
+
+  return mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &encoding, NULL)
+         && encoding.kind == MLATTR_NUMBER_FLOAT;
 }
 
 static gboolean
@@ -77,8 +86,16 @@ mlattr_is_weight (MlattrSource *source, guint index, const MlattrEdit *edit)
   if (n_elements <= 1 || is_splat (source, index, edit))
     return FALSE;
 
-  /* The rules that may have to read the program come last. */
-  if (has_trained_elements (type) || mlattr_source_get_quant_type (source, index) != NULL)
+  /* This comes first because it need not read the program. */
+  if (n_elements > MAX_STRUCTURE_ELEMENTS && has_floats (type))
     return TRUE;
-  return n_elements > MAX_STRUCTURE_ELEMENTS && !is_only_an_option_of_operations (source, index);
+
+  MlattrRole role = mlattr_source_get_role (source, index);
+  if (role == MLATTR_ROLE_STRUCTURE || role == MLATTR_ROLE_EXECUTABLE)
+    return FALSE;
+  if (role == MLATTR_ROLE_DATA || has_trained_elements (type)
+      || mlattr_source_get_quant_type (source, index) != NULL)
+    return TRUE;
+  return role != MLATTR_ROLE_INDEX && n_elements > MAX_STRUCTURE_ELEMENTS
+         && !is_only_an_option_of_operations (source, index);
 }

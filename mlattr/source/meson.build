@@ -10,5 +10,7 @@ sources = files(
   'mlattr-release-1.c',
   'mlattr-source.c',
   'mlattr-storage.c',
+  'mlattr-symbol-users.c',
   'mlattr-users.c',
+  'mlattr-value-roles.c',
 )

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <mlattr/ir/mlattr-program-private.h>
+#include <mlattr/ir/mlattr-roles-private.h>
 #include <mlattr/source/mlattr-source-private.h>
 
 /* These tell which operations hold and use a source's constants. Any thread may call them. */
@@ -25,6 +25,15 @@ const MlattrConstantReference *mlattr_source_get_owner (MlattrSource *self, guin
 
 /* Gives the operations that take the constant's value, in the order of the file. */
 GArray *mlattr_source_find_users (MlattrSource *self, guint record);
+
+/* Gives the first operations behind those that only pass the value on. The array may be shared. */
+GArray *mlattr_source_find_reached (MlattrSource *self, guint record);
+
+/* Gives the earliest constant that the same operations hold, and that so has the same users. */
+guint mlattr_source_get_first_with_same_holders (MlattrSource *self, guint record);
+
+/* Gives what the program uses the constant as: structure, an index, data, an executable or unknown. */
+MlattrRole mlattr_source_get_role (MlattrSource *self, guint record);
 
 /* Gives an operation's location as short text for a person, or NULL if it is unknown. */
 const char *mlattr_source_get_location_text (MlattrSource *self, guint operation);

@@ -3,67 +3,29 @@
 #include <mlattr/source/mlattr-users-private.h>
 
 #include <mlattr/base/mlattr-limits.h>
+#include <mlattr/source/mlattr-symbol-users-private.h>
+#include <mlattr/source/mlattr-value-roles-private.h>
 #include <mlattr/text/mlattr-location-text-private.h>
 #include <mlattr/text/mlattr-quantized-text-private.h>
 #include <mlattr/text/program/mlattr-text-file-private.h>
 #include <mlattr/values/mlattr-opaque.h>
 
-/* Real programs have a table of symbols or two around an operation. */
-#define MAX_SCOPES 16
-
-typedef struct
-{
-  guint key;
-  guint item;
-} Pair;
-
-/* The items from `starts[key]` up to `starts[key + 1]` belong to a key. */
-typedef struct
-{
-  guint *starts;
-  guint *items;
-} Buckets;
-
 struct _MlattrUsers
 {
   MlattrProgram *program;
-  Buckets references; /* by constant */
-  Buckets loads;      /* by global; made on first need */
-  gsize has_loads;
+  MlattrBuckets references; /* by constant */
+
+  /* These are made on first need. */
+  MlattrBuckets symbol_users;
+  gsize has_symbol_users;
+  guint8 *usages;
+  guint *first_with_same_holders; /* by constant */
 
   GMutex lock;
   GHashTable *location_texts; /* entry → text or NULL */
   GHashTable *vhlo_types;     /* entry → MlattrShapedType or NULL */
+  GHashTable *reached;        /* the first of several constants with the same holders → GArray */
 };
-
-static Buckets
-buckets_new (GArray *pairs, guint n_keys)
-{
-  Buckets self = { g_new0 (guint, (gsize) n_keys + 2), g_new (guint, pairs->len) };
-  guint *ends = self.starts + 1;
-
-  for (guint i = 0; i < pairs->len; i++)
-    ends[g_array_index (pairs, Pair, i).key + 1]++;
-  for (guint key = 1; key < n_keys; key++)
-    ends[key] += ends[key - 1];
-  for (guint i = 0; i < pairs->len; i++)
-    self.items[ends[g_array_index (pairs, Pair, i).key]++] = g_array_index (pairs, Pair, i).item;
-  return self;
-}
-
-static const guint *
-buckets_get (const Buckets *self, guint key, guint *n_items)
-{
-  *n_items = self->starts[key + 1] - self->starts[key];
-  return *n_items > 0 ? self->items + self->starts[key] : NULL;
-}
-
-static void
-buckets_clear (Buckets *self)
-{
-  g_free (self->starts);
-  g_free (self->items);
-}
 
 static MlattrUsers *
 users_new (MlattrSource *source)
@@ -74,15 +36,18 @@ users_new (MlattrSource *source)
   self->program->is_frozen = TRUE;
 
   guint n_references = self->program->file->constants->len;
-  g_autoptr (GArray) pairs = g_array_sized_new (FALSE, FALSE, sizeof (Pair), n_references);
+  g_autoptr (GArray) pairs =
+      g_array_sized_new (FALSE, FALSE, sizeof (MlattrKeyedItem), n_references);
   for (guint i = 0; i < n_references; i++)
     g_array_append_val (
-        pairs, ((Pair){ mlattr_program_get_constant_reference (self->program, i)->record, i }));
-  self->references = buckets_new (pairs, source->records->len);
+        pairs,
+        ((MlattrKeyedItem){ mlattr_program_get_constant_reference (self->program, i)->record, i }));
+  self->references = mlattr_buckets_new (pairs, source->records->len);
 
   g_mutex_init (&self->lock);
   self->location_texts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->vhlo_types = g_hash_table_new_full (NULL, NULL, NULL, mlattr_unref_if_set);
+  self->reached = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   return self;
 }
 
@@ -98,11 +63,14 @@ void
 mlattr_users_free (MlattrUsers *self)
 {
   g_object_unref (self->program);
-  buckets_clear (&self->references);
-  buckets_clear (&self->loads);
+  mlattr_buckets_clear (&self->references);
+  mlattr_buckets_clear (&self->symbol_users);
+  g_free (self->usages);
+  g_free (self->first_with_same_holders);
   g_mutex_clear (&self->lock);
   g_hash_table_unref (self->location_texts);
   g_hash_table_unref (self->vhlo_types);
+  g_hash_table_unref (self->reached);
   g_free (self);
 }
 
@@ -115,7 +83,7 @@ mlattr_source_get_program (MlattrSource *source)
 const guint *
 mlattr_source_list_references (MlattrSource *self, guint record, guint *n_references)
 {
-  return buckets_get (&get_users (self)->references, record, n_references);
+  return mlattr_buckets_get (&get_users (self)->references, record, n_references);
 }
 
 const MlattrConstantReference *
@@ -129,123 +97,177 @@ mlattr_source_get_owner (MlattrSource *self, guint record)
   return mlattr_program_get_constant_reference (mlattr_source_get_program (self), references[0]);
 }
 
-/* Globals */
-
-static gboolean
-is_global (const MlattrProgram *program, guint operation)
-{
-  const MlattrOperationData *data = mlattr_program_get_operation (program, operation);
-  guint body = mlattr_program_get_body (program, operation);
-
-  return data->symbol != NULL && data->n_results == 0
-         && (body == MLATTR_NO_INDEX
-             || mlattr_program_get_block (program, body)->n_operations == 0);
-}
-
-/* A symbol means something among the operations of one block and one chunk. */
-typedef struct
-{
-  const char *symbol;
-  guint block;
-  guint chunk;
-} SymbolKey;
-
-static SymbolKey
-make_key (const MlattrProgram *program, const char *symbol, guint beside)
-{
-  SymbolKey key = { symbol, mlattr_program_get_operation (program, beside)->block };
-
-  if (program->file->klass->is_text && mlattr_program_is_from_file (program, beside))
-    key.chunk =
-        mlattr_text_file_get_operation (mlattr_program_get_text_file (program), beside)->chunk;
-  return key;
-}
-
 static guint
-hash_key (gconstpointer data)
+get_holder (MlattrSource *self, guint reference)
 {
-  const SymbolKey *self = data;
-
-  return g_direct_hash (self->symbol) + 31 * (self->block + self->chunk);
+  return mlattr_program_get_constant_reference (mlattr_source_get_program (self), reference)
+      ->operation;
 }
 
-static gboolean
-equal_keys (gconstpointer a, gconstpointer b)
+/* Gives the ids of the operations that hold a constant, without repeats. */
+static GBytes *
+list_holders (MlattrSource *self, guint record)
 {
-  return memcmp (a, b, sizeof (SymbolKey)) == 0;
+  guint n_references, count = 0;
+  const guint *references = mlattr_source_list_references (self, record, &n_references);
+  guint *holders = g_new (guint, n_references);
+
+  for (guint i = 0; i < n_references; i++)
+    if (i == 0 || get_holder (self, references[i]) != get_holder (self, references[i - 1]))
+      holders[count++] = get_holder (self, references[i]);
+  return g_bytes_new_take (holders, count * sizeof (guint));
 }
 
-/* An operation that names a global and has a result loads from it. */
-static Buckets
-list_loads (const MlattrProgram *program)
+static guint *
+group_by_holders (MlattrSource *self)
 {
-  g_autoptr (GHashTable) globals = g_hash_table_new_full (hash_key, equal_keys, g_free, NULL);
-  g_autoptr (GArray) pairs = g_array_new (FALSE, FALSE, sizeof (Pair));
-  GArray *uses = program->file->symbol_uses;
+  g_autoptr (GHashTable) groups =
+      g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+  guint *firsts = g_new (guint, self->records->len + 1);
 
-  for (guint i = 0; i < program->file->constants->len; i++)
+  for (guint i = 0; i < self->records->len; i++)
     {
-      guint owner = mlattr_program_get_constant_reference (program, i)->operation;
-      SymbolKey key =
-          make_key (program, mlattr_program_get_operation (program, owner)->symbol, owner);
+      const MlattrConstantReference *owner = mlattr_source_get_owner (self, i);
+      guint n_held = 0;
+      gpointer first;
 
-      if (is_global (program, owner))
-        g_hash_table_insert (globals, g_memdup2 (&key, sizeof key), GUINT_TO_POINTER (owner + 1));
-    }
-
-  for (guint i = 0; i < uses->len; i++)
-    {
-      MlattrSymbolUse use = g_array_index (uses, MlattrSymbolUse, i);
-      guint inner = use.operation, found = 0;
-
-      if (mlattr_program_get_operation (program, use.operation)->n_results == 0)
+      firsts[i] = i;
+      if (owner != NULL)
+        mlattr_program_file_list_constants (mlattr_source_get_program (self)->file,
+                                            owner->operation, &n_held);
+      if (n_held <= 1)
         continue;
 
-      /* A global is beside the operation, or beside a function around it. */
-      for (guint n = 0; found == 0 && inner != MLATTR_NO_INDEX && n < MAX_SCOPES; n++)
-        {
-          SymbolKey key = make_key (program, use.symbol, inner);
-
-          found = GPOINTER_TO_UINT (g_hash_table_lookup (globals, &key));
-          if (found == 0)
-            inner = mlattr_program_get_enclosing_symbol (program, inner);
-        }
-      if (found != 0)
-        g_array_append_val (pairs, ((Pair){ found - 1, use.operation }));
+      g_autoptr (GBytes) holders = list_holders (self, i);
+      if (g_hash_table_lookup_extended (groups, holders, NULL, &first))
+        firsts[i] = GPOINTER_TO_UINT (first);
+      else
+        g_hash_table_insert (groups, g_steal_pointer (&holders), GUINT_TO_POINTER (i));
     }
-  return buckets_new (pairs, program->operations->len);
+  return firsts;
 }
 
-static const guint *
-get_loads (MlattrUsers *self, guint global, guint *n_loads)
+guint
+mlattr_source_get_first_with_same_holders (MlattrSource *source, guint record)
 {
-  if (g_once_init_enter (&self->has_loads))
+  MlattrUsers *self = get_users (source);
+
+  if (g_once_init_enter (&self->first_with_same_holders))
+    g_once_init_leave (&self->first_with_same_holders, group_by_holders (source));
+  return self->first_with_same_holders[record];
+}
+
+static const MlattrBuckets *
+get_symbol_users (MlattrUsers *self)
+{
+  if (g_once_init_enter (&self->has_symbol_users))
     {
-      self->loads = list_loads (self->program);
-      g_once_init_leave (&self->has_loads, TRUE);
+      self->symbol_users = mlattr_list_symbol_users (self->program);
+      g_once_init_leave (&self->has_symbol_users, TRUE);
     }
-  return buckets_get (&self->loads, global, n_loads);
+  return &self->symbol_users;
+}
+
+/* Roles */
+
+static MlattrUsage
+get_usage (MlattrUsers *self, guint holder)
+{
+  if (mlattr_program_get_operation (self->program, holder)->n_operands > 0)
+    return MLATTR_USED_OTHERWISE;
+
+  if (g_once_init_enter (&self->usages))
+    g_once_init_leave (&self->usages, mlattr_trace_usage (self->program, get_symbol_users (self)));
+  return self->usages[holder];
+}
+
+MlattrRole
+mlattr_source_get_role (MlattrSource *source, guint record)
+{
+  MlattrUsers *self = get_users (source);
+  MlattrUsage usage = 0;
+  guint n_references;
+  const guint *references = mlattr_source_list_references (source, record, &n_references);
+
+  for (guint i = 0; i < n_references; i++)
+    {
+      const MlattrConstantReference *reference =
+          mlattr_program_get_constant_reference (self->program, references[i]);
+      MlattrRole role = mlattr_program_get_attribute_role (self->program, reference->operation,
+                                                           reference->attribute);
+
+      if (role == MLATTR_ROLE_EXECUTABLE)
+        return role;
+      if (role == MLATTR_ROLE_PASSED)
+        usage |= get_usage (self, reference->operation);
+      else
+        usage |= role == MLATTR_ROLE_STRUCTURE ? MLATTR_USED_AS_STRUCTURE : MLATTR_USED_OTHERWISE;
+    }
+  return mlattr_usage_get_role (usage);
 }
 
 /* Users */
 
-/* With @passes_loads, an operation that loads through its operand gives way to its own users. */
+/* Appends the uses of an operation's results. */
 static void
-add_users (const MlattrProgram *program, guint operation, gboolean passes_loads, GArray *users)
+add_uses (const MlattrProgram *program, guint operation, GArray *uses)
 {
   const MlattrOperationData *data = mlattr_program_get_operation (program, operation);
 
   for (guint i = 0; i < data->n_results; i++)
     MLATTR_FOR_EACH_USE (use, program, data->first_result + i)
-      {
-        guint user = mlattr_program_get_use (program, use)->operation;
+      g_array_append_val (uses, use);
+}
 
-        if (passes_loads
-            && mlattr_program_has_trait (program, user, MLATTR_TRAIT_LOADS_THROUGH_OPERAND))
-          add_users (program, user, FALSE, users);
-        else
-          g_array_append_val (users, user);
-      }
+/* A load that gives only an address is followed by one that loads through it. */
+static void
+add_uses_of_load (const MlattrProgram *program, guint load, GArray *uses)
+{
+  guint first = uses->len;
+
+  add_uses (program, load, uses);
+  for (guint i = uses->len; i-- > first;)
+    {
+      guint user = mlattr_program_get_use (program, g_array_index (uses, guint, i))->operation;
+
+      if (!mlattr_program_has_trait (program, user, MLATTR_TRAIT_LOADS_THROUGH_OPERAND)
+          || mlattr_program_get_operation (program, user)->first_operand
+                 != g_array_index (uses, guint, i))
+        continue;
+      g_array_remove_index_fast (uses, i);
+      add_uses (program, user, uses);
+    }
+}
+
+static GArray *
+find_uses (MlattrSource *self, guint record)
+{
+  MlattrProgram *program = mlattr_source_get_program (self);
+  GArray *uses = g_array_new (FALSE, FALSE, sizeof (guint));
+  guint n_references, n_loads, last = MLATTR_NO_INDEX;
+  const guint *references = mlattr_source_list_references (self, record, &n_references);
+
+  for (guint i = 0; i < n_references; i++)
+    {
+      guint holder = get_holder (self, references[i]);
+      const MlattrOperationData *data = mlattr_program_get_operation (program, holder);
+
+      /* The result of an operation with operands is not the constant's value. */
+      if (holder == last || data->n_operands > 0)
+        continue;
+
+      last = holder;
+      add_uses (program, holder, uses);
+      if (data->symbol == NULL || mlattr_program_has_trait (program, holder, MLATTR_TRAIT_FUNCTION))
+        continue;
+
+      const guint *loads =
+          mlattr_buckets_get (get_symbol_users (get_users (self)), holder, &n_loads);
+      for (guint j = 0; j < n_loads; j++)
+        if (!mlattr_program_passes_value_on (program, loads[j]))
+          add_uses_of_load (program, loads[j], uses);
+    }
+  return uses;
 }
 
 static int
@@ -256,10 +278,15 @@ compare_ids (gconstpointer a, gconstpointer b)
   return (x > y) - (x < y);
 }
 
+/* Turns an array of uses into one of their operations. */
 static GArray *
-sort_without_repeats (GArray *ids)
+convert_to_users (const MlattrProgram *program, GArray *ids)
 {
   guint n_kept = 0;
+
+  for (guint i = 0; i < ids->len; i++)
+    g_array_index (ids, guint, i) =
+        mlattr_program_get_use (program, g_array_index (ids, guint, i))->operation;
 
   g_array_sort (ids, compare_ids);
   for (guint i = 0; i < ids->len; i++)
@@ -271,29 +298,54 @@ sort_without_repeats (GArray *ids)
 GArray *
 mlattr_source_find_users (MlattrSource *self, guint record)
 {
+  return convert_to_users (mlattr_source_get_program (self), find_uses (self, record));
+}
+
+/* An operation passes on only its first operand, and no search starts at one that does. So a search
+ * cannot run in a circle. */
+static gboolean
+is_passed_on (const MlattrProgram *program, guint use)
+{
+  guint user = mlattr_program_get_use (program, use)->operation;
+
+  return use == mlattr_program_get_operation (program, user)->first_operand
+         && mlattr_program_passes_value_on (program, user);
+}
+
+static GArray *
+find_reached (MlattrSource *self, guint record)
+{
   MlattrProgram *program = mlattr_source_get_program (self);
-  GArray *users = g_array_new (FALSE, FALSE, sizeof (guint));
-  guint n_references, n_loads, last = MLATTR_NO_INDEX;
-  const guint *references = mlattr_source_list_references (self, record, &n_references);
+  GArray *uses = find_uses (self, record);
 
-  for (guint i = 0; i < n_references; i++)
+  for (guint i = 0; i < uses->len;)
     {
-      guint owner = mlattr_program_get_constant_reference (program, references[i])->operation;
+      guint use = g_array_index (uses, guint, i);
 
-      /* The result of an operation with operands is not the constant's value. */
-      if (owner == last || mlattr_program_get_operation (program, owner)->n_operands > 0)
-        continue;
-
-      last = owner;
-      add_users (program, owner, FALSE, users);
-      if (!is_global (program, owner))
-        continue;
-
-      const guint *loads = get_loads (get_users (self), owner, &n_loads);
-      for (guint j = 0; j < n_loads; j++)
-        add_users (program, loads[j], TRUE, users);
+      if (!is_passed_on (program, use))
+        {
+          i++;
+          continue;
+        }
+      g_array_remove_index_fast (uses, i);
+      add_uses (program, mlattr_program_get_use (program, use)->operation, uses);
     }
-  return sort_without_repeats (users);
+  return convert_to_users (program, uses);
+}
+
+GArray *
+mlattr_source_find_reached (MlattrSource *source, guint record)
+{
+  MlattrUsers *self = get_users (source);
+  guint first = mlattr_source_get_first_with_same_holders (source, record);
+
+  if (first == record)
+    return find_reached (source, record);
+
+  g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
+  if (!g_hash_table_contains (self->reached, GUINT_TO_POINTER (first)))
+    g_hash_table_insert (self->reached, GUINT_TO_POINTER (first), find_reached (source, first));
+  return g_array_ref (g_hash_table_lookup (self->reached, GUINT_TO_POINTER (first)));
 }
 
 /* Values */

@@ -141,7 +141,7 @@ def test_a_glob_matches_a_name_or_a_location(program, tool):
 def test_the_listing_has_the_context(program, tool):
     [row] = json.loads(tool("list", program, "--json", "lookup").out)
     assert (row["owner"], row["function"], row["weight"]) == ("llvm.mlir.global", "outer", True)
-    assert row["users"] == [{"operation": "llvm.add", "location": "a, b"}]
+    assert row["users"] == [{"operation": "llvm.add", "operator": "llvm.add", "location": "a, b"}]
     assert "llvm.add at a, b" in tool("list", program, "--users", "lookup").out
 
 

@@ -44,8 +44,26 @@ class LeftoverWarning(UserWarning):
     """The old data of an edited constant has stayed in the saved file."""
 
 
-# An operation that takes the value of a constant.
-User = NamedTuple("User", [("operation", str), ("location", str | None)])
+class _UserFields(NamedTuple):
+    operation: str
+    location: str | None
+
+
+class User(_UserFields):
+    """An operation that takes the value of a constant. It unpacks as its name and location."""
+
+    _operator: str | None = None
+
+    @property
+    def operator(self) -> str:
+        """onnx.MatMul for torch.operator "onnx.MatMul", and otherwise the operation's name."""
+        return self._operator or self.operation
+
+
+def _wrap_user(source: Any) -> User:
+    user = User(source.operation, source.location)
+    user._operator = source.operator_name
+    return user
 
 
 class Constant(Wrapper, C.Constant):
@@ -103,6 +121,11 @@ class Constant(Wrapper, C.Constant):
         return self.get_owner()
 
     @property
+    def operator(self) -> str | None:
+        """As owner, but onnx.Constant for torch.operator "onnx.Constant"."""
+        return self.get_operator()
+
+    @property
     def attribute(self) -> str | None:
         """The name of the owner's attribute, unless custom syntax leaves that out."""
         return self.get_attribute()
@@ -114,7 +137,12 @@ class Constant(Wrapper, C.Constant):
 
     @property
     def users(self) -> tuple[User, ...]:
-        return tuple(User(user.operation, user.location) for user in self.get_users())
+        return tuple(map(_wrap_user, self.get_users()))
+
+    @property
+    def reaches(self) -> tuple[User, ...]:
+        """The first users behind casts, loads, reshapes, transposes and broadcasts."""
+        return tuple(map(_wrap_user, self.get_reaches()))
 
     @property
     def is_weight(self) -> bool:

@@ -55,6 +55,16 @@ class Info(Wrapper, C.Info):
         return {name: self.count_operations(name) for name in self.list_operations()}
 
     @property
+    def operators(self) -> dict[str, int]:
+        """As operations, but with onnx.MatMul and the like in place of torch.operator."""
+        return {name: self.count_operator(name) for name in self.list_operators()}
+
+    @property
+    def reaches(self) -> dict[str, int]:
+        """The number of weights that reach each operator."""
+        return {name: self.count_reaches(name) for name in self.list_reaches()}
+
+    @property
     def weights(self) -> int:
         return self.count_weights(None)
 
