@@ -183,6 +183,16 @@ def matching():
                measure_cpu(match_by_hash, lambda found: spell(sorted(found.items()))), None)
 
 
+def globbing():
+    write_globals("many.mlirbc", {f"layer_{i // 10}.weight_{i % 10}": models.weights(20, i)
+                                  for i in range(10000)})
+    pieces = [f"layer_{i}.w" for i in range(0, 1000, 10)]
+    globs = " ".join(f"'*{piece}*'" for piece in pieces)
+    yield ("`list` with 100 globs of 10,000 constants, whole process", 0.5, "`list` and grep",
+           measure_command(f"mlattr list many.mlirbc {globs}"),
+           measure_command(f"mlattr list many.mlirbc | grep -F -e {' -e '.join(pieces)}"), None)
+
+
 def piping():
     path = Path("piped.safetensors")
     models.write_safetensors(path, 16, models.TENSOR_LENGTH)
@@ -195,5 +205,5 @@ def piping():
 
 ROWS = [
     sparse, listing_elements, making_values, getters, making_operations, reading_operations,
-    updating, matching, piping,
+    updating, matching, globbing, piping,
 ]
