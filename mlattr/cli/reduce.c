@@ -6,7 +6,8 @@
 #include <glib-unix.h>
 #include <sys/wait.h>
 
-/* Without --timeout, a run may take this many times as long as the first, and some seconds more. */
+/* Without --timeout, a run may take this many times as long as the first for each job that shares
+ * the machine, and some seconds more. */
 #define TIMEOUT_FACTOR 5
 #define TIMEOUT_MARGIN 10
 
@@ -25,7 +26,7 @@ static const GOptionEntry options[] = {
   TEXT_OPTION ("timeout",
                0,
                timeout_text,
-               "End a longer run; by default 5 times the first, and 10 more",
+               "End a longer run; by default the first sets the limit",
                "SECONDS"),
   TEXT_OPTION ("jobs", 'j', jobs_text, "Run this many candidates side by side", "N"),
   G_OPTION_ENTRY_NULL
@@ -40,6 +41,7 @@ typedef struct
 typedef struct
 {
   Trial trial;
+  guint64 n_jobs;
   Size before;
   Size after; /* all zeros until the input has shown the fault */
 
@@ -179,7 +181,7 @@ shows_fault (MlattrDocument *candidate, gpointer data)
   if (is_first && !has_fault)
     report_first_run (&result);
   if (is_first && self->trial.timeout == 0)
-    self->trial.timeout = TIMEOUT_FACTOR * result.seconds + TIMEOUT_MARGIN;
+    self->trial.timeout = TIMEOUT_FACTOR * result.seconds * (double) self->n_jobs + TIMEOUT_MARGIN;
   return has_fault;
 }
 
@@ -294,11 +296,10 @@ explain_failure (const Reduction *self, const char *path, GError *failure, GErro
 static gboolean
 run (char **arguments, GError **error)
 {
-  Reduction self = { .trial.command = arguments + 1 };
+  Reduction self = { .trial.command = arguments + 1, .n_jobs = 1 };
   g_autoptr (GError) failure = NULL;
-  guint64 n_jobs = 1;
 
-  if (!require_output (output, error) || !parse_options (&self.trial.timeout, &n_jobs, error))
+  if (!require_output (output, error) || !parse_options (&self.trial.timeout, &self.n_jobs, error))
     return FALSE;
 
   g_autoptr (MlattrDocument) document = open_document (arguments[0], error);
@@ -311,7 +312,7 @@ run (char **arguments, GError **error)
 
   GThread *watcher = start_watching_signals ();
   g_autoptr (MlattrDocument) best = mlattr_document_reduce (
-      document, n_jobs, shows_fault, &self, on_smaller, &self, cancellable, &failure);
+      document, self.n_jobs, shows_fault, &self, on_smaller, &self, cancellable, &failure);
   g_autoptr (GError) callback_error = self.error;
   stop_watching_signals (watcher);
 

@@ -64,8 +64,9 @@ static gboolean
 is_in_module (const MlattrProgram *program, guint operation)
 {
   return operation != program->root
-         && mlattr_program_is_named (program, mlattr_program_get_parent (program, operation),
-                                     "builtin.module");
+         && g_str_has_suffix (
+             mlattr_program_get_name (program, mlattr_program_get_parent (program, operation)),
+             ".module");
 }
 
 /* Lists the functions, or else the other symbols, that no other symbol names. A mere remark on a

@@ -41,11 +41,13 @@ def main():
     import corners
     import iree_tools
     import limits
+    import reducing
     import small
     import speed
 
     rows = speed.ROWS + small.ROWS + corners.ROWS + iree_tools.ROWS
-    names = [job.__name__ for job in rows + limits.SECTIONS]
+    sections = reducing.SECTIONS + limits.SECTIONS
+    names = [job.__name__ for job in rows + sections]
     if set(chosen) - set(names):
         sys.exit("the rows are: " + ", ".join(names))
 
@@ -56,7 +58,7 @@ def main():
         os.chdir(scratch)
         if select(rows):
             print_speeds(select(rows))
-        for section in select(limits.SECTIONS):
+        for section in select(sections):
             section()
 
 

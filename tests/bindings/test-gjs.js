@@ -166,6 +166,17 @@ const tests = {
         file.delete(null);
     },
 
+    'a program is reduced'() {
+        const text = '%a = x.make : i8\n%b = x.twice %a : i8\nx.use %b : i8\n';
+        const model = Mlattr.Document.new_from_bytes(new TextEncoder().encode(text));
+        const spell = document => document.get_root().to_text(false);
+        const counts = [];
+        const small = model.reduce(1, candidate => spell(candidate).includes('x.use'),
+            (best, count) => counts.push(count), null);
+        assertSame(spell(small), '%a = x.make : i8\nx.use %a : i8\n');
+        assertSame(counts, '3,2');
+    },
+
     'a clone is edited and saved'() {
         const text = '%a = x.make : i8\n%b = x.twice %a : i8\nx.use %b, %b : i8\n';
         const model = Mlattr.Document.new_from_bytes(new TextEncoder().encode(text));

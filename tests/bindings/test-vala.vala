@@ -128,6 +128,19 @@ void check_edits () throws Error {
     assert_cmpstr (root.to_text (false), EQ, "%a = x.make : i8\nx.use %a : i8\n");
 }
 
+void check_reduce () throws Error {
+    var text = "%a = x.make : i8\n%b = x.twice %a : i8\nx.use %b : i8\n";
+    var small = new Mlattr.Document.from_bytes (new Bytes (text.data)).reduce (1, candidate => {
+        try {
+            return "x.use" in candidate.get_root ().to_text (false);
+        } catch (Error e) {
+            return false;
+        }
+    }, null);
+
+    assert_cmpstr (small.get_root ().to_text (false), EQ, "%a = x.make : i8\nx.use %a : i8\n");
+}
+
 int main (string[] args) {
     Test.init (ref args);
     add_check ("types", check_types);
@@ -138,5 +151,6 @@ int main (string[] args) {
     add_check ("quantized", check_quantized);
     add_check ("builder", check_builder);
     add_check ("edits", check_edits);
+    add_check ("reduce", check_reduce);
     return Test.run ();
 }

@@ -26,6 +26,7 @@ RUNNERS = {
         ("README.md", "python"),
         ("docs/python.md", "python"),
         ("docs/editing.md", "python"),
+        ("docs/reducing.md", "python"),
         ("docs/from-mlir-ir.md", "python"),
         ("docs/javascript.md", "js"),
         ("docs/c.md", "c"),

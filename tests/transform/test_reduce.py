@@ -146,6 +146,12 @@ def test_a_fault_may_need_two_functions_or_none(reduce):
     assert names(reduce(CALLS, "unused")) == ["memref.global"]
 
 
+def test_symbols_go_from_a_module_of_any_dialect():
+    members = "".join(f'"x.data"() {{sym_name = "d{i}"}} : () -> ()\n' for i in range(9))
+    small = mlattr.loads(f'"x.module"() ({{{members}}}) : () -> ()').reduce(Needs("d4"))
+    assert names(small) == ["x.module", "x.data"]
+
+
 LOOP = """func.func @main(%x: f32, %n: index, %c: i1) -> f32 {
   %one = arith.constant 1 : index
   %0 = scf.for %i = %one to %n step %one iter_args(%a = %x) -> f32 {

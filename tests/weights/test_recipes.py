@@ -37,12 +37,30 @@ def export(checkpoint):
                    check=True)
 
 
+def export_failing():
+    """IREE knows no such activation as the third."""
+    t = "!torch.vtensor<[4],f32>"
+    body = "".join(f"""
+        %w{i} = torch.vtensor.literal(dense<[1.0, 2.0, 3.0, {i}.5]> : tensor<4xf32>) : {t}
+        %p{i} = torch.operator "onnx.Mul"(%v{i}, %w{i}) : ({t}, {t}) -> {t}
+        %v{i + 1} = torch.operator "onnx.{name}"(%p{i}) : ({t}) -> {t} loc("secret_layer")"""
+                   for i, name in enumerate(["Relu", "Tanh", "Unheard", "Relu"]))
+    text = f"""
+      func.func @main(%v0: {t}) -> {t} attributes {{torch.onnx_meta.opset_version = 17 : si64}} {{
+        {body}
+        return %v4 : {t}
+      }}"""
+    subprocess.run(["iree-opt", "--emit-bytecode", "-o", "failing.mlirbc"], input=text.encode(),
+                   check=True)
+
+
 def test_the_recipes(root, tool):
     old, new = make_checkpoint(1), make_checkpoint(2)
     new["fc.bias"][7] = np.nan
     save_file(old, "old.safetensors")
     save_file(new, "new.safetensors")
     export(old)
+    export_failing()
 
     blocks = re.findall(r"^```sh\n(.*?)^```", (root / "docs/recipes.md").read_text(), re.M | re.S)
     done = subprocess.run(["bash", "-ec", "".join(blocks)], capture_output=True, text=True)
@@ -61,3 +79,8 @@ def test_the_recipes(root, tool):
     tool("diff", "tuned.mlirbc", "inlined.mlirbc")
     for path in "reproducer.mlirbc", "small.mlirbc", "thin.mlirbc":
         assert old["fc.weight"][:4, 0].tobytes() not in Path(path).read_bytes()
+
+    report = subprocess.check_output(["iree-opt", "report.mlirbc"], text=True)
+    assert re.findall(r'"onnx\.(\w+)"', report) == ["Unheard"] and "dense" not in report
+    assert b"secret" in Path("fault.mlirbc").read_bytes()
+    assert b"secret" not in Path("report.mlirbc").read_bytes()
