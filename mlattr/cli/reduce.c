@@ -270,10 +270,14 @@ check_output (MlattrDocument *document, GError **error)
       || (g_file_test (output, G_FILE_TEST_EXISTS)
           && !g_file_test (output, G_FILE_TEST_IS_REGULAR)))
     return usage_error (error, "OUT is written many times, so it must be a regular file");
-  if ((!mlattr_file_format_from_name (output, &format)
-       || format != mlattr_document_get_format (document))
-      && !mlattr_document_check_filename (document, output, &misnamed))
-    return usage_error (error, "%s", misnamed->message);
+  if (!mlattr_file_format_from_name (output, &format))
+    {
+      if (!mlattr_document_check_filename (document, output, &misnamed))
+        return usage_error (error, "%s", misnamed->message);
+    }
+  else if (format != mlattr_document_get_format (document))
+    return usage_error (
+        error, "the output keeps the format of FILE, which the name '%s' would belie", output);
 
   g_autoptr (GOutputStream) stream = open_output (output, TRUE, error);
   return stream != NULL;

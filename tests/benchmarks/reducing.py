@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import print_heading, print_row
 
-PATIENCE = 120  # seconds
+PATIENCE = 60  # seconds
 
 
 def write_network(n_layers, faults):

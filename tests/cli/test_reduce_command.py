@@ -7,6 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import mlattr
@@ -128,6 +129,17 @@ def test_bytecode_may_be_reduced_in_place(tool, digits):
     small = mlattr.load("m.mlirbc")
     assert [each.name for each in small.root.walk()].count("linalg.vecmat") == 1
     assert not any(constant.is_weight for constant in small.constants)
+
+
+def test_a_jax_export_becomes_its_artifact(tool):
+    import jax
+
+    exported = jax.export.export(jax.jit(lambda x: jax.numpy.tanh(x.sum()) + 1))(np.ones(3, "f4"))
+    Path("m.export").write_bytes(exported.serialize())
+    tool("reduce", "m.export", "-o", "out.mlirbc", "--", "grep", "-q", "tanh_v")
+    assert Path("out.mlirbc").read_bytes().startswith(b"ML\xefR")
+    assert [each.name for each in mlattr.load("out.mlirbc").root.walk()][2:] == [
+        "vhlo.tanh_v2", "vhlo.return_v1"]
 
 
 @pytest.mark.parametrize("options", [
