@@ -158,13 +158,6 @@ mlattr_symbol_graph_clear (MlattrSymbolGraph *self)
   g_clear_pointer (&self->references, g_array_unref);
 }
 
-static gboolean
-is_defined_function (const MlattrProgram *program, guint operation)
-{
-  return mlattr_program_has_trait (program, operation, MLATTR_TRAIT_FUNCTION)
-         && mlattr_program_get_body (program, operation) != MLATTR_NO_INDEX;
-}
-
 MlattrAccess
 mlattr_symbol_graph_get_access (const MlattrSymbolGraph *self,
                                 const MlattrSymbolReference *reference)
@@ -172,7 +165,8 @@ mlattr_symbol_graph_get_access (const MlattrSymbolGraph *self,
   const MlattrProgram *program = self->program;
   const MlattrOperationData *user = mlattr_program_get_operation (program, reference->user);
 
-  if (is_defined_function (program, mlattr_symbol_graph_get_member (self, reference->to)->operation)
+  if (mlattr_program_is_defined_function (
+          program, mlattr_symbol_graph_get_member (self, reference->to)->operation)
       || user->symbol != NULL
       || mlattr_program_is_named (program, reference->user, "builtin.module"))
     return MLATTR_ACCESS_READ;
@@ -191,7 +185,7 @@ mlattr_symbol_graph_get_access (const MlattrSymbolGraph *self,
 gboolean
 mlattr_program_is_public_function (const MlattrProgram *self, guint operation)
 {
-  if (!is_defined_function (self, operation))
+  if (!mlattr_program_is_defined_function (self, operation))
     return FALSE;
 
   gpointer visibility = mlattr_program_find_attribute (self, operation, "sym_visibility");
