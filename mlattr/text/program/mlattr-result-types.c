@@ -9,13 +9,15 @@
 
 typedef enum
 {
-  TRAILING, /* the rule above */
-  ARROW,    /* the same, but types after a `:` are those of operands, if it has any */
-  FIXED,    /* always `type` */
-  ELEMENT,  /* the element type of the one after the `:` */
-  BOOL,     /* the same shape, of i1 */
-  WHOLE,    /* the type after the `:`, even if that has an arrow in it */
-  UNSETTLED,
+  TRAILING,    /* the rule above */
+  ARROW,       /* the same, but types after a `:` are those of operands, if it has any */
+  LONE,        /* the same, but several types after a `:` may be in any order, and settle nothing */
+  FIRST,       /* the first type after the `:` */
+  BEFORE_FROM, /* the same, if `from` follows it */
+  FIXED,       /* always `type` */
+  ELEMENT,     /* the element type of the one after the `:` */
+  BOOL,        /* the same shape, of i1 */
+  WHOLE,       /* the type after the `:`, even if that has an arrow in it */
 } Source;
 
 struct _MlattrResultRule
@@ -31,6 +33,7 @@ static const MlattrResultRule rules[] = {
   { "affine.load", ELEMENT },
   { "affine.max", FIXED, "index" },
   { "affine.min", FIXED, "index" },
+  { "affine.vector_load", TRAILING },
   { "arith.cmpf", BOOL },
   { "arith.cmpi", BOOL },
   { "arith.", TRAILING },
@@ -41,9 +44,17 @@ static const MlattrResultRule rules[] = {
   { "complex.eq", FIXED, "i1" },
   { "complex.im", ELEMENT },
   { "complex.neq", FIXED, "i1" },
+  { "complex.powi", FIRST },
   { "complex.re", ELEMENT },
   { "complex.", TRAILING },
+  { "flow.dispatch.tie_shape", TRAILING },
+  { "flow.tensor.clone", TRAILING },
+  { "flow.tensor.load", ELEMENT },
+  { "flow.tensor.splat", TRAILING },
+  { "flow.tensor.store", TRAILING },
+  { "flow.tensor.tie_shape", TRAILING },
   { "func.constant", WHOLE },
+  { "hal.buffer_view.dim", FIXED, "index" },
   { "index.bool.constant", FIXED, "i1" },
   { "index.casts", TRAILING },
   { "index.castu", TRAILING },
@@ -52,7 +63,7 @@ static const MlattrResultRule rules[] = {
   { "linalg.index", TRAILING },
   { "llvm.fcmp", BOOL },
   { "llvm.icmp", BOOL },
-  { "math.fpowi", UNSETTLED },
+  { "math.fpowi", FIRST },
   { "math.isfinite", BOOL },
   { "math.isinf", BOOL },
   { "math.isnan", BOOL },
@@ -64,12 +75,14 @@ static const MlattrResultRule rules[] = {
   { "memref.load", ELEMENT },
   { "memref.rank", FIXED, "index" },
   { "mhlo.", TRAILING },
-  { "sdy.sharding_constraint", TRAILING },
+  { "sdy.", LONE },
   { "stablehlo.", TRAILING },
   { "tensor.dim", FIXED, "index" },
   { "tensor.extract", ELEMENT },
   { "tensor.rank", FIXED, "index" },
   { "tensor.", TRAILING },
+  { "tensor_ext.rotate", FIRST },
+  { "tfl.", LONE },
   { "torch.constant.bool", FIXED, "!torch.bool" },
   { "torch.constant.device", FIXED, "!torch.Device" },
   { "torch.constant.float", FIXED, "!torch.float" },
@@ -86,7 +99,10 @@ static const MlattrResultRule rules[] = {
   { "torch_c.to_i1", FIXED, "i1" },
   { "torch_c.to_i64", FIXED, "i64" },
   { "util.optimization_barrier", TRAILING },
-  { "vector.extract", TRAILING },
+  { "vector.create_mask", TRAILING },
+  { "vector.extract", BEFORE_FROM },
+  { "vector.fma", TRAILING },
+  { "vector.load", TRAILING },
   { "vector.transfer_read", TRAILING },
   { "vector.transfer_write", TRAILING },
 };
@@ -94,7 +110,7 @@ static const MlattrResultRule rules[] = {
 const MlattrResultRule *
 mlattr_find_result_rule (const char *name)
 {
-  static const MlattrResultRule trailing = { .source = TRAILING }, arrow = { .source = ARROW };
+  static const MlattrResultRule lone = { .source = LONE }, arrow = { .source = ARROW };
 
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
     if (g_str_has_suffix (rules[i].name, ".") ? g_str_has_prefix (name, rules[i].name)
@@ -103,7 +119,7 @@ mlattr_find_result_rule (const char *name)
 
   /* Dialects for buffers and hardware often end in the type of an operand, so a dialect that mlattr
    * knows needs a row. */
-  return mlattr_table_classify_dialect_of (name) == MLATTR_DIALECT_UNKNOWN ? &trailing : &arrow;
+  return mlattr_table_classify_dialect_of (name) == MLATTR_DIALECT_UNKNOWN ? &lone : &arrow;
 }
 
 /* IREE has a result's dynamic sizes after its type, as in `tensor<?xf32>{%size}`. */
@@ -112,6 +128,20 @@ skip_sizes (MlattrLexer *lexer)
 {
   if (lexer->end - lexer->p > 1 && memcmp (lexer->p, "{%", 2) == 0)
     lexer->p = MIN (mlattr_find_any (lexer->p, lexer->end, "}\n") + 1, lexer->end);
+}
+
+/* IREE names the operand whose storage a result takes over, as in `%target as tensor<4xf32>`. */
+static void
+skip_tied_operand (MlattrLexer *lexer)
+{
+  MlattrLexer ahead = *lexer;
+
+  if (mlattr_lexer_peek (&ahead) != '%')
+    return;
+
+  mlattr_lexer_read_name (&ahead);
+  if (mlattr_lexer_accept_token (&ahead, "as"))
+    lexer->p = ahead.p;
 }
 
 /* Other words after a list, such as the `in` of `T in U`, give it another meaning. */
@@ -140,8 +170,9 @@ list_types (MlattrReader *self, const char *start, gboolean may_be_function, GAr
   gboolean is_bracketed = !may_be_function && mlattr_lexer_accept (&lexer, '(');
   do
     {
-      MlattrSpan type = mlattr_reader_measure_type (self, &lexer);
+      skip_tied_operand (&lexer);
 
+      MlattrSpan type = mlattr_reader_measure_type (self, &lexer);
       if (type.start == type.end)
         {
           g_array_set_size (types, 0);
@@ -172,6 +203,21 @@ span_of (const char *text)
   return (MlattrSpan){ text, text + strlen (text) };
 }
 
+/* Gives which of the types after a `:` is that of the only result, or MLATTR_NO_INDEX. */
+static guint
+choose_type (MlattrReader *self, Source source, const MlattrSpan *types, guint n_types)
+{
+  MlattrLexer ahead = self->lexer;
+
+  ahead.p = types[0].end;
+  if (source == BEFORE_FROM && !mlattr_lexer_accept_token (&ahead, "from"))
+    return MLATTR_NO_INDEX;
+  for (guint i = 1; source == LONE && i < n_types; i++)
+    if (!mlattr_span_equal (&types[0], &types[i]))
+      return MLATTR_NO_INDEX;
+  return source == FIRST ? 0 : n_types - 1;
+}
+
 void
 mlattr_reader_settle_results (MlattrReader *self, const MlattrResultRule *rule)
 {
@@ -186,7 +232,7 @@ mlattr_reader_settle_results (MlattrReader *self, const MlattrResultRule *rule)
 
   if (rule->source == FIXED && n_results == 1)
     set_result_type (self, 0, MLATTR_ENTRY_FIXED_TYPE, span_of (rule->type));
-  if (rule->source == FIXED || rule->source == UNSETTLED || start == NULL
+  if (rule->source == FIXED || start == NULL
       || (rule->source == ARROW && follows_colon && operation->n_operands > 0))
     return;
 
@@ -195,15 +241,24 @@ mlattr_reader_settle_results (MlattrReader *self, const MlattrResultRule *rule)
 
   const MlattrSpan *types = (const MlattrSpan *) self->types->data;
   guint n_types = self->types->len;
-  if (n_results == 1 && n_types > 0)
+  if (n_results != 1)
+    {
+      /* As many types after a `:` may as well be those of the operands. */
+      if (n_types != n_results
+          || (rule->source == LONE && follows_colon && operation->n_operands > 0))
+        return;
+      for (guint i = 0; i < n_results; i++)
+        set_result_type (self, i, MLATTR_ENTRY_TYPE, types[i]);
+      return;
+    }
+
+  guint index = follows_colon && n_types > 0 ? choose_type (self, rule->source, types, n_types) : 0;
+  if (index < n_types)
     set_result_type (self, 0,
                      rule->source == ELEMENT ? MLATTR_ENTRY_ELEMENT_TYPE
                      : rule->source == BOOL  ? MLATTR_ENTRY_BOOL_TYPE
                                              : MLATTR_ENTRY_TYPE,
-                     types[follows_colon ? n_types - 1 : 0]);
-  else
-    for (guint i = 0; i < n_results && n_types == n_results; i++)
-      set_result_type (self, i, MLATTR_ENTRY_TYPE, types[i]);
+                     types[index]);
 }
 
 void

@@ -1,0 +1,390 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""What a cut keeps, drops and refuses. IREE judges whether it is valid."""
+
+import functools
+import io
+import re
+from pathlib import Path
+
+import mlattr
+import pytest
+from iree.compiler import ir
+
+T = "tensor<4xf32>"
+
+LAYERS = f"""\
+#kept = affine_map<(d0) -> (d0)>
+#gone = loc("third layer")
+module {{
+  util.global private @first = dense<[1.0, 2.0, 3.0, 4.0]> : {T}
+  util.global private @second = dense_resource<second_blob> : {T}
+  util.global private @third = dense_resource<third_blob> : {T}
+  func.func private @twice(%v: {T}) -> {T} {{
+    %0 = arith.addf %v, %v : {T} loc("layer1/twice")
+    return %0 : {T}
+  }}
+  func.func @main(%x: {T}, %y: {T} {{my.tag}}) -> {T} {{
+    %w0 = util.global.load @first : {T}
+    %w1 = util.global.load @second : {T}
+    %w2 = util.global.load @third : {T}
+    %a = arith.mulf %x, %w0 : {T} loc("layer0")
+    %negated = arith.negf %w1 : {T}
+    // The user's own words.
+    %b =   arith.mulf %a,%negated : {T} loc("layer1/product")
+    %c = call @twice(%b) : ({T}) -> {T} loc("layer1/call")
+    %d = linalg.generic {{indexing_maps = [#kept, #kept], iterator_types = ["parallel"]}}
+        ins(%c : {T}) outs(%y : {T}) {{
+    ^bb0(%in: f32, %out: f32):
+      %sum = arith.subf %in, %out : f32
+      linalg.yield %sum : f32
+    }} -> {T}
+    %e = arith.divf %d, %w2 : {T} loc(#gone)
+    return %e : {T} loc(#gone)
+  }}
+}}
+{{-# dialect_resources: {{ builtin: {{
+  second_blob: "0x04000000{"11" * 16}", third_blob: "0x04000000{"22" * 16}"
+}} }} #-}}
+"""
+
+
+@functools.cache  # since the operations of a module do not keep it alive
+def parse(data):
+    context = ir.Context()
+    context.allow_unregistered_dialects = True
+    return ir.Module.parse(data, context)
+
+
+def to_bytecode(text):
+    stream = io.BytesIO()
+    parse(text).operation.write_bytecode(stream)
+    return stream.getvalue()
+
+
+@pytest.fixture(params=["text", "bytecode"])
+def load(request):
+    return lambda text: mlattr.loads(text if request.param == "text" else to_bytecode(text))
+
+
+def members(model):
+    return {each.operation.attributes["sym_name"].value if "sym_name" in each.attributes
+            else each.operation.name: each.operation for each in parse(model.tobytes()).body}
+
+
+def body(model, function="main"):
+    """Each operation as IREE reads it, with its operands as `a0` for an argument or as a position."""
+    block = members(model)[function].regions[0].blocks[0]
+    names = {argument: f"a{i}" for i, argument in enumerate(block.arguments)}
+    lines = []
+    for i, each in enumerate(block.operations):
+        names.update(dict.fromkeys(each.results, str(i)))
+        lines.append(" ".join([each.operation.name.split(".", 1)[1],
+                               *(names[operand] for operand in each.operands)]))
+    return lines
+
+
+def signature(model, function="main"):
+    return str(members(model)[function].attributes["function_type"])
+
+
+def test_a_layer_has_its_own_weights_and_callees(load):
+    part = load(LAYERS).cut(from_="layer0", to="layer1/call")
+    assert body(part) == ["global.load", "negf 0", "mulf a0 1", "call 2", "return 3"]
+    assert list(members(part)) == ["second", "twice", "main"]
+    assert signature(part) == f"({T}) -> {T}"
+
+    data = part.tobytes()
+    assert not re.search(rb"first|third|layer0|my\.tag|#kept|divf|2222|\x22{16}", data)
+    assert re.search(rb"1{32}|\x11{16}", data)
+
+
+def test_a_glob_that_matches_in_a_callee_too_means_the_public_function(load):
+    model = load(LAYERS)
+    assert model.cut("layer1/*").tobytes() == model.cut(from_="layer0", to="*/call").tobytes()
+
+
+def test_from_alone_goes_on_to_the_results_and_old_arguments_come_first(load):
+    part = load(LAYERS).cut(from_="layer1/call")
+    assert body(part) == ["global.load", "generic a1 a0", "divf 1 0", "return 2"]
+    assert str(members(part)["main"].attributes["arg_attrs"]) == "[{my.tag}, {}]"
+
+
+def test_selected_results_are_returned_unless_a_kept_operation_uses_them(load):
+    assert body(load(LAYERS).cut("layer0", "*/product", "arith.divf"))[-1] == "return 5 6"
+
+
+def test_an_operation_in_a_region_stands_for_the_one_around_it(load):
+    assert body(load(LAYERS).cut("arith.subf")) == ["generic a1 a0", "return 0"]
+
+
+def test_a_value_that_depends_on_no_argument_comes_along(load):
+    assert body(load(LAYERS).cut(from_=["arith.negf", "layer0"], to="*/product")) == [
+        "global.load", "negf 0", "mulf a0 1", "return 2"]
+
+
+def test_a_private_function_becomes_public(load):
+    for part in load(LAYERS).cut("arith.addf"), load(LAYERS).cut(function="twice"):
+        assert list(members(part)) == ["twice"] and "private" not in str(members(part)["twice"])
+
+
+def test_kept_text_stays_as_it_was_written():
+    text = mlattr.loads(LAYERS).cut("%b").tobytes().decode()
+    assert f"@main(%a: {T}) -> {T} {{" in text
+    assert "    // The user's own words.\n    %b =   arith.mulf %a,%negated :" in text
+
+
+def test_an_argument_takes_no_name_that_a_region_has():
+    part = mlattr.loads("""func.func @main(%c: i1, %x: f32) -> f32 {
+      %0 = scf.if %c -> f32 {
+        %1 = arith.negf %x : f32
+        scf.yield %1 : f32
+      } else { scf.yield %x : f32 }
+      %1 = math.exp %x : f32
+      %2:2 = "my.pair"(%x) : (f32) -> (f32, f32)
+      %3 = math.fma %0, %1, %2#1 : f32
+      return %3 : f32
+    }""").cut("scf.if", "math.fma")
+    assert body(part) == ["if a0", "fma 0 a2 a3", "return 1"]
+
+
+TORCH = """\
+!t = !torch.vtensor<[?],f32>
+func.func @main(%x: !t) -> !t {
+  %s = torch.symbolic_int "s0" {min_val = 1, max_val = 9} : !torch.int
+  %0 = torch.aten.relu %x : !t -> !t
+  torch.bind_symbolic_shape %0, [%s], affine_map<()[s0] -> (s0)> : !t
+  %1 = torch.aten.tanh %0 : !t -> !t
+  %list = torch.prim.ListConstruct %1, %0 : (!t, !t) -> !torch.list<vtensor>
+  %int0 = torch.constant.int 0
+  // change
+  %2 = torch.aten.cat %list, %int0 : !torch.list<vtensor>, !torch.int -> !t
+  return %2 : !t
+}"""
+
+
+def test_a_list_comes_along_and_arguments_are_in_the_order_of_the_file(load):
+    assert body(load(TORCH).cut("torch.aten.cat")) == [
+        "prim.ListConstruct a1 a0", "constant.int", "aten.cat 0 1", "return 2"]
+
+
+def test_an_operation_without_effect_does_not_hide_a_result(load):
+    assert body(load(TORCH).cut("*.relu", "torch.bind_symbolic_shape"))[-1] == "return 1"
+
+
+def test_a_change_of_a_list_is_a_write(load):
+    model = load(TORCH.replace("// change", "%3 = torch.aten.append.t %list, %x : "
+                               "!torch.list<vtensor>, !t -> !torch.list<vtensor>"))
+    with pytest.raises(ValueError, match="'torch.aten.append.t': it would be dropped"):
+        model.cut("torch.aten.cat")
+    assert "aten.append.t 2 a0" in body(model.cut(to="torch.aten.cat"))
+
+
+def test_a_random_value_is_not_drawn_again():
+    part = mlattr.loads(f"""func.func @main() -> {T} {{
+      %0 = "onnx.RandomNormal"() : () -> {T}
+      %1 = arith.negf %0 : {T}
+      return %1 : {T}
+    }}""").cut(from_="%0")
+    assert body(part) == ["negf a0", "return 0"]
+
+
+BUFFER = """\
+func.func @main(%v: f32) -> f32 {
+  %m = memref.alloca() : memref<4xf32>
+  %alias = memref.cast %m : memref<4xf32> to memref<?xf32>
+  %i = arith.constant 0 : index
+  %early = math.exp %v : f32
+  memref.store %early, %alias[%i] : memref<?xf32>
+  %0 = memref.load %m[%i] : memref<4xf32>
+  %1 = arith.negf %0 : f32
+  memref.store %1, %m[%i] : memref<4xf32> loc("late")
+  return %1 : f32
+}"""
+
+
+def test_a_write_is_kept_or_the_cut_is_refused(load):
+    model = load(BUFFER)
+    assert [each for each in body(model.cut(to="memref.load")) if "store" in each] == [
+        "store 3 1 2"]
+    assert body(model.cut("arith.negf")) == ["negf a0", "return 0"]
+    assert len(body(model.cut(from_="math.exp"))) == 8
+
+    for selectors, options in [(["memref.load"], {}), (["memref.alloca"], {}),
+                               ([], {"from_": "arith.negf"})]:
+        with pytest.raises(ValueError, match=r"op\d+ 'memref.store': it would be dropped"):
+            model.cut(*selectors, **options)
+
+
+GLOBALS = f"""\
+util.global private mutable @state : {T}
+util.global private @made : {T}
+util.global private @seed = dense<1.0> : {T}
+util.global private @other : {T}
+util.func private @make() {{
+  %0 = util.global.load @seed : {T}
+  util.global.store %0, @made : {T}
+  util.return
+}}
+util.initializer {{
+  util.call @make() : () -> ()
+  util.return
+}}
+util.initializer {{
+  %0 = util.global.load @seed : {T}
+  util.global.store %0, @other : {T}
+  util.return
+}}
+util.func private @set(%v: {T}) {{
+  util.global.store %v, @state : {T}
+  util.return
+}}
+util.func private @wrap(%v: {T}) {{
+  util.call @set(%v) : ({T}) -> ()
+  util.return
+}}
+util.func public @main(%x: {T}) -> {T} {{
+  %made = util.global.load @made : {T}
+  util.call @wrap(%x) : ({T}) -> ()
+  %state = util.global.load @state : {T} loc("state")
+  %seed = util.global.load @seed : {T}
+  %0 = arith.addf %x, %made : {T}
+  %1 = arith.mulf %state, %seed : {T}
+  util.return %1 : {T}
+}}"""
+
+
+def test_a_global_keeps_its_own_initializer(load):
+    part = load(GLOBALS).cut("arith.addf")
+    assert list(members(part)) == ["made", "seed", "make", "util.initializer", "main"]
+    assert len(list(parse(part.tobytes()).body)) == 5
+
+
+def test_a_callee_may_write_a_global(load):
+    model = load(GLOBALS)
+    assert body(model.cut("arith.mulf")) == ["global.load", "mulf a0 0", "return 1"]
+    assert body(model.cut(to="state")) == ["call a0", "global.load", "return 1"]
+    with pytest.raises(ValueError, match="'util.call': it would be dropped"):
+        model.cut("state")
+
+
+def test_what_describes_the_old_signature_goes(load):
+    model = load("""module attributes {my.device = @device} {
+      "my.device"() {sym_name = "device"} : () -> ()
+      func.func @main(%x: f32 {tf.aliasing_output = 1, my.tag}) -> (f32, f32)
+          attributes {tf.entry_function = {outputs = "a,b"}, my.flag} {
+        %0 = arith.negf %x : f32
+        return %0, %x : f32, f32
+      }
+      "onnx.EntryPoint"() {func = @main} : () -> ()
+    }""")
+    part = members(model.cut("arith.negf"))
+    assert list(part) == ["device", "main", "onnx.EntryPoint"]
+    assert re.findall(r"(?:tf|my)\.\w+", str(part["main"])) == ["my.tag", "my.flag"]
+    assert "tf.entry_function" in str(members(model.cut(function="main"))["main"])
+
+
+def test_a_symbol_in_properties_that_cannot_be_read_stays(load):
+    def rename(data, old, new):
+        assert data.count(old) == 1
+        return data.replace(old, new)
+
+    data = to_bytecode(f"""ml_program.global private @needed(dense<1.0> : {T}) : {T}
+      func.func @main() -> {T} {{
+        %0 = ml_program.global_load_const @needed : {T}
+        %1 = arith.negf %0 : {T}
+        return %1 : {T}
+      }}""")
+    part = mlattr.loads(rename(data, b"global_load_const", b"global_load_cOnst")).cut("arith.negf")
+    restored = mlattr.loads(rename(part.tobytes(), b"global_load_cOnst", b"global_load_const"))
+    assert list(members(restored)) == ["needed", "main"]
+
+    with pytest.raises(ValueError, match="does not name its properties"):
+        mlattr.loads(rename(data, b"global\0", b"glObal\0")).cut("arith.negf")
+
+
+@pytest.mark.parametrize("text, selector, message", [
+    ("func.func @f(%x: f32) { %0 = arith.negf %x : f32\n cf.br ^b\n ^b: return }", "%0",
+     "op0 'func.func': a function of several blocks"),
+    ("func.func @f(%x: f32) -> f32 { %0 = call @f(%x) : (f32) -> f32\n return %x : f32 }", "%0",
+     "op1 'func.call': it would stay"),
+    ("func.func @f(%x: f32, %i: index) { %0 = my.shift %x, %i : f32, index\n return }", "%0",
+     "op1.*'my.shift'.*does not settle"),
+    ("func.func @f(%x: f32) { %0 = my.op %x\n %1 = arith.negf %0 : f32\n return }", "%1",
+     "op1.*'my.op'.*does not settle"),
+    ("my.kernels @k { func.func @f(%x: f32) { %0 = arith.negf %x : f32\n return } }", "%0",
+     "op0 'my.kernels': a function inside it"),
+    (LAYERS, "util.global", "no selected operation is in a function"),
+    (LAYERS, "op16..op9", "no operation matches 'op16..op9'"),
+    (LAYERS, "op19", "op19 'func.return': it is not among"),
+    (LAYERS.replace("func private", "func"), "layer1/*", "both 'twice' and 'main'"),
+], ids=lambda text: text[:20])
+def test_refusals(text, selector, message):
+    with pytest.raises(ValueError, match=message):
+        mlattr.loads(text).cut(selector)
+
+
+def test_a_jax_export_with_another_signature_is_a_bare_artifact(samples, tool):
+    [first, *_] = [each for each in mlattr.load(samples / "affine.jax").ops() if each.results]
+    tool("cut", samples / "affine.jax", first.id, "-o", "part.mlirbc")
+    assert Path("part.mlirbc").read_bytes().startswith(b"ML\xefR")
+    assert first.name in [each.name for each in mlattr.load("part.mlirbc").ops()]
+
+
+def test_the_command(tool):
+    Path("m.mlir").write_text(LAYERS)
+    expected = mlattr.loads(LAYERS).cut(from_="layer0", to=["%b", "%c"], function="main").tobytes()
+    assert tool("cut", "m.mlir", "--from", "layer0", "--to", "%b", "--to", "%c", "--function",
+                "main", "-o", "-").stdout == expected
+
+    tool("cut", "m.mlir", "-o", "out.mlir", status=2)
+    tool("cut", "m.mlir", "--each", "--to", "%b", "-o", "out", status=2)
+    assert "m.mlir: no operation in 'twice' matches '%b'" in tool(
+        "cut", "m.mlir", "%b", "--function", "twice", "-o", "out.mlir", status=1).err
+    assert [each.name for each in Path().iterdir()] == ["m.mlir"]
+
+
+def test_each_distinct_operation_is_a_file(load, tmp_path):
+    def generic(result, operands):
+        return f"""{result} = "my.map"(%x) ({{ ^bb0(%p: f32, %q: f32):
+          {result}_r = arith.subf {operands} : f32 loc("in{result}")
+          "my.yield"({result}_r) : (f32) -> () }}) : (f32) -> f32"""
+
+    model = load(f"""module {{ func.func @main(%x: f32, %y: f64) {{
+      %c = arith.constant 1.0 : f32
+      %0 = arith.addf %x, %c : f32 loc("a (first")
+      %1 = arith.addf %0,%x : f32 loc("second")
+      %2 = arith.addf %y, %y : f64
+      %3 = arith.addf %x, %x fastmath<fast> : f32
+      {generic("%a", "%p, %q")}
+      {generic("%b", "%p, %q")}
+      {generic("%d", "%q, %p")}
+      %4 = "../odd.name"(%x) : (f32) -> f32
+      return
+    }} }}""")
+    names = model.cut_each(tmp_path / "parts")
+    assert names == [*(f"op{name}{Path(names[0]).suffix}" for name in [
+        "3-arith.addf", "5-arith.addf", "6-arith.addf", "7-my.map", "13-my.map", "16-.._odd.name"])]
+    for name in names:
+        assert (tmp_path / "parts" / name).read_bytes() == model.cut(name.split("-")[0]).tobytes()
+    assert len(model.cut_each(tmp_path / "parts", "my.*")) == 2
+
+
+def test_many_distinct_operations_are_cut_as_each_alone_is(load, tmp_path):
+    lines = [f'%c{i} = arith.constant {i} : i32\n'
+             f'%v{i + 2} = "my.op"(%v{i + 1}, %c{i}, %v{i // 2}) {{n = {i}}} : (i8, i32, i8) -> i8'
+             for i in range(150)]
+    model = load("func.func @main(%v0: i8, %v1: i8) {\n" + "\n".join(lines) + "\nreturn }")
+    names = model.cut_each(tmp_path)
+    assert len(names) == 150
+    for name in names:
+        alone = model.cut(name.split("-")[0])
+        assert str(parse((tmp_path / name).read_bytes())) == str(parse(alone.tobytes()))
+
+
+def test_each_goes_on_after_a_refusal(tool):
+    Path("m.mlir").write_text(BUFFER)
+    done = tool("cut", "m.mlir", "--each", "-o", "parts", status=1)
+    assert "left out op6: op5 'memref.store'" in done.err and "wrote 3 of 7" in done.err
+    assert (Path("parts") / "op7-arith.negf.mlir").exists()
+    with pytest.warns(UserWarning, match="left out"):
+        assert len(mlattr.loads(BUFFER).cut_each("parts")) == 3
