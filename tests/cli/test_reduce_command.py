@@ -21,7 +21,7 @@ MODEL = """func.func @main(%x: f32) -> f32 {
 """
 
 # A child of the command hangs on each candidate that lacks the fault.
-HANGS = 'grep -q tanh "$0" || { sleep 600 & echo $! >>children; wait; }'
+HANGS = 'grep -q tanh "$0" || { sleep 100 & echo $! >>children; wait; }'
 
 
 @pytest.fixture(autouse=True)

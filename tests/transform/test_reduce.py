@@ -86,6 +86,12 @@ def test_a_fault_among_a_thousand_operations_takes_few_runs(faults, most_runs, s
     assert len(set(needs.seen)) == len(needs.seen) <= most_runs
 
 
+def test_a_fault_of_many_operations_loses_all_others():
+    faults = {i: f"bad{i}_" for i in range(0, 64, 2)}
+    small = mlattr.loads(growing(64, faults).encode()).reduce(Needs(*faults.values()))
+    assert names(small) == [f"x.{name}" for name in faults.values()]
+
+
 def test_jobs_run_side_by_side_and_change_nothing():
     model = mlattr.loads(growing(40, {i: "bad" for i in range(0, 40, 3)}).encode())
     threads, seen = set(), []
@@ -121,6 +127,23 @@ def test_weights_go_in_the_second_run_and_shapes_stay():
     mlattr.loads(function(body).encode()).reduce(needs)
     second = mlattr.loads(needs.seen[1])
     assert [np.asarray(value).tolist() for value in second.values()] == [[0] * 4, [2, 2], [1, 0]]
+
+
+def test_a_shape_stays_a_constant():
+    shape, result = "tensor<2xi64>", "tensor<2x2xf32>"
+    body = f"""%shape = arith.constant dense<[2, 2]> : {shape}
+%v1 = "onnx.Reshape"(%v0, %shape) : ({T}, {shape}) -> {result}"""
+    small = mlattr.loads(function(body, result=result)).reduce(Needs("Reshape"))
+    assert names(small) == ["arith.constant", "onnx.Reshape"]
+
+
+def test_an_unknown_terminator_stays():
+    small = mlattr.loads("""x.scope {
+      %0 = x.fine : i8
+      x.bad
+      x.end
+    }""").reduce(Needs("x.bad"))
+    assert names(small) == ["x.scope", "x.bad", "x.end"]
 
 
 CALLS = (
