@@ -152,6 +152,9 @@ class Inspector.ConstantList : Object {
             foreach (var user in constant.get_users ()) {
                 text.append_printf ("\n%s\n%s", user.operation, user.location ?? "");
             }
+            foreach (var user in constant.get_reaches ()) {
+                text.append_printf ("\n%s\n%s", user.operator_name, user.location ?? "");
+            }
             constant.set_qdata<string> (text_quark, text.str.casefold ());
         }
         return constant.get_qdata<unowned string> (text_quark);

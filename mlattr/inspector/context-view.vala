@@ -85,8 +85,8 @@ class Inspector.ContextView : Adw.Bin {
     static GenericArray<Entry> list_users (Mlattr.Constant constant) {
         var entries = new GenericArray<Entry> ();
 
-        foreach (var user in constant.get_users ()) {
-            entries.add (new Entry (user.operation, user.location));
+        foreach (var user in constant.get_reaches ()) {
+            entries.add (new Entry (user.operator_name, user.location));
         }
         return entries;
     }

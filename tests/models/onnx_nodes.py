@@ -44,7 +44,8 @@ def choose(cases: list[Any], count: int) -> Iterator[Any]:
 
 
 def count_inputs(case: Any) -> int:
-    return sum(np.size(array) > 1 for array in case.data_sets[0][0] if isinstance(array, np.ndarray))
+    inputs = case.data_sets[0][0]
+    return sum(isinstance(array, np.ndarray) and array.size > 1 for array in inputs)
 
 
 def import_with_constants(case: Any, path: Path) -> None:
