@@ -39,14 +39,15 @@ def main():
     build, *chosen = sys.argv[1:]
     os.environ["MLATTR_BUILD_DIR"] = build
     import corners
+    import cutting
     import iree_tools
     import limits
     import reducing
     import small
     import speed
 
-    rows = speed.ROWS + small.ROWS + corners.ROWS + iree_tools.ROWS
-    sections = reducing.SECTIONS + limits.SECTIONS
+    rows = speed.ROWS + small.ROWS + corners.ROWS + iree_tools.ROWS + cutting.ROWS
+    sections = cutting.SECTIONS + reducing.SECTIONS + limits.SECTIONS
     names = [job.__name__ for job in rows + sections]
     if set(chosen) - set(names):
         sys.exit("the rows are: " + ", ".join(names))

@@ -29,12 +29,12 @@ class Export:
     def load_weights(self) -> dict[str, np.ndarray]:
         return {k: v for k, v in load_file(self.checkpoint).items() if not k.endswith(UNUSED)}
 
-    def compile_and_run(self, archive: Path) -> np.ndarray:
+    def compile_and_run(self, archive: Path, given: Path | None = None) -> np.ndarray:
         subprocess.run(["iree-compile", self.out, "--iree-hal-target-device=local",
                         "--iree-hal-local-target-device-backends=llvm-cpu",
                         "--iree-llvmcpu-target-cpu=host", "-o", "out.vmfb"], check=True)
         subprocess.run(["iree-run-module", "--module=out.vmfb", "--function=main",
-                        f"--input=@{self.folder}/input.npy", "--output=@output.npy",
+                        f"--input=@{given or self.folder / 'input.npy'}", "--output=@output.npy",
                         *[f"--parameters=model={archive}"] * self.has_parameters], check=True)
         return np.load("output.npy")
 
@@ -76,3 +76,26 @@ def test_a_reproducer_compiles_and_holds_no_weight(export, tool):
     for key, weight in export.load_weights().items():
         start = weight.ravel()[:4].tobytes()
         assert start not in data and start.hex().upper().encode() not in data.upper(), key
+
+
+def find_middle(operations: list[dict]) -> str:
+    """The first operation past the middle whose result is all that the rest takes of the input."""
+    last_uses = {operand: i for i, each in enumerate(operations) for operand in each["operands"]}
+    needed = {"arg0"}
+    for i, each in enumerate(operations):
+        if needed & set(each["operands"]):
+            needed |= {each["id"], *(f"{each['id']}#{j}" for j in range(len(each["results"])))}
+        needed = {value for value in needed if last_uses.get(value, 0) > i}
+        if i > len(operations) // 2 and needed == {each["id"]} and "vtensor<" in each["results"][0]:
+            return each["id"]
+    raise AssertionError("the model has no such operation")
+
+
+def test_two_halves_compute_what_pytorch_does(export, tool):
+    middle = find_middle(json.loads(tool("ops", export.path, "--json").out))
+    tool("cut", export.path, "--to", middle, "-o", export.out)
+    np.save("middle.npy", export.compile_and_run(export.archive))
+    tool("cut", export.path, "--from", middle, "-o", export.out)
+    assert Path(export.out).stat().st_size < export.path.stat().st_size
+    output = export.compile_and_run(export.archive, Path("middle.npy"))
+    assert np.allclose(output, np.load(export.folder / "output.npy"), rtol=1e-4, atol=1e-3)

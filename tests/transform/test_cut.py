@@ -72,7 +72,7 @@ def members(model):
 
 
 def body(model, function="main"):
-    """Each operation as IREE reads it, with its operands as `a0` for an argument or as a position."""
+    """Each operation as IREE reads it. An operand is `a0`, or the position of its operation."""
     block = members(model)[function].regions[0].blocks[0]
     names = {argument: f"a{i}" for i, argument in enumerate(block.arguments)}
     lines = []

@@ -54,6 +54,17 @@ def export_failing():
                    check=True)
 
 
+def export_layers():
+    t = "tensor<1x20xf32>"
+    body = "".join(f"""
+        %w{i} = arith.constant dense<{(X + i).tolist()}> : {t}
+        %p{i} = arith.mulf %v{i}, %w{i} : {t} loc("layer_{i}/mul")
+        %v{i + 1} = math.tanh %p{i} : {t} loc("layer_{i}/tanh")""" for i in range(3))
+    text = f"func.func @main(%v0: {t}) -> {t} {{ {body}\n return %v3 : {t} }}"
+    subprocess.run(["iree-opt", "--emit-bytecode", "-o", "net.mlirbc"], input=text.encode(),
+                   check=True)
+
+
 def test_the_recipes(root, tool):
     old, new = make_checkpoint(1), make_checkpoint(2)
     new["fc.bias"][7] = np.nan
@@ -61,6 +72,7 @@ def test_the_recipes(root, tool):
     save_file(new, "new.safetensors")
     export(old)
     export_failing()
+    export_layers()
 
     blocks = re.findall(r"^```sh\n(.*?)^```", (root / "docs/recipes.md").read_text(), re.M | re.S)
     done = subprocess.run(["bash", "-ec", "".join(blocks)], capture_output=True, text=True)
@@ -84,3 +96,9 @@ def test_the_recipes(root, tool):
     assert re.findall(r'"onnx\.(\w+)"', report) == ["Unheard"] and "dense" not in report
     assert b"secret" in Path("fault.mlirbc").read_bytes()
     assert b"secret" not in Path("report.mlirbc").read_bytes()
+
+    [output] = run_with_iree("layer.mlirbc", inputs=run_with_iree("before.mlirbc", inputs=[X]))
+    assert np.allclose(output, np.tanh(np.tanh(X * X) * (X + 1)), atol=1e-4)
+    assert [(X + i).tobytes() in Path("layer.mlirbc").read_bytes() for i in range(3)] == [0, 1, 0]
+    assert len(list(Path("parts").iterdir())) == 4
+    assert re.findall(r"cannot compile parts/op\d+-(.*)", done.stdout) == ["onnx.Unheard.mlirbc"]
