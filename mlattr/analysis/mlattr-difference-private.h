@@ -11,9 +11,10 @@ typedef struct
   double relative_tolerance;
   double absolute_tolerance;
 
-  guint64 count;       /* of the elements that do not agree */
-  guint64 n_tolerated; /* of those that agree and have other bits */
-  double largest;      /* distance among the first */
+  guint64 count;         /* of the elements that do not agree */
+  guint64 n_tolerated;   /* of those that agree and have other bits */
+  double largest;        /* distance among the first */
+  double sum_of_squares; /* of the distances of all */
 } MlattrDifference;
 
 /* Adds to @self what differs between two constants, whose types must be equal. */
@@ -22,3 +23,7 @@ gboolean mlattr_difference_measure (MlattrDifference *self,
                                     MlattrElementsAttr *b,
                                     GCancellable *cancellable,
                                     GError **error);
+
+/* Gives the Euclidean norm of the distances over that of @a, which must be the first constant that
+ * was measured. That is NaN for strings. */
+double mlattr_difference_get_relative_error (const MlattrDifference *self, MlattrElementsAttr *a);

@@ -2,6 +2,7 @@
 
 #include <mlattr/analysis/mlattr-difference-private.h>
 
+#include <mlattr/analysis/mlattr-numbers-private.h>
 #include <mlattr/analysis/mlattr-string-runs-private.h>
 #include <mlattr/numeric/mlattr-big-int-private.h>
 #include <mlattr/numeric/mlattr-convert-private.h>
@@ -25,98 +26,130 @@
 static double
 measure_integer_distance (const MlattrEncoding *part, const guint8 *a, const guint8 *b)
 {
-  g_auto (MlattrBigInt) left = mlattr_big_int_new (), right = mlattr_big_int_new ();
+  if (part->width == 64)
+    {
+      /* Without their sign bits' meaning, signed numbers keep their order and their distance. */
+      guint64 bias = part->kind == MLATTR_NUMBER_SIGNED ? G_GUINT64_CONSTANT (1) << 63 : 0, x, y;
 
+      memcpy (&x, a, sizeof x);
+      memcpy (&y, b, sizeof y);
+      return MAX (x ^ bias, y ^ bias) - MIN (x ^ bias, y ^ bias);
+    }
+  if (memcmp (a, b, mlattr_encoding_get_size (part)) == 0)
+    return 0;
+
+  g_auto (MlattrBigInt) left = mlattr_big_int_new (), right = mlattr_big_int_new ();
   mlattr_integer_load (left.value, part, a);
   mlattr_integer_load (right.value, part, b);
   mpz_sub (left.value, left.value, right.value);
   return mpz_sizeinbase (left.value, 2) < DBL_MAX_EXP ? fabs (mpz_get_d (left.value)) : INFINITY;
 }
 
-static void
-measure_distances (const MlattrEncoding *part,
-                   const guint8 *a,
-                   const guint8 *b,
-                   double *distances,
-                   gsize count)
+/* This is hypot(), which is slow, and needed only where the squares leave a double's range. */
+static double
+measure_magnitude (double x, double y)
 {
-  gsize size = mlattr_encoding_get_size (part);
-  double others[2 * RUN];
+  double sum = x * x + y * y;
 
-  if (part->kind != MLATTR_NUMBER_FLOAT && part->width > DBL_MANT_DIG)
-    {
-      for (gsize i = 0; i < count; i++)
-        distances[i] = measure_integer_distance (part, a + i * size, b + i * size);
-      return;
-    }
-
-  mlattr_approximate (part, a, distances, count);
-  mlattr_approximate (part, b, others, count);
-  for (gsize i = 0; i < count; i++)
-    distances[i] = distances[i] == others[i] ? 0 : fabs (distances[i] - others[i]);
+  return isnormal (sum) || (x == 0 && y == 0) ? sqrt (sum) : hypot (x, y);
 }
 
-/* @part is that of a complex number, and @n_parts is 1 or 2. */
-static gboolean
-is_tolerated (const MlattrDifference *difference,
-              const MlattrEncoding *part,
-              gsize n_parts,
+/* These are the elements of a run as doubles. A complex number has two in `a` and `b`. */
+typedef struct
+{
+  double a[2 * RUN];
+  double b[2 * RUN];
+  double distances[2 * RUN];
+  gboolean is_complex;
+} Doubles;
+
+static void
+load_doubles (Doubles *self,
+              const MlattrEncoding *encoding,
               const guint8 *a,
               const guint8 *b,
-              double distance)
+              gsize count)
 {
-  double left[2] = { 0 }, right[2] = { 0 };
+  MlattrEncoding part = *encoding;
+  gsize n_parts = encoding->is_complex ? 2 * count : count;
 
-  if (difference->relative_tolerance == 0 && difference->absolute_tolerance == 0)
-    return FALSE;
-  if (distance <= difference->absolute_tolerance)
-    return TRUE;
+  self->is_complex = encoding->is_complex;
+  part.is_complex = FALSE;
+  mlattr_approximate (&part, a, self->a, n_parts);
+  mlattr_approximate (&part, b, self->b, n_parts);
 
-  mlattr_approximate (part, b, right, n_parts);
-  if (isfinite (distance))
-    return distance <= difference->absolute_tolerance
-                           + difference->relative_tolerance * hypot (right[0], right[1]);
+  gsize size = mlattr_encoding_get_size (&part);
+  if (part.kind != MLATTR_NUMBER_FLOAT && part.width > DBL_MANT_DIG)
+    for (gsize i = 0; i < n_parts; i++)
+      self->distances[i] = measure_integer_distance (&part, a + i * size, b + i * size);
+  else
+    for (gsize i = 0; i < n_parts; i++)
+      self->distances[i] = self->a[i] == self->b[i] ? 0 : fabs (self->a[i] - self->b[i]);
 
-  mlattr_approximate (part, a, left, n_parts);
-  return (isnan (left[0]) || isnan (left[1])) && (isnan (right[0]) || isnan (right[1]));
+  for (gsize i = 0; i < count && self->is_complex; i++)
+    self->distances[i] = measure_magnitude (self->distances[2 * i], self->distances[2 * i + 1]);
 }
 
-/* @count is at most RUN. */
+static gboolean
+is_nan (const Doubles *self, const double *numbers, gsize index)
+{
+  return self->is_complex ? isnan (numbers[2 * index]) || isnan (numbers[2 * index + 1])
+                          : isnan (numbers[index]);
+}
+
+static gboolean
+is_tolerated (const MlattrDifference *difference, const Doubles *run, gsize i)
+{
+  if (difference->relative_tolerance == 0 && difference->absolute_tolerance == 0)
+    return FALSE;
+  if (run->distances[i] <= difference->absolute_tolerance)
+    return TRUE;
+  if (!isfinite (run->distances[i]))
+    return is_nan (run, run->a, i) && is_nan (run, run->b, i);
+
+  double magnitude =
+      run->is_complex ? measure_magnitude (run->b[2 * i], run->b[2 * i + 1]) : fabs (run->b[i]);
+  return run->distances[i]
+         <= difference->absolute_tolerance + difference->relative_tolerance * magnitude;
+}
+
+/* @count is at most RUN, and each of the elements stands for @times. */
 static void
 compare_run (MlattrDifference *difference,
              const MlattrEncoding *encoding,
              const guint8 *a,
              const guint8 *b,
-             gsize count)
+             gsize count,
+             guint64 times)
 {
   gsize size = mlattr_encoding_get_size (encoding);
-  MlattrEncoding part = *encoding;
-  double distances[2 * RUN];
+  MlattrDifference sum = *difference;
+  Doubles run;
 
-  if (memcmp (a, b, count * size) == 0)
+  if (times == 0 || memcmp (a, b, count * size) == 0)
     return;
 
-  part.is_complex = FALSE;
-  measure_distances (&part, a, b, distances, encoding->is_complex ? 2 * count : count);
+  load_doubles (&run, encoding, a, b, count);
   for (gsize i = 0; i < count; i++)
     {
-      double distance =
-          encoding->is_complex ? hypot (distances[2 * i], distances[2 * i + 1]) : distances[i];
+      double distance = run.distances[i];
 
       /* Only the bits tell zeros of both signs, or NaNs, apart. */
       if (!(distance > 0) && memcmp (a + i * size, b + i * size, size) == 0)
         continue;
-      if (is_tolerated (difference, &part, encoding->is_complex ? 2 : 1, a + i * size, b + i * size,
-                        distance))
+
+      sum.sum_of_squares += distance * distance * (double) times;
+      if (is_tolerated (&sum, &run, i))
         {
-          difference->n_tolerated++;
+          sum.n_tolerated += times;
           continue;
         }
 
-      if (isnan (distance) || distance > difference->largest)
-        difference->largest = distance;
-      difference->count++;
+      if (isnan (distance) || distance > sum.largest)
+        sum.largest = distance;
+      sum.count += times;
     }
+  *difference = sum;
 }
 
 /* A splat or sparse constant: a few elements by their index, and one that stands for the rest. */
@@ -181,20 +214,14 @@ compare_scatters (MlattrDifference *difference,
        g_hash_table_iter_next (&iter, &index, &element); n_left--)
     {
       compare_run (difference, encoding, element,
-                   g_hash_table_lookup (b.exceptions, index) ?: b.background, 1);
+                   g_hash_table_lookup (b.exceptions, index) ?: b.background, 1, 1);
       g_hash_table_remove (b.exceptions, index);
     }
   for (g_hash_table_iter_init (&iter, b.exceptions); g_hash_table_iter_next (&iter, NULL, &element);
        n_left--)
-    compare_run (difference, encoding, a.background, element, 1);
+    compare_run (difference, encoding, a.background, element, 1, 1);
 
-  MlattrDifference before = *difference;
-  if (n_left > 0)
-    compare_run (difference, encoding, a.background, b.background, 1);
-  if (difference->count > before.count)
-    difference->count += n_left - 1;
-  if (difference->n_tolerated > before.n_tolerated)
-    difference->n_tolerated += n_left - 1;
+  compare_run (difference, encoding, a.background, b.background, 1, n_left);
   return TRUE;
 }
 
@@ -218,7 +245,7 @@ compare_numbers (MlattrDifference *difference,
     {
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
-      compare_run (difference, &a->encoding, left.data, right.data, left.count);
+      compare_run (difference, &a->encoding, left.data, right.data, left.count, 1);
     }
   return TRUE;
 }
@@ -236,7 +263,7 @@ compare_strings (MlattrDifference *difference, GArray *a_runs, GArray *b_runs)
       if (!mlattr_string_runs_have_equal_text (a, b))
         {
           difference->count += count;
-          difference->largest = NAN;
+          difference->largest = difference->sum_of_squares = NAN;
         }
 
       a->count -= count;
@@ -268,6 +295,30 @@ mlattr_difference_measure (MlattrDifference *self,
   if (is_scatter (a) && is_scatter (b))
     return compare_scatters (self, a, b, error);
   return compare_numbers (self, a, b, cancellable, error);
+}
+
+double
+mlattr_difference_get_relative_error (const MlattrDifference *self, MlattrElementsAttr *a)
+{
+  g_auto (MlattrNumbers) numbers = { 0 };
+  double values[MLATTR_NUMBERS_RUN], sum = 0;
+
+  if (!(self->sum_of_squares > 0))
+    return self->sum_of_squares;
+  if (!mlattr_numbers_init (&numbers, a, NULL))
+    return NAN;
+
+  guint64 n_numbers = numbers.view->n_elements;
+  for (guint64 first = 0; first < n_numbers; first += MLATTR_NUMBERS_RUN)
+    {
+      gsize count = MIN (n_numbers - first, MLATTR_NUMBERS_RUN);
+
+      /* An infinity or a NaN that stayed, as in a mask, says nothing of the others' size. */
+      mlattr_numbers_read (&numbers, first, 1, count, values);
+      for (gsize i = 0; i < count; i++)
+        sum += isfinite (values[i]) ? values[i] * values[i] : 0;
+    }
+  return sqrt (self->sum_of_squares / (sum * (double) numbers.times));
 }
 
 /**

@@ -6,10 +6,15 @@
 
 /* A digest is a hash wide enough to stand for a type or an attribute in a comparison. Spaces in a
  * dialect's own syntax do not count. A large value is hashed once, however many others hold it. */
-typedef struct
+typedef struct _MlattrDigests MlattrDigests;
+
+struct _MlattrDigests
 {
   GHashTable *known; /* a large value, which it keeps alive → its digest; made on first need */
-} MlattrDigests;
+
+  /* Optional. Gives a value's digest in place of the usual one, or else 0. */
+  guint64 (*substitute) (MlattrDigests *self, gpointer value);
+};
 
 void mlattr_digests_clear (MlattrDigests *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrDigests, mlattr_digests_clear)

@@ -59,9 +59,13 @@ compute (MlattrDigests *self, gpointer value)
 {
   const MlattrFields *fields = mlattr_fields (value);
   MlattrKind kind = mlattr_kind (value);
-  guint64 digest = mlattr_digest_add (kind, fields->is_encoded);
+  guint64 digest = self->substitute != NULL ? self->substitute (self, value) : 0;
   gsize size;
 
+  if (digest != 0)
+    return digest;
+
+  digest = mlattr_digest_add (kind, fields->is_encoded);
   digest = mlattr_digest_add_data (digest, fields->numbers, fields->n_numbers * sizeof (gint64));
   for (gsize i = 0; i < fields->n_parts; i++)
     digest = mlattr_digest_add (digest, mlattr_digest_value (self, fields->parts[i]));

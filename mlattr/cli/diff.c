@@ -66,9 +66,14 @@ get_name (MlattrConstant *constant)
 }
 
 static json_t *
+finite_or_null (double number)
+{
+  return isfinite (number) ? json_real (number) : json_null ();
+}
+
+static json_t *
 change_to_json (MlattrChange *change)
 {
-  double largest = mlattr_change_get_largest_error (change);
   json_t *object = json_pack (
       "{ss ss ss ss? ss?}", "kind", mlattr_change_kind_to_string (mlattr_change_get_kind (change)),
       "subject", mlattr_change_get_subject (change), "detail", mlattr_change_get_detail (change),
@@ -80,7 +85,9 @@ change_to_json (MlattrChange *change)
 
   json_object_set_new (object, "different", json_integer (mlattr_change_get_n_different (change)));
   json_object_set_new (object, "largest_error",
-                       isfinite (largest) ? json_real (largest) : json_null ());
+                       finite_or_null (mlattr_change_get_largest_error (change)));
+  json_object_set_new (object, "relative_error",
+                       finite_or_null (mlattr_change_get_relative_error (change)));
   return object;
 }
 

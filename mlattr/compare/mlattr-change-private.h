@@ -15,6 +15,7 @@ struct _MlattrChange
   MlattrConstant *after;
   guint64 n_different;
   double largest_error;
+  double relative_error;
 };
 
 /* Takes @subject and @detail. */

@@ -204,3 +204,23 @@ mlattr_change_get_largest_error (MlattrChange *self)
 
   return self->largest_error;
 }
+
+/**
+ * mlattr_change_get_relative_error:
+ * @self: a #MlattrChange
+ *
+ * Gets how far the constant has moved for its size: the Euclidean norm of the difference, over that
+ * of the finite elements before. So 0.01 is a change of one per cent.
+ *
+ * Returns: the ratio; infinite if all elements were 0, NaN if one that differs is NaN or a string,
+ *   and 0 if the change is in something other than elements
+ *
+ * Since: 0.3
+ */
+double
+mlattr_change_get_relative_error (MlattrChange *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CHANGE (self), 0);
+
+  return self->relative_error;
+}

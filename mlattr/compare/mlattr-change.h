@@ -54,5 +54,7 @@ MLATTR_AVAILABLE_IN_0_2
 guint64 mlattr_change_get_n_different (MlattrChange *self);
 MLATTR_AVAILABLE_IN_0_2
 double mlattr_change_get_largest_error (MlattrChange *self);
+MLATTR_AVAILABLE_IN_0_3
+double mlattr_change_get_relative_error (MlattrChange *self);
 
 G_END_DECLS

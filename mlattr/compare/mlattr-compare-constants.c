@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/compare/mlattr-sides-private.h>
+#include <mlattr/compare/mlattr-comparer-private.h>
 
 #include <mlattr/analysis/mlattr-difference-private.h>
 #include <mlattr/document/mlattr-constant-context.h>
@@ -11,14 +11,14 @@
 
 typedef struct
 {
-  MlattrSides *sides;
+  MlattrComparer *comparer;
   MlattrConstant *before;
   MlattrConstant *after;
-} Couple;
+} ConstantPair;
 
 /* Takes @detail. */
 static MlattrChange *
-add_change (const Couple *self, MlattrChangeKind kind, char *detail)
+add_change (const ConstantPair *self, MlattrChangeKind kind, char *detail)
 {
   const char *name = mlattr_constant_get_name (self->before ?: self->after);
   const char *new_name = mlattr_constant_get_name (self->after ?: self->before);
@@ -28,7 +28,7 @@ add_change (const Couple *self, MlattrChangeKind kind, char *detail)
 
   g_set_object (&change->before, self->before);
   g_set_object (&change->after, self->after);
-  g_ptr_array_add (self->sides->changes, change);
+  g_ptr_array_add (self->comparer->changes, change);
   return change;
 }
 
@@ -40,10 +40,10 @@ describe_type (gpointer type)
 
 /* Returns whether it has added a change. */
 static gboolean
-compare_types (const Couple *self, gpointer before, gpointer after)
+compare_types (const ConstantPair *self, gpointer before, gpointer after)
 {
-  if (mlattr_digest_value (&self->sides->digests, before)
-      == mlattr_digest_value (&self->sides->digests, after))
+  if (mlattr_digest_value (&self->comparer->digests, before)
+      == mlattr_digest_value (&self->comparer->digests, after))
     return FALSE;
 
   add_change (self, MLATTR_CHANGE_KIND_CHANGED, mlattr_describe_becoming (before, after));
@@ -74,41 +74,41 @@ dup_real_values (MlattrConstant *constant)
 }
 
 static gboolean
-is_quantized (const Couple *self)
+is_quantized (const ConstantPair *self)
 {
   return mlattr_constant_get_quantization (self->before) != NULL
          && mlattr_constant_get_quantization (self->after) != NULL;
 }
 
 /* The stored integers tell whether anything differs, since two may round to one real value. The
- * real values tell by how much, if there are any: @is_real says so. */
+ * real values tell by how much, if there are any: @real_a then gets the first constant's. */
 static gboolean
-measure_quantized (const Couple *self,
+measure_quantized (const ConstantPair *self,
                    MlattrElementsAttr *a,
                    MlattrElementsAttr *b,
                    MlattrDifference *difference,
-                   gboolean *is_real,
+                   MlattrElementsAttr **real_a,
                    GError **error)
 {
   MlattrDifference stored = { 0 };
 
-  if (!mlattr_difference_measure (&stored, a, b, self->sides->cancellable, error))
+  if (!mlattr_difference_measure (&stored, a, b, self->comparer->cancellable, error))
     return FALSE;
   if (stored.count == 0)
     return TRUE;
 
-  g_autoptr (MlattrElementsAttr) real_a = dup_real_values (self->before);
   g_autoptr (MlattrElementsAttr) real_b = dup_real_values (self->after);
-  *is_real = real_a != NULL && real_b != NULL
-             && mlattr_equal (mlattr_elements_attr_get_shaped_type (real_a),
-                              mlattr_elements_attr_get_shaped_type (real_b));
-  if (!*is_real)
+  *real_a = dup_real_values (self->before);
+  if (*real_a == NULL || real_b == NULL
+      || !mlattr_equal (mlattr_elements_attr_get_shaped_type (*real_a),
+                        mlattr_elements_attr_get_shaped_type (real_b)))
     {
+      g_clear_object (real_a);
       *difference = stored;
       return TRUE;
     }
 
-  if (!mlattr_difference_measure (difference, real_a, real_b, self->sides->cancellable, error))
+  if (!mlattr_difference_measure (difference, *real_a, real_b, self->comparer->cancellable, error))
     return FALSE;
   if (difference->relative_tolerance == 0 && difference->absolute_tolerance == 0)
     difference->count = MAX (difference->count, stored.count);
@@ -116,25 +116,28 @@ measure_quantized (const Couple *self,
 }
 
 static gboolean
-compare_elements (const Couple *self, MlattrElementsAttr *a, MlattrElementsAttr *b, GError **error)
+compare_elements (const ConstantPair *self,
+                  MlattrElementsAttr *a,
+                  MlattrElementsAttr *b,
+                  GError **error)
 {
   MlattrDifference difference = { 0 };
-  gboolean is_real = FALSE;
+  g_autoptr (MlattrElementsAttr) real_a = NULL;
 
   if (takes_tolerance (self->before))
     {
-      difference.relative_tolerance = self->sides->relative_tolerance;
-      difference.absolute_tolerance = self->sides->absolute_tolerance;
+      difference.relative_tolerance = self->comparer->relative_tolerance;
+      difference.absolute_tolerance = self->comparer->absolute_tolerance;
     }
 
   gboolean is_measured =
       is_quantized (self)
-          ? measure_quantized (self, a, b, &difference, &is_real, error)
-          : mlattr_difference_measure (&difference, a, b, self->sides->cancellable, error);
+          ? measure_quantized (self, a, b, &difference, &real_a, error)
+          : mlattr_difference_measure (&difference, a, b, self->comparer->cancellable, error);
   if (!is_measured)
     return FALSE;
 
-  self->sides->n_tolerated += difference.count == 0 && difference.n_tolerated > 0;
+  self->comparer->n_tolerated += difference.count == 0 && difference.n_tolerated > 0;
   if (difference.count == 0)
     return TRUE;
 
@@ -145,9 +148,10 @@ compare_elements (const Couple *self, MlattrElementsAttr *a, MlattrElementsAttr 
                        " elements differ, largest error %s%s",
                        difference.count, mlattr_elements_attr_get_n_elements (a),
                        g_ascii_formatd (largest, sizeof largest, "%.6g", difference.largest),
-                       is_real ? " in real values" : ""));
+                       real_a != NULL ? " in real values" : ""));
   change->n_different = difference.count;
   change->largest_error = difference.largest;
+  change->relative_error = mlattr_difference_get_relative_error (&difference, real_a ?: a);
   return TRUE;
 }
 
@@ -163,7 +167,7 @@ is_opaque_blob (MlattrElementsAttr *value)
 }
 
 static gboolean
-compare_data (const Couple *self, GError **error)
+compare_data (const ConstantPair *self, GError **error)
 {
   g_autoptr (MlattrElementsAttr) a = mlattr_constant_get_value (self->before, error);
   if (a == NULL)
@@ -196,13 +200,13 @@ describe_reference (MlattrConstant *constant)
 }
 
 static void
-compare_without_data (const Couple *self)
+compare_without_data (const ConstantPair *self)
 {
   g_autofree char *before = describe_reference (self->before);
   g_autofree char *after = describe_reference (self->after);
 
   if (g_strcmp0 (before, after) == 0)
-    self->sides->n_without_data++;
+    self->comparer->n_without_data++;
   else
     add_change (self, MLATTR_CHANGE_KIND_CHANGED,
                 g_strdup_printf ("refers to %s, not to %s", after != NULL ? after : "no parameter",
@@ -211,7 +215,7 @@ compare_without_data (const Couple *self)
 
 /* Fails for what cannot be read. */
 static gboolean
-compare_couple (const Couple *self, GError **error)
+compare_pair (const ConstantPair *self, GError **error)
 {
   if (!mlattr_constant_check (self->before, error) || !mlattr_constant_check (self->after, error))
     return FALSE;
@@ -238,25 +242,25 @@ compare_couple (const Couple *self, GError **error)
 }
 
 static MlattrConstant *
-dup_constant (const MlattrSide *side, guint index)
+dup_constant (const MlattrComparedFile *file, guint index)
 {
-  return index != MLATTR_NO_INDEX ? mlattr_document_get_constant (side->document, index, NULL)
+  return index != MLATTR_NO_INDEX ? mlattr_document_get_constant (file->document, index, NULL)
                                   : NULL;
 }
 
 gboolean
-mlattr_sides_compare_constants (MlattrSides *self, MlattrPair pair, GError **error)
+mlattr_comparer_compare_constants (MlattrComparer *self, MlattrIdPair pair, GError **error)
 {
   g_autoptr (MlattrConstant) before = dup_constant (&self->a, pair.a);
   g_autoptr (MlattrConstant) after = dup_constant (&self->b, pair.b);
-  Couple couple = { .sides = self, .before = before, .after = after };
+  ConstantPair constants = { .comparer = self, .before = before, .after = after };
   g_autoptr (GError) failure = NULL;
 
   self->n_constants++;
   if (before == NULL || after == NULL)
-    add_change (&couple, before == NULL ? MLATTR_CHANGE_KIND_ADDED : MLATTR_CHANGE_KIND_REMOVED,
+    add_change (&constants, before == NULL ? MLATTR_CHANGE_KIND_ADDED : MLATTR_CHANGE_KIND_REMOVED,
                 describe_type (mlattr_constant_get_value_type (before ?: after)));
-  else if (!compare_couple (&couple, &failure))
-    add_change (&couple, MLATTR_CHANGE_KIND_UNKNOWN, g_strdup (failure->message));
+  else if (!compare_pair (&constants, &failure))
+    add_change (&constants, MLATTR_CHANGE_KIND_UNKNOWN, g_strdup (failure->message));
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
 }

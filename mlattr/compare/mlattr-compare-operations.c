@@ -1,212 +1,304 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/compare/mlattr-sides-private.h>
+#include <mlattr/compare/mlattr-comparer-private.h>
 
-#include <mlattr/ir/mlattr-traits-private.h>
+#include <mlattr/ir/mlattr-program-attributes-private.h>
 
 #define NONE MLATTR_NO_INDEX
 
-/* Real artifacts have one or two in a row. */
-#define MAX_CASTS 8
-
-/* Finds lines in the order of the text, without counting from the top each time. */
 typedef struct
 {
-  guint64 offset;
-  guint64 line;
-} LineCounter;
-
-typedef struct
-{
-  MlattrPair pair;
+  guint place; /* the operation of the first file that it is about, or that it follows */
+  guint a;
+  guint b;
   char *detail;
 } Finding;
 
 typedef struct
 {
-  MlattrSides *sides;
-  gboolean trusts_unread; /* equal text means equal operations, even where it is not understood */
-  guint n_unread;
-  const char *unread_name;
-  GArray *a_operands;
-  GArray *b_operands;
-  GArray *scratch;
-} Judge;
+  MlattrComparer *comparer;
+  const MlattrProgram *a;
+  const MlattrProgram *b;
 
-static MlattrOrigin
-look_through_casts (Judge *self, const MlattrSide *side, MlattrOrigin origin)
-{
-  for (guint n = 0; n < MAX_CASTS && origin.kind == MLATTR_DEFINED_AS_RESULT
-                    && mlattr_side_is_artifact_cast (side, origin.statement);
-       n++)
-    {
-      mlattr_script_list_operands (side->script, origin.statement, self->scratch);
-      if (origin.position >= self->scratch->len)
-        break;
-      origin = g_array_index (self->scratch, MlattrOrigin, origin.position);
-    }
-  return origin;
-}
+  /* These are the first operation that has an unread part, and the first in which that differs. */
+  guint first_unread;
+  guint first_unequal_unread;
+} OperationComparer;
 
-/* Puts an origin in terms that both sides share: the first side's indices. All that is defined by an
- * operation without a partner is alike, since that operation is reported itself. */
-static MlattrOrigin
-translate (Judge *self, const MlattrSide *side, MlattrOrigin origin)
-{
-  if (origin.kind == MLATTR_DEFINED_NOWHERE || origin.statement == NONE
-      || side->partners[origin.statement] == NONE)
-    return (MlattrOrigin){ .statement = NONE };
-
-  MlattrPair pair = { origin.statement, side->partners[origin.statement] };
-  if (side == &self->sides->b)
-    pair = (MlattrPair){ pair.b, pair.a };
-
-  /* Custom syntax may name the arguments of several regions once, and in any order. */
-  origin.statement = pair.a;
-  if (origin.kind == MLATTR_DEFINED_AS_ARGUMENT
-      && !mlattr_sides_are_spelled_alike (self->sides, pair)
-      && !mlattr_is_function_name (
-          mlattr_get_operation_summary (self->sides->a.program, pair.a)->name))
-    origin.position = 0;
-  return origin;
-}
+/* Comparing one pair */
 
 static void
-list_operands (Judge *self, const MlattrSide *side, guint index, GArray *operands)
+note_unread (OperationComparer *self, guint operation, MlattrContents a, MlattrContents b)
 {
-  mlattr_script_list_operands (side->script, index, operands);
-  for (guint i = 0; i < operands->len; i++)
+  if (!a.is_unread && !b.is_unread)
+    return;
+
+  self->first_unread = MIN (self->first_unread, operation);
+  if (a.digest != b.digest)
+    self->first_unequal_unread = MIN (self->first_unequal_unread, operation);
+}
+
+static char *
+compare_types (OperationComparer *self, guint operation, guint a, guint b)
+{
+  MlattrContentsReader *a_reader = self->comparer->a.reader, *b_reader = self->comparer->b.reader;
+
+  note_unread (self, operation, mlattr_read_type_contents (a_reader, a),
+               mlattr_read_type_contents (b_reader, b));
+  return mlattr_describe_other_type (a_reader, a, b_reader, b);
+}
+
+static char *
+compare_results (OperationComparer *self, MlattrOperationPair pair, gboolean have_one_form)
+{
+  const MlattrOperationData *a = mlattr_program_get_operation (self->a, pair.a);
+  const MlattrOperationData *b = mlattr_program_get_operation (self->b, pair.b);
+  gboolean has_tokens =
+      mlattr_read_contents (self->comparer->a.reader, pair.a).form != MLATTR_FORM_ATTRIBUTES;
+  char *detail = NULL;
+
+  /* Custom syntax need not name its results. */
+  if (a->n_results != b->n_results
+      && (MIN (a->n_results, b->n_results) > 0 || (have_one_form && !has_tokens)))
+    return g_strdup ("it has other results");
+  if (have_one_form && has_tokens)
+    return NULL;
+
+  for (guint i = 0; i < MIN (a->n_results, b->n_results) && detail == NULL; i++)
+    detail = compare_types (self, pair.a, a->first_result + i, b->first_result + i);
+  return detail;
+}
+
+static guint
+count_blocks (const MlattrProgram *program, guint region)
+{
+  return region != NONE ? mlattr_program_get_region (program, region)->n_blocks : NONE;
+}
+
+static char *
+compare_arguments (OperationComparer *self, guint operation, guint block, gboolean has_types)
+{
+  guint partner = self->comparer->a.block_partners[block];
+  char *detail = NULL;
+
+  if (partner == NONE)
+    return g_strdup ("a block of it has other arguments");
+
+  guint other = mlattr_program_get_block (self->b, partner)->first_argument;
+  MLATTR_FOR_EACH_ARGUMENT (argument, self->a, block)
+    if (has_types && detail == NULL)
+      detail = compare_types (self, operation, argument, other++);
+  return detail;
+}
+
+static char *
+compare_regions (OperationComparer *self, MlattrOperationPair pair, gboolean has_types)
+{
+  guint i = mlattr_program_get_operation (self->a, pair.a)->first_region;
+  guint j = mlattr_program_get_operation (self->b, pair.b)->first_region;
+  char *detail = NULL;
+
+  for (; (i != NONE || j != NONE) && detail == NULL;
+       i = mlattr_program_get_region (self->a, i)->next,
+       j = mlattr_program_get_region (self->b, j)->next)
     {
-      MlattrOrigin *origin = &g_array_index (operands, MlattrOrigin, i);
+      if (count_blocks (self->a, i) != count_blocks (self->b, j))
+        return g_strdup (i == NONE || j == NONE ? "it has other regions" : "it has other blocks");
 
-      *origin = translate (self, side, look_through_casts (self, side, *origin));
+      MLATTR_FOR_EACH_BLOCK (block, self->a, i)
+        detail = detail ?: compare_arguments (self, pair.a, block, has_types);
     }
+  return detail;
 }
 
-static int
-compare_origins (gconstpointer a, gconstpointer b)
-{
-  return memcmp (a, b, sizeof (MlattrOrigin));
-}
-
-static void
-make_set (GArray *array)
-{
-  MlattrOrigin *origins = (MlattrOrigin *) array->data;
-  guint n_kept = 0;
-
-  g_array_sort (array, compare_origins);
-  for (guint i = 0; i < array->len; i++)
-    if (i == 0 || compare_origins (&origins[i], &origins[n_kept - 1]) != 0)
-      origins[n_kept++] = origins[i];
-  g_array_set_size (array, n_kept);
-}
-
+/* Gives a number for an operand, or past those for a successor. It is 0 for one without a partner,
+ * which is a finding of its own and so agrees with anything. */
 static guint64
-digest_successors (GArray *operands)
+identify_use (MlattrComparedFile *file, guint operation, guint index)
 {
-  guint64 digest = 0;
+  guint n_operands = mlattr_program_get_operation (file->program, operation)->n_operands;
 
-  for (guint i = 0; i < operands->len; i++)
-    if (g_array_index (operands, MlattrOrigin, i).kind == MLATTR_DEFINED_AS_LABEL)
-      digest = mlattr_digest_add (digest, g_array_index (operands, MlattrOrigin, i).position);
-  return digest;
+  if (index < n_operands)
+    return mlattr_compared_file_identify_value (
+        file, mlattr_program_get_operand (file->program, operation, index));
+
+  guint block = mlattr_program_get_successor (file->program, operation, index - n_operands);
+  if (file->block_partners[block] == NONE)
+    return 0;
+  return 1 + (guint64) (file == &file->comparer->a ? block : file->block_partners[block]);
+}
+
+static guint
+count_uses (const MlattrProgram *program, guint operation)
+{
+  const MlattrOperationData *data = mlattr_program_get_operation (program, operation);
+
+  return data->n_operands + data->n_successors;
 }
 
 static gboolean
-start_alike (GArray *a, GArray *b, guint count)
+have_equal_uses (OperationComparer *self, MlattrOperationPair pair)
 {
-  if (a->len < count || b->len < count)
-    return FALSE;
-  return count == 0 || memcmp (a->data, b->data, count * sizeof (MlattrOrigin)) == 0;
-}
-
-static gboolean
-have_equal_operands (Judge *self, MlattrPair pair)
-{
-  GArray *a = self->a_operands, *b = self->b_operands;
-
-  list_operands (self, &self->sides->a, pair.a, a);
-  list_operands (self, &self->sides->b, pair.b, b);
-  if (digest_successors (a) != digest_successors (b))
+  if (count_uses (self->a, pair.a) != count_uses (self->b, pair.b))
     return FALSE;
 
-  if (start_alike (a, b, MAX (a->len, b->len)))
-    return TRUE;
-  if (mlattr_sides_are_spelled_alike (self->sides, pair))
-    return FALSE;
-
-  /* Custom syntax may reorder and repeat operands, except for those that it starts with. */
-  if (!start_alike (a, b, mlattr_sides_count_leading_operands (self->sides, pair)))
-    return FALSE;
-
-  make_set (a);
-  make_set (b);
-  return start_alike (a, b, MAX (a->len, b->len));
-}
-
-static gboolean
-have_equal_places (MlattrSides *sides, MlattrPair pair)
-{
-  const MlattrStatement *a = mlattr_script_get_statement (sides->a.script, pair.a);
-  const MlattrStatement *b = mlattr_script_get_statement (sides->b.script, pair.b);
-  MlattrPair parents = { mlattr_get_operation_summary (sides->a.program, pair.a)->parent,
-                         mlattr_get_operation_summary (sides->b.program, pair.b)->parent };
-
-  if (parents.a == NONE || parents.b == NONE || !mlattr_sides_are_spelled_alike (sides, parents))
-    return TRUE;
-  return a->region == b->region && a->starts_block == b->starts_block;
-}
-
-static gboolean
-have_equal_digests (MlattrSides *sides, MlattrPair pair)
-{
-  const MlattrStatement *a = mlattr_script_get_statement (sides->a.script, pair.a);
-  const MlattrStatement *b = mlattr_script_get_statement (sides->b.script, pair.b);
-
-  return a->syntax == b->syntax && a->attributes == b->attributes;
-}
-
-static char *
-compare_wording (Judge *self, MlattrPair pair)
-{
-  MlattrSides *sides = self->sides;
-  gboolean are_alike = mlattr_sides_are_spelled_alike (sides, pair), is_whole = TRUE;
-  gboolean are_equal = are_alike && have_equal_digests (sides, pair);
-
-  if (mlattr_script_get_statement (sides->a.script, pair.a)->has_unread_parts
-      || mlattr_script_get_statement (sides->b.script, pair.b)->has_unread_parts)
+  for (guint i = 0; i < count_uses (self->a, pair.a); i++)
     {
-      if ((!are_equal || !self->trusts_unread) && self->n_unread++ == 0)
-        self->unread_name = mlattr_get_operation_summary (sides->a.program, pair.a)->name;
-      return NULL;
-    }
-  if (are_alike)
-    return are_equal ? NULL : mlattr_sides_describe_rewording (sides, pair);
+      guint64 a = identify_use (&self->comparer->a, pair.a, i);
+      guint64 b = identify_use (&self->comparer->b, pair.b, i);
 
-  char *contradiction = mlattr_sides_find_contradiction (sides, pair, &is_whole);
-  sides->n_partly_compared += !is_whole;
-  return contradiction;
+      if (a != b && a != 0 && b != 0)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Gives a digest of the set of an operation's uses, or 0 if one has no partner. */
+static guint64
+digest_set_of_uses (MlattrComparedFile *file, guint operation)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  guint64 sum = 1;
+
+  for (guint i = 0; i < count_uses (file->program, operation); i++)
+    {
+      guint64 use = identify_use (file, operation, i);
+
+      if (use == 0)
+        return 0;
+      if (g_hash_table_add (seen, GSIZE_TO_POINTER (use)))
+        sum += mlattr_digest_add (0, use);
+    }
+  return sum;
+}
+
+/* Custom syntax may reorder and repeat operands. */
+static gboolean
+have_equal_sets_of_uses (OperationComparer *self, MlattrOperationPair pair)
+{
+  guint64 a = digest_set_of_uses (&self->comparer->a, pair.a);
+  guint64 b = digest_set_of_uses (&self->comparer->b, pair.b);
+
+  return a == b || a == 0 || b == 0;
+}
+
+/* A piece of a program gives a value that it does not define its type where it uses it. */
+static char *
+compare_undefined_operands (OperationComparer *self, MlattrOperationPair pair)
+{
+  guint count = MIN (mlattr_program_get_operation (self->a, pair.a)->n_operands,
+                     mlattr_program_get_operation (self->b, pair.b)->n_operands);
+  char *detail = NULL;
+
+  for (guint i = 0; i < count && detail == NULL; i++)
+    {
+      guint value = mlattr_program_get_operand (self->a, pair.a, i);
+      const MlattrValueData *data = mlattr_program_get_value (self->a, value);
+
+      if (data->operation == NONE && data->block == NONE)
+        detail =
+            compare_types (self, pair.a, value, mlattr_program_get_operand (self->b, pair.b, i));
+    }
+  return detail;
 }
 
 static char *
-compare_pair (Judge *self, MlattrPair pair)
+compare_places (OperationComparer *self, MlattrOperationPair pair)
 {
-  char *detail = compare_wording (self, pair);
+  guint block = mlattr_program_get_operation (self->a, pair.a)->block;
+  guint partner = block != NONE ? self->comparer->a.block_partners[block] : NONE;
 
-  if (detail != NULL)
-    return detail;
-  if (!have_equal_operands (self, pair))
-    return g_strdup ("it takes other operands");
-  if (!have_equal_places (self->sides, pair))
+  if (partner != NONE && partner != mlattr_program_get_operation (self->b, pair.b)->block)
     return g_strdup ("it is in another block");
-  return NULL;
+  return pair.has_moved ? g_strdup ("it has moved") : NULL;
 }
 
-static guint64
-find_line (LineCounter *self, const MlattrSide *side, guint64 offset)
+static char *
+compare_contents (OperationComparer *self, MlattrOperationPair pair, gboolean have_one_form)
 {
-  const char *text = g_bytes_get_data (side->source->bytes, NULL);
+  MlattrContentsReader *a = self->comparer->a.reader, *b = self->comparer->b.reader;
+
+  note_unread (self, pair.a, mlattr_read_contents (a, pair.a), mlattr_read_contents (b, pair.b));
+  return mlattr_describe_other_contents (a, pair.a, b, pair.b, have_one_form);
+}
+
+static char *
+compare_in_full (OperationComparer *self, MlattrOperationPair pair)
+{
+  char *detail = compare_contents (self, pair, TRUE) ?: compare_results (self, pair, TRUE);
+
+  if (detail == NULL && !have_equal_uses (self, pair))
+    return g_strdup ("it takes other operands");
+  return detail ?: compare_undefined_operands (self, pair) ?: compare_regions (self, pair, TRUE);
+}
+
+static char *
+compare_texts (const char *sigil, const char *before, const char *after)
+{
+  if (before == NULL || after == NULL || g_str_equal (before, after))
+    return NULL;
+  return g_strdup_printf ("%s%s became %s%s", sigil, before, sigil, after);
+}
+
+/* Gives NULL unless the operation names an operator other than itself. */
+static const char *
+find_operator (const MlattrProgram *program, guint operation)
+{
+  const char *name = mlattr_program_get_operator (program, operation);
+
+  return mlattr_program_is_named (program, operation, name) ? NULL : name;
+}
+
+/* This compares what every form of an operation spells alike. */
+static char *
+compare_in_part (OperationComparer *self, MlattrOperationPair pair)
+{
+  /* VHLO has attributes and types of its own. */
+  gboolean have_one_name =
+      mlattr_program_is_named (self->b, pair.b, mlattr_program_get_name (self->a, pair.a));
+  char *detail =
+      compare_texts ("@", mlattr_program_get_operation (self->a, pair.a)->symbol,
+                     mlattr_program_get_operation (self->b, pair.b)->symbol)
+          ?: compare_texts ("", find_operator (self->a, pair.a), find_operator (self->b, pair.b));
+
+  if (detail == NULL && have_one_name)
+    detail = compare_contents (self, pair, FALSE) ?: compare_results (self, pair, FALSE);
+  if (detail == NULL && mlattr_program_has_trait (self->a, pair.a, MLATTR_TRAIT_FUNCTION))
+    return compare_regions (self, pair, have_one_name);
+  if (detail == NULL && !have_equal_sets_of_uses (self, pair))
+    return g_strdup ("it takes other operands");
+  return detail;
+}
+
+/* Gives what surely differs, or NULL. */
+static char *
+compare_pair (OperationComparer *self, MlattrOperationPair pair)
+{
+  gboolean is_in_full =
+      !pair.is_doubtful && mlattr_comparer_have_one_form (self->comparer, pair.a, pair.b);
+
+  self->comparer->n_partly_compared += !is_in_full;
+  if (pair.is_doubtful)
+    return NULL;
+  return (is_in_full ? compare_in_full : compare_in_part) (self, pair)
+             ?: compare_places (self, pair);
+}
+
+/* Reporting */
+
+/* This finds lines in a text without counting from the top each time. */
+typedef struct
+{
+  gsize offset;
+  guint64 line;
+} LineCounter;
+
+static guint64
+find_line (LineCounter *self, const MlattrProgram *program, guint operation)
+{
+  const MlattrTextFile *file = mlattr_program_get_text_file (program);
+  const char *text = g_bytes_get_data (file->bytes, NULL);
+  gsize offset = mlattr_text_file_get_operation (file, operation)->start - text;
   const char *p = text + MIN (self->offset, offset), *end = text + MAX (self->offset, offset);
 
   for (; (p = memchr (p, '\n', end - p)) != NULL; p++)
@@ -216,40 +308,73 @@ find_line (LineCounter *self, const MlattrSide *side, guint64 offset)
 }
 
 static char *
-describe_operation (const MlattrSide *side, guint index, LineCounter *lines)
+describe_operation (const MlattrComparedFile *file, guint operation, LineCounter *lines)
 {
-  const MlattrOperationSummary *operation = mlattr_get_operation_summary (side->program, index);
-  const char *location = mlattr_source_get_location_text (side->source, index);
-  GString *text = g_string_new (operation->name);
+  const MlattrProgram *program = file->program;
+  const char *symbol = mlattr_program_get_operation (program, operation)->symbol;
+  guint function = mlattr_program_get_enclosing_symbol (program, operation);
+  GString *text = g_string_new (mlattr_program_get_operator (program, operation));
 
-  if (operation->symbol != NULL)
-    g_string_append_printf (text, " @%s", operation->symbol);
-  else if (operation->function != NONE)
-    g_string_append_printf (
-        text, " in @%s", mlattr_get_operation_summary (side->program, operation->function)->symbol);
+  if (symbol != NULL)
+    g_string_append_printf (text, " @%s", symbol);
+  else if (function != NONE)
+    g_string_append_printf (text, " in @%s",
+                            mlattr_program_get_operation (program, function)->symbol);
 
-  if (mlattr_source_is_text (side->source))
+  if (!mlattr_program_is_from_file (program, operation))
+    return g_string_free (text, FALSE);
+
+  if (mlattr_source_is_text (file->source))
     g_string_append_printf (text, " (line %" G_GUINT64_FORMAT ")",
-                            find_line (lines, side, operation->start));
-  else if (location != NULL)
-    g_string_append_printf (text, " (%s)", location);
+                            find_line (lines, program, operation));
+  else if (mlattr_source_get_location_text (file->source, operation) != NULL)
+    g_string_append_printf (text, " (%s)",
+                            mlattr_source_get_location_text (file->source, operation));
   return g_string_free (text, FALSE);
 }
 
-/* What the first document has comes first, and each side is in its own order. */
 static int
 compare_findings (gconstpointer a, gconstpointer b)
 {
-  MlattrPair x = ((const Finding *) a)->pair, y = ((const Finding *) b)->pair;
+  const Finding *x = a, *y = b;
 
-  if (x.a != y.a)
-    return x.a < y.a ? -1 : 1;
-  return (x.b > y.b) - (x.b < y.b);
+  if (x->place != y->place)
+    return x->place < y->place ? -1 : 1;
+  if (x->a != y->a)
+    return x->a < y->a ? -1 : 1;
+  return (x->b > y->b) - (x->b < y->b);
+}
+
+/* The line of an added or removed constant stands for its operation too. */
+static gboolean
+is_reported_as_constant (const MlattrComparedFile *file, guint operation)
+{
+  guint count;
+  const MlattrConstantReference *constants =
+      mlattr_program_file_list_constants (file->program->file, operation, &count);
+
+  return count == 1 && file->is_unpaired[constants->record]
+         && mlattr_program_get_operation (file->program, operation)->n_operands == 0;
+}
+
+/* Gives the place of each operation of the second file: the last partner up to it. */
+static guint *
+list_places (const MlattrComparedFile *b)
+{
+  guint *places = g_new (guint, b->program->operations->len), last = 0;
+
+  for (guint i = 0; i < b->program->operations->len; i++)
+    {
+      if (b->partners[i] != NONE && i != b->program->root)
+        last = b->partners[i];
+      places[i] = last;
+    }
+  return places;
 }
 
 /* Takes the details. */
 static void
-report (MlattrSides *sides, GArray *findings)
+report (MlattrComparer *comparer, GArray *findings)
 {
   LineCounter a_lines = { 0 }, b_lines = { 0 };
 
@@ -257,70 +382,89 @@ report (MlattrSides *sides, GArray *findings)
   for (guint i = 0; i < findings->len; i++)
     {
       Finding finding = g_array_index (findings, Finding, i);
-      MlattrChangeKind kind = MLATTR_CHANGE_KIND_ADDED;
-      char *subject;
+      MlattrChangeKind kind = finding.a == NONE   ? MLATTR_CHANGE_KIND_ADDED
+                              : finding.b == NONE ? MLATTR_CHANGE_KIND_REMOVED
+                                                  : MLATTR_CHANGE_KIND_CHANGED;
+      char *subject = finding.a == NONE ? describe_operation (&comparer->b, finding.b, &b_lines)
+                                        : describe_operation (&comparer->a, finding.a, &a_lines);
 
-      if (finding.pair.a == NONE)
-        subject = describe_operation (&sides->b, finding.pair.b, &b_lines);
-      else
-        {
-          subject = describe_operation (&sides->a, finding.pair.a, &a_lines);
-          kind = finding.pair.b == NONE ? MLATTR_CHANGE_KIND_REMOVED : MLATTR_CHANGE_KIND_CHANGED;
-        }
-      g_ptr_array_add (sides->changes, mlattr_change_new (kind, subject, finding.detail));
+      g_ptr_array_add (comparer->changes, mlattr_change_new (kind, subject, finding.detail));
     }
 }
 
 static void
-report_the_rest (Judge *self)
+add_unknown (MlattrComparer *comparer, const char *subject, const char *detail)
 {
-  MlattrSides *sides = self->sides;
-  gboolean has_unread_parts =
-      sides->a.script->has_unread_parts || sides->b.script->has_unread_parts;
+  g_ptr_array_add (comparer->changes, mlattr_change_new (MLATTR_CHANGE_KIND_UNKNOWN,
+                                                         g_strdup (subject), g_strdup (detail)));
+}
 
-  if (!have_equal_digests (sides, (MlattrPair){ NONE, NONE }))
-    mlattr_sides_add_finding (sides, MLATTR_CHANGE_KIND_CHANGED, "the text outside all operations",
-                              mlattr_sides_describe_rewording (sides, (MlattrPair){ NONE, NONE }));
+static void
+report_unknown (OperationComparer *self)
+{
+  MlattrComparer *comparer = self->comparer;
+  guint unread = self->first_unequal_unread;
 
-  if (self->n_unread > 0 || (has_unread_parts && !self->trusts_unread))
-    mlattr_sides_add_finding (
-        sides, MLATTR_CHANGE_KIND_UNKNOWN, self->unread_name ?: "the program",
-        g_strdup ("it has properties or values that mlattr cannot read; give layouts with "
-                  "--layouts, compare text, or use --constants-only"));
+  if (unread == NONE && self->first_unread != NONE && !mlattr_comparer_have_equal_tables (comparer))
+    unread = self->first_unread;
+  if (unread != NONE)
+    add_unknown (comparer, mlattr_program_get_operator (self->a, unread),
+                 "it has properties or values that mlattr cannot read; give layouts with "
+                 "--layouts, compare text, or use --constants-only");
 
-  if (!mlattr_sides_have_equal_foreign_resources (sides))
-    mlattr_sides_add_finding (sides, MLATTR_CHANGE_KIND_UNKNOWN, "the resources of other dialects",
-                              g_strdup ("mlattr cannot read them, and they are not stored alike"));
+  if (mlattr_digest_stray_text (comparer->a.reader)
+      != mlattr_digest_stray_text (comparer->b.reader))
+    add_unknown (comparer, "the program", "it has text that is not valid MLIR, and that differs");
+  if (!mlattr_comparer_have_equal_foreign_resources (comparer))
+    add_unknown (comparer, "the resources of other dialects",
+                 "mlattr cannot read them, and they are not stored alike");
+}
+
+/* Gives why a file's program could not be read to its end, or NULL. A text always can be. */
+static const GError *
+find_damage (const MlattrProgram *program)
+{
+  return program->file->klass->is_text ? NULL : program->file->error;
 }
 
 gboolean
-mlattr_sides_compare_operations (MlattrSides *self, GArray *pairs, GError **error)
+mlattr_comparer_compare_operations (MlattrComparer *comparer, GArray *pairs, GError **error)
 {
-  g_autoptr (GArray) findings = g_array_new (FALSE, FALSE, sizeof (Finding));
-  g_autoptr (GArray) a_operands = g_array_new (FALSE, FALSE, sizeof (MlattrOrigin));
-  g_autoptr (GArray) b_operands = g_array_new (FALSE, FALSE, sizeof (MlattrOrigin));
-  g_autoptr (GArray) scratch = g_array_new (FALSE, FALSE, sizeof (MlattrOrigin));
-  Judge judge = {
-    .sides = self,
-    .trusts_unread = self->a.script->has_unread_parts && mlattr_sides_have_equal_tables (self),
-    .a_operands = a_operands,
-    .b_operands = b_operands,
-    .scratch = scratch,
-  };
+  OperationComparer self = { comparer, comparer->a.program, comparer->b.program, NONE, NONE };
+  const GError *damage = find_damage (self.a) ?: find_damage (self.b);
 
-  self->n_operations = pairs->len;
-  for (guint i = 0; i < pairs->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+  if (damage != NULL)
     {
-      Finding finding = { .pair = g_array_index (pairs, MlattrPair, i) };
-      gboolean is_paired = finding.pair.a != NONE && finding.pair.b != NONE;
+      add_unknown (comparer, "the program", damage->message);
+      return TRUE;
+    }
 
-      if (is_paired)
-        finding.detail = compare_pair (&judge, finding.pair);
-      if (!is_paired || finding.detail != NULL)
+  g_autoptr (GArray) findings = g_array_new (FALSE, FALSE, sizeof (Finding));
+  g_autofree guint *places = list_places (&comparer->b);
+  for (guint i = 0; i < pairs->len && !g_cancellable_is_cancelled (comparer->cancellable); i++)
+    {
+      MlattrOperationPair pair = g_array_index (pairs, MlattrOperationPair, i);
+      Finding finding = { pair.a != NONE ? pair.a : places[pair.b], pair.a, pair.b };
+      gboolean differs;
+
+      if (pair.a != NONE && pair.b != NONE)
+        {
+          differs = (finding.detail = compare_pair (&self, pair)) != NULL;
+          comparer->n_operations += mlattr_program_is_from_file (self.a, pair.a)
+                                    && mlattr_program_is_from_file (self.b, pair.b);
+        }
+      else
+        {
+          differs = !pair.is_doubtful
+                    && !is_reported_as_constant (pair.a != NONE ? &comparer->a : &comparer->b,
+                                                 MIN (pair.a, pair.b));
+          comparer->n_operations += !pair.is_doubtful;
+        }
+      if (differs)
         g_array_append_val (findings, finding);
     }
 
-  report (self, findings);
-  report_the_rest (&judge);
-  return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
+  report (comparer, findings);
+  report_unknown (&self);
+  return !g_cancellable_set_error_if_cancelled (comparer->cancellable, error);
 }

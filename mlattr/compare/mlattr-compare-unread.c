@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/compare/mlattr-sides-private.h>
+#include <mlattr/compare/mlattr-comparer-private.h>
 
 #include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
 #include <mlattr/formats/text/mlattr-text-source-private.h>
@@ -8,9 +8,9 @@
 /* What mlattr cannot read is still known to be equal if both files store it alike. */
 
 static const MlattrContainer *
-get_container (const MlattrSide *side)
+get_container (const MlattrComparedFile *file)
 {
-  return &((MlattrBytecodeSource *) side->source)->container;
+  return &((MlattrBytecodeSource *) file->source)->container;
 }
 
 static gboolean
@@ -87,10 +87,10 @@ have_equal_strings (const MlattrContainer *a, const MlattrContainer *b)
 
 /* An edit only adds to the end of a table, where no bytes that both files have can point. */
 gboolean
-mlattr_sides_have_equal_tables (MlattrSides *self)
+mlattr_comparer_have_equal_tables (MlattrComparer *self)
 {
   if (!mlattr_source_is_bytecode (self->a.source) || !mlattr_source_is_bytecode (self->b.source))
-    return FALSE;
+    return g_bytes_equal (self->a.source->bytes, self->b.source->bytes);
 
   const MlattrContainer *a = get_container (&self->a), *b = get_container (&self->b);
   for (guint i = 0; i < MIN (a->attributes->len, b->attributes->len); i++)
@@ -123,9 +123,7 @@ digest_foreign_entries (const MlattrContainer *container)
     {
       const MlattrResource *resource = mlattr_container_get_resource (container, i);
 
-      if (i >= container->n_external_resources
-          && mlattr_container_get_dialect (container, resource->owner)->flavor
-                 == MLATTR_FLAVOR_BUILTIN)
+      if (mlattr_is_builtin_resource (container, i))
         continue;
 
       digest = add_range (digest, mlattr_container_get_string (container, resource->key));
@@ -134,35 +132,57 @@ digest_foreign_entries (const MlattrContainer *container)
   return digest;
 }
 
-/* A script has no builtin blobs left. */
+static void
+append_between (GString *text, const char *start, const char *end)
+{
+  g_string_append_len (text, start, MAX (end - start, 0));
+}
+
+/* The builtin blobs are constants, and are left out with the commas between them. */
 static guint64
 digest_foreign_sections (const MlattrOutline *outline)
 {
+  g_autoptr (GPtrArray) blobs = g_ptr_array_new ();
+  g_autoptr (GString) text = g_string_new (NULL);
   gboolean has_any = FALSE;
-  guint64 digest = 0;
 
   for (guint i = 0; i < outline->chunks->len; i++)
-    has_any |= ((const MlattrChunk *) outline->chunks->pdata[i])->has_foreign_resources;
-
-  for (guint i = 0; has_any && i < outline->sections->len; i++)
     {
-      MlattrSpan section = g_array_index (outline->sections, MlattrSpan, i);
+      const MlattrChunk *chunk = outline->chunks->pdata[i];
 
-      digest = mlattr_digest_add_text (digest, section.start, mlattr_span_length (section));
+      has_any |= chunk->has_foreign_resources;
+      g_ptr_array_extend (blobs, chunk->blobs, NULL, NULL);
     }
-  return digest;
+  if (!has_any)
+    return 0;
+
+  for (guint i = 0, next = 0; i < outline->sections->len; i++)
+    {
+      MlattrSpan rest = g_array_index (outline->sections, MlattrSpan, i);
+
+      for (; next < blobs->len && ((MlattrBlob *) blobs->pdata[next])->start < rest.end; next++)
+        {
+          const MlattrBlob *blob = blobs->pdata[next];
+
+          if (blob->is_first)
+            append_between (text, rest.start, blob->start);
+          rest.start = blob->value.end + 1;
+        }
+      append_between (text, rest.start, rest.end);
+    }
+  return mlattr_digest_add_text (0, text->str, text->len);
 }
 
 static guint64
-digest_foreign_resources (const MlattrSide *side)
+digest_foreign_resources (const MlattrComparedFile *file)
 {
-  if (mlattr_source_is_bytecode (side->source))
-    return digest_foreign_entries (get_container (side));
-  return digest_foreign_sections (&((MlattrTextSource *) side->script->text)->outline);
+  if (mlattr_source_is_bytecode (file->source))
+    return digest_foreign_entries (get_container (file));
+  return digest_foreign_sections (&((MlattrTextSource *) file->source)->outline);
 }
 
 gboolean
-mlattr_sides_have_equal_foreign_resources (MlattrSides *self)
+mlattr_comparer_have_equal_foreign_resources (MlattrComparer *self)
 {
   return digest_foreign_resources (&self->a) == digest_foreign_resources (&self->b);
 }

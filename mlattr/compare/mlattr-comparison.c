@@ -2,7 +2,7 @@
 
 #include <mlattr/compare/mlattr-comparison.h>
 
-#include <mlattr/compare/mlattr-sides-private.h>
+#include <mlattr/compare/mlattr-comparer-private.h>
 #include <mlattr/document/mlattr-document-private.h>
 
 #include <math.h>
@@ -14,8 +14,7 @@
  *
  * Compares the constants of two documents, with their edits, and the programs around them. The
  * format, the storage of data, locations, comments and the names of SSA values do not count.
- * Constants are paired by the names that their authors gave them, and the rest by their places in
- * the program.
+ * The changes to the program come first, and then those to the constants.
  *
  * |[<!-- language="C" -->
  * g_autoptr (MlattrDocument) before = mlattr_document_new_from_mapped_file ("model.mlirbc", error);
@@ -116,60 +115,96 @@ mlattr_comparison_init (MlattrComparison *self)
   self->summary = g_string_new (NULL);
 }
 
-static MlattrSide
-make_side (MlattrDocument *document)
+static gboolean
+has_vhlo (const MlattrProgram *program)
 {
-  MlattrSide side = {
-    .document = document,
-    .source = document->source,
-    .program = mlattr_source_get_program (document->source),
-  };
-
-  for (guint i = 0; i < side.program->file->n_operations && !side.has_vhlo; i++)
-    side.has_vhlo =
-        g_str_has_prefix (mlattr_get_operation_summary (side.program, i)->name, "vhlo.");
-  return side;
+  for (guint i = 0; i < program->names->len; i++)
+    if (g_array_index (program->names, MlattrNameData, i).traits & MLATTR_TRAIT_VHLO)
+      return TRUE;
+  return FALSE;
 }
 
-static gboolean
-has_program (MlattrDocument *document)
+static guint *
+new_partners (guint count)
 {
-  return mlattr_source_is_text (document->source) || mlattr_source_is_bytecode (document->source);
+  guint *partners = g_new (guint, count);
+
+  for (guint i = 0; i < count; i++)
+    partners[i] = MLATTR_NO_INDEX;
+  return partners;
+}
+
+static MlattrComparedFile
+compared_file_new (MlattrComparer *comparer, MlattrDocument *document, MlattrDocument *other)
+{
+  MlattrSource *source = document->source;
+  MlattrProgram *program = mlattr_source_get_program (source);
+  gboolean has_other_vhlo = has_vhlo (mlattr_source_get_program (other->source));
+  MlattrComparedFile file = {
+    .comparer = comparer,
+    .document = document,
+    .source = source,
+    .program = program,
+    .has_vhlo = has_vhlo (program),
+    .skips_casts = has_vhlo (program) && !has_other_vhlo,
+    .partners = new_partners (program->operations->len),
+    .block_partners = new_partners (program->blocks->len),
+    .checksums = g_new0 (guint64, source->records->len),
+    .is_unpaired = g_new0 (guint8, source->records->len),
+  };
+
+  if (mlattr_source_is_text (source) || mlattr_source_is_bytecode (source))
+    file.reader = mlattr_contents_reader_new (
+        program, has_other_vhlo && mlattr_source_is_text (other->source));
+  return file;
 }
 
 static void
-mlattr_sides_clear (MlattrSides *self)
+compared_file_clear (MlattrComparedFile *file)
 {
-  g_clear_pointer (&self->a.script, mlattr_script_free);
-  g_clear_pointer (&self->b.script, mlattr_script_free);
-  g_free (self->a.partners);
-  g_free (self->b.partners);
+  g_clear_pointer (&file->reader, mlattr_contents_reader_free);
+  g_free (file->partners);
+  g_free (file->block_partners);
+  g_free (file->checksums);
+  g_free (file->is_unpaired);
+}
+
+static void
+mlattr_comparer_clear (MlattrComparer *self)
+{
+  compared_file_clear (&self->a);
+  compared_file_clear (&self->b);
   mlattr_digests_clear (&self->digests);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrSides, mlattr_sides_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrComparer, mlattr_comparer_clear)
 
 static guint64
-measure_pair (const MlattrSides *sides, MlattrPair pair)
+measure_pair (const MlattrComparer *comparer, MlattrIdPair pair)
 {
-  return pair.a != MLATTR_NO_INDEX ? mlattr_source_get_record (sides->a.source, pair.a)->size : 0;
+  return pair.a != MLATTR_NO_INDEX ? mlattr_source_get_record (comparer->a.source, pair.a)->size
+                                   : 0;
 }
 
 static gboolean
-compare_constants (MlattrSides *sides, MlattrProgressFunc progress, gpointer data, GError **error)
+compare_constants (MlattrComparer *comparer,
+                   GArray *pairs,
+                   MlattrProgressFunc progress,
+                   gpointer data,
+                   GError **error)
 {
-  g_autoptr (GArray) pairs = mlattr_sides_pair_constants (sides);
   guint64 done = 0, total = 0;
 
   for (guint i = 0; i < pairs->len; i++)
-    total += measure_pair (sides, g_array_index (pairs, MlattrPair, i));
+    total += measure_pair (comparer, g_array_index (pairs, MlattrIdPair, i));
 
   for (guint i = 0; i < pairs->len; i++)
     {
-      if (!mlattr_sides_compare_constants (sides, g_array_index (pairs, MlattrPair, i), error))
+      if (!mlattr_comparer_compare_constants (comparer, g_array_index (pairs, MlattrIdPair, i),
+                                              error))
         return FALSE;
 
-      done += measure_pair (sides, g_array_index (pairs, MlattrPair, i));
+      done += measure_pair (comparer, g_array_index (pairs, MlattrIdPair, i));
       if (progress != NULL)
         progress (done, total, data);
     }
@@ -183,7 +218,7 @@ append_count (GString *text, const char *before, guint count, const char *noun)
 }
 
 static void
-conclude (MlattrComparison *self, const MlattrSides *sides, gboolean constants_only)
+conclude (MlattrComparison *self, const MlattrComparer *comparer)
 {
   GString *text = self->summary;
   guint n_unknown = 0;
@@ -191,12 +226,13 @@ conclude (MlattrComparison *self, const MlattrSides *sides, gboolean constants_o
   for (guint i = 0; i < self->changes->len; i++)
     n_unknown += mlattr_change_get_kind (self->changes->pdata[i]) == MLATTR_CHANGE_KIND_UNKNOWN;
 
-  self->n_constants = sides->n_constants;
-  self->n_operations = sides->n_operations;
-  self->is_complete = n_unknown == 0 && sides->n_partly_compared == 0 && sides->n_without_data == 0;
+  self->n_constants = comparer->n_constants;
+  self->n_operations = comparer->n_operations;
+  self->is_complete =
+      n_unknown == 0 && comparer->n_partly_compared == 0 && comparer->n_without_data == 0;
   if (n_unknown < self->changes->len)
     self->verdict = MLATTR_VERDICT_DIFFERENT;
-  else if (n_unknown == 0)
+  else if (n_unknown == 0 && comparer->n_partly_compared == 0)
     self->verdict = MLATTR_VERDICT_SAME;
 
   if (self->verdict == MLATTR_VERDICT_DIFFERENT)
@@ -205,24 +241,24 @@ conclude (MlattrComparison *self, const MlattrSides *sides, gboolean constants_o
     g_string_append (text, self->is_complete ? "no difference" : "no difference found");
 
   append_count (text, " in ", self->n_constants, "constant");
-  if (!constants_only)
+  if (!comparer->is_constants_only)
     append_count (text, " and ", self->n_operations, "operation");
-  if (sides->n_tolerated > 0)
-    append_count (text, "; within the tolerance: ", sides->n_tolerated, "constant");
+  if (comparer->n_tolerated > 0)
+    append_count (text, "; within the tolerance: ", comparer->n_tolerated, "constant");
 
   const char *separator = "; not compared: ";
-  if (constants_only)
+  if (comparer->is_constants_only)
     g_string_append_printf (text, "%sthe program", g_steal_pointer (&separator));
-  if (sides->n_without_data > 0)
+  if (comparer->n_without_data > 0)
     {
       g_string_append (text, g_steal_pointer (&separator) ?: ", ");
-      append_count (text, "the elements of ", sides->n_without_data, "constant");
+      append_count (text, "the elements of ", comparer->n_without_data, "constant");
       g_string_append (text, " without data");
     }
-  if (sides->n_partly_compared > 0)
+  if (comparer->n_partly_compared > 0)
     {
       g_string_append (text, g_steal_pointer (&separator) ?: ", ");
-      append_count (text, "some attributes of ", sides->n_partly_compared, "operation");
+      append_count (text, "some attributes of ", comparer->n_partly_compared, "operation");
       g_string_append (text, " that the two files spell differently");
     }
   if (n_unknown > 0)
@@ -274,27 +310,27 @@ mlattr_comparison_new (MlattrDocument *before,
     return mlattr_fail_null (error, INVALID, "a tolerance must be finite, and 0 or more");
 
   g_autoptr (MlattrComparison) self = g_object_new (MLATTR_TYPE_COMPARISON, NULL);
-  g_auto (MlattrSides) sides = {
-    .a = make_side (before),
-    .b = make_side (after),
+  g_auto (MlattrComparer) comparer = {
     .relative_tolerance = relative_tolerance,
     .absolute_tolerance = absolute_tolerance,
     .cancellable = cancellable,
     .changes = self->changes,
   };
 
-  /* A file of weights has no program. */
-  constants_only |= !has_program (before) || !has_program (after);
-  if (!constants_only && !mlattr_sides_read_scripts (&sides, error))
+  comparer.a = compared_file_new (&comparer, before, after);
+  comparer.b = compared_file_new (&comparer, after, before);
+  comparer.is_constants_only =
+      constants_only || comparer.a.reader == NULL || comparer.b.reader == NULL;
+
+  g_autoptr (GArray) operations = mlattr_comparer_pair_operations (&comparer);
+  g_autoptr (GArray) constants = mlattr_comparer_pair_constants (&comparer, operations);
+  if ((!comparer.is_constants_only
+       && !mlattr_comparer_compare_operations (&comparer, operations, error))
+      || !compare_constants (&comparer, constants, progress, progress_data, error)
+      || g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
-  g_autoptr (GArray) operations = mlattr_sides_pair_operations (&sides);
-  if (!compare_constants (&sides, progress, progress_data, error))
-    return NULL;
-  if (sides.a.script != NULL && !mlattr_sides_compare_operations (&sides, operations, error))
-    return NULL;
-
-  conclude (self, &sides, constants_only);
+  conclude (self, &comparer);
   return g_steal_pointer (&self);
 }
 
@@ -347,7 +383,8 @@ mlattr_comparison_get_verdict (MlattrComparison *self)
  *
  * Tells whether all that was asked for could be compared. That fails for what cannot be read, for
  * constants that have data in neither document, and for attributes that one document has in custom
- * syntax and the other in the generic form.
+ * syntax and the other in the generic form. Only the second leaves the verdict at
+ * %MLATTR_VERDICT_SAME.
  *
  * Returns: whether nothing was left out
  *
@@ -401,8 +438,8 @@ mlattr_comparison_get_n_constants (MlattrComparison *self)
  * mlattr_comparison_get_n_operations:
  * @self: a #MlattrComparison
  *
- * Counts the operations that were looked at. A pair is one, and what custom syntax may leave out,
- * such as a bare terminator, is none.
+ * Counts the operations that were looked at. A pair is one, and what the custom syntax of one
+ * document leaves out is none.
  *
  * Returns: the number
  *

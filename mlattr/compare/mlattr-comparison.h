@@ -9,9 +9,9 @@ G_BEGIN_DECLS
 
 /**
  * MlattrVerdict:
- * @MLATTR_VERDICT_SAME: nothing that was compared differs
+ * @MLATTR_VERDICT_SAME: everything was compared, and nothing differs
  * @MLATTR_VERDICT_DIFFERENT: something differs
- * @MLATTR_VERDICT_UNKNOWN: no difference was found, but something cannot be read
+ * @MLATTR_VERDICT_UNKNOWN: no difference was found, but something was not compared
  *
  * The outcome of a comparison. The numbers are the exit status of `mlattr diff`.
  *

@@ -1,383 +1,562 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/compare/mlattr-sides-private.h>
+#include <mlattr/compare/mlattr-comparer-private.h>
 
 #include <mlattr/base/mlattr-subsequence-private.h>
+#include <mlattr/ir/mlattr-program-attributes-private.h>
 
-/* Pairs the operations at the top, then those in each pair, and so on. */
+/* This pairs the operations at the top, then those in each pair, and so on. Two lists with the same
+ * operators and edges are paired in order. In others, a symbol, the data of a constant or its name
+ * finds a partner anywhere, and the rest keep their order. */
 
 #define NONE MLATTR_NO_INDEX
 
-/* So many bytes of a tensor tell it from the others well enough to guide the pairing. */
-#define SAMPLE_SIZE 256
+/* Real artifacts have one or two in a row. */
+#define MAX_CASTS 8
 
-/* The operations of one side, as lists of siblings. */
+/* These are operations in a row. */
 typedef struct
 {
-  MlattrSide *side;
-  guint *first_child; /* for each operation, and then for the file */
-  guint *next_sibling;
+  const guint *ids;
+  guint count;
+} Run;
 
-  /* The siblings that are being paired. */
-  GArray *row;
-  GArray *names; /* guint64 digests */
-} Family;
-
-static const MlattrOperationSummary *
-get_operation (const MlattrSide *side, guint index)
+typedef struct
 {
-  return mlattr_get_operation_summary (side->program, index);
-}
+  MlattrComparer *comparer;
+  GArray *pairs;
+  gboolean is_doubtful; /* of those that are being paired */
+} Pairing;
 
-static Family
-family_new (MlattrSide *side)
+/* Values */
+
+gboolean
+mlattr_compared_file_skips (const MlattrComparedFile *self, guint operation)
 {
-  guint count = side->program->file->n_operations;
-  Family self = {
-    .side = side,
-    .first_child = g_new (guint, count + 1),
-    .next_sibling = g_new (guint, count + 1),
-    .row = g_array_new (FALSE, FALSE, sizeof (guint)),
-    .names = g_array_sized_new (FALSE, FALSE, sizeof (guint64), 1),
-  };
-
-  side->partners = g_new (guint, count + 1);
-  for (guint i = 0; i <= count; i++)
-    self.first_child[i] = side->partners[i] = NONE;
-  for (guint i = count; i-- > 0;)
-    {
-      guint *first = &self.first_child[MIN (get_operation (side, i)->parent, count)];
-
-      self.next_sibling[i] = *first;
-      *first = i;
-    }
-  return self;
+  return self->skips_casts
+         && mlattr_program_is_named (self->program, operation,
+                                     "builtin.unrealized_conversion_cast");
 }
-
-static void
-family_clear (Family *self)
-{
-  g_free (self->first_child);
-  g_free (self->next_sibling);
-  g_array_unref (self->row);
-  g_array_unref (self->names);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Family, family_clear)
 
 static guint
-get_first_child (const Family *self, guint parent)
+look_through_casts (const MlattrComparedFile *file, guint value)
 {
-  return self->first_child[MIN (parent, self->side->program->file->n_operations)];
+  for (guint n = 0; n < MAX_CASTS; n++)
+    {
+      guint cast = mlattr_program_get_value (file->program, value)->operation;
+
+      if (cast == NONE || !mlattr_compared_file_skips (file, cast))
+        break;
+
+      const MlattrOperationData *data = mlattr_program_get_operation (file->program, cast);
+      if (value - data->first_result >= data->n_operands)
+        break;
+      value = mlattr_program_get_operand (file->program, cast, value - data->first_result);
+    }
+  return value;
+}
+
+guint64
+mlattr_compared_file_identify_value (MlattrComparedFile *self, guint value)
+{
+  value = look_through_casts (self, value);
+
+  const MlattrValueData *data = mlattr_program_get_value (self->program, value);
+  gboolean is_result = data->operation != NONE;
+  guint owner = is_result ? data->operation : data->block;
+
+  /* A piece of a text may use a value that it does not define, whose name is all that is known. */
+  if (owner == NONE && self->program->file->klass->is_text)
+    {
+      MlattrSpan name = g_array_index (mlattr_program_get_text_file (self->program)->uses,
+                                       MlattrSpan, data->first_use);
+
+      return mlattr_digest_add_data (0, name.start, mlattr_span_length (name));
+    }
+
+  guint partner = owner != NONE ? (is_result ? self->partners : self->block_partners)[owner] : NONE;
+  if (partner == NONE)
+    return 0;
+
+  guint first = is_result ? mlattr_program_get_operation (self->program, owner)->first_result
+                          : mlattr_program_get_block (self->program, owner)->first_argument;
+  return mlattr_digest_add (
+      2 * (guint64) (self == &self->comparer->a ? owner : partner) + is_result, value - first);
+}
+
+/* Keys. Operations with equal keys may be partners. */
+
+typedef guint64 (*KeyFunc) (MlattrComparedFile *file, guint operation);
+
+static guint64
+add_text (guint64 digest, const char *text)
+{
+  return text != NULL ? mlattr_digest_add_data (digest, text, strlen (text)) : digest;
 }
 
 /* An operation of VHLO goes by the name that it has in StableHLO. */
 static guint64
-digest_name (const char *name)
+key_by_name (MlattrComparedFile *file, guint operation)
 {
-  static const char *const renamed[] = { "stablehlo.", "func.", "vhlo." };
-  gsize length = strlen (name);
+  static const char *const dialects[] = { "stablehlo.", "func.", "vhlo." };
+  const char *name = mlattr_program_get_name (file->program, operation);
+  const char *version = mlattr_program_has_trait (file->program, operation, MLATTR_TRAIT_VHLO)
+                            ? g_strrstr (name, "_v")
+                            : NULL;
+  gsize length = version != NULL ? (gsize) (version - name) : strlen (name);
 
-  if (g_str_has_prefix (name, "vhlo.") && g_strrstr (name, "_v") != NULL)
-    length = g_strrstr (name, "_v") - name;
-  for (gsize i = 0; i < G_N_ELEMENTS (renamed); i++)
-    if (g_str_has_prefix (name, renamed[i]))
-      return mlattr_digest_add_data (1, name + strlen (renamed[i]), length - strlen (renamed[i]));
+  for (gsize i = 0; i < G_N_ELEMENTS (dialects); i++)
+    if ((file->comparer->a.has_vhlo || file->comparer->b.has_vhlo)
+        && g_str_has_prefix (name, dialects[i]))
+      return mlattr_digest_add_data (1, name + strlen (dialects[i]), length - strlen (dialects[i]));
   return mlattr_digest_add_data (0, name, length);
 }
 
-gboolean
-mlattr_side_is_artifact_cast (const MlattrSide *self, guint operation)
+static guint64
+key_by_operator (MlattrComparedFile *file, guint operation)
 {
-  return self->has_vhlo
-         && g_str_equal (get_operation (self, operation)->name,
-                         "builtin.unrealized_conversion_cast");
-}
+  const char *name = mlattr_program_get_operator (file->program, operation);
 
-static gboolean
-is_terminator_name (const char *name)
-{
-  static const char *const endings[] = { ".yield",      ".return",      ".return_v1", ".terminator",
-                                         ".module_end", ".in_parallel", "scf.reduce" };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (endings); i++)
-    if (g_str_has_suffix (name, endings[i]))
-      return TRUE;
-  return FALSE;
-}
-
-/* Custom syntax leaves out the operation that ends a block, if that has no operands. */
-static gboolean
-is_bare_terminator (const Family *self, guint index)
-{
-  const MlattrOperationSummary *operation = get_operation (self->side, index);
-  MlattrScript *script = self->side->script;
-
-  if (operation->has_operands || operation->has_results || operation->has_children)
-    return FALSE;
-
-  const MlattrStatement *statement =
-      script != NULL ? mlattr_script_get_statement (script, index) : NULL;
-  if (statement != NULL
-      && (statement->attributes != 0 || (!statement->is_generic && statement->syntax != 0)))
-    return FALSE;
-  return is_terminator_name (operation->name);
-}
-
-static void
-list_children (Family *self, guint parent, gboolean keeps_terminators)
-{
-  self->row->len = self->names->len = 0;
-  for (guint i = get_first_child (self, parent); i != NONE; i = self->next_sibling[i])
-    {
-      if (mlattr_side_is_artifact_cast (self->side, i)
-          || (!keeps_terminators && is_bare_terminator (self, i)))
-        continue;
-
-      g_array_append_val (self->row, i);
-      g_array_append_val (self->names,
-                          (guint64){ digest_name (get_operation (self->side, i)->name) });
-    }
-}
-
-guint
-mlattr_side_find_holdings (const MlattrSide *self, guint operation, guint *n_holdings)
-{
-  guint n_all = self->program->file->constants->len, low = 0, high = n_all;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (mlattr_program_get_constant_reference (self->program, middle)->operation < operation)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  while (high < n_all
-         && mlattr_program_get_constant_reference (self->program, high)->operation == operation)
-    high++;
-  *n_holdings = high - low;
-  return low;
+  if (name == mlattr_program_get_name (file->program, operation))
+    return key_by_name (file, operation);
+  return add_text (0, name);
 }
 
 static guint64
-add_samples (guint64 digest, const MlattrSide *side, guint operation)
+key_by_types (MlattrComparedFile *file, guint operation)
 {
-  guint count, first = mlattr_side_find_holdings (side, operation, &count);
+  const MlattrOperationData *data = mlattr_program_get_operation (file->program, operation);
+  guint64 key = key_by_operator (file, operation);
 
-  for (guint i = first; i < first + count; i++)
-    {
-      g_autoptr (GBytes) stored = side->source->klass->slice_stored (
-          side->source, mlattr_program_get_constant_reference (side->program, i)->record);
-
-      digest = mlattr_digest_add_data (digest, g_bytes_get_data (stored, NULL),
-                                       MIN (g_bytes_get_size (stored), SAMPLE_SIZE));
-    }
-  return digest;
+  for (guint i = 0; i < data->n_results; i++)
+    key = mlattr_digest_add (
+        key, mlattr_read_type_contents (file->reader, data->first_result + i).digest);
+  return key;
 }
 
-/* For each operation of the row, a digest of all that is known of it. */
+static guint64
+key_by_contents (MlattrComparedFile *file, guint operation)
+{
+  guint64 key = mlattr_digest_add (key_by_types (file, operation),
+                                   mlattr_read_contents (file->reader, operation).digest);
+  guint count;
+  const MlattrConstantReference *constants =
+      mlattr_program_file_list_constants (file->program->file, operation, &count);
+
+  for (guint i = 0; i < count; i++)
+    key = mlattr_digest_add (key, mlattr_compared_file_get_checksum (file, constants[i].record));
+  return key;
+}
+
+/* A model repeats its operations, and what they take tells them apart. */
+static guint64
+key_by_operands (MlattrComparedFile *file, guint operation)
+{
+  guint64 key = key_by_contents (file, operation);
+
+  for (guint i = 0; i < mlattr_program_get_operation (file->program, operation)->n_operands; i++)
+    {
+      guint value = mlattr_program_get_operand (file->program, operation, i);
+      guint definition = mlattr_program_get_value (file->program, value)->operation;
+      guint64 operand = mlattr_compared_file_identify_value (file, value);
+
+      if (operand == 0 && definition != NONE)
+        operand = key_by_operator (file, definition);
+      key = mlattr_digest_add (key, operand);
+    }
+  return key;
+}
+
+/* Without the program, nothing would show that two constants have changed places but their data. */
+static guint64
+key_by_edges (MlattrComparedFile *file, guint operation)
+{
+  const MlattrOperationData *data = mlattr_program_get_operation (file->program, operation);
+  guint64 key = add_text (key_by_operator (file, operation), data->symbol);
+
+  for (guint i = 0; i < data->n_operands && !file->comparer->is_constants_only; i++)
+    {
+      guint value = mlattr_program_get_operand (file->program, operation, i);
+      guint definition = mlattr_program_get_value (file->program, value)->operation;
+
+      key = mlattr_digest_add (key, definition != NONE ? operation - definition : 0);
+    }
+  return key;
+}
+
+/* The next three are 0 for an operation that has no such thing. */
+
+static guint64
+key_by_symbol (MlattrComparedFile *file, guint operation)
+{
+  const char *symbol = mlattr_program_get_operation (file->program, operation)->symbol;
+
+  return symbol != NULL ? add_text (key_by_name (file, operation), symbol) : 0;
+}
+
+/* Gives the constant of an operation that holds one and takes nothing, or else NONE. */
+static guint
+find_lone_constant (MlattrComparedFile *file, guint operation)
+{
+  guint count;
+  const MlattrConstantReference *constants =
+      mlattr_program_file_list_constants (file->program->file, operation, &count);
+
+  return count == 1 && mlattr_program_get_operation (file->program, operation)->n_operands == 0
+             ? constants->record
+             : NONE;
+}
+
+static guint64
+key_by_data (MlattrComparedFile *file, guint operation)
+{
+  guint record = find_lone_constant (file, operation);
+  guint64 checksum = record != NONE ? mlattr_compared_file_get_checksum (file, record) : 0;
+
+  return checksum != 0 ? mlattr_digest_add (key_by_operator (file, operation), checksum) : 0;
+}
+
+static guint64
+key_by_constant_name (MlattrComparedFile *file, guint operation)
+{
+  guint record = find_lone_constant (file, operation);
+  g_autofree char *name =
+      record != NONE ? mlattr_compared_file_dup_chosen_name (file, record) : NULL;
+
+  return name != NULL ? add_text (key_by_operator (file, operation), name) : 0;
+}
+
 static guint64 *
-list_looks (const Family *self)
+list_keys (MlattrComparedFile *file, Run run, KeyFunc get_key)
 {
-  guint64 *looks = g_new (guint64, self->row->len);
+  guint64 *keys = g_new (guint64, run.count);
 
-  for (guint i = 0; i < self->row->len; i++)
-    {
-      guint index = g_array_index (self->row, guint, i);
-      const char *symbol = get_operation (self->side, index)->symbol;
-
-      looks[i] = g_array_index (self->names, guint64, i);
-      if (symbol != NULL)
-        {
-          looks[i] = mlattr_digest_add_data (looks[i], symbol, strlen (symbol));
-          continue;
-        }
-
-      looks[i] = add_samples (looks[i], self->side, index);
-      if (self->side->script != NULL)
-        {
-          const MlattrStatement *statement =
-              mlattr_script_get_statement (self->side->script, index);
-
-          looks[i] = mlattr_digest_add (looks[i], statement->syntax + statement->attributes);
-        }
-    }
-  return looks;
+  for (guint i = 0; i < run.count; i++)
+    keys[i] = get_key (file, run.ids[i]);
+  return keys;
 }
 
-static void
-add_pair (Family *a, Family *b, guint i, guint j, GArray *pairs)
-{
-  MlattrPair pair = {
-    .a = i != NONE ? g_array_index (a->row, guint, i) : NONE,
-    .b = j != NONE ? g_array_index (b->row, guint, j) : NONE,
-  };
+/* Pairing two lists */
 
-  if (i != NONE && j != NONE)
+static MlattrOperationPair *
+add_pair (Pairing *self, guint a, guint b)
+{
+  MlattrOperationPair pair = { a, b, .is_doubtful = self->is_doubtful };
+
+  if (a != NONE && b != NONE)
     {
-      a->side->partners[pair.a] = pair.b;
-      b->side->partners[pair.b] = pair.a;
+      self->comparer->a.partners[a] = b;
+      self->comparer->b.partners[b] = a;
     }
-  g_array_append_val (pairs, pair);
+  g_array_append_val (self->pairs, pair);
+  return &g_array_index (self->pairs, MlattrOperationPair, self->pairs->len - 1);
 }
 
-/* Pairs by name alone, from @at up to @end. */
-static void
-pair_stretch (Family *a, Family *b, MlattrCommonItem at, MlattrCommonItem end, GArray *pairs)
+/* Returns FALSE, and pairs none, unless all keys are equal. */
+static gboolean
+pair_all (Pairing *self, Run a, Run b, KeyFunc get_key)
 {
-  const MlattrCommonItem start = at;
+  if (a.count != b.count)
+    return FALSE;
 
-  if (at.a == end.a && at.b == end.b)
+  for (guint i = 0; i < a.count; i++)
+    if (get_key (&self->comparer->a, a.ids[i]) != get_key (&self->comparer->b, b.ids[i]))
+      return FALSE;
+  for (guint i = 0; i < a.count; i++)
+    add_pair (self, a.ids[i], b.ids[i]);
+  return TRUE;
+}
+
+/* Pairs as many as keep their order by the first key, and those between them by the next. */
+static void
+pair_in_order (Pairing *self, Run a, Run b, const KeyFunc *keys)
+{
+  if (*keys == NULL || a.count == 0 || b.count == 0)
+    {
+      for (guint i = 0; i < a.count; i++)
+        add_pair (self, a.ids[i], NONE);
+      for (guint i = 0; i < b.count; i++)
+        add_pair (self, NONE, b.ids[i]);
+      return;
+    }
+  if (pair_all (self, a, b, key_by_operator))
     return;
 
-  g_autoptr (GArray) common =
-      mlattr_find_common_subsequence ((guint64 *) a->names->data + at.a, end.a - at.a,
-                                      (guint64 *) b->names->data + at.b, end.b - at.b);
-  g_array_append_val (common, ((MlattrCommonItem){ end.a - at.a, end.b - at.b }));
+  g_autofree guint64 *a_keys = list_keys (&self->comparer->a, a, *keys);
+  g_autofree guint64 *b_keys = list_keys (&self->comparer->b, b, *keys);
+  g_autoptr (GArray) common = mlattr_find_common_subsequence (a_keys, a.count, b_keys, b.count);
+  MlattrCommonItem at = { 0, 0 };
+
+  g_array_append_val (common, ((MlattrCommonItem){ a.count, b.count }));
   for (guint i = 0; i < common->len; i++)
     {
       MlattrCommonItem item = g_array_index (common, MlattrCommonItem, i);
 
-      while (at.a < start.a + item.a)
-        add_pair (a, b, at.a++, NONE, pairs);
-      while (at.b < start.b + item.b)
-        add_pair (a, b, NONE, at.b++, pairs);
-      if (at.a < end.a)
-        add_pair (a, b, at.a++, at.b++, pairs);
+      pair_in_order (self, (Run){ a.ids + at.a, item.a - at.a },
+                     (Run){ b.ids + at.b, item.b - at.b }, keys + 1);
+      if (item.a < a.count)
+        add_pair (self, a.ids[item.a], b.ids[item.b]);
+      at = (MlattrCommonItem){ item.a + 1, item.b + 1 };
     }
 }
 
-static gboolean
-have_equal_names (const Family *a, const Family *b)
+static Run
+get_run (GArray *ids)
 {
-  return a->row->len == b->row->len
-         && (a->row->len == 0
-             || memcmp (a->names->data, b->names->data, a->row->len * sizeof (guint64)) == 0);
+  return (Run){ (const guint *) ids->data, ids->len };
 }
 
-/* A model repeats its names, so where one was added or removed, equal operations mark the way. */
-static void
-pair_rows (Family *a, Family *b, GArray *pairs)
+/* Gives a table from each of @keys to its position, or to NONE if it comes twice. */
+static GHashTable *
+index_keys (guint64 *keys, guint count)
 {
-  MlattrCommonItem at = { 0, 0 };
+  GHashTable *positions = g_hash_table_new (g_int64_hash, g_int64_equal);
 
-  if (!have_equal_names (a, b))
+  for (guint i = 0; i < count; i++)
+    if (keys[i] != 0)
+      g_hash_table_insert (
+          positions, &keys[i],
+          GUINT_TO_POINTER (g_hash_table_contains (positions, &keys[i]) ? NONE : i));
+  return positions;
+}
+
+static GArray *
+list_by_pairing (const MlattrComparedFile *file, GArray *ids, gboolean are_paired)
+{
+  GArray *listed = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (guint i = 0; i < ids->len; i++)
+    if ((file->partners[g_array_index (ids, guint, i)] != NONE) == are_paired)
+      g_array_append_val (listed, g_array_index (ids, guint, i));
+  return listed;
+}
+
+/* Pairs the unpaired operations whose key comes once in each list. */
+static void
+pair_unique (Pairing *self, GArray *a_ids, GArray *b_ids, KeyFunc get_key)
+{
+  g_autoptr (GArray) a = list_by_pairing (&self->comparer->a, a_ids, FALSE);
+  g_autoptr (GArray) b = list_by_pairing (&self->comparer->b, b_ids, FALSE);
+  g_autofree guint64 *a_keys = list_keys (&self->comparer->a, get_run (a), get_key);
+  g_autofree guint64 *b_keys = list_keys (&self->comparer->b, get_run (b), get_key);
+  g_autoptr (GHashTable) in_a = index_keys (a_keys, a->len), in_b = index_keys (b_keys, b->len);
+  gpointer j;
+
+  for (guint i = 0; i < a->len; i++)
+    if (g_hash_table_lookup_extended (in_b, &a_keys[i], NULL, &j) && GPOINTER_TO_UINT (j) != NONE
+        && GPOINTER_TO_UINT (g_hash_table_lookup (in_a, &a_keys[i])) != NONE)
+      add_pair (self, g_array_index (a, guint, i), g_array_index (b, guint, GPOINTER_TO_UINT (j)))
+          ->has_equal_data = get_key == key_by_data;
+}
+
+static guint64
+key_by_pair (MlattrComparedFile *file, guint operation)
+{
+  return file == &file->comparer->a ? operation : file->partners[operation];
+}
+
+/* Marks as few as it can of the pairs from @first_pair on, so that the others are in order. */
+static void
+mark_moves (Pairing *self, GArray *a_ids, GArray *b_ids, guint first_pair)
+{
+  g_autoptr (GArray) a = list_by_pairing (&self->comparer->a, a_ids, TRUE);
+  g_autoptr (GArray) b = list_by_pairing (&self->comparer->b, b_ids, TRUE);
+  g_autofree guint64 *a_keys = list_keys (&self->comparer->a, get_run (a), key_by_pair);
+  g_autofree guint64 *b_keys = list_keys (&self->comparer->b, get_run (b), key_by_pair);
+  g_autoptr (GArray) common = mlattr_find_common_subsequence (a_keys, a->len, b_keys, b->len);
+  g_autoptr (GHashTable) in_order = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < common->len; i++)
+    g_hash_table_add (in_order,
+                      GUINT_TO_POINTER (a_keys[g_array_index (common, MlattrCommonItem, i).a]));
+  for (guint i = first_pair; i < self->pairs->len; i++)
     {
-      g_autofree guint64 *a_looks = list_looks (a), *b_looks = list_looks (b);
-      g_autoptr (GArray) equal =
-          mlattr_find_common_subsequence (a_looks, a->row->len, b_looks, b->row->len);
+      MlattrOperationPair *pair = &g_array_index (self->pairs, MlattrOperationPair, i);
 
-      for (guint i = 0; i < equal->len; i++)
-        {
-          MlattrCommonItem item = g_array_index (equal, MlattrCommonItem, i);
-
-          pair_stretch (a, b, at, item, pairs);
-          add_pair (a, b, item.a, item.b, pairs);
-          at = (MlattrCommonItem){ item.a + 1, item.b + 1 };
-        }
+      pair->has_moved = !g_hash_table_contains (in_order, GUINT_TO_POINTER (pair->a));
     }
-  pair_stretch (a, b, at, (MlattrCommonItem){ a->row->len, b->row->len }, pairs);
 }
 
-/* The operation that is all of a file, if it is a module; or else the file. */
-static guint
-find_module (const Family *self)
-{
-  guint first = get_first_child (self, NONE);
-
-  if (first == NONE || self->next_sibling[first] != NONE
-      || !g_str_equal (get_operation (self->side, first)->name, "builtin.module"))
-    return NONE;
-  return first;
-}
-
-/* MLIR puts a module around a file that is none. */
 static void
-pair_tops (Family *a, Family *b, GArray *pairs)
+pair_lists (Pairing *self, GArray *a, GArray *b)
 {
-  MlattrPair modules = { find_module (a), find_module (b) };
-  const MlattrSide *side = modules.a != NONE ? a->side : b->side;
-  guint module = MIN (modules.a, modules.b);
+  static const KeyFunc keys[] = { key_by_operands, key_by_contents, key_by_types,
+                                  key_by_operator, key_by_name,     NULL };
+  guint first_pair = self->pairs->len;
 
-  if ((modules.a == NONE) == (modules.b == NONE))
-    modules = (MlattrPair){ NONE, NONE };
-  else if (get_operation (side, module)->symbol != NULL
-           || (side->script != NULL
-               && mlattr_script_get_statement (side->script, module)->attributes != 0))
-    g_array_append_val (pairs, modules);
-
-  list_children (a, modules.a, TRUE);
-  list_children (b, modules.b, TRUE);
-  pair_rows (a, b, pairs);
-}
-
-gboolean
-mlattr_sides_are_spelled_alike (MlattrSides *self, MlattrPair pair)
-{
-  return g_str_equal (get_operation (&self->a, pair.a)->name,
-                      get_operation (&self->b, pair.b)->name)
-         && mlattr_script_get_statement (self->a.script, pair.a)->is_generic
-                == mlattr_script_get_statement (self->b.script, pair.b)->is_generic;
-}
-
-/* Whether the listed body may be one that custom syntax implies, as that of `linalg.matmul`, or
- * names by one word, as in `linalg.map { arith.addf }`. */
-static gboolean
-may_be_implied (const Family *self, guint parent)
-{
-  if (mlattr_script_get_statement (self->side->script, parent)->is_generic)
-    return FALSE;
-  if (self->row->len != 1)
-    return self->row->len == 0;
-
-  const MlattrOperationSummary *only = get_operation (self->side, *(guint *) self->row->data);
-  return !only->has_operands && !only->has_results;
-}
-
-/* Custom syntax may also imply a `yield` of the results of the one operation in a region. */
-static void
-drop_implied_yield (Family *generic, guint parent, const Family *custom)
-{
-  if (!mlattr_script_get_statement (generic->side->script, parent)->is_generic
-      || generic->row->len != 2 || custom->row->len != 1)
+  if (!self->is_doubtful && pair_all (self, get_run (a), get_run (b), key_by_edges))
     return;
 
-  guint last = g_array_index (generic->row, guint, 1);
-  if (g_str_has_suffix (get_operation (generic->side, last)->name, ".yield"))
-    generic->row->len = generic->names->len = 1;
+  pair_unique (self, a, b, key_by_symbol);
+  pair_unique (self, a, b, key_by_data);
+  pair_unique (self, a, b, key_by_constant_name);
+
+  g_autoptr (GArray) a_rest = list_by_pairing (&self->comparer->a, a, FALSE);
+  g_autoptr (GArray) b_rest = list_by_pairing (&self->comparer->b, b, FALSE);
+  Run x = get_run (a_rest), y = get_run (b_rest);
+
+  /* Each pair at the start makes the operands of the later operations known. */
+  for (; x.count > 0 && y.count > 0
+         && key_by_operands (&self->comparer->a, *x.ids)
+                == key_by_operands (&self->comparer->b, *y.ids);
+       x.count--, y.count--)
+    add_pair (self, *x.ids++, *y.ids++);
+  pair_in_order (self, x, y, keys);
+  mark_moves (self, a, b, first_pair);
+}
+
+/* The operations in a pair */
+
+gboolean
+mlattr_comparer_have_one_form (MlattrComparer *self, guint a, guint b)
+{
+  MlattrForm form = mlattr_read_contents (self->a.reader, a).form;
+
+  /* Custom syntax may have a short form, in which a word stands for a region. */
+  if (form == MLATTR_FORM_CUSTOM_TOKENS
+      && (mlattr_program_get_operation (self->a.program, a)->first_region == NONE)
+             != (mlattr_program_get_operation (self->b.program, b)->first_region == NONE))
+    return FALSE;
+  return form == mlattr_read_contents (self->b.reader, b).form
+         && mlattr_program_is_named (self->b.program, b,
+                                     mlattr_program_get_name (self->a.program, a));
+}
+
+static gboolean
+is_bare_terminator (const MlattrComparedFile *file, guint operation)
+{
+  const MlattrOperationData *data = mlattr_program_get_operation (file->program, operation);
+
+  return mlattr_program_has_trait (file->program, operation, MLATTR_TRAIT_TERMINATOR)
+         && data->next == NONE && data->n_operands == 0 && data->n_results == 0
+         && data->first_region == NONE
+         && mlattr_read_contents (file->reader, operation).digest == 0;
+}
+
+static GArray *
+list_children (const MlattrComparedFile *file, guint parent, gboolean has_bare_terminators)
+{
+  GArray *ids = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  MLATTR_FOR_EACH_REGION (region, file->program, parent)
+    MLATTR_FOR_EACH_BLOCK (block, file->program, region)
+      MLATTR_FOR_EACH_OPERATION (id, file->program, block)
+        if (!mlattr_compared_file_skips (file, id)
+            && (has_bare_terminators || !is_bare_terminator (file, id)))
+          g_array_append_val (ids, id);
+  return ids;
+}
+
+static guint
+count_bare_terminators (const MlattrComparedFile *file, guint parent)
+{
+  g_autoptr (GArray) all = list_children (file, parent, TRUE);
+  g_autoptr (GArray) others = list_children (file, parent, FALSE);
+
+  return all->len - others->len;
+}
+
+/* Blocks are paired by their places. Where a number differs, that is a change of their operation. */
+static void
+pair_blocks (MlattrComparer *self, guint a_parent, guint b_parent)
+{
+  const MlattrProgram *a = self->a.program, *b = self->b.program;
+
+  for (guint i = mlattr_program_get_operation (a, a_parent)->first_region,
+             j = mlattr_program_get_operation (b, b_parent)->first_region;
+       i != NONE && j != NONE;
+       i = mlattr_program_get_region (a, i)->next, j = mlattr_program_get_region (b, j)->next)
+    {
+      guint y = mlattr_program_get_region (b, j)->first_block;
+
+      if (mlattr_program_get_region (a, i)->n_blocks != mlattr_program_get_region (b, j)->n_blocks)
+        continue;
+
+      MLATTR_FOR_EACH_BLOCK (x, a, i)
+        {
+          if (mlattr_program_get_block (a, x)->n_arguments
+              == mlattr_program_get_block (b, y)->n_arguments)
+            {
+              self->a.block_partners[x] = y;
+              self->b.block_partners[y] = x;
+            }
+          y = mlattr_program_get_block (b, y)->next;
+        }
+    }
+}
+
+static void
+pair_children (Pairing *self, MlattrOperationPair parents)
+{
+  MlattrComparedFile *a = &self->comparer->a, *b = &self->comparer->b;
+
+  /* Every form of a function spells its body alike. */
+  gboolean is_function = mlattr_program_has_trait (a->program, parents.a, MLATTR_TRAIT_FUNCTION);
+  self->is_doubtful =
+      parents.is_doubtful
+      || (!is_function && !mlattr_comparer_have_one_form (self->comparer, parents.a, parents.b));
+
+  /* Any other custom syntax may leave out a terminator that has no operands. */
+  gboolean has_bare_terminators =
+      is_function || mlattr_read_contents (a->reader, parents.a).form != MLATTR_FORM_CUSTOM_TOKENS
+      || count_bare_terminators (a, parents.a) == count_bare_terminators (b, parents.b);
+  g_autoptr (GArray) a_ids = list_children (a, parents.a, has_bare_terminators);
+  g_autoptr (GArray) b_ids = list_children (b, parents.b, has_bare_terminators);
+
+  pair_blocks (self->comparer, parents.a, parents.b);
+  pair_lists (self, a_ids, b_ids);
+}
+
+static gboolean
+has_module (const MlattrComparedFile *file)
+{
+  return mlattr_program_is_named (file->program, file->program->root, "builtin.module");
+}
+
+static GArray *
+list_top (const MlattrComparedFile *file)
+{
+  if (has_module (file))
+    return list_children (file, file->program->root, TRUE);
+  return g_array_append_val (g_array_new (FALSE, FALSE, sizeof (guint)), file->program->root);
+}
+
+/* Only bytecode can be without a module, so one that has no attributes is no difference. */
+static void
+pair_roots (Pairing *self)
+{
+  MlattrComparedFile *a = &self->comparer->a, *b = &self->comparer->b;
+
+  if (has_module (a) && has_module (b))
+    {
+      add_pair (self, a->program->root, b->program->root);
+      return;
+    }
+
+  if (has_module (a) && mlattr_read_contents (a->reader, a->program->root).digest != 0)
+    add_pair (self, a->program->root, NONE);
+  if (has_module (b) && mlattr_read_contents (b->reader, b->program->root).digest != 0)
+    add_pair (self, NONE, b->program->root);
+
+  g_autoptr (GArray) a_ids = list_top (a), b_ids = list_top (b);
+  pair_lists (self, a_ids, b_ids);
 }
 
 GArray *
-mlattr_sides_pair_operations (MlattrSides *self)
+mlattr_comparer_pair_operations (MlattrComparer *comparer)
 {
-  GArray *pairs = g_array_new (FALSE, FALSE, sizeof (MlattrPair));
-  g_auto (Family) a = family_new (&self->a), b = family_new (&self->b);
+  Pairing self = { comparer, g_array_new (FALSE, FALSE, sizeof (MlattrOperationPair)) };
 
-  pair_tops (&a, &b, pairs);
-  for (guint i = 0; i < pairs->len; i++)
+  if (comparer->a.reader != NULL && comparer->b.reader != NULL)
+    pair_roots (&self);
+
+  for (guint i = 0; i < self.pairs->len && !g_cancellable_is_cancelled (comparer->cancellable); i++)
     {
-      MlattrPair pair = g_array_index (pairs, MlattrPair, i);
+      MlattrOperationPair pair = g_array_index (self.pairs, MlattrOperationPair, i);
 
-      if (pair.a == NONE || pair.b == NONE)
-        continue;
-
-      gboolean are_generic = self->a.script != NULL
-                             && mlattr_script_get_statement (self->a.script, pair.a)->is_generic
-                             && mlattr_script_get_statement (self->b.script, pair.b)->is_generic;
-      list_children (&a, pair.a, are_generic);
-      list_children (&b, pair.b, are_generic);
-      if (a.row->len != b.row->len && self->a.script != NULL
-          && !mlattr_sides_are_spelled_alike (self, pair))
-        {
-          if (may_be_implied (&a, pair.a) || may_be_implied (&b, pair.b))
-            continue;
-          drop_implied_yield (&a, pair.a, &b);
-          drop_implied_yield (&b, pair.b, &a);
-        }
-      pair_rows (&a, &b, pairs);
+      if (pair.a != NONE && pair.b != NONE
+          && mlattr_program_get_operation (comparer->a.program, pair.a)->first_region != NONE)
+        pair_children (&self, pair);
     }
-  return pairs;
+  return self.pairs;
 }

@@ -35,10 +35,6 @@ typedef struct
   /* Text that leaves out large tensors is for people, so nothing else need be faithful either. */
   gboolean elides;
   guint64 max_elements;
-
-  /* These are for comparing bytecode. The second gives builtin values in place of VHLO's. */
-  gboolean omits_locations;
-  gboolean translates_vhlo;
 } MlattrPrintOptions;
 
 typedef struct

@@ -29,6 +29,7 @@ static const struct
   { NAME ("memref.global"), MLATTR_TRAIT_TYPE_BEFORE_VALUE },
   { NAME ("scf.condition"), MLATTR_TRAIT_TERMINATOR },
   { NAME ("scf.forall.in_parallel"), MLATTR_TRAIT_TERMINATOR },
+  { NAME ("scf.reduce"), MLATTR_TRAIT_TERMINATOR },
   { NAME ("sdy.manual_computation"), MLATTR_TRAIT_ISOLATED },
   { NAME ("sdy.named_computation"), MLATTR_TRAIT_ISOLATED },
   { NAME ("spirv.Load"), MLATTR_TRAIT_LOADS_THROUGH_OPERAND },

@@ -4,6 +4,7 @@
 
 #include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/numeric/mlattr-decimal-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/attributes/mlattr-sparse-attr.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
@@ -281,10 +282,24 @@ parse_resource (MlattrParser *self, MlattrShapedType *type)
 }
 
 static gpointer
+skip_data (MlattrLexer *lexer, MlattrShapedType *type)
+{
+  g_autoptr (MlattrStringAttr) key = mlattr_string_attr_new (MLATTR_ELIDED_KEY);
+  const char *at = lexer->p;
+
+  lexer->p = mlattr_find_literal_end (mlattr_skip_leading_type (at, lexer->end) ?: at, lexer->end,
+                                      &(guint64){ 0 });
+  return mlattr_lexer_made (
+      lexer, at, mlattr_dense_resource_elements_attr_new (type, key, NULL, 0, &lexer->error));
+}
+
+static gpointer
 parse_body (MlattrParser *self, MlattrLiteralKind kind, MlattrShapedType *type)
 {
   MlattrLexer *lexer = &self->lexer;
 
+  if (self->omits_data)
+    return skip_data (lexer, type);
   if (kind == MLATTR_LITERAL_SPARSE)
     return parse_sparse (self, type);
   if (kind == MLATTR_LITERAL_RESOURCE)

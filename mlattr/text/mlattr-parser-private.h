@@ -22,6 +22,7 @@ typedef struct
   MlattrLexer lexer;
   const MlattrChunk *chunk; /* what aliases and resource keys refer to, or NULL */
   GArray *replacements;     /* in the order of the text, or NULL */
+  gboolean omits_data;      /* each tensor literal becomes an elided resource */
   guint depth;
   guint64 n_skipped;  /* bytes of the bodies of opaque values */
   guint64 n_expanded; /* bytes that aliases have added to the bodies of opaque values */

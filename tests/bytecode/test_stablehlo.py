@@ -77,7 +77,9 @@ def test_program(name):
     check_artifact(exported.mlir_module_serialized)
 
     artifact = mlattr.loads(exported.mlir_module_serialized)
-    assert mlattr.diff(mlattr.loads(exported.mlir_module()), artifact).is_same
+    text = mlattr.loads(exported.mlir_module())
+    assert mlattr.diff(text, artifact).changes == []
+    assert mlattr.diff(text, artifact, constants_only=True).is_same
     as_vhlo = mlattr.diff(mlattr.loads(artifact.get_asm()), artifact)
     assert as_vhlo.is_same and as_vhlo.is_complete
 

@@ -60,20 +60,24 @@ CHANGES = {
     "scalar": ("1.5 : f32", "2.5 : f32", "2.500000e+00"),
     "operation": ("arith.subf", "arith.divf", "arith.divf"),
     "added operation": ("  %next =", '  "x.more"() : () -> ()\n  %next =', "added   x.more"),
-    "order of operands": ("subf %x, %one", "subf %one, %x", "other operands"),
     "argument": ("subf %x,", "subf %y,", "other operands"),
-    "one of several results": ("%two#0", "%two#1", "other operands"),
     "use after a loop": ("return %total", "return %sum", "other operands"),
-    "successors": ("^left, ^right", "^right, ^left", "other operands"),
     "attribute": ("0.25 : f32", "0.75 : f32", "'x.weight'"),
     "string": ('"text"', '"te xt"', "'x.a'"),
     "type": ("7xf32", "8xf32", "xf32>"),
-    "callee": ("call @f", "call @g", "func.call"),
+    "argument's type": ("@g(f32)", "@g(f16)", "f16"),
+    "order of functions": ("@f(f32) -> f32\nfunc.func private @g",
+                           "@g(f32) -> f32\nfunc.func private @f", "it has moved"),
     "name": ("@main", "@other", "main"),
 }
 
-# Only the dialect knows which attribute or region custom syntax means by these.
+# Only the dialect knows which attribute, operand or region custom syntax means by these.
 SPELLED_CHANGES = {
+    "one of several results": ("%two#0", "%two#1", "other operands"),
+    "order of operands": ("subf %x, %one", "subf %one, %x", "other operands"),
+    "successors": ("^left, ^right", "^right, ^left", "other operands"),
+    "callee": ("call @f", "call @g", "func.call"),
+    "operand in a loop": ("yield %more", "yield %acc", "scf.yield"),
     "map": ("d0 + 1", "d0 + 2", "d0 + 2"),
     "keyword's list": ("[1, 0]", "[0, 1]", "linalg.transpose"),
     "flag": (", x.flag", "", "'x.flag' was removed"),
@@ -117,17 +121,18 @@ PAIRS = list(itertools.product(["written", *FORMS], repeat=2))
 @pytest.mark.parametrize("a, b", PAIRS)
 def test_forms_are_the_same(models, a, b):
     found = mlattr.diff(models[None, a], models[None, b])
-    assert found.is_same and not found, str(found)
-    assert found.is_complete == (is_custom(a) == is_custom(b))
+    assert not found, str(found)
+    assert found.is_same == found.is_complete == (is_custom(a) == is_custom(b))
     assert ("not compared" in found.summary) != found.is_complete
 
 
 @pytest.mark.parametrize("change", CHANGES | SPELLED_CHANGES)
 def test_a_change_is_found(models, change):
     for a, b in PAIRS:
-        if change in SPELLED_CHANGES and is_custom(a) != is_custom(b):
-            continue
         found = mlattr.diff(models[None, a], models[change, b])
+        if change in SPELLED_CHANGES and is_custom(a) != is_custom(b):
+            assert not found.is_same
+            continue
         assert found.verdict == mlattr.Verdict.DIFFERENT, (a, b)
         assert len(found.changes) <= 4, (a, b, str(found))
         if (a, b) == ("bytecode 6", "bytecode 6"):
@@ -144,6 +149,15 @@ def test_constants_only(models, change):
 IMPLIED = """
 func.func private @declared(%i: index) attributes {}
 func.func @f(%n: index, %m: memref<4xindex>, %v: vector<4xf32>, %k: vector<4xi1>) {
+  %t = scf.index_switch %n -> tensor<2xi8>
+  case 1 {
+    %a = arith.constant dense<[1, 2]> : tensor<2xi8>
+    scf.yield %a : tensor<2xi8>
+  }
+  default {
+    %b = arith.constant dense<[3, 4]> : tensor<2xi8>
+    scf.yield %b : tensor<2xi8>
+  }
   affine.for %i = 0 to 10 {
   }
   scf.forall (%i) in (%n) {
@@ -151,7 +165,10 @@ func.func @f(%n: index, %m: memref<4xindex>, %v: vector<4xf32>, %k: vector<4xi1>
   }
   scf.parallel (%i) = (%n) to (%n) step (%n) {
   }
-  linalg.generic {indexing_maps = [affine_map<(d) -> (d)>], iterator_types = ["parallel"]}
+  scf.for %i = %n to %n step %n {
+    scf.yield
+  }
+  linalg.generic {indexing_maps = [affine_map<(d) -> (d)>], iterator_types = ["parallel"], x.y}
       outs(%m : memref<4xindex>) {
   ^bb0(%old: index):
     %i = linalg.index 0 : index
@@ -168,14 +185,15 @@ llvm.func @g(%p: !llvm.ptr) {
 
 
 def test_what_custom_syntax_implies(mlir_opt, tmp_path):
-    forms = [mlattr.loads(IMPLIED)]
-    for options in FORMS.values():
+    forms = {"written": mlattr.loads(IMPLIED)}
+    for form, options in FORMS.items():
         mlir_opt(*options, "-o", tmp_path / "out", text=IMPLIED)
-        forms.append(mlattr.load(tmp_path / "out"))
+        forms[form] = mlattr.loads((tmp_path / "out").read_bytes())
 
-    for a, b in itertools.product(forms, repeat=2):
-        assert mlattr.diff(a, b).is_same, str(mlattr.diff(a, b))
-    assert [form.info().operations["linalg.index"] for form in forms] == [1] * len(forms)
+    for a, b in PAIRS:
+        found = mlattr.diff(forms[a], forms[b])
+        assert not found and found.is_same == (is_custom(a) == is_custom(b)), (a, b, str(found))
+    assert {form.info().operations["linalg.index"] for form in forms.values()} == {1}
 
 
 def diff(a, b, **options):
@@ -189,8 +207,56 @@ def layers(*numbers):
 
 def test_an_added_layer_does_not_shift_the_others():
     found = diff(layers(1, 2, 3, 4), layers(1, 2, 9, 3, 4))
-    assert {change.kind for change in found.changes} == {mlattr.ChangeKind.ADDED}
-    assert [np.asarray(c.after.value)[0] for c in found.changes if c.after] == [9]
+    operation, constant = found.changes
+    assert operation.kind == constant.kind == mlattr.ChangeKind.ADDED
+    assert (operation.subject, np.asarray(constant.after.value)[0]) == ("my.layer (line 6)", 9)
+
+
+def test_a_new_operation_is_one_line():
+    line = '%{} = torch.operator "onnx.{}"(%{}) : (f32) -> f32\n'.format
+    start = "%a = my.input : f32\n%b = my.input : f32\n"
+    before = start + line("c", "Erf", "a") + line("d", "Relu", "c")
+    for after, subject in [
+        (line("c", "Erf", "a") + line("n", "Neg", "c") + line("d", "Relu", "n"), "Neg (line 4)"),
+        (line("n", "Erf", "b") + line("c", "Erf", "a") + line("d", "Relu", "c"), "Erf (line 3)"),
+    ]:
+        assert list(map(str, diff(before, start + after).changes)) == [f"added   onnx.{subject}"]
+
+
+def test_a_weight_is_found_by_its_data():
+    """Exporters number their constants anew, and put them in another order."""
+    def export(first, second, use):
+        return "".join(f"%{name} = my.constant dense<{data}> : tensor<2xi8>\n"
+                       for name, data in (("v", first), ("w", second))) + use
+
+    before = export([1, 2], [3, 4], "my.layer %v, %w")
+    found = diff(before, export([3, 4], [1, 2], "my.new\nmy.layer %w, %v"))
+    assert sorted((c.subject.split()[0], c.detail) for c in found.changes) == [
+        ("my.constant", "it has moved"), ("my.new", "")]
+
+    exchanged = export([3, 4], [1, 2], "my.new\nmy.layer %v, %w")
+    assert "it takes other operands" in str(diff(before, exchanged))
+    assert len(diff(before, exchanged, constants_only=True).changes) == 2
+
+
+@pytest.mark.parametrize("text, old, new", [
+    ("my.op %a, %b", "%a, %b", "%b, %a"),
+    ('"my.op"(%a) : (f32) -> ()', "f32", "f16"),
+    ('%a = "my.a"() : () -> f32\n"my.op"(%a) : (f32) -> ()', "(f32)", "(f16)"),
+    ('"my.a"() : () -> ()\n12\n"my.b"() : () -> ()', "12", "13"),
+    ("#a = [1 2]\nmy.op #a", "2", "3"),
+    ('"my.op"() {a = [1 2]} : () -> ()', "2", "3"),
+    ('"my.op"() <1> : () -> ()', "1", "2"),
+    ("my.op #my.pair<1, dense<[5, 6]> : tensor<2xi8>>", "1,", "2,"),
+    ("my.op #my.pair<1, dense<[5, 6]> : tensor<2xi8>>", "5", "7"),
+    ("my.op distinct[0]<1>, distinct[1]<1>", "[1]", "[0]"),
+    ('"my.f"() ({\n^a(%x: f32):\n}) : () -> ()', "f32", "f16"),
+    ('"my.f"() ({\n^a(%x: f32):\n}) : () -> ()', "f32", "f32, %y: f32"),
+    ('"my.f"() ({\n^a:\n}) : () -> ()', "^a:", "^a:\n^b:"),
+    ("%r:2 = my.op : f32", ":2", ":3"),
+])
+def test_nothing_is_passed_over(text, old, new):
+    assert diff(text, text).is_same and not diff(text, text.replace(old, new)).is_same
 
 
 @pytest.mark.parametrize("a, b", [
@@ -199,6 +265,24 @@ def test_an_added_layer_does_not_shift_the_others():
 ])
 def test_a_terminator_counts_where_it_is_not_implied(a, b):
     assert diff(a, a).is_same and not diff(a, b).is_same
+
+
+def test_a_short_form_is_no_sure_difference():
+    found = diff("my.reduce %a applies my.add", "my.reduce %a (%x: f32) {\n my.return %x\n}")
+    assert found.verdict == mlattr.Verdict.UNKNOWN
+
+
+def test_the_syntax_of_streams():
+    """A list in braces is no region, and `=>` may follow the name of an operation."""
+    text = """module {
+      %0 = stream.timepoint.immediate => !stream.timepoint
+      stream.cmd.dispatch @f {
+        ro %0[%0 for %0] : !stream.resource<constant>{%0}
+      }
+      util.return
+    }"""
+    operations = mlattr.loads(text).root.regions[0].blocks[0].operations
+    assert [len(operation.operands) for operation in operations] == [0, 4, 0]
 
 
 def test_the_block_of_an_operation_counts():
@@ -230,6 +314,23 @@ def test_edits_and_storage(digits):
     [change] = mlattr.diff(before, after).changes
     assert (change.before.name, change.n_different) == ("fc2.bias", 1)
     assert change.largest_error == pytest.approx(4)
+    assert change.relative_error == pytest.approx(4 / np.linalg.norm(before["fc2.bias"]))
+
+
+@pytest.mark.parametrize("type, a, b, largest, relative", [
+    ("f32", "2.0", "3.0", 1, 0.5),
+    ("f32", "[0xFF800000, 4.0]", "[0xFF800000, 5.0]", 1, 0.25),
+    ("f32", "0.0", "[0.0, 1.0]", 1, np.inf),
+    ("complex<f32>", "[(6.0, 8.0), (0.0, 0.0)]", "[(6.0, 8.0), (3.0, 4.0)]", 5, 0.5),
+    ("complex<f64>", "(0.0, 0.0)", "(3.0e200, 4.0e200)", 5e200, np.inf),
+    ("i64", [2**62, -1], [2**62 + 1, 2], 3, 10**0.5 / 2**62),
+    ("ui64", [2**63, 0], [2**63 - 2, 0], 2, 2 / 2**63),
+    ("i128", [2**100, 0], [2**100 + 1, 0], 1, 2**-100),
+])
+def test_errors(type, a, b, largest, relative):
+    [change] = diff(*(f"my.op dense<{x}> : tensor<2x{type}>" for x in (a, b))).changes
+    assert change.largest_error == pytest.approx(largest)
+    assert change.relative_error == pytest.approx(relative, abs=0)
 
 
 @pytest.mark.parametrize("a, b, options, is_same", [
@@ -285,6 +386,11 @@ def test_resources_of_another_dialect():
     assert diff(text, text).is_complete
     assert diff(text, text.replace('01"', '02"')).verdict == mlattr.Verdict.UNKNOWN
 
+    text = text.replace("my.op", "my.op dense_resource<w> : tensor<i8>").replace(
+        "{ my:", '{ builtin: { w: "0x0100000005" }, my:')
+    changed = diff(text, text.replace('05"', '06"'))
+    assert changed.is_complete and [change.subject for change in changed.changes] == ["w"]
+
 
 def test_unread_properties(mlir_opt, tmp_path):
     def compile_text(name, predicate):
@@ -302,21 +408,56 @@ def test_unread_properties(mlir_opt, tmp_path):
     assert change.n_different == 1
 
 
+@pytest.mark.parametrize("old, new", [
+    ("i16", "i32"), ("x.flag = 5", "x.flag = 6"), ('"left"', '"rite"'), ("tensor<3x", "tensor<4x"),
+])
+def test_unread_properties_mean_what_the_tables_say(mlir_opt, tmp_path, old, new):
+    """The bytes of the properties are equal, and refer to entries that are not."""
+    def compile_text(text):
+        mlir_opt("--emit-bytecode", "-o", tmp_path / "out", text=text)
+        return mlattr.loads((tmp_path / "out").read_bytes().replace(b"global", b"g_mine"))
+
+    text = 'ml_program.global private @g([i16, {x.flag = 5}, "left", tensor<3xf32>]) : i8'
+    found = mlattr.diff(compile_text(text), compile_text(text.replace(old, new)))
+    assert found.verdict == mlattr.Verdict.UNKNOWN
+    assert mlattr.diff(compile_text(text), compile_text("// lower\n" + text)).is_same
+
+
+def test_unread_properties_refer_to_tensors_by_number(mlir_opt, tmp_path):
+    def compile_text(keys):
+        mlir_opt("--emit-bytecode", "-o", tmp_path / "out", text="".join(
+            f"%{key} = arith.constant dense_resource<{key}> : tensor<2x2xf32>\n" for key in keys
+        ) + MODEL[MODEL.index("{-#"):])
+        return (tmp_path / "out").read_bytes().replace(b"constant", b"constanz")
+
+    # These are the two entries, each with its type and the number of its resource.
+    data = compile_text("pq")
+    exchanged, count = re.subn(rb"(\x21\x01)\x01(.*?\x21\x01)\x03", b"\\1\x03\\2\x01", data, flags=re.S)
+    assert count == 1
+    assert diff(data, data).is_same and not diff(data, exchanged).is_same
+
+
 def test_the_command(tool):
     Path("a.mlir").write_text("my.op dense<[1.0, 2.0]> : tensor<2xf32>\nmy.scale 2")
     Path("b.mlir").write_text("my.op dense<[1.0, 2.5]> : tensor<2xf32>\nmy.scale 3")
     Path("bad.mlir").write_text("my.op dense<[1.0]> : tensor<2xf32>\nmy.scale 2")
 
     assert tool("diff", "a.mlir", "a.mlir").out == "no difference in 1 constant and 2 operations\n"
-    assert tool("diff", "a.mlir", "b.mlir", status=1).out.splitlines()[1:] == [
+    assert tool("diff", "a.mlir", "b.mlir", status=1).out.splitlines() == [
         "changed my.scale (line 2): 2 : i64 became 3 : i64",
+        "changed const_0: 1 of 2 elements differ, largest error 0.5",
         "2 differences in 1 constant and 2 operations"]
     tool("diff", "a.mlir", "b.mlir", "--constants-only", "--atol=0.5")
 
     found = json.loads(tool("diff", "a.mlir", "b.mlir", "--json", status=1).out)
-    constant, operation = found["changes"]
+    operation, constant = found["changes"]
     assert (found["verdict"], found["complete"], found["operations"]) == ("different", True, 2)
     assert (constant["different"], constant["largest_error"], operation["before"]) == (1, 0.5, None)
+    assert constant["relative_error"] == pytest.approx(0.5 / 5**0.5)
+
+    Path("generic.mlir").write_text('"my.op"() {v = dense<[1.0, 2.0]> : tensor<2xf32>} : () -> ()\n'
+                                    '"my.scale"() {by = 3} : () -> ()')
+    assert "not compared" in tool("diff", "a.mlir", "generic.mlir", status=2).out
 
     for trouble in ["missing.mlir"], ["bad.mlir"], ["b.mlir", "--rtol=-1"], ["b.mlir", "--atol=x"]:
         assert tool("diff", "a.mlir", *trouble, status=2).err

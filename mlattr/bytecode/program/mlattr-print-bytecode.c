@@ -195,7 +195,7 @@ print_as_read (const MlattrProgram *program,
   g_ptr_array_set_size (self.values, file->file.n_entries);
   mlattr_decoder_init (&self.plain, container);
   mlattr_decoder_init (&self.decoder, container);
-  self.decoder.plain = options->translates_vhlo ? NULL : &self.plain;
+  self.decoder.plain = &self.plain;
   return mlattr_print_program (program, operation, &self.view, options, sink, error);
 }
 

@@ -48,6 +48,11 @@ class Change(Wrapper, C.Change):
     def largest_error(self) -> float:
         return self.get_largest_error()
 
+    @property
+    def relative_error(self) -> float:
+        """The Euclidean norm of the difference, over that of the constant before."""
+        return self.get_relative_error()
+
     def __str__(self) -> str:
         line = f"{C.change_kind_to_string(self.kind):8}{self.subject}"
         return f"{line}: {self.detail}" if self.detail else line

@@ -40,7 +40,7 @@ add_location (ProgramPrinter *self, guint entry)
   MlattrOperationPrinter *base = &self->base;
   guint alias = 0;
 
-  if (entry == MLATTR_NO_INDEX || base->error != NULL || self->options->omits_locations)
+  if (entry == MLATTR_NO_INDEX || base->error != NULL)
     return alias;
 
   if (base->view != NULL)

@@ -134,9 +134,8 @@ try_dialect (MlattrReader *self, const char *dialect, gsize length, MlattrSpan w
 
 /* Puts the full name of an operation that has no dot in `scratch`. Returns whether it is known. */
 static gboolean
-complete_name (MlattrReader *self, MlattrSpan word)
+complete_name_in (MlattrReader *self, guint parent, MlattrSpan word)
 {
-  guint parent = mlattr_reader_get_region (self)->statement.operation;
   const char *around = parent != MLATTR_NO_INDEX ? mlattr_program_get_name (self->program, parent)
                                                  : "builtin.module";
   const char *dialect = mlattr_get_default_dialect (around, strlen (around)) ?: around;
@@ -149,6 +148,12 @@ complete_name (MlattrReader *self, MlattrSpan word)
     dialect = "func";
   return try_dialect (self, dialect, strcspn (dialect, "."), word)
          || mlattr_span_is (word, "return") || mlattr_span_is (word, "yield");
+}
+
+static gboolean
+complete_name (MlattrReader *self, MlattrSpan word)
+{
+  return complete_name_in (self, mlattr_reader_get_region (self)->statement.operation, word);
 }
 
 /* Only an operation with a `sym_name` defines a symbol. Of one that is unknown, a call does not. */
@@ -247,6 +252,13 @@ is_of_known_dialect (MlattrReader *self, MlattrSpan word)
          || mlattr_table_classify_dialect_of (name) != MLATTR_DIALECT_UNKNOWN;
 }
 
+/* IREE's `=>` may follow the name of an operation. */
+static gboolean
+is_at_equals_sign (MlattrLexer ahead)
+{
+  return mlattr_lexer_peek (&ahead) == '=' && !mlattr_lexer_accept_token (&ahead, "=>");
+}
+
 static gboolean
 is_at_operation_name (MlattrReader *self, MlattrLexer ahead, Expectation expectation)
 {
@@ -257,7 +269,7 @@ is_at_operation_name (MlattrReader *self, MlattrLexer ahead, Expectation expecta
     }
 
   MlattrSpan word = mlattr_lexer_read_word (&ahead);
-  if (word.start == word.end || mlattr_lexer_peek (&ahead) == '=')
+  if (word.start == word.end || is_at_equals_sign (ahead))
     return FALSE;
   if (expectation == SURELY_IN_LINE)
     return has_dot (word) && is_of_known_dialect (self, word);
@@ -393,6 +405,10 @@ mlattr_reader_is_at_region (MlattrReader *self, gboolean may_be_empty)
   char next = mlattr_lexer_peek (&ahead);
   if (word.start == word.end || next == '=' || next == ',')
     return FALSE;
+
+  /* A keyword before a value starts a list, as in IREE's `{ ro %buffer[…] }`. */
+  if (next == '%' && !has_dot (word) && !get_operation (self)->is_isolated)
+    return complete_name_in (self, self->statement.operation, word);
   if (next != '}')
     return TRUE;
 
@@ -1032,8 +1048,11 @@ read_next (MlattrReader *self)
     read_alias (self);
   else if (!read_operation (self))
     {
+      const char *start = lexer->p;
+
       note_expected (self, "an operation");
       mlattr_reader_pass_token (self);
+      g_array_append_val (self->file->stray_tokens, ((MlattrSpan){ start, lexer->p }));
       pass_over (self, lexer->p);
     }
 }

@@ -108,6 +108,7 @@ typedef struct
 
   GArray *aliases;
   GArray *type_checks;
+  GArray *stray_tokens; /* the MlattrSpan of each that is part of no operation or alias */
   GArray *replacements; /* MlattrReplacement, which it owns; or NULL */
 
   /* The file's lock guards these. */
@@ -124,6 +125,12 @@ MlattrProgram *mlattr_read_text_program (GBytes *text,
                                          const guint *record_of_literal);
 
 MlattrTextFile *mlattr_text_file_new (GBytes *text, const MlattrOutline *outline);
+
+/* Gives a file for one thread, whose class reads the entries of @self without the data of tensors. */
+MlattrTextFile *mlattr_text_file_share_without_data (const MlattrTextFile *self);
+
+/* Gives the file's parser, placed at @at in the text of an operation. */
+MlattrParser *mlattr_text_file_start_parser (MlattrTextFile *self, guint operation, const char *at);
 
 static inline MlattrTextFile *
 mlattr_program_get_text_file (const MlattrProgram *program)

@@ -38,14 +38,15 @@ file_clear (MlattrProgramFile *file)
   g_array_unref (self->entries);
   g_array_unref (self->aliases);
   g_array_unref (self->type_checks);
+  g_array_unref (self->stray_tokens);
   g_clear_pointer (&self->replacements, g_array_unref);
   g_bytes_unref (self->bytes);
 }
 
 /* Entries */
 
-static MlattrParser *
-start_parser (MlattrTextFile *self, guint operation, const char *at)
+MlattrParser *
+mlattr_text_file_start_parser (MlattrTextFile *self, guint operation, const char *at)
 {
   MlattrParser *parser = &self->parser;
   const MlattrChunk *chunk =
@@ -58,6 +59,10 @@ start_parser (MlattrTextFile *self, guint operation, const char *at)
   parser->replacements = self->replacements;
   parser->n_skipped = 0;
   parser->lexer = mlattr_text_file_lex_at (self, at);
+
+  /* Whoever reads without data expects some failures, and counting lines for each would be slow. */
+  if (parser->omits_data)
+    parser->lexer.anchor_line = 0;
   return parser;
 }
 
@@ -67,7 +72,7 @@ parse_span (MlattrTextFile *self,
             MlattrParseFunc parse,
             GError **error)
 {
-  MlattrParser *parser = start_parser (self, entry->operation, entry->text.start);
+  MlattrParser *parser = mlattr_text_file_start_parser (self, entry->operation, entry->text.start);
   g_autoptr (GObject) value = parse (parser);
 
   if (value != NULL && parser->lexer.p < entry->text.end)
@@ -118,7 +123,8 @@ start_custom_parser (MlattrTextFile *self, guint operation)
 {
   const MlattrOperationText *text = mlattr_text_file_get_operation (self, operation);
 
-  return (MlattrCustomParser){ .parser = start_parser (self, operation, text->name.end),
+  return (MlattrCustomParser){ .parser =
+                                   mlattr_text_file_start_parser (self, operation, text->name.end),
                                .end = text->end,
                                .entries = mlattr_entries_new () };
 }
@@ -309,6 +315,20 @@ mlattr_text_file_new (GBytes *text, const MlattrOutline *outline)
   self->entries = g_array_new (FALSE, FALSE, sizeof (MlattrEntryText));
   self->aliases = g_array_new (FALSE, FALSE, sizeof (MlattrAliasText));
   self->type_checks = g_array_new (FALSE, FALSE, sizeof (MlattrTypeCheck));
+  self->stray_tokens = g_array_new (FALSE, FALSE, sizeof (MlattrSpan));
   self->parsed_operation = MLATTR_NO_INDEX;
   return self;
+}
+
+MlattrTextFile *
+mlattr_text_file_share_without_data (const MlattrTextFile *self)
+{
+  MlattrTextFile *shared = mlattr_text_file_new (self->bytes, self->outline);
+
+  g_array_unref (shared->operations);
+  g_array_unref (shared->entries);
+  shared->operations = g_array_ref (self->operations);
+  shared->entries = g_array_ref (self->entries);
+  shared->parser.omits_data = TRUE;
+  return shared;
 }
