@@ -127,6 +127,13 @@ check_function (const MlattrProgram *program, guint operation, GError **error)
   if (type == NULL)
     return TRUE;
 
+  gpointer visibility = mlattr_program_find_attribute (program, operation, "sym_visibility");
+  const char *word =
+      MLATTR_IS_STRING_ATTR (visibility) ? mlattr_string_attr_get_value (visibility, NULL) : NULL;
+  if (word != NULL && !mlattr_program_has_trait (program, operation, MLATTR_TRAIT_VHLO)
+      && !g_strv_contains ((const char *[]){ "public", "private", "nested", NULL }, word))
+    return mlattr_fail (error, INVALID, "its visibility must be public, private or nested");
+
   mlattr_function_type_get_inputs (type, &n_inputs);
   mlattr_function_type_get_results (type, &n_results);
   return check_parameter_attributes (program, operation, "arg_attrs", n_inputs, error)

@@ -3,6 +3,7 @@
 #include <mlattr/ir/mlattr-verify-private.h>
 
 #include <mlattr/ir/mlattr-program-edit-private.h>
+#include <mlattr/ir/mlattr-table-private.h>
 
 /* The walk is in a region of an operation. */
 typedef struct
@@ -273,6 +274,32 @@ check_block (const MlattrProgram *program, guint block, GError **error)
   return do_match || refuse (program, parent, "its arguments do not match its type", error);
 }
 
+/* In the dialects that mlattr knows, regions and their arguments mirror operands and results, whose
+ * number no edit changes. Only a function's type can follow its arguments. */
+static gboolean
+check_regions (const MlattrProgram *program, guint operation, GError **error)
+{
+  if (!mlattr_program_is_from_file (program, operation))
+    return TRUE;
+
+  MLATTR_FOR_EACH_REGION (region, program, operation)
+    {
+      guint entry = mlattr_program_get_region (program, region)->first_block;
+      gboolean is_new = region >= program->file->n_regions;
+      gboolean has_new_arguments =
+          entry < program->file->n_blocks
+          && mlattr_program_get_block (program, entry)->has_new_arguments
+          && mlattr_program_find_attribute (program, operation, "function_type") == NULL;
+
+      if ((is_new || has_new_arguments)
+          && mlattr_table_classify_dialect_of (mlattr_program_get_name (program, operation))
+                 != MLATTR_DIALECT_UNKNOWN)
+        return refuse (program, operation,
+                       "its regions and their arguments are fixed: create a new operation", error);
+    }
+  return TRUE;
+}
+
 static gboolean
 check_operation (Verifier *self, guint operation, GError **error)
 {
@@ -282,7 +309,8 @@ check_operation (Verifier *self, guint operation, GError **error)
   for (guint i = 0; i < mlattr_program_get_operation (program, operation)->n_operands; i++)
     if (!check_operand (self, operation, mlattr_program_get_operand (program, operation, i), error))
       return FALSE;
-  if (!mlattr_program_verify_attributes (program, operation, error))
+  if (!mlattr_program_verify_attributes (program, operation, error)
+      || !check_regions (program, operation, error))
     return FALSE;
   if (mlattr_program_get_operation (program, operation)->is_moved
       && mlattr_program_is_named (program, operation, "func.func") && parent != MLATTR_NO_INDEX

@@ -84,6 +84,7 @@ def test_a_wrong_edit_changes_nothing(model, mistake, cause, tmp_path):
     (lambda m: create("arith.constant", m.end, attributes={"value": parse("1")}), "one result"),
     (lambda m: m.helper.move_before(m.sum), "inside another function"),
     (lambda m: m.main.parent.regions[0].add_block(), "second block"),
+    (lambda m: m.main.set_attribute("sym_visibility", parse('"hidden"')), "visibility"),
     (lambda m: m.blob.move_after(m.end), "last operation"),
     (lambda m: m.first_yield.erase(), "terminator"),
     (lambda m: (create("func.return", m.end), m.end.erase()), "results of its function"),
@@ -97,6 +98,14 @@ def test_a_broken_program_is_not_saved(model, mistake, cause, tmp_path):
     with pytest.raises(mlattr.Error, match=cause):
         root.save(tmp_path / "saved")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("mistake", [lambda op: op.body.add_argument("i8"), lambda op: op.add_region()])
+def test_the_regions_of_a_known_operation_are_fixed(mistake, mlir_opt):
+    root = mlattr.loads(mlir_opt("--mlir-print-op-generic", text=MODEL)).root.clone()
+    mistake(Parts(root).choice)
+    with pytest.raises(mlattr.Error, match="scf.if.*fixed"):
+        str(root)
 
 
 @pytest.mark.parametrize("flag", ["--mlir-print-debuginfo", "--emit-bytecode"])
