@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  guint place; /* the operation of the first file that it is about, or that it follows */
+  guint place; /* the operation of the first file that it is about, or that it precedes */
   guint a;
   guint b;
   char *detail;
@@ -341,7 +341,7 @@ compare_findings (gconstpointer a, gconstpointer b)
   if (x->place != y->place)
     return x->place < y->place ? -1 : 1;
   if (x->a != y->a)
-    return x->a < y->a ? -1 : 1;
+    return x->a == NONE ? -1 : 1;
   return (x->b > y->b) - (x->b < y->b);
 }
 
@@ -357,17 +357,17 @@ is_reported_as_constant (const MlattrComparedFile *file, guint operation)
          && mlattr_program_get_operation (file->program, operation)->n_operands == 0;
 }
 
-/* Gives the place of each operation of the second file: the last partner up to it. */
+/* Gives the place of each operation of the second file: the first partner from there on. */
 static guint *
 list_places (const MlattrComparedFile *b)
 {
-  guint *places = g_new (guint, b->program->operations->len), last = 0;
+  guint *places = g_new (guint, b->program->operations->len), next = NONE;
 
-  for (guint i = 0; i < b->program->operations->len; i++)
+  for (guint i = b->program->operations->len; i-- > 0;)
     {
       if (b->partners[i] != NONE && i != b->program->root)
-        last = b->partners[i];
-      places[i] = last;
+        next = b->partners[i];
+      places[i] = next;
     }
   return places;
 }

@@ -259,7 +259,7 @@ conclude (MlattrComparison *self, const MlattrComparer *comparer)
     {
       g_string_append (text, g_steal_pointer (&separator) ?: ", ");
       append_count (text, "some attributes of ", comparer->n_partly_compared, "operation");
-      g_string_append (text, " that the two files spell differently");
+      g_string_append (text, " that the two files spell differently (give both in one form)");
     }
   if (n_unknown > 0)
     {

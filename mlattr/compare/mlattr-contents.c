@@ -20,6 +20,7 @@ struct _MlattrContentsReader
   const MlattrProgram *program;
   MlattrContents *entries; /* `form` is 0 until one is read, as in the next */
   MlattrContents *operations;
+  GHashTable *spellings; /* a digest of its text → the contents of an opaque operation */
 
   MlattrTextFile *text; /* NULL for bytecode */
   MlattrDecoder decoder;
@@ -173,6 +174,7 @@ mlattr_contents_reader_new (const MlattrProgram *program, gboolean spells_vhlo)
 
   self->digests.substitute = substitute;
   self->distinct_numbers = g_hash_table_new (NULL, NULL);
+  self->spellings = g_hash_table_new (NULL, NULL);
   self->program = program;
   self->entries = g_new0 (MlattrContents, program->file->n_entries);
   self->operations = g_new0 (MlattrContents, program->operations->len);
@@ -194,6 +196,7 @@ mlattr_contents_reader_free (MlattrContentsReader *self)
   mlattr_digests_clear (&self->digests);
   mlattr_digests_clear (&self->type_digests);
   g_hash_table_unref (self->distinct_numbers);
+  g_hash_table_unref (self->spellings);
   g_free (self->entries);
   g_free (self->operations);
   if (self->text != NULL)
@@ -282,6 +285,52 @@ read_tokens (MlattrContentsReader *self, guint operation)
   return contents;
 }
 
+/* Gives a digest of the bytes of an operation without regions, but for its operands and location. */
+static guint64
+digest_spelling (MlattrContentsReader *self, guint operation)
+{
+  const MlattrTextFile *file = mlattr_program_get_text_file (self->program);
+  const MlattrOperationData *data = mlattr_program_get_operation (self->program, operation);
+  const MlattrOperationText *text = mlattr_text_file_get_operation (file, operation);
+  MlattrSpan rest = { text->name.start, text->end };
+  guint64 digest = text->chunk;
+
+  if (data->location != MLATTR_NO_INDEX
+      && mlattr_text_file_get_entry (file, data->location)->text.end == rest.end)
+    rest.end = mlattr_text_file_get_entry (file, data->location)->text.start;
+
+  for (guint i = 0; i < data->n_operands; i++)
+    {
+      MlattrSpan use = g_array_index (file->uses, MlattrSpan, data->first_operand + i);
+
+      if (use.start < rest.start || use.end > rest.end)
+        break;
+      digest = mlattr_digest_add_data (digest, rest.start, use.start - rest.start);
+      rest.start = use.end;
+    }
+  return mlattr_digest_add_data (digest, rest.start, mlattr_span_length (rest));
+}
+
+/* A model repeats most of its operations to the byte, and each spelling is parsed once. */
+static MlattrContents
+read_opaque (MlattrContentsReader *self, guint operation)
+{
+  guint n_constants;
+
+  mlattr_program_file_list_constants (self->program->file, operation, &n_constants);
+  if (n_constants > 0
+      || mlattr_program_get_operation (self->program, operation)->first_region != MLATTR_NO_INDEX)
+    return read_tokens (self, operation);
+
+  gpointer spelling = GSIZE_TO_POINTER (digest_spelling (self, operation));
+  const MlattrContents *known = g_hash_table_lookup (self->spellings, spelling);
+  if (known != NULL)
+    return *known;
+
+  g_hash_table_insert (self->spellings, spelling, &self->operations[operation]);
+  return read_tokens (self, operation);
+}
+
 static MlattrContents
 read_properties (MlattrContentsReader *self, guint entry)
 {
@@ -305,7 +354,7 @@ read_operation (MlattrContentsReader *self, guint operation)
 
   if (is_text
       && mlattr_text_file_get_operation (self->text, operation)->syntax == MLATTR_SYNTAX_OPAQUE)
-    return read_tokens (self, operation);
+    return read_opaque (self, operation);
 
   MlattrContents contents = read_properties (self, data->properties);
   MlattrContents attributes = read_entry (self, data->attributes, MLATTR_TYPE_DICTIONARY_ATTR);

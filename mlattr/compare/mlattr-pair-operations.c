@@ -391,6 +391,7 @@ pair_lists (Pairing *self, GArray *a, GArray *b)
   pair_unique (self, a, b, key_by_data);
   pair_unique (self, a, b, key_by_constant_name);
 
+  gboolean may_have_moves = self->pairs->len > first_pair;
   g_autoptr (GArray) a_rest = list_by_pairing (&self->comparer->a, a, FALSE);
   g_autoptr (GArray) b_rest = list_by_pairing (&self->comparer->b, b, FALSE);
   Run x = get_run (a_rest), y = get_run (b_rest);
@@ -402,7 +403,8 @@ pair_lists (Pairing *self, GArray *a, GArray *b)
        x.count--, y.count--)
     add_pair (self, *x.ids++, *y.ids++);
   pair_in_order (self, x, y, keys);
-  mark_moves (self, a, b, first_pair);
+  if (may_have_moves)
+    mark_moves (self, a, b, first_pair);
 }
 
 /* The operations in a pair */

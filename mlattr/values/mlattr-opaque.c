@@ -55,24 +55,33 @@ skip_string (const char *p, const char *end)
 gsize
 mlattr_measure_opaque_body (const char *text, const char *end)
 {
-  static const char opening[] = "<([{", closing[] = ">)]}";
-  g_autoptr (GString) expected = g_string_new (NULL);
+  static const char closings[256] = { ['<'] = '>', ['('] = ')', ['['] = ']', ['{'] = '}' };
+
+  /* Each type of a dialect in a text is measured, so a body of usual depth allocates nothing. */
+  char shallow[32], *expected = shallow;
+  g_autofree char *deep = NULL;
+  gsize depth = 0, room = sizeof shallow;
 
   for (const char *p = text; p < end && *p != '\0'; p++)
     {
-      const char *bracket = strchr (opening, *p);
+      if (depth == room)
+        {
+          expected = memcpy (g_malloc (room *= 2), expected, depth);
+          g_free (deep);
+          deep = expected;
+        }
 
-      if (bracket != NULL)
-        g_string_append_c (expected, closing[bracket - opening]);
+      if (closings[(guchar) *p] != '\0')
+        expected[depth++] = closings[(guchar) *p];
       else if (*p == '-' && p + 1 < end && p[1] == '>')
         p++;
       else if (*p == '"' && (p = skip_string (p, end)) == NULL)
         return 0;
-      else if (strchr (closing, *p) != NULL)
+      else if (*p == '>' || *p == ')' || *p == ']' || *p == '}')
         {
-          if (expected->len == 0 || *p != expected->str[expected->len - 1])
+          if (depth == 0 || *p != expected[--depth])
             return 0;
-          if (g_string_truncate (expected, expected->len - 1)->len == 0)
+          if (depth == 0)
             return p + 1 - text;
         }
     }

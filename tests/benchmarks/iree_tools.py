@@ -6,10 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import iree.compiler.tools.binaries
 import iree.runtime
 
 import models
-from harness import measure
+from harness import cpu_time, measure
 
 OUT = Path("out")
 
@@ -62,4 +63,42 @@ def stripping():
                run(["iree-ir-tool", "strip-data", folder / name, *options, "-o", OUT], check), None)
 
 
-ROWS = [archiving, stripping]
+def write_torch_program(path, n_layers, last_activation):
+    """Each layer is five operations."""
+    kind = "!torch.vtensor<[1,128,768],f32>"
+    with open(path, "w") as file:
+        file.write(f"func.func @main(%x0: {kind}) -> {kind} {{\n")
+        for i in range(n_layers):
+            activation = last_activation if i + 1 == n_layers else "relu"
+            file.write(
+                f"%n{i} = torch.constant.int {i % 7}\n"
+                f"%a{i} = torch.aten.add.Tensor %x{i}, %x0, %n{i} : "
+                f"{kind}, {kind}, !torch.int -> {kind}\n"
+                f"%m{i} = torch.aten.mul.Tensor %a{i}, %x{i} : {kind}, {kind} -> {kind}\n"
+                f'%e{i} = torch.operator "onnx.Erf"(%m{i}) : ({kind}) -> {kind}\n'
+                f"%x{i + 1} = torch.aten.{activation} %e{i} : {kind} -> {kind}\n"
+            )
+        file.write(f"return %x{n_layers} : {kind}\n}}\n")
+
+
+def comparing():
+    def measure_finding(command):
+        def check(done):
+            return b"%d %d" % (done.returncode, done.stdout.count(b"torch.aten.tanh"))
+
+        return measure(lambda: subprocess.run(command, shell=True, stdout=subprocess.PIPE), check,
+                       repeats=2, clock=cpu_time)
+
+    opt = iree.compiler.tools.binaries.find_tool("iree-opt")
+    for name, activation in ("a", "relu"), ("b", "tanh"):
+        write_torch_program(f"{name}.mlir", 20000, activation)
+        subprocess.run([opt, f"{name}.mlir", "--emit-bytecode", "-o", f"{name}.mlirbc"], check=True)
+
+    for form, suffix in ("text", "mlir"), ("bytecode", "mlirbc"):
+        peer = f"{opt} a.{suffix} -o a.txt && {opt} b.{suffix} -o b.txt && diff a.txt b.txt"
+        yield (f"`diff` of 100,000 torch operations, {form}, whole process", 4,
+               "iree-opt twice, and diff", measure_finding(f"mlattr diff a.{suffix} b.{suffix}"),
+               measure_finding(peer), None)
+
+
+ROWS = [archiving, stripping, comparing]

@@ -253,6 +253,9 @@ def test_a_weight_is_found_by_its_data():
     ('"my.f"() ({\n^a(%x: f32):\n}) : () -> ()', "f32", "f16"),
     ('"my.f"() ({\n^a(%x: f32):\n}) : () -> ()', "f32", "f32, %y: f32"),
     ('"my.f"() ({\n^a:\n}) : () -> ()', "^a:", "^a:\n^b:"),
+    ("my.op #my.deep<" + "[(" * 40 + "1" + ")]" * 40 + ">", "1", "2"),
+    ("my.op %a, 1 loc(unknown)\nmy.op %b, 1 loc(unknown)", "%b, 1", "%b, 2"),
+    ("#a = 1\nmy.op #a\n// -----\n#a = 2\nmy.op #a", "2", "3"),
     ("%r:2 = my.op : f32", ":2", ":3"),
 ])
 def test_nothing_is_passed_over(text, old, new):
