@@ -53,3 +53,6 @@ mlattr_program_list_symbol_uses (const MlattrProgram *self, guint operation, GPt
 
 /* The same for one attribute, which may be NULL. */
 void mlattr_attribute_list_symbols (MlattrAttribute *self, GPtrArray *symbols);
+
+/* This is a quick test, which decodes nothing. */
+gboolean mlattr_program_may_name_symbols (const MlattrProgram *self, guint operation);

@@ -210,6 +210,16 @@ list_recorded_symbols (const MlattrProgram *self, guint operation, GPtrArray *sy
     g_ptr_array_add (symbols, g_strdup (uses[i].symbol));
 }
 
+gboolean
+mlattr_program_may_name_symbols (const MlattrProgram *self, guint operation)
+{
+  const MlattrOperationData *data = mlattr_program_get_operation (self, operation);
+
+  return !mlattr_program_is_from_file (self, operation) || data->has_own_properties
+         || data->has_own_attributes || self->file->klass->names_no_symbol == NULL
+         || !self->file->klass->names_no_symbol (self, operation);
+}
+
 void
 mlattr_program_list_symbol_uses (const MlattrProgram *self, guint operation, GPtrArray *symbols)
 {
@@ -223,6 +233,8 @@ mlattr_program_list_symbol_uses (const MlattrProgram *self, guint operation, GPt
       list_recorded_symbols (self, operation, symbols);
       return;
     }
+  if (!mlattr_program_may_name_symbols (self, operation))
+    return;
 
   mlattr_program_read_attributes (self, operation, &properties, &attributes, NULL);
   list_symbols_in (properties, FALSE, symbols);

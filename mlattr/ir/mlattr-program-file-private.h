@@ -58,6 +58,9 @@ typedef struct
   /* Optional. Fails for a fault of the file that its reader could not judge without decoding. */
   gboolean (*check_sound) (const MlattrProgram *program, GError **error);
 
+  /* Optional. Tells without decoding them that the attributes of an operation name no symbol. */
+  gboolean (*names_no_symbol) (const MlattrProgram *program, guint operation);
+
   /* Writes an operation as an MLIR file, and finishes the sink. */
   gboolean (*print) (MlattrProgram *program,
                      guint operation,
@@ -83,6 +86,7 @@ struct _MlattrProgramFile
   GArray *symbol_uses; /* MlattrSymbolUse, by operation; in bytecode, only whole attributes */
   GHashTable *symbols; /* the set of those that the file defines */
   GError *error;       /* the first fault that the reader went past, or NULL */
+  GError *damage;      /* the same, where custom syntax that is opaque is no fault */
 
   /* Private. */
   GMutex lock;

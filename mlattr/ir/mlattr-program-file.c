@@ -35,6 +35,7 @@ file_clear (gpointer data)
   g_array_unref (self->symbol_uses);
   g_hash_table_unref (self->symbols);
   g_clear_error (&self->error);
+  g_clear_error (&self->damage);
   g_string_chunk_free (self->text);
   g_string_free (self->scratch, TRUE);
   g_mutex_clear (&self->lock);

@@ -67,3 +67,21 @@ def test_the_type_is_the_one_that_mlir_finds(operation):
 ])
 def test_a_doubtful_type_is_not_guessed(operation, expected):
     assert find_type(operation) == expected
+
+
+def test_a_type_or_an_access_is_not_taken_for_an_operation():
+    model = mlattr.loads("""func.func @f(%t: tensor<4xi64>, %r: !stream.resource<*>, %n: index) {
+      %0 = linalg.generic {indexing_maps = []} outs(%t : tensor<4xi64>) {
+      ^bb0(%out: i64):
+        %1 = arith.index_cast %out : i64 to index
+        linalg.yield %out : i64
+      } -> tensor<4xi64>
+      stream.cmd.dispatch @a::@b {
+        ro %r[%n for %n] : !stream.resource<*>{%n},
+        wo %r[%n for %n] : !stream.resource<*>{%n}
+      }
+      return
+    }""")
+    assert [(each.name, each.parent, each.results) for each in model.ops(all=True)][1:] == [
+        ("linalg.generic", "op0", ["tensor<4xi64>"]), ("arith.index_cast", "op1", ["index"]),
+        ("linalg.yield", "op1", []), ("stream.cmd.dispatch", "op0", []), ("func.return", "op0", [])]

@@ -2,6 +2,7 @@
 
 #include <mlattr/bytecode/program/mlattr-bytecode-file-private.h>
 
+#include <mlattr/bytecode/mlattr-container-attributes-private.h>
 #include <mlattr/values/mlattr-opaque-private.h>
 
 #define GIVE_LAYOUTS "; give its layout with --layouts, or use mlir-opt --mlir-print-op-generic"
@@ -155,6 +156,55 @@ file_check_portable (const MlattrProgram *program, guint operation, GError **err
   return mlattr_check_dialect_version (program, operation, error);
 }
 
+static gboolean
+is_number_or_tensor (const MlattrContainer *container, guint attribute)
+{
+  MlattrRange fields;
+  guint64 code =
+      mlattr_entry_get_code (mlattr_container_get_attribute (container, attribute), &fields);
+
+  return code == MLATTR_CODE_INTEGER || code == MLATTR_CODE_FLOAT || code == MLATTR_CODE_DENSE
+         || code == MLATTR_CODE_DENSE_RESOURCE;
+}
+
+static gboolean
+has_only_numbers (const MlattrContainer *container, guint attribute)
+{
+  MlattrContainerAttrIter iter;
+
+  if (!mlattr_container_attr_iter_init (&iter, container, attribute))
+    return is_number_or_tensor (container, attribute);
+
+  while (mlattr_container_attr_iter_next (&iter))
+    if (!is_number_or_tensor (container, iter.link.reference.index))
+      return FALSE;
+  return TRUE;
+}
+
+/* This spares the constants. Other operations mostly share their attributes, which are decoded once. */
+static gboolean
+file_names_no_symbol (const MlattrProgram *program, guint operation)
+{
+  const MlattrBytecodeFile *self = mlattr_program_get_bytecode_file (program);
+  const MlattrOperationData *data = mlattr_program_get_operation (program, operation);
+  MlattrProperties properties;
+
+  if (data->n_operands > 0
+      || (data->attributes != MLATTR_NO_INDEX
+          && !has_only_numbers (&self->container, data->attributes)))
+    return FALSE;
+  if (data->properties == MLATTR_NO_INDEX)
+    return TRUE;
+  if (!mlattr_bytecode_file_read_properties (self, data->properties, &properties))
+    return FALSE;
+
+  for (guint i = 0; i < properties.n_values; i++)
+    if (properties.values[i].reference.at.start != NULL
+        && !has_only_numbers (&self->container, properties.values[i].reference.index))
+      return FALSE;
+  return TRUE;
+}
+
 MlattrBytecodeFile *
 mlattr_bytecode_file_new (const MlattrContainer *container)
 {
@@ -163,6 +213,7 @@ mlattr_bytecode_file_new (const MlattrContainer *container)
     .read = file_read,
     .check_readable = file_check_readable,
     .check_portable = file_check_portable,
+    .names_no_symbol = file_names_no_symbol,
     .print = mlattr_print_bytecode,
   };
   MlattrBytecodeFile *self = mlattr_program_file_new (&bytecode_class, sizeof *self);

@@ -291,6 +291,8 @@ mlattr_read_bytecode_program (const MlattrContainer *container,
   read_operations (&self);
   mlattr_inventory_clear (&self.inventory);
   mlattr_walker_clear (&self.walker);
+  if (self.file->file.error != NULL)
+    self.file->file.damage = g_error_copy (self.file->file.error);
 
   g_set_object (&program->layouts, container->layouts);
   self.file->file.n_entries = self.file->first_properties + self.file->properties->len;

@@ -8,12 +8,20 @@
 /* This reads the structure of a file, and the generic form of operations. Nested regions are on a
  * stack of their own, so that a deep program does not exhaust the call stack. */
 
+static void
+note_damage (MlattrReader *self, GError *damage)
+{
+  self->file->file.damage = damage;
+  if (self->file->file.error == NULL)
+    self->file->file.error = g_error_copy (damage);
+}
+
 void
 mlattr_reader_note_fault (MlattrReader *self, const char *at, const char *format, ...)
 {
   va_list arguments;
 
-  if (self->file->file.error != NULL)
+  if (self->file->file.damage != NULL)
     return;
 
   va_start (arguments, format);
@@ -22,7 +30,7 @@ mlattr_reader_note_fault (MlattrReader *self, const char *at, const char *format
 
   MlattrLexer lexer = mlattr_text_file_lex_at (self->file, at);
   mlattr_lexer_set_error (&lexer, at, "%s", message);
-  self->file->file.error = lexer.error;
+  note_damage (self, lexer.error);
 }
 
 void
@@ -39,11 +47,11 @@ note_expected (MlattrReader *self, const char *what)
 {
   MlattrLexer lexer = mlattr_text_file_lex_at (self->file, self->lexer.p);
 
-  if (self->file->file.error != NULL)
+  if (self->file->file.damage != NULL)
     return FALSE;
 
   mlattr_lexer_set_expected (&lexer, what);
-  self->file->file.error = lexer.error;
+  note_damage (self, lexer.error);
   return FALSE;
 }
 
@@ -364,7 +372,7 @@ mlattr_reader_is_at_statement (MlattrReader *self, char previous, gboolean is_af
   if (find_insertion_here (self) != NULL)
     return TRUE;
   if (statement->n_brackets > 0 || previous == ',' || previous == '=' || previous == '<'
-      || previous == ':')
+      || previous == ':' || statement->after_arrow == self->token_end)
     return FALSE;
   if (c == '#' || c == '!')
     return is_at_top (self) && is_at_alias (self);
@@ -409,6 +417,10 @@ mlattr_reader_is_at_region (MlattrReader *self, gboolean may_be_empty)
   /* A keyword before a value starts a list, as in IREE's `{ ro %buffer[…] }`. */
   if (next == '%' && !has_dot (word) && !get_operation (self)->is_isolated)
     return complete_name_in (self, self->statement.operation, word);
+
+  /* IREE's `stream.cmd.dispatch` has the access to each of its resources in braces. */
+  if (mlattr_span_is (word, "ro") || mlattr_span_is (word, "rw") || mlattr_span_is (word, "wo"))
+    return FALSE;
   if (next != '}')
     return TRUE;
 
