@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""The code in the README and in the pages about the languages runs."""
+"""The code in the README and in the manual runs, and links lead somewhere."""
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -50,6 +51,31 @@ def test_the_snippets_of_a_page_run_in_order(page, language, root, tmp_path, mon
         command += " && ./snippets"
     done = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, ""), done.stderr
+
+
+def test_the_export_from_jax_runs(root, tool):
+    section = (root / "docs/exporting.md").read_text().split("## JAX\n")[1].split("\n## ")[0]
+    blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```", section, re.M | re.S))
+    exec(blocks["python"], {})
+    ops, layer = (tool(*shlex.split(line)[1:]).out for line in blocks["sh"].splitlines())
+    assert "layer_0/tanh" in ops and "total: 1 constant, 16.0 KiB" in layer
+    for name in "jax.mlir", "jax.bin":
+        assert "total: 2 constants" in tool("list", name, "--weights").out
+
+
+def test_the_links_between_pages_lead_somewhere(root):
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+        return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
+    dead = []
+    for page in [*root.glob("*.md"), *root.glob("docs/*.md")]:
+        prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.S)
+        for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", prose):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                dead.append(f"{page.name}: {path}#{anchor}")
+    assert not dead
 
 
 EXAMPLE = re.compile(r'^ \* \|\[<!-- language="C" -->\n(.*?)^ \* \]\|', re.M | re.S)
