@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mlattr/base/mlattr-sink-private.h>
+#include <mlattr/ir/mlattr-pseudonyms-private.h>
 
 /* The FlatBuffer that jax.export's serialize() writes, as far as it leads to the module. */
 
@@ -16,3 +17,7 @@ gboolean mlattr_jax_export_check_editable (GBytes *file, GError **error);
 
 /* Writes @file with another module, and with nothing of the old one. */
 gboolean mlattr_jax_export_write (GBytes *file, GBytes *module, MlattrSink *sink, GError **error);
+
+/* Gives a copy without the names of the function, of the keys and classes of its arguments and
+ * results, and of its symbolic dimensions. The module stays as it is. Gives NULL if the file is damaged. */
+GBytes *mlattr_jax_export_rename (GBytes *file, MlattrPseudonyms *pseudonyms);

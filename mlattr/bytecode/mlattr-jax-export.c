@@ -2,9 +2,28 @@
 
 #include <mlattr/bytecode/mlattr-jax-export-private.h>
 
+#include <mlattr/base/mlattr-limits.h>
+
 /* Fields of the table `Exported`. */
+#define FIELD_FUNCTION_NAME 1
+#define FIELD_ARGUMENT_TREE 2
+#define FIELD_ARGUMENTS 3
+#define FIELD_RESULT_TREE 4
+#define FIELD_RESULTS 5
 #define FIELD_MODULE 13
 #define FIELD_GRADIENT 17
+#define FIELD_DISTINCT_VALUES 19
+
+/* Fields of the table `PyTreeDef`, and the kind that a tuple has. */
+#define FIELD_KIND 0
+#define FIELD_CHILDREN 1
+#define FIELD_KEYS 2
+#define FIELD_CLASS_NAME 3
+#define FIELD_CLASS_DATA 4
+#define KIND_TUPLE 2
+
+/* A field of the table `AbstractValue`. */
+#define FIELD_SHAPE 1
 
 typedef struct Schema Schema;
 
@@ -323,4 +342,149 @@ mlattr_jax_export_write (GBytes *file, GBytes *module, MlattrSink *sink, GError 
   else
     write_at_end (&self, head, module, sink);
   return mlattr_sink_finish (sink, error);
+}
+
+/* Names */
+
+typedef struct
+{
+  Export export;
+  GByteArray *copy;
+  MlattrPseudonyms *pseudonyms;
+  gssize budget; /* a damaged file could list one table or string again and again */
+} Renaming;
+
+/* Gives the length of the string or vector that @position points to, and where its items are. */
+static gsize
+open_vector (Renaming *self, gsize position, gsize item_size, gsize *start)
+{
+  const Export *export = &self->export;
+  gsize length = position != 0 ? read_number (export, follow (export, position), 4) : 0;
+
+  *start = follow (export, position) + 4;
+  if (*start > export->size || length > (export->size - *start) / item_size)
+    return 0;
+
+  self->budget -= length * item_size;
+  return self->budget >= 0 ? length : 0;
+}
+
+/* The new string goes to the end of the file, since it may be longer. */
+static void
+replace_string (Renaming *self, gsize position, const char *text)
+{
+  static const guint8 zeros[4];
+  guint32 length = strlen (text);
+  gsize start, old_length = open_vector (self, position, 1, &start);
+
+  if (old_length == 0)
+    return;
+
+  memset (self->copy->data + start, 0, old_length);
+  g_byte_array_append (self->copy, zeros, -self->copy->len % 4);
+  store (self->copy->data, position, self->copy->len - position);
+  g_byte_array_append (self->copy, (const guint8 *) &length, sizeof length);
+  g_byte_array_append (self->copy, (const guint8 *) text, length + 1);
+}
+
+static void
+rename_tree (Renaming *self, gsize position, guint depth)
+{
+  const Export *export = &self->export;
+  gsize table = follow (export, position), start;
+  char key[16];
+
+  if (position == 0 || depth > MLATTR_MAX_NESTING)
+    return;
+
+  /* JAX sorts keys, so the new ones have one length. */
+  gsize n_keys = open_vector (self, find_field (export, table, FIELD_KEYS), 4, &start);
+  int width = g_snprintf (key, sizeof key, "%zu", n_keys);
+  for (gsize i = 0; i < n_keys; i++)
+    {
+      g_snprintf (key, sizeof key, "k%0*zu", width, i);
+      replace_string (self, start + 4 * i, key);
+    }
+
+  /* An author's class becomes a tuple, which also loads without that class. */
+  gsize kind = find_field (export, table, FIELD_KIND);
+  if (kind != 0 && kind < export->size && find_field (export, table, FIELD_CLASS_NAME) != 0)
+    self->copy->data[kind] = KIND_TUPLE;
+  replace_string (self, find_field (export, table, FIELD_CLASS_NAME), "");
+  replace_string (self, find_field (export, table, FIELD_CLASS_DATA), "");
+
+  for (gsize i = 0, n = open_vector (self, find_field (export, table, FIELD_CHILDREN), 4, &start);
+       i < n; i++)
+    rename_tree (self, start + 4 * i, depth + 1);
+}
+
+/* A dimension is an expression such as `floordiv(2*batch, 3)`. */
+static void
+rename_dimension (Renaming *self, gsize position)
+{
+  gsize start, length = open_vector (self, position, 1, &start);
+  const char *text = (const char *) self->export.data + MIN (start, self->export.size);
+  g_autoptr (GString) renamed = g_string_new (NULL);
+  gboolean has_changed = FALSE;
+
+  for (gsize i = 0, end; i < length; i = end)
+    {
+      const char *pseudonym = NULL;
+
+      for (end = i;
+           end < length
+           && (g_ascii_isalnum (text[end]) || text[end] == '_' || (guchar) text[end] >= 0x80);)
+        end++;
+      if (end > i && !g_ascii_isdigit (text[i]) && (end == length || text[end] != '('))
+        pseudonym = mlattr_pseudonyms_get (self->pseudonyms, text + i, end - i);
+
+      end = MAX (end, i + 1);
+      has_changed |= pseudonym != NULL;
+      g_string_append_len (renamed, pseudonym ?: text + i,
+                           pseudonym != NULL ? -1 : (gssize) (end - i));
+    }
+  if (has_changed)
+    replace_string (self, position, renamed->str);
+}
+
+static void
+rename_dimensions (Renaming *self, gsize field)
+{
+  const Export *export = &self->export;
+  gsize values, shape;
+  gsize n_values = open_vector (self, find_field (export, export->table, field), 4, &values);
+
+  for (gsize i = 0; i < n_values; i++)
+    {
+      gsize value = follow (export, values + 4 * i);
+      gsize rank = open_vector (self, find_field (export, value, FIELD_SHAPE), 4, &shape);
+
+      for (gsize j = 0; j < rank; j++)
+        rename_dimension (self, shape + 4 * j);
+    }
+}
+
+GBytes *
+mlattr_jax_export_rename (GBytes *file, MlattrPseudonyms *pseudonyms)
+{
+  Renaming self = { .copy = g_byte_array_new (), .pseudonyms = pseudonyms };
+  const Export *export = &self.export;
+
+  locate (&self.export, file);
+  self.budget = 2 * export->size;
+  g_byte_array_append (self.copy, export->data, export->size);
+
+  replace_string (&self, find_field (export, export->table, FIELD_FUNCTION_NAME), "main");
+  rename_tree (&self, find_field (export, export->table, FIELD_ARGUMENT_TREE), 0);
+  rename_tree (&self, find_field (export, export->table, FIELD_RESULT_TREE), 0);
+  rename_dimensions (&self, FIELD_ARGUMENTS);
+  rename_dimensions (&self, FIELD_RESULTS);
+  rename_dimensions (&self, FIELD_DISTINCT_VALUES);
+
+  /* Names in a damaged file may overlap the module, or what leads to it. */
+  g_autoptr (GBytes) renamed = g_byte_array_free_to_bytes (self.copy);
+  Export again;
+  if (!locate (&again, renamed) || again.start != export->start || again.length != export->length)
+    return NULL;
+  return g_steal_pointer (&renamed);
 }

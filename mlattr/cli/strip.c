@@ -2,8 +2,8 @@
 
 #include "cli.h"
 
-static char *output, *min_size_text, *fill, *seed_text, **keep;
-static gboolean to_zeros, is_anonymous, allows_leftovers;
+static char *output, *min_size_text, *fill, *seed_text, **keep, *archive;
+static gboolean to_zeros, is_anonymous, allows_leftovers, is_forced;
 
 static const GOptionEntry options[] = {
   OUTPUT_OPTION (output),
@@ -14,9 +14,11 @@ static const GOptionEntry options[] = {
                "zeros|random"),
   TEXT_OPTION ("seed", 0, seed_text, "Pick other random values", "N"),
   FLAG_OPTION ("zeros", to_zeros, "The same as --fill zeros"),
+  ARCHIVE_OPTION (archive),
+  FORCE_OPTION (is_forced),
   LIST_OPTION ("keep", keep, "Leave the constants that match; may be repeated", "GLOB"),
   TEXT_OPTION ("min-size", 0, min_size_text, "Leave weights below this size, such as 1K", "N"),
-  FLAG_OPTION ("anonymous", is_anonymous, "Drop locations and comments too"),
+  FLAG_OPTION ("anonymous", is_anonymous, "Also drop names, paths and comments, and round floats"),
   FLAG_OPTION ("allow-leftovers",
                allows_leftovers,
                "Go on even if something that may be data remains"),
@@ -36,6 +38,8 @@ parse_flags (MlattrStripFlags *flags, guint64 *seed, GError **error)
     return usage_error (error, "--seed needs --fill random");
   if (seed_text != NULL && !g_ascii_string_to_unsigned (seed_text, 10, 0, G_MAXUINT64, seed, NULL))
     return usage_error (error, "--seed takes a whole number");
+  if (archive != NULL && fill == NULL && !to_zeros)
+    return usage_error (error, "--archive needs --fill");
 
   if (is_random)
     *flags |= MLATTR_STRIP_RANDOM;
@@ -43,6 +47,8 @@ parse_flags (MlattrStripFlags *flags, guint64 *seed, GError **error)
     *flags |= MLATTR_STRIP_ZEROS;
   if (is_anonymous)
     *flags |= MLATTR_STRIP_ANONYMOUS;
+  if (archive != NULL)
+    *flags |= MLATTR_STRIP_KEEP_PARAMETERS;
   if (allows_leftovers)
     *flags |= MLATTR_STRIP_ALLOW_LEFTOVERS;
   return TRUE;
@@ -66,7 +72,7 @@ run (char **arguments, GError **error)
   if (!mlattr_batch_strip_weights (batch, flags, min_size, seed, (const char *const *) keep, NULL,
                                    error))
     return blame_file (arguments[0], error);
-  return save_batch (document, batch, "stripped", output, NULL, FALSE, error);
+  return save_batch (document, batch, "stripped", output, archive, is_forced, error);
 }
 
 const Command strip_command = {

@@ -130,9 +130,11 @@ mlattr_snapshot_open_file (MlattrSnapshot *self, GError **error)
 static gboolean
 write_jax_export (MlattrRevision *revision, MlattrSink *sink, GError **error)
 {
-  GBytes *file = revision->source->jax_export;
+  g_autoptr (GBytes) file = mlattr_revision_dup_jax_export (revision);
   g_auto (MlattrSink) memory = { .cancellable = sink->cancellable };
 
+  if (file == NULL)
+    return mlattr_fail (error, DAMAGED, "the names in the jax.export file overlap its module");
   if (revision->edits == NULL)
     {
       mlattr_sink_write (sink, g_bytes_get_data (file, NULL), g_bytes_get_size (file));

@@ -38,7 +38,7 @@ get_main_type (const MlattrProgram *program)
 static gboolean
 fits_jax_export (MlattrSource *source, const MlattrProgram *program)
 {
-  return source->jax_export != NULL
+  return mlattr_program_get_jax_export (program) != NULL
          && mlattr_equal (get_main_type (program),
                           get_main_type (mlattr_source_get_program (source)));
 }
@@ -73,7 +73,7 @@ write_own_format (MlattrProgram *program, MlattrSink *sink, GError **error)
   if (fits_jax_export (source, program)
       && (sink->stream == NULL
           || mlattr_stream_check_suffix (sink->stream, MLATTR_CONTENT_JAX_EXPORT, NULL)))
-    return write_jax_export (source->jax_export, program, sink, error);
+    return write_jax_export (mlattr_program_get_jax_export (program), program, sink, error);
   return (sink->stream == NULL || mlattr_stream_check_suffix (sink->stream, content, error))
          && program->origin->write (program->origin->data, program, program->root, sink, error);
 }

@@ -40,9 +40,11 @@ typedef enum /*< flags >*/
  * MlattrStripFlags:
  * @MLATTR_STRIP_DEFAULT: inline data becomes a splat of zero, and a resource loses its blob
  * @MLATTR_STRIP_ZEROS: resources become splats of zero too, for compilers that need data
- * @MLATTR_STRIP_RANDOM: each weight gets random values of its own sign and rough range
- * @MLATTR_STRIP_ANONYMOUS: drop locations and comments too
+ * @MLATTR_STRIP_RANDOM: each weight gets random values within its own range, unless it is a mask
+ * @MLATTR_STRIP_ANONYMOUS: drop locations and comments too, replace names and round floats
  * @MLATTR_STRIP_ALLOW_LEFTOVERS: do not fail if something that may be data remains
+ * @MLATTR_STRIP_KEEP_PARAMETERS: a fill leaves IREE's parameters in an archive, which
+ *   mlattr_document_save_with_archive() writes. Since: 0.3
  *
  * What mlattr_batch_strip_weights() leaves.
  *
@@ -55,6 +57,7 @@ typedef enum /*< flags >*/
   MLATTR_STRIP_RANDOM = 1 << 1,
   MLATTR_STRIP_ANONYMOUS = 1 << 2,
   MLATTR_STRIP_ALLOW_LEFTOVERS = 1 << 3,
+  MLATTR_STRIP_KEEP_PARAMETERS = 1 << 4,
 } MlattrStripFlags;
 
 MLATTR_AVAILABLE_IN_0_2

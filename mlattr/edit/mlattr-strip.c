@@ -4,7 +4,15 @@
 
 #include <mlattr/bytecode/mlattr-jax-export-private.h>
 #include <mlattr/document/mlattr-selection-private.h>
+#include <mlattr/formats/mlattr-data-runs-private.h>
+#include <mlattr/formats/mlattr-weights-source-private.h>
+#include <mlattr/ir/mlattr-roles-private.h>
+#include <mlattr/numeric/mlattr-rounding-private.h>
 #include <mlattr/revision/mlattr-quantized-values-private.h>
+#include <mlattr/source/mlattr-parameters-private.h>
+#include <mlattr/source/mlattr-users-private.h>
+#include <mlattr/values/mlattr-view-data.h>
+#include <mlattr/values/mlattr-view-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
 /* Random values for a sparse weight may take this many times its room, and a megabyte besides. */
@@ -19,7 +27,10 @@ typedef struct
   guint64 seed;
   GCancellable *cancellable;
   GPtrArray *kept_integers; /* their names */
+  GPtrArray *kept_masks;
   guint n_kept_parameters;
+  guint n_inlined_parameters;
+  MlattrFloatCounts kept_floats;
 } Stripper;
 
 static MlattrShapedType *
@@ -45,17 +56,174 @@ note_kept (Stripper *self, guint index, const char *reason)
   mlattr_batch_add_note (self->batch, "kept constant %s: %s", quoted, reason);
 }
 
-static void
-note_kept_integers (Stripper *self)
+static const char *
+plural (guint64 count)
 {
-  guint count = self->kept_integers->len;
+  return count == 1 ? "" : "s";
+}
 
-  if (count == 0)
-    return;
+static void
+note_kept_names (Stripper *self, GPtrArray *names, const char *noun, const char *reason)
+{
+  g_autofree char *list = mlattr_abridge_names (names);
 
-  g_autofree char *names = mlattr_abridge_names (self->kept_integers);
-  mlattr_batch_add_note (self->batch, "kept %u integer tensor%s as shapes, indices or options: %s",
-                         count, count == 1 ? "" : "s", names);
+  if (names->len > 0)
+    mlattr_batch_add_note (self->batch, "kept %u %s%s%s: %s", names->len, noun, plural (names->len),
+                           reason, list);
+}
+
+static void
+note_kept_floats (Stripper *self)
+{
+  guint64 n_scalars = self->kept_floats.n_scalars, n_scales = self->kept_floats.n_scales;
+
+  if (n_scalars + n_scales > 0)
+    mlattr_batch_add_note (
+        self->batch, "kept %" G_GUINT64_FORMAT " scalar%s and %" G_GUINT64_FORMAT " scale%s%s",
+        n_scalars, plural (n_scalars), n_scales, plural (n_scales),
+        self->flags & MLATTR_STRIP_ANONYMOUS ? ", rounded to three digits"
+                                             : ", which may be learned: --anonymous rounds them");
+}
+
+static void
+note_parameters (Stripper *self)
+{
+  if (self->n_kept_parameters > 0)
+    mlattr_batch_add_note (
+        self->batch,
+        "kept %u reference%s to data outside the file: --fill puts values in their place",
+        self->n_kept_parameters, plural (self->n_kept_parameters));
+  if (self->n_inlined_parameters > 0)
+    mlattr_batch_add_note (self->batch,
+                           "put the values of %u parameter%s in the file: --archive keeps them "
+                           "outside it",
+                           self->n_inlined_parameters, plural (self->n_inlined_parameters));
+}
+
+/* What stays */
+
+/* Whether an operation has the constant as an attribute of that role. That of a constant operation,
+ * which has no operands, is not unknown: its users tell what it is for. */
+static gboolean
+has_role (Stripper *self, guint index, MlattrRole role)
+{
+  const MlattrProgram *program = mlattr_source_get_program (self->batch->source);
+  guint count;
+  const guint *references = mlattr_source_list_references (self->batch->source, index, &count);
+
+  for (guint i = 0; i < count; i++)
+    {
+      const MlattrConstantReference *reference =
+          mlattr_program_get_constant_reference (program, references[i]);
+
+      if (mlattr_program_get_attribute_role (program, reference->operation, reference->attribute)
+              == role
+          && (role != MLATTR_ROLE_UNKNOWN
+              || mlattr_program_get_operation (program, reference->operation)->n_operands > 0))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+keep_leftover (Stripper *self, guint index, const char *reason, GError **error)
+{
+  if (self->flags & MLATTR_STRIP_ALLOW_LEFTOVERS)
+    {
+      note_kept (self, index, reason);
+      return TRUE;
+    }
+
+  (void) mlattr_fail (error, UNSUPPORTED, "%s: remove it, or use --allow-leftovers", reason);
+  return mlattr_source_blame (self->batch->source, index, error);
+}
+
+/* Gives NULL if no float changes. */
+static MlattrView *
+dup_rounded (MlattrView *view, MlattrShapedType *type)
+{
+  g_autoptr (MlattrView) distinct = mlattr_view_drop_repeats (view, &(guint64){ 0 });
+  GBytes *old = mlattr_view_to_bytes (distinct, NULL);
+  gsize size;
+
+  if (old == NULL)
+    return NULL;
+
+  guint8 *data = g_bytes_unref_to_data (old, &size);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (data, size);
+  if (!mlattr_round_learned_floats (view->encoding.format, data,
+                                    distinct->n_elements * (view->encoding.is_complex ? 2 : 1)))
+    return NULL;
+
+  if (distinct->n_elements == 1)
+    return mlattr_view_wrap_splat (bytes, type, NULL);
+  return mlattr_view_wrap (bytes, mlattr_shaped_type_get_element_type (type), view->shape,
+                           view->rank, NULL, NULL);
+}
+
+static gboolean
+keep_floats (Stripper *self, MlattrEdit draft, MlattrView *view, GError **error)
+{
+  g_autoptr (MlattrView) rounded = NULL;
+
+  if (self->flags & MLATTR_STRIP_ANONYMOUS)
+    rounded = dup_rounded (view, get_type (self, draft.index));
+  draft.view = rounded;
+  return rounded == NULL || mlattr_batch_add_replacement (self->batch, draft, error);
+}
+
+static gboolean
+keep_option (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, GError **error)
+{
+  MlattrBatch *batch = self->batch;
+  guint index = draft.index;
+
+  if (encoding->kind == MLATTR_NUMBER_FLOAT)
+    {
+      g_autoptr (MlattrElementsAttr) value = mlattr_batch_get_value (batch, index, NULL);
+      g_autoptr (MlattrView) view = NULL;
+
+      /* Several floats that are no weight decide a shape, which rounding could change. */
+      if (value == NULL || !mlattr_elements_attr_is_splat (value))
+        return TRUE;
+
+      self->kept_floats.n_scalars++;
+      view = mlattr_elements_attr_get_view (value, NULL);
+      return view == NULL || keep_floats (self, draft, view, error);
+    }
+
+  if (mlattr_batch_get_storage (batch, index) == MLATTR_STORAGE_SPLAT
+      || mlattr_shaped_type_get_n_elements (get_type (self, index), NULL) <= 1)
+    return TRUE;
+  if (mlattr_batch_get_size (batch, index) >= MLATTR_MIN_DATA_RUN
+      && has_role (self, index, MLATTR_ROLE_UNKNOWN))
+    return keep_leftover (self, index,
+                          "1 KiB or more of integers in an attribute that mlattr does not know "
+                          "may be packed weights",
+                          error);
+
+  g_ptr_array_add (self->kept_integers, mlattr_source_dup_name (batch->source, index));
+  return TRUE;
+}
+
+/* What goes */
+
+static gboolean
+stays_parameter (Stripper *self, guint index)
+{
+  return (self->flags & MLATTR_STRIP_KEEP_PARAMETERS)
+         && mlattr_batch_get_storage (self->batch, index) == MLATTR_STORAGE_PARAMETER;
+}
+
+static gboolean
+fill_zeros (Stripper *self, MlattrEdit draft, GError **error)
+{
+  if (!stays_parameter (self, draft.index))
+    return mlattr_batch_add_strip (self->batch, draft, TRUE, error);
+
+  draft.kind = MLATTR_EDIT_STRIP;
+  draft.storage = MLATTR_STORAGE_PARAMETER;
+  return mlattr_batch_add (self->batch, draft, error);
 }
 
 static gboolean
@@ -97,6 +265,18 @@ fill (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, GError *
         return FALSE;
     }
 
+  if (view != NULL && mlattr_view_is_mask (view))
+    {
+      g_ptr_array_add (self->kept_masks, mlattr_source_dup_name (batch->source, draft.index));
+      if (storage != MLATTR_STORAGE_PARAMETER || stays_parameter (self, draft.index))
+        return keep_floats (self, draft, view, error);
+
+      draft.kind = MLATTR_EDIT_REPLACE;
+      draft.storage = MLATTR_STORAGE_INLINE;
+      draft.view = view;
+      return mlattr_batch_add (batch, draft, error) && keep_floats (self, draft, view, error);
+    }
+
   draft.kind = MLATTR_EDIT_FILL;
   draft.fill.stream = mlattr_source_get_fill_stream (batch->source, draft.index);
   draft.fill.seed = self->seed;
@@ -107,6 +287,8 @@ fill (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, GError *
   if (storage == MLATTR_STORAGE_RESOURCE || mlattr_needs_resource (get_type (self, draft.index))
       || (storage == MLATTR_STORAGE_NO_DATA && encoding->width >= 8))
     draft.storage = MLATTR_STORAGE_RESOURCE;
+  if (stays_parameter (self, draft.index))
+    draft.storage = MLATTR_STORAGE_PARAMETER;
 
   if (!mlattr_random_fill_fit (&draft.fill, get_type (self, draft.index), view, self->cancellable,
                                error))
@@ -135,27 +317,78 @@ strip_constant (Stripper *self, guint index, GError **error)
       return TRUE;
     }
 
+  if (!is_weight && has_role (self, index, MLATTR_ROLE_EXECUTABLE))
+    return keep_leftover (self, index, "an executable may have weights and names compiled in",
+                          error);
+
   self->n_kept_parameters += storage == MLATTR_STORAGE_PARAMETER && !needs_data;
+  self->n_inlined_parameters +=
+      storage == MLATTR_STORAGE_PARAMETER && needs_data && !stays_parameter (self, index);
   if (!is_weight && (storage == MLATTR_STORAGE_NO_DATA || storage == MLATTR_STORAGE_PARAMETER))
-    return !needs_data || mlattr_batch_add_strip (batch, draft, TRUE, error);
+    return !needs_data || fill_zeros (self, draft, error);
   if (!is_weight)
-    {
-      if (storage != MLATTR_STORAGE_SPLAT && encoding.kind != MLATTR_NUMBER_FLOAT
-          && mlattr_shaped_type_get_n_elements (get_type (self, index), NULL) > 1)
-        g_ptr_array_add (self->kept_integers, mlattr_source_dup_name (batch->source, index));
-      return TRUE;
-    }
+    return keep_option (self, draft, &encoding, error);
 
   if (storage != MLATTR_STORAGE_NO_DATA && mlattr_batch_get_size (batch, index) < self->min_size)
     return TRUE;
   if ((self->flags & MLATTR_STRIP_RANDOM) && !is_too_sparse (self, index))
     return fill (self, draft, &encoding, error);
-  return mlattr_batch_add_strip (batch, draft, needs_data, error);
+  return needs_data ? fill_zeros (self, draft, error)
+                    : mlattr_batch_add_strip (batch, draft, FALSE, error);
+}
+
+/* The new archive takes no entry over, so a parameter that was spared needs an edit to get into it. */
+static gboolean
+carry_spared_parameters (MlattrBatch *batch, GError **error)
+{
+  GPtrArray *parameters = mlattr_source_list_parameters (batch->source);
+
+  batch->cleanup |= MLATTR_CLEANUP_OLD_ENTRIES;
+  for (guint i = 0; i < parameters->len; i++)
+    {
+      guint index = ((const MlattrParameter *) parameters->pdata[i])->record;
+      g_autoptr (MlattrEdit) edit = mlattr_batch_dup_edit (batch, index);
+      MlattrEdit draft = { .kind = MLATTR_EDIT_MOVE,
+                           .index = index,
+                           .storage = MLATTR_STORAGE_PARAMETER };
+
+      if (edit != NULL || !mlattr_batch_check_has_data (batch, index, NULL))
+        continue;
+      if (!mlattr_batch_add (batch, draft, error))
+        return FALSE;
+      g_hash_table_remove (batch->reached, GUINT_TO_POINTER (index));
+    }
+  return TRUE;
+}
+
+/* The file as a whole */
+
+static gboolean
+make_anonymous (Stripper *self, GError **error)
+{
+  MlattrSource *source = self->batch->source;
+  g_autoptr (MlattrPseudonyms) pseudonyms = mlattr_pseudonyms_new ();
+  g_autoptr (GError) leftover = NULL;
+
+  self->batch->cleanup |= MLATTR_CLEANUP_ANONYMOUS;
+  if (!source->klass->note_names (source, pseudonyms, &leftover)
+      && !(self->flags & MLATTR_STRIP_ALLOW_LEFTOVERS))
+    return mlattr_pass_error (g_steal_pointer (&leftover), error);
+
+  GPtrArray *kept = mlattr_pseudonyms_list_kept (pseudonyms);
+  g_autoptr (GString) list = g_string_new (NULL);
+  for (guint i = 0; i < kept->len; i++)
+    g_string_append_printf (list, "%s'%s'", i > 0 ? ", " : "", (char *) kept->pdata[i]);
+  if (kept->len > 0)
+    mlattr_batch_add_note (self->batch, "kept %u string%s that the program may need: %s", kept->len,
+                           plural (kept->len), list->str);
+  return TRUE;
 }
 
 static gboolean
-check_remains (MlattrBatch *batch, GError **error)
+check_remains (Stripper *self, GError **error)
 {
+  MlattrBatch *batch = self->batch;
   g_autoptr (MlattrRevision) revision = mlattr_batch_dup_revision (batch);
   g_autoptr (GArray) leftovers = mlattr_revision_find_leftovers (revision);
 
@@ -165,7 +398,11 @@ check_remains (MlattrBatch *batch, GError **error)
                           "its old data would stay in the file: see --allow-leftovers");
       return mlattr_source_blame (batch->source, g_array_index (leftovers, guint, 0), error);
     }
-  return batch->source->klass->check_remains (revision, error);
+  if (!batch->source->klass->check_remains (revision, error))
+    return FALSE;
+
+  return self->kept_floats.array_size < MLATTR_MIN_DATA_RUN
+         || mlattr_refuse_data_run ("its dense arrays of floats", error);
 }
 
 static gboolean
@@ -176,6 +413,12 @@ strip_weights (Stripper *self, const char *const *keep, GError **error)
 
   if ((self->flags & MLATTR_STRIP_ZEROS) && (self->flags & MLATTR_STRIP_RANDOM))
     return mlattr_fail (error, INVALID, "weights can become zeros or random values, but not both");
+
+  if ((self->flags & MLATTR_STRIP_KEEP_PARAMETERS)
+      && !(self->flags & (MLATTR_STRIP_ZEROS | MLATTR_STRIP_RANDOM)))
+    return mlattr_fail (error, INVALID, "only a fill writes parameters to an archive");
+  if (batch->source->klass->format == MLATTR_FILE_FORMAT_WEIGHTS)
+    return mlattr_refuse_to_change_weights (error);
 
   /* A gradient may have weights even where the function has none. */
   if (batch->source->jax_export != NULL
@@ -191,15 +434,17 @@ strip_weights (Stripper *self, const char *const *keep, GError **error)
         || (!is_kept[i] && !strip_constant (self, i, error)))
       return FALSE;
 
-  note_kept_integers (self);
-  if (self->n_kept_parameters > 0)
-    mlattr_batch_add_note (
-        batch, "kept %u reference%s to data outside the file: --fill puts values in their place",
-        self->n_kept_parameters, self->n_kept_parameters == 1 ? "" : "s");
   batch->cleanup |= MLATTR_CLEANUP_UNUSED_BLOBS;
-  if (self->flags & MLATTR_STRIP_ANONYMOUS)
-    batch->cleanup |= MLATTR_CLEANUP_REMARKS;
-  return (self->flags & MLATTR_STRIP_ALLOW_LEFTOVERS) || check_remains (batch, error);
+  if ((self->flags & MLATTR_STRIP_KEEP_PARAMETERS) && !carry_spared_parameters (batch, error))
+    return FALSE;
+
+  batch->source->klass->count_floats (batch->source, &self->kept_floats);
+  note_kept_names (self, self->kept_integers, "integer tensor", " as shapes, indices or options");
+  note_kept_names (self, self->kept_masks, "mask", "");
+  note_kept_floats (self);
+  note_parameters (self);
+  return (!(self->flags & MLATTR_STRIP_ANONYMOUS) || make_anonymous (self, error))
+         && ((self->flags & MLATTR_STRIP_ALLOW_LEFTOVERS) || check_remains (self, error));
 }
 
 /**
@@ -217,7 +462,11 @@ strip_weights (Stripper *self, const char *const *keep, GError **error)
  * indices stay, so that the model still compiles; a note names them.
  *
  * This fails if 1 KiB or more of hex, escapes or numbers would remain in a form that mlattr does not
- * understand, such as a string, a comment or a dialect's attribute.
+ * understand, such as a string, a comment, a dialect's attribute or all dense arrays of floats
+ * together. It also fails for a compiled executable.
+ *
+ * %MLATTR_STRIP_ANONYMOUS takes effect in what is saved, so the constants of this document keep their
+ * names. A note lists the strings that have to stay.
  *
  * Returns: whether the edits can be made
  *
@@ -235,6 +484,7 @@ mlattr_batch_strip_weights (MlattrBatch *self,
   g_return_val_if_fail (MLATTR_IS_BATCH (self), FALSE);
 
   g_autoptr (GPtrArray) kept_integers = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) kept_masks = g_ptr_array_new_with_free_func (g_free);
   Stripper stripper = {
     .batch = self,
     .flags = flags,
@@ -242,6 +492,7 @@ mlattr_batch_strip_weights (MlattrBatch *self,
     .seed = seed,
     .cancellable = cancellable,
     .kept_integers = kept_integers,
+    .kept_masks = kept_masks,
   };
   return mlattr_batch_conclude (self, strip_weights (&stripper, keep, error));
 }

@@ -1,19 +1,22 @@
 headers = []
 
 sources = files(
+  'bytecode/mlattr-bytecode-anonymous.c',
   'bytecode/mlattr-bytecode-constants.c',
+  'bytecode/mlattr-bytecode-floats.c',
   'bytecode/mlattr-bytecode-patcher.c',
   'bytecode/mlattr-bytecode-program.c',
   'bytecode/mlattr-bytecode-release-1.c',
   'bytecode/mlattr-bytecode-remains.c',
   'bytecode/mlattr-bytecode-source.c',
-  'bytecode/mlattr-location-strings.c',
   'bytecode/mlattr-placement.c',
   'bytecode/mlattr-redirect.c',
   'mlattr-data-runs.c',
   'mlattr-weights-source.c',
   'text/mlattr-literal-size.c',
+  'text/mlattr-text-anonymous.c',
   'text/mlattr-text-constants.c',
+  'text/mlattr-text-details.c',
   'text/mlattr-text-elision.c',
   'text/mlattr-text-names.c',
   'text/mlattr-text-patcher.c',

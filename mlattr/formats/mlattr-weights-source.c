@@ -93,12 +93,6 @@ source_check_edit (MlattrSource *source, const MlattrEdit *edit, GError **error)
   return mlattr_refuse_to_change_weights (error);
 }
 
-static gboolean
-source_check_remains (MlattrRevision *revision, GError **error)
-{
-  return mlattr_refuse_to_change_weights (error);
-}
-
 static const MlattrSourceClass weights_class = {
   .format = MLATTR_FILE_FORMAT_WEIGHTS,
   .clear = source_clear,
@@ -109,7 +103,6 @@ static const MlattrSourceClass weights_class = {
   .read_program = source_read_program,
   .is_key_taken = source_is_key_taken,
   .check_edit = source_check_edit,
-  .check_remains = source_check_remains,
 };
 
 MlattrWeights *

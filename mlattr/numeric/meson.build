@@ -22,6 +22,7 @@ sources = kernel_sources + files(
   'mlattr-packing.c',
   'mlattr-quantizer.c',
   'mlattr-real.c',
+  'mlattr-rounding.c',
   'mlattr-scale.c',
   'mlattr-summary.c',
   'mlattr-words.c',

@@ -62,9 +62,12 @@ choose_scope (MlattrRevision *self, GError **error)
 static const char *
 get_new_key (MlattrRevision *self, guint index)
 {
-  if (self->keeps_key[index])
-    return mlattr_source_get_parameter (self->source, index)->key;
-  return mlattr_string_attr_get_value (self->edits[index]->own_key, NULL);
+  MlattrPseudonyms *pseudonyms = mlattr_revision_get_pseudonyms (self);
+  const char *key = self->keeps_key[index]
+                        ? mlattr_source_get_parameter (self->source, index)->key
+                        : mlattr_string_attr_get_value (self->edits[index]->own_key, NULL);
+
+  return pseudonyms != NULL ? mlattr_pseudonyms_get (pseudonyms, key, strlen (key)) ?: key : key;
 }
 
 /* A new key avoids only the archives that were bound when it was chosen. */
@@ -150,6 +153,8 @@ mlattr_revision_plan_archive (MlattrRevision *self, GPtrArray **bound, GError **
 
   g_autoptr (MlattrWeightsWriter) writer = mlattr_weights_writer_new ();
   *bound = mlattr_source_list_bound_weights (self->source, scope);
+  if (self->cleanup & (MLATTR_CLEANUP_OLD_ENTRIES | MLATTR_CLEANUP_ANONYMOUS))
+    g_ptr_array_set_size (*bound, 0);
   if (!check_new_keys_are_free (self, *bound, error))
     return NULL;
 

@@ -21,4 +21,5 @@ gboolean mlattr_revision_saves_parameter (MlattrRevision *self, guint index);
 void mlattr_revision_print_parameter (MlattrRevision *self,
                                       guint index,
                                       gboolean with_type,
+                                      MlattrPseudonyms *pseudonyms,
                                       MlattrPrinter *printer);

@@ -62,12 +62,13 @@ void
 mlattr_revision_print_parameter (MlattrRevision *self,
                                  guint index,
                                  gboolean with_type,
+                                 MlattrPseudonyms *pseudonyms,
                                  MlattrPrinter *printer)
 {
   const MlattrParameter *old = mlattr_source_get_parameter (self->source, index);
-  MlattrParameterName reference = {
-    .scope = self->edits[index]->scope,
-    .key = self->edits[index]->own_key,
+  g_auto (MlattrParameterName) reference = {
+    .scope = mlattr_pseudonyms_rename (pseudonyms, self->edits[index]->scope),
+    .key = mlattr_pseudonyms_rename (pseudonyms, self->edits[index]->own_key),
     .is_lowered = old != NULL && old->reference.is_lowered,
   };
 

@@ -25,6 +25,9 @@
 #define MAX_SAMPLES 16
 #define TOLERANCE 0.05
 
+/* A mask hides an element by adding this to it, as BERT does, or less. */
+#define MASK_LIMIT (-1e4)
+
 static double
 blur (double bound)
 {
@@ -236,4 +239,29 @@ mlattr_random_fill_explains (const MlattrRandomFill *self, MlattrView *view)
         return FALSE;
     }
   return TRUE;
+}
+
+gboolean
+mlattr_view_is_mask (MlattrView *view)
+{
+  g_autofree guint8 *scratch = g_malloc (BLOCK_LENGTH * view->element_size);
+  double block[BLOCK_LENGTH];
+  gboolean hides = FALSE;
+
+  if (view->encoding.kind != MLATTR_NUMBER_FLOAT)
+    return FALSE;
+
+  for (guint64 done = 0, length; done < (guint64) view->n_elements; done += length)
+    {
+      length = MIN (view->n_elements - done, BLOCK_LENGTH);
+      mlattr_approximate (&view->encoding, mlattr_view_peek (view, done, length, scratch), block,
+                          length);
+      for (gsize i = 0; i < length; i++)
+        {
+          if (block[i] != 0 && !(block[i] <= MASK_LIMIT))
+            return FALSE;
+          hides |= block[i] != 0;
+        }
+    }
+  return hides;
 }

@@ -8,7 +8,9 @@
 typedef enum
 {
   MLATTR_CLEANUP_UNUSED_BLOBS = 1 << 0,
-  MLATTR_CLEANUP_REMARKS = 1 << 1, /* locations and comments */
+  MLATTR_CLEANUP_ANONYMOUS =
+      1 << 1, /* locations and comments go, names change and floats are rounded */
+  MLATTR_CLEANUP_OLD_ENTRIES = 1 << 2, /* a new archive takes nothing over from the bound ones */
 } MlattrCleanup;
 
 /* A revision is a source with the edits that stood at one moment: what a save writes. It belongs
@@ -22,6 +24,8 @@ struct _MlattrRevision
   /* For each constant, once the revision is settled. */
   guint8 *keeps_key;  /* it stays a resource or a parameter under the key that it had */
   guint8 *frees_blob; /* it is the first user of a blob that nothing needs any more */
+
+  MlattrPseudonyms *pseudonyms; /* made on first need */
 };
 
 /* @edits has a slot for each constant, and may be NULL. */
@@ -39,11 +43,23 @@ mlattr_revision_get_edit (const MlattrRevision *self, guint index)
 
 void mlattr_revision_write (MlattrRevision *self, MlattrSink *sink);
 
+/* Gives NULL unless the revision is anonymous. */
+MlattrPseudonyms *mlattr_revision_get_pseudonyms (MlattrRevision *self);
+
+/* Gives the jax.export file to put the revision's module in, or NULL. */
+GBytes *mlattr_revision_dup_jax_export (MlattrRevision *self);
+
+/* Saves the revision to memory, and puts one of that file in its place. */
+gboolean mlattr_revision_reopen (MlattrRevision **self, MlattrLayouts *layouts, GError **error);
+
 /* Gives the frozen program of a model, which takes the revision, also on failure. */
 MlattrProgram *mlattr_revision_into_program (MlattrRevision *self, GError **error);
 
 /* Gives the source of such a program or of a copy, and NULL for any other. */
 MlattrSource *mlattr_program_get_source (const MlattrProgram *self);
+
+/* Gives the jax.export file to put such a program in, or NULL. */
+GBytes *mlattr_program_get_jax_export (const MlattrProgram *self);
 
 /* The indices of the edited constants whose old data stays in the file. */
 GArray *mlattr_revision_find_leftovers (MlattrRevision *self);

@@ -10,6 +10,7 @@ typedef struct
 {
   MlattrRevision *revision;
   MlattrSource *source; /* the document's, which that of the revision need not be */
+  GBytes *jax_export;   /* or NULL */
   GError *refusal;      /* why the program cannot be saved by itself, or NULL */
 } Origin;
 
@@ -20,6 +21,7 @@ origin_free (gpointer data)
 
   mlattr_revision_free (self->revision);
   mlattr_source_unref (self->source);
+  g_clear_pointer (&self->jax_export, g_bytes_unref);
   g_clear_error (&self->refusal);
   g_free (self);
 }
@@ -52,6 +54,7 @@ mlattr_revision_into_program (MlattrRevision *self, GError **error)
   mlattr_revision_settle (self);
   origin->revision = self;
   origin->source = mlattr_source_ref (self->source);
+  origin->jax_export = mlattr_revision_dup_jax_export (self);
   mlattr_revision_check_needs_no_archive (self, &origin->refusal);
 
   if (self->edits == NULL)
@@ -73,4 +76,10 @@ MlattrSource *
 mlattr_program_get_source (const MlattrProgram *self)
 {
   return self->origin != NULL ? ((const Origin *) self->origin->data)->source : NULL;
+}
+
+GBytes *
+mlattr_program_get_jax_export (const MlattrProgram *self)
+{
+  return self->origin != NULL ? ((const Origin *) self->origin->data)->jax_export : NULL;
 }

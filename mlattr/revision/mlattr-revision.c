@@ -2,6 +2,7 @@
 
 #include <mlattr/revision/mlattr-revision-private.h>
 
+#include <mlattr/bytecode/mlattr-jax-export-private.h>
 #include <mlattr/revision/mlattr-parameter-edits-private.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 
@@ -29,6 +30,7 @@ mlattr_revision_free (MlattrRevision *self)
   g_free (self->edits);
   g_free (self->keeps_key);
   g_free (self->frees_blob);
+  g_clear_pointer (&self->pseudonyms, mlattr_pseudonyms_unref);
   mlattr_source_unref (self->source);
   g_free (self);
 }
@@ -101,12 +103,35 @@ mlattr_revision_settle (MlattrRevision *self)
   mlattr_revision_settle_parameters (self);
 }
 
+MlattrPseudonyms *
+mlattr_revision_get_pseudonyms (MlattrRevision *self)
+{
+  if ((self->cleanup & MLATTR_CLEANUP_ANONYMOUS) && self->pseudonyms == NULL)
+    {
+      self->pseudonyms = mlattr_pseudonyms_new ();
+      self->source->klass->note_names (self->source, self->pseudonyms, NULL);
+    }
+  return self->pseudonyms;
+}
+
+GBytes *
+mlattr_revision_dup_jax_export (MlattrRevision *self)
+{
+  GBytes *file = self->source->jax_export;
+
+  if (file != NULL && (self->cleanup & MLATTR_CLEANUP_ANONYMOUS))
+    return mlattr_jax_export_rename (file, mlattr_revision_get_pseudonyms (self));
+  return file != NULL ? g_bytes_ref (file) : NULL;
+}
+
 MlattrStringAttr *
 mlattr_revision_dup_key (MlattrRevision *self, guint index)
 {
-  if (self->keeps_key[index])
-    return self->source->klass->dup_key (self->source, index, &(guint){ 0 });
-  return g_object_ref (self->edits[index]->own_key);
+  g_autoptr (MlattrStringAttr) key =
+      self->keeps_key[index] ? self->source->klass->dup_key (self->source, index, &(guint){ 0 })
+                             : g_object_ref (self->edits[index]->own_key);
+
+  return mlattr_pseudonyms_rename (mlattr_revision_get_pseudonyms (self), key);
 }
 
 MlattrElementsAttr *
@@ -141,6 +166,27 @@ mlattr_revision_write (MlattrRevision *self, MlattrSink *sink)
     self->source->klass->write (self, sink);
   else
     mlattr_sink_write (sink, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+}
+
+gboolean
+mlattr_revision_reopen (MlattrRevision **self, MlattrLayouts *layouts, GError **error)
+{
+  g_auto (MlattrSink) sink = { 0 };
+  g_autoptr (MlattrSource) saved = NULL;
+
+  mlattr_revision_write (*self, &sink);
+
+  g_autoptr (GBytes) bytes = mlattr_sink_steal_bytes (&sink, error);
+  if (bytes != NULL)
+    saved = mlattr_source_is_text ((*self)->source)
+                ? mlattr_text_source_new (bytes, NULL, error)
+                : mlattr_bytecode_source_new (bytes, layouts, error);
+  if (saved == NULL)
+    return FALSE;
+
+  mlattr_revision_free (*self);
+  *self = mlattr_revision_new (saved, NULL, 0);
+  return TRUE;
 }
 
 GArray *

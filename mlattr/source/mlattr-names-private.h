@@ -25,7 +25,7 @@ gboolean mlattr_source_blame (MlattrSource *self, guint index, GError **error);
 /* By its form alone, so that it still is one after it has served as a resource key. */
 gboolean mlattr_is_generated_name (const char *name);
 
-/* Whether it is generated, or has the number of a repeated name. */
+/* Whether it is generated, is a pseudonym, or has the number of a repeated name. */
 gboolean mlattr_name_depends_on_order (const char *name);
 
 /* These list the resources whose keys ask for the name that the constant @index has, and which may

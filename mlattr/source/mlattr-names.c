@@ -83,7 +83,8 @@ measure_stem (const char *name)
 gboolean
 mlattr_name_depends_on_order (const char *name)
 {
-  return name[measure_stem (name)] != '\0' || mlattr_is_generated_name (name);
+  return name[measure_stem (name)] != '\0' || mlattr_is_generated_name (name)
+         || mlattr_is_pseudonym (name);
 }
 
 /* The usual case. Returns FALSE if the first release may have given a name to another constant. */

@@ -6,6 +6,8 @@
 #include <mlattr/ir/mlattr-layouts.h>
 #include <mlattr/ir/mlattr-operation.h>
 #include <mlattr/ir/mlattr-program-private.h>
+#include <mlattr/ir/mlattr-pseudonyms-private.h>
+#include <mlattr/numeric/mlattr-encoding-private.h>
 #include <mlattr/source/mlattr-storage.h>
 #include <mlattr/values/attributes/mlattr-elements-attr.h>
 #include <mlattr/weights/mlattr-weights.h>
@@ -63,6 +65,33 @@ typedef struct
   guint is_key_ambiguous : 1; /* another chunk has another blob under that key */
 } MlattrConstantRecord;
 
+/* A float that is in no constant stands in one of these places. */
+typedef enum
+{
+  MLATTR_FLOAT_SCALAR,
+  MLATTR_FLOAT_SCALE, /* of a quantized type */
+  MLATTR_FLOAT_IN_ARRAY,
+} MlattrFloatPlace;
+
+typedef struct
+{
+  guint64 n_scalars;
+  guint64 n_scales;
+  guint64 array_size; /* in bytes */
+} MlattrFloatCounts;
+
+static inline void
+mlattr_float_counts_add (MlattrFloatCounts *self,
+                         MlattrFloatPlace place,
+                         MlattrFloatFormat format,
+                         guint64 count)
+{
+  if (place == MLATTR_FLOAT_IN_ARRAY)
+    self->array_size += count * ((mlattr_float_format_get_width (format) + 7) / 8);
+  else
+    *(place == MLATTR_FLOAT_SCALE ? &self->n_scales : &self->n_scalars) += count;
+}
+
 typedef struct
 {
   MlattrFileFormat format;
@@ -107,8 +136,16 @@ typedef struct
                              MlattrSink *sink,
                              GError **error);
 
+  /* A file of weights lacks the next three. */
+
   /* Fails if something that is no known constant would stay, and may be data. */
   gboolean (*check_remains) (MlattrRevision *revision, GError **error);
+
+  /* Adds the floats that are in no constant. */
+  void (*count_floats) (MlattrSource *self, MlattrFloatCounts *counts);
+
+  /* Notes all that an anonymous file must keep, and then fails if some of that is surely private. */
+  gboolean (*note_names) (MlattrSource *self, MlattrPseudonyms *pseudonyms, GError **error);
 
   /* Optional. Appends the index of each edited constant whose old data must stay in the file. */
   void (*find_leftovers) (MlattrRevision *revision, GArray *indices);

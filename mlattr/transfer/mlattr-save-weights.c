@@ -65,7 +65,9 @@ write_archive (MlattrDocument *self,
   if (writer == NULL)
     return FALSE;
 
-  mlattr_name_model_of_archive (writer, self->source, bound);
+  /* An anonymous model is another one, and must not be traced to the original. */
+  if (!(revision->cleanup & MLATTR_CLEANUP_ANONYMOUS))
+    mlattr_name_model_of_archive (writer, self->source, bound);
   return mlattr_document_write_weights (self, writer, export, error);
 }
 

@@ -1,5 +1,5 @@
 c_tests = ['document', 'explaining']
 python_tests = [
   'diff', 'info', 'context', 'strip', 'unreadable', 'weights', 'quantized', 'corpus', 'outside',
-  'text_files',
+  'text_files', 'anonymous',
 ]

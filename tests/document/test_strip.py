@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from safetensors.numpy import save_file
 
 import mlattr
 
@@ -43,7 +44,7 @@ memref.global @bias : memref<2xf32> = {{}}
 memref.global @kernel : memref<400xf32> = {{}}
 memref.global @shape : memref<2xi64> = dense<[3, 4]>
 memref.global @scale : memref<9xf32> = dense<0.5>
-"x.op"(%0) {{{{groups = dense<{list(range(300))}> : tensor<300xi64>}}}} : (i8) -> ()
+"x.op"(%0) {{{{groups = dense<{list(range(100))}> : tensor<100xi64>}}}} : (i8) -> ()
 %0 = "x.source"() : () -> i8
 """
 FULL = MODEL.format("dense<[1.0, 2.0]>", "dense_resource<k>") + blobs(k=HEX)
@@ -65,7 +66,7 @@ def test_weights_go_and_structure_stays(write, tool, mlir_opt, options, bias, ke
 
 
 @pytest.mark.parametrize("options, status", [
-    (["--keep=typo*"], 1), (["--fill=ones"], 2), (["--seed=1"], 2),
+    (["--keep=typo*"], 1), (["--fill=ones"], 2), (["--seed=1"], 2), (["--archive=a"], 2),
     (["--fill=random", "--zeros"], 2), (["--fill=random", "--seed=-1"], 2),
 ])
 def test_wrong_options_write_nothing(tool, options, status):
@@ -132,6 +133,42 @@ def test_data_in_another_spelling_stops_it(write, tool, place):
 def test_a_blob_that_is_not_understood_stops_it(write, tool, text):
     write(text)
     assert "--allow-leftovers" in tool("strip", "m", "-o", "out", status=1).err
+
+
+def test_floats_in_dense_arrays_count_over_the_file(write, tool):
+    def arrays(count):
+        return "".join(f'"x.conv"() {{bias = array<f32: {", ".join(f"{x:e}" for x in row)}>}}'
+                       " : () -> ()\n" for row in DATA[:count].reshape(-1, 8))
+
+    write(arrays(248))
+    tool("strip", "m", "-o", "out")
+    write(arrays(256))
+    assert "dense arrays" in tool("strip", "m", "-o", "out", status=1).err
+
+
+@pytest.mark.parametrize("name, count, status", [
+    ("packed", 255, 0), ("packed", 256, 1), ("segment_sizes", 256, 0),
+])
+def test_a_large_integer_attribute_must_be_a_known_one(write, tool, name, count, status):
+    write(f'%0 = "x.in"() : () -> i8\n"x.op"(%0) {{{name} = dense<{list(range(count))}>'
+          f" : tensor<{count}xi32>}} : (i8) -> ()")
+    assert ("--allow-leftovers" in tool("strip", "m", "-o", "out", status=status).err) == status
+    tool("strip", "m", "--allow-leftovers", "-o", "out")
+    assert Path("out").read_bytes() == Path("m").read_bytes()
+
+
+def test_an_executable_stops_it_and_is_never_spoiled(write, tool):
+    write(f'"hal.executable.binary"() {{data = dense<"0x{HEX}"> : vector<1600xi8>}} : () -> ()')
+    assert "executable" in tool("strip", "m", "-o", "out", status=1).err
+    assert "executable" in tool("strip", "m", "--allow-leftovers", "-o", "out").err
+    assert holds("out")
+
+
+def test_it_counts_the_scalars_and_scales_that_stay(write, tool):
+    type = "tensor<3x!quant.uniform<i8:f32:0, {0.1, 0.2, 0.3}>>"
+    write(f'%0 = "x.op"() {{a = 0.7 : f32, b = dense<0.9> : tensor<f32>}} : () -> {type}\n'
+          f'"x.op"(%0) : ({type}) -> ()')
+    assert "kept 2 scalars and 3 scales" in tool("strip", "m", "-o", "out").err
 
 
 def test_the_leftover_of_an_earlier_edit_stops_it(tool, mlir_opt):
@@ -212,6 +249,53 @@ def test_random_values_keep_sign_and_range(name):
         assert old.min() <= new.min() < new.max() <= old.max()
     if name in ("kernel", "outlier"):
         assert 0.4 < new.std() / old.std() < 1.2
+
+
+@pytest.mark.parametrize("hidden, is_mask", [(-np.inf, 1), (-1e4, 1), (-9e3, 0), (1e9, 0)])
+def test_a_random_fill_keeps_a_mask(hidden, is_mask):
+    mask = np.triu(np.full((40, 40), hidden, "f4"), 1)
+    model = mlattr.loads(f'%m = a.c dense<"0x{mask.tobytes().hex()}"> : tensor<40x40xf32>')
+    assert model.strip_weights(fill="random") == ["kept 1 mask: m"] * is_mask
+    assert np.array_equal(model["m"], mask) == is_mask
+
+
+PARAMETERS = """
+util.global private @w = #flow.parameter.named<"model"::"w"> : tensor<400xf32>
+util.global private @mask = #flow.parameter.named<"model"::"mask"> : tensor<2xf32>
+"""
+
+
+@pytest.mark.parametrize("fill", ["zeros", "random"])
+def test_a_fill_can_stay_in_an_archive(tool, fill):
+    mask = np.float32([0, -np.inf])
+    Path("m").write_text(PARAMETERS)
+    save_file({"w": DATA, "mask": mask, "unused": DATA}, "w.safetensors")
+    options = ["--parameters", "w.safetensors", "--fill", fill, "-o", "out"]
+    assert "--archive" in tool("strip", "m", *options).err
+    assert np.array_equal(mlattr.load("out")["mask"], mask) == (fill == "random")
+
+    tool("strip", "m", *options, "--archive", "new.irpa")
+    new = mlattr.load("new.irpa")
+    assert Path("out").read_text() == PARAMETERS and not holds("new.irpa")
+    assert list(new) == ["w", "mask"] and (np.std(new["w"]) > 0.5) == (fill == "random")
+    assert np.array_equal(new["mask"], mask) == (fill == "random")
+
+
+def test_python_fills_parameters_that_have_no_data(tool):
+    model = mlattr.loads(PARAMETERS)
+    model.strip_weights(fill="random", keep_parameters=True)
+    model.save("out", archive="new.irpa")
+    assert Path("out").read_text() == PARAMETERS and np.std(mlattr.load("new.irpa")["w"]) > 0
+
+
+def test_a_fill_does_not_overwrite_the_real_archive(tool):
+    Path("m").write_text(PARAMETERS)
+    save_file({"w": DATA, "mask": DATA[:2]}, "w.safetensors")
+    tool("extract", "m", "--parameters", "w.safetensors", "-o", "real.irpa")
+    for options in [], ["--parameters", "real.irpa"], ["--anonymous"]:
+        assert "--force" in tool("strip", "m", *options, "--fill=random", "--archive", "real.irpa",
+                                 "-o", "out", status=1).err
+    assert holds("real.irpa")
 
 
 def test_the_seed_alone_picks_the_values():

@@ -76,7 +76,7 @@ def test_weights_fit_after_any_strip(tool, form, options):
     tool("strip", model, *options, "-o", "small")
     tool("replace", "small", "--from", WEIGHTS, "-o", "out")
     assert set(list_data(mlattr.load("out")).values()) == {values(x).tobytes() for x in "ABCDEFG"}
-    assert meaning(Path("out")).split("@g")[0] == meaning(model).split("@g")[0]
+    assert meaning(Path("out")).split("global @")[0] == meaning(model).split("global @")[0]
 
 
 OTHERS = {

@@ -16,3 +16,8 @@ mlattr_encode_quantized_type (MlattrEncoder *encoder, MlattrSink *sink, MlattrQu
 
 /* Returns a flag for each attribute: a type has its scales or its zero points in it. */
 guint8 *mlattr_find_scale_tensors (const MlattrContainer *container);
+
+/* Returns how many scales, or ends of a calibrated range, a type has among its own fields. They are
+ * signed numbers with the bits of doubles, one after another from @start. */
+gsize
+mlattr_find_scale_numbers (const MlattrContainer *container, guint type, const guint8 **start);

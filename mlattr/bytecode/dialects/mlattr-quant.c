@@ -382,3 +382,27 @@ mlattr_find_scale_tensors (const MlattrContainer *container)
     }
   return flags;
 }
+
+gsize
+mlattr_find_scale_numbers (const MlattrContainer *container, guint type, const guint8 **start)
+{
+  const MlattrEntry *entry = &g_array_index (container->types, MlattrEntry, type);
+  gboolean is_vhlo = entry->flavor == MLATTR_FLAVOR_VHLO;
+  MlattrRange fields = entry->data;
+  guint64 code, number = 0;
+
+  if (entry->flavor == MLATTR_FLAVOR_TEXT || !mlattr_range_take_varint (&fields, &code)
+      || (!is_vhlo && mlattr_codec_find (container, entry->dialect) != &mlattr_quant_codec))
+    return 0;
+
+  gboolean is_per_tensor = code == (is_vhlo ? VHLO_CODE_PER_TENSOR : CODE_PER_TENSOR);
+  gboolean is_per_axis = code == (is_vhlo ? VHLO_CODE_PER_AXIS : CODE_PER_AXIS);
+  if (!is_per_tensor && !is_per_axis && (is_vhlo || code != CODE_CALIBRATED))
+    return 0;
+
+  /* The flags and two types come first, and then an axis, a range and a count. */
+  for (guint n_before = is_per_axis ? 7 : is_per_tensor ? 3 : 1; n_before > 0; n_before--)
+    mlattr_range_take_varint (&fields, &number);
+  *start = fields.start;
+  return MIN (is_per_axis ? number : is_per_tensor ? 1 : 2, mlattr_range_get_size (fields));
+}

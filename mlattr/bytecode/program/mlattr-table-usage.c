@@ -12,7 +12,7 @@
  *   a  an attribute     t  a type     s  a string     r  a resource     n  a number
  *
  * A capital letter is a count and that many fields, and `P` has two attributes for each. After `*` the
- * rest are strings. An entry that has no format here is left to its decoder. */
+ * rest are strings, and `-` is nothing. An entry that has no format here is left to its decoder. */
 static const char attribute_formats[MLATTR_N_ATTRIBUTE_CODES][4] = {
   [MLATTR_CODE_ARRAY] = "A",
   [MLATTR_CODE_DICTIONARY] = "P",
@@ -28,6 +28,7 @@ static const char attribute_formats[MLATTR_N_ATTRIBUTE_CODES][4] = {
   [MLATTR_CODE_FUSED_LOC] = "A",
   [MLATTR_CODE_FUSED_LOC_WITH_METADATA] = "Aa",
   [MLATTR_CODE_NAME_LOC] = "aa",
+  [MLATTR_CODE_UNKNOWN_LOC] = "-",
   [MLATTR_CODE_DENSE_RESOURCE] = "tr",
   [MLATTR_CODE_DENSE_ARRAY] = "t",
   [MLATTR_CODE_DENSE] = "t",
@@ -236,6 +237,14 @@ trace_entry (MlattrTableUsage *self, Item item)
 }
 
 static void
+trace_resource (MlattrTableUsage *self, const MlattrResource *resource)
+{
+  mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS, resource->key);
+  if (resource->kind == MLATTR_RESOURCE_STRING)
+    trace_fields (self, resource->data, "s");
+}
+
+static void
 trace_pending (MlattrTableUsage *self)
 {
   while (self->pending->len > 0)
@@ -243,8 +252,7 @@ trace_pending (MlattrTableUsage *self)
       Item item = g_array_index (self->pending, Item, --self->pending->len);
 
       if (item.table == MLATTR_TABLE_RESOURCES)
-        mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS,
-                                 get_resource (self, item.index)->resource.key);
+        trace_resource (self, &get_resource (self, item.index)->resource);
       else
         trace_entry (self, item);
     }

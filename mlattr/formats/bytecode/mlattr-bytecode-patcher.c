@@ -4,7 +4,7 @@
 
 #include <mlattr/bytecode/mlattr-container-attributes-private.h>
 #include <mlattr/bytecode/program/mlattr-bytecode-file-private.h>
-#include <mlattr/formats/bytecode/mlattr-location-strings-private.h>
+#include <mlattr/formats/bytecode/mlattr-bytecode-anonymous-private.h>
 #include <mlattr/formats/bytecode/mlattr-redirect-private.h>
 #include <mlattr/formats/text/mlattr-text-source-private.h>
 #include <mlattr/revision/mlattr-parameter-edits-private.h>
@@ -235,7 +235,7 @@ print_record (Patcher *self, MlattrPrinter *printer, guint record, const MlattrL
   if (mlattr_revision_saves_parameter (self->revision, record))
     {
       mlattr_revision_print_parameter (self->revision, record,
-                                       literal == NULL || literal->has_leading_type, printer);
+                                       literal == NULL || literal->has_leading_type, NULL, printer);
       return;
     }
 
@@ -407,29 +407,6 @@ make_item (Patcher *self, const MlattrAssignment *assignment)
 }
 
 static void
-remove_locations (Patcher *self)
-{
-  static const guint8 unknown[] = { MLATTR_CODE_UNKNOWN_LOC << 1 | 1 };
-  const MlattrContainer *container = &self->source->container;
-  GError *error = NULL;
-  g_autofree guint8 *roles = mlattr_find_location_strings (self->source, &error);
-
-  if (roles == NULL)
-    {
-      mlattr_sink_take_error (self->errors, error);
-      return;
-    }
-
-  for (guint i = 0; i < container->attributes->len; i++)
-    if (mlattr_is_location_entry (container, i))
-      g_array_index (self->tables.attributes, MlattrItem, i).head =
-          (MlattrRange){ unknown, unknown + sizeof unknown };
-  for (guint i = 0; i < container->strings->len; i++)
-    if (roles[i] == MLATTR_STRING_REMARK)
-      g_array_index (self->tables.strings, MlattrRange, i) = (MlattrRange){ unknown, unknown };
-}
-
-static void
 patcher_init (Patcher *self, MlattrRevision *revision, MlattrSink *errors)
 {
   *self = (Patcher){
@@ -440,9 +417,12 @@ patcher_init (Patcher *self, MlattrRevision *revision, MlattrSink *errors)
   };
   mlattr_placement_init (&self->placement, revision);
   mlattr_tables_init_from (&self->tables, &self->source->container);
+  if (revision->cleanup & MLATTR_CLEANUP_ANONYMOUS)
+    {
+      mlattr_tables_drop_locations (&self->tables, self->source);
+      mlattr_tables_round_floats (&self->tables, self->source, errors);
+    }
   update_old_blobs (self);
-  if (revision->cleanup & MLATTR_CLEANUP_REMARKS)
-    remove_locations (self);
 
   for (guint i = 0; i < self->placement.assignments->len; i++)
     {
@@ -457,6 +437,8 @@ patcher_init (Patcher *self, MlattrRevision *revision, MlattrSink *errors)
     }
   if (self->placement.n_moves > 0)
     mlattr_redirect_places (self->source, self->placement.moves, &self->tables, errors);
+  if (revision->cleanup & MLATTR_CLEANUP_ANONYMOUS)
+    mlattr_tables_rename (&self->tables, mlattr_revision_get_pseudonyms (revision), errors);
 }
 
 static void
@@ -566,8 +548,13 @@ MlattrProgram *
 mlattr_bytecode_source_read_edited_program (MlattrRevision **revision, GError **error)
 {
   MlattrContainer container = ((MlattrBytecodeSource *) (*revision)->source)->container;
-  EditedTables *edited = g_new0 (EditedTables, 1);
 
+  if ((*revision)->cleanup & MLATTR_CLEANUP_ANONYMOUS)
+    return mlattr_revision_reopen (revision, container.layouts, error)
+               ? mlattr_bytecode_source_read_program ((*revision)->source)
+               : NULL;
+
+  EditedTables *edited = g_new0 (EditedTables, 1);
   patcher_init (&edited->patcher, *revision, &edited->errors);
   container.attributes = edited->entries = list_entries (&edited->patcher);
   container.properties = edited->patcher.tables.properties;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/formats/bytecode/mlattr-location-strings-private.h>
+#include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
 
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/bytecode/mlattr-container-attributes-private.h>
@@ -168,32 +168,17 @@ static gboolean
 check_strings (MlattrRevision *revision, GError **error)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) revision->source;
-  g_autofree guint8 *roles = NULL;
-
-  if (revision->cleanup & MLATTR_CLEANUP_REMARKS)
-    {
-      roles = mlattr_find_location_strings (self, error);
-      if (roles == NULL)
-        return FALSE;
-    }
+  MlattrPseudonyms *pseudonyms = mlattr_revision_get_pseudonyms (revision);
 
   for (guint i = 0; i < self->container.strings->len; i++)
     {
       MlattrRange string = mlattr_container_get_string (&self->container, i);
-      MlattrStringRole role = roles != NULL ? roles[i] : MLATTR_STRING_NEEDED;
 
-      if (role == MLATTR_STRING_NEEDED && string_has_run (string))
+      if (string_has_run (string)
+          && (pseudonyms == NULL
+              || mlattr_pseudonyms_get (pseudonyms, string.start, mlattr_range_get_size (string))
+                     == NULL))
         return refuse (self, "a string", string, error);
-      if (role != MLATTR_STRING_DOUBTFUL || string.start == string.end)
-        continue;
-
-      g_autofree char *quoted =
-          mlattr_quote ((const char *) string.start, mlattr_range_get_size (string));
-      return mlattr_fail (
-          error, UNSUPPORTED,
-          "%s from a location would stay, since a part of the file that mlattr "
-          "cannot read may use it: strip the model as text, or use --allow-leftovers",
-          quoted);
     }
   return TRUE;
 }

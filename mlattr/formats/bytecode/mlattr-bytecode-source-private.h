@@ -117,3 +117,7 @@ void mlattr_bytecode_source_list_release_1 (MlattrSource *source, MlattrRelease1
 void mlattr_bytecode_source_write (MlattrRevision *revision, MlattrSink *sink);
 void mlattr_bytecode_source_find_leftovers (MlattrRevision *revision, GArray *indices);
 gboolean mlattr_bytecode_source_check_remains (MlattrRevision *revision, GError **error);
+void mlattr_bytecode_source_count_floats (MlattrSource *source, MlattrFloatCounts *counts);
+gboolean mlattr_bytecode_source_note_names (MlattrSource *source,
+                                            MlattrPseudonyms *pseudonyms,
+                                            GError **error);

@@ -327,6 +327,8 @@ static const MlattrSourceClass bytecode_class = {
   .read_edited_program = mlattr_bytecode_source_read_edited_program,
   .write_program = mlattr_bytecode_source_write_program,
   .check_remains = mlattr_bytecode_source_check_remains,
+  .count_floats = mlattr_bytecode_source_count_floats,
+  .note_names = mlattr_bytecode_source_note_names,
   .find_leftovers = mlattr_bytecode_source_find_leftovers,
 };
 

@@ -2,6 +2,7 @@
 
 #include <mlattr/formats/text/mlattr-text-source-private.h>
 
+#include <mlattr/formats/text/mlattr-text-anonymous-private.h>
 #include <mlattr/formats/text/mlattr-text-remarks-private.h>
 #include <mlattr/ir/mlattr-resource-list-private.h>
 #include <mlattr/revision/mlattr-parameter-edits-private.h>
@@ -10,8 +11,7 @@
 typedef enum
 {
   WRITE_NOTHING,
-  WRITE_UNKNOWN_LOCATION,
-  WRITE_EMPTY_BLOB,
+  WRITE_TEXT,
 
   /* These have a constant. */
   WRITE_LITERAL,
@@ -27,6 +27,7 @@ typedef struct
   guint record;
   const MlattrLiteral *literal; /* for WRITE_LITERAL */
   gpointer value;               /* for a WRITE_NEW_BLOB that is no constant of the file */
+  const char *text;             /* for WRITE_TEXT */
 } Change;
 
 typedef struct
@@ -36,6 +37,7 @@ typedef struct
   GArray *changes;
   GHashTable *removed_blobs;
   GHashTable *rewritten_blobs;
+  GStringChunk *texts;
   MlattrPrinter printer;
 
   /* If the program was edited, this maps each key that its text still has to 1 + a constant. */
@@ -139,7 +141,8 @@ keep_keys_ambiguous (Patcher *self)
     {
       if (!g_hash_table_contains (keys, blob->key))
         continue;
-      rewrite_blob (self, blob, (Change){ .span = blob->value, .action = WRITE_EMPTY_BLOB });
+      rewrite_blob (self, blob,
+                    (Change){ .span = blob->value, .action = WRITE_TEXT, .text = "0x01000000" });
       g_hash_table_iter_remove (&iter);
     }
 }
@@ -204,7 +207,17 @@ change_blob (Patcher *self, guint record, guint *last_chunks)
 }
 
 static void
-remove_remarks (Patcher *self)
+respell (gpointer data, MlattrSpan span, const char *text)
+{
+  Patcher *self = data;
+
+  add_change (self, (Change){ .span = span,
+                              .action = WRITE_TEXT,
+                              .text = g_string_chunk_insert_const (self->texts, text) });
+}
+
+static void
+make_anonymous (Patcher *self)
 {
   g_autoptr (GArray) remarks = mlattr_text_source_list_remarks (self->source);
 
@@ -212,10 +225,10 @@ remove_remarks (Patcher *self)
     {
       MlattrRemark remark = g_array_index (remarks, MlattrRemark, i);
 
-      add_change (self,
-                  (Change){ .span = remark.span,
-                            .action = remark.is_needed ? WRITE_UNKNOWN_LOCATION : WRITE_NOTHING });
+      respell (self, remark.span, remark.is_needed ? "loc(unknown)" : "");
     }
+  mlattr_text_source_respell (self->source, mlattr_revision_get_pseudonyms (self->revision),
+                              respell, self);
 }
 
 static int
@@ -241,8 +254,8 @@ list_changes (Patcher *self)
   keep_keys_ambiguous (self);
   for (guint i = 0; i < self->source->outline.chunks->len; i++)
     remove_blobs (self, self->source->outline.chunks->pdata[i]);
-  if (self->revision->cleanup & MLATTR_CLEANUP_REMARKS)
-    remove_remarks (self);
+  if (self->revision->cleanup & MLATTR_CLEANUP_ANONYMOUS)
+    make_anonymous (self);
   g_array_sort (self->changes, compare_changes);
 }
 
@@ -264,10 +277,8 @@ write_change (Patcher *self, guint position)
   g_autoptr (MlattrElementsAttr) value = NULL;
   GError *error = NULL;
 
-  if (change->action == WRITE_UNKNOWN_LOCATION)
-    mlattr_print_text (printer, "loc(unknown)");
-  if (change->action == WRITE_EMPTY_BLOB)
-    mlattr_print_text (printer, "0x01000000");
+  if (change->action == WRITE_TEXT)
+    mlattr_print_text (printer, change->text);
   if (change->action < WRITE_LITERAL)
     return;
 
@@ -280,7 +291,8 @@ write_change (Patcher *self, guint position)
       && mlattr_revision_saves_parameter (self->revision, change->record))
     {
       mlattr_revision_print_parameter (self->revision, change->record,
-                                       change->literal->has_leading_type, printer);
+                                       change->literal->has_leading_type,
+                                       mlattr_revision_get_pseudonyms (self->revision), printer);
       return;
     }
 
@@ -370,6 +382,7 @@ patcher_new (MlattrRevision *revision, MlattrSink *sink)
     .changes = g_array_new (FALSE, FALSE, sizeof (Change)),
     .removed_blobs = g_hash_table_new (NULL, NULL),
     .rewritten_blobs = g_hash_table_new (NULL, NULL),
+    .texts = g_string_chunk_new (256),
     .printer.sink = sink,
   };
 }
@@ -380,6 +393,7 @@ patcher_clear (Patcher *self)
   g_array_unref (self->changes);
   g_hash_table_unref (self->removed_blobs);
   g_hash_table_unref (self->rewritten_blobs);
+  g_string_chunk_free (self->texts);
   mlattr_printer_clear (&self->printer);
   g_clear_pointer (&self->kept_keys, g_hash_table_unref);
 }

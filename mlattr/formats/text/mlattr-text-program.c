@@ -59,29 +59,14 @@ touches_parameters (MlattrRevision *revision)
   return FALSE;
 }
 
-/* This is for edits that do more than put one tensor in another's place. */
-static MlattrProgram *
-read_as_saved (MlattrRevision **revision, GError **error)
-{
-  g_auto (MlattrSink) sink = { 0 };
-
-  mlattr_text_source_write (*revision, &sink);
-
-  g_autoptr (GBytes) text = mlattr_sink_steal_bytes (&sink, error);
-  g_autoptr (MlattrSource) saved = text != NULL ? mlattr_text_source_new (text, NULL, error) : NULL;
-  if (saved == NULL)
-    return NULL;
-
-  mlattr_revision_free (*revision);
-  *revision = mlattr_revision_new (saved, NULL, 0);
-  return mlattr_text_source_read_program (saved);
-}
-
 MlattrProgram *
 mlattr_text_source_read_edited_program (MlattrRevision **revision, GError **error)
 {
-  if (((*revision)->cleanup & MLATTR_CLEANUP_REMARKS) || touches_parameters (*revision))
-    return read_as_saved (revision, error);
+  /* These edits do more than put one tensor in another's place. */
+  if (((*revision)->cleanup & MLATTR_CLEANUP_ANONYMOUS) || touches_parameters (*revision))
+    return mlattr_revision_reopen (revision, NULL, error)
+               ? mlattr_text_source_read_program ((*revision)->source)
+               : NULL;
 
   GArray *replacements = list_replacements (*revision, error);
   if (replacements == NULL)

@@ -3,6 +3,7 @@
 #include <mlattr/formats/text/mlattr-text-remarks-private.h>
 
 #include <mlattr/formats/mlattr-data-runs-private.h>
+#include <mlattr/formats/text/mlattr-text-details-private.h>
 #include <mlattr/revision/mlattr-revision-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
@@ -50,7 +51,7 @@ list_known_spans (MlattrTextSource *self, MlattrEdit *const *edits, MlattrCleanu
           g_array_append_val (spans, ((MlattrBlob *) blobs->pdata[j])->value);
     }
 
-  if (cleanup & MLATTR_CLEANUP_REMARKS)
+  if (cleanup & MLATTR_CLEANUP_ANONYMOUS)
     {
       g_autoptr (GArray) remarks = mlattr_text_source_list_remarks (self);
 
@@ -82,20 +83,54 @@ mlattr_text_source_find_data_run (MlattrTextSource *self,
   return mlattr_find_data_run ((MlattrSpan){ next, end });
 }
 
+guint64
+mlattr_text_source_count_lines (MlattrTextSource *self, const char *at)
+{
+  guint64 line = 1;
+
+  for (const char *p = g_bytes_get_data (self->source.bytes, NULL);
+       (p = memchr (p, '\n', at - p)) != NULL; p++)
+    line++;
+  return line;
+}
+
 gboolean
 mlattr_text_source_check_remains (MlattrRevision *revision, GError **error)
 {
-  const char *run = mlattr_text_source_find_data_run ((MlattrTextSource *) revision->source,
-                                                      revision->edits, revision->cleanup);
-  guint64 line = 1;
+  MlattrTextSource *self = (MlattrTextSource *) revision->source;
+  const char *run = mlattr_text_source_find_data_run (self, revision->edits, revision->cleanup);
 
   if (run == NULL)
     return TRUE;
 
-  for (const char *p = g_bytes_get_data (revision->source->bytes, NULL);
-       (p = memchr (p, '\n', run - p)) != NULL; p++)
-    line++;
-
-  g_autofree char *place = g_strdup_printf ("line %" G_GUINT64_FORMAT, line);
+  g_autofree char *place =
+      g_strdup_printf ("line %" G_GUINT64_FORMAT, mlattr_text_source_count_lines (self, run));
   return mlattr_refuse_data_run (place, error);
+}
+
+typedef struct
+{
+  MlattrFloatCounts *counts;
+  GHashTable *scales; /* a text spells a type at each of its uses, so equal scales count once */
+} Counter;
+
+static void
+count_float (const MlattrDetail *detail, gpointer data)
+{
+  Counter *self = data;
+
+  if (detail->kind == MLATTR_DETAIL_FLOAT
+      && (detail->place != MLATTR_FLOAT_SCALE
+          || g_hash_table_add (self->scales, g_memdup2 (&detail->span, sizeof detail->span))))
+    mlattr_float_counts_add (self->counts, detail->place, detail->format, 1);
+}
+
+void
+mlattr_text_source_count_floats (MlattrSource *source, MlattrFloatCounts *counts)
+{
+  g_autoptr (GHashTable) scales =
+      g_hash_table_new_full (mlattr_span_hash, mlattr_span_equal, g_free, NULL);
+
+  mlattr_text_source_find_details ((MlattrTextSource *) source, MLATTR_STRING_UNKNOWN, count_float,
+                                   &(Counter){ counts, scales });
 }

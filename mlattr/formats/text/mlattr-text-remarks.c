@@ -20,6 +20,7 @@ typedef struct
   GArray *remarks;
   GArray *location_aliases;
   GHashTable *used_aliases; /* the definitions of those that are used outside locations */
+  GHashTable *hex_ends;     /* the quote before the data of a tensor → what follows that data */
   MlattrSpan defined;       /* the alias that the last tokens began to define, or empty */
   char previous;            /* the last character of the last token */
   const char *body_end;     /* of a dialect's type or attribute, where `//` is no comment */
@@ -119,7 +120,7 @@ read_location (Finder *self, MlattrSpan keyword)
     g_array_append_val (self->location_aliases,
                         ((LocationAlias){ .name = self->defined, .remark = self->remarks->len }));
   add_remark (self, (MlattrSpan){ keyword.start, lexer->p },
-              strchr ("=,:([<", self->previous) != NULL);
+              keyword.start < self->body_end || strchr ("=,:([<", self->previous) != NULL);
 }
 
 /* Returns the name if it begins the definition of an alias. */
@@ -159,7 +160,8 @@ read_token (Finder *self)
         read_location (self, word);
     }
   else if (c == '"')
-    lexer->p = mlattr_skip_string (lexer->p, lexer->end);
+    lexer->p =
+        g_hash_table_lookup (self->hex_ends, lexer->p) ?: mlattr_skip_string (lexer->p, lexer->end);
   else if (c == '#' || c == '!' || c == '%' || c == '^')
     defined = read_name (self);
   else if (*lexer->p++ == '=')
@@ -213,12 +215,42 @@ read_chunk (Finder *self)
   drop_unused_aliases (self);
 }
 
+/* The scanner has been through these strings, which are nearly all of a model. */
+static GHashTable *
+list_hex_ends (const MlattrOutline *outline)
+{
+  GHashTable *ends = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < outline->literals->len; i++)
+    {
+      const MlattrLiteral *literal = &g_array_index (outline->literals, MlattrLiteral, i);
+
+      if (literal->is_closed && literal->kind == MLATTR_LITERAL_DENSE
+          && literal->text.end[-2] == '"')
+        g_hash_table_insert (ends, (gpointer) literal->body, (gpointer) (literal->text.end - 1));
+    }
+  for (guint i = 0; i < outline->chunks->len; i++)
+    {
+      GPtrArray *blobs = ((MlattrChunk *) outline->chunks->pdata[i])->blobs;
+
+      for (guint j = 0; j < blobs->len; j++)
+        {
+          MlattrSpan value = ((MlattrBlob *) blobs->pdata[j])->value;
+
+          g_hash_table_insert (ends, (gpointer) (value.start - 1), (gpointer) (value.end + 1));
+        }
+    }
+  return ends;
+}
+
 GArray *
 mlattr_text_source_list_remarks (MlattrTextSource *source)
 {
   g_autoptr (GArray) location_aliases = g_array_new (FALSE, FALSE, sizeof (LocationAlias));
   g_autoptr (GHashTable) used_aliases = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) hex_ends = list_hex_ends (&source->outline);
   Finder self = {
+    .hex_ends = hex_ends,
     .diagnostics = source->outline.diagnostics,
     .remarks = g_array_new (FALSE, FALSE, sizeof (MlattrRemark)),
     .location_aliases = location_aliases,

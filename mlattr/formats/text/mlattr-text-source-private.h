@@ -57,6 +57,12 @@ void
 mlattr_text_source_write_elided (MlattrTextSource *self, gint64 max_elements, MlattrSink *sink);
 
 gboolean mlattr_text_source_check_remains (MlattrRevision *revision, GError **error);
+void mlattr_text_source_count_floats (MlattrSource *source, MlattrFloatCounts *counts);
+gboolean
+mlattr_text_source_note_names (MlattrSource *source, MlattrPseudonyms *pseudonyms, GError **error);
+
+/* Gives the line of a place, by counting from the top. */
+guint64 mlattr_text_source_count_lines (MlattrTextSource *self, const char *at);
 
 /* Where the first run of data starts that is no constant's and would stay; or NULL. @edits may be
  * NULL. */

@@ -171,6 +171,8 @@ static const MlattrSourceClass text_class = {
   .read_edited_program = mlattr_text_source_read_edited_program,
   .write_program = mlattr_text_source_write_program,
   .check_remains = mlattr_text_source_check_remains,
+  .count_floats = mlattr_text_source_count_floats,
+  .note_names = mlattr_text_source_note_names,
 };
 
 MlattrSource *

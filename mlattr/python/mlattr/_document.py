@@ -286,8 +286,12 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         min_size: int = 0,
         anonymous: bool = False,
         allow_leftovers: bool = False,
+        keep_parameters: bool = False,
     ) -> list[str]:
-        """Drops every weight, as `mlattr strip` does, and returns notes on what it kept."""
+        """Drops every weight, as `mlattr strip` does, and returns notes on what it kept.
+
+        With keep_parameters, a fill leaves IREE's parameters for save(path, archive=…).
+        """
         flags = 0
         if fill == "zeros":
             flags = C.StripFlags.ZEROS
@@ -299,6 +303,8 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
             flags |= C.StripFlags.ANONYMOUS
         if allow_leftovers:
             flags |= C.StripFlags.ALLOW_LEFTOVERS
+        if keep_parameters:
+            flags |= C.StripFlags.KEEP_PARAMETERS
 
         batch = self._start_batch()
         batch.strip_weights(flags, min_size, seed, [keep] if isinstance(keep, str) else keep, None)

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/ir/mlattr-program-private.h>
+#include <mlattr/ir/mlattr-string-roles-private.h>
+
+/* Pseudonyms are what an anonymous model has in place of its names. Equal texts get one pseudonym, so
+ * that what referred to each other still does. A text that must stay in one place stays in all.
+ *
+ * Every text that must stay is noted before the first pseudonym is asked for. This is an rc box. */
+typedef struct _MlattrPseudonyms MlattrPseudonyms;
+
+MlattrPseudonyms *mlattr_pseudonyms_new (void);
+void mlattr_pseudonyms_unref (MlattrPseudonyms *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrPseudonyms, mlattr_pseudonyms_unref)
+
+/* Notes a string of the file, which stays unless it is a name or an unknown string with a path. */
+void mlattr_pseudonyms_note (MlattrPseudonyms *self,
+                             gconstpointer text,
+                             gsize length,
+                             MlattrStringRole role);
+
+/* Notes the name of a function if it is public or only declared. Custom syntax may say that it
+ * @is_private without an attribute. */
+void mlattr_pseudonyms_note_function (MlattrPseudonyms *self,
+                                      const MlattrProgram *program,
+                                      guint operation,
+                                      gboolean is_private);
+
+/* Gives NULL if the text stays. A pseudonym is a word, which needs no quotes. */
+const char *mlattr_pseudonyms_get (MlattrPseudonyms *self, gconstpointer text, gsize length);
+
+gboolean mlattr_is_pseudonym (const char *name);
+
+/* Gives a new reference to the pseudonym, or else to @name. @self may be NULL. */
+MlattrStringAttr *mlattr_pseudonyms_rename (MlattrPseudonyms *self, MlattrStringAttr *name);
+
+/* Gives the texts that stay and are no keywords, escaped and sorted. */
+GPtrArray *mlattr_pseudonyms_list_kept (MlattrPseudonyms *self);
