@@ -94,6 +94,9 @@
 #include <mlattr/compare/mlattr-comparison.h>
 
 #include <mlattr/transform/mlattr-cut.h>
+#include <mlattr/transform/mlattr-expose.h>
+#include <mlattr/transform/mlattr-freeze.h>
+#include <mlattr/transform/mlattr-lift.h>
 #include <mlattr/transform/mlattr-listing.h>
 #include <mlattr/transform/mlattr-reduce.h>
 

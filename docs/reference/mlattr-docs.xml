@@ -82,6 +82,9 @@
     <xi:include href="xml/mlattr-listing.xml"/>
     <xi:include href="xml/mlattr-cut.xml"/>
     <xi:include href="xml/mlattr-reduce.xml"/>
+    <xi:include href="xml/mlattr-expose.xml"/>
+    <xi:include href="xml/mlattr-lift.xml"/>
+    <xi:include href="xml/mlattr-freeze.xml"/>
     <xi:include href="xml/mlattr-comparison.xml"/>
     <xi:include href="xml/mlattr-change.xml"/>
     <xi:include href="xml/mlattr-document-edit.xml"/>

@@ -33,7 +33,7 @@ typedef struct
 
 extern const Command info_command, list_command, show_command, extract_command, replace_command,
     strip_command, repack_command, match_command, diff_command, layout_command, convert_command,
-    ops_command, cut_command, reduce_command;
+    ops_command, cut_command, reduce_command, expose_command, lift_command, freeze_command;
 
 /* An option that takes text. As a file name, GLib hands it over whatever the locale is. */
 #define TEXT_OPTION(name, letter, variable, help, placeholder)                                     \
@@ -88,6 +88,7 @@ gboolean load_layouts (char **paths, GError **error);
 
 MlattrDocument *open_document (const char *path, GError **error);
 MlattrWeights *open_weights (const char *path, GError **error);
+MlattrNameMap *open_name_map (const char *path, GError **error);
 
 /* Binds the files of --parameters, or NULL, to every document that is opened from now on. */
 gboolean load_parameters (char **arguments, GError **error);
@@ -100,6 +101,14 @@ gboolean require_output (const char *path, GError **error);
 /* A file changes only when its stream is committed. */
 GOutputStream *open_output (const char *path, gboolean is_binary, GError **error);
 gboolean commit_output (GOutputStream *stream, GError **error);
+
+/* @archive may be NULL. */
+gboolean save_document (MlattrDocument *document,
+                        const char *path,
+                        const char *archive,
+                        gboolean is_forced,
+                        GError **error);
+
 /* Commits, saves, and says what was done with @verb, as in "replaced". @archive may be NULL. */
 gboolean save_batch (MlattrDocument *document,
                      MlattrBatch *batch,

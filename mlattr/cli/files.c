@@ -134,6 +134,20 @@ open_weights (const char *path, GError **error)
   return read_weights (path, &inputs, error);
 }
 
+MlattrNameMap *
+open_name_map (const char *path, GError **error)
+{
+  g_autoptr (GBytes) json = read_input (path, error);
+
+  if (json == NULL)
+    return NULL;
+
+  MlattrNameMap *map = mlattr_name_map_new_from_json (json, error);
+  if (map == NULL)
+    blame_file (path, error);
+  return map;
+}
+
 typedef struct
 {
   char *path;
@@ -264,7 +278,7 @@ write_document (MlattrDocument *document,
          && commit_output (stream, error);
 }
 
-static gboolean
+gboolean
 save_document (MlattrDocument *document,
                const char *path,
                const char *archive,

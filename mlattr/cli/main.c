@@ -9,7 +9,8 @@
 static const Command *const commands[] = {
   &info_command,    &list_command,    &show_command,   &ops_command,     &cut_command,
   &extract_command, &replace_command, &match_command,  &strip_command,   &repack_command,
-  &reduce_command,  &diff_command,    &layout_command, &convert_command,
+  &reduce_command,  &diff_command,    &layout_command, &convert_command, &expose_command,
+  &lift_command,    &freeze_command,
 };
 
 static volatile sig_atomic_t status_of_trouble = STATUS_FAILED;

@@ -14,7 +14,7 @@ _mlattr() {
   elif [[ $previous =~ ^--(sort|to|storage|fill)$ && $command != cut ]]; then
     choices=$("$1" "$command" --help 2>/dev/null | sed -n "s/^  $previous=\([^ ]*\).*/\1/p")
     choices=${choices//|/$'\n'}
-  elif [[ $command =~ ^(list|show|extract)$ ]] && [[ $previous != -* ]] &&
+  elif [[ $command =~ ^(list|show|extract|lift)$ ]] && [[ $previous != -* ]] &&
     ((COMP_CWORD > 2)) && [[ -f ${COMP_WORDS[2]} ]]; then
     choices=$("$1" list --json -- "${COMP_WORDS[2]}" 2>/dev/null |
       sed -n 's/^{"name":"\([^"\\]*\)".*/\1/p')

@@ -51,16 +51,10 @@ import_file (MlattrBatch *batch, const char *path, GError **error)
 static gboolean
 use_map (MlattrBatch *batch, GError **error)
 {
-  g_autoptr (GBytes) json = read_input (map_path, error);
+  g_autoptr (MlattrNameMap) map = open_name_map (map_path, error);
 
-  if (json == NULL)
-    return FALSE;
-
-  g_autoptr (MlattrNameMap) map = mlattr_name_map_new_from_json (json, error);
-  if (map == NULL)
-    return blame_file (map_path, error);
   mlattr_batch_set_name_map (batch, map);
-  return TRUE;
+  return map != NULL;
 }
 
 /* Names and paths may both hold `=`, so the first split that gives a known name wins. */

@@ -1,17 +1,24 @@
 headers = files(
   'mlattr-cut.h',
+  'mlattr-expose.h',
+  'mlattr-freeze.h',
+  'mlattr-lift.h',
   'mlattr-listing.h',
   'mlattr-reduce.h',
 )
 
 sources = files(
+  'mlattr-arguments.c',
   'mlattr-cut-apply.c',
   'mlattr-cut-each.c',
   'mlattr-cut-plan.c',
   'mlattr-cut.c',
   'mlattr-distinct.c',
   'mlattr-effects.c',
+  'mlattr-expose.c',
   'mlattr-facts.c',
+  'mlattr-freeze.c',
+  'mlattr-lift.c',
   'mlattr-listing-line.c',
   'mlattr-listing-text.c',
   'mlattr-listing.c',
@@ -20,5 +27,6 @@ sources = files(
   'mlattr-reduce-steps.c',
   'mlattr-reduce.c',
   'mlattr-selector.c',
+  'mlattr-signatures.c',
   'mlattr-symbols.c',
 )

@@ -9,6 +9,7 @@
 #include <mlattr/source/mlattr-users-private.h>
 #include <mlattr/text/mlattr-text.h>
 #include <mlattr/text/program/mlattr-text-file-private.h>
+#include <mlattr/transform/mlattr-arguments-private.h>
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 #include <mlattr/values/mlattr-element-text.h>
 
@@ -338,6 +339,17 @@ append_results (MlattrListing *self, const MlattrOperationData *data, GString *t
   append_values (self, results, append_type, "()", text);
 }
 
+/* The folders of a source file would take half of the line. A name such as `/fc/MatMul` stays whole. */
+static void
+append_location (const char *location, GString *text)
+{
+  const char *last = strrchr (location, '/');
+  gboolean is_path = location[0] == '/' && last > location && strstr (location, ", ") == NULL
+                     && g_pattern_match_simple ("*:*:*", last);
+
+  g_string_append_printf (text, "  at %s%s", is_path ? "..." : "", is_path ? last : location);
+}
+
 static void
 pad (GString *text, gsize length)
 {
@@ -371,5 +383,5 @@ mlattr_listing_append_line (MlattrListing *self, guint operation, GString *text)
 
   append_results (self, data, text);
   if (location != NULL)
-    g_string_append (g_string_append (text, "  at "), location);
+    append_location (location, text);
 }

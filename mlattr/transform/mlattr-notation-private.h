@@ -45,6 +45,3 @@ mlattr_notation_skip_casts (const MlattrNotation *all, const MlattrProgram *prog
 
   return notation.kind == MLATTR_NOTATION_CAST ? notation.uncast : value;
 }
-
-/* Gives the name in an argument's location, escaped as a constant's is, or NULL if it has none. */
-char *mlattr_dup_argument_name (const MlattrProgram *program, guint argument);

@@ -2,7 +2,6 @@
 
 #include <mlattr/transform/mlattr-notation-private.h>
 
-#include <mlattr/base/mlattr-limits.h>
 #include <mlattr/ir/mlattr-program-attributes-private.h>
 
 /* A row that ends in a dot stands for all operators that start with it. */
@@ -228,22 +227,4 @@ mlattr_find_notation (const MlattrProgram *program)
   for (guint id = 0; id < program->operations->len; id++)
     all[id] = settle (program, all, id);
   return all;
-}
-
-char *
-mlattr_dup_argument_name (const MlattrProgram *program, guint argument)
-{
-  MlattrLocation *location = mlattr_program_read_location (
-      program, mlattr_program_get_value (program, argument)->location);
-  gsize length = 0;
-  const guint8 *name = MLATTR_IS_NAME_LOC (location) ? mlattr_string_attr_get_data (
-                           mlattr_name_loc_get_name (MLATTR_NAME_LOC (location)), &length)
-                                                     : NULL;
-
-  if (length == 0 || length > MLATTR_MAX_KEY_LENGTH)
-    return NULL;
-
-  GString *text = g_string_new (NULL);
-  mlattr_append_escaped (text, (const char *) name, length);
-  return g_string_free (text, FALSE);
 }

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from gi.repository import Gio
 
+from . import _arguments
 from . import _c as C
 from ._arrays_out import memory_of
 from ._base import Wrapper
@@ -229,6 +230,36 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         for refusal in refusals:
             warnings.warn(refusal, stacklevel=2)
         return names
+
+    def expose(self, *selectors: str, function: str | None = None) -> Document:
+        """A model whose functions also return the selected results, in the order of the file."""
+        exposed, _ = self._c_expose(selectors, function)
+        return exposed
+
+    def lift(self, *patterns: str, weights_to: Path | None = None, force: bool = False) -> Document:
+        """A model that takes the weights, or those that names or globs mean, as arguments.
+
+        Their data goes to weights_to, as by save_safetensors() or, for that suffix, save_irpa().
+        """
+        lifted, names = self._c_lift(patterns)
+        if weights_to is not None:
+            is_irpa = str(_arguments.file(weights_to).get_basename()).endswith(".irpa")
+            (self.save_irpa if is_irpa else self.save_safetensors)(weights_to, names, force=force)
+        return lifted
+
+    def freeze(
+        self,
+        weights: _Tensors,
+        *,
+        names: NameMap | Mapping[str, Any] | Path | None = None,
+        ignore_extra: bool = False,
+        function: str | None = None,
+    ) -> Document:
+        """A model with constants for the arguments that have tensors, as `mlattr freeze` makes."""
+        freezer = C.Freezer.new(self, function)
+        name_map = None if names is None else as_name_map(names)
+        freezer.import_weights(as_weights(weights), name_map, ignore_extra)
+        return freezer.freeze()
 
     def get_asm(
         self, *, print_generic_op_form: bool = False, large_elements_limit: int | None = None

@@ -45,11 +45,32 @@ get_prefix (MlattrPatchNames *self)
     return self->prefix->str;
 
   self->prefix = g_string_new ("v");
-  for (guint i = 0; i < file->values->len; i++)
-    avoid_name (self->prefix, mlattr_text_file_get_value (file, i)->name);
   for (guint i = 0; i < file->blocks->len; i++)
     avoid_name (self->prefix, mlattr_text_file_get_block (file, i)->label);
   return self->prefix->str;
+}
+
+/* A new name is a mere number, because any other would become the name of a constant. This gives 1 +
+ * the next number that the file does not use. */
+static guint
+take_number (MlattrPatchNames *self)
+{
+  const MlattrTextFile *file = get_file (self);
+  char text[16];
+  MlattrSpan name = { text, text };
+
+  if (self->spelled == NULL)
+    {
+      self->spelled = g_hash_table_new (mlattr_span_hash, mlattr_span_equal);
+      for (guint i = 0; i < file->values->len; i++)
+        if (mlattr_patch_names_get_text (self, i) != NULL)
+          g_hash_table_add (self->spelled, &mlattr_text_file_get_value (file, i)->name);
+    }
+
+  do
+    name.end = text + g_snprintf (text, sizeof text, "%%%u", self->n_numbers++);
+  while (g_hash_table_contains (self->spelled, &name));
+  return self->n_numbers;
 }
 
 /* Gives the set of the names that the file defines in several places. */
@@ -80,7 +101,7 @@ rename_if_repeated (MlattrPatchNames *self, GHashTable *repeated, guint value)
   if (text != NULL && g_hash_table_contains (repeated, &text->name)
       && !g_hash_table_contains (self->renamed, text->name.start))
     g_hash_table_insert (self->renamed, (gpointer) text->name.start,
-                         GUINT_TO_POINTER (++self->n_numbers));
+                         GUINT_TO_POINTER (take_number (self)));
 }
 
 static void
@@ -196,6 +217,7 @@ mlattr_patch_names_clear (MlattrPatchNames *self)
     g_string_free (g_steal_pointer (&self->prefix), TRUE);
   g_clear_pointer (&self->renamed, g_hash_table_unref);
   g_clear_pointer (&self->numbers, g_hash_table_unref);
+  g_clear_pointer (&self->spelled, g_hash_table_unref);
   g_clear_pointer (&self->taken_over, g_hash_table_unref);
 }
 
@@ -228,7 +250,7 @@ get_number (MlattrPatchNames *self, guint value)
     return GPOINTER_TO_UINT (g_hash_table_lookup (self->renamed, text->name.start));
 
   if (!g_hash_table_contains (self->numbers, first))
-    g_hash_table_insert (self->numbers, first, GUINT_TO_POINTER (++self->n_numbers));
+    g_hash_table_insert (self->numbers, first, GUINT_TO_POINTER (take_number (self)));
   return GPOINTER_TO_UINT (g_hash_table_lookup (self->numbers, first));
 }
 
@@ -236,7 +258,7 @@ static void
 print_numbered (MlattrPatchNames *self, MlattrSink *sink, char sigil, guint number)
 {
   mlattr_sink_write_byte (sink, sigil);
-  mlattr_sink_write_string (sink, get_prefix (self));
+  mlattr_sink_write_string (sink, sigil == '^' ? get_prefix (self) : "");
   mlattr_sink_write_unsigned (sink, number);
 }
 

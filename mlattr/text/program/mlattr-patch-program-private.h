@@ -63,6 +63,7 @@ typedef struct
   GHashTable *renamed;    /* where the file defines a name → 1 + its new number */
   GHashTable *numbers;    /* a value without a name → 1 + its number */
   GHashTable *taken_over; /* a new argument → the MlattrSpan of the name that it takes */
+  GHashTable *spelled;    /* the names of the file's values; made on first need */
   guint n_numbers;
 } MlattrPatchNames;
 

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/ir/mlattr-program-private.h>
+
+/* An argument of a function goes by its position, as `arg0`, and by the name in its location. JAX's
+ * `p['a']['b']` also goes by `p.a.b` and, unless another has a better claim to that, by `a.b`. */
+
+/* Gives the name in an argument's location, escaped as a constant's is, or NULL if it has none. */
+char *mlattr_dup_argument_name (const MlattrProgram *program, guint argument);
+
+/* Gives a table of all names of the arguments of a block. */
+GHashTable *mlattr_index_arguments (const MlattrProgram *program, guint block);
+
+/* Gives the position of the argument with that name. Fails with NOT_FOUND if none has it, and with
+ * INVALID if two do. */
+gboolean
+mlattr_find_argument (GHashTable *index, const char *name, guint *position, GError **error);

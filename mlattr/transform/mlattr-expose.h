@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <mlattr/document/mlattr-document.h>
+
+G_BEGIN_DECLS
+
+MLATTR_AVAILABLE_IN_0_3
+MlattrDocument *mlattr_document_expose (MlattrDocument *self,
+                                        const char *const *selectors,
+                                        const char *function,
+                                        char ***notes,
+                                        GError **error);
+
+G_END_DECLS
