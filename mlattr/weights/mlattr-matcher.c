@@ -13,10 +13,16 @@
 #define RUN_SIZE 65536 /* bytes */
 
 /* Tensors with the same values in other places, such as masks, have one hash. More than a few are
- * told apart by samples: some runs of elements, in each order of the axes. */
-#define MAX_UNSAMPLED 4
-#define N_SAMPLE_RUNS 4
-#define SAMPLE_RUN_LENGTH 64
+ * told apart by a second hash, of where the values are. */
+#define MAX_TRIED_IN_TURN 4
+
+/* A grid is a shape that elements are laid out in, without its axes of length 1. Each of some
+ * tensors is hashed in each grid that they or a wanted constant have, in any order of the axes. */
+typedef struct
+{
+  GHashTable *grids;   /* a set of GBytes of gint64 */
+  GHashTable *tensors; /* hash → GPtrArray of MlattrWeight */
+} GridIndex;
 
 struct _MlattrMatcher
 {
@@ -24,7 +30,7 @@ struct _MlattrMatcher
   GHashTable *by_count;  /* number of elements → GPtrArray of MlattrWeight */
   GHashTable *by_length; /* the same by bytes, for tensors without a type */
   GHashTable *groups;    /* one-dimensional tensor type → (hash → GPtrArray of MlattrWeight) */
-  GHashTable *samples; /* one of those arrays → (hash of a sample → GPtrArray of places in it) */
+  GHashTable *indices;   /* one of those arrays → GridIndex */
   guint8 buffers[3][RUN_SIZE];
 };
 
@@ -48,6 +54,16 @@ lists_add (GHashTable *lists, guint64 key, gpointer item)
   g_ptr_array_add (lists_lookup (lists, key), item);
 }
 
+static void
+grid_index_free (gpointer data)
+{
+  GridIndex *index = data;
+
+  g_hash_table_unref (index->grids);
+  g_hash_table_unref (index->tensors);
+  g_free (index);
+}
+
 MlattrMatcher *
 mlattr_matcher_new (MlattrWeights *weights)
 {
@@ -59,7 +75,7 @@ mlattr_matcher_new (MlattrWeights *weights)
   self->groups =
       g_hash_table_new_full ((GHashFunc) mlattr_immutable_hash, (GEqualFunc) mlattr_immutable_equal,
                              g_object_unref, (GDestroyNotify) g_hash_table_unref);
-  self->samples = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_hash_table_unref);
+  self->indices = g_hash_table_new_full (NULL, NULL, NULL, grid_index_free);
 
   for (guint i = 0; i < weights->tensors->len; i++)
     {
@@ -78,7 +94,7 @@ mlattr_matcher_new (MlattrWeights *weights)
 void
 mlattr_matcher_free (MlattrMatcher *self)
 {
-  g_hash_table_unref (self->samples);
+  g_hash_table_unref (self->indices);
   g_hash_table_unref (self->groups);
   g_hash_table_unref (self->by_length);
   g_hash_table_unref (self->by_count);
@@ -107,8 +123,15 @@ get_run_length (MlattrView *view, MlattrView *wanted)
   return RUN_SIZE / MAX (view->element_size, wanted->element_size);
 }
 
+static inline guint64
+scramble (guint64 word)
+{
+  word *= G_GUINT64_CONSTANT (0x9E3779B97F4A7C15);
+  return word ^ word >> 31;
+}
+
 G_ALWAYS_INLINE static inline guint64
-sum_words (const guint8 *data, gsize count, gsize size)
+sum_sized (const guint8 *data, gsize count, gsize size, const guint64 *factors)
 {
   guint64 sum = 0;
 
@@ -116,29 +139,29 @@ sum_words (const guint8 *data, gsize count, gsize size)
     {
       guint64 word = 0;
 
-      memcpy (&word, data + i * size, size);
-      word *= G_GUINT64_CONSTANT (0x9E3779B97F4A7C15);
-      sum += word ^ word >> 31;
+      if (size <= sizeof word)
+        memcpy (&word, data + i * size, size);
+      else
+        word = XXH3_64bits (data + i * size, size);
+      sum += scramble (word) * (factors != NULL ? factors[i] : 1);
     }
   return sum;
 }
 
-static guint64
-sum_hashes (const guint8 *data, gsize count, gsize size)
+/* Sums a hash of each element, times its factor if there are @factors. */
+G_ALWAYS_INLINE static inline guint64
+sum_hashes (const guint8 *data, gsize count, gsize size, const guint64 *factors)
 {
-  guint64 sum = 0;
-
   /* A constant size makes each loop a few instructions. */
   if (size == 1)
-    return sum_words (data, count, 1);
+    return sum_sized (data, count, 1, factors);
   if (size == 2)
-    return sum_words (data, count, 2);
+    return sum_sized (data, count, 2, factors);
   if (size == 4)
-    return sum_words (data, count, 4);
-
-  for (gsize i = 0; i < count; i++)
-    sum += XXH3_64bits (data + i * size, size);
-  return sum;
+    return sum_sized (data, count, 4, factors);
+  if (size == 8)
+    return sum_sized (data, count, 8, factors);
+  return sum_sized (data, count, size, factors);
 }
 
 /* A hash that no reshape or permutation of axes changes. These move all elements but the first and
@@ -157,7 +180,7 @@ hash_as (MlattrMatcher *self, MlattrView *view, MlattrView *wanted, guint64 *has
       if (data == NULL)
         return FALSE;
 
-      *hash += sum_hashes (data, count, size);
+      *hash += sum_hashes (data, count, size, NULL);
       if (first == 0)
         *hash += XXH3_64bits_withSeed (data, size, 1);
       if (first + count == view->n_elements)
@@ -260,76 +283,112 @@ get_permutation (MlattrView *view, guint index, MlattrPermutation *permutation)
   return index == 0;
 }
 
-/* Hashes a sample of @view, with its axes in their @index-th order. Returns whether there is one. */
-static gboolean
-hash_sample (MlattrMatcher *self, MlattrView *view, guint index, MlattrView *wanted, guint64 *hash)
+static GBytes *
+make_grid (MlattrView *view, const MlattrPermutation *permutation)
+{
+  gint64 extents[MLATTR_MAX_RANK];
+  gsize rank = 0;
+
+  for (gsize i = 0; i < view->rank; i++)
+    if (view->shape[permutation->axes[i]] > 1)
+      extents[rank++] = view->shape[permutation->axes[i]];
+  return g_bytes_new (extents, rank * sizeof *extents);
+}
+
+/* The factor of a place is a product of one odd number for each of its coordinates. */
+static guint64
+get_factor (guint64 place, const gint64 *extents, gsize rank)
+{
+  guint64 factor = 1;
+
+  for (gsize i = rank; i-- > 0; place /= extents[i])
+    factor *= scramble (scramble (extents[i]) + place % extents[i]) | 1;
+  return factor;
+}
+
+/* A hash of the elements of @view, laid out in @grid, that no permutation of its axes changes. */
+static guint64
+hash_in_grid (MlattrMatcher *self, MlattrView *view, GBytes *grid, MlattrView *wanted)
+{
+  gsize size, count;
+  const gint64 *extents = g_bytes_get_data (grid, &size);
+  gsize rank = size / sizeof *extents;
+  guint64 width = rank > 0 ? extents[rank - 1] : 1, hash = 0;
+  guint64 factors[256];
+
+  /* The work goes by strips of columns, since all rows share the factors of those. */
+  for (guint64 column = 0; column < width; column += count)
+    {
+      count = MIN (MIN (G_N_ELEMENTS (factors), get_run_length (view, wanted)), width - column);
+      for (gsize i = 0; i < count; i++)
+        factors[i] = get_factor (column + i, (gint64[]){ width }, 1);
+
+      for (guint64 row = 0; row < view->n_elements / width; row++)
+        {
+          const guint8 *data = peek_as (self, view, wanted, row * width + column, count);
+
+          if (data != NULL)
+            hash += sum_hashes (data, count, wanted->element_size, factors)
+                    * get_factor (row, extents, MAX (rank, 1) - 1);
+        }
+    }
+  return hash;
+}
+
+/* Adds the shape of @shaped to @index in each order of its axes, and hashes @tensors in those. */
+static void
+add_grids (MlattrMatcher *self,
+           GridIndex *index,
+           MlattrView *shaped,
+           GPtrArray *tensors,
+           MlattrView *wanted,
+           MlattrShapedType *type)
 {
   MlattrPermutation permutation;
 
-  if (!get_permutation (view, index, &permutation))
-    return FALSE;
-
-  g_autoptr (MlattrView) permuted =
-      index > 0 ? mlattr_view_transpose (view, permutation.axes, view->rank, NULL)
-                : g_object_ref (view);
-  gsize count = MIN (MIN (SAMPLE_RUN_LENGTH, get_run_length (view, wanted)), view->n_elements);
-
-  *hash = 0;
-  for (guint i = 0; permuted != NULL && i < N_SAMPLE_RUNS; i++)
+  for (guint k = 0; get_permutation (shaped, k, &permutation); k++)
     {
-      guint64 first = (view->n_elements - count) / N_SAMPLE_RUNS * i;
-      const guint8 *data = peek_as (self, permuted, wanted, first, count);
+      g_autoptr (GBytes) grid = make_grid (shaped, &permutation);
 
-      if (data != NULL)
-        *hash = XXH3_64bits_withSeed (data, count * wanted->element_size, *hash);
+      if (!g_hash_table_add (index->grids, g_bytes_ref (grid)))
+        {
+          if (k == 0)
+            return;
+          continue;
+        }
+
+      for (guint i = 0; i < tensors->len; i++)
+        {
+          g_autoptr (MlattrView) view = mlattr_weight_get_view_for (tensors->pdata[i], type, NULL);
+
+          if (view != NULL)
+            lists_add (index->tensors, hash_in_grid (self, view, grid, wanted), tensors->pdata[i]);
+        }
     }
-  return TRUE;
 }
 
-static GHashTable *
-get_samples (MlattrMatcher *self, GPtrArray *tensors, MlattrView *wanted, MlattrShapedType *type)
+static GridIndex *
+get_index (MlattrMatcher *self, GPtrArray *tensors, MlattrView *wanted, MlattrShapedType *type)
 {
-  GHashTable *samples = g_hash_table_lookup (self->samples, tensors);
-  guint64 hash;
+  GridIndex *index = g_hash_table_lookup (self->indices, tensors);
 
-  if (samples != NULL)
-    return samples;
-
-  samples = lists_new ();
-  g_hash_table_insert (self->samples, tensors, samples);
-  for (guint i = 0; i < tensors->len; i++)
+  if (index == NULL)
     {
-      g_autoptr (MlattrView) view = mlattr_weight_get_view_for (tensors->pdata[i], type, NULL);
+      index = g_new (GridIndex, 1);
+      index->grids =
+          g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+      index->tensors = lists_new ();
+      g_hash_table_insert (self->indices, tensors, index);
+      for (guint i = 0; i < tensors->len; i++)
+        {
+          g_autoptr (MlattrView) view = mlattr_weight_get_view_for (tensors->pdata[i], type, NULL);
 
-      for (guint k = 0; view != NULL && hash_sample (self, view, k, wanted, &hash); k++)
-        lists_add (samples, hash, GUINT_TO_POINTER (i));
+          if (view != NULL)
+            add_grids (self, index, view, tensors, wanted, type);
+        }
     }
-  return samples;
-}
-
-/* Marks the tensors that may fit. If one does, it and @wanted have the same elements in row-major
- * order once the axes of either are permuted, so they share a sample. */
-static guint8 *
-mark_possible (MlattrMatcher *self, GPtrArray *tensors, MlattrView *wanted, MlattrShapedType *type)
-{
-  guint8 *marks = memset (g_malloc (tensors->len), tensors->len <= MAX_UNSAMPLED, tensors->len);
-  guint64 hash;
-
-  if (tensors->len <= MAX_UNSAMPLED)
-    return marks;
-
-  GHashTable *samples = get_samples (self, tensors, wanted, type);
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-
-  for (guint k = 0; hash_sample (self, wanted, k, wanted, &hash); k++)
-    {
-      GPtrArray *places = lists_lookup (samples, hash);
-
-      if (places != NULL && g_hash_table_add (seen, places))
-        for (guint i = 0; i < places->len; i++)
-          marks[GPOINTER_TO_UINT (places->pdata[i])] = TRUE;
-    }
-  return marks;
+  add_grids (self, index, wanted, tensors, wanted, type);
+  return index;
 }
 
 typedef enum
@@ -400,7 +459,29 @@ try_tensor (MlattrMatcher *self, MlattrWeight *weight, MlattrView *wanted, Mlatt
   g_autoptr (MlattrView) view = mlattr_weight_get_view_for (weight, type, NULL);
   MlattrMatch match = { .key = weight->name };
 
-  return view != NULL && find_order (self, view, wanted, &match) ? match : (MlattrMatch){ 0 };
+  if (view == NULL || view->n_elements != wanted->n_elements
+      || !find_order (self, view, wanted, &match))
+    return (MlattrMatch){ 0 };
+  return match;
+}
+
+/* Goes on until two tensors are known to fit. */
+static void
+try_tensors (MlattrMatcher *self,
+             GPtrArray *tensors,
+             MlattrView *wanted,
+             MlattrShapedType *type,
+             MlattrMatch *found)
+{
+  for (guint i = 0; tensors != NULL && i < tensors->len && found->other_key == NULL; i++)
+    {
+      MlattrWeight *weight = tensors->pdata[i];
+
+      if (found->key == NULL)
+        *found = try_tensor (self, weight, wanted, type);
+      else if (found->key != weight->name)
+        found->other_key = try_tensor (self, weight, wanted, type).key;
+    }
 }
 
 MlattrMatch
@@ -415,22 +496,25 @@ mlattr_matcher_find (MlattrMatcher *self, MlattrView *wanted, const char *own_ke
 
   MlattrWeight *own =
       own_key != NULL ? g_hash_table_lookup (self->weights->by_name, own_key) : NULL;
-  if (own != NULL && g_ptr_array_find (candidates, own, NULL))
+  if (own != NULL)
     found = try_tensor (self, own, wanted, type);
   if (found.key != NULL)
     return found;
 
-  g_autofree guint8 *is_possible = mark_possible (self, candidates, wanted, type);
-  for (guint i = 0; i < candidates->len && found.other_key == NULL; i++)
+  if (candidates->len <= MAX_TRIED_IN_TURN)
     {
-      if (!is_possible[i])
-        continue;
-
-      MlattrMatch match = try_tensor (self, candidates->pdata[i], wanted, type);
-      if (found.key == NULL)
-        found = match;
-      else
-        found.other_key = match.key;
+      try_tensors (self, candidates, wanted, type, &found);
+      return found;
     }
+
+  /* A tensor that fits has the wanted elements once the axes of either are permuted. */
+  GridIndex *index = get_index (self, candidates, wanted, type);
+  GHashTableIter grids;
+  gpointer grid;
+
+  g_hash_table_iter_init (&grids, index->grids);
+  while (g_hash_table_iter_next (&grids, &grid, NULL))
+    try_tensors (self, lists_lookup (index->tensors, hash_in_grid (self, wanted, grid, wanted)),
+                 wanted, type, &found);
   return found;
 }

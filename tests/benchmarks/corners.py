@@ -173,13 +173,15 @@ def matching():
 
     groups = np.tile(np.float32([0, 0, 1, 1]), (1000, 1024, 1))
     masks = np.random.default_rng(0).permuted(groups, axis=2)
-    for shape, goal in (((64, 64), 0.5), ((4,) * 6, None)):
-        shaped = masks.reshape(-1, *shape)
+    for title, goal, shaped in (
+        ("masks with 2:4 sparsity", 0.5, masks.reshape(-1, 64, 64)),
+        ("such masks of rank 6", None, masks.reshape(-1, *[4] * 6)),
+        ("masks with a single 1", None, np.eye(1000, 4096, dtype=np.float32).reshape(-1, 32, 128)),
+    ):
         write_globals("masks.mlirbc", {f"w{i}": mask for i, mask in enumerate(shaped)})
         save_file({f"mask{i}": mask for i, mask in enumerate(shaped)}, "masks.safetensors")
-        yield (f"`match` of 1,000 masks of rank {len(shape)} with 2:4 sparsity", goal,
-               "numpy, by hash", measure_cpu(match, lambda found: spell(sorted(found.items())),
-                                             repeats=2),
+        yield (f"`match` of 1,000 {title}", goal, "numpy, by hash",
+               measure_cpu(match, lambda found: spell(sorted(found.items())), repeats=2),
                measure_cpu(match_by_hash, lambda found: spell(sorted(found.items()))), None)
 
 

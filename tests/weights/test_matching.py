@@ -86,6 +86,22 @@ def test_masks_with_the_same_values_are_told_apart(how):
     assert "both 'k7' and 'twin'" in found.omissions[0]
 
 
+@pytest.mark.parametrize("shape", [(3, 600), (600, 3)])
+def test_masks_that_differ_in_one_place_are_told_apart(shape):
+    masks = np.eye(np.prod(shape), dtype=np.float32)[7:-1:111].reshape(-1, *shape)
+    write_model(**{f"m{i}": mask.T for i, mask in enumerate(masks)})
+    found = mlattr.load("m.mlir").match({f"k{i}": mask for i, mask in enumerate(masks)})
+    assert {name: entry["key"] for name, entry in found.items()} == {
+        f"m{i}": f"k{i}" for i in range(len(masks))}
+
+
+def test_a_longer_tensor_of_its_own_name_is_not_taken():
+    a = values(1, 24)
+    write_model(a=a)
+    found = mlattr.load("m.mlir").match({"a": np.append(a, a), "b": a})
+    assert dict(found) == {"a": "b"}
+
+
 def test_the_map_is_plain_json(tool):
     a, b = values(1, 2, 3), values(2, 2, 3, 4)
     write_model(a=a, b=b.transpose(2, 0, 1))
