@@ -3,7 +3,7 @@
 #include "cli.h"
 
 static char *output, *function, **starts, **ends;
-static gboolean wants_each;
+static gboolean wants_each, allows_leftovers;
 
 static const GOptionEntry options[] = {
   OUTPUT_OPTION (output),
@@ -14,8 +14,17 @@ static const GOptionEntry options[] = {
                "SELECTOR"),
   TEXT_OPTION ("function", 0, function, "Select in this function; alone, keep all of it", "NAME"),
   FLAG_OPTION ("each", wants_each, "Write a file for each distinct operation, into the folder OUT"),
+  FLAG_OPTION ("allow-leftovers",
+               allows_leftovers,
+               "Go on even if a dropped tensor must stay in the file"),
   G_OPTION_ENTRY_NULL
 };
+
+static MlattrCutFlags
+get_flags (void)
+{
+  return allows_leftovers ? MLATTR_CUT_ALLOW_LEFTOVERS : MLATTR_CUT_DEFAULT;
+}
 
 static gboolean
 blame_model (const char *path, GError **error)
@@ -32,8 +41,9 @@ cut_each (MlattrDocument *document, char **arguments, GError **error)
   if (folder == NULL)
     return FALSE;
 
-  g_auto (GStrv) names = mlattr_document_cut_each (document, (const char *const *) arguments + 1,
-                                                   function, folder, &refusals, NULL, error);
+  g_auto (GStrv) names =
+      mlattr_document_cut_each (document, (const char *const *) arguments + 1, function,
+                                get_flags (), folder, &refusals, NULL, error);
   if (names == NULL)
     return blame_model (arguments[0], error);
 
@@ -64,7 +74,7 @@ run (char **arguments, GError **error)
 
   g_autoptr (MlattrOperation) root = mlattr_document_cut_root (
       document, (const char *const *) arguments + 1, (const char *const *) starts,
-      (const char *const *) ends, function, error);
+      (const char *const *) ends, function, get_flags (), error);
   if (root == NULL)
     return blame_file (arguments[0], error);
 

@@ -100,14 +100,6 @@ isolate_function (MlattrProgram *program, guint function, GError **error)
 {
   g_autoptr (MlattrStringAttr) public = mlattr_string_attr_new ("public");
 
-  for (guint inner = function; inner != program->root;)
-    if (!mlattr_program_is_named (program, inner = mlattr_program_get_parent (program, inner),
-                                  "builtin.module"))
-      {
-        (void) mlattr_fail (error, UNSUPPORTED, "a function inside it cannot be cut");
-        return mlattr_blame_operation (program, inner, error);
-      }
-
   return (mlattr_program_is_public_function (program, function)
           || mlattr_program_get_body (program, function) == MLATTR_NO_INDEX
           || mlattr_program_set_attribute (program, function, "sym_visibility", public, error))
@@ -150,7 +142,8 @@ gboolean
 mlattr_program_cut (MlattrProgram *self, guint function, const MlattrCut *cut, GError **error)
 {
   if (cut->selected == NULL && cut->from == NULL && cut->to == NULL)
-    return isolate_function (self, function, error);
+    return mlattr_check_only_in_modules (self, function, error)
+           && isolate_function (self, function, error);
 
   g_auto (MlattrCutPlan) plan = mlattr_cut_plan_new ();
   g_auto (MlattrCutter) cutter;

@@ -28,6 +28,7 @@ typedef struct
 typedef struct
 {
   MlattrDocument *document;
+  MlattrCutFlags flags;
   GFile *folder;
   GCancellable *cancellable;
   GPtrArray *filenames;
@@ -45,10 +46,11 @@ plan_step (MlattrCutter *cutter, guint step, MlattrCutPlan *plan, GError **error
 }
 
 static MlattrOperation *
-cut_copy (const MlattrCutter *cutter, const MlattrCutPlan *plan, GError **error)
+cut_copy (Job *self, const MlattrCutter *cutter, const MlattrCutPlan *plan, GError **error)
 {
   g_autoptr (MlattrProgram) copy = mlattr_program_copy ((MlattrProgram *) cutter->program);
 
+  copy->allows_leftovers = (self->flags & MLATTR_CUT_ALLOW_LEFTOVERS) != 0;
   if (!mlattr_cutter_apply (cutter, plan, copy, error))
     return NULL;
   return g_object_ref (mlattr_program_get_handle (copy, MLATTR_PART_OPERATION, copy->root));
@@ -60,7 +62,7 @@ save_part (Job *self, MlattrCutter *cutter, Part part, GError **error)
   g_autoptr (GFile) file = g_file_get_child (self->folder, part.filename);
   g_auto (MlattrCutPlan) plan = mlattr_cut_plan_new ();
   g_autoptr (MlattrOperation) root =
-      plan_step (cutter, part.step, &plan, error) ? cut_copy (cutter, &plan, error) : NULL;
+      plan_step (cutter, part.step, &plan, error) ? cut_copy (self, cutter, &plan, error) : NULL;
   const char *const *inputs = mlattr_object_get_input_files (self->document);
 
   return root != NULL
@@ -72,7 +74,7 @@ save_part (Job *self, MlattrCutter *cutter, Part part, GError **error)
 
 /* Gives a model that has all that these parts need, and renumbers their steps for it. */
 static MlattrDocument *
-cut_group (MlattrCutter *cutter, Part *parts, guint n_parts, GError **error)
+cut_group (Job *self, MlattrCutter *cutter, Part *parts, guint n_parts, GError **error)
 {
   g_autofree guint *new_steps = g_new0 (guint, cutter->steps->len);
   g_auto (MlattrCutPlan) all = mlattr_cut_plan_new ();
@@ -94,7 +96,7 @@ cut_group (MlattrCutter *cutter, Part *parts, guint n_parts, GError **error)
   for (guint i = 0; i < n_parts; i++)
     parts[i].step = new_steps[parts[i].step] - 1;
 
-  g_autoptr (MlattrOperation) root = cut_copy (cutter, &all, error);
+  g_autoptr (MlattrOperation) root = cut_copy (self, cutter, &all, error);
   return root != NULL ? mlattr_document_new_from_operation (root, error) : NULL;
 }
 
@@ -105,7 +107,7 @@ static gboolean
 save_group (Job *self, MlattrCutter *outer, Part *parts, guint n_parts, GError **error)
 {
   const char *name = mlattr_program_get_operation (outer->program, outer->function)->symbol;
-  g_autoptr (MlattrDocument) group = cut_group (outer, parts, n_parts, error);
+  g_autoptr (MlattrDocument) group = cut_group (self, outer, parts, n_parts, error);
   g_autoptr (MlattrOperation) root = group != NULL ? mlattr_document_get_root (group, error) : NULL;
 
   if (root == NULL)
@@ -152,23 +154,27 @@ cut_function (Job *self,
               guint count,
               GError **error)
 {
-  g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (Part));
-  g_auto (MlattrCutter) cutter = { NULL };
-  g_autoptr (GError) refusal_of_all = NULL;
+  guint first = 0;
 
-  for (guint i = 0; i < count; i++)
+  while (first < count && self->has_part[numbers[first]])
+    first++;
+  if (first == count)
+    return TRUE;
+
+  g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (Part));
+  g_autoptr (GError) refusal_of_all = NULL;
+  g_auto (MlattrCutter) cutter;
+  gboolean can_cut = mlattr_cutter_init (
+      &cutter, program, mlattr_program_get_parent (program, operations[0]), &refusal_of_all);
+  for (guint i = first; i < count; i++)
     {
       if (self->has_part[numbers[i]])
         continue;
-      if (cutter.program == NULL)
-        mlattr_cutter_init (&cutter, program, mlattr_program_get_parent (program, operations[i]),
-                            &refusal_of_all);
 
       g_auto (MlattrCutPlan) plan = mlattr_cut_plan_new ();
       g_autoptr (GError) refusal = NULL;
       char **reason = (char **) &self->refusals->pdata[numbers[i]];
-      if (refusal_of_all == NULL
-          && plan_step (&cutter, cutter.positions[operations[i]], &plan, &refusal))
+      if (can_cut && plan_step (&cutter, cutter.positions[operations[i]], &plan, &refusal))
         {
           char *filename = make_filename (program, operations[i]);
 
@@ -228,6 +234,7 @@ make_folder (GFile *folder, GCancellable *cancellable, GError **error)
  * @self: a #MlattrDocument
  * @selectors: (array zero-terminated=1) (nullable): the operations to consider; without any, all
  * @function: (nullable): the name of the only function to consider
+ * @flags: how to cut
  * @folder: where to write; it is made if it is missing
  * @refusals: (out) (optional) (array zero-terminated=1) (transfer full): a message for each distinct
  *   operation that cannot be cut
@@ -246,6 +253,7 @@ char **
 mlattr_document_cut_each (MlattrDocument *self,
                           const char *const *selectors,
                           const char *function,
+                          MlattrCutFlags flags,
                           GFile *folder,
                           char ***refusals,
                           GCancellable *cancellable,
@@ -257,7 +265,7 @@ mlattr_document_cut_each (MlattrDocument *self,
   g_autoptr (MlattrOperation) root = mlattr_document_get_root (self, error);
   const MlattrProgram *program = root != NULL ? mlattr_handle_resolve (root)->program : NULL;
   g_autoptr (GArray) operations = NULL;
-  if (program == NULL
+  if (program == NULL || !mlattr_program_check_undamaged (program, error)
       || (operations = list_operations (program, selectors, function, error)) == NULL
       || !make_folder (folder, cancellable, error))
     return NULL;
@@ -267,7 +275,7 @@ mlattr_document_cut_each (MlattrDocument *self,
   g_autofree guint8 *has_part = g_malloc0 (operations->len);
   g_autoptr (GPtrArray) filenames = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) reasons = g_ptr_array_new_with_free_func (g_free);
-  Job job = { self, folder, cancellable, filenames, reasons, has_part };
+  Job job = { self, flags, folder, cancellable, filenames, reasons, has_part };
 
   g_ptr_array_set_size (reasons, operations->len);
   for (guint first = 0, end = 0; first < operations->len; first = end)

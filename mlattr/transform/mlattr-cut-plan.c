@@ -59,6 +59,16 @@ refuse (const MlattrProgram *program, guint operation, const char *reason, GErro
 }
 
 gboolean
+mlattr_check_only_in_modules (const MlattrProgram *program, guint function, GError **error)
+{
+  for (guint outer = mlattr_program_get_parent (program, function); outer != MLATTR_NO_INDEX;
+       outer = mlattr_program_get_parent (program, outer))
+    if (!mlattr_program_is_named (program, outer, "builtin.module"))
+      return refuse (program, outer, "a function inside it cannot be cut", error);
+  return TRUE;
+}
+
+gboolean
 mlattr_cutter_init (MlattrCutter *self,
                     const MlattrProgram *program,
                     guint function,
@@ -67,6 +77,8 @@ mlattr_cutter_init (MlattrCutter *self,
   guint body = mlattr_program_get_body (program, function);
 
   *self = (MlattrCutter){ .program = program, .function = function, .body = body };
+  if (!mlattr_check_only_in_modules (program, function, error))
+    return FALSE;
   if (body == MLATTR_NO_INDEX)
     return refuse (program, function, "it has no body to cut", error);
   if (mlattr_program_get_block (program, body)->next != MLATTR_NO_INDEX)
@@ -292,16 +304,8 @@ static gboolean
 check_types (const MlattrProgram *program, const GArray *values, GError **error)
 {
   for (guint i = 0; i < values->len; i++)
-    {
-      guint value = g_array_index (values, guint, i);
-      guint operation = mlattr_program_get_value (program, value)->operation;
-
-      if (mlattr_program_read_type (program, value, error) != NULL)
-        continue;
-      if (operation != MLATTR_NO_INDEX)
-        g_prefix_error (error, "op%u: ", operation);
+    if (mlattr_program_read_type (program, g_array_index (values, guint, i), error) == NULL)
       return FALSE;
-    }
   return TRUE;
 }
 

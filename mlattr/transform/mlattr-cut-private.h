@@ -23,7 +23,18 @@ typedef struct
 gboolean
 mlattr_program_cut (MlattrProgram *self, guint function, const MlattrCut *cut, GError **error);
 
-/* The same in steps, for many cuts of one function. A step is an operation of the body, and goes by
+/* In a damaged file, the graph may lack uses that a cut must know. */
+static inline gboolean
+mlattr_program_check_undamaged (const MlattrProgram *self, GError **error)
+{
+  return self->file->damage == NULL || mlattr_pass_error (g_error_copy (self->file->damage), error);
+}
+
+/* Any other operation around a function, such as an executable, may depend on its signature. */
+gboolean
+mlattr_check_only_in_modules (const MlattrProgram *program, guint function, GError **error);
+
+/* These make a cut in steps, for many cuts of one function. A step is an operation of the body, and goes by
  * its position there. */
 
 typedef struct

@@ -17,15 +17,32 @@
  * an operation's name or location.
  */
 
-static gboolean
-select_any (const MlattrProgram *program,
-            const char *const *selectors,
-            const char *function,
-            GArray **ids,
-            GError **error)
+/* These are in the order of the arrays of a MlattrCut. */
+#define N_LISTS 3
+
+static void
+unref_array_if_set (gpointer array)
 {
-  return selectors == NULL || *selectors == NULL
-         || (*ids = mlattr_select_operations (program, selectors, function, error)) != NULL;
+  if (array != NULL)
+    g_array_unref (array);
+}
+
+/* Gives an array of ids for each list of selectors, or NULL for one that is empty. */
+static GPtrArray *
+select_lists (const MlattrProgram *program,
+              const char *const *const *lists,
+              const char *function,
+              GError **error)
+{
+  g_autoptr (GPtrArray) arrays = g_ptr_array_new_with_free_func (unref_array_if_set);
+
+  g_ptr_array_set_size (arrays, N_LISTS);
+  for (guint i = 0; i < N_LISTS; i++)
+    if (lists[i] != NULL && *lists[i] != NULL
+        && (arrays->pdata[i] = mlattr_select_operations (program, lists[i], function, error))
+               == NULL)
+      return NULL;
+  return g_steal_pointer (&arrays);
 }
 
 static void
@@ -55,18 +72,25 @@ quote_symbol (const MlattrProgram *program, const GArray *functions, guint index
  * functions the public one is meant. */
 static guint
 choose_function (const MlattrProgram *program,
-                 const MlattrCut *cut,
-                 const GArray *all,
+                 const char *const *const *lists,
+                 const char *name,
                  GError **error)
 {
+  g_autoptr (GPtrArray) arrays = select_lists (program, lists, name, error);
+
+  if (arrays == NULL)
+    return MLATTR_NO_INDEX;
+
+  gboolean has_selectors = arrays->pdata[0] || arrays->pdata[1] || arrays->pdata[2];
+  if (!has_selectors
+      && (arrays->pdata[0] = mlattr_select_operations (program, NULL, name, error)) == NULL)
+    return MLATTR_NO_INDEX;
+
   g_autofree guint8 *is_seen = g_malloc0 (program->operations->len);
   g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (guint));
   g_autoptr (GArray) public = g_array_new (FALSE, FALSE, sizeof (guint));
-
-  add_functions (program, cut->selected, is_seen, functions);
-  add_functions (program, cut->from, is_seen, functions);
-  add_functions (program, cut->to, is_seen, functions);
-  add_functions (program, all, is_seen, functions);
+  for (guint i = 0; i < N_LISTS; i++)
+    add_functions (program, arrays->pdata[i], is_seen, functions);
   for (guint i = 0; i < functions->len; i++)
     if (mlattr_program_is_public_function (program, g_array_index (functions, guint, i)))
       g_array_append_val (public, g_array_index (functions, guint, i));
@@ -77,8 +101,8 @@ choose_function (const MlattrProgram *program,
 
   if (choices->len == 0)
     (void) mlattr_fail (error, NOT_FOUND, "there is nothing to cut: %s",
-                        all != NULL ? "no function has a body"
-                                    : "no selected operation is in a function");
+                        has_selectors ? "no selected operation is in a function"
+                                      : "no function has a body");
   else
     {
       g_autofree char *first = quote_symbol (program, choices, 0);
@@ -99,6 +123,7 @@ choose_function (const MlattrProgram *program,
  * @starts: (array zero-terminated=1) (nullable): those whose results become arguments
  * @ends: (array zero-terminated=1) (nullable): those whose results are returned
  * @function: (nullable): the name of the function that the selectors are for
+ * @flags: how to cut
  * @error: return location for a #GError
  *
  * Like mlattr_document_cut(), but copies no data. mlattr_operation_save() streams the result.
@@ -113,6 +138,7 @@ mlattr_document_cut_root (MlattrDocument *self,
                           const char *const *starts,
                           const char *const *ends,
                           const char *function,
+                          MlattrCutFlags flags,
                           GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
@@ -122,20 +148,23 @@ mlattr_document_cut_root (MlattrDocument *self,
     return NULL;
 
   MlattrProgram *program = mlattr_handle_resolve (root)->program;
-  g_autoptr (GArray) selected = NULL, from = NULL, to = NULL, all = NULL;
-  if (!select_any (program, selectors, function, &selected, error)
-      || !select_any (program, starts, function, &from, error)
-      || !select_any (program, ends, function, &to, error)
-      || (selected == NULL && from == NULL && to == NULL
-          && (all = mlattr_select_operations (program, NULL, function, error)) == NULL))
+  const char *const *lists[N_LISTS] = { selectors, starts, ends };
+  if (!mlattr_program_check_undamaged (program, error))
     return NULL;
 
-  MlattrCut cut = { selected, from, to };
-  guint chosen = choose_function (program, &cut, all, error);
+  guint chosen = choose_function (program, lists, function, error);
   if (chosen == MLATTR_NO_INDEX)
     return NULL;
 
+  /* A selector that matches only outside that function must not go unnoticed. */
+  g_autoptr (GPtrArray) arrays =
+      select_lists (program, lists, mlattr_program_get_operation (program, chosen)->symbol, error);
+  if (arrays == NULL)
+    return NULL;
+
+  MlattrCut cut = { arrays->pdata[0], arrays->pdata[1], arrays->pdata[2] };
   g_autoptr (MlattrProgram) copy = mlattr_program_copy (program);
+  copy->allows_leftovers = (flags & MLATTR_CUT_ALLOW_LEFTOVERS) != 0;
   if (!mlattr_program_cut (copy, chosen, &cut, error))
     return NULL;
   return g_object_ref (mlattr_program_get_handle (copy, MLATTR_PART_OPERATION, copy->root));
@@ -148,6 +177,7 @@ mlattr_document_cut_root (MlattrDocument *self,
  * @starts: (array zero-terminated=1) (nullable): those whose results become arguments
  * @ends: (array zero-terminated=1) (nullable): those whose results are returned
  * @function: (nullable): the name of the function that the selectors are for
+ * @flags: how to cut
  * @error: return location for a #GError
  *
  * Keeps the selected operations, or all that @ends need, back to the arguments or to the results of
@@ -171,11 +201,12 @@ mlattr_document_cut (MlattrDocument *self,
                      const char *const *starts,
                      const char *const *ends,
                      const char *function,
+                     MlattrCutFlags flags,
                      GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
 
   g_autoptr (MlattrOperation) root =
-      mlattr_document_cut_root (self, selectors, starts, ends, function, error);
+      mlattr_document_cut_root (self, selectors, starts, ends, function, flags, error);
   return root != NULL ? mlattr_document_new_from_operation (root, error) : NULL;
 }

@@ -31,7 +31,6 @@ typedef struct
   gboolean has_unresolved; /* some name is that of no member */
 } MlattrSymbolGraph;
 
-/* @function may be MLATTR_NO_INDEX, which stands for any in the root. */
 void
 mlattr_symbol_graph_init (MlattrSymbolGraph *self, const MlattrProgram *program, guint function);
 void mlattr_symbol_graph_clear (MlattrSymbolGraph *self);
@@ -77,5 +76,5 @@ mlattr_program_is_defined_function (const MlattrProgram *self, guint operation)
 gboolean mlattr_program_is_public_function (const MlattrProgram *self, guint operation);
 
 /* Erases every member but @function, what that names in turn, and the initializers of the globals
- * among those. If @function is MLATTR_NO_INDEX, each public function of the root stays. */
+ * among those. */
 gboolean mlattr_program_drop_unnamed_symbols (MlattrProgram *self, guint function, GError **error);

@@ -16,19 +16,16 @@ list_members (MlattrSymbolGraph *self, guint function)
   GArray *modules = g_array_new (FALSE, FALSE, sizeof (guint));
   MlattrMember member = { function, MLATTR_NO_INDEX, MLATTR_NO_INDEX };
 
-  if (function != MLATTR_NO_INDEX)
-    g_array_append_val (self->members, member);
+  g_array_append_val (self->members, member);
   for (guint inner = function; inner != program->root;)
     {
-      guint module =
-          inner != MLATTR_NO_INDEX ? mlattr_program_get_parent (program, inner) : program->root;
-      guint body = mlattr_program_get_body (program, module);
+      guint module = mlattr_program_get_parent (program, inner);
 
       g_array_append_val (modules, module);
-      if (body != MLATTR_NO_INDEX)
-        MLATTR_FOR_EACH_OPERATION (operation, program, body)
-          if ((member.operation = operation) != inner)
-            g_array_append_val (self->members, member);
+      MLATTR_FOR_EACH_OPERATION (operation, program,
+                                 mlattr_program_get_operation (program, inner)->block)
+        if ((member.operation = operation) != inner)
+          g_array_append_val (self->members, member);
       inner = module;
     }
   return modules;
@@ -88,6 +85,9 @@ list_names (const MlattrProgram *program, guint operation, GPtrArray *names)
   MlattrAttribute *properties;
   MlattrDictionaryAttr *attributes;
 
+  if (!mlattr_program_may_name_symbols (program, operation))
+    return;
+
   mlattr_program_list_symbol_uses (program, operation, names);
   if (program->file->klass->is_text)
     return;
@@ -134,17 +134,12 @@ mlattr_symbol_graph_init (MlattrSymbolGraph *self, const MlattrProgram *program,
     .references = g_array_new (FALSE, FALSE, sizeof (MlattrSymbolReference)),
   };
 
-  /* Without a function, the first member stands for the root's own attributes. */
-  if (function == MLATTR_NO_INDEX)
-    g_array_append_val (self->members,
-                        ((MlattrMember){ program->root, MLATTR_NO_INDEX, MLATTR_NO_INDEX }));
-
   g_autoptr (GArray) modules = list_members (self, function);
   g_autoptr (GHashTable) index = index_members (self);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   for (guint i = 0; i < modules->len; i++)
     add_references (self, index, names, g_array_index (modules, guint, i), 0);
-  for (guint i = function == MLATTR_NO_INDEX; i < self->members->len; i++)
+  for (guint i = 0; i < self->members->len; i++)
     for (MlattrWalk walk =
              mlattr_walk_new (program, mlattr_symbol_graph_get_member (self, i)->operation);
          mlattr_walk_next_operation (&walk);)
@@ -257,8 +252,7 @@ mlattr_program_drop_unnamed_symbols (MlattrProgram *self, guint function, GError
     {
       guint operation = mlattr_symbol_graph_get_member (&graph, i)->operation;
 
-      if (i == 0 || mlattr_program_is_terminator (self, operation)
-          || (function == MLATTR_NO_INDEX && mlattr_program_is_public_function (self, operation)))
+      if (i == 0 || mlattr_program_is_terminator (self, operation))
         add_mark (marks, pending, i, IS_KEPT);
 
       /* In bytecode, a symbol can hide in properties that cannot be read. */

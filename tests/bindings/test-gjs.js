@@ -177,6 +177,14 @@ const tests = {
         assertSame(counts, '3,2');
     },
 
+    'a model is cut'() {
+        const text = 'func.func @f(%x: i8) {\n%a = x.one %x : i8\n%b = x.two %a : i8\nreturn\n}';
+        const model = Mlattr.Document.new_from_bytes(new TextEncoder().encode(text));
+        const part = model.cut(null, ['x.one'], ['x.two'], null, Mlattr.CutFlags.DEFAULT);
+        assertSame(part.get_root().to_text(false),
+            'func.func @f(%a: i8) -> i8 {\n%b = x.two %a : i8\nreturn %b : i8\n}');
+    },
+
     'a clone is edited and saved'() {
         const text = '%a = x.make : i8\n%b = x.twice %a : i8\nx.use %b, %b : i8\n';
         const model = Mlattr.Document.new_from_bytes(new TextEncoder().encode(text));

@@ -141,6 +141,15 @@ void check_reduce () throws Error {
     assert_cmpstr (small.get_root ().to_text (false), EQ, "%a = x.make : i8\nx.use %a : i8\n");
 }
 
+void check_cut () throws Error {
+    var text = "func.func @f(%x: i8) {\n%a = x.one %x : i8\n%b = x.two %a : i8\nreturn\n}";
+    var model = new Mlattr.Document.from_bytes (new Bytes (text.data));
+    var part = model.cut (null, { "x.one" }, { "x.two" }, null, Mlattr.CutFlags.DEFAULT);
+
+    assert_cmpstr (part.get_root ().to_text (false), EQ,
+                   "func.func @f(%a: i8) -> i8 {\n%b = x.two %a : i8\nreturn %b : i8\n}");
+}
+
 int main (string[] args) {
     Test.init (ref args);
     add_check ("types", check_types);
@@ -152,5 +161,6 @@ int main (string[] args) {
     add_check ("builder", check_builder);
     add_check ("edits", check_edits);
     add_check ("reduce", check_reduce);
+    add_check ("cut", check_cut);
     return Test.run ();
 }

@@ -179,6 +179,21 @@ def test_a_change_of_a_list_is_a_write(load):
     assert "aten.append.t 2 a0" in body(model.cut(to="torch.aten.cat"))
 
 
+def test_an_operation_that_comes_along_for_one_result_gives_its_others_too(load):
+    model = load("""func.func @main(%x: f32) {
+      %0:2 = "my.split"(%x) : (f32) -> (f32, !my.handle)
+      %1 = "my.join"(%0#0, %0#1) : (f32, !my.handle) -> f32
+      return
+    }""")
+    assert signature(model.cut("my.join")) == "(f32) -> f32"
+
+
+def test_what_the_file_never_used_goes_too():
+    text = "#spare = dense<7> : tensor<i8>\n" + LAYERS
+    text = text.replace("second_blob:", 'spare: "0x01000000", second_blob:')
+    assert b"spare" not in mlattr.loads(text).cut(function="main").tobytes()
+
+
 def test_a_random_value_is_not_drawn_again():
     part = mlattr.loads(f"""func.func @main() -> {T} {{
       %0 = "onnx.RandomNormal"() : () -> {T}
@@ -308,11 +323,13 @@ def test_a_symbol_in_properties_that_cannot_be_read_stays(load):
     ("func.func @f(%x: f32) -> f32 { %0 = call @f(%x) : (f32) -> f32\n return %x : f32 }", "%0",
      "op1 'func.call': it would stay"),
     ("func.func @f(%x: f32, %i: index) { %0 = my.shift %x, %i : f32, index\n return }", "%0",
-     "op1.*'my.shift'.*does not settle"),
+     "'my.shift'.*op1.*does not settle"),
     ("func.func @f(%x: f32) { %0 = my.op %x\n %1 = arith.negf %0 : f32\n return }", "%1",
-     "op1.*'my.op'.*does not settle"),
+     "'my.op'.*op1.*does not settle"),
     ("my.kernels @k { func.func @f(%x: f32) { %0 = arith.negf %x : f32\n return } }", "%0",
      "op0 'my.kernels': a function inside it"),
+    (LAYERS.replace("%x, %w0", "%x, %lost"), "%a", "line 15.*'%lost' is used but not defined"),
+    (LAYERS[:LAYERS.index("    %e =")], "%a", "expected '}'"),
     (LAYERS, "util.global", "no selected operation is in a function"),
     (LAYERS, "op16..op9", "no operation matches 'op16..op9'"),
     (LAYERS, "op19", "op19 'func.return': it is not among"),
@@ -321,6 +338,26 @@ def test_a_symbol_in_properties_that_cannot_be_read_stays(load):
 def test_refusals(text, selector, message):
     with pytest.raises(ValueError, match=message):
         mlattr.loads(text).cut(selector)
+
+
+def test_a_selector_that_matches_only_in_another_function_is_an_error(load):
+    with pytest.raises(ValueError, match="no operation in 'main' matches 'arith.addf'"):
+        load(LAYERS).cut("arith.addf", "arith.divf")
+
+
+def test_a_tensor_that_an_opaque_operation_may_hold_stays_only_if_allowed(tool):
+    data = to_bytecode(f"""func.func @main() -> tensor<9xf32> {{
+      %0 = "tosa.const"() <{{values = dense<{[0.5] + [1.5] * 8}> : tensor<9xf32>}}>
+          : () -> tensor<9xf32>
+      %1 = arith.constant dense<{[0.5] + [1.5] * 8}> : tensor<9xf32>
+      return %1 : tensor<9xf32>
+    }}""")
+    Path("m.mlirbc").write_bytes(data.replace(b"const\0", b"cOnst\0"))
+    assert "--allow-leftovers" in tool("cut", "m.mlirbc", "op2", "-o", "o.mlirbc", status=1).err
+    tool("cut", "m.mlirbc", "op2", "--allow-leftovers", "-o", "o.mlirbc")
+    tool("cut", "m.mlirbc", "--each", "--allow-leftovers", "-o", "parts")
+    part = mlattr.load("m.mlirbc").cut("op2", allow_leftovers=True)
+    assert part.tobytes() == Path("o.mlirbc").read_bytes()
 
 
 def test_a_jax_export_with_another_signature_is_a_bare_artifact(samples, tool):

@@ -216,17 +216,26 @@ class Document(Wrapper, NamedTensors[ElementsAttr], C.Document):
         from_: str | Iterable[str] = (),
         to: str | Iterable[str] = (),
         function: str | None = None,
+        allow_leftovers: bool = False,
     ) -> Document:
         """A model of some operations, with only what they need, as `mlattr cut` makes it."""
         starts, ends = ([each] if isinstance(each, str) else each for each in (from_, to))
-        return self._c_cut(selectors, starts, ends, function)
+        flags = C.CutFlags.ALLOW_LEFTOVERS if allow_leftovers else 0
+        return self._c_cut(selectors, starts, ends, function, flags)
 
-    def cut_each(self, folder: Path, *selectors: str, function: str | None = None) -> list[str]:
+    def cut_each(
+        self,
+        folder: Path,
+        *selectors: str,
+        function: str | None = None,
+        allow_leftovers: bool = False,
+    ) -> list[str]:
         """Saves a cut of each distinct operation in the folder, and returns the files' names.
 
         It warns of each operation that cannot be cut.
         """
-        names, refusals = self._c_cut_each(selectors, function, folder, None)
+        flags = C.CutFlags.ALLOW_LEFTOVERS if allow_leftovers else 0
+        names, refusals = self._c_cut_each(selectors, function, flags, folder, None)
         for refusal in refusals:
             warnings.warn(refusal, stacklevel=2)
         return names
