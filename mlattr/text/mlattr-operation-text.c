@@ -23,7 +23,7 @@
  * @error: return location for a #GError
  *
  * Parses operations in the generic form, and in the custom forms of `module`, `func.func`,
- * `return`, `arith.constant`, `memref.alloc`, `memref.global`, `memref.get_global`,
+ * `return`, `call`, `arith.constant`, `memref.alloc`, `memref.global`, `memref.get_global`,
  * `memref.subview`, `util.func` and `util.return`. Unless the text is one module, its operations are
  * put in a new one, as MLIR does. For any other syntax, see mlattr_document_get_root().
  *

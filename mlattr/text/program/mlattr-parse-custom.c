@@ -28,6 +28,18 @@ take_type (MlattrCustomParser *self, const char *name, MlattrType *type)
 }
 
 static gboolean
+take_symbol_reference (MlattrCustomParser *self, const char *key)
+{
+  MlattrLexer *lexer = &self->parser->lexer;
+  g_autoptr (MlattrStringAttr) name = mlattr_parse_symbol_name (self->parser);
+
+  return name != NULL
+         && take (self, key,
+                  mlattr_lexer_made (lexer, lexer->p,
+                                     mlattr_symbol_ref_attr_new (&name, 1, &lexer->error)));
+}
+
+static gboolean
 starts_dictionary (MlattrLexer lexer)
 {
   return mlattr_lexer_peek (&lexer) == '{' && !mlattr_lexer_accept_token (&lexer, "{-#");
@@ -254,6 +266,24 @@ parse_return (MlattrCustomParser *self)
   return lexer->error == NULL;
 }
 
+/* The reader has settled the types of the results already. */
+static gboolean
+parse_call (MlattrCustomParser *self)
+{
+  MlattrLexer *lexer = &self->parser->lexer;
+
+  if (!take_symbol_reference (self, "callee") || !mlattr_lexer_expect (lexer, '(')
+      || !parse_operands (self, ')') || !parse_optional_entries (self)
+      || !mlattr_lexer_expect (lexer, ':'))
+    return FALSE;
+
+  const char *at = mlattr_lexer_mark (lexer);
+  g_autoptr (MlattrType) type = mlattr_parse_type (self->parser);
+  return type != NULL
+         && (MLATTR_IS_FUNCTION_TYPE (type)
+             || mlattr_lexer_fail (lexer, at, "expected a function type"));
+}
+
 static gboolean
 parse_constant (MlattrCustomParser *self)
 {
@@ -333,13 +363,7 @@ parse_global (MlattrCustomParser *self)
 static gboolean
 parse_get_global (MlattrCustomParser *self)
 {
-  MlattrLexer *lexer = &self->parser->lexer;
-  g_autoptr (MlattrStringAttr) name = mlattr_parse_symbol_name (self->parser);
-
-  if (name == NULL
-      || !take (self, "name",
-                mlattr_lexer_made (lexer, lexer->p,
-                                   mlattr_symbol_ref_attr_new (&name, 1, &lexer->error))))
+  if (!take_symbol_reference (self, "name"))
     return FALSE;
 
   g_autoptr (MlattrType) type = parse_memref_type (self, ":");
@@ -401,11 +425,17 @@ mlattr_find_custom_parser (const char *name)
     const char *name;
     MlattrCustomParseFunc parse;
   } forms[] = {
-    { "builtin.module", parse_module },        { "func.func", parse_function },
-    { "func.return", parse_return },           { "arith.constant", parse_constant },
-    { "memref.alloc", parse_alloc },           { "memref.global", parse_global },
-    { "memref.get_global", parse_get_global }, { "memref.subview", parse_subview },
-    { "util.func", parse_function },           { "util.return", parse_return },
+    { "builtin.module", parse_module },
+    { "func.func", parse_function },
+    { "func.return", parse_return },
+    { "arith.constant", parse_constant },
+    { "memref.alloc", parse_alloc },
+    { "memref.global", parse_global },
+    { "memref.get_global", parse_get_global },
+    { "memref.subview", parse_subview },
+    { "func.call", parse_call },
+    { "util.func", parse_function },
+    { "util.return", parse_return },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (forms); i++)

@@ -676,7 +676,7 @@ end_custom (MlattrReader *self)
   add_operands (self);
   if (get_operation (self)->n_results > 0)
     mlattr_reader_settle_results (self, syntax.rule);
-  if (is_known)
+  if (is_known && !mlattr_program_has_trait (self->program, id, MLATTR_TRAIT_CALL))
     end_known_form (self, syntax.known_name);
 
   if (get_operation (self)->n_operands > 0)

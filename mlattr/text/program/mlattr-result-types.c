@@ -261,6 +261,25 @@ mlattr_reader_settle_results (MlattrReader *self, const MlattrResultRule *rule)
                      types[index]);
 }
 
+/* A call has as many results as its type says, whether or not the text names them. */
+static void
+count_call_results (MlattrReader *self)
+{
+  guint id = self->statement.operation;
+  guint n_named = mlattr_program_get_operation (self->program, id)->n_results;
+
+  g_array_set_size (self->types, 0);
+  if (self->statement.after_arrow != NULL)
+    list_types (self, self->statement.after_arrow, FALSE, self->types);
+
+  guint count = self->types->len;
+  if (n_named == 0 && count > 0)
+    mlattr_program_link_results (self->program, id, mlattr_reader_add_values (self, count), count);
+  else if (n_named != count)
+    mlattr_reader_note_fault (self, mlattr_text_file_get_operation (self->file, id)->start,
+                              "the operation has %u results, and names for %u", count, n_named);
+}
+
 void
 mlattr_reader_settle_operands (MlattrReader *self)
 {
@@ -269,10 +288,17 @@ mlattr_reader_settle_operands (MlattrReader *self)
       mlattr_program_has_trait (self->program, statement->operation, MLATTR_TRAIT_RETURN);
   gboolean is_subview =
       mlattr_program_is_named (self->program, statement->operation, "memref.subview");
+  gboolean is_call =
+      mlattr_program_has_trait (self->program, statement->operation, MLATTR_TRAIT_CALL);
   MlattrLexer lexer = self->lexer;
 
   lexer.p = statement->after_colon ?: self->token_end;
   lexer.end = self->token_end;
+  if (is_call)
+    {
+      count_call_results (self);
+      mlattr_lexer_accept (&lexer, '(');
+    }
   for (guint i = statement->first_mention; i < self->mentions->len; i++)
     {
       MlattrMention *mention = mlattr_reader_get_mention (self, i);
@@ -280,7 +306,7 @@ mlattr_reader_settle_operands (MlattrReader *self)
       if (mention->is_argument)
         continue;
 
-      if (is_return || (is_subview && i == statement->first_mention))
+      if (is_return || is_call || (is_subview && i == statement->first_mention))
         {
           MlattrSpan type = mlattr_reader_measure_type (self, &lexer);
 
