@@ -200,12 +200,29 @@ check_call (const MlattrProgram *program, guint call, guint function, GError **e
   while (outer != MLATTR_NO_INDEX && !mlattr_program_is_named (program, outer, "builtin.module"))
     outer = mlattr_program_get_parent (program, outer);
   if (mlattr_program_has_trait (program, call, MLATTR_TRAIT_CALL)
+      && !mlattr_hides_properties (program, call)
       && outer == mlattr_program_get_parent (program, function)
       && mlattr_program_find_attribute (program, call, "arg_attrs") == NULL)
     return TRUE;
-  return mlattr_refuse_operation (program, call, error,
-                                  "it names a function that would take the constant as an "
-                                  "argument, and cannot be made to pass that on");
+  return mlattr_refuse_symbol_user (program, call, function,
+                                    "and cannot be made to pass it one more argument", error);
+}
+
+static gboolean
+check_globals_unneeded (const Lifter *self, GError **error)
+{
+  for (guint id = 0; id < self->n_operations; id++)
+    {
+      GArray *users = is_dropped (self, id)
+                          ? mlattr_find_callers (self->symbol_users, self->program, id)
+                          : NULL;
+
+      for (guint i = 0; users != NULL && i < users->len; i++)
+        if (!is_dropped (self, g_array_index (users, guint, i)))
+          return mlattr_refuse_symbol_user (self->program, g_array_index (users, guint, i), id,
+                                            "which would go", error);
+    }
+  return TRUE;
 }
 
 /* Constants come in order, so a function that has this one already has it last. */
@@ -388,7 +405,7 @@ lift (Lifter *self, const char *const *patterns, GError **error)
       if (!plan_form (self, each, error) || !plan_arguments (self, each, error))
         return mlattr_source_blame (self->document->source, each.record, error);
     }
-  return apply (self, error);
+  return check_globals_unneeded (self, error) && apply (self, error);
 }
 
 static char **

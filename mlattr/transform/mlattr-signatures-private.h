@@ -11,10 +11,20 @@
 MlattrProgram *mlattr_document_copy_program (MlattrDocument *self, GError **error);
 MlattrDocument *mlattr_document_new_from_program (MlattrProgram *program, GError **error);
 
-/* Gives a table from each symbol to an array of the operations that name it. */
+/* Tells whether none of the properties that bytecode has for the operation can be read. */
+gboolean mlattr_hides_properties (const MlattrProgram *program, guint operation);
+
+/* Gives a table from each symbol to an array of the operations that name it, or may do so. */
 GHashTable *mlattr_index_symbol_users (const MlattrProgram *program);
 
-/* Gives NULL if nothing names the function. */
+/* Fails because @user names the symbol of @definition, whose @fate is a clause. Yields FALSE. */
+gboolean mlattr_refuse_symbol_user (const MlattrProgram *program,
+                                    guint user,
+                                    guint definition,
+                                    const char *fate,
+                                    GError **error);
+
+/* Gives NULL if nothing names the function, which may also be a global. */
 GArray *
 mlattr_find_callers (GHashTable *symbol_users, const MlattrProgram *program, guint function);
 

@@ -2,12 +2,15 @@
 
 #include <mlattr/transform/mlattr-signatures-private.h>
 
+#include <mlattr/bytecode/mlattr-opaque-references-private.h>
+#include <mlattr/bytecode/program/mlattr-bytecode-file-private.h>
 #include <mlattr/document/mlattr-document-io.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/formats/mlattr-weights-source-private.h>
 #include <mlattr/ir/mlattr-handle-private.h>
 #include <mlattr/ir/mlattr-program-attributes-private.h>
 #include <mlattr/transform/mlattr-selector-private.h>
+#include <mlattr/values/attributes/mlattr-simple-attrs.h>
 
 MlattrProgram *
 mlattr_document_copy_program (MlattrDocument *self, GError **error)
@@ -29,6 +32,73 @@ mlattr_document_new_from_program (MlattrProgram *program, GError **error)
       mlattr_program_get_handle (program, MLATTR_PART_OPERATION, program->root), error);
 }
 
+static void
+add_user (GHashTable *index, const char *symbol, guint user)
+{
+  GArray *users = g_hash_table_lookup (index, symbol);
+
+  if (users == NULL)
+    g_hash_table_insert (index, g_strdup (symbol),
+                         users = g_array_new (FALSE, FALSE, sizeof (guint)));
+  g_array_append_val (users, user);
+}
+
+/* An entry point only says where to start, and fits any signature. */
+static gboolean
+counts_as_user (const MlattrProgram *program, guint operation)
+{
+  return !mlattr_program_is_named (program, operation, "onnx.EntryPoint");
+}
+
+gboolean
+mlattr_hides_properties (const MlattrProgram *program, guint operation)
+{
+  guint entry = mlattr_program_get_operation (program, operation)->properties;
+
+  return !program->file->klass->is_text && mlattr_program_is_file_entry (program, entry)
+         && mlattr_bytecode_file_get_readability (mlattr_program_get_bytecode_file (program), entry)
+                == MLATTR_READABILITY_NONE;
+}
+
+/* The first operation that hides its properties stands for all of them. */
+static void
+add_hidden_users (GHashTable *index, const MlattrProgram *program)
+{
+  g_autoptr (GArray) opaque = g_array_new (FALSE, FALSE, sizeof (MlattrOpaqueOperation));
+  guint first = MLATTR_NO_INDEX;
+
+  for (guint id = 0; id < program->operations->len; id++)
+    if (mlattr_hides_properties (program, id) && counts_as_user (program, id))
+      {
+        const MlattrPropertiesEntry *entry = mlattr_bytecode_file_get_properties (
+            mlattr_program_get_bytecode_file (program),
+            mlattr_program_get_operation (program, id)->properties);
+
+        g_array_append_val (opaque, ((MlattrOpaqueOperation){ entry->name, entry->blob }));
+        first = MIN (first, id);
+      }
+  if (first == MLATTR_NO_INDEX)
+    return;
+
+  const MlattrContainer *container = &mlattr_program_get_bytecode_file (program)->container;
+  g_autofree guint8 *is_used = g_malloc0 (container->attributes->len);
+  mlattr_mark_opaque_users (container, opaque, is_used);
+  for (guint entry = 0; entry < container->attributes->len; entry++)
+    {
+      gpointer value =
+          is_used[entry] ? mlattr_program_read (program, entry, MLATTR_TYPE_ATTRIBUTE, NULL) : NULL;
+
+      for (gsize i = 0; MLATTR_IS_SYMBOL_REF_ATTR (value) && i < mlattr_fields (value)->n_parts;
+           i++)
+        {
+          g_autofree char *symbol = mlattr_escape_text (
+              mlattr_string_attr_get_value (mlattr_part (value, i), NULL) ?: "");
+
+          add_user (index, symbol, first);
+        }
+    }
+}
+
 GHashTable *
 mlattr_index_symbol_users (const MlattrProgram *program)
 {
@@ -39,22 +109,34 @@ mlattr_index_symbol_users (const MlattrProgram *program)
   for (MlattrWalk walk = mlattr_walk_new (program, program->root);
        mlattr_walk_next_operation (&walk);)
     {
-      /* This one only says where to start, and fits any signature. */
-      if (!mlattr_program_is_named (program, walk.operation, "onnx.EntryPoint"))
+      if (counts_as_user (program, walk.operation))
         mlattr_program_list_symbol_uses (program, walk.operation, symbols);
-
-      while (symbols->len > 0)
-        {
-          g_autofree char *symbol = g_ptr_array_steal_index (symbols, symbols->len - 1);
-          GArray *users = g_hash_table_lookup (index, symbol);
-
-          if (users == NULL)
-            g_hash_table_insert (index, g_strdup (symbol),
-                                 users = g_array_new (FALSE, FALSE, sizeof (guint)));
-          g_array_append_val (users, walk.operation);
-        }
+      for (guint i = 0; i < symbols->len; i++)
+        add_user (index, symbols->pdata[i], walk.operation);
+      g_ptr_array_set_size (symbols, 0);
     }
+  add_hidden_users (index, program);
   return index;
+}
+
+gboolean
+mlattr_refuse_symbol_user (const MlattrProgram *program,
+                           guint user,
+                           guint definition,
+                           const char *fate,
+                           GError **error)
+{
+  g_autofree char *name =
+      mlattr_quote (mlattr_program_get_operation (program, definition)->symbol, -1);
+
+  if (mlattr_hides_properties (program, user))
+    return mlattr_refuse_operation (program, user, error,
+                                    "bytecode does not name its properties, and such an operation "
+                                    "may name %s, %s; give its layout with --layouts",
+                                    name, fate);
+  return mlattr_refuse_operation (
+      program, user, error, "it %s %s, %s",
+      mlattr_program_has_trait (program, user, MLATTR_TRAIT_CALL) ? "calls" : "names", name, fate);
 }
 
 GArray *
@@ -73,12 +155,7 @@ mlattr_check_no_callers (GHashTable *symbol_users,
 {
   GArray *callers = mlattr_find_callers (symbol_users, program, function);
 
-  if (callers == NULL)
-    return TRUE;
-
-  g_autofree char *name =
-      mlattr_quote (mlattr_program_get_operation (program, function)->symbol, -1);
-  return mlattr_refuse_operation (
-      program, g_array_index (callers, guint, 0), error,
-      "it calls %s, whose type would change: cut that function out first", name);
+  return callers == NULL
+         || mlattr_refuse_symbol_user (program, g_array_index (callers, guint, 0), function,
+                                       "whose type would change", error);
 }

@@ -1,3 +1,3 @@
 if build_python
-  python_tests = ['ops', 'cut', 'cut_random', 'result_types', 'reduce']
+  python_tests = ['ops', 'cut', 'cut_random', 'result_types', 'reduce', 'expose', 'lift', 'freeze']
 endif
