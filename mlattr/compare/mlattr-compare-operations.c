@@ -286,15 +286,32 @@ compare_pair (OperationComparer *self, MlattrOperationPair pair)
 
 /* Reporting */
 
-/* This finds lines in a text without counting from the top each time. */
+/* This tells where a file's operations are, without a search from the top for each. */
 typedef struct
 {
-  gsize offset;
+  const char **functions; /* for each operation: the nearest symbol around it, or NULL */
+  gsize offset;           /* in a text, of the last that was asked for */
   guint64 line;
-} LineCounter;
+} Locator;
+
+static Locator
+locator_new (const MlattrProgram *program)
+{
+  Locator self = { g_new0 (const char *, program->operations->len) };
+
+  for (guint i = 0; i < program->file->n_operations; i++)
+    {
+      guint parent = mlattr_program_get_parent (program, i);
+
+      if (parent != NONE)
+        self.functions[i] =
+            mlattr_program_get_operation (program, parent)->symbol ?: self.functions[parent];
+    }
+  return self;
+}
 
 static guint64
-find_line (LineCounter *self, const MlattrProgram *program, guint operation)
+find_line (Locator *self, const MlattrProgram *program, guint operation)
 {
   const MlattrTextFile *file = mlattr_program_get_text_file (program);
   const char *text = g_bytes_get_data (file->bytes, NULL);
@@ -308,25 +325,23 @@ find_line (LineCounter *self, const MlattrProgram *program, guint operation)
 }
 
 static char *
-describe_operation (const MlattrComparedFile *file, guint operation, LineCounter *lines)
+describe_operation (const MlattrComparedFile *file, guint operation, Locator *locator)
 {
   const MlattrProgram *program = file->program;
   const char *symbol = mlattr_program_get_operation (program, operation)->symbol;
-  guint function = mlattr_program_get_enclosing_symbol (program, operation);
   GString *text = g_string_new (mlattr_program_get_operator (program, operation));
 
   if (symbol != NULL)
     g_string_append_printf (text, " @%s", symbol);
-  else if (function != NONE)
-    g_string_append_printf (text, " in @%s",
-                            mlattr_program_get_operation (program, function)->symbol);
+  else if (locator->functions[operation] != NULL)
+    g_string_append_printf (text, " in @%s", locator->functions[operation]);
 
   if (!mlattr_program_is_from_file (program, operation))
     return g_string_free (text, FALSE);
 
   if (mlattr_source_is_text (file->source))
     g_string_append_printf (text, " (line %" G_GUINT64_FORMAT ")",
-                            find_line (lines, program, operation));
+                            find_line (locator, program, operation));
   else if (mlattr_source_get_location_text (file->source, operation) != NULL)
     g_string_append_printf (text, " (%s)",
                             mlattr_source_get_location_text (file->source, operation));
@@ -376,7 +391,7 @@ list_places (const MlattrComparedFile *b)
 static void
 report (MlattrComparer *comparer, GArray *findings)
 {
-  LineCounter a_lines = { 0 }, b_lines = { 0 };
+  Locator a = locator_new (comparer->a.program), b = locator_new (comparer->b.program);
 
   g_array_sort (findings, compare_findings);
   for (guint i = 0; i < findings->len; i++)
@@ -385,11 +400,13 @@ report (MlattrComparer *comparer, GArray *findings)
       MlattrChangeKind kind = finding.a == NONE   ? MLATTR_CHANGE_KIND_ADDED
                               : finding.b == NONE ? MLATTR_CHANGE_KIND_REMOVED
                                                   : MLATTR_CHANGE_KIND_CHANGED;
-      char *subject = finding.a == NONE ? describe_operation (&comparer->b, finding.b, &b_lines)
-                                        : describe_operation (&comparer->a, finding.a, &a_lines);
+      char *subject = finding.a == NONE ? describe_operation (&comparer->b, finding.b, &b)
+                                        : describe_operation (&comparer->a, finding.a, &a);
 
       g_ptr_array_add (comparer->changes, mlattr_change_new (kind, subject, finding.detail));
     }
+  g_free (a.functions);
+  g_free (b.functions);
 }
 
 static void

@@ -5,6 +5,7 @@
 #include <mlattr/analysis/mlattr-digest-private.h>
 #include <mlattr/bytecode/program/mlattr-bytecode-file-private.h>
 #include <mlattr/ir/mlattr-program-attributes-private.h>
+#include <mlattr/ir/mlattr-schema-private.h>
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 #include <mlattr/values/mlattr-opaque.h>
@@ -128,12 +129,27 @@ is_left_out (MlattrStringAttr *name, gpointer value)
   return TRUE;
 }
 
+/* Gives a new reference to the name that MLIR has used since release 17. */
+static MlattrStringAttr *
+dup_current_name (MlattrStringAttr *name)
+{
+  const char *text = mlattr_string_attr_get_value (name, NULL);
+
+  if (g_strcmp0 (text, "operand_segment_sizes") == 0)
+    return mlattr_string_attr_new (MLATTR_SEGMENT_SIZES);
+  if (g_strcmp0 (text, "result_segment_sizes") == 0)
+    return mlattr_string_attr_new (MLATTR_RESULT_SEGMENT_SIZES);
+  return g_object_ref (name);
+}
+
 static guint64
 digest_attribute (MlattrContentsReader *self, MlattrStringAttr *name, gpointer value)
 {
   if (value == NULL || is_left_out (name, value))
     return 0;
-  return mlattr_digest_add (mlattr_digest_value (&self->digests, name),
+
+  g_autoptr (MlattrStringAttr) current = dup_current_name (name);
+  return mlattr_digest_add (mlattr_digest_value (&self->digests, current),
                             mlattr_digest_value (&self->digests, value));
 }
 
@@ -279,7 +295,6 @@ read_tokens (MlattrContentsReader *self, guint operation)
         attributes += digest_entry (self, token->value);
       else
         contents.digest = mlattr_digest_add (contents.digest, digest_token (self, token));
-      contents.is_unread |= token->kind == MLATTR_TOKEN_BROKEN_ALIAS;
     }
   contents.digest += attributes;
   return contents;
@@ -398,6 +413,14 @@ mlattr_digest_stray_text (MlattrContentsReader *self)
 
       digest = mlattr_digest_add_data (digest, token.start, mlattr_span_length (token));
     }
+  for (guint i = 0; i < file->aliases->len; i++)
+    {
+      const MlattrAliasText *alias = &g_array_index (file->aliases, MlattrAliasText, i);
+
+      if (!mlattr_is_whole_alias (self->text, alias))
+        digest = mlattr_digest_add_text (digest, alias->name.start,
+                                         alias->extent.end - alias->name.start);
+    }
   for (guint i = 0; i < file->type_checks->len; i++)
     {
       MlattrTypeCheck check = g_array_index (file->type_checks, MlattrTypeCheck, i);
@@ -488,7 +511,7 @@ add_attributes (GHashTable *all, gpointer dictionary)
   MlattrStringAttr **names = mlattr_dictionary_attr_get_names (dictionary, &count);
   MlattrAttribute **values = mlattr_dictionary_attr_get_values (dictionary, &count);
   for (gsize i = 0; i < count; i++)
-    g_hash_table_insert (all, g_object_ref (names[i]), g_object_ref (values[i]));
+    g_hash_table_insert (all, dup_current_name (names[i]), g_object_ref (values[i]));
 }
 
 /* Gives each MlattrStringAttr with its value, as far as the attributes can be read. */

@@ -12,10 +12,9 @@ typedef enum
   MLATTR_TOKEN_NAME,  /* %0, %0#1 */
   MLATTR_TOKEN_LABEL, /* ^bb1 */
   MLATTR_TOKEN_VALUE,
-  MLATTR_TOKEN_ATTRIBUTES,   /* a dictionary outside brackets */
-  MLATTR_TOKEN_LITERAL,      /* a tensor without a type of its own */
-  MLATTR_TOKEN_BROKEN_ALIAS, /* the use of one whose definition does not parse */
-  MLATTR_TOKEN_OTHER,        /* a word, `->`, or any other character */
+  MLATTR_TOKEN_ATTRIBUTES, /* a dictionary outside brackets */
+  MLATTR_TOKEN_LITERAL,    /* a tensor without a type of its own */
+  MLATTR_TOKEN_OTHER,      /* a word, `->`, or any other character */
 } MlattrTokenKind;
 
 typedef struct
@@ -28,6 +27,9 @@ typedef struct
 /* Lists the tokens after an operation's name, without its locations and the insides of its regions.
  * @file must be the program's, shared without data. */
 GArray *mlattr_list_tokens (const MlattrProgram *program, MlattrTextFile *file, guint operation);
+
+/* Tells whether an alias is defined as one value or location, and nothing else. */
+gboolean mlattr_is_whole_alias (MlattrTextFile *file, const MlattrAliasText *alias);
 
 /* If @lexer is at a tensor literal, this moves past its `>` and returns TRUE. */
 gboolean mlattr_skip_literal (MlattrLexer *lexer);

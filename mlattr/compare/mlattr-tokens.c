@@ -22,7 +22,7 @@ mlattr_skip_literal (MlattrLexer *lexer)
 }
 
 static gboolean
-skip_location (MlattrLexer *lexer, const char *end)
+skip_location (MlattrLexer *lexer, const char *end, const char **failed_at)
 {
   MlattrLexer ahead = *lexer;
   guint depth = 0;
@@ -36,10 +36,13 @@ skip_location (MlattrLexer *lexer, const char *end)
       depth += (*ahead.p == '(') - (*ahead.p == ')');
       ahead.p = *ahead.p == '"' ? mlattr_skip_string (ahead.p, end) : ahead.p + 1;
       if (depth == 0)
-        break;
+        {
+          lexer->p = ahead.p;
+          return TRUE;
+        }
     }
-  lexer->p = ahead.p;
-  return TRUE;
+  *failed_at = end;
+  return FALSE;
 }
 
 /* Gives the function that reads a value which starts with a word. */
@@ -75,24 +78,34 @@ choose_parser (const MlattrLexer *lexer)
   return NULL;
 }
 
-/* On failure the parser stays where it was. */
+/* On failure the parser stays where it was. @failed_at is how far the last failure came: brackets
+ * before that are not tried again, since each of them could fail at the same place. */
 static gpointer
-try_value (MlattrParser *parser, const char *end)
+try_value (MlattrParser *parser, const char *end, const char **failed_at)
 {
-  MlattrLexer before = parser->lexer;
+  MlattrLexer before = parser->lexer, ahead = before;
   MlattrParseFunc parse = choose_parser (&before);
-  g_autoptr (GObject) value = parse != NULL ? parse (parser) : NULL;
 
+  if (parse == NULL)
+    return NULL;
+  if (before.p < *failed_at
+      && (*before.p == '{'
+          || (mlattr_span_length (mlattr_lexer_read_word (&ahead)) > 0
+              && mlattr_lexer_peek (&ahead) == '<')))
+    return NULL;
+
+  g_autoptr (GObject) value = parse (parser);
   if (value != NULL && parser->lexer.error == NULL && parser->lexer.p <= end)
     return g_steal_pointer (&value);
 
+  *failed_at = MAX (*failed_at, MIN (parser->lexer.p, end));
   mlattr_lexer_clear (&parser->lexer);
   parser->lexer = before;
   return NULL;
 }
 
 static MlattrTokenKind
-read_token (MlattrParser *parser, const char *end, gpointer *value)
+read_token (MlattrParser *parser, const char *end, const char **failed_at, gpointer *value)
 {
   MlattrLexer *lexer = &parser->lexer;
   char c = *lexer->p;
@@ -104,18 +117,13 @@ read_token (MlattrParser *parser, const char *end, gpointer *value)
         mlattr_lexer_read_name (lexer);
       return c == '%' ? MLATTR_TOKEN_NAME : MLATTR_TOKEN_LABEL;
     }
-  if ((*value = try_value (parser, end)) != NULL)
+  if ((*value = try_value (parser, end, failed_at)) != NULL)
     return MLATTR_TOKEN_VALUE;
   if (mlattr_skip_literal (lexer))
     return MLATTR_TOKEN_LITERAL;
 
   if (c == '#' || c == '!')
-    {
-      MlattrSpan name = mlattr_lexer_read_name (lexer);
-
-      if (g_hash_table_contains (parser->chunk->aliases, &name))
-        return MLATTR_TOKEN_BROKEN_ALIAS;
-    }
+    mlattr_lexer_read_name (lexer);
   else if (c == '"')
     lexer->p = mlattr_skip_string (lexer->p, lexer->end);
   else if (mlattr_is_word_char (c))
@@ -158,9 +166,10 @@ append_attributes (GArray *tokens, MlattrToken token)
 }
 
 static void
-append_tokens (MlattrTextFile *file, guint operation, MlattrSpan text, GArray *tokens)
+append_tokens (MlattrTextFile *file, guint chunk, MlattrSpan text, GArray *tokens)
 {
-  MlattrParser *parser = mlattr_text_file_start_parser (file, operation, text.end);
+  MlattrParser *parser = mlattr_text_file_start_parser (file, chunk, text.end);
+  const char *failed_at = text.start;
   int depth = 0;
 
   /* The parser may look past a value, as far as the next token. */
@@ -170,10 +179,10 @@ append_tokens (MlattrTextFile *file, guint operation, MlattrSpan text, GArray *t
     {
       MlattrToken token = { .text.start = parser->lexer.p };
 
-      if (skip_location (&parser->lexer, text.end))
+      if (failed_at < text.end && skip_location (&parser->lexer, text.end, &failed_at))
         continue;
 
-      token.kind = read_token (parser, text.end, &token.value);
+      token.kind = read_token (parser, text.end, &failed_at, &token.value);
       token.text.end = parser->lexer.p;
 
       char c = *token.text.start;
@@ -192,14 +201,22 @@ token_clear (gpointer token)
   g_clear_object (&((MlattrToken *) token)->value);
 }
 
+static GArray *
+new_tokens (void)
+{
+  GArray *tokens = g_array_sized_new (FALSE, FALSE, sizeof (MlattrToken), 16);
+
+  g_array_set_clear_func (tokens, token_clear);
+  return tokens;
+}
+
 GArray *
 mlattr_list_tokens (const MlattrProgram *program, MlattrTextFile *file, guint operation)
 {
   const MlattrOperationText *text = mlattr_text_file_get_operation (file, operation);
-  GArray *tokens = g_array_sized_new (FALSE, FALSE, sizeof (MlattrToken), 16);
+  GArray *tokens = new_tokens ();
   const char *start = text->name.end;
 
-  g_array_set_clear_func (tokens, token_clear);
   MLATTR_FOR_EACH_REGION (region, program, operation)
     {
       MlattrSpan inside =
@@ -209,9 +226,20 @@ mlattr_list_tokens (const MlattrProgram *program, MlattrTextFile *file, guint op
         continue;
 
       /* The parser would take the opening brace for that of a dictionary. */
-      append_tokens (file, operation, (MlattrSpan){ start, inside.start - 1 }, tokens);
+      append_tokens (file, text->chunk, (MlattrSpan){ start, inside.start - 1 }, tokens);
       start = inside.end;
     }
-  append_tokens (file, operation, (MlattrSpan){ start, text->end }, tokens);
+  append_tokens (file, text->chunk, (MlattrSpan){ start, text->end }, tokens);
   return tokens;
+}
+
+gboolean
+mlattr_is_whole_alias (MlattrTextFile *file, const MlattrAliasText *alias)
+{
+  g_autoptr (GArray) tokens = new_tokens ();
+
+  /* The first token is the `=`, and a location is none. */
+  append_tokens (file, alias->chunk, (MlattrSpan){ alias->name.end, alias->extent.end }, tokens);
+  return tokens->len == 1
+         || (tokens->len == 2 && g_array_index (tokens, MlattrToken, 1).value != NULL);
 }

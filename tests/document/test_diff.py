@@ -256,6 +256,8 @@ def test_a_weight_is_found_by_its_data():
     ("my.op #my.deep<" + "[(" * 40 + "1" + ")]" * 40 + ">", "1", "2"),
     ("my.op %a, 1 loc(unknown)\nmy.op %b, 1 loc(unknown)", "%b, 1", "%b, 2"),
     ("#a = 1\nmy.op #a\n// -----\n#a = 2\nmy.op #a", "2", "3"),
+    ("#open = [a\nmy.op 1", "1", "2"),
+    ("#open = loc(unknown\nmy.op 1", "1", "2"),
     ("%r:2 = my.op : f32", ":2", ":3"),
 ])
 def test_nothing_is_passed_over(text, old, new):
@@ -268,6 +270,18 @@ def test_nothing_is_passed_over(text, old, new):
 ])
 def test_a_terminator_counts_where_it_is_not_implied(a, b):
     assert diff(a, a).is_same and not diff(a, b).is_same
+
+
+@pytest.mark.parametrize("a, b", [
+    ('"my.op"() {operand_segment_sizes = array<i32: 0>} : () -> ()',
+     '"my.op"() <{operandSegmentSizes = array<i32: 0>}> : () -> ()'),
+    ("func.func private @f(f32)",
+     '"func.func"() <{sym_name = "f", sym_visibility = "private", function_type = (f32) -> (), '
+     "arg_attrs = [{}]}> ({}) : () -> ()"),
+    ("my.op distinct[0]<1> -> f32", "my.op distinct[7]<1> -> (f32)"),
+])
+def test_spellings_of_one_thing(a, b):
+    assert diff(a, b).is_same
 
 
 def test_a_short_form_is_no_sure_difference():
@@ -435,7 +449,8 @@ def test_unread_properties_refer_to_tensors_by_number(mlir_opt, tmp_path):
 
     # These are the two entries, each with its type and the number of its resource.
     data = compile_text("pq")
-    exchanged, count = re.subn(rb"(\x21\x01)\x01(.*?\x21\x01)\x03", b"\\1\x03\\2\x01", data, flags=re.S)
+    exchanged, count = re.subn(rb"(\x21\x01)\x01(.*?\x21\x01)\x03", b"\\1\x03\\2\x01", data,
+                               flags=re.S)
     assert count == 1
     assert diff(data, data).is_same and not diff(data, exchanged).is_same
 

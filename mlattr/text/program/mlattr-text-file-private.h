@@ -129,8 +129,9 @@ MlattrTextFile *mlattr_text_file_new (GBytes *text, const MlattrOutline *outline
 /* Gives a file for one thread, whose class reads the entries of @self without the data of tensors. */
 MlattrTextFile *mlattr_text_file_share_without_data (const MlattrTextFile *self);
 
-/* Gives the file's parser, placed at @at in the text of an operation. */
-MlattrParser *mlattr_text_file_start_parser (MlattrTextFile *self, guint operation, const char *at);
+/* Gives the file's parser, placed at @at in a chunk. */
+MlattrParser *
+mlattr_text_file_start_parser (MlattrTextFile *self, guint chunk_index, const char *at);
 
 static inline MlattrTextFile *
 mlattr_program_get_text_file (const MlattrProgram *program)

@@ -46,18 +46,20 @@ file_clear (MlattrProgramFile *file)
 /* Entries */
 
 MlattrParser *
-mlattr_text_file_start_parser (MlattrTextFile *self, guint operation, const char *at)
+mlattr_text_file_start_parser (MlattrTextFile *self, guint chunk_index, const char *at)
 {
   MlattrParser *parser = &self->parser;
-  const MlattrChunk *chunk =
-      self->outline->chunks->pdata[mlattr_text_file_get_operation (self, operation)->chunk];
+  const MlattrChunk *chunk = self->outline->chunks->pdata[chunk_index];
 
   /* The parser remembers types by their text, which an alias makes another's in another chunk. */
   if (parser->chunk != chunk)
     g_clear_pointer (&parser->types, g_hash_table_unref);
   parser->chunk = chunk;
   parser->replacements = self->replacements;
-  parser->n_skipped = 0;
+
+  /* Where brackets do not close, each operation could be measured to the end of the file. */
+  if (!parser->omits_data || !self->outline->has_broken_body)
+    parser->n_skipped = 0;
   parser->lexer = mlattr_text_file_lex_at (self, at);
 
   /* Whoever reads without data expects some failures, and counting lines for each would be slow. */
@@ -72,7 +74,8 @@ parse_span (MlattrTextFile *self,
             MlattrParseFunc parse,
             GError **error)
 {
-  MlattrParser *parser = mlattr_text_file_start_parser (self, entry->operation, entry->text.start);
+  MlattrParser *parser = mlattr_text_file_start_parser (
+      self, mlattr_text_file_get_operation (self, entry->operation)->chunk, entry->text.start);
   g_autoptr (GObject) value = parse (parser);
 
   if (value != NULL && parser->lexer.p < entry->text.end)
@@ -123,8 +126,8 @@ start_custom_parser (MlattrTextFile *self, guint operation)
 {
   const MlattrOperationText *text = mlattr_text_file_get_operation (self, operation);
 
-  return (MlattrCustomParser){ .parser =
-                                   mlattr_text_file_start_parser (self, operation, text->name.end),
+  return (MlattrCustomParser){ .parser = mlattr_text_file_start_parser (self, text->chunk,
+                                                                        text->name.end),
                                .end = text->end,
                                .entries = mlattr_entries_new () };
 }
