@@ -200,6 +200,25 @@ const tests = {
         assertSame(root.to_text(false), '%a = x.make : i8\nx.use %a, %a : i8\n');
     },
 
+    'a weight is lifted and frozen, and a value exposed'() {
+        const model = Mlattr.Document.new_from_bytes(new TextEncoder().encode(`
+            func.func @main() {
+              %w = arith.constant dense<[1.0, 2.0]> : tensor<2xf32>
+              %0 = math.tanh %w : tensor<2xf32>
+              return
+            }`));
+        const [lifted, names] = model.lift(null);
+        assertSame([names, lifted.get_n_constants()], ['w', 0]);
+
+        const freezer = Mlattr.Freezer.new(lifted, null);
+        freezer.set_value('w', model.lookup('w').get_value().get_view());
+        const [exposed, notes] = freezer.freeze().expose(['math.tanh'], null);
+        assertSame(notes, 'result 0 of @main is op2 math.tanh');
+
+        const line = exposed.list_operations(null, null, Mlattr.ListingFlags.DEFAULT).get_item(1);
+        assertSame([line.dup_operand(0), line.list_users()], ['w', 2]);
+    },
+
     'the builder infers a subview'() {
         const builder = Mlattr.Builder.new(null);
         builder.begin_function('f', type('() -> ()'));

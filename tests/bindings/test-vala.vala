@@ -150,6 +150,24 @@ void check_cut () throws Error {
                    "func.func @f(%a: i8) -> i8 {\n%b = x.two %a : i8\nreturn %b : i8\n}");
 }
 
+void check_signatures () throws Error {
+    var text = """func.func @main() {
+      %w = arith.constant dense<[1.0, 2.0]> : tensor<2xf32>
+      %0 = math.tanh %w : tensor<2xf32>
+      return
+    }""";
+    var model = new Mlattr.Document.from_bytes (new Bytes (text.data));
+    string[] names, notes;
+    var freezer = new Mlattr.Freezer (model.lift (null, out names), null);
+
+    freezer.set_value (names[0], model.lookup ("w").get_value ().get_view ());
+    var exposed = freezer.freeze ().expose ({ "math.tanh" }, null, out notes);
+    assert_cmpstr (notes[0], EQ, "result 0 of @main is op2 math.tanh");
+
+    var line = exposed.list_operations (null, null, DEFAULT).get_line (1);
+    assert_true (line.dup_operand (0) == "w" && line.list_users ()[0] == 2);
+}
+
 int main (string[] args) {
     Test.init (ref args);
     add_check ("types", check_types);
@@ -162,5 +180,6 @@ int main (string[] args) {
     add_check ("edits", check_edits);
     add_check ("reduce", check_reduce);
     add_check ("cut", check_cut);
+    add_check ("signatures", check_signatures);
     return Test.run ();
 }
