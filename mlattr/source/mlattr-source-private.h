@@ -63,6 +63,7 @@ typedef struct
   MlattrStorage storage : 8;
   guint has_key : 1;          /* one that new data may be stored under */
   guint is_key_ambiguous : 1; /* another chunk has another blob under that key */
+  guint is_placeholder : 1;   /* a dialect's attribute stands for its data */
 } MlattrConstantRecord;
 
 /* A float that is in no constant stands in one of these places. */

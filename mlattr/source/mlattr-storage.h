@@ -27,7 +27,8 @@ typedef enum
  * @MLATTR_STORAGE_SPLAT: one element stands for all
  * @MLATTR_STORAGE_SPARSE: only some elements are given, and the rest are zero
  * @MLATTR_STORAGE_RESOURCE: the data is a blob in the file's resource section
- * @MLATTR_STORAGE_NO_DATA: a resource whose blob is not in the file
+ * @MLATTR_STORAGE_NO_DATA: a resource whose blob is not in the file, or a placeholder such as
+ *   `#ml_program.extern`
  * @MLATTR_STORAGE_PARAMETER: the data is an entry of an IREE archive. Since: 0.2
  *
  * How a file holds a constant.

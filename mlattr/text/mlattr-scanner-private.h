@@ -40,7 +40,8 @@ typedef enum
   MLATTR_LITERAL_DENSE,
   MLATTR_LITERAL_SPARSE,
   MLATTR_LITERAL_RESOURCE,
-  MLATTR_LITERAL_PARAMETER, /* an IREE reference with a shaped type */
+  MLATTR_LITERAL_PARAMETER,   /* an IREE reference with a shaped type */
+  MLATTR_LITERAL_PLACEHOLDER, /* `#util.byte_pattern` or `#ml_program.extern`, with a tensor type */
 } MlattrLiteralKind;
 
 /* Places that may name a literal are NULL where there is none. */
@@ -55,13 +56,14 @@ typedef struct
   const char *line_start;
   guint64 line;
   guint chunk;
-  guint ordinal;   /* counts the literals before it that are no parameters */
+  guint ordinal;   /* counts the literals before it that are no parameters or placeholders */
   guint n_markers; /* the `// -----` lines before it, inside brackets too */
   MlattrLiteralKind kind : 8;
   guint is_closed : 1;
   guint is_in_global : 1;
-  guint is_in_dialect : 1;    /* in the body of its attribute or type */
-  guint has_leading_type : 1; /* `dense<type : […]>` */
+  guint is_in_dialect : 1; /* in the body of its attribute or type */
+  guint
+      has_leading_type : 1; /* no type follows it, as in `dense<type : […]>` or a placeholder's alias */
 } MlattrLiteral;
 
 typedef struct

@@ -40,8 +40,9 @@ typedef struct
   const char *body_end; /* after the last `<…>` of a dialect's type or attribute */
   gboolean is_in_diagnostic;
   guint n_markers;
-  guint n_parameters;
-  guint n_brackets; /* the open `(` and `[` inside the innermost brace */
+  gboolean has_placeholder_alias;
+  guint n_unnumbered; /* the parameters and placeholders */
+  guint n_brackets;   /* the open `(` and `[` inside the innermost brace */
   Statement statement;
   GArray *braces;
   GArray *members; /* the indices of the literals in the open braces */
@@ -228,7 +229,7 @@ start_literal (Scanner *self, MlattrSpan keyword, const char *body, MlattrLitera
     .line_start = self->lexer.line_start,
     .line = self->line,
     .chunk = self->outline->chunks->len - 1,
-    .ordinal = self->outline->literals->len - self->n_parameters,
+    .ordinal = self->outline->literals->len - self->n_unnumbered,
     .n_markers = self->n_markers,
     .kind = kind,
   };
@@ -319,7 +320,65 @@ scan_parameter (Scanner *self, MlattrSpan name)
   literal.type = ahead.p;
   literal.is_closed = TRUE;
   add_literal (self, &literal);
-  self->n_parameters++;
+  self->n_unnumbered++;
+}
+
+/* Moves @ahead past a placeholder, if one starts there. One with a literal in it is passed over, since the main loop still goes through it. */
+static gboolean
+accept_placeholder (MlattrLexer *ahead)
+{
+  if (mlattr_lexer_peek (ahead) != '#')
+    return FALSE;
+
+  MlattrSpan name = mlattr_lexer_read_name (ahead);
+  if (!mlattr_span_is (name, "#util.byte_pattern") && !mlattr_span_is (name, "#ml_program.extern"))
+    return FALSE;
+  if (ahead->p == ahead->end || *ahead->p != '<')
+    return TRUE;
+
+  gsize length =
+      mlattr_measure_opaque_body (name.end, MIN (ahead->end, name.end + MAX_LEADING_TYPE));
+  if (length == 0 || memmem (name.end, length, "dense", 5) != NULL
+      || memmem (name.end, length, "sparse", 6) != NULL)
+    return FALSE;
+  ahead->p += length;
+  return TRUE;
+}
+
+/* MLIR's printer gives all globals of one type one alias for their placeholder. So each use of such
+ * an alias is a literal, and its definition is none. */
+static void
+scan_placeholder (Scanner *self, MlattrSpan name)
+{
+  MlattrLexer ahead = { .p = name.start, .end = self->lexer.end };
+  const char *aliased =
+      self->has_placeholder_alias ? g_hash_table_lookup (self->chunk->aliases, &name) : NULL;
+
+  ahead.p = aliased ?: name.start;
+  if (!accept_placeholder (&ahead))
+    return;
+  if (self->previous == '=' && self->statement.variable != NULL && *self->statement.variable == '#'
+      && is_outside_brackets (self))
+    {
+      self->has_placeholder_alias = TRUE;
+      return;
+    }
+
+  /* A placeholder without a type has that of its global: `@w(#ml_program.extern) : tensor<4xf32>`. */
+  MlattrSpan text = { name.start, aliased != NULL ? name.end : ahead.p };
+  gboolean has_type = mlattr_lexer_accept (&ahead, ':');
+  if (!has_type)
+    ahead.p = text.end;
+  if ((!has_type && !(mlattr_lexer_accept (&ahead, ')') && mlattr_lexer_accept (&ahead, ':')))
+      || !may_start_tensor_type (self, ahead))
+    return;
+
+  MlattrLiteral literal = start_literal (self, text, text.end, MLATTR_LITERAL_PLACEHOLDER);
+  literal.type = ahead.p;
+  literal.is_closed = TRUE;
+  literal.has_leading_type = aliased != NULL || !has_type;
+  add_literal (self, &literal);
+  self->n_unnumbered++;
 }
 
 /* A name in a place where no value or key can stand starts an operation. */
@@ -404,6 +463,8 @@ scan_name (Scanner *self)
         report_cut (self, "'>'");
     }
 
+  if (definition == NULL && *name.start == '#')
+    scan_placeholder (self, name);
   if (definition == NULL)
     return;
 

@@ -8,6 +8,8 @@
 
 /* These hashes tell one model from another, whatever its data. docs/constants.md has the rules. */
 
+#define MLATTR_SPLIT_MODEL_VERSION 3
+
 static inline guint64
 mlattr_mix (guint64 hash, gconstpointer data, gsize size)
 {
@@ -33,11 +35,11 @@ mlattr_spell_hash (guint64 hash)
 }
 
 /* Gives the constant in each slot. The slots are the program's references to constants, and then
- * the constants that a text has outside operations. */
-GArray *mlattr_list_slots (MlattrSource *source);
+ * the constants that a text has outside operations. Before version 3 a placeholder had no slot. */
+GArray *mlattr_list_slots (MlattrSource *source, guint version);
 
 /* Hashes the types, owners and attributes of the slots. */
-char *mlattr_dup_fingerprint (MlattrSource *source);
+char *mlattr_dup_fingerprint (MlattrSource *source, guint version);
 
 /* Hashes the scales and zero points of a constant, which two calibrations of one model differ in.
  * Gives NULL if it is not quantized. */

@@ -14,17 +14,37 @@ mix_range (guint64 hash, MlattrRange range)
   return mlattr_mix (hash, range.start, mlattr_range_get_size (range));
 }
 
-GArray *
-mlattr_list_slots (MlattrSource *source)
+/* Gives the MlattrConstantReference of each slot. One outside operations has MLATTR_NO_INDEX. */
+static GArray *
+list_references (MlattrSource *source, guint version)
 {
-  MlattrProgram *program = mlattr_source_get_program (source);
-  GArray *slots = g_array_sized_new (FALSE, FALSE, sizeof (guint), program->file->constants->len);
+  GArray *references = g_array_copy (mlattr_source_get_program (source)->file->constants);
+  MlattrConstantReference outside = { .operation = MLATTR_NO_INDEX };
+  guint n_kept = 0;
 
-  for (guint i = 0; i < program->file->constants->len; i++)
-    g_array_append_val (slots, mlattr_program_get_constant_reference (program, i)->record);
-  for (guint i = 0; i < source->records->len && !mlattr_source_is_bytecode (source); i++)
-    if (mlattr_source_get_owner (source, i) == NULL)
-      g_array_append_val (slots, i);
+  for (; outside.record < source->records->len && !mlattr_source_is_bytecode (source);
+       outside.record++)
+    if (mlattr_source_get_owner (source, outside.record) == NULL)
+      g_array_append_val (references, outside);
+
+  for (guint i = 0; i < references->len; i++)
+    {
+      MlattrConstantReference reference = g_array_index (references, MlattrConstantReference, i);
+
+      if (version >= 3 || !mlattr_source_get_record (source, reference.record)->is_placeholder)
+        g_array_index (references, MlattrConstantReference, n_kept++) = reference;
+    }
+  return g_array_set_size (references, n_kept);
+}
+
+GArray *
+mlattr_list_slots (MlattrSource *source, guint version)
+{
+  g_autoptr (GArray) references = list_references (source, version);
+  GArray *slots = g_array_sized_new (FALSE, FALSE, sizeof (guint), references->len);
+
+  for (guint i = 0; i < references->len; i++)
+    g_array_append_val (slots, g_array_index (references, MlattrConstantReference, i).record);
   return slots;
 }
 
@@ -47,35 +67,27 @@ mix_type (guint64 hash, MlattrShapedType *type)
   return mlattr_mix_text (mlattr_mix (hash, shape, rank * sizeof *shape), element);
 }
 
-static gboolean
-is_among_several (MlattrProgram *program, guint index)
-{
-  const MlattrConstantReference *reference = mlattr_program_get_constant_reference (program, index);
-
-  return (index > 0 && reference[-1].operation == reference->operation)
-         || (index + 1 < program->file->constants->len
-             && reference[1].operation == reference->operation);
-}
-
 char *
-mlattr_dup_fingerprint (MlattrSource *source)
+mlattr_dup_fingerprint (MlattrSource *source, guint version)
 {
   MlattrProgram *program = mlattr_source_get_program (source);
-  g_autoptr (GArray) slots = mlattr_list_slots (source);
+  g_autoptr (GArray) references = list_references (source, version);
   guint64 hash = 0;
 
-  for (guint i = 0; i < slots->len; i++)
+  for (guint i = 0; i < references->len; i++)
     {
-      hash =
-          mix_type (hash, mlattr_source_get_record (source, g_array_index (slots, guint, i))->type);
-      if (i >= program->file->constants->len)
+      const MlattrConstantReference *reference =
+          &g_array_index (references, MlattrConstantReference, i);
+
+      hash = mix_type (hash, mlattr_source_get_record (source, reference->record)->type);
+      if (reference->operation == MLATTR_NO_INDEX)
         continue;
 
-      const MlattrConstantReference *reference = mlattr_program_get_constant_reference (program, i);
       hash = mlattr_mix_text (hash, mlattr_program_get_name (program, reference->operation));
 
       /* Custom syntax seldom spells the name of an operation's only tensor. */
-      if (is_among_several (program, i))
+      if ((i > 0 && reference[-1].operation == reference->operation)
+          || (i + 1 < references->len && reference[1].operation == reference->operation))
         hash = mlattr_mix_text (hash, reference->attribute);
     }
   return mlattr_spell_hash (hash);

@@ -118,7 +118,7 @@ has_weights_with_data (MlattrBatch *self)
   return FALSE;
 }
 
-/* A derived constant needs no tensor, unless it has lost its data. */
+/* A derived constant needs no tensor, unless it is a resource that has lost its data. */
 static void
 pass_over_derived (MlattrBatch *self, GArray *derived)
 {
@@ -129,7 +129,8 @@ pass_over_derived (MlattrBatch *self, GArray *derived)
       guint record = g_array_index (derived, guint, i);
       g_autofree char *name = mlattr_source_dup_name (self->source, record);
 
-      if (mlattr_batch_get_storage (self, record) == MLATTR_STORAGE_NO_DATA)
+      if (mlattr_batch_get_storage (self, record) == MLATTR_STORAGE_NO_DATA
+          && !mlattr_source_get_record (self->source, record)->is_placeholder)
         continue;
       mlattr_batch_mark_reached (self, record);
       g_ptr_array_add (names, mlattr_quote (name, -1));

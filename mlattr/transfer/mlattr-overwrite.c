@@ -171,8 +171,9 @@ get_model (MlattrWeights *weights)
 void
 mlattr_name_model_of_archive (MlattrWeightsWriter *writer, MlattrSource *source, GPtrArray *bound)
 {
-  g_autofree char *model =
-      bound->len > 0 ? g_strdup (get_model (bound->pdata[0])) : mlattr_dup_fingerprint (source);
+  g_autofree char *model = bound->len > 0
+                               ? g_strdup (get_model (bound->pdata[0]))
+                               : mlattr_dup_fingerprint (source, MLATTR_SPLIT_MODEL_VERSION);
 
   if (model[0] != '\0')
     mlattr_weights_writer_set_metadata (writer, MODEL_KEY, model);

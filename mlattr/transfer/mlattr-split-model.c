@@ -11,7 +11,7 @@
 #include <mlattr/transfer/mlattr-fingerprint-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
-#define VERSION "3"
+#define VERSION G_STRINGIFY (MLATTR_SPLIT_MODEL_VERSION)
 #define VERSION_KEY "mlattr.version"
 #define BYTECODE_HASH_KEY "mlattr.lineage"
 #define WEIGHTS_KEY "mlattr.weights"
@@ -33,7 +33,7 @@ enum
 void
 mlattr_describe_model (MlattrWeightsWriter *writer, MlattrSource *source, guint n_weights)
 {
-  g_autofree char *fingerprint = mlattr_dup_fingerprint (source);
+  g_autofree char *fingerprint = mlattr_dup_fingerprint (source, MLATTR_SPLIT_MODEL_VERSION);
   g_autofree char *bytecode_hash = mlattr_dup_bytecode_hash (source);
   g_autofree char *opaque = mlattr_dup_opaque_note (source);
   g_autofree char *count = g_strdup_printf ("%u", n_weights);
@@ -402,11 +402,10 @@ pair_tensors (Pairer *self, GError **error)
   return TRUE;
 }
 
-/* Version 3 is version 2 with the uses. */
 static gboolean
-pair_by_records (Pairer *self, gboolean is_version_3, GError **error)
+pair_by_records (Pairer *self, guint version, GError **error)
 {
-  g_autofree char *fingerprint = mlattr_dup_fingerprint (self->source);
+  g_autofree char *fingerprint = mlattr_dup_fingerprint (self->source, version);
   const char *count = mlattr_weights_get_metadata (self->weights, WEIGHTS_KEY);
   g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (guint64));
   g_autoptr (GHashTable) unplaced = g_hash_table_new_full (NULL, NULL, NULL, g_free);
@@ -416,7 +415,7 @@ pair_by_records (Pairer *self, gboolean is_version_3, GError **error)
 
   if (g_str_equal (fingerprint,
                    mlattr_weights_get_metadata (self->weights, MLATTR_FINGERPRINT_KEY)))
-    slots = mlattr_list_slots (self->source);
+    slots = mlattr_list_slots (self->source, version);
   self->is_same_bytecode = mlattr_matches_bytecode_hash (
       self->source, mlattr_weights_get_metadata (self->weights, BYTECODE_HASH_KEY));
   if (slots == NULL && !self->is_same_bytecode)
@@ -425,7 +424,7 @@ pair_by_records (Pairer *self, gboolean is_version_3, GError **error)
   if (count != NULL
       && g_ascii_string_to_unsigned (count, 10, 0, self->source->records->len, &n_weights, NULL))
     self->pairing->n_weights = n_weights;
-  if (is_version_3
+  if (version >= 3
       && !mlattr_was_read_with_other_layouts (
           self->source, mlattr_weights_get_metadata (self->weights, OPAQUE_KEY)))
     data_flow = mlattr_data_flow_new (self->source);
@@ -454,5 +453,6 @@ mlattr_pair_split_model (MlattrPairing *pairing,
   if (!g_str_equal (version, "2") && !g_str_equal (version, VERSION))
     return mlattr_fail (error, UNSUPPORTED,
                         "a later version of mlattr wrote the weights: use that, or --by-name");
-  return pair_by_records (&pairer, g_str_equal (version, VERSION), error);
+  return pair_by_records (&pairer, g_str_equal (version, "2") ? 2 : MLATTR_SPLIT_MODEL_VERSION,
+                          error);
 }

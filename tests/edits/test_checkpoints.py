@@ -1,12 +1,15 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Checkpoints as training and importers leave them."""
+"""Checkpoints as training and importers leave them, and the placeholders that wait for them."""
+
+from pathlib import Path
 
 import mlattr
+import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
 from cases import values
-from models import list_data, load, make_blobs, make_globals, write
+from models import MLIR, encode, list_data, load, make_blobs, make_globals, meaning, reopen, write
 
 pytestmark = pytest.mark.usefixtures("tool")
 
@@ -88,3 +91,79 @@ def test_null_does_not_excuse_a_constant_without_data():
     document.strip("table")
     with pytest.raises(mlattr.Error, match="'table'"):
         document.update(save(w="N"), names={"table": None}, require_all=True)
+
+
+# Placeholders
+
+EXTERN = "ml_program.global private @{}({}) : tensor<24xf32>\n"
+UTIL = '"util.global"() {{sym_name = "{}", initial_value = {}}} : () -> ()\n'
+PLACEHOLDERS = {
+    "extern": (EXTERN, "#ml_program.extern : tensor<24xf32>"),
+    "byte pattern": (UTIL, "#util.byte_pattern<1> : tensor<24xf32>"),
+}
+
+
+def make_pair(line, first, second):
+    return (line.format("a", first) + line.format("b", second)
+            + "%0 = arith.constant dense<$C> : tensor<24xf32>\n")
+
+
+def dense(letter):
+    return f"dense<${letter}> : tensor<24xf32>"
+
+
+@pytest.mark.parametrize("form", ["text", "printed", "0", "6"])
+@pytest.mark.parametrize("kind", PLACEHOLDERS)
+def test_a_placeholder_is_a_weight_without_data(kind, form):
+    """MLIR prints one alias for both, and bytecode has one entry."""
+    line, placeholder = PLACEHOLDERS[kind]
+    model = make_pair(line, placeholder, placeholder)
+    data = MLIR.run(encode(model)) if form == "printed" else encode(model, form)
+    document = mlattr.loads(data)
+    empty = [c for c in document.constants if c.storage == mlattr.Storage.NO_DATA]
+    assert [(c.name, c.is_weight) for c in empty] == [("a", True), ("b", True)]
+    assert list(document)[2] in ("const_0", "op3.value")
+    with pytest.raises(mlattr.Error, match="'a'"):
+        document.update(save(b="N"), require_all=True)
+
+    document.update(save(b="N"))
+    document.repack("b", "inline")
+    expected = meaning(encode(make_pair(line, placeholder, dense("N"))))
+    assert meaning(document.tobytes()) == expected
+    assert "dense<" in str(document.root.regions[0].blocks[0].operations[1])
+    assert list_data(reopen(document))["a"] is None
+
+
+@pytest.mark.parametrize("printed", [False, True])
+def test_a_placeholder_may_have_the_type_of_its_global(printed):
+    data = encode(make_pair(EXTERN, "#ml_program.extern<tensor<24xf32>>", dense("B")))
+    document = mlattr.loads(MLIR.run(data) if printed else data)
+    document.update(save(a="N"))
+    assert list_data(mlattr.loads(MLIR.run(document.tobytes())))["a"] == values("N").tobytes()
+
+
+@pytest.mark.parametrize("kind", PLACEHOLDERS)
+def test_extracted_weights_fill_placeholders(kind):
+    line, placeholder = PLACEHOLDERS[kind]
+    load(make_pair(line, dense("A"), dense("B"))).save_safetensors("w.safetensors")
+    assert update(make_pair(line, placeholder, placeholder), "w.safetensors") == "ABC"
+
+
+def test_a_strip_leaves_a_placeholder_unless_it_fills(tool):
+    line, placeholder = PLACEHOLDERS["extern"]
+    model = write("model", line.format("a", placeholder))
+    tool("strip", model, "-o", "same")
+    tool("strip", model, "--fill", "random", "-o", "filled")
+    assert meaning(Path("same")) == meaning(model)
+    assert np.std(mlattr.load("filled")["a"]) > 0
+
+
+def test_null_leaves_a_placeholder():
+    line, placeholder = PLACEHOLDERS["byte pattern"]
+    document = load(line.format("a", placeholder) + line.format("b", placeholder))
+    document.update(save(b="N"), names={"a": None}, require_all=True)
+    assert list_data(document) == {"a": None, "b": values("N").tobytes()}
+
+
+def test_a_pattern_of_no_tensor_is_no_constant():
+    assert len(load(UTIL.format("a", "#util.byte_pattern<1> : i64"))) == 0

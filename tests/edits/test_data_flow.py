@@ -209,7 +209,7 @@ def test_a_file_takes_its_own_weights_under_other_layouts():
     data = encode(model, "6").replace(b"func\0", b"cnuf\0", 1)
     Path("layouts").write_text(
         "cnuf.call arg_attrs?:array callee:symbol no_inline?:unit res_attrs?:array\n"
-        "cnuf.func arg_attrs?:array function_type:type no_inline?:unit res_attrs?:array "
+        "cnuf.cnuf arg_attrs?:array function_type:type no_inline?:unit res_attrs?:array "
         "sym_name:string sym_visibility?:string\n")
     for way in save_and_match(data):
         document = mlattr.loads(data, layouts="layouts")

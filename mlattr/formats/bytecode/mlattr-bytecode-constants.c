@@ -45,7 +45,8 @@ static MlattrSource *
 open_text (const MlattrContainer *container, MlattrRange text)
 {
   if (!has_text (text, "dense") && !has_text (text, "sparse<")
-      && !has_text (text, "parameter.named"))
+      && !has_text (text, "parameter.named") && !has_text (text, "#util.byte_pattern")
+      && !has_text (text, "#ml_program.extern"))
     return NULL;
   if (text.end[-1] != '\0')
     return NULL;
@@ -177,6 +178,7 @@ describe (Opening *self, guint entry, guint literal)
       record.offset += inner->offset;
       record.size = inner->size;
       record.storage = inner->storage;
+      record.is_placeholder = inner->is_placeholder;
       return record;
     }
   if (self->first_records[entry] != 0)

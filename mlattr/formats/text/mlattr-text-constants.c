@@ -211,6 +211,30 @@ add_parameter (Opening *self, guint position)
   return index;
 }
 
+static guint
+add_placeholder (Opening *self, guint position)
+{
+  MlattrTextSource *source = self->source;
+  const MlattrLiteral *literal = &g_array_index (source->outline.literals, MlattrLiteral, position);
+  GError **fault = &self->parser.lexer.error;
+  MlattrConstantRecord record = {
+    .type = read_type (self, literal),
+    .offset = literal->text.start - self->parser.lexer.start,
+    .item = position,
+    .storage = MLATTR_STORAGE_NO_DATA,
+    .is_placeholder = TRUE,
+  };
+
+  mlattr_text_source_offer_names (source, literal, self->seen_names, &record.name);
+  mlattr_offer_name (&record.name, MLATTR_NAMED_BY_LOCATION, "placeholder", strlen ("placeholder"));
+  if (record.type != NULL)
+    mlattr_shaped_type_get_n_elements (record.type, fault);
+  if (*fault != NULL)
+    g_hash_table_insert (source->faults, GUINT_TO_POINTER (source->source.records->len),
+                         g_steal_pointer (fault));
+  return mlattr_source_add_record (&source->source, &record, NULL);
+}
+
 /* Returns its constant. */
 static guint
 add_literal (Opening *self, guint position)
@@ -277,6 +301,8 @@ add_chunk (Opening *self, guint chunk_index, guint *position)
         break;
       if (literal->kind == MLATTR_LITERAL_PARAMETER)
         source->record_of_literal[*position] = add_parameter (self, *position);
+      else if (literal->kind == MLATTR_LITERAL_PLACEHOLDER)
+        source->record_of_literal[*position] = add_placeholder (self, *position);
       else
         source->record_of_literal[*position] = add_literal (self, *position);
     }

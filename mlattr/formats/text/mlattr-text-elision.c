@@ -40,7 +40,7 @@ cut_literals (MlattrTextSource *self, gint64 max_elements, GArray *cuts, GHashTa
           mlattr_source_get_record (&self->source, self->record_of_literal[i]);
       gboolean elides_all = max_elements == MLATTR_ELIDE_ALL;
 
-      if (!literal->is_closed)
+      if (!literal->is_closed || literal->kind == MLATTR_LITERAL_PLACEHOLDER)
         continue;
 
       if (!elides_all && !is_large (record, max_elements))

@@ -48,14 +48,19 @@ list_replacements (MlattrRevision *revision, GError **error)
   return g_steal_pointer (&replacements);
 }
 
+/* Parameters and placeholders are attributes of a dialect, and no tensors to the parser. */
 static gboolean
-touches_parameters (MlattrRevision *revision)
+touches_dialect_attributes (MlattrRevision *revision)
 {
   for (guint i = 0; i < revision->source->records->len; i++)
-    if (mlattr_revision_saves_parameter (revision, i)
-        || (revision->edits[i] != NULL
-            && mlattr_source_get_record (revision->source, i)->storage == MLATTR_STORAGE_PARAMETER))
-      return TRUE;
+    {
+      const MlattrConstantRecord *record = mlattr_source_get_record (revision->source, i);
+
+      if (revision->edits[i] != NULL
+          && (mlattr_revision_saves_parameter (revision, i)
+              || record->storage == MLATTR_STORAGE_PARAMETER || record->is_placeholder))
+        return TRUE;
+    }
   return FALSE;
 }
 
@@ -63,7 +68,7 @@ MlattrProgram *
 mlattr_text_source_read_edited_program (MlattrRevision **revision, GError **error)
 {
   /* These edits do more than put one tensor in another's place. */
-  if (((*revision)->cleanup & MLATTR_CLEANUP_ANONYMOUS) || touches_parameters (*revision))
+  if (((*revision)->cleanup & MLATTR_CLEANUP_ANONYMOUS) || touches_dialect_attributes (*revision))
     return mlattr_revision_reopen (revision, NULL, error)
                ? mlattr_text_source_read_program ((*revision)->source)
                : NULL;

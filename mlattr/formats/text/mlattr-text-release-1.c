@@ -49,7 +49,7 @@ mlattr_text_source_list_release_1 (MlattrSource *source, MlattrRelease1 *self)
       if (i > 0 && literal->n_markers != literal[-1].n_markers)
         g_hash_table_remove_all (numbers);
 
-      if (literal->kind == MLATTR_LITERAL_PARAMETER)
+      if (literal->kind == MLATTR_LITERAL_PARAMETER || literal->kind == MLATTR_LITERAL_PLACEHOLDER)
         continue;
 
       guint *alike = find_alike (numbers, text, literal, record);

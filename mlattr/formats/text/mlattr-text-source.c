@@ -4,6 +4,7 @@
 
 #include <mlattr/revision/mlattr-parameter-edits-private.h>
 #include <mlattr/revision/mlattr-revision-private.h>
+#include <mlattr/values/attributes/mlattr-elements-private.h>
 
 static void
 start_parser (MlattrParser *parser, MlattrTextSource *self, const MlattrLiteral *literal)
@@ -47,6 +48,14 @@ source_check (MlattrSource *source, guint index, GError **error)
 }
 
 static MlattrElementsAttr *
+decode_placeholder (MlattrShapedType *type, GError **error)
+{
+  g_autoptr (MlattrStringAttr) key = mlattr_string_attr_new (MLATTR_ELIDED_KEY);
+
+  return (MlattrElementsAttr *) mlattr_dense_resource_elements_attr_new (type, key, NULL, 0, error);
+}
+
+static MlattrElementsAttr *
 source_decode (MlattrSource *source, guint index, GError **error)
 {
   MlattrTextSource *self = (MlattrTextSource *) source;
@@ -55,6 +64,8 @@ source_decode (MlattrSource *source, guint index, GError **error)
     return NULL;
   if (mlattr_source_get_parameter (source, index) != NULL)
     return mlattr_source_decode_parameter (source, index, error);
+  if (mlattr_source_get_record (source, index)->is_placeholder)
+    return decode_placeholder (mlattr_source_get_record (source, index)->type, error);
 
   const MlattrLiteral *literal = mlattr_text_source_get_literal (self, index);
   g_auto (MlattrParser) parser;
