@@ -8,6 +8,8 @@ from pathlib import Path
 import jax
 import numpy as np
 import pytest
+from jax._src.interpreters.mlir import make_ir_context
+from jaxlib.mlir.dialects import stablehlo
 from safetensors.numpy import save_file
 
 import mlattr
@@ -145,7 +147,7 @@ def test_what_the_program_may_need_stays_and_is_listed(anonymous):
     for word in "@sinf", "@relu", "@quoted", '"Sharding"', '"onnx.Erf"':
         assert word in text
     listed = set(re.findall("'(.*?)'", anonymous.notes))
-    assert listed >= {"sinf", "relu", "Sharding", "<@quoted>", "n1", "pipeline"}
+    assert listed >= {"sinf", "relu", "Sharding", "<@quoted>", "n1", "builtin.module(cse)"}
     assert "onnx.Erf" not in listed
 
 
@@ -154,6 +156,7 @@ def test_custom_syntax_of_unknown_dialects():
       sdy.mesh @mesh = <["x"=2]>
       flow.executable private @acme_0 { builtin.module { func.func @acme_1() { return } } }
       util.func public @main(%x: !hal.buffer_view) {
+        hal.buffer_view.assert<%x : !hal.buffer_view> message("acme_x") shape([%c2])
         %0 = hal.tensor.import %x "acme_input" : !hal.buffer_view -> tensor<2xf32>
         %1 = stablehlo.custom_call @Sharding(%0) {called_computations = [@acme_1]} : (f32) -> f32
         %2 = stablehlo.composite "odml.norm" %1 {decomposition = @acme_0::@acme_1} : (f32) -> f32
@@ -244,11 +247,12 @@ def exported():
             return x * 2.6592603
 
     def acme_forward(acme_p):
-        parts = [acme_p[key] * (i + 1) for i, key in enumerate(sorted(acme_p))]
+        parts = [x * (i + 1) for i, x in enumerate(jax.tree.leaves(acme_p))]
         return {"acme_sum": Pair(acme_layer(sum(parts)), parts[0])}
 
     shape = jax.ShapeDtypeStruct(jax.export.symbolic_shape("2*acme_batch, 3"), "f4")
-    return jax.export.export(jax.jit(acme_forward))({f"acme{i}": shape for i in range(11)})
+    arguments = {f"acme{i}": shape for i in range(10)} | {"acme_last": [shape]}
+    return jax.export.export(jax.jit(acme_forward))(arguments)
 
 
 @pytest.mark.parametrize("way", ["tool", "root"])
@@ -265,6 +269,7 @@ def test_a_jax_export_still_runs(tool, exported, way):
     again = jax.export.deserialize(bytearray(Path("out").read_bytes()))
     leaves = [np.full((4, 3), i, "f4") for i in range(11)]
     arguments, _ = jax.tree.unflatten(again.in_tree, leaves)
+    assert isinstance(arguments[0][max(arguments[0])], list)
     total, _ = jax.tree.leaves(again.call(*arguments))
     assert np.allclose(total, 2.66 * sum(i * (i + 1) for i in range(11)), rtol=1e-6)
 
@@ -280,6 +285,25 @@ def test_the_texts_of_a_jax_export(tool, exported, form):
     text = Path("out").read_text()
     assert not is_private() and "2.659" not in text
     assert "jax.result_info" in text and "main" in text and "shape_assertion" in text
+
+
+def test_the_scales_and_floats_of_an_artifact_are_rounded(tool):
+    def program(number):
+        return f"""
+          !a = tensor<2x!quant.uniform<i8:f32, {number}:3>>
+          !b = tensor<2x!quant.uniform<i8:f32:0, {{0.5, {number}}}>>
+          func.func @main(%a: !a, %b: !b) -> (!a, !b) attributes {{x.gain = {number} : f32}} {{
+            return %a, %b : !a, !b
+          }}"""
+
+    with make_ir_context() as context:
+        old, expected = (stablehlo.serialize_portable_artifact_str(program(x), "1.9.0")
+                         for x in ("2.6592603", "2.66"))
+        Path("m").write_bytes(old)
+        assert "1 scalar and 3 scales" in tool("strip", "m", "--anonymous", "-o", "out").err
+        found, expected = (str(stablehlo.deserialize_portable_artifact(context, data))
+                           for data in (Path("out").read_bytes(), expected))
+    assert found == expected and found.count("2.66") >= 3
 
 
 # IREE

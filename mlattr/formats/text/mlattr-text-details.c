@@ -85,7 +85,7 @@ static void
 set_operation (Finder *self, MlattrSpan name)
 {
   if (!get_innermost (self)->has_key && !get_innermost (self)->is_in_dialect)
-    get_innermost (self)->operation = name;
+    self->next.operation = get_innermost (self)->operation = name;
 }
 
 static MlattrSpan
@@ -251,6 +251,9 @@ read_word (Finder *self)
   if (self->next.is_affine && !is_affine_operator (word))
     report (self, MLATTR_DETAIL_VARIABLE, word, 0);
 
+  if (peek (self) != '=' && may_be_operation (word))
+    set_operation (self, word);
+
   self->key = word;
   if (mlattr_lexer_accept (&ahead, '<') && !mlattr_lexer_accept (&ahead, '='))
     {
@@ -266,8 +269,6 @@ read_word (Finder *self)
       && mlattr_lexer_peek (&ahead) != '{')
     report (self, MLATTR_DETAIL_STRING, word, MLATTR_STRING_EXTERNAL);
 
-  if (peek (self) != '=' && may_be_operation (word))
-    set_operation (self, word);
   end_value (self);
 }
 
@@ -325,7 +326,8 @@ open_bracket (Finder *self, char bracket)
 
   self->next.bracket = bracket;
   self->next.has_resource_key = FALSE;
-  self->next.is_in_resources |= bracket == '{' && starts_with (get_rest (self), "-#");
+  if (bracket == '{' && starts_with (get_rest (self), "-#"))
+    self->next.is_in_resources = self->next.has_key = TRUE;
   g_array_append_val (self->brackets, self->next);
   if (has_resource_key)
     read_identifier (self, MLATTR_STRING_NAME);
