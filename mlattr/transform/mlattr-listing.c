@@ -27,13 +27,15 @@
  *
  * g_autoptr (MlattrListing) listing =
  *     mlattr_document_list_operations (model, NULL, NULL, MLATTR_LISTING_DEFAULT, error);
- * for (guint i = 0; listing != NULL && i < mlattr_listing_get_n_lines (listing); i++)
- *   {
- *     g_autoptr (MlattrListingLine) line = mlattr_listing_get_line (listing, i, NULL);
- *     g_autofree char *text = mlattr_listing_line_to_string (line);
+ * if (listing == NULL)
+ *   return FALSE;
  *
- *     g_print ("%s\n", text);
- *   }
+ * g_autoptr (MlattrListingLine) line = mlattr_listing_get_line (listing, 0, error);
+ * if (line == NULL)
+ *   return FALSE;
+ *
+ * g_autofree char *text = mlattr_listing_line_to_string (line);
+ * g_print ("%s\n", text); // prints op0   builtin.module @digits
  * ]|
  */
 
