@@ -38,14 +38,13 @@ cut_literals (MlattrTextSource *self, gint64 max_elements, GArray *cuts, GHashTa
       const MlattrLiteral *literal = &g_array_index (self->outline.literals, MlattrLiteral, i);
       const MlattrConstantRecord *record =
           mlattr_source_get_record (&self->source, self->record_of_literal[i]);
-      gboolean elides_all = max_elements == MLATTR_ELIDE_ALL;
 
       if (!literal->is_closed || literal->kind == MLATTR_LITERAL_PLACEHOLDER)
         continue;
 
-      if (!elides_all && !is_large (record, max_elements))
+      if (!is_large (record, max_elements))
         g_hash_table_add (kept, mlattr_text_source_find_blob (self, literal));
-      else if (elides_all || literal->kind != MLATTR_LITERAL_RESOURCE)
+      else if (literal->kind != MLATTR_LITERAL_RESOURCE)
         g_array_append_val (cuts, ((Cut){ .text = literal->text, .literal = literal }));
     }
 }

@@ -50,9 +50,7 @@ gboolean mlattr_text_source_write_program (MlattrRevision *revision,
 void mlattr_text_source_list_release_1 (MlattrSource *source, MlattrRelease1 *list);
 void mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink);
 
-/* Copies the text without the data of tensors that have more than @max_elements and are no splats.
- * With MLATTR_ELIDE_ALL, every literal becomes the same and every builtin blob goes. */
-#define MLATTR_ELIDE_ALL (-2)
+/* Copies the text without the data of tensors that have over @max_elements and are no splats. */
 void
 mlattr_text_source_write_elided (MlattrTextSource *self, gint64 max_elements, MlattrSink *sink);
 
