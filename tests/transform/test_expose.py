@@ -46,6 +46,14 @@ def test_a_jax_export_file_becomes_its_artifact(tool):
     assert_close(run_with_jax("out.mlirbc", X), [network(X), layer(0, X)])
 
 
+def test_a_value_of_shardy_stays_inside_an_artifact(tool):
+    sharding = jax.NamedSharding(jax.sharding.Mesh(jax.devices()[:1], "x"), jax.P("x"))
+    export("vhlo", lambda x: -jax.lax.with_sharding_constraint(x * x, sharding), X)
+    assert "VHLO" in tool("expose", "m", "sdy.sharding_constraint", "-o", "out", status=1).err
+    tool("expose", "m", "*", "-o", "out")
+    assert_close(run_with_jax("out", X), [-X * X, X * X, -X * X])
+
+
 DOUBTFUL = """
 func.func private @callee(%a: f32) -> f32 {
   %called = arith.negf %a : f32
