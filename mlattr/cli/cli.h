@@ -109,7 +109,8 @@ gboolean save_document (MlattrDocument *document,
                         gboolean is_forced,
                         GError **error);
 
-/* Commits, saves, and says what was done with @verb, as in "replaced". @archive may be NULL. */
+/* Commits and saves. With a @verb, such as "replaced", it says how many of the weights that was done
+ * to, for which it may have to read the whole program. @archive may be NULL. */
 gboolean save_batch (MlattrDocument *document,
                      MlattrBatch *batch,
                      const char *verb,

@@ -300,6 +300,18 @@ save_document (MlattrDocument *document,
   return TRUE;
 }
 
+static char *
+count_weights (MlattrBatch *batch)
+{
+  guint n_reached, n_weights, n_others;
+
+  mlattr_batch_count (batch, &n_reached, &n_weights, &n_others);
+  if (n_others == 0)
+    return g_strdup_printf ("%u of %u weights", n_reached, n_weights);
+  return g_strdup_printf ("%u of %u weights, and %u other constant%s", n_reached, n_weights,
+                          n_others, n_others == 1 ? "" : "s");
+}
+
 gboolean
 save_batch (MlattrDocument *document,
             MlattrBatch *batch,
@@ -310,19 +322,15 @@ save_batch (MlattrDocument *document,
             GError **error)
 {
   g_auto (GStrv) notes = mlattr_batch_list_notes (batch);
-  guint n_reached, n_weights, n_others;
+  g_autofree char *count = verb != NULL ? count_weights (batch) : NULL;
 
-  mlattr_batch_count (batch, &n_reached, &n_weights, &n_others);
   if (!mlattr_batch_commit (batch, error)
       || !save_document (document, path, archive, is_forced, error))
     return FALSE;
 
   for (char **note = notes; *note != NULL; note++)
     report ("%s", *note);
-  if (n_others == 0)
-    report ("%s %u of %u weights", verb, n_reached, n_weights);
-  else
-    report ("%s %u of %u weights, and %u other constant%s", verb, n_reached, n_weights, n_others,
-            n_others == 1 ? "" : "s");
+  if (verb != NULL)
+    report ("%s %s", verb, count);
   return TRUE;
 }

@@ -134,9 +134,14 @@ run (char **arguments, GError **error)
 
   if (requires_all && !mlattr_batch_require_all_weights (batch, error))
     return FALSE;
-  if (!save_batch (document, batch, "replaced", output, archive, is_forced, error))
+
+  /* Only a checkpoint can miss weights unnoticed, so only then are they counted. */
+  if (!save_batch (document, batch, sources != NULL ? "replaced" : NULL, output, archive, is_forced,
+                   error))
     return FALSE;
 
+  if (sources == NULL)
+    report ("replaced %u constant%s", g_strv_length (arguments + 1), arguments[2] ? "s" : "");
   if (quantizes)
     report_clamped (batch);
   return TRUE;

@@ -268,6 +268,13 @@ def test_by_name_in_python(tmp_path):
     assert np.array_equal(document["first"], values("A"))
 
 
+def test_constants_that_are_named_are_counted_alone(tool):
+    np.save("new.npy", values("N"))
+    command = "replace", write("model", PAIR), "-o", "out", "first=new.npy"
+    assert tool(*command).err == "mlattr: replaced 1 constant\n"
+    assert tool(*command, "second=new.npy").err == "mlattr: replaced 2 constants\n"
+
+
 def test_a_stripped_model_knows_how_many_weights_it_lacks(tool):
     tool("extract", write("model", PAIR), "first", "-o", WEIGHTS)
     tool("strip", "model", "-o", "small")
