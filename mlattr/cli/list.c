@@ -231,9 +231,12 @@ print_json (const Row *row, gboolean is_first)
   if (row->error != NULL)
     json_object_set_new (object, "error", json_string (row->error->message));
 
+  /* Jansson would call fwrite() for each token. */
+  g_autofree char *text = json_dumps (object, JSON_COMPACT);
+
   hide_progress ();
   fputs (is_first ? "[\n" : ",\n", stdout);
-  json_dumpf (object, stdout, JSON_COMPACT);
+  fputs (text, stdout);
 }
 
 static Table *

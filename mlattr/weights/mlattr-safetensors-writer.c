@@ -69,8 +69,9 @@ plan_entries (MlattrWeightsWriter *self, GError **error)
   return g_steal_pointer (&entries);
 }
 
+/* Entries become text one at a time, since a tree of them all costs more than small tensors do. */
 static gboolean
-describe_entry (const Entry *entry, json_t *header, gint64 *offset, GError **error)
+describe_entry (const Entry *entry, GString *text, json_t *metadata, gint64 *offset, GError **error)
 {
   const char *name = entry->tensor->name;
   MlattrShapedType *type = entry->tensor->type;
@@ -92,20 +93,26 @@ describe_entry (const Entry *entry, json_t *header, gint64 *offset, GError **err
   if (__builtin_add_overflow (start, size, offset))
     return mlattr_fail (error, LIMIT, "the size of the file overflows");
 
-  json_t *sizes = mlattr_json_from_sizes (shape, rank);
+  g_autoptr (json_t) sizes = mlattr_json_from_sizes (shape, rank);
 
   if (entry->carrier == NULL)
     json_array_append_new (sizes, json_integer (mlattr_type_get_element_size (element_type)));
-  json_object_set_new (header, name,
-                       json_pack ("{s:s, s:o, s:[I, I]}", "dtype", entry->dtype, "shape", sizes,
-                                  "data_offsets", (json_int_t) start, (json_int_t) *offset));
+
+  g_autoptr (json_t) string = json_string (name);
+  g_autofree char *name_text = mlattr_json_to_string (string);
+  g_autofree char *shape_text = mlattr_json_to_string (sizes);
+
+  g_string_append_printf (text,
+                          ",%s:{\"dtype\":\"%s\",\"shape\":%s,\"data_offsets\":[%" G_GINT64_FORMAT
+                          ",%" G_GINT64_FORMAT "]}",
+                          name_text, entry->dtype, shape_text, start, *offset);
 
   if (!mlattr_equal (entry->carrier, element_type))
     {
       g_autofree char *key = g_strconcat (MLATTR_TYPE_KEY_PREFIX, name, NULL);
-      g_autofree char *text = mlattr_type_to_string (element_type);
+      g_autofree char *type_text = mlattr_type_to_string (element_type);
 
-      json_object_set_new (json_object_get (header, MLATTR_METADATA_KEY), key, json_string (text));
+      json_object_set_new (metadata, key, json_string (type_text));
     }
   return TRUE;
 }
@@ -113,18 +120,21 @@ describe_entry (const Entry *entry, json_t *header, gint64 *offset, GError **err
 static gboolean
 write_header (MlattrWeightsWriter *self, GArray *entries, MlattrSink *sink, GError **error)
 {
-  g_autoptr (json_t) header = json_pack ("{s:o}", MLATTR_METADATA_KEY, json_copy (self->metadata));
+  g_autoptr (json_t) metadata = json_copy (self->metadata);
+  g_autoptr (GString) tensors = g_string_new (NULL);
   gint64 data_size = 0;
 
   for (guint i = 0; i < entries->len; i++)
     {
       const Entry *entry = &g_array_index (entries, Entry, i);
 
-      if (!describe_entry (entry, header, &data_size, error))
+      if (!describe_entry (entry, tensors, metadata, &data_size, error))
         return mlattr_blame_constant (entry->tensor->name, error);
     }
 
-  g_autofree char *text = mlattr_json_to_string (header);
+  g_autofree char *metadata_text = mlattr_json_to_string (metadata);
+  g_autofree char *text =
+      g_strconcat ("{\"" MLATTR_METADATA_KEY "\":", metadata_text, tensors->str, "}", NULL);
   guint64 padding = -strlen (text) % sizeof (guint64), length = strlen (text) + padding;
 
   mlattr_sink_expect (sink, sizeof length + length + data_size);
