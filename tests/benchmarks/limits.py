@@ -8,7 +8,7 @@ from pathlib import Path
 import mlattr
 
 import models
-from harness import MIB, measure, print_heading, print_row, show_time, status
+from harness import MIB, cpu_time, measure, print_heading, print_row, show_time, status
 from speed import subject
 
 
@@ -22,6 +22,18 @@ def run_tool(*arguments, expected=0):
         time.sleep(0.001)
     assert process.returncode == expected, arguments
     return time.perf_counter() - start, most
+
+
+def graph():
+    """The graph is built on first need, after the file is open."""
+    print_heading("The graph of 200,000 operations", "CPU time", "Added memory", "Goal")
+    for form, path in (("bytecode", models.long_bytecode(200000)),
+                       ("text", models.long_text(200000))):
+        built = measure(lambda model: model.root, prepare=lambda: mlattr.load(path), repeats=1,
+                        processes=7, clock=cpu_time)
+        goal = "50 ms, 40 MB" + ", MISSED" * (built.seconds > 0.05 or built.memory > 40e6)
+        print_row(form, show_time(built.seconds), f"{built.memory / 1e6:.0f} MB",
+                  goal if form == "bytecode" else "")
 
 
 def growth():
@@ -104,4 +116,4 @@ def size():
     print(f"\nThe stripped library takes {os.path.getsize('stripped.so') // 1024} KiB.")
 
 
-SECTIONS = [growth, memory, size]
+SECTIONS = [graph, growth, memory, size]

@@ -2,6 +2,7 @@
 
 Times mlattr beside its peers and beside the floor, a plain read, write or copy of the same bytes.
 Prints Markdown tables. It needs about 16 GiB of disk in the build folder.
+`wide` sweeps over every command and call, and runs only when it is named.
 """
 
 import os
@@ -45,12 +46,16 @@ def main():
     import reducing
     import small
     import speed
+    import wide
 
     rows = speed.ROWS + small.ROWS + corners.ROWS + iree_tools.ROWS + cutting.ROWS
     sections = cutting.SECTIONS + reducing.SECTIONS + limits.SECTIONS
     names = [job.__name__ for job in rows + sections]
-    if set(chosen) - set(names):
-        sys.exit("the rows are: " + ", ".join(names))
+    sweep = [job.__name__ for job in wide.SECTIONS]
+    if set(chosen) - {*names, *sweep, "wide"}:
+        sys.exit("the rows are: " + ", ".join([*names, "wide", *sweep]))
+    if "wide" in chosen:
+        chosen += sweep
 
     def select(jobs):
         return [job for job in jobs if job.__name__ in (chosen or names)]
@@ -59,7 +64,7 @@ def main():
         os.chdir(scratch)
         if select(rows):
             print_speeds(select(rows))
-        for section in select(sections):
+        for section in select(sections + wide.SECTIONS):
             section()
 
 

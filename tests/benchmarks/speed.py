@@ -13,7 +13,7 @@ import numpy as np
 from gi.repository import Gio, Mlattr
 
 import models
-from harness import MIB, measure
+from harness import MIB, cpu_time, measure
 
 BUILD = Path(os.environ["MLATTR_BUILD_DIR"]) / "tests/benchmarks"
 HERE = Path(__file__).resolve().parent
@@ -296,14 +296,14 @@ def converting_operations():
 
     def run(*command):
         return measure(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True),
-                       repeats=3)
+                       repeats=3, clock=cpu_time)
 
     source = Path("generic.mlir")
     subprocess.run(["mlir-opt-22", path, "--mlir-print-op-generic", "-o", source], check=True)
     yield ("convert 200,000 operations to bytecode, whole process", 3, "mlir-opt-22",
            run("mlattr", "convert", source, "--to=bytecode", "-o", "-"),
            run("mlir-opt-22", source, "--emit-bytecode"), run("cat", source))
-    yield ("200,000 operations to text with locations, whole process", 4, "mlir-opt-22",
+    yield ("200,000 operations to text with locations, whole process", 5, "mlir-opt-22",
            run("mlattr", "convert", path, "--to=text", "-o", "-"),
            run("mlir-opt-22", path, "--mlir-print-debuginfo"), run("cat", path))
 
