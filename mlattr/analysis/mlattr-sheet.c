@@ -286,6 +286,30 @@ mlattr_sheet_new (MlattrElementsAttr *value, GError **error)
 }
 
 /**
+ * mlattr_sheet_stack:
+ * @self: a #MlattrSheet
+ *
+ * Lays out the same tiles one below the other, which is how a table is read.
+ *
+ * Returns: (transfer full): the sheet
+ *
+ * Since: 0.3
+ */
+MlattrSheet *
+mlattr_sheet_stack (MlattrSheet *self)
+{
+  g_return_val_if_fail (MLATTR_IS_SHEET (self), NULL);
+
+  if (self->n_tiles_across == 1)
+    return g_object_ref (self);
+
+  MlattrSheet *stacked =
+      mlattr_sheet_new_tiled (self->value, self->row_axis, self->column_axis, NULL);
+  stacked->n_tiles_across = 1;
+  return stacked;
+}
+
+/**
  * mlattr_sheet_get_axes:
  * @self: a #MlattrSheet
  * @row_axis: (out): the dimension that runs down a tile

@@ -30,6 +30,8 @@ MlattrSheet *mlattr_sheet_new_slice (MlattrElementsAttr *value,
                                      guint64 column_axis,
                                      guint64 through,
                                      GError **error);
+MLATTR_AVAILABLE_IN_0_3
+MlattrSheet *mlattr_sheet_stack (MlattrSheet *self);
 
 MLATTR_AVAILABLE_IN_0_2
 gboolean mlattr_sheet_get_axes (MlattrSheet *self, guint64 *row_axis, guint64 *column_axis);

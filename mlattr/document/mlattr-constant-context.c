@@ -40,6 +40,7 @@ mlattr_user_copy (const MlattrUser *self)
   copy->operation = g_strdup (self->operation);
   copy->location = g_strdup (self->location);
   copy->operator_name = g_strdup (self->operator_name);
+  copy->id = self->id;
   return copy;
 }
 
@@ -187,6 +188,7 @@ list_users (MlattrConstant *self,
       user->location =
           g_strdup (mlattr_source_get_location_text (self->journal->source, operation));
       user->operator_name = g_strdup (mlattr_program_get_operator (program, operation));
+      user->id = operation;
       g_ptr_array_add (users, user);
     }
   return users;

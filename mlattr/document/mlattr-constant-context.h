@@ -11,6 +11,7 @@ G_BEGIN_DECLS
  * @operation: its full name, such as `stablehlo.dot_general`
  * @location: (nullable): its location as text for a person, or %NULL if that is unknown
  * @operator_name: what mlattr_operation_get_operator() gives, such as `onnx.MatMul`. Since 0.3
+ * @id: its number in the file, as in `op12`. Since 0.3
  *
  * An operation that takes the value of a constant.
  *
@@ -22,6 +23,7 @@ struct _MlattrUser
   char *operation;
   char *location;
   char *operator_name;
+  guint id;
 };
 
 #define MLATTR_TYPE_USER (mlattr_user_get_type ())

@@ -17,6 +17,9 @@
 #define SEPARATORS "./"
 #define DIGITS "0123456789"
 
+/* Thousands of operations may share a constant, so only the first few are asked for its layer. */
+#define MAX_REACHES 16
+
 /**
  * mlattr_constant_find_location:
  * @self: a #MlattrConstant
@@ -45,30 +48,36 @@ mlattr_constant_find_location (MlattrConstant *self)
   return NULL;
 }
 
+/* Gives NULL for what is no path through a network: one word, a place such as `net.py:12:4`, or
+ * a name that an exporter made of a type, such as `torch_tensor_64_torch.float32_1`. */
 static char *
 cut_path (const char *path)
 {
+  static GRegex *no_path;
+
+  if (g_once_init_enter (&no_path))
+    g_once_init_leave (&no_path, g_regex_new ("^[./]*[^./]*$|:\\d+:\\d+$|_torch\\.[^./]+$", 0, 0, NULL));
+  if (path == NULL || g_regex_match (no_path, path, 0, NULL))
+    return NULL;
+
   const char *end = path + strcspn (path, DIGITS);
-
-  /* In `model.py:12:4`, the whole is the best that can be had. */
-  if (g_regex_match_simple (":\\d+$", path, 0, 0))
-    return g_strdup (path);
-
   if (*end != '\0')
     return g_strndup (path, end - path + strcspn (end, SEPARATORS));
 
-  while (end > path && strchr (SEPARATORS, end[-1]) == NULL)
+  while (strchr (SEPARATORS, end[-1]) == NULL)
     end--;
-  return end - path > 1 ? g_strndup (path, end - path - 1) : g_strdup (path);
+  return g_strndup (path, end - path - 1);
 }
 
 /**
  * mlattr_constant_guess_layer:
  * @self: a #MlattrConstant
  *
- * Guesses the layer from the constant's name or, if that is generated, from its location. Either is
- * read as a path with dots or slashes. The layer runs up to the first part that has a digit, or else
- * up to the last part: `h.3.attn.weight` is in `h.3`, and `head.fc.bias` in `head.fc`.
+ * Guesses the layer from a path with dots or slashes: the constant's name, or else the location of
+ * an operation that it reaches. The layer runs up to the first part that has a digit, or else up to
+ * the last part: `h.3.attn.weight` is in `h.3`, and `head.fc.bias` in `head.fc`.
+ *
+ * A generated name, one that only spells a type, and a line of a source file are no such paths.
  *
  * Returns: (transfer full) (nullable): the layer, or %NULL if there is nothing to go by
  *
@@ -79,9 +88,14 @@ mlattr_constant_guess_layer (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
 
-  if (!mlattr_constant_has_generated_name (self))
-    return cut_path (mlattr_constant_get_name (self));
+  char *layer =
+      mlattr_constant_has_generated_name (self) ? NULL : cut_path (mlattr_constant_get_name (self));
+  if (layer != NULL)
+    return layer;
 
-  g_autofree char *location = mlattr_constant_find_location (self);
-  return location != NULL ? cut_path (location) : NULL;
+  g_autoptr (GPtrArray) reaches =
+      mlattr_constant_get_first_reaches (self, MAX_REACHES, &(guint){ 0 });
+  for (guint i = 0; layer == NULL && i < reaches->len; i++)
+    layer = cut_path (((MlattrUser *) reaches->pdata[i])->location);
+  return layer;
 }

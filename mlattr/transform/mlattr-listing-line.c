@@ -466,12 +466,44 @@ mlattr_listing_line_dup_result_type (MlattrListingLine *self, guint index)
       mlattr_listing_get_type_text (self->listing, get_data (self)->first_result + index));
 }
 
+static void
+add_values (GArray *values, guint first, guint count)
+{
+  for (guint value = first; value < first + count; value++)
+    g_array_append_val (values, value);
+}
+
+static guint *
+list_users (MlattrListingLine *self, guint first_result, guint n_results, gsize *n_positions)
+{
+  const MlattrProgram *program = get_program (self);
+  g_autoptr (GArray) positions = g_array_sized_new (FALSE, FALSE, sizeof (guint), 1);
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  add_values (values, get_data (self)->first_result + first_result, n_results);
+  for (guint i = 0; i < values->len; i++)
+    MLATTR_FOR_EACH_USE (use, program, g_array_index (values, guint, i))
+      {
+        guint user = mlattr_program_get_use (program, use)->operation;
+        const MlattrOperationData *data = mlattr_program_get_operation (program, user);
+
+        if (!g_hash_table_add (seen, GUINT_TO_POINTER (user)))
+          continue;
+        add_position (self->listing, user, positions);
+        if (self->listing->notation[user].kind != MLATTR_NOTATION_NONE)
+          add_values (values, data->first_result, data->n_results);
+      }
+  g_array_sort (positions, compare_positions);
+  return g_array_steal (positions, n_positions);
+}
+
 /**
  * mlattr_listing_line_list_users:
  * @self: a #MlattrListingLine
  * @n_positions: (out): how many there are
  *
- * Finds the lines that use a result, directly or through casts and lists.
+ * Finds the lines that use any result, directly or through casts and lists.
  *
  * Returns: (transfer full) (array length=n_positions): their positions, in order
  *
@@ -482,31 +514,27 @@ mlattr_listing_line_list_users (MlattrListingLine *self, gsize *n_positions)
 {
   g_return_val_if_fail (MLATTR_IS_LISTING_LINE (self), NULL);
 
-  const MlattrProgram *program = get_program (self);
-  g_autoptr (GArray) positions = g_array_sized_new (FALSE, FALSE, sizeof (guint), 1);
-  g_autoptr (GArray) passed = g_array_new (FALSE, FALSE, sizeof (guint));
-  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  return list_users (self, 0, get_data (self)->n_results, n_positions);
+}
 
-  g_array_append_val (passed, self->id);
-  for (guint i = 0; i < passed->len; i++)
-    {
-      const MlattrOperationData *data =
-          mlattr_program_get_operation (program, g_array_index (passed, guint, i));
+/**
+ * mlattr_listing_line_list_result_users:
+ * @self: a #MlattrListingLine
+ * @index: which result, from 0
+ * @n_positions: (out): how many there are
+ *
+ * Like mlattr_listing_line_list_users(), but for one result.
+ *
+ * Returns: (transfer full) (array length=n_positions): their positions, in order
+ *
+ * Since: 0.3
+ */
+guint *
+mlattr_listing_line_list_result_users (MlattrListingLine *self, guint index, gsize *n_positions)
+{
+  g_return_val_if_fail (MLATTR_IS_LISTING_LINE (self), NULL);
 
-      for (guint value = data->first_result; value < data->first_result + data->n_results; value++)
-        MLATTR_FOR_EACH_USE (use, program, value)
-          {
-            guint user = mlattr_program_get_use (program, use)->operation;
-
-            if (!g_hash_table_add (seen, GUINT_TO_POINTER (user)))
-              continue;
-            add_position (self->listing, user, positions);
-            if (self->listing->notation[user].kind != MLATTR_NOTATION_NONE)
-              g_array_append_val (passed, user);
-          }
-    }
-  g_array_sort (positions, compare_positions);
-  return g_array_steal (positions, n_positions);
+  return list_users (self, index, index < get_data (self)->n_results ? 1 : 0, n_positions);
 }
 
 /**

@@ -103,6 +103,9 @@ MLATTR_AVAILABLE_IN_0_3
 char *mlattr_listing_line_dup_result_type (MlattrListingLine *self, guint index);
 MLATTR_AVAILABLE_IN_0_3
 guint *mlattr_listing_line_list_users (MlattrListingLine *self, gsize *n_positions);
+MLATTR_AVAILABLE_IN_0_3
+guint *
+mlattr_listing_line_list_result_users (MlattrListingLine *self, guint index, gsize *n_positions);
 
 MLATTR_AVAILABLE_IN_0_3
 char *mlattr_listing_line_to_string (MlattrListingLine *self);

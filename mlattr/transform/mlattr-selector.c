@@ -17,7 +17,7 @@ typedef struct
 {
   SelectorKind kind;
   const char *text;
-  guint64 first;
+  guint64 first; /* No id outside these two is tried, so that many numbers take little time. */
   guint64 last;
   GPatternSpec *glob;
   GHashTable *location_matches; /* by entry, because many operations share a location */
@@ -53,7 +53,12 @@ parse_selector (const char *text)
   self.last = self.first;
   if (rest != NULL && g_str_has_prefix (rest, ".."))
     rest = parse_id (rest + 2, &self.last);
-  if (self.kind == SELECTOR_SSA_NAME || (rest != NULL && *rest == '\0'))
+  if (rest != NULL && *rest == '\0')
+    return self;
+
+  self.first = 0;
+  self.last = G_MAXUINT64;
+  if (self.kind == SELECTOR_SSA_NAME)
     return self;
 
   g_autofree char *valid = g_utf8_make_valid (text, -1);
@@ -103,7 +108,7 @@ static gboolean
 selector_matches (Selector *self, const MlattrProgram *program, guint operation)
 {
   if (self->kind == SELECTOR_RANGE)
-    return self->first <= operation && operation <= self->last;
+    return TRUE;
   if (self->kind == SELECTOR_SSA_NAME)
     return defines_name (program, operation, self->text);
   return g_pattern_spec_match_string (self->glob, mlattr_program_get_name (program, operation))
@@ -174,15 +179,19 @@ mlattr_select_operations (const MlattrProgram *program,
     return g_steal_pointer (&candidates);
 
   guint *ids = (guint *) candidates->data, n_selected = 0;
-  g_autofree guint8 *is_selected = g_malloc0 (candidates->len);
+  g_autofree guint8 *is_selected = g_malloc0 (program->operations->len);
+  g_autofree guint8 *is_candidate = g_malloc0 (program->operations->len);
+  for (guint i = 0; i < candidates->len; i++)
+    is_candidate[ids[i]] = TRUE;
+
   for (; *selectors != NULL; selectors++)
     {
       g_auto (Selector) selector = parse_selector (*selectors);
       gboolean is_found = FALSE;
 
-      for (guint i = 0; i < candidates->len; i++)
-        if (selector_matches (&selector, program, ids[i]))
-          is_selected[i] = is_found = TRUE;
+      for (guint64 id = selector.first; id <= selector.last && id < program->operations->len; id++)
+        if (is_candidate[id] && selector_matches (&selector, program, id))
+          is_selected[id] = is_found = TRUE;
       if (!is_found)
         {
           refuse_selector (&selector, program, function, error);
@@ -191,7 +200,7 @@ mlattr_select_operations (const MlattrProgram *program,
     }
 
   for (guint i = 0; i < candidates->len; i++)
-    if (is_selected[i])
+    if (is_selected[ids[i]])
       ids[n_selected++] = ids[i];
   return g_array_set_size (g_steal_pointer (&candidates), n_selected);
 }

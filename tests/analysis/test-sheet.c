@@ -32,7 +32,9 @@ static void
 test_places (void)
 {
   g_autoptr (MlattrElementsAttr) cube = parse_attribute ("dense<0> : tensor<2x2x3xi8>");
+  g_autoptr (MlattrSheet) side_by_side = lay_out ("3x2x2x");
 
+  assert_indices (mlattr_sheet_stack (side_by_side), "| 0 1| 2 3| 4 5| 6 7| 8 9| 10 11");
   assert_indices (lay_out (""), "| 0");
   assert_indices (lay_out ("1x3x1x"), "| 0 1 2");
   assert_indices (lay_out ("10x"), "| 0 1 2 3 4 5 6 7| 8 9 -1 -1 -1 -1 -1 -1");

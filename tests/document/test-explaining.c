@@ -71,13 +71,17 @@ test_layers (void)
   static const char *const by_name[][2] = {
     { "model.h.11.attn.c_proj.weight", "model.h.11" },
     { "layer4.0.conv1.weight", "layer4" },
+    { "dense_1/kernel:0", "dense_1" },
     { "head.fc.bias", "head.fc" },
-    { "embedding", "embedding" },
-    { ".bias", ".bias" },
+    { "embedding", NULL },
+    { ".bias", NULL },
+    { "__auto.constant_512_512_3_3_torch.float32$1", NULL },
+    { "torch_tensor_64_torch.float32_7", NULL },
+    { "my_torch.fc.bias", "my_torch.fc" },
   };
   static const char *const by_location[][2] = {
     { "\"net/Dense_1/dot_general\"", "net/Dense_1" },
-    { "\"lib/python3/net.py\":7:2", "lib/python3/net.py:7:2" },
+    { "\"lib/python3/net.py\":7:2", NULL },
     { "unknown", NULL },
   };
 
@@ -97,6 +101,11 @@ test_layers (void)
 
       assert_layer (text, by_location[i][1]);
     }
+
+  assert_layer ("%0 = arith.constant dense<[1, 2]> : tensor<2xi8>\n"
+                "%1 = tensor.cast %0 : tensor<2xi8> to tensor<?xi8> loc(\"net/cast\")\n"
+                "\"a.use\"(%1) : (tensor<?xi8>) -> () loc(\"net/Dense_1/dot\")",
+                "net/Dense_1");
 }
 
 /* The result is `first own: line|line`. */

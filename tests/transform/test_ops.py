@@ -134,6 +134,14 @@ def test_vhlo_reads_as_builtin_types(tool, samples):
     assert "vhlo" not in str(results) and "tensor<" in str(results)
 
 
+def test_each_result_has_its_own_users():
+    pair, *_ = mlattr.loads("""
+        %a, %b = "x.pair"() : () -> (i1, i1)
+        "x.second"(%b) : (i1) -> ()
+        "x.both"(%a, %b) : (i1, i1) -> ()""").ops()
+    assert [pair.list_result_users(i) for i in range(3)] == [[2], [1, 2], []]
+
+
 def test_a_long_list_is_cut_short_and_a_circle_of_casts_ends():
     operands, types = ", ".join(["%a"] * 100), ", ".join(["i1"] * 100)
     first, many = mlattr.loads(f"""
