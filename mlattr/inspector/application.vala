@@ -50,6 +50,7 @@ class Inspector.Application : Adw.Application {
         set_accels_for_action ("win.export-all", { "<Control><Shift>e" });
         set_accels_for_action ("win.replace", { "<Control>r" });
         set_accels_for_action ("win.search", { "<Control>f" });
+        set_accels_for_action ("win.back", { "<Alt>Left" });
         set_accels_for_action ("win.compare", { "<Control>d" });
         set_accels_for_action ("win.reload", { "F5" });
         set_accels_for_action ("numbers.find-next", { "<Control>g" });

@@ -7,6 +7,8 @@ enum Inspector.Command {
     ATTACH,
     SAVE,
     SAVE_AS,
+    SAVE_SELECTION,
+    SAVE_SELECTION_STRIPPED,
     EXPORT_NPY,
     EXPORT_SAFETENSORS,
     EXPORT_ALL,

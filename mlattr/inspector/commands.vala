@@ -23,7 +23,7 @@ class Inspector.Commands : Object {
     Application app { get { return (Application) window.application; } }
     string file_name { owned get { return Format.file_name (model.file); } }
 
-    public signal void load_failed (string message);
+    public signal void load_failed (File file, string message);
     public signal void notice (string text);
 
     public Commands (Gtk.Window window, ActivityBar activity_bar) {
@@ -40,7 +40,7 @@ class Inspector.Commands : Object {
         } catch (IOError.CANCELLED error) {
             // The window is empty again.
         } catch (Error error) {
-            load_failed (Mlattr.escape_text (error.message));
+            load_failed (file, Mlattr.escape_text (error.message));
         }
         loading = null;
         finish ();
@@ -75,7 +75,7 @@ class Inspector.Commands : Object {
         finish ();
     }
 
-    public bool can_perform (Command command, Mlattr.Constant? constant) {
+    public bool can_perform (Command command, Mlattr.Constant? constant, bool has_selection) {
         if (is_busy || model == null) {
             return !is_busy && command == OPEN;
         }
@@ -85,6 +85,9 @@ class Inspector.Commands : Object {
             return model.is_modified;
         case SAVE_AS:
             return model.is_editable;
+        case SAVE_SELECTION:
+        case SAVE_SELECTION_STRIPPED:
+            return has_selection;
         case ATTACH:
             return model.n_unbound > 0;
         case EXPORT_NPY:
@@ -102,7 +105,8 @@ class Inspector.Commands : Object {
         }
     }
 
-    public async void perform (Command command, Mlattr.Constant? constant) requires (!is_busy) {
+    public async void perform (Command command, Mlattr.Constant? constant, owned string[] selectors)
+            requires (!is_busy) {
         File? to_open = null;
 
         is_busy = true;
@@ -120,6 +124,10 @@ class Inspector.Commands : Object {
                 break;
             case SAVE_AS:
                 yield save_as ();
+                break;
+            case SAVE_SELECTION:
+            case SAVE_SELECTION_STRIPPED:
+                yield save_selection (selectors, command == SAVE_SELECTION);
                 break;
             case COMPARE:
                 yield compare ();
@@ -175,7 +183,7 @@ class Inspector.Commands : Object {
         if (loading != null) {
             activity_bar.cancel ();
         } else if (!is_busy) {
-            perform.begin (CLOSE, null);
+            perform.begin (CLOSE, null, {});
         }
         return false;
     }
@@ -243,6 +251,16 @@ class Inspector.Commands : Object {
     async void save_as () throws Error {
         yield save_to (yield app.picker.pick_target (window, _("Save Model"), model.file,
                                                      file_name));
+    }
+
+    async void save_selection (string[] selectors, bool keeps_weights) throws Error {
+        var suffix = model.document.format == TEXT ? "-part.mlir" : "-part.mlirbc";
+        var target = yield app.picker.pick_target (window, _("Save Selection"), model.file,
+                                                   Format.with_suffix (model.file, suffix));
+
+        yield model.save_cut (selectors, keeps_weights, target, activity_bar.start (_("Saving")));
+        app.recent_files.add (target);
+        notice (_("Saved “%s”").printf (Format.file_name (target)));
     }
 
     async void save_with_archive (File target, File archive) throws Error {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** What differs between the window's model and another, the largest error first. */
+/** What differs between the window's model and another: operations, and then constants. */
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/comparison-page.ui")]
 class Inspector.ComparisonPage : Adw.Bin {
     [GtkChild] unowned Gtk.Label heading;
@@ -85,16 +85,18 @@ class Inspector.ComparisonPage : Adw.Bin {
             return -1;
         }
 
-        var largest = change.get_largest_error ();
-        return largest.is_nan () ? double.INFINITY : largest;
+        var relative = change.get_relative_error ();
+        return relative.is_nan () ? double.INFINITY : double.min (relative, double.MAX);
     }
 
     static Entry make_entry (Mlattr.Change change) {
         var entry = new Entry (change.get_subject (), change.get_detail ());
 
-        entry.constant = change.get_before ();
+        if (change.get_before () != null) {
+            entry.destination = new Destination.of_constant (change.get_before ());
+        }
         if (change.get_n_different () > 0) {
-            entry.detail = Format.number (change.get_largest_error ());
+            entry.detail = Format.percent (change.get_relative_error ());
             entry.is_alarming = !change.get_largest_error ().is_finite ();
         } else if (change.get_kind () == ADDED) {
             entry.detail = _("Only there");

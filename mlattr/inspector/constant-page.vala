@@ -23,7 +23,7 @@ class Inspector.ConstantPage : Gtk.Box {
     [GtkChild] unowned Gtk.ToggleButton context_tab;
     [GtkChild] unowned Gtk.DropDown side_chooser;
     [GtkChild] unowned Gtk.Stack tabs;
-    [GtkChild] unowned ContextView context_view;
+    [GtkChild] public unowned ContextView context_view;
     [GtkChild] unowned Gtk.Stack views;
     [GtkChild] unowned Gtk.Spinner spinner;
     [GtkChild] unowned Adw.StatusPage status;

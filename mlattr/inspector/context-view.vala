@@ -3,10 +3,8 @@
 /** Where a constant stands in the program. It looks only while it is on the screen. */
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/context-view.ui")]
 class Inspector.ContextView : Adw.Bin {
-    const uint N_LINES_AROUND = 4;
-
     [GtkChild] unowned EntryList context_facts;
-    [GtkChild] unowned EntryList users;
+    [GtkChild] unowned EntryList reaches;
     [GtkChild] unowned Adw.PreferencesGroup excerpt_group;
     [GtkChild] unowned Gtk.Label excerpt;
 
@@ -14,7 +12,10 @@ class Inspector.ContextView : Adw.Bin {
     ModelFile? model;
     Mlattr.Constant? constant;
 
+    public signal void chosen (Entry entry);
+
     construct {
+        reaches.chosen.connect ((entry) => chosen (entry));
         map.connect (() => refresh.begin ());
     }
 
@@ -31,14 +32,13 @@ class Inspector.ContextView : Adw.Bin {
         var source = model;
         var shown = constant;
         string[]? lines = null;
-        uint64 first_line = 0, own_line = 0;
 
         if (shown == null) {
             return;
         }
 
-        context_facts.show_entries (list_facts (shown));
-        users.show_entries (list_users (shown));
+        context_facts.show_entries (list_facts (source.program, shown));
+        reaches.show_entries (list_reaches (source.program, shown));
         excerpt.label = "";
         excerpt_group.visible = source.document.format != WEIGHTS;
         if (!excerpt_group.visible) {
@@ -47,28 +47,33 @@ class Inspector.ContextView : Adw.Bin {
 
         try {
             yield job.run ((cancellable) => {
-                lines = source.get_program_text (cancellable).quote (shown, N_LINES_AROUND,
-                                                                     out first_line, out own_line);
+                uint64 first_line, own_line;
+
+                lines = source.get_program_text (cancellable).quote (shown, 0, out first_line,
+                                                                     out own_line);
             });
-            show_lines (lines, first_line, own_line);
+            excerpt.label = string.joinv ("\n", lines).strip ();
+            excerpt_group.description = shown.get_line () > 0 ? null
+                                                              : _("Printed from the bytecode");
         } catch (IOError.CANCELLED error) {
             // Another constant has the view now.
         } catch (Error error) {
-            excerpt.label = Markup.escape_text (Mlattr.escape_text (error.message));
+            excerpt.label = Mlattr.escape_text (error.message);
         }
     }
 
-    static GenericArray<Entry> list_facts (Mlattr.Constant constant) {
+    static GenericArray<Entry> list_facts (Program program, Mlattr.Constant constant) {
         var facts = new GenericArray<Entry> ();
+        var is_in_function = program.find_function (constant.function ?? "") != null;
 
         add_fact (facts, _("Role"), constant.is_weight ? _("Weight") : _("Structure"));
-        add_fact (facts, _("Owner"), constant.owner);
+        add_fact (facts, _("Owner"), constant.get_operator ());
         add_fact (facts, _("Attribute"), constant.get_attribute ());
-        add_fact (facts, _("Function"), constant.function);
+        add_fact (facts, is_in_function ? _("Function") : _("Module"), constant.function);
         add_fact (facts, _("Scope"), constant.dup_scope ());
         add_fact (facts, _("Key"), constant.dup_key ());
         if (constant.get_line () > 0) {
-            add_fact (facts, _("Line"), Format.integer (constant.get_line ()));
+            add_fact (facts, _("Line"), constant.get_line ().to_string ());
         }
         if (constant.get_quant_type () != null) {
             facts.add (new Entry (_("Quantization"), constant.get_quant_type ().to_string ()));
@@ -82,27 +87,17 @@ class Inspector.ContextView : Adw.Bin {
         }
     }
 
-    static GenericArray<Entry> list_users (Mlattr.Constant constant) {
+    static GenericArray<Entry> list_reaches (Program program, Mlattr.Constant constant) {
         var entries = new GenericArray<Entry> ();
 
         foreach (var user in constant.get_reaches ()) {
-            entries.add (new Entry (user.operator_name, user.location));
+            var line = program.find_operation ((int) user.id);
+            var title = "op%u %s".printf (user.id, user.operator_name);
+
+            entries.add (new Entry (title, user.location) {
+                destination = line != null ? new Destination.of_line (line) : null,
+            });
         }
         return entries;
-    }
-
-    void show_lines (string[] lines, uint64 first_line, uint64 own_line) {
-        var width = (first_line + lines.length - 1).to_string ().length;
-        var has_numbers = constant.get_line () > 0;
-        string[] marked = {};
-
-        for (var i = 0; i < lines.length; i++) {
-            var number = has_numbers ? "%*s  ".printf (width, (first_line + i).to_string ()) : "";
-            var line = Markup.printf_escaped ("<span alpha='55%%'>%s</span>%s", number, lines[i]);
-
-            marked += first_line + i == own_line ? @"<b>$line</b>" : line;
-        }
-        excerpt.label = string.joinv ("\n", marked);
-        excerpt_group.description = has_numbers ? null : _("Printed from the bytecode");
     }
 }

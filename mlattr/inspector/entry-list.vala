@@ -11,7 +11,7 @@ class Inspector.Entry {
     public double share = -1;
 
     // Where a click leads, if anywhere.
-    public Mlattr.Constant? constant;
+    public Destination? destination;
     public string? search_text;
 
     public Entry (string title, string? subtitle = null, string? detail = null) {
@@ -22,7 +22,7 @@ class Inspector.Entry {
 
     public Entry.for_constant (Mlattr.Constant constant, string? subtitle, string? detail) {
         this (Format.name (constant), subtitle, detail);
-        this.constant = constant;
+        destination = new Destination.of_constant (constant);
     }
 }
 
@@ -66,16 +66,14 @@ class Inspector.EntryList : Adw.PreferencesGroup {
 
         var n_left = entries.length - n_shown;
         if (n_left > 0) {
-            var label = ngettext ("%s More", "%s More", n_left).printf (Format.integer (n_left));
-
-            more_row = new Gtk.ListBoxRow () { child = new Gtk.Label (label) };
+            more_row = new Gtk.ListBoxRow () { child = new Gtk.Label (Format.more (n_left)) };
             more_row.add_css_class ("entry-row");
             rows.append (more_row);
         }
     }
 
     static Gtk.Widget make_row (Entry entry) {
-        var leads_somewhere = entry.constant != null || entry.search_text != null;
+        var leads_somewhere = entry.destination != null || entry.search_text != null;
         var grid = new Gtk.Grid () { column_spacing = 12, row_spacing = 2 };
         var row = new Gtk.ListBoxRow () { child = grid, activatable = leads_somewhere };
 
@@ -114,7 +112,7 @@ class Inspector.EntryList : Adw.PreferencesGroup {
         if (row == more_row) {
             show_more (N_MORE);
             rows.get_row_at_index (position).grab_focus ();
-        } else {
+        } else if (row.activatable) {
             chosen (entries[position]);
         }
     }

@@ -22,6 +22,10 @@ namespace Inspector.Format {
         return value.format (buffer, "%%.%dg".printf ((int) double.min (precision, 17)));
     }
 
+    string percent (double share) {
+        return number (100 * share, 0, 3) + (share.is_finite () ? "%" : "");
+    }
+
     /** A minimum or a maximum, spelled as the element that it is. */
     string extreme (double value, Mlattr.Type element_type) {
         if (element_type is Mlattr.ComplexType) {
@@ -34,8 +38,20 @@ namespace Inspector.Format {
         }
     }
 
+    /** A locale that does not group digits, such as C, gets commas. */
     string integer (uint64 value) {
-        return ("%'" + uint64.FORMAT).printf (value);
+        var text = new StringBuilder (("%'" + uint64.FORMAT).printf (value));
+
+        if (text.str == value.to_string ()) {
+            for (var position = text.len - 3; position > 0; position -= 3) {
+                text.insert (position, ",");
+            }
+        }
+        return text.str;
+    }
+
+    string more (uint n) {
+        return ngettext ("%s More", "%s More", n).printf (integer (n));
     }
 
     string area (int64 height, int64 width) {
@@ -94,11 +110,30 @@ namespace Inspector.Format {
         return constant.get_value_type ()?.describe () ?? _("unknown type");
     }
 
-    /** Such as `[2, 0, 5]`. */
-    string coordinates (Mlattr.ElementsAttr value, int64 index) {
+    /** Such as `op12 stablehlo.add`. */
+    string operation (Mlattr.ListingLine line) {
+        return "op%u %s".printf (line.get_id (), shorten (line.get_operator ()));
+    }
+
+    /** Such as `2×?×8`, from a builtin or a torch type. One without dimensions stays as it is. */
+    string shape (string? type) {
+        var dimensions = /^(?|\w+<([\d?x]+)x|!torch\.v?tensor<\[([\d?,]+)\])/;
+        MatchInfo match;
+
+        if (type == null) {
+            return "?";
+        }
+        if (dimensions.match (type, 0, out match)) {
+            return match.fetch (1).replace ("x", "×").replace (",", "×");
+        }
+        return type;
+    }
+
+    /** Such as `[2, 0, 5]`, or `[2, 0, :]` for all along an axis. */
+    string coordinates (Mlattr.ElementsAttr value, int64 index, int whole_axis = -1) {
         string[] parts = {};
         foreach (var coordinate in coordinates_of (index, value.get_shaped_type ().get_shape ())) {
-            parts += coordinate.to_string ();
+            parts += parts.length == whole_axis ? ":" : coordinate.to_string ();
         }
         return "[%s]".printf (string.joinv (", ", parts));
     }

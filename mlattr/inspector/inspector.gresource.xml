@@ -10,9 +10,12 @@
     <file>ui/constant-page.ui</file>
     <file>ui/constant-row.ui</file>
     <file>ui/context-view.ui</file>
+    <file>ui/line-row.ui</file>
     <file>ui/model-view.ui</file>
     <file>ui/numbers-view.ui</file>
+    <file>ui/operation-view.ui</file>
     <file>ui/overview-page.ui</file>
+    <file>ui/program-page.ui</file>
     <file>ui/sidebar.ui</file>
     <file>ui/window.ui</file>
   </gresource>

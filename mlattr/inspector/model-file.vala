@@ -12,6 +12,7 @@ class Inspector.ModelFile : Object {
     Mlattr.ProgramText? program_text;
 
     public Mlattr.Document document { get; private set; }
+    public Program program { get; private set; }
     public File file { get { return watch.file; } }
     public bool is_modified { get { return document.modified; } }
     public bool is_editable { get { return document.format != WEIGHTS; } }
@@ -30,6 +31,7 @@ class Inspector.ModelFile : Object {
 
     public async ModelFile.load (File file, Activity activity) throws Error {
         Mlattr.Document? mapped = null;
+        Program? listed = null;
         uint count = 0;
 
         watch = yield make_watch (file);
@@ -49,7 +51,9 @@ class Inspector.ModelFile : Object {
         yield run_in_thread (() => {
             document[0]?.get_users ();
             count = document.get_info ().count_weights (null);
+            listed = new Program (document);
         });
+        program = listed;
         n_weights = count;
         n_unbound = count_unbound ();
         activity.set_error_if_cancelled ();
@@ -186,6 +190,25 @@ class Inspector.ModelFile : Object {
 
             extraction.write (format.to_library (), stream, activity, activity.report);
             stream.commit (activity);
+        });
+    }
+
+    /** Cuts out some operations, and saves them as a model of their own. */
+    public async void save_cut (string[] selectors, bool keeps_weights, File target,
+                                Activity activity) throws Error {
+        yield run_in_thread (() => {
+            var root = document.cut_root (selectors, null, null, null, DEFAULT);
+
+            if (keeps_weights) {
+                root.save (target, root.choose_format (target.get_basename ()), activity);
+                return;
+            }
+
+            var part = new Mlattr.Document.from_operation (root);
+            var batch = new Mlattr.Batch (part);
+            batch.strip_weights (DEFAULT, 0, 0, null, activity);
+            batch.commit ();
+            part.save (target, activity);
         });
     }
 

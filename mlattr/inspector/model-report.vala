@@ -2,6 +2,14 @@
 
 /** What the overview says of a model without reading its data. Make it in a thread. */
 class Inspector.ModelReport {
+    /** One way to divide the weights. */
+    public class Grouping {
+        public string title;
+        public GenericArray<Entry> entries;
+    }
+
+    delegate string? FindGroup (Mlattr.Constant weight);
+
     class Part {
         public string? name;
         public uint n_weights;
@@ -9,8 +17,7 @@ class Inspector.ModelReport {
     }
 
     public GenericArray<Entry> facts = new GenericArray<Entry> ();
-    public GenericArray<Entry> layers;
-    public GenericArray<Entry> element_types;
+    public GenericArray<Grouping> groupings = new GenericArray<Grouping> ();
     public GenericArray<Entry> functions = new GenericArray<Entry> ();
     public GenericArray<Entry> operations = new GenericArray<Entry> ();
 
@@ -19,8 +26,33 @@ class Inspector.ModelReport {
 
         list_facts (info);
         list_program (info);
-        element_types = list_parts (split_by_type (info), false);
-        layers = list_parts (split_by_layer (document, cancellable), true);
+
+        var layers = split (document, (weight) => weight.guess_layer (), cancellable);
+        if (count_named (layers) > 1) {
+            add_grouping (_("By Layer"), layers, _("In No Layer"));
+        }
+
+        var operators = split (document, find_operator, cancellable);
+        if (count_named (operators) > 0) {
+            add_grouping (_("By Operation"), operators, _("Not Used"));
+        }
+        add_grouping (_("By Element Type"), split_by_type (info), null);
+    }
+
+    static string? find_operator (Mlattr.Constant weight) {
+        uint n_all;
+        var reaches = weight.get_first_reaches (1, out n_all);
+
+        return reaches.length > 0 ? reaches[0].operator_name : null;
+    }
+
+    static uint count_named (GenericArray<Part> parts) {
+        uint count = 0;
+
+        foreach (var part in parts) {
+            count += (uint) (part.name != null);
+        }
+        return count;
     }
 
     void list_facts (Mlattr.Info info) {
@@ -66,8 +98,8 @@ class Inspector.ModelReport {
         return parts;
     }
 
-    static GenericArray<Part> split_by_layer (Mlattr.Document document, Cancellable cancellable)
-            throws Error {
+    static GenericArray<Part> split (Mlattr.Document document, FindGroup find_group,
+                                     Cancellable cancellable) throws Error {
         var parts = new GenericArray<Part> ();
         var by_name = new HashTable<string, Part> (str_hash, str_equal);
 
@@ -77,7 +109,7 @@ class Inspector.ModelReport {
                 continue;
             }
 
-            var name = constant.guess_layer ();
+            var name = find_group (constant);
             var part = by_name[name ?? ""];
             if (part == null) {
                 part = new Part () { name = name };
@@ -90,8 +122,8 @@ class Inspector.ModelReport {
         return parts;
     }
 
-    /** The largest first, each with its share of all bytes. */
-    static GenericArray<Entry> list_parts (GenericArray<Part> parts, bool are_searchable) {
+    /** Lists the largest part first, each with its share of all bytes. */
+    void add_grouping (string title, GenericArray<Part> parts, string? rest_title) {
         var entries = new GenericArray<Entry> ();
         var total = 0.0;
 
@@ -103,11 +135,11 @@ class Inspector.ModelReport {
             var detail = "%s · %s"
                 .printf (Format.weights (part.n_weights), Format.bytes (part.size));
 
-            entries.add (new Entry (part.name ?? _("Unnamed"), null, detail) {
+            entries.add (new Entry (part.name ?? rest_title, null, detail) {
                 share = total > 0 ? part.size / total : 0,
-                search_text = are_searchable ? part.name : null,
+                search_text = part.name,
             });
         }
-        return entries;
+        groupings.add (new Grouping () { title = title, entries = entries });
     }
 }

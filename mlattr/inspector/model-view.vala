@@ -7,24 +7,39 @@ class Inspector.ModelView : Adw.Bin {
     [GtkChild] unowned Sidebar sidebar;
     [GtkChild] unowned Gtk.Stack content;
     [GtkChild] unowned OverviewPage overview_page;
+    [GtkChild] unowned ProgramPage program_page;
     [GtkChild] unowned ComparisonPage comparison_page;
     [GtkChild] unowned ConstantPage constant_page;
 
     ModelFile? model;
     ModelFile? other;
 
+    /** Where the user was before each link that they followed. */
+    Queue<Destination> history = new Queue<Destination> ();
+
     public Mlattr.Constant? constant { get { return sidebar.constant; } }
     public NumbersView numbers_view { get { return constant_page.numbers_view; } }
     public bool is_folded { get { return leaflet.folded; } }
-    public bool can_go_back { get { return leaflet.folded && leaflet.visible_child != sidebar; } }
+
+    public bool can_go_back {
+        get { return leaflet.folded ? leaflet.visible_child != sidebar : !history.is_empty (); }
+    }
+
+    /** Whether operations are selected on the page that is showing. */
+    public bool has_selection {
+        get { return sidebar.page == PROGRAM && program_page.has_selection; }
+    }
 
     /** One of the properties may have changed. */
     public signal void changed ();
 
     construct {
         sidebar.page_changed.connect (show_page);
-        sidebar.activated.connect (show_content);
-        overview_page.chosen.connect (follow);
+        sidebar.activated.connect (on_sidebar_activated);
+        overview_page.chosen.connect (follow_entry);
+        program_page.followed.connect (follow);
+        program_page.notify["has-selection"].connect (() => changed ());
+        constant_page.context_view.chosen.connect (follow_entry);
         comparison_page.chosen.connect (follow_change);
         comparison_page.finished.connect (show_page);
         leaflet.notify["folded"].connect (on_folded);
@@ -37,6 +52,8 @@ class Inspector.ModelView : Adw.Bin {
         }
         model = new_model;
         model.edited.connect (refresh);
+        history.clear ();
+        program_page.show_model (model);
         sidebar.show_model (model);
         refresh ();
     }
@@ -44,6 +61,7 @@ class Inspector.ModelView : Adw.Bin {
     /** Null ends the comparison. */
     public void compare_with (ModelFile? new_other) {
         other = new_other;
+        history.clear ();
         sidebar.offer_comparison (other != null);
         if (other != null) {
             comparison_page.compare.begin (model.document, other);
@@ -55,17 +73,30 @@ class Inspector.ModelView : Adw.Bin {
         }
     }
 
-    public void show_sidebar () {
-        leaflet.visible_child = sidebar;
+    /** Returns along the links, and in a narrow window then to the sidebar. */
+    public void go_back () {
+        if (history.is_empty ()) {
+            leaflet.visible_child = sidebar;
+        } else {
+            go_to (history.pop_tail ());
+        }
     }
 
-    public void start_search (string? text = null) {
-        show_sidebar ();
-        sidebar.start_search (text);
+    public void start_search () {
+        if (program_page.get_mapped ()) {
+            program_page.start_search ();
+        } else {
+            search_constants (null);
+        }
+    }
+
+    public string[] list_selectors () {
+        return program_page.list_selectors ();
     }
 
     public void cancel () {
         overview_page.cancel ();
+        program_page.cancel ();
         comparison_page.clear ();
         constant_page.cancel ();
     }
@@ -84,9 +115,10 @@ class Inspector.ModelView : Adw.Bin {
                                          comparison_page.get_counterpart (constant));
             content.visible_child = constant_page;
         } else {
+            Gtk.Widget[] pages = { overview_page, program_page, comparison_page };
+
             constant_page.cancel ();
-            content.visible_child = sidebar.page == OVERVIEW ? (Gtk.Widget) overview_page
-                                                             : comparison_page;
+            content.visible_child = pages[sidebar.page];
         }
         changed ();
     }
@@ -101,17 +133,48 @@ class Inspector.ModelView : Adw.Bin {
         }
     }
 
-    void follow (Entry entry) {
-        if (entry.constant != null) {
-            sidebar.choose_constant (entry.constant);
+    void search_constants (string? text) {
+        leaflet.visible_child = sidebar;
+        sidebar.start_search (text);
+    }
+
+    void go_to (Destination destination) {
+        if (destination.constant != null) {
+            sidebar.choose_constant (destination.constant);
         } else {
-            start_search (entry.search_text);
+            sidebar.choose_page (destination.page);
+        }
+        if (destination.line != null) {
+            program_page.go_to (destination.line);
+        }
+        changed ();
+    }
+
+    void follow (Destination destination) {
+        history.push_tail (new Destination (sidebar.page) {
+            constant = constant,
+            line = sidebar.page == PROGRAM ? program_page.line : null,
+        });
+        go_to (destination);
+    }
+
+    void follow_entry (Entry entry) {
+        if (entry.destination != null) {
+            follow (entry.destination);
+        } else {
+            search_constants (entry.search_text);
         }
     }
 
     void follow_change (Entry entry) {
         constant_page.side = DIFFERENCE;
-        follow (entry);
+        follow_entry (entry);
+    }
+
+    void on_sidebar_activated () {
+        history.clear ();
+        show_content ();
+        changed ();
     }
 
     /** The leaflet folds during layout, which is too late to change the header bar. */

@@ -80,7 +80,7 @@ class Inspector.NumberTable : SheetView {
         this.value = value;
         page = null;
         has_selection = false;
-        if (!set_sheet (sheet)) {
+        if (!set_sheet (sheet?.stack ())) {
             column_chars = 1;
         }
     }
@@ -167,7 +167,7 @@ class Inspector.NumberTable : SheetView {
         create_pango_layout ("0").get_pixel_size (out char_width, out char_height);
         cell_width = n_chars * char_width + 2 * PADDING;
         cell_height = top_margin = char_height + PADDING;
-        left_margin = measure_row_names () * char_width + 2 * PADDING;
+        left_margin = name_row (sheet.get_n_rows () - 1).length * char_width + 2 * PADDING;
     }
 
     protected override async void fetch () throws Error {
@@ -234,26 +234,20 @@ class Inspector.NumberTable : SheetView {
         return !sheet.get_axes (out row_axis, out column_axis);
     }
 
-    /** A row of tiles is named by the coordinates of its first element. */
+    /** A row in one of several tiles is named as NumPy would index it. */
     string name_row (int64 row) {
-        if (sheet.get_n_tiles () > 1) {
-            return Format.coordinates (value, sheet.get_index (row, 0));
-        }
-        return (is_wrapped_vector () ? sheet.get_index (row, 0) : row).to_string ();
-    }
+        uint64 row_axis, column_axis;
+        var index = sheet.get_index (row, 0);
 
-    int measure_row_names () {
-        if (sheet.get_n_tiles () > 1) {
-            return Format.coordinates (value, value.get_n_elements () - 1).length;
+        if (!sheet.get_axes (out row_axis, out column_axis)) {
+            return index.to_string ();
         }
-        return name_row (sheet.get_n_rows () - 1).length;
+        return sheet.get_n_tiles () > 1 ? Format.coordinates (value, index, (int) column_axis)
+                                        : row.to_string ();
     }
 
     string name_column (int64 column) {
-        int64 height, width;
-
-        sheet.get_tile_size (out height, out width);
-        return (is_wrapped_vector () && height > 1 ? "+" : "") + (column % width).to_string ();
+        return (is_wrapped_vector () && sheet.get_n_rows () > 1 ? "+" : "") + column.to_string ();
     }
 
     static Graphene.Rect get_area (double left, double top, double right, double bottom) {

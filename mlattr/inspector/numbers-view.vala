@@ -19,6 +19,7 @@ class Inspector.NumbersView : Adw.Bin {
     [GtkChild] unowned Gtk.Stack sheet_views;
     [GtkChild] unowned HeatMap heat_map;
     [GtkChild] unowned NumberTable table;
+    [GtkChild] unowned Gtk.Label range_label;
     [GtkChild] unowned Gtk.Label note;
     [GtkChild] unowned Legend legend;
     [GtkChild] unowned StatisticsView statistics_view;
@@ -51,6 +52,7 @@ class Inspector.NumbersView : Adw.Bin {
         notify["shows-axes"].connect (lay_out);
         axis_chooser.changed.connect (lay_out);
         heat_map.notify["block"].connect (update);
+        heat_map.moved.connect (on_map_moved);
         foreach (var view in new SheetView[] { heat_map, table }) {
             view.notify["pointed-index"].connect (() => show_readout.begin ());
             view.failed.connect (show_error);
@@ -194,7 +196,41 @@ class Inspector.NumbersView : Adw.Bin {
         zoom_buttons.visible = !shows_table;
         copy_button.visible = shows_table;
         axis_chooser.visible = shows_axes && axis_chooser.has_choice;
+        show_range ();
         note.label = sheet != null ? describe_layout () : "";
+    }
+
+    /** The map also moves during layout, which is too late to change a label. */
+    void on_map_moved () {
+        add_tick_callback ((view) => {
+            ((NumbersView) view).show_range ();
+            return Source.REMOVE;
+        });
+    }
+
+    void show_range () {
+        range_label.label = sheet != null && !shows_table ? describe_range () : "";
+        range_label.visible = range_label.label != "";
+    }
+
+    /** Says nothing if the whole sheet is in view. */
+    string describe_range () {
+        int64 n_rows = sheet.get_n_rows (), n_columns = sheet.get_n_columns ();
+        string[] ranges = {};
+        Place first, last;
+
+        heat_map.get_visible_places (out first, out last);
+        if (last.row - first.row + 1 < n_rows) {
+            ranges += _("Rows %s–%s of %s").printf (Format.integer (first.row),
+                                                    Format.integer (last.row),
+                                                    Format.integer (n_rows));
+        }
+        if (last.column - first.column + 1 < n_columns) {
+            ranges += _("Columns %s–%s of %s").printf (Format.integer (first.column),
+                                                       Format.integer (last.column),
+                                                       Format.integer (n_columns));
+        }
+        return string.joinv (" · ", ranges);
     }
 
     string describe_layout () {

@@ -3,8 +3,6 @@
 /** The first page of a model: what it is, what looks wrong, and where its bytes go. */
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/overview-page.ui")]
 class Inspector.OverviewPage : Adw.Bin {
-    const uint BY_ELEMENT_TYPE = 1;
-
     [GtkChild] unowned EntryList facts;
     [GtkChild] unowned ActivityBar check_bar;
     [GtkChild] unowned Gtk.Label verdict;
@@ -32,14 +30,11 @@ class Inspector.OverviewPage : Adw.Bin {
         verdict.label = _("Looking for NaNs, infinities and constants that are all zero…");
         try {
             yield job.run ((cancellable) => made = new ModelReport (document, cancellable));
-            if (report == null && made.layers.length < 2) {
-                parts_kind.selected = BY_ELEMENT_TYPE;
-            }
             report = made;
             facts.show_entries (report.facts);
             functions.show_entries (report.functions);
             operations.show_entries (report.operations);
-            show_parts ();
+            offer_groupings ();
 
             var activity = check_bar.start (_("Checking Values"));
             activity.cancelled.connect (on_check_cancelled);
@@ -59,6 +54,21 @@ class Inspector.OverviewPage : Adw.Bin {
     public void cancel () {
         job.cancel ();
         check_bar.stop ();
+    }
+
+    /** The user's choice holds across an edit or a reload. */
+    void offer_groupings () {
+        string? before = (parts_kind.selected_item as Gtk.StringObject)?.string;
+        var titles = new Gtk.StringList (null);
+
+        parts_kind.model = titles;
+        foreach (var grouping in report.groupings) {
+            titles.append (grouping.title);
+            if (grouping.title == before) {
+                parts_kind.selected = titles.get_n_items () - 1;
+            }
+        }
+        show_parts ();
     }
 
     static string describe_check (FlawReport found) {
@@ -86,9 +96,8 @@ class Inspector.OverviewPage : Adw.Bin {
 
     [GtkCallback]
     void show_parts () {
-        if (report != null) {
-            parts.show_entries (parts_kind.selected == BY_ELEMENT_TYPE ? report.element_types
-                                                                       : report.layers);
+        if (report != null && parts_kind.selected < report.groupings.length) {
+            parts.show_entries (report.groupings[parts_kind.selected].entries);
         }
     }
 

@@ -43,6 +43,9 @@ abstract class Inspector.SheetView : Gtk.Widget, Gtk.Scrollable {
     /** That of the element under the pointer, or else the cursor's. */
     public int64 pointed_index { get; private set; default = -1; }
 
+    /** Other places may be in view now. */
+    public signal void moved ();
+
     public signal void failed (Error error);
 
     /** Sets the size of the cells and the margins. */
@@ -138,9 +141,10 @@ abstract class Inspector.SheetView : Gtk.Widget, Gtk.Scrollable {
                  place.column.clamp (0, sheet.get_n_columns () - 1) };
     }
 
-    protected void get_visible_places (out Place first, out Place last) {
+    /** A cell that only begins at the far edge is not among them. */
+    public void get_visible_places (out Place first, out Place last) {
         first = clamp_place (get_place (left_margin, top_margin));
-        last = clamp_place (get_place (get_width (), get_height ()));
+        last = clamp_place (get_place (get_width () - 0.001, get_height () - 0.001));
     }
 
     /** The view may be hidden now, and so have no size yet. */
@@ -259,6 +263,7 @@ abstract class Inspector.SheetView : Gtk.Widget, Gtk.Scrollable {
     }
 
     async void refresh () {
+        moved ();
         try {
             yield fetch ();
             queue_draw ();

@@ -2,15 +2,17 @@
 
 enum Inspector.Page {
     OVERVIEW,
+    PROGRAM,
     COMPARISON,
     CONSTANT
 }
 
-/** Chooses the page: the overview, the comparison, or a constant from a searchable list. */
+/** Chooses the page: the overview, the program, the comparison, or a constant from a list. */
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/sidebar.ui")]
 class Inspector.Sidebar : Gtk.Box {
     [GtkChild] unowned Gtk.SearchEntry search_entry;
     [GtkChild] unowned Gtk.ListBox page_rows;
+    [GtkChild] unowned Gtk.ListBoxRow program_row;
     [GtkChild] unowned Gtk.ListBoxRow comparison_row;
     [GtkChild] unowned Gtk.ListView list_view;
     [GtkChild] unowned Adw.StatusPage no_results;
@@ -58,13 +60,16 @@ class Inspector.Sidebar : Gtk.Box {
     public void show_model (ModelFile model) {
         var n_others = model.document.get_n_constants () - model.n_weights;
 
+        program_row.visible = model.program.n_lines > 0;
         list.set_document (model.document, model.n_weights > 0);
         structure_button.visible = model.n_weights > 0 && n_others > 0;
         structure_button.label = _("Show S_tructure (%s)").printf (Format.integer (n_others));
         try {
             choose_constant (model.document.lookup (constant?.name ?? ""));
         } catch (Error not_there) {
-            choose_page (page == CONSTANT ? Page.OVERVIEW : page);
+            var is_gone = page == CONSTANT || (page == PROGRAM && !program_row.visible);
+
+            choose_page (is_gone ? Page.OVERVIEW : page);
         }
     }
 

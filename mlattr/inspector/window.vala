@@ -91,7 +91,8 @@ class Inspector.Window : Adw.ApplicationWindow {
     }
 
     void on_command (SimpleAction action, Variant? parameter) {
-        commands.perform.begin (Command.from_action_name (action.name), model_view.constant);
+        commands.perform.begin (Command.from_action_name (action.name), model_view.constant,
+                                model_view.list_selectors ());
     }
 
     void on_undo () {
@@ -111,7 +112,7 @@ class Inspector.Window : Adw.ApplicationWindow {
     }
 
     void on_back () {
-        model_view.show_sidebar ();
+        model_view.go_back ();
     }
 
     bool on_drop (Value value, double x, double y) {
@@ -121,9 +122,9 @@ class Inspector.Window : Adw.ApplicationWindow {
         return true;
     }
 
-    void show_load_error (string message) {
+    void show_load_error (File file, string message) {
         start_page.icon_name = "dialog-error-symbolic";
-        start_page.title = Command.OPEN.describe_failure ();
+        start_page.title = _("Could Not Open “%s”").printf (Format.file_name (file));
         start_page.description = Markup.escape_text (message);
     }
 
@@ -149,16 +150,17 @@ class Inspector.Window : Adw.ApplicationWindow {
         window_title.subtitle = model != null ? describe (model.document) : "";
         pages.visible_child_name = choose_page ();
         back_button.visible = model != null && model_view.can_go_back;
-        open_button.visible = !back_button.visible;
+        open_button.visible = !(back_button.visible && model_view.is_folded);
         save_button.visible = is_modified && !model_view.is_folded;
 
         foreach (var command in Command.list_actions ()) {
             enable_action (this, command.get_action_name (),
-                           commands.can_perform (command, constant));
+                           commands.can_perform (command, constant, model_view.has_selection));
         }
         enable_action (this, "undo", is_ready && model.document.can_undo);
         enable_action (this, "redo", is_ready && model.document.can_redo);
         enable_action (this, "search", model != null);
+        enable_action (this, "back", back_button.visible);
         inhibit_logout (is_modified);
     }
 

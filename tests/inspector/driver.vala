@@ -190,15 +190,17 @@ class Driver {
         assert_not_reached ();
     }
 
-    /** Clicks a label with the real pointer, and parks that outside the window. */
     public void click_text (string text) {
-        double x = 0, y = 0, left, top;
-
         expect (text);
         wait_for_frames (window);
+        click (find_text (window, text), 4);
+    }
 
-        var label = find_text (window, text);
-        label.translate_coordinates (window, 4, label.get_height () / 2, out x, out y);
+    /** Clicks with the real pointer, and parks that outside the window. */
+    public void click (Gtk.Widget widget, int offset) {
+        double x = 0, y = 0, left, top;
+
+        widget.translate_coordinates (window, offset, widget.get_height () / 2, out x, out y);
         window.get_surface_transform (out left, out top);
         xdotool (@"mousemove $((int) (x + left)) $((int) (y + top)) click 1 mousemove 1279 1023");
     }

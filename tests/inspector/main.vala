@@ -46,6 +46,7 @@ int main (string[] args) {
 
     add_list_cases ();
     add_model_cases ();
+    add_program_cases ();
     add_numbers_cases ();
     add_editing_cases ();
     add_files_cases ();

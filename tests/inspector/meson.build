@@ -22,6 +22,7 @@ test_sources = files(
   'test-list.vala',
   'test-model.vala',
   'test-numbers.vala',
+  'test-program.vala',
   'test-weights.vala',
   'test-window.vala',
 )
@@ -38,6 +39,8 @@ test(
       inspector_sources + test_sources,
       c_args: inspector_c_args,
       dependencies: inspector_deps,
+      # The test waits for the screen, so optimizing would only lengthen the build.
+      override_options: ['optimization=0'],
     ),
   ],
   env: test_env,

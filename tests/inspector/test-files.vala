@@ -6,7 +6,7 @@ void test_open () throws Error {
 
     driver.expect ("Look Inside a Model");
     driver.act ("open", bad);
-    driver.expect ("Could Not Open File");
+    driver.expect ("Could Not Open “%s”".printf (bad.get_basename ()));
     try {
         new Mlattr.Document.from_file (bad);
         assert_not_reached ();

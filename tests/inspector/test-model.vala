@@ -20,6 +20,8 @@ void test_overview () throws Error {
     wait_until ("the layer's weight alone", () => driver.rows.get_n_items () == 1);
 
     ((Gtk.DropDown) driver["parts_kind"]).selected = 1;
+    driver.expect_part ("stablehlo.dot|1 weight · 24 bytes|stablehlo.add|1 weight · 12 bytes");
+    ((Gtk.DropDown) driver["parts_kind"]).selected = 2;
     driver.expect_part ("f32|2 weights · 36 bytes|f16|1 weight · 6 bytes");
     driver.close ();
 }
@@ -102,20 +104,19 @@ void test_context () throws Error {
     driver.click_text ("Context");
     driver.expect_list ("context_facts",
                         "Role|Weight|Owner|stablehlo.constant|Function|main|Line|10");
-    driver.expect_list ("users", "Users|stablehlo.multiply|net/Norm_1/<mul>");
-    driver.expect_part ("\n 9    %6 = stablehlo.convert %5 : (tensor<3xf32>) -> tensor<3xf16>\n");
-    assert_true (/<b>[^\n]*%7 = [^\n]*<\/b>/.match (((Gtk.Label) driver["excerpt"]).label));
+    driver.expect_list ("reaches", "Reaches|op9 stablehlo.multiply|net/Norm_1/<mul>");
+    driver.expect ("%7 = stablehlo.constant dense<[1.0, 0x7C00, 2.0]> : tensor<3xf16>");
 
     // The tab stays.
     driver.select (name_at (file, 1));
-    driver.expect_list ("users", "Users|stablehlo.dot|net/Dense_0/dot");
+    driver.expect_list ("reaches", "Reaches|op3 stablehlo.dot|net/Dense_0/dot");
     driver.close ();
 
     driver = new Driver (copy_digits ());
     driver.select ("fc2.bias");
     driver.click_text ("Context");
     driver.expect ("Printed from the bytecode");
-    assert_true (/<b>[^\n]*fc2.bias[^\n]*<\/b>/.match (((Gtk.Label) driver["excerpt"]).label));
+    assert_true ("fc2.bias" in ((Gtk.Label) driver["excerpt"]).label);
     driver.close ();
 }
 
@@ -145,16 +146,20 @@ void test_compare () throws Error {
         #same = dense<[1., 2.]> : tensor<2xf32>
         #slight = dense<[1., 2.]> : tensor<2xf32>
         #gone = dense<[1, 2]> : tensor<2xi8>
+        #tiny = dense<[0., 0.015625]> : tensor<2xf32>
         #strong = dense<[[1., 2.], [3., 4.]]> : tensor<2x2xf32>""".data));
 
     driver.act ("compare", write_file ("new.mlir", """
         #same = dense<[1., 2.]> : tensor<2xf32>
         #slight = dense<[1., 2.25]> : tensor<2xf32>
+        #tiny = dense<[0., 0.0234375]> : tensor<2xf32>
+        "x.added"() : () -> ()
         #strong = dense<[[1., 2.], [-5., 4.]]> : tensor<2x2xf32>""".data));
     driver.expect ("Compared With “new.mlir”");
     wait_until ("the order", () => {
-        return PatternSpec.match_simple ("*Error|strong|*|8|slight|*|0.25|gone|*Only here",
-                                         read_text (driver["constants"]));
+        return PatternSpec.match_simple (
+            "*|Operations|x.added*|Only there|*Error|strong|*|146%|tiny|*|50%|slight|*|11.2%|gone|*",
+            read_text (driver["comparison_page"]));
     });
 
     driver.activate_row ("constants", "strong");
@@ -169,7 +174,7 @@ void test_compare () throws Error {
     driver.act ("replace", write_npy ("dense<[[1., 2.], [-5., 4.]]> : tensor<2x2xf32>"));
     driver.expect ("• old.mlir");
     driver.click_text ("Comparison");
-    wait_until ("the new list", () => "Error|slight|" in read_text (driver["constants"]));
+    wait_until ("the new list", () => "Error|tiny|" in read_text (driver["constants"]));
 
     driver.act ("undo");
     driver.act ("stop-comparing");

@@ -28,7 +28,7 @@ void test_tiles () throws Error {
     var driver = open_floats ("64x32x3x3", kernels);
 
     // The first value and the last are in one picture, which is twice as high as wide.
-    driver.expect ("2048 tiles of 3 × 3.");
+    driver.expect ("2,048 tiles of 3 × 3.");
     var first = driver.wait_for_pixels (DARKEST_BLUE);
     var last = driver.wait_for_pixels (DARKEST_RED);
     assert_cmpint (first.y, EQ, 0);
@@ -51,8 +51,30 @@ void test_thin_matrix () throws Error {
     // The whole would be a hairline, so it opens at the width of the window.
     assert_cmpint (driver.wait_for_pixels (DARKEST_RED).width, GT, 20);
     assert_cmpint (driver.count_pixels ("heat_map", DARKEST_BLUE), EQ, 0);
+    wait_until ("the range", () => {
+        return PatternSpec.match_simple ("Rows 0–* of 4,000", read_text (driver["range_label"]));
+    });
+    assert_true (((Gtk.ScrolledWindow) driver["heat_map"].parent).get_vscrollbar ().get_mapped ());
+    driver.press ("heat_map", Gdk.Key.End, CONTROL_MASK);
+    driver.expect_part ("–3,999 of 4,000");
+
     driver.act ("numbers.zoom-to-fit");
+    driver.wait_for_pixels (DARKEST_RED);
     driver.wait_for_pixels (DARKEST_BLUE);
+    driver.expect_list ("range_label", "");
+    driver.close ();
+}
+
+void test_table_of_kernels () throws Error {
+    var kernels = new float[8 * 2 * 2];
+    for (var i = 0; i < kernels.length; i++) {
+        kernels[i] = i;
+    }
+    var driver = open_floats ("8x1x2x2", kernels);
+
+    driver.expect_drawn ("table", "[0, 0, 1, :]");
+    driver.expect_drawn ("table", "[1, 0, 0, :]");
+    assert_true (driver.copy ().has_prefix ("0\t1\n2\t3\n4\t5\n"));
     driver.close ();
 }
 
@@ -204,7 +226,7 @@ void test_zoom () throws Error {
     for (var i = 0; i < 30; i++) {
         driver.act ("numbers.zoom-in");
     }
-    driver.expect ("10 tiles of 1000000 × 1000000.");
+    driver.expect ("10 tiles of 1,000,000 × 1,000,000.");
     wait_until ("one large cell", () => driver.wait_for_pixels (NAN_GREEN).width > 70);
     driver.press ("heat_map", Gdk.Key.Right);
     driver.expect ("[7, 999999, 6] = 0");
@@ -219,6 +241,7 @@ void add_numbers_cases () {
     add_case ("numbers/tiles", test_tiles);
     add_case ("numbers/thin-matrix", test_thin_matrix);
     add_case ("numbers/slices", test_slices);
+    add_case ("numbers/table-of-kernels", test_table_of_kernels);
     add_case ("numbers/table", test_table);
     add_case ("numbers/small-tensors-are-tables", test_small_tensors_are_tables);
     add_case ("numbers/statistics-have-enough-digits", test_statistics_have_enough_digits);

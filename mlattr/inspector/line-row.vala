@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+/** A line of `mlattr ops`, in which operands, callees and results are links. */
+[GtkTemplate (ui = "/local/mlattr/Inspector/ui/line-row.ui")]
+class Inspector.LineRow : Gtk.Box {
+    const int INDENT = 12;
+    const uint MAX_DEPTH = 8;
+    const string AT = "  at ";
+
+    // The address of any other link is the number of an operand.
+    const string CALLEE = "callee";
+    const string RESULTS = "results";
+
+    [GtkChild] unowned Gtk.Label line_id;
+    [GtkChild] unowned Gtk.Button fold_button;
+    [GtkChild] unowned Gtk.Label line_call;
+    [GtkChild] unowned Gtk.Label line_results;
+    [GtkChild] unowned Gtk.Label line_location;
+
+    Program program;
+    LineList list;
+    Mlattr.ListingLine line;
+    Mlattr.ListingLine? callee;
+
+    public signal void followed (Mlattr.ListingLine from, Destination destination);
+    public signal void users_wanted (Mlattr.ListingLine line);
+
+    public void show_line (Program program, LineList list, Mlattr.ListingLine line) {
+        var location = line.get_location ();
+        var text = line.to_string ();
+
+        if (this.list != list) {
+            list.items_changed.connect (show_fold);
+        }
+        this.program = program;
+        this.list = list;
+        this.line = line;
+
+        // The number and the location have labels of their own.
+        var end = location != null ? text.last_index_of (AT) : text.length;
+        show_text (text[text.index_of_char (' '):end].chug ());
+        line_id.label = "op%u".printf (line.get_id ());
+        line_id.width_chars = "op%u".printf (program[program.n_lines - 1].get_id ()).length;
+        line_location.label = location != null ? Format.shorten (text.offset (end + AT.length)) : "";
+        line_location.parent.visible = location != null || line.get_n_results () > 0;
+
+        fold_button.margin_start = INDENT * (int) uint.min (line.get_depth (), MAX_DEPTH);
+        fold_button.sensitive = line.get_n_nested () > 0 && !list.shows_matches;
+        fold_button.opacity = fold_button.sensitive ? 1 : 0;
+        show_fold ();
+    }
+
+    /** The text is like `func.call @f(op3, w) -> tensor<2xf32>`, and may leave out operands. */
+    void show_text (string text) {
+        var end = line.get_operator ().length;
+        var markup = new StringBuilder (mark ("<b>%s</b>", text[0:end]));
+        var open = text.index_of_char ('(', end);
+
+        callee = null;
+        if (open >= 0 && line.get_n_operands () > 0) {
+            var symbol = text[end:open];
+
+            callee = symbol.has_prefix (" @") ? program.find_function (symbol.substring (2)) : null;
+            markup.append (callee != null ? " " + link (CALLEE, symbol.chug ())
+                                          : mark ("%s", symbol));
+            end = open;
+            append_operands (markup, text, ref end);
+        }
+
+        var arrow = line.get_n_results () > 0 ? text.index_of (" -> ", end) : -1;
+        line_call.label = markup.str + mark ("%s", text[end:arrow >= 0 ? arrow : text.length]);
+        line_results.visible = arrow >= 0;
+        line_results.label = arrow >= 0 ? "→ " + link (RESULTS, text.substring (arrow + 4)) : "";
+    }
+
+    void append_operands (StringBuilder markup, string text, ref int end) {
+        for (uint i = 0; i < line.get_n_operands (); i++) {
+            var separator = i == 0 ? "(" : ", ";
+            var spelling = line.dup_operand (i);
+
+            if (!text.offset (end).has_prefix (separator + spelling)) {
+                return;
+            }
+            markup.append (separator);
+            markup.append (find_source (i) != null ? link (i.to_string (), spelling)
+                                                   : mark ("%s", spelling));
+            end += separator.length + spelling.length;
+        }
+    }
+
+    static string mark (string format, string text) {
+        return Markup.printf_escaped (format, Format.shorten (text));
+    }
+
+    static string link (string address, string text) {
+        return mark (@"<a href='$address'>%s</a>", text);
+    }
+
+    Destination? find_source (uint operand) {
+        return Neighbor.list_sources (program, line, operand)[0].destination;
+    }
+
+    void show_fold () {
+        fold_button.icon_name = list.is_folded (line) ? "pan-end-symbolic" : "pan-down-symbolic";
+    }
+
+    /** Setting a tooltip for each row would ask the display where the pointer is, each time. */
+    [GtkCallback]
+    bool on_location_tooltip (int x, int y, bool is_for_keyboard, Gtk.Tooltip tooltip) {
+        tooltip.set_text (Format.shorten (line.get_location () ?? ""));
+        return line.get_location () != null;
+    }
+
+    [GtkCallback]
+    void on_fold_clicked () {
+        list.toggle_fold (line);
+    }
+
+    /** The label must not be given another line before it is done with the click. */
+    [GtkCallback]
+    bool on_link (string address) {
+        var from = line;
+        Destination? destination = null;
+
+        if (address != RESULTS) {
+            destination = address == CALLEE ? new Destination.of_line (callee)
+                                            : find_source (uint.parse (address));
+        }
+        Idle.add (() => {
+            if (destination != null) {
+                followed (from, destination);
+            } else {
+                users_wanted (from);
+            }
+            return Source.REMOVE;
+        });
+        return Gdk.EVENT_STOP;
+    }
+}

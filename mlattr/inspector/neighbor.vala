@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+
+/** An operation, an argument or a constant at the other end of an operand or a result. */
+class Inspector.Neighbor {
+    /** Such as `op12 stablehlo.add`, `arg0` or `fc.weight`. */
+    public string title;
+
+    /** That of the value in between, or null if the file does not settle it. */
+    public string? value_type;
+
+    /** A number that the line spells out leads nowhere. */
+    public Destination? destination;
+
+    /** This is set only for an operation, which has neighbors of its own. */
+    public Mlattr.ListingLine? line;
+
+    Neighbor (string title, string? value_type, Destination? destination) {
+        this.title = title;
+        this.value_type = value_type;
+        this.destination = destination;
+    }
+
+    Neighbor.operation (Mlattr.ListingLine line, string? value_type) {
+        this (Format.operation (line), value_type, new Destination.of_line (line));
+        this.line = line;
+    }
+
+    /** Gives one neighbor for an operand, or for a list each operation that makes a member. */
+    public static GenericArray<Neighbor> list_sources (Program program, Mlattr.ListingLine line,
+                                                       uint operand) {
+        var sources = new GenericArray<Neighbor> ();
+        var spelling = line.dup_operand (operand);
+        var value_type = line.dup_operand_type (operand);
+        var constant = line.dup_operand_constant (operand);
+        var positions = line.list_definitions (operand);
+
+        if (constant != null && constant.name == spelling) {
+            sources.add (new Neighbor (spelling, value_type,
+                                       new Destination.of_constant (constant)));
+            return sources;
+        }
+        foreach (var position in positions) {
+            var source = program[position];
+
+            if (Program.is_within (line, source)) {
+                sources.add (new Neighbor (spelling, value_type, new Destination.of_line (source)));
+            } else if (source.get_n_results () == 1) {
+                sources.add (new Neighbor.operation (source, source.dup_result_type (0)));
+            } else {
+                sources.add (new Neighbor.operation (source, value_type));
+            }
+        }
+        if (sources.length == 0) {
+            sources.add (new Neighbor (spelling, value_type, null));
+        }
+        return sources;
+    }
+
+    public static GenericArray<Neighbor> list_users (Program program, Mlattr.ListingLine line,
+                                                     uint result) {
+        var users = new GenericArray<Neighbor> ();
+        var value_type = line.dup_result_type (result);
+
+        foreach (var position in line.list_result_users (result)) {
+            users.add (new Neighbor.operation (program[position], value_type));
+        }
+        return users;
+    }
+}
