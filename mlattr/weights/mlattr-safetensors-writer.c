@@ -120,7 +120,6 @@ describe_entry (const Entry *entry, GString *text, json_t *metadata, gint64 *off
 static gboolean
 write_header (MlattrWeightsWriter *self, GArray *entries, MlattrSink *sink, GError **error)
 {
-  g_autoptr (json_t) metadata = json_copy (self->metadata);
   g_autoptr (GString) tensors = g_string_new (NULL);
   gint64 data_size = 0;
 
@@ -128,11 +127,11 @@ write_header (MlattrWeightsWriter *self, GArray *entries, MlattrSink *sink, GErr
     {
       const Entry *entry = &g_array_index (entries, Entry, i);
 
-      if (!describe_entry (entry, tensors, metadata, &data_size, error))
+      if (!describe_entry (entry, tensors, self->metadata, &data_size, error))
         return mlattr_blame_constant (entry->tensor->name, error);
     }
 
-  g_autofree char *metadata_text = mlattr_json_to_string (metadata);
+  g_autofree char *metadata_text = mlattr_json_to_string (self->metadata);
   g_autofree char *text =
       g_strconcat ("{\"" MLATTR_METADATA_KEY "\":", metadata_text, tensors->str, "}", NULL);
   guint64 padding = -strlen (text) % sizeof (guint64), length = strlen (text) + padding;

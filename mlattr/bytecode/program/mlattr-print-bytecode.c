@@ -22,7 +22,7 @@ typedef struct
   gboolean is_lenient;
   MlattrDecoder plain;
   MlattrDecoder decoder;
-  GPtrArray *values; /* for each entry, once it is read */
+  GHashTable *values; /* an entry → its value; one operation reads few of the entries */
 
   MlattrLocationTable locations;
   MlattrCursor cursor;
@@ -32,7 +32,7 @@ typedef struct
 static void
 view_clear (View *self)
 {
-  g_ptr_array_unref (self->values);
+  g_hash_table_unref (self->values);
   g_free (self->locations.aliases);
   g_clear_error (&self->error);
   mlattr_decoder_clear (&self->decoder);
@@ -80,24 +80,22 @@ static gpointer
 view_read (MlattrEntryView *view, guint entry, GType class, GError **error)
 {
   View *self = (View *) view;
-  gpointer *slot = &self->values->pdata[entry];
+  gpointer known = g_hash_table_lookup (self->values, GUINT_TO_POINTER (entry)), value = known;
 
-  if (*slot == NULL && entry >= self->file->first_properties
+  if (value == NULL && entry >= self->file->first_properties
       && mlattr_bytecode_file_get_readability (self->file, entry) != MLATTR_READABILITY_CERTAIN)
-    *slot = make_unread_mark (mlattr_bytecode_file_get_blob (self->file, entry));
-  if (*slot == NULL
-      || (entry < self->file->first_type && !G_TYPE_CHECK_INSTANCE_TYPE (*slot, class)))
-    {
-      gpointer value =
-          mlattr_bytecode_file_decode (self->file, &self->decoder, entry, class, error);
+    value = make_unread_mark (mlattr_bytecode_file_get_blob (self->file, entry));
+  if (value == NULL
+      || (entry < self->file->first_type && !G_TYPE_CHECK_INSTANCE_TYPE (value, class)))
+    value = mlattr_bytecode_file_decode (self->file, &self->decoder, entry, class, error);
+  if (value == NULL)
+    return NULL;
 
-      if (value == NULL)
-        return NULL;
-      *slot = value;
-    }
-  return self->is_lenient || !mlattr_fields (*slot)->is_encoded
+  if (value != known)
+    g_hash_table_insert (self->values, GUINT_TO_POINTER (entry), value);
+  return self->is_lenient || !mlattr_fields (value)->is_encoded
                  || refuse (MLATTR_ENCODED_VALUES, error)
-             ? *slot
+             ? value
              : NULL;
 }
 
@@ -143,7 +141,7 @@ view_read_bare_tensor (MlattrEntryView *view, guint entry, MlattrBareTensor *ten
   MlattrProperties properties;
   const MlattrProperty *only = &properties.values[0];
 
-  if (self->values->pdata[entry] != NULL
+  if (g_hash_table_contains (self->values, GUINT_TO_POINTER (entry))
       || !mlattr_bytecode_file_read_properties (self->file, entry, &properties)
       || !properties.is_certain || properties.n_values != 1 || only->reference.at.start == NULL
       || g_strcmp0 (only->name, "value") != 0)
@@ -184,7 +182,7 @@ print_as_read (const MlattrProgram *program,
     .program = program,
     .file = file,
     .is_lenient = options->elides,
-    .values = g_ptr_array_new_with_free_func (mlattr_unref_if_set),
+    .values = g_hash_table_new_full (NULL, NULL, NULL, g_object_unref),
     .locations = { .decoder = &self.decoder,
                    .cursor = &self.cursor,
                    .aliases = g_new0 (guint, container->attributes->len) },
@@ -192,7 +190,6 @@ print_as_read (const MlattrProgram *program,
         mlattr_container_read (container, container->sections[MLATTR_SECTION_ENTRIES], &self.error),
   };
 
-  g_ptr_array_set_size (self.values, file->file.n_entries);
   mlattr_decoder_init (&self.plain, container);
   mlattr_decoder_init (&self.decoder, container);
   self.decoder.plain = &self.plain;
