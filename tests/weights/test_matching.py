@@ -95,10 +95,10 @@ def test_masks_that_differ_in_one_place_are_told_apart(shape):
         f"m{i}": f"k{i}" for i in range(len(masks))}
 
 
-def test_a_longer_tensor_of_its_own_name_is_not_taken():
+def test_a_shorter_tensor_of_its_own_name_is_not_taken():
     a = values(1, 24)
     write_model(a=a)
-    found = mlattr.load("m.mlir").match({"a": np.append(a, a), "b": a})
+    found = mlattr.load("m.mlir").match({"a": a[:12], "b": a})
     assert dict(found) == {"a": "b"}
 
 
