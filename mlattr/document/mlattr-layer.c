@@ -56,7 +56,8 @@ cut_path (const char *path)
   static GRegex *no_path;
 
   if (g_once_init_enter (&no_path))
-    g_once_init_leave (&no_path, g_regex_new ("^[./]*[^./]*$|:\\d+:\\d+$|_torch\\.[^./]+$", 0, 0, NULL));
+    g_once_init_leave (&no_path,
+                       g_regex_new ("^[./]*[^./]*$|:\\d+:\\d+$|_torch\\.[^./]+$", 0, 0, NULL));
   if (path == NULL || g_regex_match (no_path, path, 0, NULL))
     return NULL;
 

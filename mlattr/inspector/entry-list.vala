@@ -99,6 +99,10 @@ class Inspector.EntryList : Adw.PreferencesGroup {
                 css_classes = { "numeric", entry.is_alarming ? "error" : "dim-label" },
             }, 1, 0, 1, entry.subtitle != null ? 2 : 1);
         }
+        if (entry.destination != null) {
+            grid.attach (new Gtk.Image.from_icon_name ("go-next-symbolic"), 2, 0, 1,
+                         entry.subtitle != null ? 2 : 1);
+        }
         if (entry.share >= 0) {
             grid.attach (new Gtk.LevelBar () { value = entry.share }, 0, 2, 2);
         }

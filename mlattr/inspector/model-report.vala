@@ -2,6 +2,9 @@
 
 /** What the overview says of a model without reading its data. Make it in a thread. */
 class Inspector.ModelReport {
+    /** An importer may rename a layer's largest weights, and the layer would then look tiny. */
+    const double MIN_SHARE_IN_LAYERS = 0.9;
+
     /** One way to divide the weights. */
     public class Grouping {
         public string title;
@@ -28,8 +31,8 @@ class Inspector.ModelReport {
         list_program (info);
 
         var layers = split (document, (weight) => weight.guess_layer (), cancellable);
-        if (count_named (layers) > 1) {
-            add_grouping (_("By Layer"), layers, _("In No Layer"));
+        if (count_named (layers) > 1 && measure_named (layers) >= MIN_SHARE_IN_LAYERS) {
+            add_grouping (_("By Layer"), layers, _("Unknown Layer"));
         }
 
         var operators = split (document, find_operator, cancellable);
@@ -53,6 +56,17 @@ class Inspector.ModelReport {
             count += (uint) (part.name != null);
         }
         return count;
+    }
+
+    /** Gives the share of all bytes that is in parts with a name. */
+    static double measure_named (GenericArray<Part> parts) {
+        double named = 0, total = 0;
+
+        foreach (var part in parts) {
+            named += part.name != null ? part.size : 0;
+            total += part.size;
+        }
+        return named / total;
     }
 
     void list_facts (Mlattr.Info info) {

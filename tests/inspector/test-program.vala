@@ -180,6 +180,27 @@ void test_save_selection () throws Error {
     var square = new Mlattr.Document.from_file (scratch_file ("square.mlir"));
     assert_cmpstr (list_operators (square), EQ,
                    "builtin.module func.func stablehlo.multiply func.return");
+
+    get_lines (driver).select_item (0, true);
+    driver.act ("save-selection-stripped", scratch_file ("all.mlir"));
+    driver.expect ("Saved “all.mlir”");
+    driver.act ("save-selection", scratch_file ("missing/all.mlir"));
+    assert_true ("missing" in driver.answer ("Could Not Save", "close"));
+    driver.close ();
+}
+
+void test_lines_follow_edits () throws Error {
+    var driver = new Driver (write_file ("scale.mlir", """
+        %scale = arith.constant dense<2.0> : tensor<f32>
+        "x.use"(%scale) : (tensor<f32>) -> ()""".data));
+
+    driver.select ("scale");
+    driver.act ("replace", write_npy ("dense<3.5> : tensor<f32>"));
+    driver.expect ("• scale.mlir");
+    driver.activate_row ("page_rows", "Program");
+    driver.expect ("x.use(3.5)");
+    driver.act ("undo");
+    driver.expect ("x.use(2.0)");
     driver.close ();
 }
 
@@ -209,6 +230,14 @@ void test_no_layers_without_evidence () throws Error {
     driver.expect_part ("stablehlo.dot|1 weight · 24 bytes");
     assert_false ("By Layer" in read_text (driver["parts_kind"], false));
     driver.close ();
+
+    driver = new Driver (write_file ("renamed.mlir", """
+        memref.global @h.0.bias : memref<2xf32> = dense<[1., 2.]>
+        memref.global @h.1.bias : memref<2xf32> = dense<[1., 2.]>
+        memref.global @MatMul_7 : memref<2xf32> = dense<[1., 2.]>""".data));
+    driver.expect_part ("f32|3 weights · 24 bytes");
+    assert_false ("By Layer" in read_text (driver["parts_kind"], false));
+    driver.close ();
 }
 
 void add_program_cases () {
@@ -217,6 +246,7 @@ void add_program_cases () {
     add_case ("program/context-leads-to-the-program", test_context_leads_to_the_program);
     add_case ("program/flow", test_flow);
     add_case ("program/save-selection", test_save_selection);
+    add_case ("program/lines-follow-edits", test_lines_follow_edits);
     add_case ("program/many-operations", test_many_operations);
     add_case ("program/no-layers-without-evidence", test_no_layers_without_evidence);
 }
