@@ -39,6 +39,6 @@ mlattr_check_suffix (const char *filename, MlattrContentKind content, GError **e
     return TRUE;
 
   g_autofree char *quoted = mlattr_quote (filename, -1);
-  return mlattr_fail (error, INVALID, "the output is %s, which the name %s would belie",
-                      words[content], quoted);
+  return mlattr_fail (error, INVALID, "cannot write %s to %s: that suffix is for %s",
+                      words[content], quoted, words[promised]);
 }

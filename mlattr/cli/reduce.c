@@ -277,7 +277,8 @@ check_output (MlattrDocument *document, GError **error)
     }
   else if (format != mlattr_document_get_format (document))
     return usage_error (
-        error, "the output keeps the format of FILE, which the name '%s' would belie", output);
+        error, "cannot write to '%s': that suffix is for another format, and reduce keeps FILE's",
+        output);
 
   g_autoptr (GOutputStream) stream = open_output (output, TRUE, error);
   return stream != NULL;

@@ -171,9 +171,9 @@ def test_a_result_is_as_private_as_its_source(tool, umask, maker, mode):
 @pytest.mark.parametrize(
     "form, wrong, right", [("text", "mlirbc", "mlir"), ("6", "mlir", "mlirbc")]
 )
-def test_a_name_does_not_belie_the_format(tmp_path, form, wrong, right):
+def test_a_suffix_must_fit_the_format(tmp_path, form, wrong, right):
     document = load(make_globals(w="A"), form)
-    with pytest.raises(ValueError, match="would belie"):
+    with pytest.raises(ValueError, match="that suffix is for"):
         document.save(tmp_path / f"out.{wrong}")
     assert not list(tmp_path.iterdir())
 
@@ -206,7 +206,7 @@ def test_no_command_overwrites_a_file_of_another_format(tool, command, suffix):
     is_right = suffix in WRITERS[command]
     refusal = 2 if command.startswith("strip") else 1
     said = tool(*command.split(), target, status=0 if is_right else refusal).err
-    assert ("would belie" not in said) == (target.read_bytes() != b"precious") == is_right
+    assert ("that suffix is for" not in said) == (target.read_bytes() != b"precious") == is_right
 
 
 def test_a_program_cannot_write_under_another_suffix_either(tmp_path):
@@ -218,8 +218,10 @@ def test_a_program_cannot_write_under_another_suffix_either(tmp_path):
         lambda: document.write(mlattr.SaveStream.new(tmp_path / "out.mlir"), None, None),
         lambda: mlattr.save_npy(tmp_path / "out.irpa", document["w"]),
     ):
-        with pytest.raises(ValueError, match="would belie"):
+        with pytest.raises(ValueError, match="that suffix is for"):
             attempt()
+    with pytest.raises(ValueError, match="write safetensors to .*: that suffix is for MLIR text$"):
+        document.save_safetensors(tmp_path / "out.mlir")
     assert not list(tmp_path.iterdir())
 
 

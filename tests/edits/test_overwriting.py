@@ -260,7 +260,7 @@ def test_a_misnamed_file_keeps_its_name_but_gives_it_to_no_other(tool):
     assert np.array_equal(mlattr.load("m.mlir")["first"], values("C"))
 
     with unchanged(write("other.mlir", PAIR)):
-        assert "belie" in tool("strip", "m.mlir", "-o", "other.mlir", status=2).err
+        assert "suffix" in tool("strip", "m.mlir", "-o", "other.mlir", status=2).err
 
 
 # Paths
