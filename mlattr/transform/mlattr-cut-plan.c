@@ -341,6 +341,11 @@ mlattr_cutter_plan (MlattrCutter *self, const MlattrCut *cut, MlattrCutPlan *pla
 
   if (to == NULL)
     return FALSE;
+  if (from->len > 0 && to->len > 0
+      && g_array_index (from, guint, 0) > g_array_index (to, guint, to->len - 1))
+    return refuse (self->program,
+                   mlattr_cutter_get_step (self, g_array_index (from, guint, 0))->operation,
+                   "the cut would start there, which is after its end", error);
 
   gboolean goes_to_end = selected->len == 0 && to->len == 0;
   Planner planner = { .cutter = self,

@@ -340,6 +340,13 @@ def test_refusals(text, selector, message):
         mlattr.loads(text).cut(selector)
 
 
+def test_a_cut_does_not_start_after_its_end(load):
+    model = load(LAYERS)
+    with pytest.raises(ValueError, match="'arith.divf': the cut would start there"):
+        model.cut(from_="arith.divf", to="layer0")
+    assert body(model.cut(from_="layer0", to="layer0")) == ["return a0"]
+
+
 def test_a_selector_that_matches_only_in_another_function_is_an_error(load):
     with pytest.raises(ValueError, match="no operation in 'main' matches 'arith.addf'"):
         load(LAYERS).cut("arith.addf", "arith.divf")
