@@ -237,3 +237,8 @@ def test_errors_have_codes():
 def test_nothing_is_coerced(source):
     with pytest.raises(TypeError):
         eval(source)
+
+
+def test_a_dictionary_names_the_entry_that_is_no_attribute():
+    with pytest.raises(TypeError, match="'value' must be an Attribute, not int"):
+        m.Operation.create("a.b", attributes={"value": 6})

@@ -243,6 +243,10 @@ class _GetOrLookUp:
 
 def _make_dictionary(value: Mapping[str, Attribute] | None = None) -> DictionaryAttr:
     entries = {} if value is None else value
+    for name, each in entries.items():
+        if not isinstance(each, C.Attribute):
+            raise TypeError(f"{name!r} must be an Attribute, not {type(each).__name__}; "
+                            "make one with Attribute.parse()")
     return DictionaryAttr.new(list(entries.keys()), list(entries.values()))
 
 
