@@ -60,8 +60,16 @@ run (char **arguments, GError **error)
   g_autoptr (MlattrBatch) batch = mlattr_batch_new (document);
   if (scope != NULL && !mlattr_batch_set_scope (batch, scope, error))
     return FALSE;
-  return mlattr_batch_repack_weights (batch, storage, min_size, NULL, error)
-         && save_batch (document, batch, "moved", output, archive, is_forced, error);
+  if (!mlattr_batch_repack_weights (batch, storage, min_size, NULL, error))
+    return FALSE;
+
+  /* Without this, a small model would fail only for having no parameters. */
+  guint n_moved, n_weights, n_others;
+  mlattr_batch_count (batch, &n_moved, &n_weights, &n_others);
+  if (storage == MLATTR_STORAGE_PARAMETER && n_moved == 0 && min_size > 0)
+    report ("found no weight to move of %" G_GUINT64_FORMAT " bytes or more: see --min-size",
+            min_size);
+  return save_batch (document, batch, "moved", output, archive, is_forced, error);
 }
 
 const Command repack_command = {

@@ -48,9 +48,10 @@ may_be_parameter (MlattrSource *source, guint index)
 static gboolean
 refuse_parameter (GError **error)
 {
-  return mlattr_fail (error, UNSUPPORTED,
-                      "only the tensor of a util.global or a flow.tensor.constant can become a "
-                      "parameter; IREE's compiler makes those of other constants");
+  return mlattr_fail (
+      error, UNSUPPORTED,
+      "only the tensor of a util.global or a flow.tensor.constant can become a "
+      "parameter; iree-compile --compile-to=flow puts other constants into globals");
 }
 
 static MlattrStorage

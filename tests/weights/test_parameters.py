@@ -165,6 +165,13 @@ def test_an_archive_serves_one_scope(tool, write):
     assert entries("new.irpa") == {"k": NEW.tobytes()}
 
 
+def test_repack_says_that_the_weights_are_too_small_to_move(tool, write):
+    model, out = write(b=f"dense<{NEW.tolist()}> : {T}")
+    command = "repack", model, "--storage", "parameter", "--archive", "new.irpa", "-o", out
+    assert "1024 bytes or more: see --min-size" in tool(*command, status=1).err
+    assert "--min-size" not in tool(*command, "--min-size", "16").err
+
+
 @pytest.mark.parametrize("storage", ["inline", "resource"])
 def test_weights_move_out_and_back(tool, write, storage):
     model, out = write(b=f"dense<{NEW.tolist()}> : {T}", a=refer("b", dialect="stream"))
