@@ -339,14 +339,27 @@ append_results (MlattrListing *self, const MlattrOperationData *data, GString *t
   append_values (self, results, append_type, "()", text);
 }
 
-/* The folders of a source file would take half of the line. A name such as `/fc/MatMul` stays whole. */
+/* The folders of a source file would take half of the line, and PyTorch repeats one place for many
+ * operations. A name such as `/fc/MatMul` stays whole. */
 static void
-append_location (const char *location, GString *text)
+append_location (MlattrListing *self, guint operation, GString *text)
 {
-  const char *last = strrchr (location, '/');
-  gboolean is_path = location[0] == '/' && last > location && strstr (location, ", ") == NULL
-                     && g_pattern_match_simple ("*:*:*", last);
+  MlattrSource *source = self->document->source;
+  const char *location = mlattr_source_get_location_text (source, operation);
+  guint position = self->places[operation].n_before;
 
+  if (location == NULL)
+    return;
+
+  const char *last = strrchr (location, '/') ?: location;
+  gboolean is_place = strstr (location, ", ") == NULL && g_pattern_match_simple ("*:*:*", last);
+  if (is_place && position > 0
+      && g_strcmp0 (location, mlattr_source_get_location_text (
+                                  source, g_array_index (self->ids, guint, position - 1)))
+             == 0)
+    return;
+
+  gboolean is_path = is_place && location[0] == '/' && last > location;
   g_string_append_printf (text, "  at %s%s", is_path ? "..." : "", is_path ? last : location);
 }
 
@@ -361,7 +374,6 @@ void
 mlattr_listing_append_line (MlattrListing *self, guint operation, GString *text)
 {
   const MlattrOperationData *data = mlattr_program_get_operation (self->program, operation);
-  const char *location = mlattr_source_get_location_text (self->document->source, operation);
   gsize margin = text->len + g_snprintf (NULL, 0, "op%u  ", self->program->file->n_operations);
   MlattrNotation notation = self->notation[operation];
 
@@ -382,6 +394,5 @@ mlattr_listing_append_line (MlattrListing *self, guint operation, GString *text)
     }
 
   append_results (self, data, text);
-  if (location != NULL)
-    append_location (location, text);
+  append_location (self, operation, text);
 }

@@ -127,11 +127,15 @@ refuse_selector (const Selector *self,
   g_autofree char *quoted = mlattr_quote (self->text, -1);
   g_autofree char *scope = function != NULL ? mlattr_quote (function, -1) : NULL;
   gboolean has_names = program->file != NULL && program->file->klass->is_text;
+  const char *hint = "";
 
-  return mlattr_fail (
-      error, NOT_FOUND, "no operation%s%s matches %s%s", scope != NULL ? " in " : "",
-      scope != NULL ? scope : "", quoted,
-      self->kind == SELECTOR_SSA_NAME && !has_names ? ": only text has names for values" : "");
+  if (self->kind == SELECTOR_SSA_NAME && !has_names)
+    hint = ": only text has names for values";
+  else if (self->kind == SELECTOR_GLOB
+           && !(self->text[0] == '*' && g_str_has_suffix (self->text, "*")))
+    hint = "; to match a part of a name or location, put * around it";
+  return mlattr_fail (error, NOT_FOUND, "no operation%s%s matches %s%s",
+                      scope != NULL ? " in " : "", scope != NULL ? scope : "", quoted, hint);
 }
 
 static gboolean

@@ -122,8 +122,20 @@ def test_a_selected_constant_has_a_line_if_it_is_alone(tool):
     assert [line.id for line in model.ops("op7..op11")] == ["op7", "op9"]
     assert str(model.ops("%half")).split()[1:] == ["torch.constant.float", "0.5", "->",
                                                    "!torch.float"]
-    with pytest.raises(mlattr.Error, match="no operation matches"):
-        model.ops("nothing")
+    with pytest.raises(mlattr.Error, match=r"no operation matches 'linear'; .* put \* around it"):
+        model.ops("linear")
+    with pytest.raises(mlattr.Error, match=r"no operation matches '\*nothing\*'$"):
+        model.ops("*nothing*")
+
+
+def test_a_place_is_short_and_not_repeated():
+    far, near = '"/usr/lib/torch/utils.py":68:0', '"net.py":3:0'
+    places = [far, far, near, near, far, '"/fc/Add"', '"/fc/Add"']
+    model = mlattr.loads("".join(f'"x.op"() : () -> () loc({each})\n' for each in places))
+    assert [str(line).partition("  at ")[2] for line in model.ops()] == [
+        ".../utils.py:68:0", "", "net.py:3:0", "", ".../utils.py:68:0", "/fc/Add", "/fc/Add"]
+    assert str(model.ops("op1")).endswith("  at .../utils.py:68:0")
+    assert model.ops()[1].location == "/usr/lib/torch/utils.py:68:0"
 
 
 def test_vhlo_reads_as_builtin_types(tool, samples):
