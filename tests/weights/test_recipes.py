@@ -58,8 +58,8 @@ def export_layers():
     t = "tensor<1x20xf32>"
     body = "".join(f"""
         %w{i} = arith.constant dense<{(X + i).tolist()}> : {t}
-        %p{i} = arith.mulf %v{i}, %w{i} : {t} loc("layer_{i}/mul")
-        %v{i + 1} = math.tanh %p{i} : {t} loc("layer_{i}/tanh")""" for i in range(3))
+        %p{i} = arith.mulf %v{i}, %w{i} : {t} loc("jit(f)/layer_{i}/mul")
+        %v{i + 1} = math.tanh %p{i} : {t} loc("jit(f)/layer_{i}/tanh")""" for i in range(3))
     text = f"func.func @main(%v0: {t}) -> {t} {{ {body}\n return %v3 : {t} }}"
     subprocess.run(["iree-opt", "--emit-bytecode", "-o", "net.mlirbc"], input=text.encode(),
                    check=True)
