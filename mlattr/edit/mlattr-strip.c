@@ -177,6 +177,7 @@ keep_option (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, G
 {
   MlattrBatch *batch = self->batch;
   guint index = draft.index;
+  gint64 n_elements = mlattr_shaped_type_get_n_elements (get_type (self, index), NULL);
 
   if (encoding->kind == MLATTR_NUMBER_FLOAT)
     {
@@ -184,7 +185,7 @@ keep_option (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, G
       g_autoptr (MlattrView) view = NULL;
 
       /* Several floats that are no weight decide a shape, which rounding could change. */
-      if (value == NULL || !mlattr_elements_attr_is_splat (value))
+      if (value == NULL || (n_elements != 1 && !mlattr_elements_attr_is_splat (value)))
         return TRUE;
 
       self->kept_floats.n_scalars++;
@@ -192,8 +193,7 @@ keep_option (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, G
       return view == NULL || keep_floats (self, draft, view, error);
     }
 
-  if (mlattr_batch_get_storage (batch, index) == MLATTR_STORAGE_SPLAT
-      || mlattr_shaped_type_get_n_elements (get_type (self, index), NULL) <= 1)
+  if (mlattr_batch_get_storage (batch, index) == MLATTR_STORAGE_SPLAT || n_elements <= 1)
     return TRUE;
   if (mlattr_batch_get_size (batch, index) >= MLATTR_MIN_DATA_RUN
       && has_role (self, index, MLATTR_ROLE_UNKNOWN))
@@ -251,6 +251,21 @@ read_old_values (MlattrBatch *batch, guint index, GError **error)
   return view;
 }
 
+/* A filled model runs without the old archive, so a parameter that keeps its values must leave that. */
+static gboolean
+inline_parameter (Stripper *self, MlattrEdit draft, GError **error)
+{
+  if (mlattr_batch_get_storage (self->batch, draft.index) != MLATTR_STORAGE_PARAMETER
+      || stays_parameter (self, draft.index))
+    return TRUE;
+
+  g_autoptr (MlattrView) view = read_old_values (self->batch, draft.index, error);
+  draft.kind = MLATTR_EDIT_REPLACE;
+  draft.storage = MLATTR_STORAGE_INLINE;
+  draft.view = view;
+  return view != NULL && mlattr_batch_add (self->batch, draft, error);
+}
+
 static gboolean
 fill (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, GError **error)
 {
@@ -268,13 +283,7 @@ fill (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, GError *
   if (view != NULL && mlattr_view_is_mask (view))
     {
       g_ptr_array_add (self->kept_masks, mlattr_source_dup_name (batch->source, draft.index));
-      if (storage != MLATTR_STORAGE_PARAMETER || stays_parameter (self, draft.index))
-        return keep_floats (self, draft, view, error);
-
-      draft.kind = MLATTR_EDIT_REPLACE;
-      draft.storage = MLATTR_STORAGE_INLINE;
-      draft.view = view;
-      return mlattr_batch_add (batch, draft, error) && keep_floats (self, draft, view, error);
+      return inline_parameter (self, draft, error) && keep_floats (self, draft, view, error);
     }
 
   draft.kind = MLATTR_EDIT_FILL;
@@ -324,10 +333,12 @@ strip_constant (Stripper *self, guint index, GError **error)
   self->n_kept_parameters += storage == MLATTR_STORAGE_PARAMETER && !needs_data;
   self->n_inlined_parameters +=
       storage == MLATTR_STORAGE_PARAMETER && needs_data && !stays_parameter (self, index);
-  if (!is_weight && (storage == MLATTR_STORAGE_NO_DATA || storage == MLATTR_STORAGE_PARAMETER))
+  if (!is_weight && !mlattr_batch_check_has_data (batch, index, NULL))
     return !needs_data || fill_zeros (self, draft, error);
+  if (!is_weight && storage == MLATTR_STORAGE_PARAMETER && !needs_data)
+    return TRUE;
   if (!is_weight)
-    return keep_option (self, draft, &encoding, error);
+    return inline_parameter (self, draft, error) && keep_option (self, draft, &encoding, error);
 
   if (storage != MLATTR_STORAGE_NO_DATA && mlattr_batch_get_size (batch, index) < self->min_size)
     return TRUE;

@@ -47,6 +47,7 @@ static const struct
   { "*", "#llvm.di_*", MLATTR_STRING_NAME },
   { "*", "!llvm.struct", MLATTR_STRING_NAME },
   { "*", "!torch.nn.Module", MLATTR_STRING_NAME },
+  { "*", "*.producer_version", MLATTR_STRING_NAME },
   { "*", "jax.global_constant", MLATTR_STRING_NAME },
 };
 

@@ -110,6 +110,7 @@ def test_a_new_key_does_not_tell_the_name_of_its_constant(anonymous):
     '"raised in /home/acme/x at line 3"',
     '["acme.py"]',
     '{description = #x.text<"acme">}',
+    '{torch.onnx_meta.producer_version = "1.0+acme"}',
     '!x.t<name = "acme">',
     '!llvm.struct<"acme", (i32)>',
     '#llvm.di_file<"acme" in "">',
@@ -217,6 +218,16 @@ def test_a_learned_float_is_rounded_wherever_it_is(anonymous, mlir_opt):
                                                        text=program("2.660000e+00"))
     assert "2.66" in anonymous('"x.op"() {a = 2.6592603 : f80} : () -> ()')
     assert "2.66" in anonymous('"x.op"() {a = 0x402A3152 : f32} : () -> ()')
+
+
+@pytest.mark.parametrize("shape", ["", "1x"])
+def test_a_scalar_in_a_resource_is_rounded(anonymous, shape):
+    """iree-import-onnx puts every tensor into a resource."""
+    anonymous(f'"x.op"() {{a = dense_resource<k> : tensor<{shape}f32>}} : () -> ()\n'
+              '{-# dialect_resources: {builtin: {k: "0x0400000052312A40"}} #-}')
+    assert [np.asarray(x).item() for x in mlattr.load("out").values()] == [np.float32(2.66)]
+    assert "kept 1 scalar" in anonymous.notes
+    assert not any(x in Path("out").read_bytes() for x in (b"52312A40", bytes.fromhex("52312A40")))
 
 
 PLAIN = [np.pi, 2**0.5, np.log(2), 1 / np.log(2), 1 / 255, 2 / 3, 384**-0.5, 3072**-0.5, 1 / 12544,
@@ -331,3 +342,28 @@ def test_an_archive_gets_the_same_pseudonyms(tool, form):
     assert DATA[:4].tobytes() not in Path("out.irpa").read_bytes()
     total = run_with_iree("out", "--parameters=model=out.irpa")
     assert 99 < total.mean() < 101 and 0.5 < total.std() < 1.5
+
+
+SMALL_PARAMETERS = """
+util.global private @acme_t = #flow.parameter.named<"model"::"acme.t"> : tensor<f32>
+util.global private @acme_i = #flow.parameter.named<"model"::"acme.i"> : tensor<i32>
+util.func public @main() -> tensor<f32> {
+  %t = util.global.load @acme_t : tensor<f32>
+  %i = util.global.load @acme_i : tensor<i32>
+  %0 = tensor.extract %t[] : tensor<f32>
+  %1 = tensor.extract %i[] : tensor<i32>
+  %f = arith.sitofp %1 : i32 to f32
+  %2 = arith.mulf %0, %f : f32
+  %3 = tensor.from_elements %2 : tensor<f32>
+  util.return %3 : tensor<f32>
+}"""
+
+
+@pytest.mark.parametrize("archive", [[], ["--archive", "out.irpa"]], ids=["inline", "archive"])
+def test_a_fill_keeps_parameters_that_are_no_weights(tool, archive):
+    Path("m").write_text(SMALL_PARAMETERS)
+    save_file({"acme.t": np.array(2.6592603, "f4"), "acme.i": np.array(2, "i4")}, "w.safetensors")
+    tool("strip", "m", "--parameters", "w.safetensors", "--fill=random", "--anonymous", *archive,
+         "-o", "out")
+    result = run_with_iree("out", *["--parameters=model=out.irpa"] * bool(archive))
+    assert not is_private() and result == pytest.approx(2.66 * 2, rel=1e-6)
