@@ -5,6 +5,7 @@
 #include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
 #include <mlattr/ir/mlattr-program-attributes-private.h>
 #include <mlattr/source/mlattr-users-private.h>
+#include <mlattr/text/program/mlattr-text-file-private.h>
 #include <mlattr/transfer/mlattr-fingerprint-private.h>
 
 /* The lists of names in this file are a part of the stored format. That is why they are no traits:
@@ -22,7 +23,8 @@ static const char *const unordered_prefixes[] = {
   NULL,
 };
 
-/* The custom syntax of these interleaves their operands, and may imply their region. */
+/* The custom syntax of these interleaves the two halves of their operands and of their arguments. It
+ * may imply the region if there is one result. */
 static const char *const reductions[] = {
   "mhlo.reduce",
   "stablehlo.reduce",
@@ -35,6 +37,7 @@ typedef struct
 {
   guint64 hash;
   gboolean is_ordered;
+  gboolean is_reduction;
   gboolean has_spelled_regions;
   gboolean names_definition; /* it calls a function, or reads or writes a global */
 } Kind;
@@ -117,7 +120,8 @@ classify (const char *name)
 
   return (Kind){
     .hash = hash_name (name),
-    .is_ordered = !is_reduction && !has_any_prefix (name, unordered_prefixes),
+    .is_ordered = !has_any_prefix (name, unordered_prefixes),
+    .is_reduction = is_reduction,
     .has_spelled_regions = !is_reduction && !is_named_linalg,
     .names_definition = g_str_equal (name, "call") || g_str_has_suffix (name, ".call")
                         || g_str_equal (name, "vhlo.call_v1") || strstr (name, "global") != NULL
@@ -207,6 +211,18 @@ find_definition (Builder *self, guint user)
 
 /* Inputs */
 
+/* Gives the place in the generic form of the operand or argument that the file has at @index. */
+static guint
+get_generic_position (Builder *self, guint operation, guint index, guint count)
+{
+  if (!get_kind (self, operation)->is_reduction || !self->program->file->klass->is_text
+      || mlattr_text_file_get_operation (mlattr_program_get_text_file (self->program), operation)
+                 ->syntax
+             == MLATTR_SYNTAX_GENERIC)
+    return index;
+  return index / 2 + index % 2 * (count / 2);
+}
+
 static void
 find_origins (Builder *self)
 {
@@ -225,13 +241,14 @@ find_origins (Builder *self)
 
   for (guint block = 0; block < program->blocks->len; block++)
     {
-      guint parent = mlattr_program_get_block_parent (program, block), position = 0;
+      const MlattrBlockData *data = mlattr_program_get_block (program, block);
+      guint parent = mlattr_program_get_block_parent (program, block), index = 0;
 
       if (parent == MLATTR_NO_INDEX || !get_kind (self, parent)->is_ordered)
         continue;
       MLATTR_FOR_EACH_ARGUMENT (argument, program, block)
-        self->origins[argument].label =
-            mlattr_mix_number (mlattr_program_get_block (program, block)->position, ++position);
+        self->origins[argument].label = mlattr_mix_number (
+            data->position, get_generic_position (self, parent, index++, data->n_arguments) + 1);
     }
 }
 
@@ -241,24 +258,28 @@ add_input (Builder *self, guint operation, InputKind kind, guint64 label)
   g_array_append_val (self->inputs, ((Input){ operation, mlattr_mix_number (kind, label) }));
 }
 
-/* A repeated operand counts once, since custom syntax names a tied one again among the results. An
- * operation without results may write to its operands, so their later users depend on it. */
+/* Except in a reduction, a repeated operand counts once, since custom syntax names a tied one again
+ * among the results. An operation without results may write to its operands, so their later users
+ * depend on it. */
 static void
 add_operands (Builder *self, guint operation)
 {
   const MlattrOperationData *data = mlattr_program_get_operation (self->program, operation);
+  const Kind *kind = get_kind (self, operation);
   guint position = 0;
 
   for (guint i = 0; i < data->n_operands; i++)
     {
       guint value = mlattr_program_get_operand (self->program, operation, i);
 
-      if (value == MLATTR_NO_INDEX || self->last_users[value] == operation)
+      if (value == MLATTR_NO_INDEX || (self->last_users[value] == operation && !kind->is_reduction))
         continue;
 
       Input *origin = &self->origins[value];
       self->last_users[value] = operation;
-      position += get_kind (self, operation)->is_ordered;
+      position = kind->is_reduction
+                     ? get_generic_position (self, operation, i, data->n_operands) + 1
+                     : position + kind->is_ordered;
       add_input (self, origin->operation, INPUT_OPERAND,
                  mlattr_mix_number (origin->label, position));
       if (data->n_results == 0)
@@ -305,15 +326,15 @@ static void
 add_node (Builder *self, guint operation)
 {
   const Kind *kind = get_kind (self, operation);
+  const MlattrOperationData *data = mlattr_program_get_operation (self->program, operation);
   Node *node = &self->nodes[operation];
 
   node->before = hash_operation (self, operation);
   node->first_input = self->inputs->len;
   add_operands (self, operation);
-  if (kind->has_spelled_regions)
+  if (kind->has_spelled_regions || (kind->is_reduction && data->n_results > 1))
     add_regions (self, operation);
-  if (kind->names_definition && !holds_constants (self->program, operation)
-      && mlattr_program_get_operation (self->program, operation)->symbol == NULL)
+  if (kind->names_definition && !holds_constants (self->program, operation) && data->symbol == NULL)
     add_input (self, find_definition (self, operation), INPUT_DEFINITION, 0);
   node->end_input = self->inputs->len;
 }

@@ -32,6 +32,19 @@ find_imported_name (MlattrSource *source, MlattrWeights *weights, const char *ke
                                              : MLATTR_NO_INDEX;
 }
 
+/* In the key of a parameter, that importer replaces only the colons. */
+static GPtrArray *
+find_parameters (MlattrSource *source, MlattrWeights *weights, const char *key)
+{
+  g_autofree char *imported = g_strdelimit (g_strdup (key), ":", '_');
+  GPtrArray *parameters = mlattr_source_find_parameters (source, key);
+
+  if (parameters != NULL || resolve_key (weights, imported) != NULL
+      || mlattr_source_find_name (source, key) != MLATTR_NO_INDEX)
+    return parameters;
+  return mlattr_source_find_parameters (source, imported);
+}
+
 /* Returns whether @key finds a constant. A parameter's key is what training called it, so that counts
  * before a name. */
 static gboolean
@@ -39,7 +52,7 @@ pair_key (MlattrPairing *self, MlattrSource *source, MlattrWeights *weights, con
 {
   MlattrImportPair pair = { .tensor = resolve_key (weights, key),
                             .is_by_alias = !mlattr_weights_contains (weights, key) };
-  GPtrArray *parameters = mlattr_source_find_parameters (source, key);
+  GPtrArray *parameters = find_parameters (source, weights, key);
 
   for (guint i = 0; parameters != NULL && i < parameters->len; i++)
     mlattr_pairing_add (self, pair, ((const MlattrParameter *) parameters->pdata[i])->record);
@@ -89,6 +102,7 @@ typedef struct
   gboolean checks_uses;
   guint8 *is_mapped; /* for each constant */
   GHashTable *taken; /* the tensors that the map names */
+  guint next_by_use; /* the constant after the last that was found by its use */
 
   /* These are made on first need. */
   MlattrDataFlow *data_flow;
@@ -131,7 +145,8 @@ list_records_by_use (Mapper *self)
   return records;
 }
 
-/* Text and bytecode generate other names for one constant, so its use finds it instead. */
+/* Text and bytecode generate other names for one constant, so its use finds it instead. Both keep the
+ * constants in the map's order, so one that comes too early has swapped its use with another. */
 static guint
 find_by_use (Mapper *self, const MlattrMapping *mapping)
 {
@@ -139,8 +154,11 @@ find_by_use (Mapper *self, const MlattrMapping *mapping)
 
   if (self->records_by_use == NULL)
     self->records_by_use = list_records_by_use (self);
-  if (!g_hash_table_lookup_extended (self->records_by_use, mapping->use, NULL, &record))
+  if (!g_hash_table_lookup_extended (self->records_by_use, mapping->use, NULL, &record)
+      || GPOINTER_TO_UINT (record) < self->next_by_use)
     return MLATTR_NO_INDEX;
+
+  self->next_by_use = GPOINTER_TO_UINT (record) + 1;
   return GPOINTER_TO_UINT (record);
 }
 

@@ -285,8 +285,12 @@ pair_by_slots (Pairer *self, MlattrImportPair pair, GError **error)
         }
 
       /* A name that two constants ask for goes to the earlier one as soon as that loses its key. */
-      if (!mlattr_source_has_repeated_name (self->source, named)
-          || !mlattr_source_has_repeated_name (self->source, first))
+      gboolean is_repeated = mlattr_source_has_repeated_name (self->source, named)
+                             && mlattr_source_has_repeated_name (self->source, first);
+
+      /* The same goes for a name that was repeated in the form that the weights came from. */
+      g_autofree char *second = g_strconcat (pair.tensor, "#2", NULL);
+      if (!is_repeated && !mlattr_weights_contains (self->weights, second))
         {
           (void) mlattr_fail (error, INVALID,
                               "it stood at another place when the weights were extracted: use "

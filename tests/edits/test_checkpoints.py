@@ -73,6 +73,14 @@ def test_an_exact_name_counts_before_an_underscore():
     assert update(imported(_w="A"), save(_w="M", w="N"), ignore_extra=True) == "M"
 
 
+def test_the_spelling_of_an_imported_parameter():
+    model = 'util.global @w = #stream.parameter.named<"model"::"a/b_0"> : tensor<24xf32>'
+    for letters, expected in ({"a/b:0": "N"}, "N"), ({"a/b:0": "N", "a/b_0": "M"}, "M"):
+        document = mlattr.loads(model)
+        document.update(save(**letters), ignore_extra=True)
+        assert np.array_equal(document["w"], values(expected))
+
+
 def test_null_marks_a_derived_constant(tool):
     model = make_globals(w="A", table="B")
     with pytest.raises(mlattr.Error, match="'table'"):

@@ -135,6 +135,8 @@ def test_every_form_takes_them_and_no_other_flow_does(what):
         other = swapped(retrain(model), a, b)
         with pytest.raises(mlattr.Error, match="used in another way.*by_name"):
             update(encode(other), **way)
+        with pytest.raises(mlattr.Error, match="another way|not for this model"):
+            update(encode(other, "6"), **way)
         assert update(encode(other), **way, by_name=True) == EXPECTED
 
 
@@ -193,6 +195,55 @@ def test_the_forms_of_stablehlo():
     for way in save_and_match(encode_as(STABLEHLO, "vhlo")):
         with pytest.raises(mlattr.Error, match="another way"):
             update(encode_as(STABLEHLO.replace("%x, %z", "%z, %x"), "vhlo"), **way)
+
+
+REDUCTION = function("""
+%0 = stablehlo.constant dense<$A> : T
+%1 = stablehlo.constant dense<$B> : T
+%c = stablehlo.constant dense<0.0> : S
+%2:3 = stablehlo.reduce(%0 init: %c), (%1 init: %c), (%x init: %c) across dimensions = [0]
+  : (T, T, T, S, S, S) -> (S, S, S) reducer(%p: S, %q: S) (%r: S, %s: S) (%t: S, %u: S) {
+  %3 = stablehlo.maximum %p, %q : S
+  %4 = stablehlo.add %r, %s : S
+  stablehlo.return %3, %4, %u : S, S, S
+}
+return %2#0, %2#1 : S, S""", results="S, S").replace("S", "tensor<f32>")
+
+
+@pytest.mark.parametrize("a, b", [("%0 init", "%1 init"), ("maximum", "add"), ("%p, %q", "%r, %s")])
+def test_the_inputs_of_a_reduction_are_told_apart(a, b):
+    def encode_as(model, form):
+        return JUDGES["jax"].encode(expand(model, 1), form)
+
+    for way in save_and_match(encode_as(REDUCTION, "text")):
+        for form in "text", "6":
+            assert update(encode_as(retrain(REDUCTION), form), **way) == EXPECTED
+            with pytest.raises(mlattr.Error, match="another way|not for this model"):
+                update(encode_as(swapped(REDUCTION, a, b), form), **way)
+
+
+def test_an_index_that_custom_syntax_repeats():
+    model = make_globals(w="A", v="B") + function("""
+%0 = memref.get_global @w : M
+%1 = memref.get_global @v : M
+%p = affine.load %0[%i] : M
+%q = affine.load %1[%i] : M
+affine.store %p, %m[%i, %i] : memref<4x4xf32>
+%r = affine.load %m[%i, %i] : memref<4x4xf32>
+%y = arith.subf %r, %q : f32
+return %y : f32""", arguments="%m: memref<4x4xf32>, %i: index", results="f32")
+    for way in save_and_match(encode(model)):
+        for target in list_forms(retrain(model)):
+            assert update(target, **way) == EXPECTED
+
+
+def test_a_name_that_only_one_form_repeats():
+    """JAX gives constants one location, and custom syntax calls an integer one `%c`."""
+    model = main(GATED).replace("<$A> : " + T, f'<$A> : {T} loc("f")').replace(
+        "<$B> : " + T, f'<$B> : {T} loc("f")')
+    mlattr.loads(encode(model)).save_safetensors(WEIGHTS)
+    assert list(load_file(WEIGHTS)) == ["f", "f#2"]
+    assert update(encode(retrain(model).replace("%0", "%c")), WEIGHTS) == EXPECTED
 
 
 def test_a_map_finds_no_constant_by_a_use_that_two_have():
