@@ -246,6 +246,21 @@ settle_all_but_weights (Constants *self)
     }
 }
 
+/* The line of an added or removed operation stands for its options too, which VHLO has as tensors. */
+static void
+settle_options_without_partner (Constants *self)
+{
+  const MlattrProgram *program = self->file->program;
+
+  for (guint i = 0; i < program->operations->len; i++)
+    if (self->file->partners[i] == NONE
+        && mlattr_program_get_operation (program, i)->n_operands > 0)
+      {
+        open_held (self, i);
+        settle_all_but_weights (self);
+      }
+}
+
 static void
 pair_by_operations (Pairing *self, MlattrOperationPair operations)
 {
@@ -415,6 +430,11 @@ mlattr_comparer_pair_constants (MlattrComparer *comparer, GArray *operations)
   pair_with_ownerless (&self, &self.a, &self.b);
   pair_with_ownerless (&self, &self.b, &self.a);
   pair_by_all_operations (&self, operations, FALSE);
+  if (!comparer->is_constants_only)
+    {
+      settle_options_without_partner (&self.a);
+      settle_options_without_partner (&self.b);
+    }
   pair_by_entries (&self);
   if (operations->len > 0)
     pair_records (&self, is_unsettled_with_owner, key_by_data, pair_unless_named);

@@ -223,6 +223,14 @@ def test_a_new_operation_is_one_line():
         assert list(map(str, diff(before, start + after).changes)) == [f"added   onnx.{subject}"]
 
 
+def test_the_options_of_a_new_operation_get_no_line():
+    before = "%a = my.input : f32\n"
+    after = before + "my.use %a {dims = dense<[1, 0]> : tensor<2xi64>}"
+    assert list(map(str, diff(before, after).changes)) == ["added   my.use (line 2)"]
+    assert list(map(str, diff(after, before).changes)) == ["removed my.use (line 2)"]
+    assert len(diff(before, after, constants_only=True).changes) == 1
+
+
 def test_a_weight_is_found_by_its_data():
     """Exporters number their constants anew, and put them in another order."""
     def export(first, second, use):
