@@ -76,6 +76,8 @@ def measure(work, check=None, prepare=None, repeats=7, processes=1, clock=time.p
 
 
 def show_time(seconds):
+    if seconds < 1e-4:
+        return f"{seconds * 1e6:.3g} µs"
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.2f} s"
 
 

@@ -147,14 +147,14 @@ def wide_library():
 
     print_worst("Calls that grow most, in C", first["C"],
                 lambda times: get_growth(times) * (get_longest(times) > NOISE))
-    print_worst("Quick calls that grow, and so make a loop quadratic", later["C"],
+    print_worst("Quick calls that grow most, in C", later["C"],
                 lambda times: get_growth(times) * (get_longest(times) < NOISE))
 
     small = {key: [times.get(key, [None])[0] for times in later.values()] for key in later["C"]}
     small = {key: times for key, times in small.items() if all(times) and times[0] < NOISE / 100}
     print_heading("Quick calls that a binding slows most", *later)
     for key in sorted(small, key=lambda key: small[key][0] - max(small[key]))[:N_WORST]:
-        print_row(f"`{key}`", *(f"{time * 1e6:.2f} µs" for time in small[key]))
+        print_row(f"`{key}`", *map(show_time, small[key]))
     print_untimed(failures)
 
 
