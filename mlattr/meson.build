@@ -55,7 +55,14 @@ library_deps = [
 ]
 
 # Padding between thousands of short functions is a twentieth of the code. Loops stay aligned.
-compact_args = cc.get_supported_arguments('-fno-align-functions', '-fno-align-jumps')
+# Small functions and those marked `inline` are still inlined. A section for each function lets the
+# linker drop those that only tests call.
+compact_args = cc.get_supported_arguments(
+  '-fno-align-functions',
+  '-fno-align-jumps',
+  '-ffunction-sections',
+  '-fno-inline-functions',
+)
 
 # Tests link this to reach private functions.
 mlattr_internal = static_library(
@@ -82,7 +89,7 @@ mlattr_library = shared_library(
   is_wheel ? 'mlattr' : api_name,
   link_whole: mlattr_internal,
   include_directories: root_include, # for the pkg-config file of the build folder
-  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions', '-Wl,--gc-sections'),
   dependencies: library_deps,
   install: true,
   kwargs: is_wheel ? {'install_dir': package_dir} : {'version': meson.project_version()},

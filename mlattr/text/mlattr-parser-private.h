@@ -66,9 +66,6 @@ gpointer mlattr_parse_whole (const char *text, gsize length, MlattrParseFunc par
 /* An alias, or a dialect's type or attribute: whatever starts with `!` or `#`. */
 gpointer mlattr_parse_extended (MlattrParser *self);
 
-/* `#name = …` or `!name = …`, of a scanned chunk. */
-gboolean mlattr_parse_alias_definition (MlattrParser *self);
-
 /* A stride or an offset: a signed number or `?`. */
 gboolean mlattr_parse_extent (MlattrParser *self, gint64 *extent);
 

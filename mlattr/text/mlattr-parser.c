@@ -161,26 +161,6 @@ resolve_alias (MlattrParser *self, MlattrSpan name)
   return NULL;
 }
 
-gboolean
-mlattr_parse_alias_definition (MlattrParser *self)
-{
-  MlattrLexer *lexer = &self->lexer;
-  MlattrSpan name = mlattr_lexer_read_name (lexer);
-
-  if (!mlattr_lexer_expect (lexer, '='))
-    return FALSE;
-
-  const char *definition = lexer->p;
-  if (g_hash_table_lookup (self->chunk->aliases, &name) != definition)
-    return mlattr_lexer_fail (lexer, name.start, "the alias is defined twice");
-
-  g_autoptr (GObject) value =
-      *name.start == '!' ? mlattr_parse_type (self) : mlattr_parse_attribute (self);
-  if (value != NULL && !g_hash_table_contains (get_aliases (self), definition))
-    g_hash_table_insert (self->aliases, (gpointer) definition, g_object_ref (value));
-  return value != NULL;
-}
-
 static gboolean
 expand_alias (MlattrParser *self, MlattrSpan name, MlattrSink *sink)
 {

@@ -90,3 +90,15 @@ def test_a_jax_export_stays_one_while_main_keeps_its_type(tmp_path):
     end.block.add_argument("tensor<f32>")
     root.save(tmp_path / "model")
     assert (tmp_path / "model").read_bytes().startswith(b"ML\xefR")
+
+
+def test_a_constant_of_stablehlo_has_attributes_in_custom_syntax(tmp_path):
+    quantized = "tensor<!quant.uniform<i8:f32, 0.5>>"
+    second = f"%q = stablehlo.constant() <{{value = dense<1> : tensor<i8>}}> : () -> {quantized}\n"
+    root = mlattr.loads("%a = stablehlo.constant dense<[1, 2]> : tensor<2xi8>\n" + second).root.clone()
+    plain, other = root.body
+    assert list(plain.attributes["value"]) == [1, 2] and other.is_opaque
+    plain.set_attribute("value", mlattr.DenseElementsAttr.get(np.int8([3, 4])))
+    root.save(tmp_path / "out.mlir")
+    assert [list(value) for value in mlattr.load(tmp_path / "out.mlir").values()] == [[3, 4], [1]]
+    assert (tmp_path / "out.mlir").read_text().endswith(second)

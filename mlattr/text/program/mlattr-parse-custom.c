@@ -434,6 +434,7 @@ mlattr_find_custom_parser (const char *name)
     { "memref.get_global", parse_get_global },
     { "memref.subview", parse_subview },
     { "func.call", parse_call },
+    { "stablehlo.constant", parse_constant },
     { "util.func", parse_function },
     { "util.return", parse_return },
   };

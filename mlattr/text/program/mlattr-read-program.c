@@ -638,7 +638,7 @@ end_known_form (MlattrReader *self, const char *name)
 {
   const MlattrOperationData *operation = get_operation (self);
   gboolean has_result =
-      g_str_has_prefix (name, "arith.")
+      g_str_has_suffix (name, ".constant")
       || (g_str_has_prefix (name, "memref.") && !g_str_equal (name, "memref.global"));
 
   if (operation->n_results > (guint) has_result)
@@ -909,6 +909,10 @@ begin_custom (MlattrReader *self)
   const char *known_name =
       g_array_index (self->syntaxes, MlattrNameSyntax, get_operation (self)->name).known_name;
   MlattrLexer ahead = self->lexer;
+
+  /* StableHLO has a second form, for a constant whose result is not of its value's type. */
+  if (g_strcmp0 (known_name, "stablehlo.constant") == 0 && mlattr_lexer_peek (&ahead) == '(')
+    known_name = NULL;
 
   get_text (self)->syntax = known_name != NULL ? MLATTR_SYNTAX_KNOWN : MLATTR_SYNTAX_OPAQUE;
   if (known_name != NULL)
