@@ -23,9 +23,10 @@
  * @error: return location for a #GError
  *
  * Parses operations in the generic form, and in the custom forms of `module`, `func.func`,
- * `return`, `call`, `arith.constant`, `memref.alloc`, `memref.global`, `memref.get_global`,
- * `memref.subview`, `util.func` and `util.return`. Unless the text is one module, its operations are
- * put in a new one, as MLIR does. For any other syntax, see mlattr_document_get_root().
+ * `return`, `call`, `arith.constant`, `stablehlo.constant`, `memref.alloc`, `memref.global`,
+ * `memref.get_global`, `memref.subview`, `util.func` and `util.return`. Unless the text is one module,
+ * its operations are put in a new one, as MLIR does. For any other syntax, see
+ * mlattr_document_get_root().
  *
  * Names and types of values are checked. The rules of each dialect are not.
  *
