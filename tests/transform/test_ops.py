@@ -112,6 +112,12 @@ def test_json_has_every_operation(tool):
     }]
 
 
+@pytest.mark.parametrize("location, shown", [('"/home/a/net.py":7:0', ".../net.py:7:0"),
+                                             ('"/fc/MatMul"', "/fc/MatMul")])
+def test_a_line_leaves_out_the_folders_of_a_source_file(location, shown):
+    assert str(mlattr.loads(f"x.y loc({location})").ops()) == f"op0  x.y  at {shown}"
+
+
 def test_a_type_that_the_text_does_not_settle():
     [line] = mlattr.loads(LOOP).ops("memref.atomic_rmw")
     assert line.results == [None] and str(line).endswith("-> ?")
