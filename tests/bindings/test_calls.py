@@ -119,11 +119,12 @@ def test_flags_become_keywords(message, reworded):
 
 def test_every_flag_that_the_library_names_is_a_keyword():
     paths = [path for path in SOURCE.rglob("*.c") if "cli" not in path.relative_to(SOURCE).parts]
-    text = "".join(path.read_text() for path in paths)
+    # The table of roles spells an operand without a role as a dash, and has no messages.
+    text = "".join(path.read_text() for path in paths if path.name != "mlattr-role-table.c")
     strings = [found for found in re.findall(r'"([^"\n]*)"', text) if "--" in found]
     assert len(strings) > 10
 
-    own_flag = r"(?<![^ (])--(?!mlir-|iree-)[a-z]"
+    own_flag = r"(?<![^ (])--(?!mlir-|iree-|compile-to)[a-z]"
     assert [string for string in strings if re.search(own_flag, name_keywords(string))] == []
 
 

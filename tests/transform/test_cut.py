@@ -367,6 +367,21 @@ def test_a_tensor_that_an_opaque_operation_may_hold_stays_only_if_allowed(tool):
     assert part.tobytes() == Path("o.mlirbc").read_bytes()
 
 
+def test_a_callee_that_unreadable_properties_name_comes_along(tool):
+    data = to_bytecode("""
+      func.func private @inner(%x: f32) -> f32 { return %x : f32 }
+      func.func private @other(%x: f32) -> f32 { return %x : f32 }
+      func.func @main(%x: f32) -> f32 {
+        %0 = call @other(%x) : (f32) -> f32
+        %1 = call @inner(%0) : (f32) -> f32
+        return %1 : f32
+      }""")
+    Path("m.mlirbc").write_bytes(data.replace(b"call\0", b"cAll\0"))
+    tool("cut", "m.mlirbc", "op7", "-o", "o.mlirbc")
+    part = mlattr.loads(Path("o.mlirbc").read_bytes().replace(b"cAll\0", b"call\0"))
+    assert [each.attributes["sym_name"].value for each in part.root.body] == ["inner", "main"]
+
+
 def test_a_jax_export_with_another_signature_is_a_bare_artifact(samples, tool):
     [first, *_] = [each for each in mlattr.load(samples / "affine.jax").ops() if each.results]
     tool("cut", samples / "affine.jax", first.id, "-o", "part.mlirbc")
