@@ -35,6 +35,7 @@ sources = files(
   'program/mlattr-print-names.c',
   'program/mlattr-print-operation.c',
   'program/mlattr-print-program.c',
+  'program/mlattr-read-ahead.c',
   'program/mlattr-read-attributes.c',
   'program/mlattr-read-program.c',
   'program/mlattr-read-scope.c',

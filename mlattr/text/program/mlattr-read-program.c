@@ -3,7 +3,6 @@
 #include <mlattr/text/program/mlattr-reader-private.h>
 
 #include <mlattr/ir/mlattr-program-edit-private.h>
-#include <mlattr/ir/mlattr-table-private.h>
 
 /* This reads the structure of a file, and the generic form of operations. Nested regions are on a
  * stack of their own, so that a deep program does not exhaust the call stack. */
@@ -62,24 +61,6 @@ expect (MlattrReader *self, char c)
          || note_expected (self, (char[]){ '\'', c, '\'', '\0' });
 }
 
-static MlattrOperationData *
-get_operation (MlattrReader *self)
-{
-  return mlattr_program_get_operation (self->program, self->statement.operation);
-}
-
-static MlattrOperationText *
-get_text (MlattrReader *self)
-{
-  return mlattr_text_file_get_operation (self->file, self->statement.operation);
-}
-
-static gboolean
-is_at_top (MlattrReader *self)
-{
-  return self->regions->len == 1;
-}
-
 /* Extents */
 
 /* Gives the end of the line, if only blanks and a comment are left of it; or else @p. */
@@ -120,342 +101,6 @@ cover (MlattrReader *self, const char *start, const char *end)
 
   mlattr_reader_get_region (self)->covered = extent.end;
   return extent;
-}
-
-/* Names of operations */
-
-static gboolean
-has_dot (MlattrSpan word)
-{
-  return memchr (word.start, '.', mlattr_span_length (word)) != NULL;
-}
-
-static gboolean
-try_dialect (MlattrReader *self, const char *dialect, gsize length, MlattrSpan word)
-{
-  g_string_append_len (g_string_truncate (self->scratch, 0), dialect, length);
-  g_string_append_c (self->scratch, '.');
-  g_string_append_len (self->scratch, word.start,
-                       MIN (mlattr_span_length (word), MLATTR_MAX_NAME_LENGTH));
-  return mlattr_is_known_operation (self->scratch->str, self->scratch->len);
-}
-
-/* Puts the full name of an operation that has no dot in `scratch`. Returns whether it is known. */
-static gboolean
-complete_name_in (MlattrReader *self, guint parent, MlattrSpan word)
-{
-  const char *around = parent != MLATTR_NO_INDEX ? mlattr_program_get_name (self->program, parent)
-                                                 : "builtin.module";
-  const char *dialect = mlattr_get_default_dialect (around, strlen (around)) ?: around;
-
-  if (try_dialect (self, "builtin", strlen ("builtin"), word))
-    return TRUE;
-
-  /* Generic text and text for people have a bare `return` wherever a function would. */
-  if (mlattr_span_is (word, "return") && g_str_has_prefix (dialect, "builtin"))
-    dialect = "func";
-  return try_dialect (self, dialect, strcspn (dialect, "."), word)
-         || mlattr_span_is (word, "return") || mlattr_span_is (word, "yield");
-}
-
-static gboolean
-complete_name (MlattrReader *self, MlattrSpan word)
-{
-  return complete_name_in (self, mlattr_reader_get_region (self)->statement.operation, word);
-}
-
-/* Only an operation with a `sym_name` defines a symbol. Of one that is unknown, a call does not. */
-static gboolean
-may_define_symbol (const char *name)
-{
-  const GPtrArray *schemas = mlattr_table_get_schemas (name, strlen (name));
-
-  if (schemas == NULL || schemas->len == 0)
-    return strstr (name, "call") == NULL;
-
-  for (guint i = 0; i < schemas->len; i++)
-    {
-      const MlattrSchema *schema = schemas->pdata[i];
-
-      if (schema->is_opaque || mlattr_schema_get_field (schema, "sym_name") != NULL)
-        return TRUE;
-    }
-  return FALSE;
-}
-
-static guint
-intern_name (MlattrReader *self, const char *name, gsize length)
-{
-  guint id = mlattr_program_intern_name (self->program, name, length);
-
-  if (id == self->syntaxes->len)
-    {
-      const char *text = g_array_index (self->program->names, MlattrNameData, id).text;
-      MlattrNameSyntax syntax = {
-        .rule = mlattr_find_result_rule (text),
-        .may_define_symbol = may_define_symbol (text),
-      };
-
-      if (mlattr_find_custom_parser (text) != NULL)
-        syntax.known_name = mlattr_program_file_intern (&self->file->file, text, strlen (text));
-      g_array_append_val (self->syntaxes, syntax);
-    }
-  return id;
-}
-
-static guint
-intern_quoted_name (MlattrReader *self, MlattrSpan quoted)
-{
-  MlattrLexer lexer = mlattr_text_file_lex_at (self->file, quoted.start);
-  gsize length = 0;
-
-  lexer.anchor_line = 0;
-
-  g_autoptr (MlattrStringAttr) name = mlattr_lexer_read_string (&lexer);
-  const guint8 *bytes = name != NULL ? mlattr_string_attr_get_data (name, &length) : NULL;
-  if (name != NULL)
-    mlattr_check_operation_name (name, &lexer.error);
-  if (lexer.error != NULL)
-    mlattr_reader_note_fault (self, quoted.start, "%s", lexer.error->message);
-  mlattr_lexer_clear (&lexer);
-  return intern_name (self, bytes != NULL ? (const char *) bytes : "", length);
-}
-
-static guint
-find_name (MlattrReader *self, MlattrSpan text)
-{
-  guint found = GPOINTER_TO_UINT (g_hash_table_lookup (self->names, &text));
-
-  if (found != 0)
-    return found - 1;
-
-  if (*text.start != '"' && !has_dot (text))
-    {
-      complete_name (self, text);
-      return intern_name (self, self->scratch->str, self->scratch->len);
-    }
-
-  guint id = *text.start == '"' ? intern_quoted_name (self, text)
-                                : intern_name (self, text.start, mlattr_span_length (text));
-  g_hash_table_insert (self->names, g_memdup2 (&text, sizeof text), GUINT_TO_POINTER (id + 1));
-  return id;
-}
-
-/* What comes next */
-
-typedef enum
-{
-  SURELY_IN_LINE, /* nothing before it suggests that an operation has ended */
-  MAY_START,
-  MUST_START,
-} Expectation;
-
-static gboolean
-is_of_known_dialect (MlattrReader *self, MlattrSpan word)
-{
-  g_autofree char *name = g_strndup (word.start, mlattr_span_length (word));
-  const char *current = mlattr_program_get_name (self->program, self->statement.operation);
-
-  return strncmp (name, current, strcspn (name, ".") + 1) == 0
-         || mlattr_table_classify_dialect_of (name) != MLATTR_DIALECT_UNKNOWN;
-}
-
-/* IREE's `=>` may follow the name of an operation. */
-static gboolean
-is_at_equals_sign (MlattrLexer ahead)
-{
-  return mlattr_lexer_peek (&ahead) == '=' && !mlattr_lexer_accept_token (&ahead, "=>");
-}
-
-static gboolean
-is_at_operation_name (MlattrReader *self, MlattrLexer ahead, Expectation expectation)
-{
-  if (mlattr_lexer_peek (&ahead) == '"')
-    {
-      ahead.p = mlattr_skip_string (ahead.p, ahead.end);
-      return expectation != SURELY_IN_LINE && mlattr_lexer_peek (&ahead) == '(';
-    }
-
-  MlattrSpan word = mlattr_lexer_read_word (&ahead);
-  if (word.start == word.end || is_at_equals_sign (ahead))
-    return FALSE;
-  if (expectation == SURELY_IN_LINE)
-    return has_dot (word) && is_of_known_dialect (self, word);
-  return expectation == MUST_START || has_dot (word) || complete_name (self, word);
-}
-
-/* Moves past one of `%a, %b:2`. */
-static MlattrSpan
-read_result_group (MlattrLexer *lexer, guint64 *count)
-{
-  MlattrSpan name = mlattr_lexer_read_name (lexer);
-  guint base;
-
-  *count = 1;
-  if (mlattr_lexer_accept (lexer, ':'))
-    {
-      MlattrSpan digits = mlattr_lexer_read_digits (lexer, &base);
-
-      if (digits.start == digits.end || !mlattr_span_to_unsigned (digits, base, count))
-        *count = 0;
-    }
-  return name;
-}
-
-/* Moves past `%a, %b:2 =`, and gives the number of results. That is 0 if something else is next. */
-static guint64
-skip_results (MlattrLexer *lexer)
-{
-  guint64 total = 0, count;
-
-  do
-    {
-      if (mlattr_lexer_peek (lexer) != '%')
-        return 0;
-      read_result_group (lexer, &count);
-      if (count == 0 || count > G_MAXINT)
-        return 0;
-      total += count;
-    }
-  while (mlattr_lexer_accept (lexer, ','));
-  return mlattr_lexer_accept (lexer, '=') ? total : 0;
-}
-
-static gboolean
-is_at_label (MlattrReader *self, gboolean is_line_start)
-{
-  MlattrLexer ahead = self->lexer;
-
-  mlattr_lexer_read_name (&ahead);
-  if (mlattr_lexer_peek (&ahead) == '(')
-    mlattr_reader_skip_brackets (self, &ahead);
-  return mlattr_lexer_peek (&ahead) == ':' && (is_line_start || ahead.p[-1] != ' ');
-}
-
-static gboolean
-is_at_alias (MlattrReader *self)
-{
-  MlattrLexer ahead = self->lexer;
-
-  return mlattr_span_length (mlattr_lexer_read_name (&ahead)) > 1
-         && mlattr_lexer_peek (&ahead) == '=';
-}
-
-/* Gives the span of @spans, which are in order, that the lexer is in; or NULL. */
-static const MlattrSpan *
-find_span_here (MlattrReader *self, GArray *spans, guint *next)
-{
-  while (*next < spans->len && g_array_index (spans, MlattrSpan, *next).end <= self->lexer.p)
-    ++*next;
-  if (*next == spans->len || g_array_index (spans, MlattrSpan, *next).start > self->lexer.p)
-    return NULL;
-  return &g_array_index (spans, MlattrSpan, *next);
-}
-
-/* Resources and the messages of a compiler stand between operations. */
-static const MlattrSpan *
-find_insertion_here (MlattrReader *self)
-{
-  const MlattrOutline *outline = self->file->outline;
-
-  return find_span_here (self, outline->sections, &self->next_section)
-             ?: find_span_here (self, outline->diagnostics, &self->next_diagnostic);
-}
-
-gboolean
-mlattr_reader_is_at_statement (MlattrReader *self, char previous, gboolean is_after_keyword)
-{
-  const MlattrStatement *statement = &self->statement;
-  MlattrLexer ahead = self->lexer;
-  char c = *ahead.p;
-
-  if (find_insertion_here (self) != NULL)
-    return TRUE;
-  if (statement->n_brackets > 0 || previous == ',' || previous == '=' || previous == '<'
-      || previous == ':' || statement->after_arrow == self->token_end)
-    return FALSE;
-  if (c == '#' || c == '!')
-    return is_at_top (self) && is_at_alias (self);
-  if (c != '%' && c != '^' && c != '"' && !mlattr_is_word_start (c))
-    return FALSE;
-
-  gboolean is_line_start = memchr (self->token_end, '\n', ahead.p - self->token_end) != NULL;
-  if (c == '^')
-    return is_at_label (self, is_line_start);
-  if (c == '%')
-    return skip_results (&ahead) > 0
-           && is_at_operation_name (self, ahead, is_line_start ? MUST_START : MAY_START);
-  if (is_line_start || statement->may_end)
-    return is_at_operation_name (self, ahead, MAY_START);
-
-  /* A word after a keyword is an option, as in `applies stablehlo.add`. */
-  return !is_after_keyword && is_at_operation_name (self, ahead, SURELY_IN_LINE);
-}
-
-gboolean
-mlattr_reader_is_at_region (MlattrReader *self, gboolean may_be_empty)
-{
-  MlattrLexer ahead = self->lexer;
-
-  ahead.p++;
-
-  char first = mlattr_lexer_peek (&ahead);
-  if (first == '%')
-    return skip_results (&ahead) > 0;
-  if (first == '}')
-    return may_be_empty
-           && (get_text (self)->syntax == MLATTR_SYNTAX_OPAQUE
-               || get_operation (self)->is_isolated);
-  if (first == '^' || first == '"')
-    return first == '^' || is_at_operation_name (self, ahead, MUST_START);
-
-  MlattrSpan word = mlattr_lexer_read_word (&ahead);
-  char next = mlattr_lexer_peek (&ahead);
-  if (word.start == word.end || next == '=' || next == ',')
-    return FALSE;
-
-  /* A keyword before a value starts a list, as in IREE's `{ ro %buffer[…] }`. */
-  if (next == '%' && !has_dot (word) && !get_operation (self)->is_isolated)
-    return complete_name_in (self, self->statement.operation, word);
-
-  /* IREE's `stream.cmd.dispatch` has the access to each of its resources in braces. */
-  if (mlattr_span_is (word, "ro") || mlattr_span_is (word, "rw") || mlattr_span_is (word, "wo"))
-    return FALSE;
-  if (next != '}')
-    return TRUE;
-
-  /* This is `{ return }` or `{ some.flag }`. MLIR breaks the line in a region alone. */
-  if (memchr (self->lexer.p, '\n', word.start - self->lexer.p) != NULL)
-    return TRUE;
-  if (has_dot (word))
-    return mlattr_is_known_operation (word.start, mlattr_span_length (word));
-  return mlattr_span_is (word, "return");
-}
-
-MlattrMention *
-mlattr_reader_read_mention (MlattrReader *self)
-{
-  MlattrLexer *lexer = &self->lexer;
-  MlattrMention mention = {
-    .name = mlattr_lexer_read_name (lexer),
-    .type = MLATTR_NO_INDEX,
-    .location = MLATTR_NO_INDEX,
-  };
-
-  if (lexer->end - lexer->p > 1 && lexer->p[0] == '#' && g_ascii_isdigit (lexer->p[1]))
-    {
-      guint64 member;
-      guint base;
-
-      lexer->p++;
-
-      MlattrSpan digits = mlattr_lexer_read_digits (lexer, &base);
-      mention.member =
-          mlattr_span_to_unsigned (digits, base, &member) ? MIN (member, G_MAXINT) : G_MAXINT;
-    }
-  mention.token = (MlattrSpan){ mention.name.start, lexer->p };
-  g_array_append_val (self->mentions, mention);
-  return mlattr_reader_get_mention (self, self->mentions->len - 1);
 }
 
 /* Blocks and regions */
@@ -554,7 +199,7 @@ open_region (MlattrReader *self)
 {
   MlattrLexer *lexer = &self->lexer;
   const MlattrOpenRegion *outer = mlattr_reader_get_region (self);
-  gboolean is_custom = get_text (self)->syntax != MLATTR_SYNTAX_GENERIC;
+  gboolean is_custom = mlattr_reader_get_text (self)->syntax != MLATTR_SYNTAX_GENERIC;
 
   if (is_custom)
     mlattr_reader_sort_mentions (self);
@@ -568,7 +213,8 @@ open_region (MlattrReader *self)
     .covered = take_in_line_end (self, lexer->p),
     .first_definition = self->definitions->len,
     .first_use = self->program->uses->len,
-    .first_visible = get_operation (self)->is_isolated ? self->regions->len : outer->first_visible,
+    .first_visible =
+        mlattr_reader_get_operation (self)->is_isolated ? self->regions->len : outer->first_visible,
     .has_later_blocks = outer->has_later_blocks,
   };
   *mlattr_text_file_get_region (self->file, region.region) =
@@ -592,13 +238,14 @@ static void
 define_results (MlattrReader *self)
 {
   MlattrLexer lexer = self->lexer;
-  guint next = get_operation (self)->first_result, end = next + get_operation (self)->n_results;
+  guint next = mlattr_reader_get_operation (self)->first_result,
+        end = next + mlattr_reader_get_operation (self)->n_results;
   guint64 count;
 
-  lexer.p = get_text (self)->start;
+  lexer.p = mlattr_reader_get_text (self)->start;
   for (; *lexer.p == '%' && next < end; next += count)
     {
-      MlattrSpan name = read_result_group (&lexer, &count);
+      MlattrSpan name = mlattr_reader_read_result_group (&lexer, &count);
 
       count = MIN (count, end - next);
       mlattr_reader_define (self, name, next, count);
@@ -618,7 +265,7 @@ add_operands (MlattrReader *self)
 static void
 end_operation (MlattrReader *self)
 {
-  MlattrOperationText *text = get_text (self);
+  MlattrOperationText *text = mlattr_reader_get_text (self);
 
   define_results (self);
   text->end = self->lexer.p;
@@ -636,13 +283,13 @@ add_custom_entry (MlattrReader *self, MlattrEntryKind kind, const char *name)
 static void
 end_known_form (MlattrReader *self, const char *name)
 {
-  const MlattrOperationData *operation = get_operation (self);
+  const MlattrOperationData *operation = mlattr_reader_get_operation (self);
   gboolean has_result =
       g_str_has_suffix (name, ".constant")
       || (g_str_has_prefix (name, "memref.") && !g_str_equal (name, "memref.global"));
 
   if (operation->n_results > (guint) has_result)
-    mlattr_reader_note_fault (self, get_text (self)->start,
+    mlattr_reader_note_fault (self, mlattr_reader_get_text (self)->start,
                               "the operation has %d results, and names for %u", has_result,
                               operation->n_results);
   else if (operation->n_results == 0 && has_result)
@@ -659,13 +306,13 @@ static void
 end_custom (MlattrReader *self)
 {
   MlattrNameSyntax syntax =
-      g_array_index (self->syntaxes, MlattrNameSyntax, get_operation (self)->name);
+      g_array_index (self->syntaxes, MlattrNameSyntax, mlattr_reader_get_operation (self)->name);
   guint id = self->statement.operation;
-  gboolean is_known = get_text (self)->syntax == MLATTR_SYNTAX_KNOWN;
+  gboolean is_known = mlattr_reader_get_text (self)->syntax == MLATTR_SYNTAX_KNOWN;
 
   /* A declaration may name its arguments, yet has no block. */
   if (mlattr_program_has_trait (self->program, id, MLATTR_TRAIT_FUNCTION)
-      && get_operation (self)->first_region == MLATTR_NO_INDEX)
+      && mlattr_reader_get_operation (self)->first_region == MLATTR_NO_INDEX)
     {
       g_array_set_size (self->mentions, self->statement.first_mention);
       add_region (self, id);
@@ -674,15 +321,15 @@ end_custom (MlattrReader *self)
   if (is_known)
     mlattr_reader_settle_operands (self);
   add_operands (self);
-  if (get_operation (self)->n_results > 0)
+  if (mlattr_reader_get_operation (self)->n_results > 0)
     mlattr_reader_settle_results (self, syntax.rule);
   if (is_known && !mlattr_program_has_trait (self->program, id, MLATTR_TRAIT_CALL))
     end_known_form (self, syntax.known_name);
 
-  if (get_operation (self)->n_operands > 0)
+  if (mlattr_reader_get_operation (self)->n_operands > 0)
     mlattr_reader_add_symbol_use (self, self->statement.symbol);
   else if (self->statement.symbol != NULL)
-    get_operation (self)->symbol = self->statement.symbol;
+    mlattr_reader_get_operation (self)->symbol = self->statement.symbol;
   end_operation (self);
 }
 
@@ -700,7 +347,7 @@ go_on_skimming (MlattrReader *self)
 static void
 skim_damaged (MlattrReader *self)
 {
-  get_text (self)->syntax = MLATTR_SYNTAX_OPAQUE;
+  mlattr_reader_get_text (self)->syntax = MLATTR_SYNTAX_OPAQUE;
   self->statement.may_end = TRUE;
   go_on_skimming (self);
 }
@@ -770,7 +417,7 @@ read_properties (MlattrReader *self)
         end--;
       entry = mlattr_reader_intern_entry (self, MLATTR_ENTRY_ATTRIBUTE, (MlattrSpan){ start, end });
     }
-  get_operation (self)->properties = entry;
+  mlattr_reader_get_operation (self)->properties = entry;
   return expect (self, '>');
 }
 
@@ -829,13 +476,14 @@ read_function_type (MlattrReader *self)
       return FALSE;
     }
 
-  guint n_results = self->types->len - n_inputs, n_names = get_operation (self)->n_results;
+  guint n_results = self->types->len - n_inputs,
+        n_names = mlattr_reader_get_operation (self)->n_results;
   if (n_inputs != n_operands)
-    mlattr_reader_note_fault (self, get_text (self)->start,
+    mlattr_reader_note_fault (self, mlattr_reader_get_text (self)->start,
                               "the operation has %u operands, and types for %u", n_operands,
                               n_inputs);
   if (n_names != 0 && n_names != n_results)
-    mlattr_reader_note_fault (self, get_text (self)->start,
+    mlattr_reader_note_fault (self, mlattr_reader_get_text (self)->start,
                               "the operation has %u results, and names for %u", n_results, n_names);
   if (n_inputs != n_operands || (n_names != 0 && n_names != n_results))
     return FALSE;
@@ -848,8 +496,8 @@ read_function_type (MlattrReader *self)
     mlattr_reader_get_mention (self, self->statement.first_mention + i)->type =
         intern_listed_type (self, i);
   for (guint i = 0; i < n_results; i++)
-    mlattr_program_get_value (self->program, get_operation (self)->first_result + i)->type =
-        intern_listed_type (self, n_inputs + i);
+    mlattr_program_get_value (self->program, mlattr_reader_get_operation (self)->first_result + i)
+        ->type = intern_listed_type (self, n_inputs + i);
   return TRUE;
 }
 
@@ -862,7 +510,7 @@ read_generic_tail (MlattrReader *self)
     {
       guint attributes = read_dictionary (self);
 
-      get_operation (self)->attributes = attributes;
+      mlattr_reader_get_operation (self)->attributes = attributes;
     }
   if (!expect (self, ':') || !read_function_type (self))
     {
@@ -874,7 +522,7 @@ read_generic_tail (MlattrReader *self)
   if (mlattr_lexer_accept_token (&ahead, "loc") && mlattr_lexer_peek (&ahead) == '(')
     {
       lexer->p = ahead.p;
-      get_operation (self)->location = mlattr_reader_read_location (self);
+      mlattr_reader_get_operation (self)->location = mlattr_reader_read_location (self);
     }
   add_operands (self);
   end_operation (self);
@@ -907,19 +555,21 @@ static void
 begin_custom (MlattrReader *self)
 {
   const char *known_name =
-      g_array_index (self->syntaxes, MlattrNameSyntax, get_operation (self)->name).known_name;
+      g_array_index (self->syntaxes, MlattrNameSyntax, mlattr_reader_get_operation (self)->name)
+          .known_name;
   MlattrLexer ahead = self->lexer;
 
   /* StableHLO has a second form, for a constant whose result is not of its value's type. */
   if (g_strcmp0 (known_name, "stablehlo.constant") == 0 && mlattr_lexer_peek (&ahead) == '(')
     known_name = NULL;
 
-  get_text (self)->syntax = known_name != NULL ? MLATTR_SYNTAX_KNOWN : MLATTR_SYNTAX_OPAQUE;
+  mlattr_reader_get_text (self)->syntax =
+      known_name != NULL ? MLATTR_SYNTAX_KNOWN : MLATTR_SYNTAX_OPAQUE;
   if (known_name != NULL)
     {
-      get_operation (self)->properties =
+      mlattr_reader_get_operation (self)->properties =
           add_custom_entry (self, MLATTR_ENTRY_CUSTOM_PROPERTIES, known_name);
-      get_operation (self)->attributes =
+      mlattr_reader_get_operation (self)->attributes =
           add_custom_entry (self, MLATTR_ENTRY_CUSTOM_ATTRIBUTES, known_name);
     }
   else if (self->file->file.error == NULL)
@@ -927,7 +577,7 @@ begin_custom (MlattrReader *self)
 
   if (mlattr_lexer_peek (&ahead) == '"'
       && mlattr_program_is_named (self->program, self->statement.operation, "torch.operator"))
-    get_operation (self)->properties = mlattr_reader_intern_entry (
+    mlattr_reader_get_operation (self)->properties = mlattr_reader_intern_entry (
         self, MLATTR_ENTRY_OPERATOR,
         (MlattrSpan){ ahead.p, mlattr_skip_string (ahead.p, ahead.end) });
   go_on_skimming (self);
@@ -939,12 +589,13 @@ read_operation (MlattrReader *self)
 {
   MlattrLexer *lexer = &self->lexer, ahead = *lexer;
   MlattrOperationText text = { .start = lexer->p, .chunk = self->chunk };
-  guint64 n_results = *lexer->p == '%' ? skip_results (&ahead) : 0;
+  guint64 n_results = *lexer->p == '%' ? mlattr_reader_skip_results (&ahead) : 0;
 
   /* A few digits could ask for any number of results, but each needs a type in the text. */
   if ((*lexer->p == '%' && n_results == 0)
       || self->program->values->len + n_results > g_bytes_get_size (self->file->bytes)
-      || !is_at_operation_name (self, ahead, n_results > 0 ? MUST_START : MAY_START))
+      || !mlattr_reader_is_at_operation_name (self, ahead,
+                                              n_results > 0 ? MLATTR_MUST_START : MLATTR_MAY_START))
     return FALSE;
 
   gboolean is_generic = mlattr_lexer_peek (&ahead) == '"';
@@ -957,7 +608,8 @@ read_operation (MlattrReader *self)
   if (mlattr_reader_get_region (self)->block == MLATTR_NO_INDEX)
     begin_block (self, mlattr_reader_add_block (self));
 
-  guint id = mlattr_program_add_operation (self->program, find_name (self, text.name));
+  guint id =
+      mlattr_program_add_operation (self->program, mlattr_reader_find_name (self, text.name));
   mlattr_program_link_operation (self->program, id, mlattr_reader_get_region (self)->block,
                                  MLATTR_NO_INDEX);
   mlattr_program_link_results (self->program, id, mlattr_reader_add_values (self, n_results),
@@ -985,7 +637,7 @@ close_region (MlattrReader *self)
   self->statement = region->statement;
   g_array_set_size (self->regions, self->regions->len - 1);
 
-  if (get_text (self)->syntax != MLATTR_SYNTAX_GENERIC)
+  if (mlattr_reader_get_text (self)->syntax != MLATTR_SYNTAX_GENERIC)
     go_on_skimming (self);
   else if (mlattr_lexer_accept (lexer, ','))
     begin_generic_region (self);
@@ -1043,7 +695,7 @@ static void
 pass_over (MlattrReader *self, const char *end)
 {
   self->lexer.p = MIN (end, self->lexer.end);
-  if (is_at_top (self))
+  if (mlattr_reader_is_at_top (self))
     mlattr_reader_get_region (self)->covered = take_in_line_end (self, self->lexer.p);
 }
 
@@ -1051,16 +703,17 @@ static void
 read_next (MlattrReader *self)
 {
   MlattrLexer *lexer = &self->lexer;
-  const MlattrSpan *insertion = find_insertion_here (self);
+  const MlattrSpan *insertion = mlattr_reader_find_insertion_here (self);
   char c = *lexer->p;
 
   if (insertion != NULL)
     pass_over (self, insertion->end);
-  else if (c == '}' && !is_at_top (self))
+  else if (c == '}' && !mlattr_reader_is_at_top (self))
     close_region (self);
-  else if (c == '^' && !is_at_top (self))
+  else if (c == '^' && !mlattr_reader_is_at_top (self))
     read_label (self);
-  else if ((c == '#' || c == '!') && is_at_top (self) && is_at_alias (self))
+  else if ((c == '#' || c == '!') && mlattr_reader_is_at_top (self)
+           && mlattr_reader_is_at_alias (self))
     read_alias (self);
   else if (!read_operation (self))
     {
@@ -1082,7 +735,7 @@ read_chunk (MlattrReader *self)
   lexer->p = chunk->text.start;
   lexer->end = chunk->text.end;
   mlattr_reader_get_region (self)->covered = lexer->p;
-  while (mlattr_lexer_mark (lexer) < lexer->end || !is_at_top (self))
+  while (mlattr_lexer_mark (lexer) < lexer->end || !mlattr_reader_is_at_top (self))
     {
       if (lexer->p < lexer->end)
         read_next (self);

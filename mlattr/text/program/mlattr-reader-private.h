@@ -109,12 +109,55 @@ mlattr_reader_get_mention (MlattrReader *self, guint index)
   return &g_array_index (self->mentions, MlattrMention, index);
 }
 
+static inline MlattrOperationData *
+mlattr_reader_get_operation (MlattrReader *self)
+{
+  return mlattr_program_get_operation (self->program, self->statement.operation);
+}
+
+static inline MlattrOperationText *
+mlattr_reader_get_text (MlattrReader *self)
+{
+  return mlattr_text_file_get_operation (self->file, self->statement.operation);
+}
+
+static inline gboolean
+mlattr_reader_is_at_top (MlattrReader *self)
+{
+  return self->regions->len == 1;
+}
+
 /* mlattr-read-program.c */
 
 /* These note the first fault of the file, and reading goes on. */
 void mlattr_reader_note_fault (MlattrReader *self, const char *at, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
 void mlattr_reader_note_name (MlattrReader *self, MlattrSpan name, const char *complaint);
+
+/* mlattr-read-ahead.c */
+
+typedef enum
+{
+  MLATTR_SURELY_IN_LINE, /* nothing before it suggests that an operation has ended */
+  MLATTR_MAY_START,
+  MLATTR_MUST_START,
+} MlattrExpectation;
+
+guint mlattr_reader_find_name (MlattrReader *self, MlattrSpan text);
+gboolean mlattr_reader_is_at_operation_name (MlattrReader *self,
+                                             MlattrLexer ahead,
+                                             MlattrExpectation expectation);
+
+/* Moves past one of `%a, %b:2`. */
+MlattrSpan mlattr_reader_read_result_group (MlattrLexer *lexer, guint64 *count);
+
+/* Moves past `%a, %b:2 =`, and gives the number of results. That is 0 if something else is next. */
+guint64 mlattr_reader_skip_results (MlattrLexer *lexer);
+
+gboolean mlattr_reader_is_at_alias (MlattrReader *self);
+
+/* Resources and the messages of a compiler stand between operations. */
+const MlattrSpan *mlattr_reader_find_insertion_here (MlattrReader *self);
 
 /* Tells whether an operation, or anything else that ends a custom form, starts at the next token. */
 gboolean
