@@ -23,11 +23,11 @@ typedef struct
   guint8 *leads_to_tensor;
   Evidence *evidence;
   guint *counts; /* for each attribute; all zero between columns */
-} Jury;
+} ColumnSearch;
 
 /* Adds the tensors that the column names if it is read this way. FALSE if it cannot be. */
 static gboolean
-read_column (Jury *self, GArray *column, gboolean is_optional, GArray *tensors)
+read_column (ColumnSearch *self, GArray *column, gboolean is_optional, GArray *tensors)
 {
   guint n_present = 0;
 
@@ -50,7 +50,7 @@ read_column (Jury *self, GArray *column, gboolean is_optional, GArray *tensors)
 }
 
 static void
-weigh_column (Jury *self, GArray *column, gboolean is_optional)
+weigh_column (ColumnSearch *self, GArray *column, gboolean is_optional)
 {
   g_autoptr (GArray) tensors = g_array_new (FALSE, FALSE, sizeof (guint));
   guint n_different = 0;
@@ -76,7 +76,7 @@ weigh_column (Jury *self, GArray *column, gboolean is_optional)
 
 /* @blobs is what is left of each operation's, and is used up. */
 static void
-weigh_operations (Jury *self, GArray *blobs)
+weigh_operations (ColumnSearch *self, GArray *blobs)
 {
   g_autoptr (GArray) column = g_array_new (FALSE, FALSE, sizeof (guint64));
 
@@ -153,7 +153,7 @@ mlattr_find_likely_references (const MlattrContainer *container,
   g_autofree guint8 *leads_to_tensor = find_ways_to_tensors (container, kinds);
   g_autofree Evidence *evidence = g_new0 (Evidence, n_attributes);
   g_autofree guint *counts = g_new0 (guint, n_attributes);
-  Jury jury = {
+  ColumnSearch search = {
     .container = container,
     .leads_to_tensor = leads_to_tensor,
     .evidence = evidence,
@@ -163,7 +163,7 @@ mlattr_find_likely_references (const MlattrContainer *container,
 
   for (guint i = 0; i < groups->len; i++)
     if (groups->pdata[i] != NULL)
-      weigh_operations (&jury, groups->pdata[i]);
+      weigh_operations (&search, groups->pdata[i]);
 
   for (guint i = 0; i < n_attributes; i++)
     flags[i] = evidence[i].n_owners > 1;

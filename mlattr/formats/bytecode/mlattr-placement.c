@@ -16,14 +16,14 @@ typedef struct
   guint has_unedited_users : 1;
   guint has_cautious_edits : 1; /* that are not for all users */
   guint is_overwritten : 1;
-} Tally;
+} EntryState;
 
 typedef struct
 {
   MlattrPlacement *placement;
   MlattrRevision *revision;
   MlattrBytecodeSource *source;
-  Tally *tallies;
+  EntryState *states;
   guint n_entries; /* with the new ones */
 } Planner;
 
@@ -76,18 +76,18 @@ count_users (Planner *self)
 
   for (guint record = 0; record < self->source->source.records->len; record++)
     {
-      Tally *tally = &self->tallies[get_entry (self, record)];
+      EntryState *state = &self->states[get_entry (self, record)];
       const MlattrEdit *edit = get_change (self, record);
 
-      tally->is_used = TRUE;
-      tally->has_cautious_edits |= edit != NULL && !edit->is_for_all_users;
+      state->is_used = TRUE;
+      state->has_cautious_edits |= edit != NULL && !edit->is_for_all_users;
       if (mlattr_bytecode_source_get_detail (self->source, record)->literal > 0)
         continue;
 
       if (!is_changed (self, record))
-        tally->has_unedited_users = TRUE;
-      else if (tally->leader == 0 || mlattr_bytecode_source_is_entry_level (self->source, record))
-        tally->leader = record + 1;
+        state->has_unedited_users = TRUE;
+      else if (state->leader == 0 || mlattr_bytecode_source_is_entry_level (self->source, record))
+        state->leader = record + 1;
     }
 }
 
@@ -100,12 +100,12 @@ count_wholes (Planner *self)
 
   for (guint i = 0; i < container->attributes->len; i++)
     {
-      self->tallies[i].n_wholes += has_scales[i];
+      self->states[i].n_wholes += has_scales[i];
       if (!mlattr_get_sparse_parts (container, i, parts))
         continue;
 
-      self->tallies[parts[0]].n_wholes++;
-      self->tallies[parts[1]].n_wholes++;
+      self->states[parts[0]].n_wholes++;
+      self->states[parts[1]].n_wholes++;
     }
 }
 
@@ -138,15 +138,15 @@ add_leftover (Planner *self, guint record)
 static void
 release_part (Planner *self, guint part, guint sparse)
 {
-  Tally *tally = &self->tallies[part];
-  guint record = self->tallies[sparse].leader - 1;
+  EntryState *state = &self->states[part];
+  guint record = self->states[sparse].leader - 1;
 
-  if (--tally->n_wholes > 0 || tally->is_used)
+  if (--state->n_wholes > 0 || state->is_used)
     return;
 
   if (!mlattr_bytecode_source_is_possibly_used (self->source, part))
     assign (self, part, MLATTR_ENTRY_CONTENT_NOTHING, record);
-  else if (self->tallies[sparse].has_cautious_edits
+  else if (self->states[sparse].has_cautious_edits
            || self->source->kinds[part] != MLATTR_TENSOR_DENSE)
     add_leftover (self, record);
   else
@@ -156,18 +156,18 @@ release_part (Planner *self, guint part, guint sparse)
 static void
 overwrite (Planner *self, guint entry)
 {
-  Tally *tally = &self->tallies[entry];
+  EntryState *state = &self->states[entry];
   guint parts[2];
 
-  tally->is_overwritten = TRUE;
-  assign (self, entry, MLATTR_ENTRY_CONTENT_EDITED, tally->leader - 1);
+  state->is_overwritten = TRUE;
+  assign (self, entry, MLATTR_ENTRY_CONTENT_EDITED, state->leader - 1);
 
   /* Its strings are in the table that all names are in. */
-  if (self->source->kinds[entry] == MLATTR_TENSOR_STRINGS && !tally->has_unedited_users)
-    add_leftover (self, tally->leader - 1);
+  if (self->source->kinds[entry] == MLATTR_TENSOR_STRINGS && !state->has_unedited_users)
+    add_leftover (self, state->leader - 1);
 
   /* Those that move to a copy of a sparse constant still need its parts. */
-  if (tally->has_unedited_users
+  if (state->has_unedited_users
       || !mlattr_get_sparse_parts (&self->source->container, entry, parts))
     return;
 
@@ -178,22 +178,22 @@ overwrite (Planner *self, guint entry)
 static void
 decide (Planner *self, guint entry)
 {
-  const Tally *tally = &self->tallies[entry];
+  const EntryState *state = &self->states[entry];
 
-  if (tally->leader == 0)
+  if (state->leader == 0)
     return;
 
   if (self->source->entry_level_records[entry] != 0)
     {
-      if (self->source->entry_level_records[entry] == tally->leader)
+      if (self->source->entry_level_records[entry] == state->leader)
         overwrite (self, entry);
       return;
     }
 
-  if (tally->has_unedited_users || tally->n_wholes > 0)
+  if (state->has_unedited_users || state->n_wholes > 0)
     return;
-  if (tally->has_cautious_edits && mlattr_bytecode_source_is_possibly_used (self->source, entry))
-    add_leftover (self, tally->leader - 1);
+  if (state->has_cautious_edits && mlattr_bytecode_source_is_possibly_used (self->source, entry))
+    add_leftover (self, state->leader - 1);
   else
     overwrite (self, entry);
 }
@@ -202,20 +202,20 @@ decide (Planner *self, guint entry)
 static guint
 move (Planner *self, guint user)
 {
-  Tally *tally = &self->tallies[get_entry (self, user)];
+  EntryState *state = &self->states[get_entry (self, user)];
 
   if (!is_changed (self, user))
     {
-      if (tally->is_overwritten && tally->copy == 0)
-        tally->copy = append (self, MLATTR_ENTRY_CONTENT_COPY, user);
-      return tally->copy;
+      if (state->is_overwritten && state->copy == 0)
+        state->copy = append (self, MLATTR_ENTRY_CONTENT_COPY, user);
+      return state->copy;
     }
 
-  if (!have_same_result (self, user, tally->leader - 1))
+  if (!have_same_result (self, user, state->leader - 1))
     return append (self, MLATTR_ENTRY_CONTENT_EDITED, user);
-  if (!tally->is_overwritten && tally->leader_entry == 0)
-    tally->leader_entry = append (self, MLATTR_ENTRY_CONTENT_EDITED, tally->leader - 1);
-  return tally->leader_entry;
+  if (!state->is_overwritten && state->leader_entry == 0)
+    state->leader_entry = append (self, MLATTR_ENTRY_CONTENT_EDITED, state->leader - 1);
+  return state->leader_entry;
 }
 
 void
@@ -223,12 +223,12 @@ mlattr_placement_init (MlattrPlacement *self, MlattrRevision *revision)
 {
   MlattrBytecodeSource *source = (MlattrBytecodeSource *) revision->source;
   guint n_entries = source->container.attributes->len;
-  g_autofree Tally *tallies = g_new0 (Tally, n_entries);
+  g_autofree EntryState *states = g_new0 (EntryState, n_entries);
   Planner planner = {
     .placement = self,
     .revision = revision,
     .source = source,
-    .tallies = tallies,
+    .states = states,
     .n_entries = n_entries,
   };
 
