@@ -143,12 +143,12 @@ sum_sized (const guint8 *data, gsize count, gsize size, const guint64 *factors)
         memcpy (&word, data + i * size, size);
       else
         word = XXH3_64bits (data + i * size, size);
-      sum += scramble (word) * (factors != NULL ? factors[i] : 1);
+      sum += factors != NULL ? (word ^ word >> 32) * factors[i] : scramble (word);
     }
   return sum;
 }
 
-/* Sums a hash of each element, times its factor if there are @factors. */
+/* Sums a hash of each element. With @factors, that is its product with the factor of its place. */
 G_ALWAYS_INLINE static inline guint64
 sum_hashes (const guint8 *data, gsize count, gsize size, const guint64 *factors)
 {
