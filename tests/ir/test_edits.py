@@ -20,7 +20,8 @@ def make_lines(rng, values, count, prefix, may_nest):
         name, (a, b) = f"%{prefix}{number}", rng.choices(values, k=2)
         kind = rng.choice(["add", "subtract", "constant", "tanh", "call", *["case"] * may_nest])
         if kind == "constant":
-            yield f"{name} = stablehlo.constant dense<{[rng.randrange(99) / 4 for _ in range(40)]}> : {T}"
+            numbers = [rng.randrange(99) / 4 for _ in range(40)]
+            yield f"{name} = stablehlo.constant dense<{numbers}> : {T}"
         elif kind == "tanh":
             yield f"{name} = stablehlo.tanh {a} : {T}"
         elif kind == "call":
@@ -149,7 +150,7 @@ def edit(editor, rng, can_mark):
     earlier = [value for value in entry.arguments if str(value.type) == T]
     earlier += [each.results[0] for each in operations[:position]]
     takes_tensor = any(str(value.type) == T for value in operation.operands)
-    kind = rng.choice(["insert", "erase", "erase", "operand", "move", "mark", "constant", "add", "drop"])
+    kind = rng.choice("insert erase erase operand move mark constant add drop".split())
 
     if kind == "insert" and not is_last:
         result = operation.results[0]
@@ -160,11 +161,12 @@ def edit(editor, rng, can_mark):
         operation.erase()
     elif kind == "operand" and takes_tensor:
         editor.set_operand(operation, rng.choice(earlier))
-    elif kind == "move" and not is_last and not operation.operands:
-        operation.move_before(operations[0]) if position else operation.move_after(
-            editor.create("negate", operation, [earlier[0]]))
+    elif kind == "move" and position > 0 and not is_last and not operation.operands:
+        rng.choice([operation.move_before, operation.move_after])(operations[0])
+    elif kind == "mark" and can_mark and "a.mark" in operation.attributes:
+        editor.unmark(operation)
     elif kind == "mark" and can_mark:
-        editor.unmark(operation) if "a.mark" in operation.attributes else editor.mark(operation, position)
+        editor.mark(operation, position)
     elif kind == "constant" and takes_tensor:
         numbers = np.arange(40, dtype="f4") * rng.randrange(9)
         editor.set_operand(operation, editor.create("constant", operation, [], numbers).results[0])

@@ -100,7 +100,10 @@ def test_a_broken_program_is_not_saved(model, mistake, cause, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("mistake", [lambda op: op.body.add_argument("i8"), lambda op: op.add_region()])
+@pytest.mark.parametrize("mistake", [
+    lambda operation: operation.body.add_argument("i8"),
+    lambda operation: operation.add_region(),
+])
 def test_the_regions_of_a_known_operation_are_fixed(mistake, mlir_opt):
     root = mlattr.loads(mlir_opt("--mlir-print-op-generic", text=MODEL)).root.clone()
     mistake(Parts(root).choice)

@@ -183,7 +183,7 @@ mlattr_reader_skim (MlattrReader *self)
        self->token_end = lexer->p)
     {
       char c = *lexer->p;
-      gboolean is_after_attributes = mlattr_span_is (word, "attributes");
+      gboolean is_after_attributes = word.start != NULL && mlattr_span_is (word, "attributes");
 
       if (c == '}' || mlattr_reader_is_at_statement (self, previous, word.start != NULL))
         break;
