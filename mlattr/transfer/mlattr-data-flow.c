@@ -287,8 +287,8 @@ add_operands (Builder *self, guint operation)
     }
 }
 
-/* A region acts through its operations that have operands and no results. Custom syntax implies a
- * terminator only if that has no operands. */
+/* A region acts through its operations that have operands and no results, and through its
+ * branches. Custom syntax implies a terminator only if that has no operands. */
 static void
 add_regions (Builder *self, guint operation)
 {
@@ -302,7 +302,7 @@ add_regions (Builder *self, guint operation)
           {
             const MlattrOperationData *data = mlattr_program_get_operation (self->program, inner);
 
-            if (data->n_operands > 0 && data->n_results == 0)
+            if (data->n_operands + data->n_successors > 0 && data->n_results == 0)
               add_input (self, inner, INPUT_REGION, position);
           }
     }
@@ -322,6 +322,25 @@ hash_operation (Builder *self, guint operation)
   return get_kind (self, operation)->hash;
 }
 
+/* A branch decides which block runs, so an operation is known by its block and by where it leads. */
+static guint64
+mix_control_flow (const MlattrProgram *program, guint operation, guint64 hash)
+{
+  const MlattrOperationData *data = mlattr_program_get_operation (program, operation);
+
+  if (data->block != MLATTR_NO_INDEX
+      && mlattr_program_get_block (program, data->block)->position > 0)
+    hash = mlattr_mix_number (hash, mlattr_program_get_block (program, data->block)->position);
+  for (guint i = 0; i < data->n_successors; i++)
+    {
+      guint block = mlattr_program_get_successor (program, operation, i);
+
+      if (block != MLATTR_NO_INDEX)
+        hash = mlattr_mix_number (hash, mlattr_program_get_block (program, block)->position);
+    }
+  return hash;
+}
+
 static void
 add_node (Builder *self, guint operation)
 {
@@ -329,7 +348,7 @@ add_node (Builder *self, guint operation)
   const MlattrOperationData *data = mlattr_program_get_operation (self->program, operation);
   Node *node = &self->nodes[operation];
 
-  node->before = hash_operation (self, operation);
+  node->before = mix_control_flow (self->program, operation, hash_operation (self, operation));
   node->first_input = self->inputs->len;
   add_operands (self, operation);
   if (kind->has_spelled_regions || (kind->is_reduction && data->n_results > 1))

@@ -60,6 +60,9 @@ LOOP = """%n = arith.constant 1 : index
 return %y#0 : T"""
 BRANCHES = """%y = scf.if %c -> T { scf.yield %0 : T } else { scf.yield %1 : T }
 return %y : T"""
+BLOCKS = "cf.cond_br %c, ^a, ^b\n^a: return %0 : T\n^b: return %1 : T"
+JUMPS = "cf.br ^a\n^a: cf.cond_br %c, ^b, ^c\n^b: cf.br ^d\n^c: cf.br ^e\n" \
+    "^d: return %0 : T\n^e: return %1 : T"
 BUFFERS = make_globals(__constant_0="A", __constant_1="B") + function("""
 %0 = memref.get_global @__constant_0 : M
 %1 = memref.get_global @__constant_1 : M
@@ -87,6 +90,8 @@ EXPORTS = {
     "an entry point": (layer("encode", "A", "") + layer("decode", "B", ""), "encode", "decode"),
     "the body of a loop": (main(LOOP), "%p, %q", "%q, %p"),
     "a branch": (main(BRANCHES, arguments="%c: i1"), "yield %0", "yield %1"),
+    "a block": (main(BLOCKS, arguments="%c: i1"), "return %0", "return %1"),
+    "a jump": (main(JUMPS, arguments="%c: i1"), "br ^d", "br ^e"),
     "a buffer": (BUFFERS, "outs(%p", "outs(%q"),
     "a global": (BUFFERS, "get_global @__constant_0", "get_global @__constant_1"),
     "an implied region": (main(elementwise("%y", "sub", "%0", "%1") + "return %y : T"),
