@@ -12,7 +12,8 @@ const MlattrOperandRow mlattr_operand_rows[] = {
   { "onnx", "a*",
     "Abs Add Ceil Clip Concat Div Floor Max Min Mod Mul Neg Pow Reciprocal Round Sqrt Sub Sum" },
   { "onnx", "-aa", "Where" },
-  { "onnx", "as*", "CumProd CumSum ReduceMax ReduceMin ReduceProd ReduceSum Slice Split Tile" },
+  { "onnx", "as*",
+    "BitShift CumProd CumSum ReduceMax ReduceMin ReduceProd ReduceSum Slice Split Tile" },
   { "onnx", "as-s", "Pad" },
   { "onnx", "ai", "Compress Gather GatherElements GatherND" },
   { "onnx", "aia", "Scatter ScatterElements ScatterND" },
@@ -23,6 +24,7 @@ const MlattrOperandRow mlattr_operand_rows[] = {
     "ResizeV18 ReverseSequence SequenceAt SequenceErase SplitToSequence TopK Trilu Unpack "
     "Upsample UpsampleV7" },
   { "onnx", "-s-", "OneHot" },
+  { "onnx", "---i", "RotaryEmbedding" },
   { "onnx", "-s-s", "STFT" },
   { "onnx", "--s*", "NonMaxSuppression RoiAlign SequenceInsert TensorScatter" },
   { "onnx", "-is", "MaxUnpool" },
@@ -49,6 +51,7 @@ const MlattrOperandRow mlattr_operand_rows[] = {
   { "torch.aten", "-s*",
     "_pack_padded_sequence repeat_interleave tensor_split upsample_bilinear2d "
     "upsample_nearest1d upsample_nearest2d" },
+  { "torch.aten", "as", "__lshift__ __rshift__ bitwise_left_shift bitwise_right_shift" },
   { "torch.aten", "ai", "_unsafe_index index take" },
   { "torch.aten", "asi-", "gather index_select" },
   { "torch.aten", "aia-", "_unsafe_index_put index_put" },
@@ -102,6 +105,8 @@ const MlattrOperandRow mlattr_operand_rows[] = {
     "uniform_dequantize uniform_quantize" },
   { "stablehlo", "dds", "dynamic_conv" },
   { "chlo", "a*", "broadcast_add broadcast_divide broadcast_multiply broadcast_subtract" },
+  { "chlo", "as",
+    "broadcast_shift_left broadcast_shift_right_arithmetic broadcast_shift_right_logical" },
   { "chlo", "dds", "ragged_dot" },
   { "sdy", "p", "reshard sharding_constraint" },
 
@@ -111,8 +116,8 @@ const MlattrOperandRow mlattr_operand_rows[] = {
   { "tfl", "a*", "add concatenation div floor_div floor_mod maximum minimum mul pack sub unpack" },
   { "tfl", "-aa", "select select_v2" },
   { "tfl", "as*",
-    "cumsum mirror_pad pad reduce_max reduce_min reduce_prod reverse_v2 slice split_v "
-    "strided_slice sum tile" },
+    "cumsum mirror_pad pad reduce_max reduce_min reduce_prod reverse_v2 right_shift slice "
+    "split_v strided_slice sum tile" },
   { "tfl", "as-", "padv2" },
   { "tfl", "aas", "dynamic_update_slice" },
   { "tfl", "ai", "gather gather_nd" },
@@ -129,6 +134,11 @@ const MlattrOperandRow mlattr_operand_rows[] = {
     "batch_matmul conv_2d conv_3d depthwise_conv_2d dequantize fully_connected lstm prelu "
     "quantize svdf unidirectional_sequence_lstm" },
   { "tfl", "sd*", "conv_3d_transpose transpose_conv" },
+
+  /* TensorFlow, from its raw operations. */
+  { "tf", "p", "Cast Identity Squeeze" },
+  { "tf", "ps", "BroadcastTo ExpandDims Reshape Transpose" },
+  { "tf", "as*", "LeftShift MirrorPad Pad RightShift Slice SplitV StridedSlice Tile" },
 
   /* MLIR's own dialects. */
   { "builtin", "p", "unrealized_conversion_cast" },
@@ -173,7 +183,9 @@ const MlattrOperandRow mlattr_operand_rows[] = {
   { "ml_program", "p", "global_store" },
   { "emitc", "p", "cast load" },
   { "llvm", "p", "bitcast load" },
+  { "llvm", "as", "ashr lshr shl" },
   { "spirv", "p", "Bitcast Load" },
+  { "spirv", "as", "ShiftLeftLogical ShiftRightArithmetic ShiftRightLogical" },
 
   /* IREE. */
   { "util", "p", "global.load.indirect global.store optimization_barrier" },

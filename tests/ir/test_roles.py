@@ -74,6 +74,12 @@ BYTES = literal(17, "si8")
     (SHORT_INTEGERS, "r = vhlo.dot_general_v2 x c", True),
     (SHORT_INTEGERS, "r = tfl.fully_connected x y c", True),
     (SHORT_INTEGERS, "r = tfl.transpose_conv c x y", False),
+    (BYTES, "r = BitShift x c", False),
+    (BYTES, "r = torch.aten.bitwise_right_shift.Tensor x c", False),
+    (BYTES, "r = tfl.right_shift x c", False),
+    (BYTES, "r = llvm.shl x c", False),
+    (LONG_INTEGERS, "r = RotaryEmbedding x y y c", False),
+    (LONG_INTEGERS, "r,b = tf.SplitV x c y", False),
     (BYTES, "r = tosa.rescale x y c y y", False),
     (BYTES, "r = tosa.rescale x y c y y y", True),
 ])
