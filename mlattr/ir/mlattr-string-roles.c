@@ -35,6 +35,7 @@ static const struct
   { "io_parameters.*", "*", MLATTR_STRING_NAME },
   { "*.assert", "*", MLATTR_STRING_NAME },
   { "*.check_ok", "*", MLATTR_STRING_NAME },
+  { "*.print", "*", MLATTR_STRING_NAME },
   { "*.trace", "*", MLATTR_STRING_NAME },
   { "*.tensor.export", "", MLATTR_STRING_NAME },
   { "*.tensor.import", "", MLATTR_STRING_NAME },
@@ -56,7 +57,7 @@ static const char *const name_words[] = {
   "author",     "comment", "declaration", "description", "doc",   "file",     "filename",
   "identifier", "info",    "inputs",      "label",       "layer", "location", "message",
   "metadata",   "msg",     "name",        "names",       "note",  "outputs",  "path",
-  "paths",      "schema",  "tag",         "trace",       NULL,
+  "paths",      "postfix", "schema",      "tag",         "trace", NULL,
 };
 
 static gboolean

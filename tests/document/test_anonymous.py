@@ -109,6 +109,8 @@ def test_a_new_key_does_not_tell_the_name_of_its_constant(anonymous):
     '"acme/dense/MatMul"',
     '"raised in /home/acme/x at line 3"',
     '["acme.py"]',
+    '{"/home/acme/x" = 1, b = 2}',
+    '{"onnx-mlir.symbol-postfix" = "acme"}',
     '{description = #x.text<"acme">}',
     '{torch.onnx_meta.producer_version = "1.0+acme"}',
     '!x.t<name = "acme">',
@@ -119,6 +121,11 @@ def test_a_new_key_does_not_tell_the_name_of_its_constant(anonymous):
 def test_no_attribute_keeps_a_name_or_a_path(anonymous, attribute):
     anonymous(f'"x.y"() {{a = {attribute}}} : () -> ()')
     assert is_private("m") and not is_private()
+
+
+def test_a_printed_message_goes(anonymous):
+    assert "vector.print" in anonymous('func.func @f() {\n vector.print str "acme"\n return\n}')
+    assert not is_private()
 
 
 def test_debug_information_goes(anonymous):

@@ -196,7 +196,11 @@ note_items (Survey *self, guint index, const char *operation, MlattrStringRole r
 
       if (iter.is_dictionary && mlattr_container_peek_string (self->container, iter.name, &name))
         {
-          note_attribute (self, iter.name, MLATTR_STRING_KEYWORD, depth + 1);
+          gboolean is_path =
+              mlattr_has_path ((const char *) name.start, mlattr_range_get_size (name));
+
+          note_attribute (self, iter.name, is_path ? MLATTR_STRING_NAME : MLATTR_STRING_KEYWORD,
+                          depth + 1);
           if (role != MLATTR_STRING_NAME)
             own = mlattr_get_string_role (operation, strlen (operation), (const char *) name.start,
                                           mlattr_range_get_size (name));
