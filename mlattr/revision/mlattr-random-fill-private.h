@@ -29,5 +29,6 @@ mlattr_random_fill_generate (const MlattrRandomFill *self, MlattrShapedType *typ
 /* Whether @view starts as the fill does with some seed. */
 gboolean mlattr_random_fill_explains (const MlattrRandomFill *self, MlattrView *view);
 
-/* Whether @view is an attention mask: floats that are 0 or at most -10⁴, and not all 0. */
+/* Whether @view is an attention mask: floats that are 0 or at most -10⁴, and not all 0; or
+ * booleans that are the same along each diagonal. */
 gboolean mlattr_view_is_mask (MlattrView *view);

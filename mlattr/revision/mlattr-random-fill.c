@@ -6,6 +6,7 @@
 #include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/base/mlattr-parallel-private.h>
 #include <mlattr/numeric/mlattr-convert-private.h>
+#include <mlattr/values/mlattr-view-data.h>
 #include <mlattr/values/mlattr-view-private.h>
 #include <mlattr/values/types/mlattr-quantized-type-private.h>
 
@@ -241,6 +242,22 @@ mlattr_random_fill_explains (const MlattrRandomFill *self, MlattrView *view)
   return TRUE;
 }
 
+/* Booleans may be learned too, but then they have no such order as a causal mask or a window. */
+static gboolean
+has_even_diagonals (MlattrView *view)
+{
+  if (view->rank < 2 || view->shape[view->rank - 2] < 2 || view->shape[view->rank - 1] < 2)
+    return FALSE;
+
+  guint64 n_rows = view->shape[view->rank - 2], n_columns = view->shape[view->rank - 1];
+  for (guint64 i = 0; i < view->n_elements; i++)
+    if (i % n_columns > 0 && i / n_columns % n_rows > 0
+        && mlattr_view_get_double (view, i, NULL)
+               != mlattr_view_get_double (view, i - n_columns - 1, NULL))
+      return FALSE;
+  return TRUE;
+}
+
 gboolean
 mlattr_view_is_mask (MlattrView *view)
 {
@@ -249,7 +266,7 @@ mlattr_view_is_mask (MlattrView *view)
   gboolean hides = FALSE;
 
   if (view->encoding.kind != MLATTR_NUMBER_FLOAT)
-    return FALSE;
+    return view->encoding.width == 1 && has_even_diagonals (view);
 
   for (guint64 done = 0, length; done < (guint64) view->n_elements; done += length)
     {

@@ -259,6 +259,19 @@ def test_a_random_fill_keeps_a_mask(hidden, is_mask):
     assert np.array_equal(model["m"], mask) == is_mask
 
 
+@pytest.mark.parametrize("mask, is_mask", [
+    (np.tri(9, 12, dtype=bool), 1),
+    (np.stack([np.tri(9, k=k, dtype=bool) ^ np.tri(9, k=-3, dtype=bool) for k in (0, 2)]), 1),
+    (np.random.default_rng(0).random((9, 12)) < 0.5, 0),
+    (np.random.default_rng(0).random((1, 99)) < 0.5, 0),
+], ids=["causal", "windows", "learned", "one row"])
+def test_a_random_fill_keeps_booleans_in_the_order_of_a_mask(mask, is_mask):
+    shape = "x".join(map(str, mask.shape))
+    model = mlattr.loads(f"%m = a.c dense<{str(mask.tolist()).lower()}> : tensor<{shape}xi1>")
+    assert model.strip_weights(fill="random") == ["kept 1 mask: m"] * is_mask
+    assert np.array_equal(model["m"], mask) == is_mask
+
+
 PARAMETERS = """
 util.global private @w = #flow.parameter.named<"model"::"w"> : tensor<400xf32>
 util.global private @mask = #flow.parameter.named<"model"::"mask"> : tensor<2xf32>
