@@ -15,6 +15,20 @@ save_map (MlattrNameMap *map, GError **error)
          && commit_output (stream, error);
 }
 
+static guint
+count_weights (MlattrDocument *document)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < mlattr_document_get_n_constants (document); i++)
+    {
+      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (document, i, NULL);
+
+      count += mlattr_constant_is_weight (constant);
+    }
+  return count;
+}
+
 static gboolean
 run (char **arguments, GError **error)
 {
@@ -36,9 +50,14 @@ run (char **arguments, GError **error)
 
   g_auto (GStrv) omissions = mlattr_name_map_list_omissions (map);
   guint n_matched = mlattr_name_map_get_n_names (map);
+  guint n_sought = n_matched + g_strv_length (omissions), n_weights = count_weights (document);
   for (char **omission = omissions; *omission != NULL; omission++)
     report ("left out %s", *omission);
-  report ("matched %u of %u weights", n_matched, n_matched + g_strv_length (omissions));
+  if (n_sought == n_weights)
+    report ("matched %u of %u weights", n_matched, n_sought);
+  else
+    report ("matched %u of %u constants: the weights, and %u of one float", n_matched, n_sought,
+            n_sought - n_weights);
   return TRUE;
 }
 

@@ -300,6 +300,26 @@ mlattr_name_map_to_json (MlattrNameMap *self)
   return g_string_free (text, FALSE);
 }
 
+/* A model's name may have no suffix, so only the content tells it from an earlier map. */
+static gboolean
+check_replaces_map (const char *path, GError **error)
+{
+  if (path == NULL || g_str_has_suffix (path, ".json"))
+    return TRUE;
+
+  g_autoptr (GBytes) old = mlattr_map_file (path, NULL);
+  if (old == NULL || g_bytes_get_size (old) == 0)
+    return TRUE;
+
+  g_autoptr (MlattrNameMap) map = mlattr_name_map_new_from_json (old, NULL);
+  g_autofree char *name = g_filename_display_name (path);
+  return map != NULL
+         || mlattr_fail (error, INVALID,
+                         "%s is no map, and the output would destroy it: write another file, or "
+                         "remove this one first",
+                         name);
+}
+
 /**
  * mlattr_name_map_write:
  * @self: a #MlattrNameMap
@@ -324,7 +344,8 @@ mlattr_name_map_write (MlattrNameMap *self,
 
   if (!mlattr_check_output (mlattr_stream_get_replaced_path (stream),
                             mlattr_object_get_input_files (self), error)
-      || !mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NAME_MAP, error))
+      || !mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NAME_MAP, error)
+      || !check_replaces_map (mlattr_stream_get_replaced_path (stream), error))
     return FALSE;
 
   g_autofree char *json = mlattr_name_map_to_json (self);

@@ -223,3 +223,20 @@ def test_from_python():
             model = mlattr.load("m.mlir")
             model.update(weights, names=given)
             assert np.array_equal(model["a"], new.T)
+
+
+def test_scalars_are_not_counted_as_weights(tool):
+    write_model(w=values(0, 30), bias=values(1, 1))
+    save("old.safetensors", w=values(0, 30), bias=values(1, 1))
+    assert "matched 2 of 2 constants: the weights, and 1 of one float" in match(tool)[1]
+
+
+def test_a_map_replaces_a_map_but_no_model(tool):
+    write_model(w=values(0, 30))
+    save("old.safetensors", w=values(0, 30))
+    Path("other").write_text("module {}")
+    assert "no map" in tool("match", "m.mlir", "old.safetensors", "-o", "other", status=1).err
+    assert Path("other").read_text() == "module {}"
+    Path("names").touch()
+    for _ in range(2):
+        tool("match", "m.mlir", "old.safetensors", "-o", "names")
