@@ -33,6 +33,9 @@ struct _MlattrEncoder
 
   /* This is told of each offered entry that is used. It is NULL for a new file. */
   void (*note_reuse) (MlattrEncoder *self, gboolean is_type, guint index);
+
+  /* This adds the key to `handles` if the file has that resource. It is NULL for a new file. */
+  void (*offer_resource) (MlattrEncoder *self, MlattrStringAttr *key, GBytes *data);
 };
 
 void mlattr_encoder_init (MlattrEncoder *self, MlattrSink *errors);

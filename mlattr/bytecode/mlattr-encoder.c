@@ -362,6 +362,8 @@ add_resource (MlattrEncoder *self, gpointer resource)
   GBytes *data = mlattr_dense_resource_elements_attr_get_raw_data (resource);
   gpointer handle;
 
+  if (self->offer_resource != NULL && !g_hash_table_contains (self->handles, key))
+    self->offer_resource (self, key, data);
   if (g_hash_table_lookup_extended (self->handles, key, NULL, &handle))
     return GPOINTER_TO_UINT (handle);
 

@@ -55,6 +55,9 @@ typedef struct
   /* Optional. The same for whatever else ties the operation to its file. */
   gboolean (*check_portable) (const MlattrProgram *program, guint operation, GError **error);
 
+  /* Optional. Counts the `// -----` lines before one of the file's operations. */
+  guint (*get_chunk) (const MlattrProgramFile *self, guint operation);
+
   /* Optional. Fails for a fault of the file that its reader could not judge without decoding. */
   gboolean (*check_sound) (const MlattrProgram *program, GError **error);
 

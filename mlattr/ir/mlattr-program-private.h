@@ -317,7 +317,10 @@ mlattr_program_is_file_entry (const MlattrProgram *self, guint entry)
 /* Gives the nearest operation around this one that defines a symbol, or MLATTR_NO_INDEX. */
 guint mlattr_program_get_enclosing_symbol (const MlattrProgram *self, guint operation);
 
-/* Puts the operation's name, and its number in the file, before the message. Yields FALSE. */
+/* Tells whether a `// -----` line stands between two operations, which then share no symbols. */
+gboolean mlattr_program_are_in_different_chunks (const MlattrProgram *self, guint a, guint b);
+
+/* Puts the operation before the message, as in `op12 'onnx.Add': `. Yields FALSE. */
 gboolean mlattr_program_blame (const MlattrProgram *self, guint operation, GError **error);
 
 /* These loop over ids. The body must not take the current one out of its list. */

@@ -4,6 +4,7 @@
 
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/ir/mlattr-handle-private.h>
+#include <mlattr/ir/mlattr-program-attributes-private.h>
 
 /* A script makes a program for each operation without operands, and those have no use for a table. */
 #define MAX_SEARCHED_NAMES 4
@@ -96,12 +97,24 @@ mlattr_program_get_enclosing_symbol (const MlattrProgram *self, guint operation)
 }
 
 gboolean
+mlattr_program_are_in_different_chunks (const MlattrProgram *self, guint a, guint b)
+{
+  return mlattr_program_is_from_file (self, a) && mlattr_program_is_from_file (self, b)
+         && self->file->klass->get_chunk != NULL
+         && self->file->klass->get_chunk (self->file, a)
+                != self->file->klass->get_chunk (self->file, b);
+}
+
+gboolean
 mlattr_program_blame (const MlattrProgram *self, guint operation, GError **error)
 {
-  g_autofree char *name = mlattr_quote (mlattr_program_get_name (self, operation), -1);
+  /* Reading the operator may fail in turn, which it does without an error. */
+  if (error == NULL)
+    return FALSE;
 
+  g_autofree char *name = mlattr_quote (mlattr_program_get_operator (self, operation), -1);
   if (mlattr_program_is_from_file (self, operation))
-    g_prefix_error (error, "operation %s (op%u): ", name, operation);
+    g_prefix_error (error, "op%u %s: ", operation, name);
   else
     g_prefix_error (error, "operation %s: ", name);
   return FALSE;

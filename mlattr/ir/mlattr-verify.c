@@ -422,14 +422,15 @@ list_symbols (const MlattrProgram *program, guint root, GHashTable *symbols, GEr
           if (siblings == NULL)
             siblings = g_hash_table_new (g_str_hash, g_str_equal);
 
-          const MlattrOperationData *twin = g_hash_table_lookup (siblings, data->symbol);
-          if (twin != NULL
-              && (data->is_moved || data->is_changed || twin->is_moved || twin->is_changed)
+          guint twin = GPOINTER_TO_UINT (g_hash_table_lookup (siblings, data->symbol)) - 1;
+          if (twin != MLATTR_NO_INDEX
+              && (is_touched (data) || is_touched (mlattr_program_get_operation (program, twin)))
+              && !mlattr_program_are_in_different_chunks (program, operation, twin)
               && mlattr_program_is_named (program, walk.operation, "builtin.module"))
             return refuse_symbol (program, operation, "its module has another symbol", data->symbol,
                                   error);
 
-          g_hash_table_insert (siblings, (gpointer) data->symbol, (gpointer) data);
+          g_hash_table_insert (siblings, (gpointer) data->symbol, GUINT_TO_POINTER (operation + 1));
           g_hash_table_insert (symbols, (gpointer) data->symbol,
                                g_hash_table_contains (symbols, data->symbol)
                                    ? NULL

@@ -118,7 +118,7 @@ check_not_called (const MlattrProgram *program, guint function, GError **error)
       {
         (void) mlattr_fail (error, UNSUPPORTED,
                             "it would stay, but needs the whole of the function that is cut");
-        return mlattr_blame_operation (program, reference->user, error);
+        return mlattr_program_blame (program, reference->user, error);
       }
   return TRUE;
 }

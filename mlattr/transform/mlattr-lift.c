@@ -202,6 +202,7 @@ check_call (const MlattrProgram *program, guint call, guint function, GError **e
   if (mlattr_program_has_trait (program, call, MLATTR_TRAIT_CALL)
       && !mlattr_hides_properties (program, call)
       && outer == mlattr_program_get_parent (program, function)
+      && !mlattr_program_are_in_different_chunks (program, call, function)
       && mlattr_program_find_attribute (program, call, "arg_attrs") == NULL)
     return TRUE;
   return mlattr_refuse_symbol_user (program, call, function,

@@ -17,7 +17,3 @@ GArray *mlattr_select_operations (const MlattrProgram *program,
 
 /* Gives the nearest function around an operation, or MLATTR_NO_INDEX. */
 guint mlattr_get_enclosing_function (const MlattrProgram *program, guint operation);
-
-/* Puts the operation's selector and operator before the message, as in `op12 'onnx.Add': `. Yields
- * FALSE. */
-gboolean mlattr_blame_operation (const MlattrProgram *program, guint operation, GError **error);

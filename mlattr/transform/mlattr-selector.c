@@ -218,12 +218,3 @@ mlattr_get_enclosing_function (const MlattrProgram *program, guint operation)
          && !mlattr_program_has_trait (program, operation, MLATTR_TRAIT_FUNCTION));
   return operation;
 }
-
-gboolean
-mlattr_blame_operation (const MlattrProgram *program, guint operation, GError **error)
-{
-  g_autofree char *name = mlattr_quote (mlattr_program_get_operator (program, operation), -1);
-
-  g_prefix_error (error, "op%u %s: ", operation, name);
-  return FALSE;
-}

@@ -45,4 +45,4 @@ mlattr_has_types_of_function (const MlattrProgram *program, guint operation, gui
 /* Fails with a reason that names the operation. Yields FALSE. */
 #define mlattr_refuse_operation(program, operation, error, ...)                                    \
   (mlattr_fail (error, UNSUPPORTED, __VA_ARGS__)                                                   \
-   || mlattr_blame_operation (program, operation, error))
+   || mlattr_program_blame (program, operation, error))

@@ -117,6 +117,10 @@ add_references (MlattrSymbolGraph *self,
           guint *incoming = &mlattr_symbol_graph_get_member (self, to)->first_incoming;
           MlattrSymbolReference reference = { user, from, to, *outgoing, *incoming };
 
+          if (mlattr_program_are_in_different_chunks (
+                  self->program, user, mlattr_symbol_graph_get_member (self, to)->operation))
+            continue;
+
           *outgoing = *incoming = self->references->len;
           g_array_append_val (self->references, reference);
         }

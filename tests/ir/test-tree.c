@@ -97,8 +97,7 @@ test_opaque_operations (void)
   g_assert_false (mlattr_operation_is_opaque (root));
   g_assert_true (mlattr_operation_is_opaque (all->pdata[1]));
   assert_text (mlattr_operation_get_attribute (all->pdata[1], "sym_name"), "\"main\"");
-  assert_refused (mlattr_operation_to_bytecode (all->pdata[1], 6, &error),
-                  "operation 'vhlo.func_v1'");
+  assert_refused (mlattr_operation_to_bytecode (all->pdata[1], 6, &error), "op1 'vhlo.func_v1'");
 
   g_autofree char *text = mlattr_operation_to_text (root, TRUE, NULL);
   g_assert_nonnull (strstr (text, "sym_name = #vhlo.string_v1<\"main\">"));

@@ -74,7 +74,7 @@ def test_a_wrong_edit_changes_nothing(model, mistake, cause, tmp_path):
     (lambda m: m.end.set_operand(0, m.inner.result), "return.*no region around it"),
     (lambda m: m.sum.set_operand(0, m.helper.body.arguments[0]), "addf.*no region around it"),
     (lambda m: m.sum.set_operand(0, mlattr.Operation.create("x.y", [T]).result), "x.y.*no block"),
-    (lambda m: m.sum.move_after(m.choice), r"'func.call' \(op[67]\)"),
+    (lambda m: m.sum.move_after(m.choice), r"op[67] 'func.call'"),
     (lambda m: m.inline.remove_attribute("value"), "needs the attribute 'value'"),
     (lambda m: create("arith.cmpf", m.end, ["i1"], m.sum.operands), "attribute 'predicate'"),
     (lambda m: create("func.call", m.end, attributes={"callee": parse('"f"')}), "must be a symbol"),

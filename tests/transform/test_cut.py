@@ -323,9 +323,9 @@ def test_a_symbol_in_properties_that_cannot_be_read_stays(load):
     ("func.func @f(%x: f32) -> f32 { %0 = call @f(%x) : (f32) -> f32\n return %x : f32 }", "%0",
      "op1 'func.call': it would stay"),
     ("func.func @f(%x: f32, %i: index) { %0 = my.shift %x, %i : f32, index\n return }", "%0",
-     "'my.shift'.*op1.*does not settle"),
+     "op1 'my.shift'.*does not settle"),
     ("func.func @f(%x: f32) { %0 = my.op %x\n %1 = arith.negf %0 : f32\n return }", "%1",
-     "'my.op'.*op1.*does not settle"),
+     "op1 'my.op'.*does not settle"),
     ("my.kernels @k { func.func @f(%x: f32) { %0 = arith.negf %x : f32\n return } }", "%0",
      "op0 'my.kernels': a function inside it"),
     (LAYERS.replace("%x, %w0", "%x, %lost"), "%a", "line 15.*'%lost' is used but not defined"),
@@ -447,3 +447,12 @@ def test_each_goes_on_after_a_refusal(tool):
     assert (Path("parts") / "op7-arith.negf.mlir").exists()
     with pytest.warns(UserWarning, match="left out"):
         assert len(mlattr.loads(BUFFER).cut_each("parts")) == 3
+
+
+def test_a_callee_comes_from_its_own_chunk():
+    chunk = "func.func private @f() -> f32 attributes {x.%s}\n" + """func.func @main() -> f32 {
+      %%0 = call @f() : () -> f32
+      return %%0 : f32
+    }\n"""
+    text = mlattr.loads(chunk % "first" + "// -----\n" + chunk % "second").cut("op6").tobytes()
+    assert b"second" in text and b"first" not in text

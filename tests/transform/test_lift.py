@@ -184,3 +184,13 @@ def test_no_weights_are_lost_by_overwriting(tool):
 
     tool("lift", "m", "--force", *LIFT)
     assert list(load_file("w.safetensors")) == ["fc.weight"]
+
+
+def test_a_call_in_another_chunk_gets_no_argument():
+    def chunk(line):
+        return f"""func.func private @f() {{ {line}\nreturn }}
+          func.func @main() {{ call @f() : () -> ()\nreturn }}\n"""
+
+    model = mlattr.loads(chunk(f"%w = arith.constant {dense(B)}") + "// -----\n" + chunk(""))
+    with pytest.raises(mlattr.Error, match="op9 'func.call': it calls 'f'"):
+        model.lift(*model)

@@ -784,22 +784,66 @@ note_reuse (MlattrEncoder *encoder, gboolean is_type, guint index)
                            is_type ? MLATTR_TABLE_TYPES : MLATTR_TABLE_ATTRIBUTES, index);
 }
 
+/* Gives the file's builtin resource of that key, unless it was dropped; or MLATTR_NO_INDEX. */
+static guint
+find_resource (Writer *self, MlattrStringAttr *key)
+{
+  const MlattrTables *tables = &self->encoder.tables;
+  gsize length;
+  const guint8 *name = mlattr_string_attr_get_data (key, &length);
+
+  for (guint i = self->encoder.n_external_resources;
+       i < self->usage.lengths[MLATTR_TABLE_RESOURCES]; i++)
+    {
+      const MlattrResource *each =
+          &g_array_index (tables->resources, MlattrResourceItem, i).resource;
+      MlattrRange text = g_array_index (tables->strings, MlattrRange, each->key);
+
+      if (each->owner == self->encoder.builtin_dialect && mlattr_range_get_size (text) == length
+          && (length == 0 || memcmp (text.start, name, length) == 0))
+        return i;
+    }
+  return MLATTR_NO_INDEX;
+}
+
+static void
+offer_resource (MlattrEncoder *encoder, MlattrStringAttr *key, GBytes *data)
+{
+  Writer *self = (Writer *) encoder;
+  guint index = find_resource (self, key);
+
+  if (index == MLATTR_NO_INDEX || data == NULL)
+    return;
+
+  const MlattrResourceItem *item =
+      &g_array_index (encoder->tables.resources, MlattrResourceItem, index);
+  g_autoptr (GBytes) own = item->payload.load != NULL
+                               ? item->payload.load (item->payload.source, NULL)
+                               : g_bytes_new_static (item->resource.data.start,
+                                                     mlattr_range_get_size (item->resource.data));
+  if (!mlattr_is_same_blob (own, data))
+    return;
+
+  mlattr_table_usage_mark (&self->usage, MLATTR_TABLE_RESOURCES, index);
+  g_hash_table_insert (encoder->handles, key,
+                       GUINT_TO_POINTER (index - encoder->n_external_resources));
+}
+
 static gboolean
 check_keys_differ (Writer *self, GError **error)
 {
-  const MlattrTables *tables = &self->encoder.tables;
+  const MlattrEncoder *encoder = &self->encoder;
 
-  for (guint i = 0; self->encoder.resources.resources->len > 0
-                    && i < self->usage.lengths[MLATTR_TABLE_RESOURCES];
-       i++)
+  for (guint i = 0; i < encoder->resources.resources->len; i++)
     {
-      MlattrRange text =
-          g_array_index (tables->strings, MlattrRange,
-                         g_array_index (tables->resources, MlattrResourceItem, i).resource.key);
-      g_autoptr (MlattrStringAttr) key =
-          mlattr_string_attr_new_from_data (text.start, mlattr_range_get_size (text), NULL, NULL);
+      MlattrStringAttr *key =
+          mlattr_dense_resource_elements_attr_get_key (encoder->resources.resources->pdata[i]);
+      guint index = find_resource (self, key);
+      gpointer handle;
 
-      if (g_hash_table_contains (self->encoder.resources.by_key, key))
+      if (index != MLATTR_NO_INDEX
+          && !(g_hash_table_lookup_extended (encoder->handles, key, NULL, &handle)
+               && GPOINTER_TO_UINT (handle) + encoder->n_external_resources == index))
         return mlattr_refuse (key, "is the key of a resource of the file already", error);
     }
   return TRUE;
@@ -832,6 +876,7 @@ mlattr_write_over_tables (const MlattrProgram *program, MlattrSink *sink, GError
   self.n_names = container->operation_names->len;
   self.encoder.n_external_resources = container->n_external_resources;
   self.encoder.note_reuse = note_reuse;
+  self.encoder.offer_resource = offer_resource;
   mlattr_table_usage_init (&self.usage, file, tables);
   offer_decoded_entries (&self);
   if (!write_operations (&self, program->root, error))

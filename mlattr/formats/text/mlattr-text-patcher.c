@@ -73,12 +73,30 @@ is_removed (Patcher *self, const MlattrChunk *chunk, const MlattrBlob *blob)
          || (blob != first && g_hash_table_contains (self->rewritten_blobs, first));
 }
 
+static void
+remove_sections (Patcher *self, const MlattrChunk *chunk)
+{
+  GArray *sections = self->source->outline.sections;
+
+  for (guint i = 0; i < sections->len; i++)
+    {
+      MlattrSpan span = g_array_index (sections, MlattrSpan, i);
+
+      if (span.start < chunk->text.start || span.end > chunk->text.end)
+        continue;
+
+      span.end += span.end < chunk->text.end && *span.end == '\r';
+      span.end += span.end < chunk->text.end && *span.end == '\n';
+      add_change (self, (Change){ .span = span, .action = WRITE_NOTHING });
+    }
+}
+
 /* An entry goes together with the comma after it or, if none that stays follows, the one before. */
 static void
 remove_blobs (Patcher *self, const MlattrChunk *chunk)
 {
   MlattrBlob **blobs = (MlattrBlob **) chunk->blobs->pdata;
-  gboolean is_followed = FALSE;
+  gboolean is_followed = FALSE, keeps_any = chunk->has_foreign_resources;
 
   for (guint i = chunk->blobs->len; i-- > 0;)
     {
@@ -92,9 +110,12 @@ remove_blobs (Patcher *self, const MlattrChunk *chunk)
       if (is_removed (self, chunk, blobs[i]))
         add_change (self, (Change){ .span = span, .action = WRITE_NOTHING });
       else
-        is_followed = TRUE;
+        is_followed = keeps_any = TRUE;
       is_followed &= !blobs[i]->is_first;
     }
+
+  if (chunk->blobs->len > 0 && !keeps_any)
+    remove_sections (self, chunk);
 }
 
 static void

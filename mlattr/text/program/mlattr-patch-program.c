@@ -565,13 +565,11 @@ begin_block (MlattrTextPatch *self, guint block)
         break;
       }
 
-  if (frame->is_copied)
+  /* In the generic form, a block that an edit has emptied needs a label that it did not have. */
+  gboolean needs_label = mlattr_needs_label (self->base.program, block, frame->is_custom);
+  if (extent.start != NULL && (frame->is_copied || (needs_label && !data->has_new_arguments)))
     copy_lines (self, extent.start, extent.end);
-  else if (!mlattr_needs_label (self->base.program, block, frame->is_custom))
-    return;
-  else if (extent.start != NULL && !data->has_new_arguments)
-    copy_lines (self, extent.start, extent.end);
-  else
+  else if (needs_label)
     {
       begin_line (self, frame->indent);
       mlattr_print_block_start (&self->base, block);

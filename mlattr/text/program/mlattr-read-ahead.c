@@ -277,6 +277,12 @@ mlattr_reader_is_at_region (MlattrReader *self, gboolean may_be_empty)
 {
   MlattrLexer ahead = self->lexer;
 
+  /* Before its operands, linalg has attributes or the short form of a body: `{ arith.addf }`. */
+  if (self->mentions->len == self->statement.first_mention
+      && g_str_has_prefix (mlattr_program_get_name (self->program, self->statement.operation),
+                           "linalg."))
+    return FALSE;
+
   ahead.p++;
 
   char first = mlattr_lexer_peek (&ahead);
@@ -308,7 +314,9 @@ mlattr_reader_is_at_region (MlattrReader *self, gboolean may_be_empty)
   if (memchr (self->lexer.p, '\n', word.start - self->lexer.p) != NULL)
     return TRUE;
   if (has_dot (word))
-    return mlattr_is_known_operation (word.start, mlattr_span_length (word));
+    return mlattr_is_known_operation (word.start, mlattr_span_length (word))
+           || (mlattr_get_operation_traits (word.start, mlattr_span_length (word))
+               & MLATTR_TRAIT_TERMINATOR);
   return mlattr_span_is (word, "return");
 }
 

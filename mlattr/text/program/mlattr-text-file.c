@@ -295,6 +295,12 @@ file_print (MlattrProgram *program,
   return mlattr_print_program (program, operation, NULL, options, sink, error);
 }
 
+static guint
+file_get_chunk (const MlattrProgramFile *file, guint operation)
+{
+  return mlattr_text_file_get_operation ((const MlattrTextFile *) file, operation)->chunk;
+}
+
 MlattrTextFile *
 mlattr_text_file_new (GBytes *text, const MlattrOutline *outline)
 {
@@ -303,6 +309,7 @@ mlattr_text_file_new (GBytes *text, const MlattrOutline *outline)
     .clear = file_clear,
     .read = file_read,
     .check_readable = file_check_readable,
+    .get_chunk = file_get_chunk,
     .check_sound = file_check_sound,
     .print = file_print,
   };
