@@ -62,3 +62,14 @@ mlattr_skip_quoted_source (const char *start, const char *end)
     return NULL;
   return p == end || *p == '\n' || *p == '\r' ? p : NULL;
 }
+
+gboolean
+mlattr_starts_with_color_code (const char *p, const char *end)
+{
+  if (!starts_with (p, end, "\033[") || starts_with (p + 2, end, "m"))
+    return FALSE;
+
+  for (p += 2; p < end && (g_ascii_isdigit (*p) || *p == ';');)
+    p++;
+  return starts_with (p, end, "m");
+}

@@ -606,6 +606,10 @@ scan_token (Scanner *self)
     do
       lexer->p++;
     while (lexer->p < lexer->end && mlattr_is_word_char (*lexer->p));
+  else if (c == '\033' && mlattr_starts_with_color_code (lexer->p, lexer->end))
+    mlattr_lexer_set_error (lexer, lexer->p++,
+                            "the text has a terminal's color codes: remove them, or save the log "
+                            "without color");
   else
     scan_punctuation (self);
   self->previous = lexer->p[-1];

@@ -1,5 +1,6 @@
 """Text opens as tools really save it, and is refused if it is cut."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -60,6 +61,19 @@ def test_a_diagnostic_opens_nothing(tool, message, quoted, line_end):
 
     tool("strip", "m", "--anonymous", "-o", "out")
     assert DIGITS not in Path("out").read_text() and "secret" not in Path("out").read_text()
+
+
+@pytest.mark.parametrize("log, line", [
+    ("\33[1ma.mlir:1:1: \33[0m\33[0;1;31merror: \33[0m\33[1mbad\n\33[0mmodule {\n"
+     "\33[0;1;32m^\n\33[0m", 2),
+    ("a.mlir:1:1: \33[31merror: \33[0mbad\n", 2),
+    ("a.mlir:1:1: error: bad\nmodule {\n\33[32m^\33[0m\n", 4),
+])
+def test_a_log_in_color_is_refused_for_that(tool, log, line):
+    text = f'"a.b"() {{c = "\33[1m"}} : () -> () // \33[0m\n{log}%0 = arith.constant {LITERAL}\n'
+    with pytest.raises(mlattr.Error, match=rf"\b{line}\b.*color codes"):
+        load(text)
+    assert np.array_equal(load(text.replace(log, re.sub("\33.*?m", "", log)))["const_0"], DATA)
 
 
 def test_a_log_of_messages_alone_opens(tool):
