@@ -3,6 +3,7 @@
 
 import errno
 import os
+import re
 import struct
 import subprocess
 from pathlib import Path
@@ -71,3 +72,20 @@ def test_only_a_new_file_takes_its_folders_acl(tool, model):
         tool("repack", model, "--storage", "inline", "-o", output)
     assert ACCESS not in os.listxattr(model) and mode(model) == 0o644
     assert os.getxattr("new.mlir", ACCESS) == acl(1234)
+
+
+def test_both_files_are_synced_then_renamed_and_then_their_folders(tool):
+    Path("m.mlir").write_text("util.global @w = dense<[1.0, 2.0]> : tensor<2xf32>\n")
+    for folder in "model", "weights":
+        Path(folder).mkdir()
+    subprocess.run([
+        "strace", "--follow-forks", "--decode-fds", "--trace=/sync|rename", "--output=calls",
+        "mlattr", "repack", "m.mlir", "--storage=parameter", "--min-size=0",
+        "--archive=weights/w.irpa", "-o", "model/m.mlir",
+    ], check=True, env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})  # LSan needs ptrace too.
+    calls = re.findall(r'(sync|rename).*[/"]((?:model|weights)/?)', Path("calls").read_text())
+    assert calls == [
+        ("sync", "weights/"), ("sync", "model/"),
+        ("rename", "weights/"), ("rename", "model/"),
+        ("sync", "weights"), ("sync", "model"),
+    ]
