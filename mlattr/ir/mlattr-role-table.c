@@ -23,7 +23,8 @@ const MlattrOperandRow mlattr_operand_rows[] = {
     "ReduceLogSumExp ReduceMean ReduceSumSquare Resize ResizeV10 ResizeV11 ResizeV13 "
     "ResizeV18 ReverseSequence SequenceAt SequenceErase SplitToSequence TopK Trilu Unpack "
     "Upsample UpsampleV7" },
-  { "onnx", "-s-", "OneHot" },
+  { "onnx", "-ss", "OneHot" },
+  { "onnx", "ss-*", "Loop" },
   { "onnx", "---i", "RotaryEmbedding" },
   { "onnx", "-s-s", "STFT" },
   { "onnx", "--s*", "NonMaxSuppression RoiAlign SequenceInsert TensorScatter" },
@@ -32,7 +33,10 @@ const MlattrOperandRow mlattr_operand_rows[] = {
   { "onnx", "d*",
     "BatchNormalization Conv ConvInteger ConvTranspose DeformConv DequantizeLinear Einsum "
     "Gemm GroupNormalization InstanceNormalization LayerNormalization MatMul MatMulInteger "
-    "PRelu QGemm QLinearConv QLinearMatMul QuantizeLinear RMSNormalization" },
+    "MatMulNBits PRelu QGemm QLinearConv QLinearMatMul QuantizeLinear RMSNormalization" },
+  { "onnx", "ddsd", "GroupedMatMul" },
+  { "onnx", "ddd-dds", "Attention" },
+  { "onnx", "dddddss-*", "GroupQueryAttention" },
   { "onnx", "ddddsd*", "GRU LSTM RNN" },
 
   /* PyTorch, from the signatures of ATen. A name stands for all its overloads. */
@@ -52,13 +56,18 @@ const MlattrOperandRow mlattr_operand_rows[] = {
     "_pack_padded_sequence repeat_interleave tensor_split upsample_bilinear2d "
     "upsample_nearest1d upsample_nearest2d" },
   { "torch.aten", "as", "__lshift__ __rshift__ bitwise_left_shift bitwise_right_shift" },
-  { "torch.aten", "ai", "_unsafe_index index take" },
+  { "torch.aten", "ai", "_unsafe_index index masked_select take" },
+  { "torch.aten", "-i-*", "cross_entropy_loss max_unpool2d max_unpool3d nll_loss_forward" },
   { "torch.aten", "asi-", "gather index_select" },
   { "torch.aten", "aia-", "_unsafe_index_put index_put" },
-  { "torch.aten", "asia-", "index_add index_copy scatter scatter_add" },
-  { "torch.aten", "d-*",
-    "_make_per_channel_quantized_tensor _make_per_tensor_quantized_tensor dequantize "
-    "embedding" },
+  { "torch.aten", "asia-*", "index_add index_copy scatter scatter_add scatter_reduce" },
+  { "torch.aten", "d-*", "dequantize embedding" },
+  { "torch.aten", "d-s-*", "_embedding_bag embedding_bag" },
+  { "torch.aten", "ddd-*",
+    "_make_per_channel_quantized_tensor _make_per_tensor_quantized_tensor quantize_per_channel" },
+  { "torch", "ddd-*",
+    "linear_params.create per_tensor_affine.create quantized.linear "
+    "quantized_decomposed.dequantize_per_channel quantized_decomposed.dequantize_per_tensor" },
   { "torch.aten", "d*", "_int_mm addmm baddbmm bilinear bmm linear matmul mm mv prelu" },
   { "torch.aten", "ddds*",
     "_convolution conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d "
@@ -127,18 +136,22 @@ const MlattrOperandRow mlattr_operand_rows[] = {
     "arg_max arg_min batch_to_space_nd mean reduce_all reduce_any resize_bilinear "
     "resize_nearest_neighbor reverse_sequence rfft2d segment_sum space_to_batch_nd topk_v2" },
   { "tfl", "-s--", "one_hot sparse_to_dense" },
-  { "tfl", "--s*",
-    "non_max_suppression_v4 non_max_suppression_v5 scatter_nd unsorted_segment_sum" },
+  { "tfl", "--s*", "non_max_suppression_v4 non_max_suppression_v5" },
+  { "tfl", "s-s", "scatter_nd" },
+  { "tfl", "-ss",
+    "unsorted_segment_max unsorted_segment_min unsorted_segment_prod unsorted_segment_sum" },
   { "tfl", "-d", "embedding_lookup" },
   { "tfl", "d*",
-    "batch_matmul conv_2d conv_3d depthwise_conv_2d dequantize fully_connected lstm prelu "
-    "quantize svdf unidirectional_sequence_lstm" },
+    "basic_lstm batch_matmul conv_2d conv_3d depthwise_conv_2d dequantize fully_connected lstm "
+    "prelu quantize svdf unidirectional_sequence_lstm" },
   { "tfl", "sd*", "conv_3d_transpose transpose_conv" },
 
   /* TensorFlow, from its raw operations. */
   { "tf", "p", "Cast Identity Squeeze" },
   { "tf", "ps", "BroadcastTo ExpandDims Reshape Transpose" },
   { "tf", "as*", "LeftShift MirrorPad Pad RightShift Slice SplitV StridedSlice Tile" },
+  { "tf", "ais", "Gather GatherNd GatherV2" },
+  { "tf", "d*", "BatchMatMulV2 BiasAdd Conv2D DepthwiseConv2dNative MatMul" },
 
   /* MLIR's own dialects. */
   { "builtin", "p", "unrealized_conversion_cast" },
@@ -157,6 +170,7 @@ const MlattrOperandRow mlattr_operand_rows[] = {
   { "tensor", "as*", "extract_slice pad" },
   { "tensor", "aas*", "insert_slice" },
   { "tensor", "ai*", "extract gather" },
+  { "tensor", "aai", "scatter" },
   { "tensor", "s*", "empty" },
   { "memref", "p", "cast collapse_shape memory_space_cast transpose" },
   { "memref", "ps*", "expand_shape reinterpret_cast reshape" },
@@ -164,18 +178,22 @@ const MlattrOperandRow mlattr_operand_rows[] = {
   { "memref", "ai*", "load" },
   { "memref", "s*", "alloc alloca" },
   { "vector", "p", "bitcast broadcast shape_cast transpose" },
-  { "vector", "d*", "contract" },
+  { "vector", "ai*", "extract gather load maskedload transfer_read" },
+  { "vector", "aiii-", "scatter" },
+  { "vector", "d*", "contract outerproduct" },
   { "linalg", "p-", "broadcast copy transpose" },
   { "linalg", "ps*", "pack unpack" },
   { "linalg", "e*", "generic" },
   { "linalg", "aa-", "add div max min mul sub" },
   { "linalg", "d*",
-    "batch_matmul batch_matmul_transpose_b conv_1d_ncw_fcw conv_1d_nwc_wcf conv_2d_nchw_fchw "
-    "conv_2d_nchw_fchw_q conv_2d_ngchw_gfchw conv_2d_nhwc_fhwc conv_2d_nhwc_fhwc_q "
-    "conv_2d_nhwc_hwcf conv_2d_nhwc_hwcf_q conv_3d_ncdhw_fcdhw conv_3d_ndhwc_dhwcf "
-    "depthwise_conv_2d_nchw_chw depthwise_conv_2d_nhwc_hwc depthwise_conv_2d_nhwc_hwc_q "
-    "depthwise_conv_2d_nhwc_hwcm depthwise_conv_2d_nhwc_hwcm_q matmul matmul_transpose_b "
-    "matvec mmt4d quantized_batch_matmul quantized_matmul vecmat" },
+    "batch_matmul batch_matmul_transpose_b batch_matvec batch_mmt4d contract conv_1d_ncw_fcw "
+    "conv_1d_nwc_wcf conv_2d_nchw_fchw conv_2d_nchw_fchw_q conv_2d_ngchw_gfchw "
+    "conv_2d_ngchw_gfchw_q conv_2d_nhwc_fhwc conv_2d_nhwc_fhwc_q conv_2d_nhwc_hwcf "
+    "conv_2d_nhwc_hwcf_q conv_2d_nhwgc_gfhwc_q conv_3d_ncdhw_fcdhw conv_3d_ndhwc_dhwcf "
+    "conv_3d_ndhwc_dhwcf_q depthwise_conv_2d_nchw_chw depthwise_conv_2d_nhwc_hwc "
+    "depthwise_conv_2d_nhwc_hwc_q depthwise_conv_2d_nhwc_hwcm depthwise_conv_2d_nhwc_hwcm_q "
+    "dot matmul matmul_transpose_b matvec mmt4d quantized_batch_matmul quantized_matmul "
+    "vecmat" },
   { "quant", "p", "scast" },
   { "quant", "d", "dcast qcast" },
   { "shape", "s*",
@@ -190,6 +208,7 @@ const MlattrOperandRow mlattr_operand_rows[] = {
   /* IREE. */
   { "util", "p", "global.load.indirect global.store optimization_barrier" },
   { "flow", "ps*", "tensor.bitcast tensor.clone tensor.reshape tensor.transfer" },
+  { "iree_linalg_ext", "aia", "gather scatter" },
   { 0 },
 };
 
