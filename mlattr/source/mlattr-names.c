@@ -178,6 +178,20 @@ settle_contested_names (MlattrNames *self, MlattrSource *source)
   name_by_parameter_keys (self, source, given);
 }
 
+/* JAX puts the kind of an operation around its location, as in `"jit:"("f/jit")`, and gives that to the
+ * constants of an inner function. It names none of them, but stays in the table for older maps. */
+static void
+drop_kinds_of_operations (MlattrNames *self, MlattrSource *source)
+{
+  for (guint i = 0; i < source->records->len; i++)
+    {
+      const MlattrChosenName *name = &mlattr_source_get_record (source, i)->name;
+
+      if (name->origin == MLATTR_NAMED_BY_LOCATION && name->text[name->length - 1] == ':')
+        self->chosen[i] = NULL;
+    }
+}
+
 static MlattrNames *
 names_new (MlattrSource *source)
 {
@@ -203,6 +217,7 @@ get_names (MlattrSource *source)
           self->is_contested = TRUE;
           settle_contested_names (self, source);
         }
+      drop_kinds_of_operations (self, source);
       g_once_init_leave (&source->names, self);
     }
   return source->names;

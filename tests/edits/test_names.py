@@ -169,3 +169,15 @@ def test_the_longest_name_fits_a_key_and_a_longer_key_is_refused():
     key = "k" * (mlattr.MAX_KEY_LENGTH + 1)
     with pytest.raises(mlattr.Error, match="key of a resource passes the limit"):
         load(PLAIN.format(0, "24xf32").replace("<k>", f"<{key}>") + make_blobs(**{key: "A"}), "6")
+
+
+@pytest.mark.parametrize("form, names", [
+    ("text", ["const_0", "const_1", "f/mul"]), ("6", ["op1.value", "op2.value", "f/mul"]),
+])
+def test_the_kind_of_an_operation_is_no_name_but_older_maps_have_it(form, names):
+    lines = make_constants("ABC").splitlines()
+    places = ['"jit:"("f/jit")', '"jit:"("f/jit")', '"f/mul"']
+    document = load("".join(f"{line} loc({at})\n" for line, at in zip(lines, places)), form)
+    assert list(document) == names
+    document.update({"m": values("M"), "n": values("N")}, names={"jit:": "m", "jit:#2": "n"})
+    assert list_data(reopen(document)) == {n: values(x).tobytes() for n, x in zip(names, "MNC")}
