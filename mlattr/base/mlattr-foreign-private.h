@@ -7,5 +7,5 @@
 /* What a file that was given by mistake looks like, to follow "this is"; or NULL. */
 const char *mlattr_name_foreign_format (GBytes *bytes);
 
-/* Whether the file begins as a file of weights does, in a format that mlattr reads or in another. */
+/* Whether the file looks like weights or their index, in a format that mlattr reads or in another. */
 gboolean mlattr_may_hold_weights (GBytes *bytes);

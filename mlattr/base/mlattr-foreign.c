@@ -61,6 +61,18 @@ mlattr_name_foreign_format (GBytes *bytes)
   return NULL;
 }
 
+/* The shards of a checkpoint cannot be loaded without their index. It need not be valid JSON here. */
+static gboolean
+may_be_shard_index (GBytes *bytes)
+{
+  gsize size, i = 0;
+  const char *text = g_bytes_get_data (bytes, &size);
+
+  while (i < size && (g_ascii_isspace (text[i]) || (guchar) text[i] >= 0x80))
+    i++;
+  return i < size && text[i] == '{' && g_strstr_len (text, size, "\"weight_map\"") != NULL;
+}
+
 gboolean
 mlattr_may_hold_weights (GBytes *bytes)
 {
@@ -73,5 +85,5 @@ mlattr_may_hold_weights (GBytes *bytes)
     MAGIC (0, "\x89HDF", "HDF5"),
   };
 
-  return find_format (weights, G_N_ELEMENTS (weights), bytes) != NULL;
+  return find_format (weights, G_N_ELEMENTS (weights), bytes) != NULL || may_be_shard_index (bytes);
 }

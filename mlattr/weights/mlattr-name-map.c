@@ -300,15 +300,32 @@ mlattr_name_map_to_json (MlattrNameMap *self)
   return g_string_free (text, FALSE);
 }
 
-/* A model's name may have no suffix, so only the content tells it from an earlier map. */
+/* An edit by hand may have left a map unreadable, but it still starts as the new one does. */
 static gboolean
-check_replaces_map (const char *path, GError **error)
+is_blank_or_starts_like (GBytes *old, const char *json)
 {
-  if (path == NULL || g_str_has_suffix (path, ".json"))
-    return TRUE;
+  gsize size, i = 0;
+  const char *text = g_bytes_get_data (old, &size);
 
-  g_autoptr (GBytes) old = mlattr_map_file (path, NULL);
-  if (old == NULL || g_bytes_get_size (old) == 0)
+  for (const char *p = json; i < size;)
+    if (g_ascii_isspace (text[i]))
+      i++;
+    else if (g_ascii_isspace (*p))
+      p++;
+    else if (*p == '\0' || *p != text[i++])
+      return FALSE;
+    else if (*p++ == ':' && p[-2] == '"')
+      break;
+  return TRUE;
+}
+
+/* Any name may be that of a model or of its configuration, so only the content tells a map. */
+static gboolean
+check_replaces_map (const char *path, const char *json, GError **error)
+{
+  g_autoptr (GBytes) old = path != NULL ? mlattr_map_file (path, NULL) : NULL;
+
+  if (old == NULL || is_blank_or_starts_like (old, json))
     return TRUE;
 
   g_autoptr (MlattrNameMap) map = mlattr_name_map_new_from_json (old, NULL);
@@ -342,14 +359,13 @@ mlattr_name_map_write (MlattrNameMap *self,
   g_return_val_if_fail (MLATTR_IS_NAME_MAP (self), FALSE);
   g_return_val_if_fail (G_IS_OUTPUT_STREAM (stream), FALSE);
 
-  if (!mlattr_check_output (mlattr_stream_get_replaced_path (stream),
-                            mlattr_object_get_input_files (self), error)
-      || !mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NAME_MAP, error)
-      || !check_replaces_map (mlattr_stream_get_replaced_path (stream), error))
-    return FALSE;
-
+  const char *path = mlattr_stream_get_replaced_path (stream);
   g_autofree char *json = mlattr_name_map_to_json (self);
-  return g_output_stream_write_all (stream, json, strlen (json), NULL, cancellable, error);
+
+  return mlattr_check_output (path, mlattr_object_get_input_files (self), error)
+         && mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NAME_MAP, error)
+         && check_replaces_map (path, json, error)
+         && g_output_stream_write_all (stream, json, strlen (json), NULL, cancellable, error);
 }
 
 /**

@@ -54,6 +54,16 @@ def refused(tool):
 # Files of weights
 
 
+@pytest.mark.parametrize("start", ["", "\ufeff\n"])
+@pytest.mark.parametrize("command", ["strip", "convert", "extract"])
+def test_nothing_replaces_a_shard_index(tool, command, start):
+    index = Path("model.safetensors.index.json")
+    index.write_text(start + json.dumps({"weight_map": {"first": WEIGHTS}}), "utf-8")
+    options = {"strip": [], "convert": ["--to=text"], "extract": ["--to=safetensors"]}[command]
+    with unchanged(index):
+        assert "weights" in tool(command, write("m.mlir", PAIR), *options, "-o", index, status=1).err
+
+
 @pytest.mark.parametrize("suffix", [".safetensors", ".irpa", ".npy", ".npz"])
 def test_a_model_never_replaces_weights(suffix, tool):
     model = write("m.mlir", make_globals(first="A"))

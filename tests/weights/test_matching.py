@@ -231,12 +231,22 @@ def test_scalars_are_not_counted_as_weights(tool):
     assert "matched 2 of 2 constants: the weights, and 1 of one float" in match(tool)[1]
 
 
-def test_a_map_replaces_a_map_but_no_model(tool):
+@pytest.mark.parametrize("name", ["names", "names.json"])
+@pytest.mark.parametrize("old, refusal", [
+    ("", None), (" \n", None), ("{}", None), ('{"v": null, "w": "b"}', None),
+    ('{ "w" : "b",\n}', None), ('{"w": {"key": "b", "permute": [0]}}', None),
+    ("module {}", "no map"), ('{"hidden_size": 768}', "no map"), ('{"w2": 1}', "no map"),
+    ('{"metadata": {}, "weight_map": {"w": "a.safetensors"}}', "holds weights"),
+])
+def test_a_map_replaces_only_a_map(tool, name, old, refusal):
     write_model(w=values(0, 30))
     save("old.safetensors", w=values(0, 30))
-    Path("other").write_text("module {}")
-    assert "no map" in tool("match", "m.mlir", "old.safetensors", "-o", "other", status=1).err
-    assert Path("other").read_text() == "module {}"
-    Path("names").touch()
+    Path(name).write_text(old)
+    command = "match", "m.mlir", "old.safetensors", "-o", name
+    if refusal is not None:
+        assert refusal in tool(*command, status=1).err
+        assert Path(name).read_text() == old
+        return
     for _ in range(2):
-        tool("match", "m.mlir", "old.safetensors", "-o", "names")
+        tool(*command)
+        assert json.loads(Path(name).read_text())["w"] == "w"
