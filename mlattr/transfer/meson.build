@@ -18,4 +18,5 @@ sources = files(
   'mlattr-save-weights.c',
   'mlattr-split-model.c',
   'mlattr-stripped.c',
+  'mlattr-value-hashes.c',
 )

@@ -15,6 +15,7 @@
 #include <mlattr/transfer/mlattr-export-private.h>
 #include <mlattr/transfer/mlattr-overwrite-private.h>
 #include <mlattr/transfer/mlattr-split-model-private.h>
+#include <mlattr/transfer/mlattr-value-hashes-private.h>
 #include <mlattr/values/mlattr-view-quantize-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
@@ -85,6 +86,7 @@ typedef struct
   MlattrRevision *revision;
   MlattrWeights *weights;    /* if they are all that the document is */
   MlattrDataFlow *data_flow; /* if they are not */
+  guint8 *is_written;        /* for each constant */
   MlattrWeightsWriter *writer;
   const MlattrExport *export;
 } Exporter;
@@ -94,6 +96,7 @@ add_constant (Exporter *self, MlattrConstant *constant)
 {
   guint index = constant->index;
 
+  self->is_written[index] = TRUE;
   if (self->weights == NULL)
     {
       const char *name = mlattr_constant_get_name (constant);
@@ -151,9 +154,14 @@ add_constants (MlattrDocument *self, const char *const *names, Exporter *exporte
     }
 
   if (exporter->weights != NULL)
-    g_hash_table_foreach (exporter->weights->metadata, copy_metadata, exporter->writer);
-  else
-    mlattr_describe_model (exporter->writer, self->source, n_weights);
+    {
+      g_hash_table_foreach (exporter->weights->metadata, copy_metadata, exporter->writer);
+      return TRUE;
+    }
+
+  g_autofree char *value_hashes =
+      mlattr_dup_value_hashes (exporter->revision, exporter->data_flow, exporter->is_written);
+  mlattr_describe_model (exporter->writer, self->source, n_weights, value_hashes);
   return TRUE;
 }
 
@@ -193,10 +201,12 @@ mlattr_document_export (MlattrDocument *self,
   MlattrWeights *weights = mlattr_source_get_weights (self->source);
   g_autoptr (MlattrDataFlow) data_flow =
       weights == NULL ? mlattr_data_flow_new (self->source) : NULL;
+  g_autofree guint8 *is_written = g_malloc0 (self->source->records->len);
   Exporter exporter = {
     .revision = revision,
     .weights = weights,
     .data_flow = data_flow,
+    .is_written = is_written,
     .writer = writer,
     .export = export,
   };

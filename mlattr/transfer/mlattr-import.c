@@ -202,8 +202,9 @@ import (MlattrBatch *self,
  * left as it is.
  *
  * Weights that mlattr extracted go back to their places, in the model itself or in a stripped copy.
- * They are refused for another model, and wherever a constant is used in another way. Any others go
- * by their names, or by the keys of parameters. See also mlattr_batch_set_name_map().
+ * They are refused for another model, and wherever a constant is used in another way or has traded
+ * values with another. Any others go by their names, or by the keys of parameters. See also
+ * mlattr_batch_set_name_map().
  *
  * Returns: whether the edits can be made; %FALSE also if no tensor belongs to the model
  *

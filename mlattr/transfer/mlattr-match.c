@@ -8,6 +8,7 @@
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/transfer/mlattr-data-flow-private.h>
 #include <mlattr/transfer/mlattr-pairing-private.h>
+#include <mlattr/transfer/mlattr-value-hashes-private.h>
 #include <mlattr/weights/mlattr-matcher-private.h>
 #include <mlattr/weights/mlattr-name-map-private.h>
 
@@ -18,6 +19,7 @@ typedef struct
   MlattrMatcher *matcher;
   MlattrDataFlow *data_flow;
   const char **own_keys; /* for each constant, the tensor that it would take by its name */
+  guint8 *is_matched;    /* for each constant */
   MlattrNameMap *map;
 } Search;
 
@@ -43,6 +45,7 @@ add_match (Search *self, MlattrConstant *constant, const MlattrMatch *match)
 {
   g_autofree char *use = mlattr_data_flow_dup_use (self->data_flow, constant->index);
 
+  self->is_matched[constant->index] = TRUE;
   mlattr_name_map_add (self->map, mlattr_constant_get_name (constant), match->key,
                        &match->permutation, use);
 }
@@ -198,8 +201,9 @@ mlattr_document_match (MlattrDocument *self,
   g_autoptr (MlattrDataFlow) data_flow = mlattr_data_flow_new (self->source);
   g_autofree const char **own_keys = list_own_keys (self->source, weights);
   g_autofree char *opaque = mlattr_dup_opaque_note (self->source);
-  Search search = { .matcher = matcher, .data_flow = data_flow, .own_keys = own_keys, .map = map };
   guint n_constants = mlattr_document_get_n_constants (self);
+  g_autofree guint8 *is_matched = g_malloc0 (n_constants);
+  Search search = { matcher, data_flow, own_keys, is_matched, map };
 
   mlattr_name_map_set_opaque_note (map, opaque);
   mlattr_object_inherit_input_files (map, self);
@@ -216,6 +220,10 @@ mlattr_document_match (MlattrDocument *self,
       if (progress != NULL)
         progress (i + 1, n_constants, progress_data);
     }
+
+  g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (self->journal, NULL);
+  g_autofree char *value_hashes = mlattr_dup_value_hashes (revision, data_flow, is_matched);
+  mlattr_name_map_set_value_hashes (map, value_hashes);
   if (mlattr_name_map_get_n_names (map) > 0)
     return g_steal_pointer (&map);
 

@@ -5,6 +5,7 @@
 #include <mlattr/source/mlattr-names-private.h>
 #include <mlattr/source/mlattr-parameters-private.h>
 #include <mlattr/transfer/mlattr-split-model-private.h>
+#include <mlattr/transfer/mlattr-value-hashes-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
 /* Keys */
@@ -189,10 +190,7 @@ pair_mapping (Mapper *self, const MlattrMapping *mapping, GError **error)
   guint record;
 
   if (!find_mapped_constant (self, mapping, &record, error))
-    {
-      g_prefix_error (error, "the map is not for this model: ");
-      return FALSE;
-    }
+    return FALSE;
 
   self->is_mapped[record] = TRUE;
   if (mapping->key == NULL)
@@ -227,6 +225,13 @@ pair_unmapped (Mapper *self, const MlattrPairing *usual)
 }
 
 static gboolean
+refuse_map (GError **error)
+{
+  g_prefix_error (error, "the map is not for this model: ");
+  return FALSE;
+}
+
+static gboolean
 pair_by_map (MlattrPairing *pairing,
              MlattrSource *source,
              MlattrWeights *weights,
@@ -246,7 +251,13 @@ pair_by_map (MlattrPairing *pairing,
 
   for (guint i = 0; i < mlattr_name_map_get_n_names (map); i++)
     if (!pair_mapping (&self, mlattr_name_map_get (map, i), error))
-      return FALSE;
+      return refuse_map (error);
+
+  /* There is a data flow by now if any use was checked. */
+  if (self.data_flow != NULL
+      && !mlattr_check_value_hashes (source, self.data_flow, mlattr_name_map_get_value_hashes (map),
+                                     error))
+    return refuse_map (error);
 
   g_auto (MlattrPairing) usual;
   if (!mlattr_pairing_init (&usual, source, weights, NULL, by_name, error))

@@ -9,7 +9,10 @@
 /* The `mlattr.*` metadata of extracted weights, by which they find their way back. Its format is in
  * docs/constants.md. */
 
-void mlattr_describe_model (MlattrWeightsWriter *writer, MlattrSource *source, guint n_weights);
+void mlattr_describe_model (MlattrWeightsWriter *writer,
+                            MlattrSource *source,
+                            guint n_weights,
+                            const char *value_hashes);
 void mlattr_describe_tensor (MlattrWeightsWriter *writer,
                              MlattrSource *source,
                              MlattrDataFlow *data_flow,
@@ -26,7 +29,8 @@ gboolean mlattr_tensor_has_other_scales (MlattrWeights *weights,
 gboolean mlattr_writer_has_other_uses (MlattrWeightsWriter *writer, MlattrWeights *weights);
 
 /* Pairs weights that have a fingerprint. Fails if the metadata is damaged or of a later version, if a
- * name and a place disagree, or if a constant is used in another way than its tensor was. */
+ * name and a place disagree, if a constant is used in another way than its tensor was, or if
+ * constants have traded values. */
 gboolean mlattr_pair_split_model (MlattrPairing *pairing,
                                   MlattrSource *source,
                                   MlattrWeights *weights,

@@ -9,6 +9,7 @@
 #include <mlattr/source/mlattr-release-1-private.h>
 #include <mlattr/source/mlattr-users-private.h>
 #include <mlattr/transfer/mlattr-fingerprint-private.h>
+#include <mlattr/transfer/mlattr-value-hashes-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
 #define VERSION G_STRINGIFY (MLATTR_SPLIT_MODEL_VERSION)
@@ -16,6 +17,7 @@
 #define BYTECODE_HASH_KEY "mlattr.lineage"
 #define WEIGHTS_KEY "mlattr.weights"
 #define OPAQUE_KEY "mlattr.opaque"
+#define VALUES_KEY "mlattr.values"
 #define USE_PREFIX "mlattr.use."
 #define TENSOR_PREFIX "mlattr.tensor."
 #define SCALES_PREFIX "mlattr.scales."
@@ -31,7 +33,10 @@ enum
 };
 
 void
-mlattr_describe_model (MlattrWeightsWriter *writer, MlattrSource *source, guint n_weights)
+mlattr_describe_model (MlattrWeightsWriter *writer,
+                       MlattrSource *source,
+                       guint n_weights,
+                       const char *value_hashes)
 {
   g_autofree char *fingerprint = mlattr_dup_fingerprint (source, MLATTR_SPLIT_MODEL_VERSION);
   g_autofree char *bytecode_hash = mlattr_dup_bytecode_hash (source);
@@ -45,6 +50,8 @@ mlattr_describe_model (MlattrWeightsWriter *writer, MlattrSource *source, guint 
     mlattr_weights_writer_set_metadata (writer, BYTECODE_HASH_KEY, bytecode_hash);
   if (opaque != NULL)
     mlattr_weights_writer_set_metadata (writer, OPAQUE_KEY, opaque);
+  if (value_hashes != NULL)
+    mlattr_weights_writer_set_metadata (writer, VALUES_KEY, value_hashes);
 }
 
 /* Does nothing if @value is NULL. */
@@ -436,7 +443,11 @@ pair_by_records (Pairer *self, guint version, GError **error)
   self->slots = slots;
   self->fields = fields;
   self->unplaced = unplaced;
-  return pair_tensors (self, error);
+  return pair_tensors (self, error)
+         && (data_flow == NULL
+             || mlattr_check_value_hashes (self->source, data_flow,
+                                           mlattr_weights_get_metadata (self->weights, VALUES_KEY),
+                                           error));
 }
 
 gboolean

@@ -23,5 +23,9 @@ void mlattr_name_map_add (MlattrNameMap *self,
 void mlattr_name_map_set_opaque_note (MlattrNameMap *self, const char *note);
 const char *mlattr_name_map_get_opaque_note (MlattrNameMap *self);
 
+/* The hashes are those of mlattr_dup_value_hashes(), and may be NULL. */
+void mlattr_name_map_set_value_hashes (MlattrNameMap *self, const char *hashes);
+const char *mlattr_name_map_get_value_hashes (MlattrNameMap *self);
+
 void mlattr_name_map_add_omission (MlattrNameMap *self, const char *reason);
 const MlattrMapping *mlattr_name_map_get (MlattrNameMap *self, guint index);

@@ -38,6 +38,7 @@ struct _MlattrNameMap
   GArray *mappings; /* MlattrMapping */
   GPtrArray *omissions;
   char *opaque_note;
+  char *value_hashes;
 };
 
 struct _MlattrNameMapClass
@@ -63,6 +64,7 @@ mlattr_name_map_finalize (GObject *object)
   g_array_unref (MLATTR_NAME_MAP (object)->mappings);
   g_ptr_array_unref (MLATTR_NAME_MAP (object)->omissions);
   g_free (MLATTR_NAME_MAP (object)->opaque_note);
+  g_free (MLATTR_NAME_MAP (object)->value_hashes);
   G_OBJECT_CLASS (mlattr_name_map_parent_class)->finalize (object);
 }
 
@@ -114,6 +116,19 @@ const char *
 mlattr_name_map_get_opaque_note (MlattrNameMap *self)
 {
   return self->opaque_note;
+}
+
+void
+mlattr_name_map_set_value_hashes (MlattrNameMap *self, const char *hashes)
+{
+  g_free (self->value_hashes);
+  self->value_hashes = g_strdup (hashes);
+}
+
+const char *
+mlattr_name_map_get_value_hashes (MlattrNameMap *self)
+{
+  return self->value_hashes;
 }
 
 const MlattrMapping *
@@ -187,6 +202,7 @@ read_metadata (MlattrNameMap *self, json_t *metadata, GError **error)
     return mlattr_fail (error, DAMAGED, "the map's " METADATA_KEY " is damaged");
 
   mlattr_name_map_set_opaque_note (self, json_string_value (json_object_get (metadata, "opaque")));
+  mlattr_name_map_set_value_hashes (self, json_string_value (json_object_get (metadata, "values")));
   return TRUE;
 }
 
@@ -255,8 +271,8 @@ describe_uses (MlattrNameMap *self)
     }
   if (json_object_size (uses) == 0)
     return NULL;
-  return json_pack ("{s:i, s:s*, s:O}", "version", VERSION, "opaque", self->opaque_note, "uses",
-                    uses);
+  return json_pack ("{s:i, s:s*, s:O, s:s*}", "version", VERSION, "opaque", self->opaque_note,
+                    "uses", uses, "values", self->value_hashes);
 }
 
 static void

@@ -171,6 +171,91 @@ def test_a_symbol_takes_its_use_along():
             update(encode(swapped(model, "outs(%p", "outs(%q")), **way)
 
 
+def scaled(first="2.0", second="3.0"):
+    """Gives x * A * first + x * B * second, whose branches only their constants tell apart."""
+    return main(f"""%2 = arith.constant dense<{first}> : T\n%3 = arith.constant dense<{second}> : T
+%a = arith.mulf %x, %0 : T\n%p = arith.mulf %a, %2 : T
+%b = arith.mulf %x, %1 : T\n%q = arith.mulf %b, %3 : T
+%y = arith.addf %p, %q : T\nreturn %y : T""")
+
+
+def save_weights_and_match(tool, model, form):
+    ways = save_and_match(encode(model, form))
+    tool("extract", write("model", model, form), "--weights", "-o", WEIGHTS, "--force")
+    return ways
+
+
+@pytest.mark.parametrize("form", ["text", "6"])
+@pytest.mark.parametrize("other", [
+    swapped(scaled(), "$A", "$B"),
+    retrain(scaled("3.0", "2.0")),
+    swapped(scaled("3.1", "2.1"), "$A", "$B"),
+], ids=["weights", "scalars", "weights beside learned scalars"])
+def test_constants_that_traded_values_are_refused(tool, form, other):
+    for way in save_weights_and_match(tool, scaled(), form):
+        for target in list_forms(other):
+            with pytest.raises(mlattr.Error, match="traded values.*by_name"):
+                update(target, **way)
+        assert update(encode(other, form), **way, by_name=True)[:2] == EXPECTED
+
+
+@pytest.mark.parametrize("other", [
+    retrain(scaled("2.1", "2.9")), scaled("3.0", "3.0"), scaled("3.0", "4.0"),
+    scaled().replace("$A", "$B"),
+], ids=["learned scalars", "equal scalars", "one scalar moved", "tied weights"])
+def test_values_may_change_in_any_other_way(tool, other):
+    for way in save_weights_and_match(tool, scaled(), "text"):
+        for target in list_forms(other):
+            assert update(target, **way)[:2] == EXPECTED
+
+
+def test_a_value_that_an_unchanged_constant_has_too_is_not_traded():
+    def model(first):
+        return scaled(first).replace("return", f"%4 = arith.constant dense<2.0> : {T}\nreturn")
+
+    for way in save_and_match(encode(model("2.0"))):
+        assert update(encode(model("3.0")), **way)[:2] == EXPECTED
+
+
+@pytest.mark.parametrize("options", [[], ["--fill=zeros"], ["--fill=random"], ["--anonymous"]])
+def test_a_stripped_model_takes_its_own_weights_and_not_a_reordered_one(tool, options):
+    split, _ = save_weights_and_match(tool, scaled("2.6593", "0.12345"), "6")
+    tool("strip", "model", *options, "-o", "small")
+    assert update(Path("small").read_bytes(), **split)[:2] == EXPECTED
+
+    split, _ = save_weights_and_match(tool, scaled(), "6")
+    tool("strip", write("other", scaled("3.0", "2.0")), *options, "-o", "small")
+    with pytest.raises(mlattr.Error, match="traded values"):
+        update(Path("small").read_bytes(), **split)
+
+
+def test_short_integers_may_trade_values_as_a_random_fill_makes_them():
+    model = main(GATED).replace("f32", "i8").replace("24x", "2x").replace("mulf", "muli").replace(
+        "tanh", "absi").replace("$A", "[0, 1]").replace("$B", "[1, 0]")
+    mlattr.loads(model).save_safetensors(WEIGHTS)
+    document = mlattr.loads(swapped(model, "[0, 1]", "[1, 0]"))
+    document.update(WEIGHTS, require_all=True)
+    assert list(list_data(document).values()) == [b"\0\1", b"\1\0"]
+
+
+@pytest.mark.parametrize("form", ["mlir_module", "serialize"])
+@pytest.mark.parametrize("what", ["sum", "cond"])
+def test_reordered_branches_of_jax(form, what):
+    import jax
+
+    def export(*branches):
+        f, g = (lambda x, w=values(letter), n=n: x * w * n for letter, n in branches)
+        network = {"sum": lambda x: f(x) + g(x), "cond": lambda x: jax.lax.cond(x[0] > 0, f, g, x)}
+        data = getattr(jax.export.export(jax.jit(network[what]))(values("A")), form)()
+        return data.encode() if form == "mlir_module" else bytes(data)
+
+    for way in save_and_match(export(("A", 2), ("B", 3))):
+        assert update(export(("M", 2), ("N", 3)), **way) == EXPECTED
+        for other in export(("N", 3), ("M", 2)), export(("B", 2), ("A", 3)):
+            with pytest.raises(mlattr.Error, match="traded values"):
+                update(other, **way)
+
+
 def test_a_function_may_call_itself():
     model = main("%y = call @main(%0) : (T) -> T\n%z = arith.subf %y, %1 : T\nreturn %z : T")
     for way in save_and_match(encode(model)):
