@@ -29,6 +29,7 @@ typedef struct
   GObject parent_instance;
 
   MlattrProgram *program; /* NULL in an instance that a script made without a constructor */
+  MlattrPart part;
   guint id;
   gint is_held;            /* it has a reference to the program */
   MlattrHandleList *lists; /* those that were lent */

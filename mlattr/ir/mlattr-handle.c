@@ -10,7 +10,7 @@ struct _MlattrHandleList
   MlattrListKind kind;
   guint n_edits; /* of the block, when its list was made */
   guint length;
-  gpointer *items;
+  gpointer items[];
 };
 
 static void
@@ -19,7 +19,6 @@ finalize_handle (GObject *object)
   for (MlattrHandleList *list = ((MlattrHandle *) object)->lists, *next; list != NULL; list = next)
     {
       next = list->next;
-      g_free (list->items);
       g_free (list);
     }
   G_OBJECT_CLASS (g_type_class_peek_static (G_TYPE_OBJECT))->finalize (object);
@@ -96,6 +95,7 @@ static void
 bind (MlattrHandle *self, MlattrProgram *program, MlattrPart part, guint id)
 {
   self->program = g_object_ref (program);
+  self->part = part;
   self->id = id;
   self->is_held = TRUE;
   *get_slot (program, part, id) = self;
@@ -245,20 +245,15 @@ take_item (MlattrHandle *self, MlattrListKind kind, guint index, guint *cursor)
   return id;
 }
 
-static MlattrHandleList *
+/* Gives the link to a list, which holds NULL if the list was never lent. */
+static MlattrHandleList **
 find_list (MlattrHandle *self, MlattrListKind kind)
 {
-  MlattrHandleList *list = self->lists;
+  MlattrHandleList **link = &self->lists;
 
-  while (list != NULL && list->kind != kind)
-    list = list->next;
-  if (list == NULL)
-    {
-      list = g_new (MlattrHandleList, 1);
-      *list = (MlattrHandleList){ .next = self->lists, .kind = kind };
-      self->lists = list;
-    }
-  return list;
+  while (*link != NULL && (*link)->kind != kind)
+    link = &(*link)->next;
+  return link;
 }
 
 gpointer
@@ -273,17 +268,17 @@ mlattr_handle_get_list (gpointer instance, MlattrListKind kind, gsize *length)
     return none;
 
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->program->handle_lock);
-  MlattrHandleList *list = find_list (self, kind);
+  MlattrHandleList **link = find_list (self, kind), *list = *link;
 
   /* Only operands change without a change of length or of a block's count. */
-  if (list->length == start.length && list->n_edits == start.n_edits
+  if (list != NULL && list->length == start.length && list->n_edits == start.n_edits
       && (kind != MLATTR_LIST_OPERANDS || self->program->is_frozen))
     return list->items;
 
-  if (list->length != start.length)
-    list->items = g_renew (gpointer, list->items, start.length);
-  list->length = start.length;
-  list->n_edits = start.n_edits;
+  MlattrHandleList *next = list != NULL ? list->next : NULL;
+  if (list == NULL || list->length != start.length)
+    list = *link = g_realloc (list, sizeof *list + start.length * sizeof (gpointer));
+  *list = (MlattrHandleList){ next, kind, start.n_edits, start.length };
   for (guint i = 0; i < start.length; i++)
     list->items[i] =
         get_handle_locked (self->program, start.part, take_item (self, kind, i, &start.first));
@@ -297,7 +292,7 @@ mlattr_handle_is_erased (gpointer instance)
 {
   MlattrHandle *self = mlattr_handle_resolve (instance);
 
-  switch (get_part (self))
+  switch (self->part)
     {
     case MLATTR_PART_OPERATION:
       return mlattr_program_get_operation (self->program, self->id)->is_erased;
@@ -318,7 +313,8 @@ mlattr_handle_check_not_erased (gpointer instance, GError **error)
   static const char *const nouns[] = { "operation", "value", "block", "region" };
 
   return !mlattr_handle_is_erased (instance)
-         || mlattr_fail (error, INVALID, "the %s was erased", nouns[get_part (instance)]);
+         || mlattr_fail (error, INVALID, "the %s was erased",
+                         nouns[((MlattrHandle *) instance)->part]);
 }
 
 gboolean

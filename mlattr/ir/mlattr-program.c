@@ -202,25 +202,31 @@ mlattr_program_add_name (MlattrProgram *self, MlattrStringAttr *name)
   return g_array_append_val (self->names, data)->len - 1;
 }
 
-static guint
-find_name (MlattrProgram *self, MlattrStringAttr *name)
+static GBytes *
+get_name_bytes (MlattrProgram *self, guint id)
 {
-  const MlattrNameData *names = (const MlattrNameData *) self->names->data;
+  return mlattr_fields (g_array_index (self->names, MlattrNameData, id).attribute)->bytes;
+}
+
+static guint
+find_name (MlattrProgram *self, const char *text, gsize length)
+{
+  g_autoptr (GBytes) name = g_bytes_new_static (text, length);
   gpointer id;
 
   if (self->names->len <= MAX_SEARCHED_NAMES)
     {
       for (guint i = 0; i < self->names->len; i++)
-        if (mlattr_equal (names[i].attribute, name))
+        if (g_bytes_equal (get_name_bytes (self, i), name))
           return i;
       return MLATTR_NO_INDEX;
     }
 
   if (self->name_ids == NULL)
     {
-      self->name_ids = g_hash_table_new (mlattr_hash, mlattr_equal);
+      self->name_ids = g_hash_table_new (g_bytes_hash, g_bytes_equal);
       for (guint i = 0; i < self->names->len; i++)
-        g_hash_table_insert (self->name_ids, names[i].attribute, GUINT_TO_POINTER (i));
+        g_hash_table_insert (self->name_ids, get_name_bytes (self, i), GUINT_TO_POINTER (i));
     }
   return g_hash_table_lookup_extended (self->name_ids, name, NULL, &id) ? GPOINTER_TO_UINT (id)
                                                                         : MLATTR_NO_INDEX;
@@ -229,16 +235,16 @@ find_name (MlattrProgram *self, MlattrStringAttr *name)
 guint
 mlattr_program_intern_name (MlattrProgram *self, const char *name, gsize length)
 {
-  g_autoptr (MlattrStringAttr) attribute =
-      mlattr_string_attr_new_from_data ((const guint8 *) name, length, NULL, NULL);
-  guint id = find_name (self, attribute);
+  guint id = find_name (self, name, length);
 
   if (id != MLATTR_NO_INDEX)
     return id;
 
+  g_autoptr (MlattrStringAttr) attribute =
+      mlattr_string_attr_new_from_data ((const guint8 *) name, length, NULL, NULL);
   id = mlattr_program_add_name (self, attribute);
   if (self->name_ids != NULL)
-    g_hash_table_insert (self->name_ids, attribute, GUINT_TO_POINTER (id));
+    g_hash_table_insert (self->name_ids, get_name_bytes (self, id), GUINT_TO_POINTER (id));
   return id;
 }
 

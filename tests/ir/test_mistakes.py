@@ -172,11 +172,14 @@ def test_an_erased_handle_gives_errors(model):
     parts.end.set_operand(0, parts.call.result)
     parts.choice.erase()
     for use in (parts.choice.erase, lambda: parts.inner.name, lambda: parts.inner.operands,
-                lambda: value.uses, lambda: value.type, lambda: block.operations,
+                parts.inner.get_name, lambda: value.uses, lambda: value.type,
+                lambda: block.operations,
                 lambda: block.add_argument("i8"), lambda: parts.sum.set_operand(0, value),
                 lambda: parts.sum.move_after(parts.inner), lambda: str(parts.choice)):
         with pytest.raises(mlattr.Error, match="erased"):
             use()
+    assert repr([parts.choice, value, block]) == (
+        "[Operation(erased), SsaValue(erased), Block(erased)]")
     assert [use.owner for use in parts.call.result.uses] == [parts.end]
 
 

@@ -147,10 +147,12 @@ def _make_result(api: Namespace, function: Function) -> tuple[str, str]:
 
 
 def _keeps_gil(api: Namespace, function: Function, owner: str) -> bool:
-    """Whether it reads a field of a value, or makes a value without data.
+    """Whether it reads a field of a value or a handle, or makes a value without data.
 
     Either takes about as long as giving up the GIL would.
     """
+    if api.find_erased_test(function, owner):
+        return function.name.startswith("get_")
     if owner != "View" and not api.is_a(owner, "Immutable"):
         return False
     if function.name.startswith(("get_", "has_", "is_")):
@@ -175,6 +177,8 @@ def _write_body(api: Namespace, function: Function, owner: str) -> Iterator[str]
     if function.is_method:
         yield f"gpointer instance = native_read_object (&call, self, {api.gtypes[owner]});"
         passed.append("instance")
+    if erased_test := api.find_erased_test(function, owner):
+        yield f"call.is_unusual = call.is_unusual || {erased_test.symbol} (instance);"
 
     lengths = [value.length for value in arguments + function.results if value.length is not None]
     if len(set(lengths)) < len(lengths):

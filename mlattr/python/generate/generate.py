@@ -75,6 +75,8 @@ def _find_keywords(arguments: ast.arguments) -> dict[str, bool]:
 def _bound(node: ast.stmt) -> list[str]:
     if isinstance(node, ast.FunctionDef):
         return [node.name]
+    if isinstance(node, ast.AnnAssign) and node.value and isinstance(node.target, ast.Name):
+        return [node.target.id]
     if isinstance(node, ast.Assign):
         return [target.id for target in node.targets if isinstance(target, ast.Name)]
     return []
@@ -108,6 +110,8 @@ def _write_function(
     api: gir.Namespace, calls: DirectCalls, function: gir.Function, owner: str, name: str
 ) -> str:
     declared, passed = _write_arguments(api, function)
+    if api.find_erased_test(function, owner):
+        passed[0] = "to.handle(self)"
     results = [convert_value(api, value) for value in function.results]
 
     returned = ", ".join(result.returned for result in results) or "None"

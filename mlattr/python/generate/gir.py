@@ -75,6 +75,12 @@ class Namespace:
             name = self.classes[name].parent
         return name == base
 
+    def find_erased_test(self, function: Function, owner: str) -> Function | None:
+        """The is_erased() that must precede a method which has no error of its own to give."""
+        if not function.is_method or function.can_fail or function.name == "is_erased":
+            return None
+        return next((f for f in self.classes[owner].functions if f.name == "is_erased"), None)
+
 
 def _read_name(node: Element) -> str:
     name = node.get("shadows") or node.attrib["name"]

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple, TypeAlias
 
 from . import _c as C
 from ._attributes import Attribute
-from ._base import Immutable, Refinement
+from ._base import Immutable, Refinement, getter
 from ._errors import invalid
 
 __all__ = [
@@ -22,6 +22,10 @@ _Kind = C.AffineKind
 
 class AffineExpr(Immutable, C.AffineExpr):
     """An expression over dimensions and symbols. +, -, *, % and // combine and simplify."""
+
+    kind: int = getter(C.AffineExpr.get_kind)
+    lhs: AffineExpr | None = getter(C.AffineExpr.get_left)
+    rhs: AffineExpr | None = getter(C.AffineExpr.get_right)
 
     @staticmethod
     def parse(text: str) -> AffineExpr:
@@ -60,10 +64,6 @@ class AffineExpr(Immutable, C.AffineExpr):
         return _combine(_Kind.CEIL_DIV, lhs, rhs)
 
     @property
-    def kind(self) -> int:
-        return self.get_kind()
-
-    @property
     def value(self) -> int:
         return AffineConstantExpr(self).get_value()
 
@@ -72,14 +72,6 @@ class AffineExpr(Immutable, C.AffineExpr):
         if self.kind not in (_Kind.DIMENSION, _Kind.SYMBOL):
             raise invalid(f"{self!r} is neither a dimension nor a symbol")
         return self.get_value()
-
-    @property
-    def lhs(self) -> AffineExpr | None:
-        return self.get_left()
-
-    @property
-    def rhs(self) -> AffineExpr | None:
-        return self.get_right()
 
     def shift_dims(self, num_dims: int, shift: int, offset: int = 0) -> AffineExpr:
         """Adds shift to the positions from offset up to num_dims."""
@@ -179,6 +171,12 @@ class AffineBinaryExpr(Refinement):
 class AffineMapAttr(Attribute, C.AffineMapAttr):
     """A map, which is its own attribute: AffineMap is another name for this class."""
 
+    n_dims: int = getter(C.AffineMapAttr.get_n_dimensions)
+    n_symbols: int = getter(C.AffineMapAttr.get_n_symbols)
+    is_identity: bool = getter(C.AffineMapAttr._c_is_identity)
+    is_permutation: bool = getter(C.AffineMapAttr._c_is_permutation)
+    is_projected_permutation: bool = getter(C.AffineMapAttr._c_is_projected_permutation)
+
     @staticmethod
     def get(
         dim_count: int | AffineMapAttr, symbol_count: int = 0, exprs: Iterable[Operand] = ()
@@ -235,14 +233,6 @@ class AffineMapAttr(Attribute, C.AffineMapAttr):
         return self
 
     @property
-    def n_dims(self) -> int:
-        return self.get_n_dimensions()
-
-    @property
-    def n_symbols(self) -> int:
-        return self.get_n_symbols()
-
-    @property
     def n_inputs(self) -> int:
         return self.n_dims + self.n_symbols
 
@@ -250,24 +240,16 @@ class AffineMapAttr(Attribute, C.AffineMapAttr):
     def results(self) -> tuple[AffineExpr, ...]:
         return tuple(self.get_results())
 
-    @property
-    def is_identity(self) -> bool:
-        return self._c_is_identity()
-
-    @property
-    def is_permutation(self) -> bool:
-        return self._c_is_permutation()
-
-    @property
-    def is_projected_permutation(self) -> bool:
-        return self._c_is_projected_permutation()
-
 
 IntegerSetConstraint = NamedTuple("IntegerSetConstraint", [("expr", AffineExpr), ("is_eq", bool)])
 
 
 class IntegerSetAttr(Attribute, C.IntegerSetAttr):
     """A set, which is its own attribute: IntegerSet is another name for this class."""
+
+    is_canonical_empty: bool = getter(C.IntegerSetAttr._c_is_canonical_empty)
+    n_dims: int = getter(C.IntegerSetAttr.get_n_dimensions)
+    n_symbols: int = getter(C.IntegerSetAttr.get_n_symbols)
 
     @staticmethod
     def get(
@@ -294,18 +276,6 @@ class IntegerSetAttr(Attribute, C.IntegerSetAttr):
         """Puts an expression in the place of each input, in a set with so many inputs."""
         dims, symbols = map(_to_expr, dim_exprs), map(_to_expr, symbol_exprs)
         return self.substitute(dims, symbols, num_result_dims, num_result_symbols)
-
-    @property
-    def is_canonical_empty(self) -> bool:
-        return self._c_is_canonical_empty()
-
-    @property
-    def n_dims(self) -> int:
-        return self.get_n_dimensions()
-
-    @property
-    def n_symbols(self) -> int:
-        return self.get_n_symbols()
 
     @property
     def n_inputs(self) -> int:

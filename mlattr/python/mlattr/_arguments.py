@@ -83,6 +83,12 @@ def string_attr(value: object) -> object:
     return value
 
 
+def handle(value: Any) -> Any:
+    if value.is_erased():
+        raise invalid(f"this {type(value).__name__} was erased")
+    return value
+
+
 def items(values: Iterable[_Item]) -> list[_Item]:
     if isinstance(values, (str, bytes)):
         raise TypeError(f"expected a sequence of items, not {type(values).__name__}")

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, Generic, NamedTuple, SupportsIndex, TypeVar, overload
 
 from . import _c as C
-from ._base import Immutable, Refinement, from_extent, resolve_index
+from ._base import Immutable, Refinement, from_extent, getter, resolve_index
 from ._errors import invalid, missing_key
 from ._types import NoneType, Type, TypeLike
 
@@ -79,21 +79,21 @@ class IntegerAttr(Attribute, C.IntegerAttr):
 
 
 class BoolAttr(IntegerAttr, C.BoolAttr):
+    value: bool = getter(C.BoolAttr.is_true)
+
     @staticmethod
     def get(value: bool) -> BoolAttr:  # type: ignore[override]
         if value not in (False, True):
             raise invalid(f"{value!r} is neither true nor false", "INEXACT")
         return BoolAttr.new(value)
 
-    @property
-    def value(self) -> bool:
-        return self.is_true()
-
     def __bool__(self) -> bool:
         return self.is_true()
 
 
 class FloatAttr(Attribute, C.FloatAttr):
+    value: float = getter(C.FloatAttr.get_value)
+
     @staticmethod
     def get(type: TypeLike, value: float) -> FloatAttr:
         """Rounds a float to the type. An integer must fit exactly."""
@@ -111,10 +111,6 @@ class FloatAttr(Attribute, C.FloatAttr):
         return FloatAttr.get("f64", value)
 
     @property
-    def value(self) -> float:
-        return self.get_value()
-
-    @property
     def bits(self) -> int:
         """The bit pattern, which is exact for every format."""
         return int.from_bytes(self.get_bits(), "little")
@@ -124,6 +120,8 @@ class FloatAttr(Attribute, C.FloatAttr):
 
 
 class StringAttr(Attribute, C.StringAttr):
+    value_bytes: bytes = getter(C.StringAttr.get_data)
+
     @staticmethod
     def get(value: str | bytes) -> StringAttr:
         return StringAttr.new_from_data(value, None)
@@ -137,19 +135,13 @@ class StringAttr(Attribute, C.StringAttr):
         """The text. Bytes that are not UTF-8 become surrogates, as in file names."""
         return self.value_bytes.decode(errors="surrogateescape")
 
-    @property
-    def value_bytes(self) -> bytes:
-        return self.get_data()
-
 
 class TypeAttr(Attribute, C.TypeAttr):
+    value: Type = getter(C.TypeAttr.get_value)
+
     @staticmethod
     def get(value: TypeLike) -> TypeAttr:
         return TypeAttr.new(value)
-
-    @property
-    def value(self) -> Type:
-        return self.get_value()
 
 
 class SymbolRefAttr(Attribute, C.SymbolRefAttr):
@@ -247,7 +239,7 @@ def _make_dictionary(value: Mapping[str, Attribute] | None = None) -> Dictionary
         if not isinstance(each, C.Attribute):
             raise TypeError(f"{name!r} must be an Attribute, not {type(each).__name__}; "
                             "make one with Attribute.parse()")
-    return DictionaryAttr.new(list(entries.keys()), list(entries.values()))
+    return DictionaryAttr.new([*entries], [*entries.values()])
 
 
 class DictionaryAttr(Attribute, NamedItems[Any], C.DictionaryAttr):
@@ -317,17 +309,12 @@ class StridedLayoutAttr(Attribute, C.StridedLayoutAttr):
 
 
 class DistinctAttr(Attribute, C.DistinctAttr):
+    id: int = getter(C.DistinctAttr.get_id)
+    referenced: Attribute = getter(C.DistinctAttr.get_referenced)
+
     @staticmethod
     def get(id: int, referenced: Attribute) -> DistinctAttr:
         return DistinctAttr.new(id, referenced)
-
-    @property
-    def id(self) -> int:
-        return self.get_id()
-
-    @property
-    def referenced(self) -> Attribute:
-        return self.get_referenced()
 
     def _reduce(self, protocol: int) -> tuple[Any, ...]:
         return DistinctAttr.get, (self.id, self.referenced)
@@ -336,15 +323,13 @@ class DistinctAttr(Attribute, C.DistinctAttr):
 class OpaqueAttr(Attribute, C.OpaqueAttr):
     """An attribute of another dialect, kept as text."""
 
+    dialect_namespace: str = getter(C.OpaqueAttr.get_dialect)
+
     @staticmethod
     def get(
         dialect_namespace: str, buffer: str | bytes, type: TypeLike | None = None
     ) -> OpaqueAttr:
         return OpaqueAttr.new(dialect_namespace, buffer, type)
-
-    @property
-    def dialect_namespace(self) -> str:
-        return self.get_dialect()
 
     @property
     def data(self) -> bytes:

@@ -4,7 +4,8 @@
 from __future__ import annotations
 
 import operator
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 
 from . import _c as C
 from . import _native
@@ -19,6 +20,14 @@ else:
     from gi.types import GObjectMeta
 
 __all__ = ["Immutable"]
+
+if TYPE_CHECKING:
+    _Result = TypeVar("_Result")
+
+    def getter(function: Callable[[Any], _Result]) -> _Result:
+        """A property that calls a C function, without a Python function in between."""
+else:
+    getter = property
 
 
 class _Binding(GObjectMeta):

@@ -9,7 +9,7 @@ from typing import Any
 
 from . import _c as C
 from ._attributes import Attribute, FloatAttr, IntegerAttr
-from ._base import Wrapper
+from ._base import Wrapper, getter
 from ._elements import DenseElementsAttr, ElementsAttr
 from ._errors import invalid
 from ._operations import Block, Operation, SsaValue
@@ -40,12 +40,10 @@ def _to_attribute(value: Any, type: Type | None) -> Attribute:
 class Builder(Wrapper, C.Builder):
     """Appends operations to a new module, or to the function that is open in it."""
 
+    module: Operation = getter(C.Builder.get_module)
+
     def __new__(cls, name: str | None = None) -> Any:
         return Builder.new(name)
-
-    @property
-    def module(self) -> Operation:
-        return self.get_module()
 
     @property
     def block(self) -> Block:

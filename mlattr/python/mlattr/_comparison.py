@@ -7,7 +7,7 @@ from typing import Any
 
 from . import _c as C
 from . import _native
-from ._base import Wrapper
+from ._base import Wrapper, getter
 from ._document import Constant, Document, load
 from ._files import Path
 from ._errors import name_keywords
@@ -19,34 +19,17 @@ __all__ = ["Change", "Comparison", "diff"]
 class Change(Wrapper, C.Change):
     """One finding. It is about the program if it has no constant before or after."""
 
+    subject: str = getter(C.Change.get_subject)
+    detail: str = getter(C.Change.get_detail)
+    before: Constant | None = getter(C.Change.get_before)
+    after: Constant | None = getter(C.Change.get_after)
+    n_different: int = getter(C.Change.get_n_different)
+    largest_error: float = getter(C.Change.get_largest_error)
+
     @property
     def kind(self) -> int:
         """A ChangeKind."""
         return self.get_kind()
-
-    @property
-    def subject(self) -> str:
-        return self.get_subject()
-
-    @property
-    def detail(self) -> str:
-        return self.get_detail()
-
-    @property
-    def before(self) -> Constant | None:
-        return self.get_before()
-
-    @property
-    def after(self) -> Constant | None:
-        return self.get_after()
-
-    @property
-    def n_different(self) -> int:
-        return self.get_n_different()
-
-    @property
-    def largest_error(self) -> float:
-        return self.get_largest_error()
 
     @property
     def relative_error(self) -> float:

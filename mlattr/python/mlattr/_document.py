@@ -15,7 +15,7 @@ from gi.repository import Gio
 from . import _arguments
 from . import _c as C
 from ._arrays_out import memory_of
-from ._base import Wrapper
+from ._base import Wrapper, getter
 from ._callbacks import Callbacks
 from ._elements import DenseElementsAttr, ElementsAttr
 from ._errors import InvalidError, invalid, missing_key, name_keywords
@@ -70,13 +70,11 @@ def _wrap_user(source: Any) -> User:
 class Constant(Wrapper, C.Constant):
     """A tensor constant of a document."""
 
-    @property
-    def name(self) -> str:
-        return self.get_name()
-
-    @property
-    def has_generated_name(self) -> bool:
-        return self._c_has_generated_name()
+    name: str = getter(C.Constant.get_name)
+    has_generated_name: bool = getter(C.Constant._c_has_generated_name)
+    offset: int = getter(C.Constant.get_offset)
+    line: int = getter(C.Constant.get_line)
+    is_edited: bool = getter(C.Constant._c_is_edited)
 
     @property
     def type(self) -> ShapedType | None:
@@ -92,14 +90,6 @@ class Constant(Wrapper, C.Constant):
     def size(self) -> int:
         """The bytes of its stored data."""
         return self.get_size()
-
-    @property
-    def offset(self) -> int:
-        return self.get_offset()
-
-    @property
-    def line(self) -> int:
-        return self.get_line()
 
     @property
     def scope(self) -> str | None:
@@ -149,10 +139,6 @@ class Constant(Wrapper, C.Constant):
     def is_weight(self) -> bool:
         """Whether training may have produced it."""
         return self._c_is_weight()
-
-    @property
-    def is_edited(self) -> bool:
-        return self._c_is_edited()
 
     @property
     def value(self) -> ElementsAttr:

@@ -11,7 +11,7 @@ from . import _native
 from ._arrays_in import borrow_view, little_endian_data, strided_view
 from ._arrays_out import ArraySource, as_memoryview, memory_of
 from ._attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, to_python
-from ._base import Refinement, resolve_index
+from ._base import Refinement, getter, resolve_index
 from ._errors import InvalidError, invalid
 from ._lists import flatten
 from ._overview import Overview
@@ -113,9 +113,8 @@ class ElementsAttr(Attribute, ArraySource, C.ElementsAttr):
     mlir.ir. Slices and several indices work as in numpy, on the view.
     """
 
-    @property
-    def type(self) -> ShapedType:
-        return self.get_shaped_type()
+    type: ShapedType = getter(C.ElementsAttr.get_shaped_type)
+    is_splat: bool = getter(C.ElementsAttr._c_is_splat)
 
     @property
     def shape(self) -> tuple[int | None, ...]:
@@ -124,10 +123,6 @@ class ElementsAttr(Attribute, ArraySource, C.ElementsAttr):
     @property
     def element_type(self) -> Type:
         return self.type.element_type
-
-    @property
-    def is_splat(self) -> bool:
-        return self._c_is_splat()
 
     def get_splat_value(self) -> Attribute:
         if not self.is_splat:
@@ -264,6 +259,8 @@ class DenseStringElementsAttr(ElementsAttr, C.DenseStringElementsAttr):
 
 
 class DenseResourceElementsAttr(ElementsAttr, C.DenseResourceElementsAttr):
+    alignment: int = getter(C.DenseResourceElementsAttr.get_alignment)
+
     @staticmethod
     def get(
         array: Any,
@@ -294,10 +291,6 @@ class DenseResourceElementsAttr(ElementsAttr, C.DenseResourceElementsAttr):
         return self.get_key().value
 
     @property
-    def alignment(self) -> int:
-        return self.get_alignment()
-
-    @property
     def has_data(self) -> bool:
         return self.get_raw_data() is not None
 
@@ -311,6 +304,9 @@ def _restore_resource(type: ShapedType, key: str, buffer: Any, alignment: int) -
 
 
 class SparseElementsAttr(ElementsAttr, C.SparseElementsAttr):
+    indices: DenseElementsAttr = getter(C.SparseElementsAttr.get_indices)
+    values: ElementsAttr = getter(C.SparseElementsAttr.get_values)
+
     @staticmethod
     def get(type: TypeLike, indices: Any, values: Any) -> SparseElementsAttr:
         """Takes the coordinates of some elements, a row for each, and their values."""
@@ -330,20 +326,14 @@ class SparseElementsAttr(ElementsAttr, C.SparseElementsAttr):
     def _explain_copy(self) -> str:
         return "a sparse constant becomes an array only through a copy, such as its .view"
 
-    @property
-    def indices(self) -> DenseElementsAttr:
-        return self.get_indices()
-
-    @property
-    def values(self) -> ElementsAttr:
-        return self.get_values()
-
     def _reduce(self, protocol: int) -> tuple[Any, ...]:
         return SparseElementsAttr.get, (self.type, self.indices, self.values)
 
 
 class DenseArrayAttr(Attribute, ArraySource, C.DenseArrayAttr):
     """A flat array of numbers, such as array<i64: 1, 2>."""
+
+    element_type: Type = getter(C.DenseArrayAttr.get_element_type)
 
     @staticmethod
     def get(values: Any, type: TypeLike | None = None) -> DenseArrayAttr:
@@ -355,10 +345,6 @@ class DenseArrayAttr(Attribute, ArraySource, C.DenseArrayAttr):
         if len(view.shape) != 1:
             raise invalid(f"a dense array has one dimension, not {len(view.shape)}")
         return DenseArrayAttr.new(view.element_type, _detach(view.to_bytes(), values, given))
-
-    @property
-    def element_type(self) -> Type:
-        return self.get_element_type()
 
     def __len__(self) -> int:
         return self.get_n_elements()

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from . import _c as C
-from ._base import Wrapper
+from ._base import Wrapper, getter
 from ._types import Type
 
 __all__ = ["Info"]
@@ -26,6 +26,8 @@ class Tally(NamedTuple):
 class Info(Wrapper, C.Info):
     """A summary of a document, with the keys of `mlattr info --json` as its attributes."""
 
+    producer: str | None = getter(C.Info.get_producer)
+
     @property
     def format(self) -> int:
         """A FileFormat."""
@@ -35,10 +37,6 @@ class Info(Wrapper, C.Info):
     def version(self) -> int | None:
         version = self.get_version()
         return None if version < 0 else version
-
-    @property
-    def producer(self) -> str | None:
-        return self.get_producer()
 
     @property
     def functions(self) -> list[Function]:

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from . import _c as C
-from ._base import Wrapper
+from ._base import Wrapper, getter
 
 __all__ = ["Listing", "ListingLine"]
 
@@ -14,22 +14,15 @@ __all__ = ["Listing", "ListingLine"]
 class ListingLine(Wrapper, C.ListingLine):
     """An operation, with the keys of `mlattr ops --json` as its attributes."""
 
+    name: str = getter(C.ListingLine.get_name)
+    operator: str = getter(C.ListingLine.get_operator)
+    function: str | None = getter(C.ListingLine.get_function)
+    location: str | None = getter(C.ListingLine.get_location)
+
     @property
     def id(self) -> str:
         """The selector of this operation, such as "op12"."""
         return f"op{self.get_id()}"
-
-    @property
-    def name(self) -> str:
-        return self.get_name()
-
-    @property
-    def operator(self) -> str:
-        return self.get_operator()
-
-    @property
-    def function(self) -> str | None:
-        return self.get_function()
 
     @property
     def parent(self) -> str | None:
@@ -43,10 +36,6 @@ class ListingLine(Wrapper, C.ListingLine):
     def results(self) -> list[str | None]:
         """The types, each None where custom syntax does not settle it."""
         return [self.dup_result_type(i) for i in range(self.get_n_results())]
-
-    @property
-    def location(self) -> str | None:
-        return self.get_location()
 
     def __str__(self) -> str:
         return self.to_string()

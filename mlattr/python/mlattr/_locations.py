@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from . import _c as C
 from ._attributes import Attribute
+from ._base import getter
 from ._errors import invalid
 
 __all__ = ["CallSiteLoc", "FileLineColLoc", "FusedLoc", "Location", "NameLoc", "UnknownLoc"]
@@ -69,30 +70,21 @@ class UnknownLoc(Location, C.UnknownLoc):
 
 
 class FileLineColLoc(Location, C.FileLineColLoc):
+    start_line: int = getter(C.FileLineColLoc.get_line)
+    start_col: int = getter(C.FileLineColLoc.get_column)
+    end_line: int = getter(C.FileLineColLoc.get_end_line)
+    end_col: int = getter(C.FileLineColLoc.get_end_column)
+
     get = staticmethod(Location.file)
 
     @property
     def filename(self) -> str:
         return self.get_filename().value
 
-    @property
-    def start_line(self) -> int:
-        return self.get_line()
-
-    @property
-    def start_col(self) -> int:
-        return self.get_column()
-
-    @property
-    def end_line(self) -> int:
-        return self.get_end_line()
-
-    @property
-    def end_col(self) -> int:
-        return self.get_end_column()
-
 
 class NameLoc(Location, C.NameLoc):
+    child_loc: Location = getter(C.NameLoc.get_child)
+
     @staticmethod
     def get(name: str, child_loc: Location | None = None) -> NameLoc:
         return Location.name(name, child_loc)
@@ -101,30 +93,16 @@ class NameLoc(Location, C.NameLoc):
     def name_str(self) -> str:
         return self.get_name().value
 
-    @property
-    def child_loc(self) -> Location:
-        return self.get_child()
-
 
 class CallSiteLoc(Location, C.CallSiteLoc):
+    callee: Location = getter(C.CallSiteLoc.get_callee)
+    caller: Location = getter(C.CallSiteLoc.get_caller)
+
     get = staticmethod(Location.callsite)
-
-    @property
-    def callee(self) -> Location:
-        return self.get_callee()
-
-    @property
-    def caller(self) -> Location:
-        return self.get_caller()
 
 
 class FusedLoc(Location, C.FusedLoc):
+    locations: list[Location] = getter(C.FusedLoc.get_locations)
+    metadata: Attribute | None = getter(C.FusedLoc.get_metadata)
+
     get = staticmethod(Location.fused)
-
-    @property
-    def locations(self) -> list[Location]:
-        return self.get_locations()
-
-    @property
-    def metadata(self) -> Attribute | None:
-        return self.get_metadata()

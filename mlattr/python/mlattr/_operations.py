@@ -10,7 +10,7 @@ from . import _c as C
 from . import _native
 from ._arrays_out import memory_of
 from ._attributes import Attribute, DictionaryAttr
-from ._base import Wrapper
+from ._base import Wrapper, getter
 from ._errors import InvalidError, invalid
 from ._types import FunctionType, Type, TypeLike
 
@@ -23,16 +23,14 @@ __all__ = ["Block", "OpOperand", "Operation", "Region", "SsaValue", "Value"]
 _Part = TypeVar("_Part")
 
 
-def _check(part: Operation | Region | Block | SsaValue) -> None:
-    if part.is_erased():
-        raise invalid(f"this {type(part).__name__} was erased")
+def _represent(handle: Operation | Region | Block | SsaValue) -> str:
+    return f"{type(handle).__name__}({'erased' if handle.is_erased() else handle._summarize()})"
 
 
 def _keep(
-    owner: Operation | Region | Block, get_list: Callable[[Any], list[_Part]], version: int = 0
+    owner: Operation | Region | Block, get_list: Callable[[Any], list[_Part]], version: int
 ) -> tuple[_Part, ...]:
     """The owner keeps the tuple for its version, so that indexing it in a loop stays linear."""
-    _check(owner)
     kept = vars(owner)
     known_version, parts = kept.get(key := f"_kept_{get_list.__name__}", (None, ()))
     if known_version != version:
@@ -51,36 +49,32 @@ class OpOperand(NamedTuple):
 class SsaValue(Wrapper, C.SsaValue):
     """The result of an operation, or the argument of a block. Value is another name for it."""
 
-    @property
-    def type(self) -> Type:
-        return self.read_type()
-
-    @property
-    def location(self) -> Location:
-        _check(self)
-        return self.get_location()
+    type: Type = getter(C.SsaValue.read_type)
+    location: Location = getter(C.SsaValue.get_location)
 
     @property
     def uses(self) -> tuple[OpOperand, ...]:
-        _check(self)
         uses = self.get_uses()
         return tuple(OpOperand(_native.wrap(use.owner), use.operand_number) for use in uses)
 
     @property
     def owner(self) -> Operation | Block | None:
-        _check(self)
         operation = self.get_operation()
         return self.get_block() if operation is None else operation
 
-    def __repr__(self) -> str:
+    __repr__ = _represent
+
+    def _summarize(self) -> str:
         type = self.get_value_type()
-        return f"SsaValue({'?' if type is None else type.describe()})"
+        return "?" if type is None else type.describe()
 
 
 Value = SsaValue
 
 
 class Block(Wrapper, C.Block):
+    region: Region | None = getter(C.Block.get_region)
+
     @property
     def arguments(self) -> tuple[SsaValue, ...]:
         return _keep(self, Block.get_arguments, self.get_n_edits())
@@ -88,11 +82,6 @@ class Block(Wrapper, C.Block):
     @property
     def operations(self) -> tuple[Operation, ...]:
         return _keep(self, Block.get_operations, self.get_n_edits())
-
-    @property
-    def region(self) -> Region | None:
-        _check(self)
-        return self.get_region()
 
     @property
     def owner(self) -> Operation | None:
@@ -109,20 +98,18 @@ class Block(Wrapper, C.Block):
     def __iter__(self) -> Iterator[Operation]:
         return iter(self.operations)
 
-    def __repr__(self) -> str:
-        arguments, operations = self.get_arguments(), self.get_operations()
-        return f"Block({len(arguments)} arguments, {len(operations)} operations)"
+    __repr__ = _represent
+
+    def _summarize(self) -> str:
+        return f"{len(self.arguments)} arguments, {len(self.operations)} operations"
 
 
 class Region(Wrapper, C.Region):
+    owner: Operation | None = getter(C.Region.get_operation)
+
     @property
     def blocks(self) -> tuple[Block, ...]:
         return _keep(self, Region.get_blocks, self.get_n_blocks())
-
-    @property
-    def owner(self) -> Operation | None:
-        _check(self)
-        return self.get_operation()
 
     def add_block(self, *argument_types: TypeLike) -> Block:
         block = self._c_add_block()
@@ -133,11 +120,19 @@ class Region(Wrapper, C.Region):
     def __iter__(self) -> Iterator[Block]:
         return iter(self.blocks)
 
-    def __repr__(self) -> str:
-        return f"Region({self.get_n_blocks()} blocks)"
+    __repr__ = _represent
+
+    def _summarize(self) -> str:
+        return f"{self.get_n_blocks()} blocks"
 
 
 class Operation(Wrapper, C.Operation):
+    name: str = getter(C.Operation.get_name)
+    operator: str = getter(C.Operation.get_operator)
+    location: Location = getter(C.Operation.get_location)
+    attributes: DictionaryAttr = getter(C.Operation.get_attributes)
+    block: Block | None = getter(C.Operation.get_block)
+
     @staticmethod
     def create(
         name: str,
@@ -163,39 +158,17 @@ class Operation(Wrapper, C.Operation):
         return Operation._c_parse(text)
 
     @property
-    def name(self) -> str:
-        _check(self)
-        return self.get_name()
-
-    @property
-    def operator(self) -> str:
-        _check(self)
-        return self.get_operator()
-
-    @property
-    def location(self) -> Location:
-        _check(self)
-        return self.get_location()
-
-    @property
-    def attributes(self) -> DictionaryAttr:
-        return self.get_attributes()
-
-    @property
     def is_opaque(self) -> bool:
         """Whether it has properties or custom syntax that only its dialect can read."""
         return self._c_is_opaque()
 
     @property
     def operands(self) -> tuple[SsaValue, ...]:
-        operands = self.get_operands()
-        if not operands:
-            _check(self)
-        return tuple(operands)
+        return tuple(self.get_operands())
 
     @property
     def results(self) -> tuple[SsaValue, ...]:
-        return _keep(self, Operation.get_results)
+        return _keep(self, Operation.get_results, self.is_erased())
 
     @property
     def result(self) -> SsaValue:
@@ -207,12 +180,10 @@ class Operation(Wrapper, C.Operation):
 
     @property
     def successors(self) -> tuple[Block, ...]:
-        _check(self)
         return tuple(self.get_successors())
 
     @property
     def regions(self) -> tuple[Region, ...]:
-        _check(self)
         return tuple(self.get_regions())
 
     @property
@@ -223,17 +194,11 @@ class Operation(Wrapper, C.Operation):
         return self.regions[0].blocks[0]
 
     @property
-    def block(self) -> Block | None:
-        _check(self)
-        return self.get_block()
-
-    @property
     def parent(self) -> Operation | None:
         return None if self.block is None else self.block.owner
 
     def walk(self) -> list[Operation]:
         """This operation and all inside it, each before those that it holds."""
-        _check(self)
         return self._c_walk()
 
     def get_asm(self, *, print_generic_op_form: bool = False) -> str:
@@ -260,5 +225,7 @@ class Operation(Wrapper, C.Operation):
             return f'"{self.name}"(...)'
         return f'"{self.name}"(...) : {FunctionType.get(*types)}'
 
-    def __repr__(self) -> str:
-        return f"Operation({self.get_name()!r})"
+    __repr__ = _represent
+
+    def _summarize(self) -> str:
+        return repr(self.name)

@@ -2,7 +2,7 @@
 """A constant reduced for display."""
 
 from . import _c as C
-from ._base import Wrapper
+from ._base import Wrapper, getter
 from ._shaped import MemRefType
 
 __all__ = ["Overview"]
@@ -11,9 +11,7 @@ __all__ = ["Overview"]
 class Overview(Wrapper, C.Overview):
     """A grid over a slice. Each cell has the peak of a block: a NaN, or the largest magnitude."""
 
-    @property
-    def type(self) -> MemRefType:
-        return self.get_memref_type()
+    type: MemRefType = getter(C.Overview.get_memref_type)
 
     @property
     def shape(self) -> tuple[int, int]:

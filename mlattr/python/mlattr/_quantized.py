@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from . import _c as C
+from ._base import getter
 from ._errors import invalid
 from ._types import FloatType, Type, TypeLike
 
@@ -29,6 +30,11 @@ def _flatten(numbers: Any) -> tuple[list[int], list[Any]]:
 
 class QuantizedType(Type, C.QuantizedType):
     """A uniform type of the quant dialect: an integer q stands for (q - zero_point) * scale."""
+
+    granularity: int = getter(C.QuantizedType.get_granularity)
+    expressed_type: FloatType = getter(C.QuantizedType.get_expressed_type)
+    storage_min: int = getter(C.QuantizedType.get_storage_min)
+    storage_max: int = getter(C.QuantizedType.get_storage_max)
 
     @staticmethod
     def get(
@@ -66,25 +72,9 @@ class QuantizedType(Type, C.QuantizedType):
         )
 
     @property
-    def granularity(self) -> int:
-        return self.get_granularity()
-
-    @property
     def storage_type(self) -> Type:
         """The type of the stored numbers: ui8 for what the text calls u8."""
         return self.get_storage_type()
-
-    @property
-    def expressed_type(self) -> FloatType:
-        return self.get_expressed_type()
-
-    @property
-    def storage_min(self) -> int:
-        return self.get_storage_min()
-
-    @property
-    def storage_max(self) -> int:
-        return self.get_storage_max()
 
     @property
     def block_sizes(self) -> dict[int, int]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _c as C
-from ._base import from_extent
+from ._base import from_extent, getter
 from ._errors import invalid
 from ._types import Type, TypeLike
 
@@ -26,17 +26,9 @@ Extents: TypeAlias = Iterable[int | None]
 
 
 class ShapedType(Type, C.ShapedType):
-    @property
-    def element_type(self) -> Type:
-        return self.get_element_type()
-
-    @property
-    def has_rank(self) -> bool:
-        return self._c_has_rank()
-
-    @property
-    def has_static_shape(self) -> bool:
-        return self._c_has_static_shape()
+    element_type: Type = getter(C.ShapedType.get_element_type)
+    has_rank: bool = getter(C.ShapedType._c_has_rank)
+    has_static_shape: bool = getter(C.ShapedType._c_has_static_shape)
 
     @property
     def rank(self) -> int:
@@ -79,15 +71,13 @@ class ShapedType(Type, C.ShapedType):
 
 
 class RankedTensorType(ShapedType, C.RankedTensorType):
+    encoding: Attribute | None = getter(C.RankedTensorType.get_encoding)
+
     @staticmethod
     def get(
         shape: Extents, element_type: TypeLike, encoding: Attribute | None = None
     ) -> RankedTensorType:
         return RankedTensorType.new(shape, element_type, encoding)
-
-    @property
-    def encoding(self) -> Attribute | None:
-        return self.get_encoding()
 
 
 class UnrankedTensorType(ShapedType, C.UnrankedTensorType):
@@ -97,6 +87,10 @@ class UnrankedTensorType(ShapedType, C.UnrankedTensorType):
 
 
 class VectorType(ShapedType, C.VectorType):
+    shape: list[Any] = getter(C.VectorType.get_shape)  # no size of a vector is dynamic
+    scalable: bool = getter(C.VectorType.is_scalable)
+    scalable_dims: list[bool] = getter(C.VectorType.get_scalable_dimensions)
+
     @staticmethod
     def get(
         shape: Sequence[int],
@@ -115,20 +109,12 @@ class VectorType(ShapedType, C.VectorType):
             scalable = [dim in chosen for dim in dims]
         return VectorType.new(shape, element_type, scalable)
 
-    @property
-    def shape(self) -> list[Any]:
-        return self.get_shape()  # no size of a vector is dynamic
-
-    @property
-    def scalable(self) -> bool:
-        return self.is_scalable()
-
-    @property
-    def scalable_dims(self) -> list[bool]:
-        return list(map(self.is_dimension_scalable, range(self.get_rank())))
-
 
 class MemRefType(ShapedType, C.MemRefType):
+    affine_map: AffineMapAttr = getter(C.MemRefType.get_affine_map)
+    memory_space: Attribute | None = getter(C.MemRefType.get_memory_space)
+    is_contiguous: bool = getter(C.MemRefType._c_is_contiguous)
+
     @staticmethod
     def get(
         shape: Extents,
@@ -143,18 +129,6 @@ class MemRefType(ShapedType, C.MemRefType):
         """The layout as it was given; the identity map if none was."""
         layout = self.get_layout()
         return self.affine_map if layout is None else layout
-
-    @property
-    def affine_map(self) -> AffineMapAttr:
-        return self.get_affine_map()
-
-    @property
-    def memory_space(self) -> Attribute | None:
-        return self.get_memory_space()
-
-    @property
-    def is_contiguous(self) -> bool:
-        return self._c_is_contiguous()
 
     @property
     def strides_and_offset(self) -> tuple[list[int | None], int | None]:
@@ -185,10 +159,8 @@ class MemRefType(ShapedType, C.MemRefType):
 
 
 class UnrankedMemRefType(ShapedType, C.UnrankedMemRefType):
+    memory_space: Attribute | None = getter(C.UnrankedMemRefType.get_memory_space)
+
     @staticmethod
     def get(element_type: TypeLike, memory_space: Attribute | None = None) -> UnrankedMemRefType:
         return UnrankedMemRefType.new(element_type, memory_space)
-
-    @property
-    def memory_space(self) -> Attribute | None:
-        return self.get_memory_space()

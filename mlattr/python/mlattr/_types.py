@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any, ClassVar, TypeAlias
 
 from . import _c as C
-from ._base import Immutable, Refinement
+from ._base import Immutable, Refinement, getter
 
 __all__ = [
     "BF16Type", "ComplexType", "F128Type", "F16Type", "F32Type", "F64Type", "F80Type",
@@ -37,6 +37,9 @@ TypeLike: TypeAlias = Type | str
 
 
 class IntegerType(Type, C.IntegerType):
+    width: int = getter(C.IntegerType.get_width)
+    signedness: int = getter(C.IntegerType.get_signedness)
+
     Signedness = C.Signedness
     SIGNLESS = C.Signedness.SIGNLESS
     SIGNED = C.Signedness.SIGNED
@@ -57,14 +60,6 @@ class IntegerType(Type, C.IntegerType):
     @staticmethod
     def get_unsigned(width: int) -> IntegerType:
         return IntegerType.new(width, IntegerType.UNSIGNED)
-
-    @property
-    def width(self) -> int:
-        return self.get_width()
-
-    @property
-    def signedness(self) -> int:
-        return self.get_signedness()
 
     @property
     def is_signless(self) -> bool:
@@ -104,31 +99,27 @@ class TokenType(Type, C.TokenType):
 
 
 class FloatType(Type, C.FloatType):
+    format: int = getter(C.FloatType.get_format)
+    width: int = getter(C.FloatType.get_width)
+
     @staticmethod
     def get(format: int) -> FloatType:
         """Takes a FloatFormat."""
         return FloatType.new(format)
 
-    @property
-    def format(self) -> int:
-        return self.get_format()
-
-    @property
-    def width(self) -> int:
-        return self.get_width()
-
 
 class ComplexType(Type, C.ComplexType):
+    element_type: Type = getter(C.ComplexType.get_element_type)
+
     @staticmethod
     def get(element_type: TypeLike) -> ComplexType:
         return ComplexType.new(element_type)
 
-    @property
-    def element_type(self) -> Type:
-        return self.get_element_type()
-
 
 class TupleType(Type, C.TupleType):
+    num_types: int = getter(C.TupleType.get_n_types)
+    types: list[Type] = getter(C.TupleType.get_types)
+
     @staticmethod
     def get_tuple(elements: Iterable[TypeLike]) -> TupleType:
         return TupleType.new(elements)
@@ -136,39 +127,24 @@ class TupleType(Type, C.TupleType):
     def get_type(self, pos: int) -> Type:
         return self.get_nth_type(pos)
 
-    @property
-    def num_types(self) -> int:
-        return self.get_n_types()
-
-    @property
-    def types(self) -> list[Type]:
-        return self.get_types()
-
 
 class FunctionType(Type, C.FunctionType):
+    inputs: list[Type] = getter(C.FunctionType.get_inputs)
+    results: list[Type] = getter(C.FunctionType.get_results)
+
     @staticmethod
     def get(inputs: Iterable[TypeLike], results: Iterable[TypeLike]) -> FunctionType:
         return FunctionType.new(inputs, results)
-
-    @property
-    def inputs(self) -> list[Type]:
-        return self.get_inputs()
-
-    @property
-    def results(self) -> list[Type]:
-        return self.get_results()
 
 
 class OpaqueType(Type, C.OpaqueType):
     """A type of another dialect, kept as text."""
 
+    dialect_namespace: str = getter(C.OpaqueType.get_dialect)
+
     @staticmethod
     def get(dialect_namespace: str, buffer: str | bytes) -> OpaqueType:
         return OpaqueType.new(dialect_namespace, buffer)
-
-    @property
-    def dialect_namespace(self) -> str:
-        return self.get_dialect()
 
     @property
     def data(self) -> str:

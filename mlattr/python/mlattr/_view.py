@@ -11,7 +11,7 @@ from . import _c as C
 from . import _native
 from ._arrays_out import ArraySource, memory_of
 from ._attributes import to_python
-from ._base import Wrapper, resolve_index
+from ._base import Wrapper, getter, resolve_index
 from ._errors import bad_index
 from ._quantized import QuantizedType
 
@@ -27,37 +27,14 @@ _RUN_LENGTH = 8192
 class Statistics(Wrapper, C.Statistics):
     """A summary of elements. The minimum, maximum, mean and deviation are of the finite ones."""
 
-    @property
-    def min(self) -> float:
-        return self.get_minimum()
-
-    @property
-    def max(self) -> float:
-        return self.get_maximum()
-
-    @property
-    def mean(self) -> float:
-        return self.get_mean()
-
-    @property
-    def std(self) -> float:
-        return self.get_standard_deviation()
-
-    @property
-    def n_finite(self) -> int:
-        return self.get_n_finite()
-
-    @property
-    def n_zeros(self) -> int:
-        return self.get_n_zeros()
-
-    @property
-    def n_nans(self) -> int:
-        return self.get_n_nans()
-
-    @property
-    def n_infinities(self) -> int:
-        return self.get_n_infinities()
+    min: float = getter(C.Statistics.get_minimum)
+    max: float = getter(C.Statistics.get_maximum)
+    mean: float = getter(C.Statistics.get_mean)
+    std: float = getter(C.Statistics.get_standard_deviation)
+    n_finite: int = getter(C.Statistics.get_n_finite)
+    n_zeros: int = getter(C.Statistics.get_n_zeros)
+    n_nans: int = getter(C.Statistics.get_n_nans)
+    n_infinities: int = getter(C.Statistics.get_n_infinities)
 
     @property
     def histogram(self) -> list[int]:
@@ -88,16 +65,14 @@ def _view_of(source: ArraySource) -> View:
 class View(Wrapper, ArraySource, C.View):
     """A read-only window on tensor data. Indexing works as in numpy, and copies nothing."""
 
+    type: MemRefType = getter(C.View.get_memref_type)
+    element_type: Type = getter(C.View.get_element_type)
+    offset: int = getter(C.View.get_offset)
+    size: int = getter(C.View.get_n_elements)
+    is_contiguous: bool = getter(C.View._c_is_contiguous)
+
     def get_view(self) -> View:
         return self
-
-    @property
-    def type(self) -> MemRefType:
-        return self.get_memref_type()
-
-    @property
-    def element_type(self) -> Type:
-        return self.get_element_type()
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -107,18 +82,6 @@ class View(Wrapper, ArraySource, C.View):
     def strides(self) -> tuple[int, ...]:
         """The step of each dimension, in elements."""
         return tuple(self.get_strides())
-
-    @property
-    def offset(self) -> int:
-        return self.get_offset()
-
-    @property
-    def size(self) -> int:
-        return self.get_n_elements()
-
-    @property
-    def is_contiguous(self) -> bool:
-        return self._c_is_contiguous()
 
     @property
     def T(self) -> View:

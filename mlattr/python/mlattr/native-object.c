@@ -25,7 +25,7 @@ object_clear (PyObject *self)
   GObject *object = g_steal_pointer (&pygobject_get (self));
   inquiry clear = PyType_GetSlot (&PyGObject_Type, Py_tp_clear);
 
-  if (object != NULL && g_hash_table_lookup (wrappers, object) == self)
+  if (object != NULL && has_identity (object) && g_hash_table_lookup (wrappers, object) == self)
     g_hash_table_remove (wrappers, object);
   g_clear_object (&object);
   return clear (self);
@@ -84,11 +84,18 @@ static PyType_Spec object_spec = {
                             { 0 } },
 };
 
+/* Objects that were made one after another get slots near each other, which the cache rewards. */
+static guint
+hash_address (gconstpointer object)
+{
+  return GPOINTER_TO_SIZE (object) / 64;
+}
+
 PyObject *
 native_create_object_type (void)
 {
   classes = g_hash_table_new (NULL, NULL);
-  wrappers = g_hash_table_new (NULL, NULL);
+  wrappers = g_hash_table_new (hash_address, NULL);
   return PyType_FromSpecWithBases (&object_spec, (PyObject *) &PyGObject_Type);
 }
 

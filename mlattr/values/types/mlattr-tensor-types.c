@@ -209,3 +209,27 @@ mlattr_vector_type_is_dimension_scalable (MlattrVectorType *self, guint64 dimens
 
   return dimension < rank && mlattr_number (self, rank + dimension);
 }
+
+/**
+ * mlattr_vector_type_get_scalable_dimensions:
+ * @self: a #MlattrVectorType
+ * @rank: (out): the length of the result
+ *
+ * Tells of each dimension whether it is scalable, as mlattr_vector_type_new() takes that.
+ *
+ * Returns: (array length=rank) (transfer full): a flag for each dimension
+ *
+ * Since: 0.3
+ */
+gboolean *
+mlattr_vector_type_get_scalable_dimensions (MlattrVectorType *self, gsize *rank)
+{
+  g_return_val_if_fail (MLATTR_IS_VECTOR_TYPE (self), NULL);
+
+  *rank = mlattr_shaped_type_get_rank (MLATTR_SHAPED_TYPE (self));
+
+  gboolean *scalable = g_new (gboolean, *rank);
+  for (gsize i = 0; i < *rank; i++)
+    scalable[i] = mlattr_number (self, *rank + i) != 0;
+  return scalable;
+}

@@ -70,5 +70,7 @@ MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_vector_type_is_scalable (MlattrVectorType *self);
 MLATTR_AVAILABLE_IN_ALL
 gboolean mlattr_vector_type_is_dimension_scalable (MlattrVectorType *self, guint64 dimension);
+MLATTR_AVAILABLE_IN_0_3
+gboolean *mlattr_vector_type_get_scalable_dimensions (MlattrVectorType *self, gsize *rank);
 
 G_END_DECLS
