@@ -71,7 +71,7 @@ def test_the_man_page_has_the_options(data):
 def test_all_text_is_offered_to_translators(root, tmp_path):
     folder = root / "mlattr/inspector"
     listed = (folder / "po/POTFILES").read_text().split()
-    for path in [*folder.glob("*.vala"), *folder.glob("ui/*.ui")]:
+    for path in [*folder.rglob("*.vala"), *folder.glob("ui/*.ui")]:
         text = path.read_text()
         assert not re.search(r'name="(label|title|tooltip-text|description)">', text), path
         if re.search(r"\b_\(|ngettext|translatable", text):
