@@ -20,6 +20,9 @@
 /* Thousands of operations may share a constant, so only the first few are asked for its layer. */
 #define MAX_REACHES 16
 
+/* An importer may rename a layer's largest weights, and the layer would then look tiny. */
+#define MIN_SHARE_IN_LAYERS 0.9
+
 /**
  * mlattr_constant_find_location:
  * @self: a #MlattrConstant
@@ -99,4 +102,43 @@ mlattr_constant_guess_layer (MlattrConstant *self)
   for (guint i = 0; layer == NULL && i < reaches->len; i++)
     layer = cut_path (((MlattrUser *) reaches->pdata[i])->location);
   return layer;
+}
+
+/**
+ * mlattr_document_has_layers:
+ * @self: a #MlattrDocument
+ *
+ * Tells whether mlattr_constant_guess_layer() gives a fair picture of the model: it finds two layers
+ * or more, and those hold nine tenths of the bytes of all weights.
+ *
+ * Returns: whether the weights are worth grouping by layer
+ *
+ * Since: 0.3
+ */
+gboolean
+mlattr_document_has_layers (MlattrDocument *self)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), FALSE);
+
+  g_autoptr (GHashTable) layers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  double in_layers = 0, total = 0;
+
+  for (guint i = 0; i < mlattr_document_get_n_constants (self); i++)
+    {
+      g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (self, i, NULL);
+
+      if (!mlattr_constant_is_weight (constant))
+        continue;
+
+      double size = (double) mlattr_constant_get_size (constant);
+      char *layer = mlattr_constant_guess_layer (constant);
+
+      total += size;
+      if (layer != NULL)
+        {
+          in_layers += size;
+          g_hash_table_add (layers, layer);
+        }
+    }
+  return g_hash_table_size (layers) > 1 && total > 0 && in_layers / total >= MIN_SHARE_IN_LAYERS;
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <mlattr/document/mlattr-constant.h>
+#include <mlattr/document/mlattr-document.h>
 
 G_BEGIN_DECLS
 
@@ -10,5 +10,7 @@ MLATTR_AVAILABLE_IN_0_2
 char *mlattr_constant_find_location (MlattrConstant *self);
 MLATTR_AVAILABLE_IN_0_2
 char *mlattr_constant_guess_layer (MlattrConstant *self);
+MLATTR_AVAILABLE_IN_0_3
+gboolean mlattr_document_has_layers (MlattrDocument *self);
 
 G_END_DECLS

@@ -105,7 +105,7 @@ class Inspector.Commands : Object {
         }
     }
 
-    public async void perform (Command command, Mlattr.Constant? constant, owned string[] selectors)
+    public async void perform (Command command, Mlattr.Constant? constant, Selection? selection)
             requires (!is_busy) {
         File? to_open = null;
 
@@ -127,7 +127,7 @@ class Inspector.Commands : Object {
                 break;
             case SAVE_SELECTION:
             case SAVE_SELECTION_STRIPPED:
-                yield save_selection (selectors, command == SAVE_SELECTION);
+                yield save_selection (selection, command == SAVE_SELECTION);
                 break;
             case COMPARE:
                 yield compare ();
@@ -183,7 +183,7 @@ class Inspector.Commands : Object {
         if (loading != null) {
             activity_bar.cancel ();
         } else if (!is_busy) {
-            perform.begin (CLOSE, null, {});
+            perform.begin (CLOSE, null, null);
         }
         return false;
     }
@@ -253,12 +253,12 @@ class Inspector.Commands : Object {
                                                      file_name));
     }
 
-    async void save_selection (string[] selectors, bool keeps_weights) throws Error {
+    async void save_selection (Selection selection, bool keeps_weights) throws Error {
         var suffix = model.document.format == TEXT ? "-part.mlir" : "-part.mlirbc";
         var target = yield app.picker.pick_target (window, _("Save Selection"), model.file,
                                                    Format.with_suffix (model.file, suffix));
 
-        yield model.save_cut (selectors, keeps_weights, target, activity_bar.start (_("Saving")));
+        yield model.save_cut (selection, keeps_weights, target, activity_bar.start (_("Saving")));
         app.recent_files.add (target);
         notice (_("Saved “%s”").printf (Format.file_name (target)));
     }

@@ -74,7 +74,7 @@ class Inspector.ComparisonPage : Adw.Bin {
             }
             (before == null && after == null ? of_program : of_constants).add (make_entry (change));
         }
-        summary.label = comparison.get_summary ();
+        summary.label = Format.counts_in (comparison.get_summary ());
         constants.show_entries (of_constants);
         program.show_entries (of_program);
     }
@@ -96,8 +96,14 @@ class Inspector.ComparisonPage : Adw.Bin {
             entry.destination = new Destination.of_constant (change.get_before ());
         }
         if (change.get_n_different () > 0) {
-            entry.detail = Format.percent (change.get_relative_error ());
+            var origin = Format.origin (change.get_before ());
+            var relative = change.get_relative_error ();
+
+            entry.subtitle = (origin != null ? origin + "\n" : "")
+                             + Format.counts_in (change.get_detail ());
             entry.is_alarming = !change.get_largest_error ().is_finite ();
+            entry.detail = relative.is_finite () || entry.is_alarming ? Format.percent (relative)
+                                                                      : _("Zero here");
         } else if (change.get_kind () == ADDED) {
             entry.detail = _("Only there");
         } else if (change.get_kind () == REMOVED) {

@@ -13,9 +13,15 @@ class Inspector.ConstantList : Object {
         public string[] folded_words = {};
         public bool hides_structure;
 
+        /** Where this is set, the words only name it: `h.1` would also match `h.10`. */
+        public GenericSet<Mlattr.Constant>? group;
+
         public override bool match (Object? item) {
             var constant = (Mlattr.Constant) item;
 
+            if (group != null) {
+                return constant in group;
+            }
             if (folded_words.length == 0) {
                 return !hides_structure || was_weight (constant);
             }
@@ -65,6 +71,7 @@ class Inspector.ConstantList : Object {
     public void set_document (Mlattr.Document document, bool has_weights) {
         this.has_weights = has_weights;
         filtered.model = null;
+        filter.group = null;
         refilter ();
         filtered.model = document;
         document.items_changed.connect (check_settled);
@@ -78,9 +85,17 @@ class Inspector.ConstantList : Object {
     public void search (string text) {
         if (search_text != text.strip ()) {
             search_text = text.strip ();
+            filter.group = null;
             refilter ();
         }
         check_settled ();
+    }
+
+    /** Lists just these constants, until there is a search for something other than the title. */
+    public void show_group (string title, GenericSet<Mlattr.Constant> members) {
+        search_text = title.strip ();
+        filter.group = members;
+        refilter ();
     }
 
     void refilter () {

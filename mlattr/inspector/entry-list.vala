@@ -12,11 +12,11 @@ class Inspector.Entry {
 
     // Where a click leads, if anywhere.
     public Destination? destination;
-    public string? search_text;
+    public GenericSet<Mlattr.Constant>? members;
 
     public Entry (string title, string? subtitle = null, string? detail = null) {
         this.title = title;
-        this.subtitle = subtitle;
+        this.subtitle = subtitle != "" ? subtitle : null;
         this.detail = detail;
     }
 
@@ -73,7 +73,7 @@ class Inspector.EntryList : Adw.PreferencesGroup {
     }
 
     static Gtk.Widget make_row (Entry entry) {
-        var leads_somewhere = entry.destination != null || entry.search_text != null;
+        var leads_somewhere = entry.destination != null || entry.members != null;
         var grid = new Gtk.Grid () { column_spacing = 12, row_spacing = 2 };
         var row = new Gtk.ListBoxRow () { child = grid, activatable = leads_somewhere };
 

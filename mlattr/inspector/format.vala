@@ -50,6 +50,19 @@ namespace Inspector.Format {
         return text.str;
     }
 
+    /** Gives separators to the counts in a phrase of the library, such as `3 of 4096 elements`. */
+    string counts_in (string phrase) {
+        var words = phrase.split (" ");
+        uint64 count;
+
+        for (var i = 0; i + 1 < words.length; i++) {
+            if (uint64.try_parse (words[i], out count, null, 10) && words[i][0].isdigit ()) {
+                words[i] = integer (count);
+            }
+        }
+        return string.joinv (" ", words);
+    }
+
     string more (uint n) {
         return ngettext ("%s More", "%s More", n).printf (integer (n));
     }

@@ -67,6 +67,7 @@ inspector_sources = files(
   'program/operation-view.vala',
   'program/program-page.vala',
   'program/program.vala',
+  'program/selection.vala',
   'recent-files.vala',
   'sidebar.vala',
   'string-view.vala',

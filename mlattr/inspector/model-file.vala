@@ -194,21 +194,21 @@ class Inspector.ModelFile : Object {
     }
 
     /** Cuts out some operations, and saves them as a model of their own. */
-    public async void save_cut (string[] selectors, bool keeps_weights, File target,
+    public async void save_cut (Selection selection, bool keeps_weights, File target,
                                 Activity activity) throws Error {
         yield run_in_thread (() => {
-            var root = document.cut_root (selectors, null, null, null, DEFAULT);
+            var root = document.cut_root (selection.selectors, null, null, selection.function,
+                                          DEFAULT);
 
-            if (keeps_weights) {
-                root.save (target, root.choose_format (target.get_basename ()), activity);
-                return;
+            if (!keeps_weights) {
+                var part = new Mlattr.Document.from_operation (root);
+                var batch = new Mlattr.Batch (part);
+
+                batch.strip_weights (DEFAULT, 0, 0, null, activity);
+                batch.commit ();
+                root = part.get_root ();
             }
-
-            var part = new Mlattr.Document.from_operation (root);
-            var batch = new Mlattr.Batch (part);
-            batch.strip_weights (DEFAULT, 0, 0, null, activity);
-            batch.commit ();
-            part.save (target, activity);
+            root.save (target, root.choose_format (target.get_basename ()), activity);
         });
     }
 

@@ -2,9 +2,6 @@
 
 /** What the overview says of a model without reading its data. Make it in a thread. */
 class Inspector.ModelReport {
-    /** An importer may rename a layer's largest weights, and the layer would then look tiny. */
-    const double MIN_SHARE_IN_LAYERS = 0.9;
-
     /** One way to divide the weights. */
     public class Grouping {
         public string title;
@@ -15,7 +12,8 @@ class Inspector.ModelReport {
 
     class Part {
         public string? name;
-        public uint n_weights;
+        public GenericSet<Mlattr.Constant> weights =
+            new GenericSet<Mlattr.Constant> (direct_hash, direct_equal);
         public uint64 size;
     }
 
@@ -30,16 +28,28 @@ class Inspector.ModelReport {
         list_facts (info);
         list_program (info);
 
-        var layers = split (document, (weight) => weight.guess_layer (), cancellable);
-        if (count_named (layers) > 1 && measure_named (layers) >= MIN_SHARE_IN_LAYERS) {
-            add_grouping (_("By Layer"), layers, _("Unknown Layer"));
+        if (document.has_layers ()) {
+            add_grouping (_("By Layer"),
+                          split (document, (weight) => weight.guess_layer (), cancellable),
+                          _("Unknown Layer"));
         }
 
         var operators = split (document, find_operator, cancellable);
-        if (count_named (operators) > 0) {
+        if (operators.length > 1 || (operators.length == 1 && operators[0].name != null)) {
             add_grouping (_("By Operation"), operators, _("Not Used"));
         }
-        add_grouping (_("By Element Type"), split_by_type (info), null);
+        add_grouping (_("By Element Type"), split (document, find_element_type, cancellable),
+                      _("Unknown Type"));
+    }
+
+    static string? find_element_type (Mlattr.Constant weight) {
+        if (weight.get_value_type () == null) {
+            return null;
+        }
+
+        var type = weight.get_value_type ().get_element_type ();
+        var quantized = type as Mlattr.QuantizedType;
+        return quantized != null ? quantized.get_storage_type ().describe () : type.describe ();
     }
 
     static string? find_operator (Mlattr.Constant weight) {
@@ -47,26 +57,6 @@ class Inspector.ModelReport {
         var reaches = weight.get_first_reaches (1, out n_all);
 
         return reaches.length > 0 ? reaches[0].operator_name : null;
-    }
-
-    static uint count_named (GenericArray<Part> parts) {
-        uint count = 0;
-
-        foreach (var part in parts) {
-            count += (uint) (part.name != null);
-        }
-        return count;
-    }
-
-    /** Gives the share of all bytes that is in parts with a name. */
-    static double measure_named (GenericArray<Part> parts) {
-        double named = 0, total = 0;
-
-        foreach (var part in parts) {
-            named += part.name != null ? part.size : 0;
-            total += part.size;
-        }
-        return named / total;
     }
 
     void list_facts (Mlattr.Info info) {
@@ -86,7 +76,13 @@ class Inspector.ModelReport {
         facts.add (new Entry (_("Weights"), null, Format.integer (info.count_weights (null))));
         facts.add (new Entry (_("Their Elements"), null,
                               Format.integer (info.count_elements (null))));
-        facts.add (new Entry (_("Their Size"), null, Format.bytes (info.count_bytes (null))));
+        facts.add (new Entry (_("Their Size"), null,
+                              describe_size (info.count_weights (null), info.count_bytes (null))));
+    }
+
+    /** Weights that were elided take no bytes, which says nothing of their size. */
+    static string describe_size (uint n_weights, uint64 size) {
+        return n_weights > 0 && size == 0 ? _("no data") : Format.bytes (size);
     }
 
     void list_program (Mlattr.Info info) {
@@ -97,19 +93,6 @@ class Inspector.ModelReport {
         foreach (var name in info.list_operations ()) {
             operations.add (new Entry (name, null, Format.integer (info.count_operations (name))));
         }
-    }
-
-    static GenericArray<Part> split_by_type (Mlattr.Info info) {
-        var parts = new GenericArray<Part> ();
-
-        foreach (var type in info.get_element_types ()) {
-            parts.add (new Part () {
-                name = type.describe (),
-                n_weights = info.count_weights (type),
-                size = info.count_bytes (type),
-            });
-        }
-        return parts;
     }
 
     static GenericArray<Part> split (Mlattr.Document document, FindGroup find_group,
@@ -130,14 +113,14 @@ class Inspector.ModelReport {
                 by_name[name ?? ""] = part;
                 parts.add (part);
             }
-            part.n_weights++;
+            part.weights.add (constant);
             part.size += constant.size;
         }
         return parts;
     }
 
     /** Lists the largest part first, each with its share of all bytes. */
-    void add_grouping (string title, GenericArray<Part> parts, string? rest_title) {
+    void add_grouping (string title, GenericArray<Part> parts, string rest_title) {
         var entries = new GenericArray<Entry> ();
         var total = 0.0;
 
@@ -146,12 +129,12 @@ class Inspector.ModelReport {
             total += part.size;
         }
         foreach (var part in parts) {
-            var detail = "%s · %s"
-                .printf (Format.weights (part.n_weights), Format.bytes (part.size));
+            var detail = "%s · %s".printf (Format.weights (part.weights.length),
+                                           describe_size (part.weights.length, part.size));
 
             entries.add (new Entry (part.name ?? rest_title, null, detail) {
-                share = total > 0 ? part.size / total : 0,
-                search_text = part.name,
+                share = total > 0 ? part.size / total : -1,
+                members = part.weights,
             });
         }
         groupings.add (new Grouping () { title = title, entries = entries });

@@ -86,12 +86,13 @@ class Inspector.ModelView : Adw.Bin {
         if (program_page.get_mapped ()) {
             program_page.start_search ();
         } else {
-            search_constants (null);
+            leaflet.visible_child = sidebar;
+            sidebar.start_search ();
         }
     }
 
-    public string[] list_selectors () {
-        return program_page.list_selectors ();
+    public Selection get_selection () {
+        return program_page.get_selection ();
     }
 
     public void cancel () {
@@ -133,11 +134,6 @@ class Inspector.ModelView : Adw.Bin {
         }
     }
 
-    void search_constants (string? text) {
-        leaflet.visible_child = sidebar;
-        sidebar.start_search (text);
-    }
-
     void go_to (Destination destination) {
         if (destination.constant != null) {
             sidebar.choose_constant (destination.constant);
@@ -162,7 +158,8 @@ class Inspector.ModelView : Adw.Bin {
         if (entry.destination != null) {
             follow (entry.destination);
         } else {
-            search_constants (entry.search_text);
+            leaflet.visible_child = sidebar;
+            sidebar.show_group (entry.title, entry.members);
         }
     }
 

@@ -32,6 +32,11 @@ class Inspector.OverviewPage : Adw.Bin {
             yield job.run ((cancellable) => made = new ModelReport (document, cancellable));
             report = made;
             facts.show_entries (report.facts);
+            foreach (var entry in report.functions) {
+                var line = model.program.find_function (entry.title);
+
+                entry.destination = line != null ? new Destination.of_line (line) : null;
+            }
             functions.show_entries (report.functions);
             operations.show_entries (report.operations);
             offer_groupings ();
@@ -78,13 +83,16 @@ class Inspector.OverviewPage : Adw.Bin {
         if (n_flawed > 0) {
             sentences += ngettext ("%s constant deserves a look.", "%s constants deserve a look.",
                                    n_flawed).printf (Format.integer (n_flawed));
-        } else if (found.n_with_data > 0 || found.n_without_data == 0) {
+        } else if (found.n_without_data == 0) {
             sentences += _("No NaNs, no infinities, and nothing that is all zero.");
         }
         if (found.n_without_data > 0) {
             sentences += ngettext ("%s constant has no data to check.",
                                    "%s constants have no data to check.", found.n_without_data)
                          .printf (Format.integer (found.n_without_data));
+            if (n_flawed == 0 && found.n_with_data > 0) {
+                sentences += _("The rest have no NaNs or infinities, and none is all zero.");
+            }
         }
         return string.joinv (" ", sentences);
     }

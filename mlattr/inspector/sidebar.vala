@@ -97,11 +97,14 @@ class Inspector.Sidebar : Gtk.Box {
         restore_selection ();
     }
 
-    public void start_search (string? text = null) {
-        if (text != null) {
-            search_entry.text = text;
-        }
+    public void start_search () {
         search_entry.grab_focus ();
+    }
+
+    public void show_group (string title, GenericSet<Mlattr.Constant> members) {
+        search_entry.text = title;
+        list.show_group (title, members);
+        start_search ();
     }
 
     void turn_to (Page new_page, Mlattr.Constant? new_constant) {

@@ -92,7 +92,7 @@ class Inspector.Window : Adw.ApplicationWindow {
 
     void on_command (SimpleAction action, Variant? parameter) {
         commands.perform.begin (Command.from_action_name (action.name), model_view.constant,
-                                model_view.list_selectors ());
+                                model_view.has_selection ? model_view.get_selection () : null);
     }
 
     void on_undo () {

@@ -43,6 +43,7 @@ test(
       override_options: ['optimization=0'],
     ),
   ],
+  depends: mlattr_inspector,
   env: test_env,
   protocol: 'tap',
   suite: ['inspector', 'vala'],

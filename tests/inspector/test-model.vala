@@ -26,6 +26,36 @@ void test_overview () throws Error {
     driver.close ();
 }
 
+void test_groups_list_their_members () throws Error {
+    var driver = new Driver (write_file ("groups.mlir", """
+        memref.global @h.1.w : memref<2xf16> = dense<[1., 2.]>
+        memref.global @h.10.w : memref<2xbf16> = dense<[1., 2.]>
+        memref.global @h.10.b : memref<2xf16> = dense<[1., 2.]>""".data));
+
+    driver.activate_row ("parts", "h.1");
+    driver.expect_rows ("h.1.w");
+    ((Gtk.DropDown) driver["parts_kind"]).selected = 1;
+    driver.activate_row ("parts", "f16");
+    driver.expect_rows ("h.1.w h.10.b");
+    driver.search ("f16 .w");
+    driver.expect_rows ("h.1.w h.10.w");
+    driver.close ();
+}
+
+void test_elided_weights () throws Error {
+    var driver = new Driver (write_file ("elided.mlir", """
+        %shape = arith.constant dense<[8, 8]> : tensor<2xindex>
+        %w = arith.constant dense_resource<__elided__> : tensor<64xf32>
+        %0 = tensor.reshape %w(%shape) : (tensor<64xf32>, tensor<2xindex>) -> tensor<8x8xf32>
+        "x.use"(%0) : (tensor<8x8xf32>) -> ()""".data));
+
+    driver.expect_part ("Their Size|no data");
+    driver.expect_part ("x.use|1 weight · no data");
+    driver.expect ("1 constant has no data to check. "
+                   + "The rest have no NaNs or infinities, and none is all zero.");
+    driver.close ();
+}
+
 void test_flaws () throws Error {
     var file = copy_network ();
     var driver = new Driver (file);
@@ -125,6 +155,7 @@ void test_quantized () throws Error {
         %w = "tfl.pseudo_qconst"() {value = dense<[0, 10, 14]> : tensor<3xi8>}
             : () -> tensor<3x!quant.uniform<i8:f32, 0.5:10>>""".data));
 
+    driver.expect_part ("i8|1 weight · 3 bytes");
     driver.select ("w");
     driver.expect_figure ("Minimum", "-5");
     assert_cmpstr (driver.copy (), EQ, "-5\t0\t2");
@@ -184,12 +215,29 @@ void test_compare () throws Error {
     driver.close ();
 }
 
+void test_compare_figures () throws Error {
+    var driver = new Driver (write_file ("old.mlir", """
+        #large = dense<2.> : tensor<4096xf32>
+        #zero = dense<0.> : tensor<2xf32>""".data));
+
+    driver.act ("compare", write_file ("new.mlir", """
+        #large = dense<3.> : tensor<4096xf32>
+        #zero = dense<[0., 4096.]> : tensor<2xf32>""".data));
+    driver.expect_list ("constants", "Constants, by Relative Error|"
+                        + "zero|1 of 2 elements differ, largest error 4096|Zero here|"
+                        + "large|4,096 of 4,096 elements differ, largest error 1|50%");
+    driver.close ();
+}
+
 void add_model_cases () {
     add_case ("model/overview", test_overview);
+    add_case ("model/groups-list-their-members", test_groups_list_their_members);
+    add_case ("model/elided-weights", test_elided_weights);
     add_case ("model/flaws", test_flaws);
     add_case ("model/check-can-be-cancelled", test_check_can_be_cancelled);
     add_case ("model/weights-come-first", test_weights_come_first);
     add_case ("model/context", test_context);
     add_case ("model/quantized", test_quantized);
     add_case ("model/compare", test_compare);
+    add_case ("model/compare-figures", test_compare_figures);
 }

@@ -124,6 +124,61 @@ void test_context_leads_to_the_program () throws Error {
     driver.close ();
 }
 
+/** Whether the lines before and after one are in view too. */
+bool is_amid_lines (Driver driver, string id) {
+    var label = find_text (driver["line_view"], id);
+    Graphene.Rect row = {};
+
+    return label != null && label.parent.compute_bounds (driver["line_view"], out row)
+        && row.get_height () <= row.get_y () <= driver["line_view"].get_height ()
+                                                - 2 * row.get_height ();
+}
+
+void test_links_scroll_and_focus () throws Error {
+    var filler = string.nfill (40, '\n').replace ("\n", "\"x.filler\"() : () -> ()\n");
+    var driver = new Driver (write_file ("long.mlir", @"func.func @main() {
+        %w = arith.constant dense<[[1., 2.], [3., 4.]]> : tensor<2x2xf32>
+        $filler \"x.use\"(%w) : (tensor<2x2xf32>) -> ()
+        $filler return }".data));
+
+    // The list has never been on the screen.
+    driver.select ("w");
+    driver.click_text ("Context");
+    driver.activate_row ("reaches", "op42 x.use");
+    wait_until ("the line amid others", () => is_amid_lines (driver, "op42"));
+    driver.type_keys ("Down");
+    expect_selected (driver, "43");
+
+    search_lines (driver, "op12");
+    expect_lines (driver, "12");
+    get_lines (driver).select_item (0, true);
+    driver["line_view"].activate_action ("list.activate-item", "u", 0);
+    wait_until ("the match amid others", () => shows_text (driver["line_view"], "op11")
+                                               && is_amid_lines (driver, "op12"));
+    driver.close ();
+}
+
+void test_functions_and_callers () throws Error {
+    var driver = new Driver (write_file ("calls.mlir", """
+        func.func @main() {
+          %0 = func.call @make() : () -> f32
+          %1 = func.call @make_more() : () -> f32
+          func.call @make() : () -> f32
+          return
+        }
+        func.func private @make() -> f32
+        func.func private @make_more() -> f32""".data));
+
+    driver.activate_row ("functions", "main");
+    expect_selected (driver, "0");
+    click_link (driver, "op1", "@make");
+    expect_selected (driver, "5");
+    driver.expect_list ("flow_view", "op5 @make|called by|op1 call|called by|op3 call");
+    driver.click_text ("Users");
+    driver.expect_list ("result_users", "op1 func.call|op3 func.call");
+    driver.close ();
+}
+
 void test_flow () throws Error {
     var driver = open_program ();
 
@@ -189,6 +244,35 @@ void test_save_selection () throws Error {
     driver.close ();
 }
 
+void test_saved_function_keeps_its_type () throws Error {
+    var driver = new Driver (write_file ("loop.mlir", """
+        "builtin.module"() ({
+          "func.func"() <{function_type = (f32, i8) -> f32, sym_name = "main"}> ({
+          ^bb0(%x: f32, %unused: i8):
+            %0:2 = "x.loop"(%x) : (f32) -> (i32, f32)
+            "func.return"(%0#1) : (f32) -> ()
+          }) : () -> ()
+        }) : () -> ()""".data));
+    uint[,] ranges = { { 0, 1 }, { 1, 1 }, { 1, 2 }, { 2, 1 } };
+    string[] types = { "(f32, i8) -> f32", "(f32, i8) -> f32", "(f32, i8) -> f32",
+                       "(f32) -> (i32, f32)" };
+
+    driver.activate_row ("page_rows", "Program");
+    expect_lines (driver, "0 1 2 3");
+    for (var i = 0; i < types.length; i++) {
+        get_lines (driver).select_range (ranges[i, 0], ranges[i, 1], true);
+        driver.act (i == 1 ? "save-selection-stripped" : "save-selection",
+                    scratch_file (@"$i.mlirbc"));
+        driver.expect (@"Saved “$i.mlirbc”");
+
+        var saved = new Mlattr.Document.from_file (scratch_file (@"$i.mlirbc"));
+        var info = saved.get_info ();
+        assert_true (saved.format == BYTECODE);
+        assert_cmpstr (info.get_function_type (0).to_string (), EQ, types[i]);
+    }
+    driver.close ();
+}
+
 void test_lines_follow_edits () throws Error {
     var driver = new Driver (write_file ("scale.mlir", """
         %scale = arith.constant dense<2.0> : tensor<f32>
@@ -238,14 +322,24 @@ void test_no_layers_without_evidence () throws Error {
     driver.expect_part ("f32|3 weights · 24 bytes");
     assert_false ("By Layer" in read_text (driver["parts_kind"], false));
     driver.close ();
+
+    driver = new Driver (write_file ("one.mlir", """
+        memref.global @h.0.bias : memref<2xf32> = dense<[1., 2.]>
+        memref.global @h.0.scale : memref<2xf32> = dense<[1., 2.]>""".data));
+    driver.expect_part ("f32|2 weights · 16 bytes");
+    assert_false ("By Layer" in read_text (driver["parts_kind"], false));
+    driver.close ();
 }
 
 void add_program_cases () {
     add_case ("program/lines", test_lines);
     add_case ("program/links", test_links);
     add_case ("program/context-leads-to-the-program", test_context_leads_to_the_program);
+    add_case ("program/links-scroll-and-focus", test_links_scroll_and_focus);
+    add_case ("program/functions-and-callers", test_functions_and_callers);
     add_case ("program/flow", test_flow);
     add_case ("program/save-selection", test_save_selection);
+    add_case ("program/saved-function-keeps-its-type", test_saved_function_keeps_its_type);
     add_case ("program/lines-follow-edits", test_lines_follow_edits);
     add_case ("program/many-operations", test_many_operations);
     add_case ("program/no-layers-without-evidence", test_no_layers_without_evidence);

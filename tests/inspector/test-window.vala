@@ -20,6 +20,60 @@ void test_narrow () throws Error {
     driver.close ();
 }
 
+void test_long_texts_fit () throws Error {
+    const string NAME = "__auto.m.model.layers.7.self_attn.k_proj.weight";
+
+    new Inspector.Window (Driver.app).default_width = 360;
+    var driver = new Driver (write_file ("long.mlir", @"memref.global @$NAME : memref<2xf64>
+        = dense<[-0.22133404851774685, 0.20446327328681946]>".data));
+
+    driver.act ("back");
+    driver.expect (NAME);
+    wait_for_frames (driver.window);
+    assert_false (((Gtk.Label) find_text (driver["list_view"], NAME)).get_layout ().is_ellipsized ());
+
+    driver.select (NAME);
+    driver.expect_figure ("Minimum", "-0.22133404851774685");
+    wait_for_frames (driver.window);
+    assert_cmpint (driver["constant_page"].get_width (), LE, 360);
+    driver.close ();
+}
+
+/** Runs the real program in the scratch folder. It hands its files to the test's application. */
+string? launch (string argument, int expected_status) throws Error {
+    var launcher = new SubprocessLauncher (STDERR_PIPE);
+    var program = Environment.get_variable ("MLATTR_BUILD_DIR")
+                  + "/mlattr/inspector/mlattr-inspector";
+    var has_ended = false;
+
+    launcher.set_cwd (scratch.get_path ());
+    var process = launcher.spawnv ({ program, "--", argument });
+    process.wait_async.begin (null, () => has_ended = true);
+    wait_until ("the program to end", () => has_ended);
+    assert_cmpint (process.get_exit_status (), EQ, expected_status);
+    return new DataInputStream (process.get_stderr_pipe ()).read_line ();
+}
+
+void test_command_line_paths () throws Error {
+    scratch.resolve_relative_path ("-run:1/inner").make_directory_with_parents ();
+    scratch.get_child ("link").make_symbolic_link ("-run:1/inner");
+    scratch.get_child ("run:2").make_symbolic_link ("-run:1/inner");
+    write_file ("a.mlir", "".data);
+    var file = write_file ("-run:1/a.mlir", "#a = dense<1> : tensor<2xi8>".data);
+
+    foreach (var argument in new string[] { "link/../a.mlir", "run:2/../a.mlir",
+                                            "-run:1/../link/../a.mlir", file.get_uri () }) {
+        launch (argument, 0);
+        assert_true (((Inspector.Window) Driver.app.get_windows ().data).file.equal (file));
+
+        var driver = new Driver (file);
+        driver.expect ("Text · 1 constant");
+        driver.close ();
+    }
+    assert_cmpstr (launch ("missing/../a.mlir", 1), EQ,
+                   "mlattr-inspector: cannot open missing/../a.mlir: No such file or directory");
+}
+
 void test_recent_files () throws Error {
     var file = write_file ("my_model.mlir", "#a = dense<1> : tensor<2xi8>".data);
     var driver = new Driver (file);
@@ -92,6 +146,8 @@ void test_translation () throws Error {
 
 void add_window_cases () {
     add_case ("window/narrow", test_narrow);
+    add_case ("window/long-texts-fit", test_long_texts_fit);
+    add_case ("window/command-line-paths", test_command_line_paths);
     add_case ("window/recent-files", test_recent_files);
     add_case ("window/window-size", test_window_size);
     add_case ("window/help", test_help);

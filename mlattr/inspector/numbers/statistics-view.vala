@@ -35,6 +35,7 @@ class Inspector.StatisticsView : Adw.Bin {
         var caption = new Gtk.Label (title) { xalign = 0, css_classes = { "caption" } };
         var figure = new Gtk.Label (value) {
             xalign = 0,
+            ellipsize = MIDDLE,
             selectable = true,
             css_classes = { "heading", "numeric" },
         };

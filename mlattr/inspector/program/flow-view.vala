@@ -79,13 +79,11 @@ class Inspector.FlowView : Gtk.Box {
         var neighbors = new GenericArray<Neighbor> ();
         var seen = new GenericSet<string> (str_hash, str_equal);
 
-        for (uint i = 0; i < (is_above ? line.get_n_operands () : line.get_n_results ()); i++) {
-            foreach (var neighbor in is_above ? Neighbor.list_sources (program, line, i)
-                                              : Neighbor.list_users (program, line, i)) {
-                if (neighbor.destination != null && !(neighbor.title in seen)) {
-                    seen.add (neighbor.title);
-                    neighbors.add (neighbor);
-                }
+        foreach (var neighbor in is_above ? Neighbor.list_all_sources (program, line)
+                                          : Neighbor.list_users (program, line)) {
+            if (neighbor.destination != null && !(neighbor.title in seen)) {
+                seen.add (neighbor.title);
+                neighbors.add (neighbor);
             }
         }
         return neighbors;
@@ -163,8 +161,11 @@ class Inspector.FlowView : Gtk.Box {
 
     /** The dialect would take half of a node's width. */
     static string abbreviate (Mlattr.ListingLine line) {
-        var name = Format.shorten (line.get_operator ());
+        if (line.get_symbol () != null) {
+            return "op%u @%s".printf (line.get_id (), Format.shorten (line.get_symbol ()));
+        }
 
+        var name = Format.shorten (line.get_operator ());
         return "op%u %s".printf (line.get_id (), name.substring (name.index_of_char ('.') + 1));
     }
 

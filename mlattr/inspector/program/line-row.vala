@@ -19,8 +19,9 @@ class Inspector.LineRow : Gtk.Box {
 
     Program program;
     LineList list;
-    Mlattr.ListingLine line;
     Mlattr.ListingLine? callee;
+
+    public Mlattr.ListingLine? line { get; private set; }
 
     public signal void followed (Mlattr.ListingLine from, Destination destination);
     public signal void users_wanted (Mlattr.ListingLine line);
@@ -54,15 +55,16 @@ class Inspector.LineRow : Gtk.Box {
     void show_text (string text) {
         var end = line.get_operator ().length;
         var markup = new StringBuilder (mark ("<b>%s</b>", text[0:end]));
+
+        callee = program.find_callee (line);
+        if (callee != null) {
+            markup.append (" " + link (CALLEE, "@" + callee.get_symbol ()));
+            end += " @".length + callee.get_symbol ().length;
+        }
+
         var open = text.index_of_char ('(', end);
-
-        callee = null;
         if (open >= 0 && line.get_n_operands () > 0) {
-            var symbol = text[end:open];
-
-            callee = symbol.has_prefix (" @") ? program.find_function (symbol.substring (2)) : null;
-            markup.append (callee != null ? " " + link (CALLEE, symbol.chug ())
-                                          : mark ("%s", symbol));
+            markup.append (mark ("%s", text[end:open]));
             end = open;
             append_operands (markup, text, ref end);
         }

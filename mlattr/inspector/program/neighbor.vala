@@ -8,6 +8,9 @@ class Inspector.Neighbor {
     /** That of the value in between, or null if the file does not settle it. */
     public string? value_type;
 
+    /** Such as `op12#1`, for the user of one of several results. */
+    public string? result;
+
     /** A number that the line spells out leads nowhere. */
     public Destination? destination;
 
@@ -56,13 +59,34 @@ class Inspector.Neighbor {
         return sources;
     }
 
-    public static GenericArray<Neighbor> list_users (Program program, Mlattr.ListingLine line,
-                                                     uint result) {
-        var users = new GenericArray<Neighbor> ();
-        var value_type = line.dup_result_type (result);
+    public static GenericArray<Neighbor> list_all_sources (Program program,
+                                                           Mlattr.ListingLine line) {
+        var sources = new GenericArray<Neighbor> ();
 
-        foreach (var position in line.list_result_users (result)) {
-            users.add (new Neighbor.operation (program[position], value_type));
+        for (uint i = 0; i < line.get_n_operands (); i++) {
+            sources.extend_and_steal (list_sources (program, line, i));
+        }
+        return sources;
+    }
+
+    /** Gives the users of each result in turn, or the callers of a function. */
+    public static GenericArray<Neighbor> list_users (Program program, Mlattr.ListingLine line) {
+        var users = new GenericArray<Neighbor> ();
+        var callers = program.list_callers (line);
+
+        for (uint i = 0; i < line.get_n_results (); i++) {
+            var value_type = line.dup_result_type (i);
+            var result = line.get_n_results () > 1 ? "op%u#%u".printf (line.get_id (), i) : null;
+
+            foreach (var position in line.list_result_users (i)) {
+                users.add (new Neighbor.operation (program[position], value_type) {
+                    result = result,
+                });
+            }
+        }
+        foreach (var position in callers.data) {
+            // TRANSLATORS: this stands on the edge from a function to an operation that calls it
+            users.add (new Neighbor.operation (program[position], _("called by")));
         }
         return users;
     }

@@ -39,12 +39,10 @@ class Inspector.OperationView : Gtk.Box {
     static GenericArray<Entry> list_operands (Program program, Mlattr.ListingLine line) {
         var entries = new GenericArray<Entry> ();
 
-        for (uint i = 0; i < line.get_n_operands (); i++) {
-            foreach (var source in Neighbor.list_sources (program, line, i)) {
-                entries.add (new Entry (source.title, source.value_type) {
-                    destination = source.destination,
-                });
-            }
+        foreach (var source in Neighbor.list_all_sources (program, line)) {
+            entries.add (new Entry (source.title, source.value_type) {
+                destination = source.destination,
+            });
         }
         if (entries.length == 0) {
             entries.add (new Entry (_("No Operands")));
@@ -55,14 +53,10 @@ class Inspector.OperationView : Gtk.Box {
     static GenericArray<Entry> list_users (Program program, Mlattr.ListingLine line) {
         var entries = new GenericArray<Entry> ();
 
-        for (uint i = 0; i < line.get_n_results (); i++) {
-            var result = line.get_n_results () > 1 ? "op%u#%u".printf (line.get_id (), i) : null;
-
-            foreach (var user in Neighbor.list_users (program, line, i)) {
-                entries.add (new Entry (user.title, user.line.get_location (), result) {
-                    destination = user.destination,
-                });
-            }
+        foreach (var user in Neighbor.list_users (program, line)) {
+            entries.add (new Entry (user.title, user.line.get_location (), user.result) {
+                destination = user.destination,
+            });
         }
         if (entries.length == 0) {
             entries.add (new Entry (_("No Users")));

@@ -74,24 +74,11 @@ class Inspector.ProgramPage : Gtk.Box {
         }
         list.reveal (target);
         select (target);
+        focus_line ();
     }
 
-    /** Names the selected operations as the library's selectors do. A function is all its lines. */
-    public string[] list_selectors () {
-        var selected = selection.get_selection ();
-        var iter = Gtk.BitsetIter ();
-        string[] selectors = {};
-        uint index;
-
-        for (var has = iter.init_first (selected, out index); has; has = iter.next (out index)) {
-            var each = (Mlattr.ListingLine) list.get_item (index);
-            var last = program[each.get_position () + each.get_n_nested ()];
-
-            selectors += each.get_symbol () != null
-                ? "op%u..op%u".printf (each.get_id (), last.get_id ())
-                : "op%u".printf (each.get_id ());
-        }
-        return selectors;
+    public Selection get_selection () {
+        return new Selection (program, new Gtk.SelectionFilterModel (selection));
     }
 
     Mlattr.ListingLine? get_function () {
@@ -124,7 +111,56 @@ class Inspector.ProgramPage : Gtk.Box {
 
         if (index != Gtk.INVALID_LIST_POSITION) {
             line_view.activate_action ("list.select-item", "(ubb)", index, false, false);
+        }
+        scroll_to (index);
+    }
+
+    void scroll_to (uint index) {
+        if (index != Gtk.INVALID_LIST_POSITION) {
             line_view.activate_action ("list.scroll-to-item", "u", index);
+        }
+    }
+
+    /** The list cannot scroll before its first layout, and a row is in place a frame later. */
+    void focus_line () {
+        var frame = 0;
+
+        add_tick_callback ((page) => ((ProgramPage) page).continue_focusing (frame++));
+    }
+
+    bool continue_focusing (int frame) {
+        if (line == null || !get_mapped ()) {
+            return Source.REMOVE;
+        }
+        if (frame == 1) {
+            scroll_to (list.find (line));
+        } else if (frame == 2 && find_row () != null) {
+            focus_row (find_row ());
+        }
+        return frame < 2;
+    }
+
+    Gtk.Widget? find_row () {
+        for (var row = line_view.get_first_child (); row != null; row = row.get_next_sibling ()) {
+            var shown = (row.get_first_child () as LineRow)?.line;
+
+            if (row.get_mapped () && shown != null && shown.get_id () == line.get_id ()) {
+                return row;
+            }
+        }
+        return null;
+    }
+
+    /** A row at the edge moves to the middle, so that the lines on both sides of it show. */
+    void focus_row (Gtk.Widget row) {
+        Graphene.Rect bounds;
+
+        row.compute_bounds (line_view, out bounds);
+        row.grab_focus ();
+
+        var offset = bounds.get_center ().y - line_view.get_height () / 2;
+        if (offset.abs () + bounds.get_height () > line_view.get_height () / 2) {
+            line_view.vadjustment.value += offset;
         }
     }
 
@@ -191,6 +227,7 @@ class Inspector.ProgramPage : Gtk.Box {
         if (list.shows_matches) {
             forget_search ();
             narrow ();
+            focus_line ();
         } else {
             list.toggle_fold (activated);
         }

@@ -14,6 +14,10 @@ class Inspector.Program {
     HashTable<string, Mlattr.ListingLine> functions_by_name =
         new HashTable<string, Mlattr.ListingLine> (str_hash, str_equal);
 
+    /** By the position of a function, those of the lines that name it. */
+    HashTable<uint, Array<uint>> callers =
+        new HashTable<uint, Array<uint>> (direct_hash, direct_equal);
+
     public Program (Mlattr.Document document) throws Error {
         listing = document.list_operations (null, null, DEFAULT);
         foreach (var position in listing.list_functions ()) {
@@ -21,12 +25,18 @@ class Inspector.Program {
 
             functions.add (line);
             functions_by_name[line.get_symbol () ?? ""] = line;
+            callers[position] = new Array<uint> ();
         }
         for (uint position = 0; position < n_lines; position++) {
             var line = this[position];
 
             if (line.get_n_nested () > 0 && line.get_function () != null) {
                 inner_regions.append_val (position);
+            }
+
+            var callee = find_callee (line);
+            if (callee != null) {
+                callers[callee.get_position ()].append_val (position);
             }
         }
     }
@@ -43,6 +53,33 @@ class Inspector.Program {
 
     public Mlattr.ListingLine? find_function (string name) {
         return functions_by_name[name];
+    }
+
+    public bool is_function (Mlattr.ListingLine line) {
+        return line.get_position () in callers;
+    }
+
+    /** Gives the function that a line names after its operation, as in `func.call @f(op3)`. */
+    public Mlattr.ListingLine? find_callee (Mlattr.ListingLine line) {
+        if (line.get_symbol () != null) {
+            return null;
+        }
+
+        var text = line.to_string ();
+        var start = line.get_operator () + " @";
+        var call = text.substring (text.index_of_char (' ')).chug ();
+
+        if (!call.has_prefix (start)) {
+            return null;
+        }
+
+        var words = call.offset (start.length).split_set ("( ", 2);
+        return words.length > 0 ? find_function (words[0]) : null;
+    }
+
+    /** Gives positions. A line that is no function has none. */
+    public Array<uint> list_callers (Mlattr.ListingLine line) {
+        return callers[line.get_position ()] ?? new Array<uint> ();
     }
 
     /** Whether one line is the other, or is in one of its regions. */
