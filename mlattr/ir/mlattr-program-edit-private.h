@@ -37,7 +37,7 @@ gboolean mlattr_program_set_use (MlattrProgram *self, guint use, guint value, GE
 /* @except is an operation whose uses stay, or MLATTR_NO_INDEX. */
 gboolean mlattr_program_replace_uses (MlattrProgram *self,
                                       guint old,
-                                      guint new,
+                                      guint replacement,
                                       guint except,
                                       GError **error);
 

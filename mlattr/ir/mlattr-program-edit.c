@@ -222,19 +222,19 @@ mlattr_program_set_use (MlattrProgram *self, guint use, guint value, GError **er
 gboolean
 mlattr_program_replace_uses (MlattrProgram *self,
                              guint old,
-                             guint new,
+                             guint replacement,
                              guint except,
                              GError **error)
 {
-  if (!check_same_type (self, old, new, error))
+  if (!check_same_type (self, old, replacement, error))
     return FALSE;
 
   for (guint use = mlattr_program_get_value (self, old)->first_use, next;
-       old != new &&use != MLATTR_NO_INDEX; use = next)
+       old != replacement && use != MLATTR_NO_INDEX; use = next)
     {
       next = mlattr_program_get_use (self, use)->next;
       if (mlattr_program_get_use (self, use)->operation != except)
-        redirect_use (self, use, new);
+        redirect_use (self, use, replacement);
     }
   return TRUE;
 }

@@ -61,10 +61,10 @@ reorder_attributes (MlattrProgram *self, guint function, const Parameters *list,
   if (!has_entries && !mlattr_program_has_trait (self, function, MLATTR_TRAIT_VHLO))
     return mlattr_program_set_attribute (self, function, list->attributes_name, NULL, error);
 
-  g_autoptr (MlattrArrayAttr) new = mlattr_array_attr_new (
+  g_autoptr (MlattrArrayAttr) array = mlattr_array_attr_new (
       (MlattrAttribute **) dictionaries->pdata, has_entries ? dictionaries->len : 0, error);
-  return new
-         != NULL &&mlattr_program_set_attribute (self, function, list->attributes_name, new, error);
+  return array != NULL
+         && mlattr_program_set_attribute (self, function, list->attributes_name, array, error);
 }
 
 static gboolean
