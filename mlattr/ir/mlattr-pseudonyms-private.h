@@ -21,6 +21,9 @@ void mlattr_pseudonyms_note (MlattrPseudonyms *self,
                              gsize length,
                              MlattrStringRole role);
 
+/* A function of an executable does not count, since it is public only to that executable. */
+gboolean mlattr_function_is_public (const MlattrProgram *program, guint operation);
+
 /* Notes the name of a function if it is public or only declared. Custom syntax may say that it
  * @is_private without an attribute. */
 void mlattr_pseudonyms_note_function (MlattrPseudonyms *self,

@@ -104,9 +104,8 @@ says (const MlattrProgram *program, guint operation, const char *attribute, cons
          && g_strstr_len (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), word) != NULL;
 }
 
-/* A function of an executable is public only to that executable. */
-static gboolean
-is_public (const MlattrProgram *program, guint operation)
+gboolean
+mlattr_function_is_public (const MlattrProgram *program, guint operation)
 {
   guint parent = mlattr_program_get_parent (program, operation);
   guint outer = parent != MLATTR_NO_INDEX ? mlattr_program_get_parent (program, parent) : parent;
@@ -130,7 +129,7 @@ mlattr_pseudonyms_note_function (MlattrPseudonyms *self,
     return;
 
   if (mlattr_program_get_body (program, operation) == MLATTR_NO_INDEX
-      || (!is_private && is_public (program, operation)))
+      || (!is_private && mlattr_function_is_public (program, operation)))
     keep (self, symbol, strlen (symbol), TRUE);
 }
 

@@ -163,17 +163,13 @@ holds_constants (MlattrProgram *program, guint operation)
   return count > 0;
 }
 
+/* These are among the functions whose names an anonymous model keeps. */
 static gboolean
 is_entry_point (MlattrProgram *program, guint operation)
 {
-  if (mlattr_program_get_operation (program, operation)->symbol == NULL
-      || !mlattr_program_is_named (program, operation, "func.func")
-      || holds_constants (program, operation))
-    return FALSE;
-
-  gpointer visibility = mlattr_program_find_attribute (program, operation, "sym_visibility");
-  return !MLATTR_IS_STRING_ATTR (visibility)
-         || g_strcmp0 (mlattr_string_attr_get_value (visibility, NULL), "public") == 0;
+  return mlattr_program_get_operation (program, operation)->symbol != NULL
+         && mlattr_program_is_named (program, operation, "func.func")
+         && !holds_constants (program, operation) && mlattr_function_is_public (program, operation);
 }
 
 static void

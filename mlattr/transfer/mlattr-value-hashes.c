@@ -6,7 +6,6 @@
 #include <mlattr/source/mlattr-names-private.h>
 #include <mlattr/source/mlattr-users-private.h>
 #include <mlattr/transfer/mlattr-fingerprint-private.h>
-#include <mlattr/values/mlattr-view-data.h>
 #include <mlattr/values/mlattr-view-private.h>
 
 /* A few elements tell one layer from another, and leave the rest of a mapped file unread. */
@@ -58,8 +57,9 @@ hash_values (MlattrSource *source, guint index, const MlattrEdit *edit)
     return 0;
 
   guint64 count = view->n_elements, step = (count / N_SAMPLES) | 1, hash = count;
+  g_autofree guint8 *scratch = g_malloc (view->element_size);
   for (guint64 i = 0; i < count; i += step)
-    hash = mlattr_mix (hash, &(double){ mlattr_view_get_double (view, i, NULL) }, sizeof (double));
+    hash = mlattr_mix (hash, mlattr_view_peek (view, i, 1, scratch), view->element_size);
   return hash;
 }
 

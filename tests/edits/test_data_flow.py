@@ -153,6 +153,15 @@ def test_an_anonymous_model_takes_them(tool, what, form):
     assert update(Path("small").read_bytes(), WEIGHTS) == EXPECTED
 
 
+def test_an_anonymous_executable_takes_them(tool):
+    functions = layer("f", "A", "") + layer("g", "B", "")
+    tool("extract", write("model", f'"x.executable"() ({{ module {{ {functions} }} }}) : () -> ()'),
+         "-o", WEIGHTS)
+    tool("strip", "model", "--anonymous", "-o", "small")
+    assert "@f" not in Path("small").read_text()
+    assert update(Path("small").read_bytes(), WEIGHTS) == EXPECTED
+
+
 @pytest.mark.parametrize("other", [
     swapped(GATED, "%g = arith.mulf %x, %0", "%u = arith.mulf %x, %1"),
     GATED.replace("%g : T", "%g fastmath<fast> : T"),
@@ -227,6 +236,15 @@ def test_a_stripped_model_takes_its_own_weights_and_not_a_reordered_one(tool, op
     tool("strip", write("other", scaled("3.0", "2.0")), *options, "-o", "small")
     with pytest.raises(mlattr.Error, match="traded values"):
         update(Path("small").read_bytes(), **split)
+
+
+def test_complex_weights_that_traded_values_are_refused():
+    a, b = "dense<[(1.0, 2.0), (3.0, 4.0)]>", "dense<[(1.0, 2.0), (3.0, 5.0)]>"
+    model = main("return %0, %1 : T, T", results="T, T").replace(T, "tensor<2xcomplex<f32>>")
+    model = model.replace("dense<$A>", a).replace("dense<$B>", b)
+    mlattr.loads(model).save_safetensors(WEIGHTS)
+    with pytest.raises(mlattr.Error, match="traded values"):
+        update(swapped(model, a, b), WEIGHTS)
 
 
 def test_short_integers_may_trade_values_as_a_random_fill_makes_them():

@@ -61,7 +61,8 @@ def test_nothing_replaces_a_shard_index(tool, command, start):
     index.write_text(start + json.dumps({"weight_map": {"first": WEIGHTS}}), "utf-8")
     options = {"strip": [], "convert": ["--to=text"], "extract": ["--to=safetensors"]}[command]
     with unchanged(index):
-        assert "weights" in tool(command, write("m.mlir", PAIR), *options, "-o", index, status=1).err
+        said = tool(command, write("m.mlir", PAIR), *options, "-o", index, status=1).err
+    assert "weights" in said
 
 
 @pytest.mark.parametrize("suffix", [".safetensors", ".irpa", ".npy", ".npz"])
