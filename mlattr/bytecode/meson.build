@@ -34,6 +34,7 @@ sources = files(
   'program/mlattr-print-bytecode.c',
   'program/mlattr-print-locations.c',
   'program/mlattr-read-bytecode.c',
+  'program/mlattr-renumber.c',
   'program/mlattr-table-usage.c',
   'program/mlattr-write-program.c',
 )

@@ -2,6 +2,8 @@
 
 #include <mlattr/bytecode/mlattr-tables-private.h>
 
+#include <mlattr/base/mlattr-memory-private.h>
+
 /* Enough for any vector instruction, and a filler's size still takes one byte in the index. */
 #define PAYLOAD_ALIGNMENT 64
 #define LONGEST_VARINT 9
@@ -25,12 +27,14 @@ mlattr_tables_init (MlattrTables *self)
 static void
 copy_table (GArray *items, GArray *entries)
 {
+  mlattr_array_grow (items, entries->len);
   for (guint i = 0; i < entries->len; i++)
     {
       MlattrEntry entry = g_array_index (entries, MlattrEntry, i);
 
-      g_array_append_val (items, ((MlattrItem){ entry.data, .dialect = entry.dialect,
-                                                .is_text = entry.flavor == MLATTR_FLAVOR_TEXT }));
+      g_array_index (items, MlattrItem, i) =
+          (MlattrItem){ entry.data, .dialect = entry.dialect,
+                        .is_text = entry.flavor == MLATTR_FLAVOR_TEXT };
     }
 }
 

@@ -456,3 +456,57 @@ def test_a_callee_comes_from_its_own_chunk():
     }\n"""
     text = mlattr.loads(chunk % "first" + "// -----\n" + chunk % "second").cut("op6").tobytes()
     assert b"second" in text and b"first" not in text
+
+
+def layer(i):
+    """Each table gets items of its own, which refer to others in every way that mlattr rewrites."""
+    kind = f"tensor<{i + 70}xf32>"
+    return f"""
+      %w{i} = arith.constant dense<{[i + 0.5 * k for k in range(i + 70)]}> : {kind} loc("w{i}")
+      %r{i} = arith.constant dense_resource<blob{i}> : tensor<1xi32> loc("file{i}":{i}:2)
+      %m{i} = arith.mulf %w{i}, %w{i} fastmath<fast> : {kind} loc(fused<"m{i}">["a{i}", "b{i}"])
+      %s{i} = tensor.extract_slice %m{i}[{i}] [2] [1] : {kind} to tensor<2xf32> loc("s{i}")
+      %v{i} = "my.op"(%x, %s{i}, %r{i}) <{{p = {i}}}> {{words = dense<["x{i}", "y"]> : tensor<2x!my.s>,
+        kinds = [tuple<i{i + 2}, {kind}>, (f32) -> i{i + 3}, vector<2xi{i % 3 + 2}>], typed = "t{i}" : i8,
+        sparse = sparse<[[{i}]], [1.5]> : {kind}, path = @a{i}::@b{i}}}
+        : (f32, tensor<2xf32>, tensor<1xi32>) -> tensor<{i}xi8> loc(callsite("v{i}" at "c{i}"))"""
+
+
+def many_layers(count):
+    blobs = ", ".join(f'blob{i}: "0x04000000{i:08X}"' for i in range(count))
+    return (f"func.func @main(%x: f32) {{ {''.join(map(layer, range(count)))}\n"
+            'return loc("end") } loc("main")\n'
+            f"{{-# dialect_resources: {{ builtin: {{ {blobs} }} }} #-}}")
+
+
+def layer_with_locations(data):
+    context = ir.Context()
+    context.allow_unregistered_dialects = True
+    module = ir.Module.parse(data, context)
+    function = module.body.operations[0]
+    return str(module), [str(each.location) for each in function.regions[0].blocks[0]][:-1]
+
+
+@pytest.mark.parametrize("i", [0, 17, 199])
+def test_a_cut_of_bytecode_has_no_place_for_what_it_drops(i):
+    text = many_layers(200)
+    part = mlattr.loads(to_bytecode(text)).cut(to=f"op{5 * i + 6}").tobytes()
+    from_text = mlattr.loads(text).cut(to=f"%v{i}").tobytes()
+    assert layer_with_locations(part) == layer_with_locations(from_text)
+    assert len(part) < len(to_bytecode(from_text)) + 300
+
+
+def test_a_renumbered_cut_has_the_edits_of_its_constants():
+    model = mlattr.loads(to_bytecode(many_layers(200)))
+    model["w150"] = [2.0] * 219 + [3.0]
+    part = model.cut("op754")
+    assert [each.value.tolist() for each in part.constants] == [[2.0] * 219 + [3.0]]
+    assert len(part.tobytes()) < 1500
+
+
+def test_no_index_moves_where_properties_cannot_be_read():
+    data = to_bytecode(many_layers(200))
+    odd = mlattr.loads(data.replace(b"extract_slice\0", b"extrAct_slice\0"))
+    part = odd.cut(to="op755", allow_leftovers=True).tobytes()
+    assert (layer_with_locations(part.replace(b"extrAct_slice\0", b"extract_slice\0"))
+            == layer_with_locations(mlattr.loads(data).cut(to="op755").tobytes()))

@@ -93,6 +93,8 @@ gpointer mlattr_bytecode_file_decode (const MlattrBytecodeFile *self,
                                       GType class,
                                       GError **error);
 
+gboolean mlattr_knows_dialect_version (const MlattrContainer *container, guint dialect);
+
 /* Fails, with the reason alone, if the operation's dialect has a version that mlattr does not know. */
 gboolean
 mlattr_check_dialect_version (const MlattrProgram *program, guint operation, GError **error);
@@ -105,7 +107,7 @@ gboolean mlattr_print_bytecode (MlattrProgram *program,
                                 GError **error);
 
 /* These write a file, and finish the sink. The first makes new tables. The second writes the root of a
- * program from bytecode over the tables of its file, in which no index moves. */
+ * program from bytecode over the tables of its file, which are renumbered only if most of them goes. */
 gboolean mlattr_write_new_bytecode (const MlattrProgram *program,
                                     guint root,
                                     guint version,

@@ -133,15 +133,22 @@ is_known_func_version (const MlattrContainer *container, const MlattrDialect *di
 
 /* The dialects that have a codec note their version, but no reader acts on it. */
 gboolean
+mlattr_knows_dialect_version (const MlattrContainer *container, guint number)
+{
+  const MlattrDialect *dialect = mlattr_container_get_dialect (container, number);
+
+  return dialect->version.start == NULL || mlattr_codec_find (container, number) != NULL
+         || is_known_func_version (container, dialect);
+}
+
+gboolean
 mlattr_check_dialect_version (const MlattrProgram *program, guint operation, GError **error)
 {
   const MlattrContainer *container = &mlattr_program_get_bytecode_file (program)->container;
   guint name = mlattr_program_get_operation (program, operation)->name;
-  guint number = mlattr_container_get_operation_name (container, name)->dialect;
-  const MlattrDialect *dialect = mlattr_container_get_dialect (container, number);
 
-  return dialect->version.start == NULL || mlattr_codec_find (container, number) != NULL
-         || is_known_func_version (container, dialect)
+  return mlattr_knows_dialect_version (
+             container, mlattr_container_get_operation_name (container, name)->dialect)
          || mlattr_fail (error, UNSUPPORTED,
                          "its dialect has a version that only this file can hold");
 }

@@ -2,7 +2,7 @@
 
 #include <mlattr/bytecode/program/mlattr-write-program-private.h>
 
-/* No index may move, since opaque bytes may hold one. So what is unused is emptied where it stands. */
+/* Opaque bytes may hold an index, so what is unused is emptied where it stands. */
 
 /* Shapes and splats take less than this, and are no secret worth a refusal. */
 #define MIN_LEFTOVER_SIZE 32
@@ -67,14 +67,20 @@ mlattr_table_usage_init (MlattrTableUsage *self,
     .opaque_bytes = g_array_new (FALSE, FALSE, sizeof (MlattrRange)),
   };
   for (MlattrTable table = 0; table < MLATTR_N_TRACED_TABLES; table++)
-    self->levels[table] = g_malloc0 (self->lengths[table]);
+    {
+      self->levels[table] = g_malloc0 (self->lengths[table]);
+      self->is_pinned[table] = g_malloc0 (self->lengths[table]);
+    }
 }
 
 void
 mlattr_table_usage_clear (MlattrTableUsage *self)
 {
   for (MlattrTable table = 0; table < MLATTR_N_TRACED_TABLES; table++)
-    g_clear_pointer (&self->levels[table], g_free);
+    {
+      g_clear_pointer (&self->levels[table], g_free);
+      g_clear_pointer (&self->is_pinned[table], g_free);
+    }
   g_clear_pointer (&self->has_properties, g_free);
   g_clear_pointer (&self->has_name, g_free);
   g_clear_pointer (&self->pending, g_array_unref);
@@ -94,6 +100,14 @@ mlattr_table_usage_mark (MlattrTableUsage *self, MlattrTable table, guint64 inde
     g_array_append_val (self->pending, ((Item){ table, index }));
 }
 
+static void
+mark_and_pin (MlattrTableUsage *self, MlattrTable table, guint64 index)
+{
+  mlattr_table_usage_mark (self, table, index);
+  if (index < self->lengths[table])
+    self->is_pinned[table][index] = TRUE;
+}
+
 /* Tracing */
 
 static MlattrItem *
@@ -111,37 +125,28 @@ get_resource (const MlattrTableUsage *self, guint index)
 }
 
 static gboolean
-trace_field (MlattrTableUsage *self, MlattrRange *rest, char letter)
+visit_field (const MlattrTableUsage *self,
+             MlattrRange *rest,
+             char letter,
+             MlattrIndexFunc func,
+             gpointer data)
 {
+  const guint8 *start = rest->start;
   guint64 number;
 
   if (!mlattr_range_take_varint (rest, &number))
     return FALSE;
 
+  MlattrRange at = { start, rest->start };
   if (letter == 'a' || letter == 'p')
-    mlattr_table_usage_mark (self, MLATTR_TABLE_ATTRIBUTES, number);
+    func (data, MLATTR_TABLE_ATTRIBUTES, number, at);
   else if (letter == 't')
-    mlattr_table_usage_mark (self, MLATTR_TABLE_TYPES, number);
+    func (data, MLATTR_TABLE_TYPES, number, at);
   else if (letter == 's' || letter == '*')
-    mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS, number);
+    func (data, MLATTR_TABLE_STRINGS, number, at);
   else if (letter == 'r')
-    mlattr_table_usage_mark (self, MLATTR_TABLE_RESOURCES,
-                             self->file->container.n_external_resources + number);
+    func (data, MLATTR_TABLE_RESOURCES, self->file->container.n_external_resources + number, at);
   return TRUE;
-}
-
-static void
-trace_fields (MlattrTableUsage *self, MlattrRange rest, const char *format)
-{
-  for (; *format != '\0'; format++)
-    {
-      guint64 count = *format == '*' ? G_MAXUINT : 1;
-
-      if (g_ascii_isupper (*format) && mlattr_range_take_varint (&rest, &count) && *format == 'P')
-        count *= 2;
-      while (count-- > 0 && trace_field (self, &rest, g_ascii_tolower (*format)))
-        continue;
-    }
 }
 
 /* A decoder keeps each entry and string that it has met. */
@@ -165,16 +170,18 @@ trace_by_decoding (MlattrTableUsage *self, Item item)
   if (value == NULL || mlattr_fields (value)->is_encoded)
     g_array_append_val (self->opaque_bytes, get_item (self, item.table, item.index)->head);
 
+  g_hash_table_remove (decoder.values,
+                       (item.table == MLATTR_TABLE_TYPES ? types : attributes) + item.index);
   g_hash_table_iter_init (&iter, decoder.values);
   while (g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL))
     if (types != NULL && entry >= types && entry < types + container->types->len)
-      mlattr_table_usage_mark (self, MLATTR_TABLE_TYPES, entry - types);
+      mark_and_pin (self, MLATTR_TABLE_TYPES, entry - types);
     else
-      mlattr_table_usage_mark (self, MLATTR_TABLE_ATTRIBUTES, entry - attributes);
+      mark_and_pin (self, MLATTR_TABLE_ATTRIBUTES, entry - attributes);
 
   g_hash_table_iter_init (&iter, decoder.strings);
   while (g_hash_table_iter_next (&iter, &string, NULL))
-    mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS, GPOINTER_TO_UINT (string));
+    mark_and_pin (self, MLATTR_TABLE_STRINGS, GPOINTER_TO_UINT (string));
 }
 
 static gboolean
@@ -217,31 +224,59 @@ get_code (const MlattrTableUsage *self, Item item, MlattrRange *fields)
              : code;
 }
 
+gboolean
+mlattr_table_usage_visit_indices (const MlattrTableUsage *self,
+                                  MlattrTable table,
+                                  guint index,
+                                  MlattrIndexFunc func,
+                                  gpointer data)
+{
+  gboolean is_type = table == MLATTR_TABLE_TYPES;
+  MlattrRange rest;
+  guint64 code = get_code (self, (Item){ table, index }, &rest);
+
+  if (code >= (is_type ? G_N_ELEMENTS (type_formats) : G_N_ELEMENTS (attribute_formats)))
+    return FALSE;
+
+  const char *format = is_type ? type_formats[code] : attribute_formats[code];
+  for (const char *letter = format; *letter != '\0'; letter++)
+    {
+      guint64 count = *letter == '*' ? G_MAXUINT : 1;
+
+      if (g_ascii_isupper (*letter) && mlattr_range_take_varint (&rest, &count) && *letter == 'P')
+        count *= 2;
+      while (count-- > 0 && visit_field (self, &rest, g_ascii_tolower (*letter), func, data))
+        continue;
+    }
+  return *format != '\0';
+}
+
+static void
+mark_index (gpointer self, MlattrTable table, guint64 index, MlattrRange at)
+{
+  mlattr_table_usage_mark (self, table, index);
+}
+
 static void
 trace_entry (MlattrTableUsage *self, Item item)
 {
-  gboolean is_type = item.table == MLATTR_TABLE_TYPES;
-  MlattrRange fields;
-  guint64 code = get_code (self, item, &fields);
-  const char *format = "";
+  const MlattrItem *data = get_item (self, item.table, item.index);
 
-  if (code < (is_type ? G_N_ELEMENTS (type_formats) : G_N_ELEMENTS (attribute_formats)))
-    format = is_type ? type_formats[code] : attribute_formats[code];
-
-  if (get_item (self, item.table, item.index)->is_text)
-    trace_text (self, fields);
-  else if (*format != '\0')
-    trace_fields (self, fields, format);
-  else
+  if (data->is_text)
+    trace_text (self, data->head);
+  else if (!mlattr_table_usage_visit_indices (self, item.table, item.index, mark_index, self))
     trace_by_decoding (self, item);
 }
 
 static void
 trace_resource (MlattrTableUsage *self, const MlattrResource *resource)
 {
+  MlattrRange data = resource->data;
+  guint64 string;
+
   mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS, resource->key);
-  if (resource->kind == MLATTR_RESOURCE_STRING)
-    trace_fields (self, resource->data, "s");
+  if (resource->kind == MLATTR_RESOURCE_STRING && mlattr_range_take_varint (&data, &string))
+    mark_and_pin (self, MLATTR_TABLE_STRINGS, string);
 }
 
 static void
@@ -268,9 +303,9 @@ mark_anywhere (MlattrTableUsage *self, MlattrRange bytes, MlattrTable first, Mla
     for (MlattrTable table = first;
          table <= last && mlattr_decode_varint (bytes.start, bytes.end, &number) > 0; table++)
       {
-        mlattr_table_usage_mark (self, table, number);
+        mark_and_pin (self, table, number);
         if (number % 2 == 1)
-          mlattr_table_usage_mark (self, table, number / 2);
+          mark_and_pin (self, table, number / 2);
       }
 }
 
@@ -384,7 +419,7 @@ mark_names (MlattrTableUsage *self)
       guint owner = mlattr_container_get_resource (container, i)->owner;
 
       if (i < container->n_external_resources)
-        mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS, owner);
+        mark_and_pin (self, MLATTR_TABLE_STRINGS, owner);
       else
         has_dialect[owner] = TRUE;
     }
@@ -431,7 +466,7 @@ mlattr_table_usage_drop_rest (MlattrTableUsage *self, gboolean allows_leftovers,
 
   for (guint i = 0; i < container->resources->len; i++)
     if (!mlattr_is_builtin_resource (container, i))
-      mlattr_table_usage_mark (self, MLATTR_TABLE_RESOURCES, i);
+      mark_and_pin (self, MLATTR_TABLE_RESOURCES, i);
   trace_all (self, self->has_properties, TRUE);
   if (!allows_leftovers && !check_no_leftovers (self, error))
     return FALSE;

@@ -60,8 +60,9 @@ typedef struct
 {
   MlattrEncoder encoder;
   const MlattrProgram *program;
-  const MlattrBytecodeFile *file; /* whose tables these are, or NULL */
-  MlattrTableUsage usage;         /* of that file */
+  const MlattrBytecodeFile *file;       /* whose tables these are, or NULL */
+  MlattrTableUsage usage;               /* of that file */
+  const MlattrRenumbering *renumbering; /* of those tables, or NULL */
   guint version;
   GError *error;
 
@@ -219,6 +220,12 @@ keeps_index (Writer *self, guint entry)
   return self->file != NULL && mlattr_program_is_file_entry (self->program, entry);
 }
 
+static guint
+renumber (Writer *self, MlattrTable table, guint index)
+{
+  return self->renumbering != NULL ? self->renumbering->indices[table][index] : index;
+}
+
 /* Gives NULL for an absent entry, and after a failure. */
 static gpointer
 read_entry (Writer *self, guint entry, GType class)
@@ -237,10 +244,10 @@ add_entry (Writer *self, guint entry, GType class)
 
   if (keeps_index (self, entry))
     {
-      guint index = is_type ? entry - self->file->first_type : entry;
+      MlattrTable table = is_type ? MLATTR_TABLE_TYPES : MLATTR_TABLE_ATTRIBUTES;
+      guint index = renumber (self, table, is_type ? entry - self->file->first_type : entry);
 
-      mlattr_table_usage_mark (&self->usage, is_type ? MLATTR_TABLE_TYPES : MLATTR_TABLE_ATTRIBUTES,
-                               index);
+      mlattr_table_usage_mark (&self->usage, table, index);
       return index;
     }
 
@@ -378,6 +385,17 @@ add_dictionary (Writer *self, const Name *name, MlattrAttribute *properties, gui
   return mlattr_encoder_add_attributes (&self->encoder, respelled != NULL ? respelled : all);
 }
 
+static guint
+keep_blob (Writer *self, guint entry)
+{
+  self->usage.has_properties[entry - self->file->first_properties] = TRUE;
+  if (self->renumbering == NULL)
+    return mlattr_bytecode_file_get_properties (self->file, entry)->blob;
+
+  g_autoptr (GBytes) blob = mlattr_renumber_properties (self->renumbering, entry, &self->error);
+  return blob != NULL ? add_blob (self, blob) : MLATTR_NO_INDEX;
+}
+
 static Stored
 store_attributes (Writer *self, guint id, const Name *name)
 {
@@ -386,10 +404,7 @@ store_attributes (Writer *self, guint id, const Name *name)
   MlattrAttribute *properties = NULL;
 
   if (keeps_index (self, operation->properties))
-    {
-      self->usage.has_properties[operation->properties - self->file->first_properties] = TRUE;
-      stored.blob = mlattr_bytecode_file_get_properties (self->file, operation->properties)->blob;
-    }
+    stored.blob = keep_blob (self, operation->properties);
   else
     properties = read_entry (self, operation->properties, MLATTR_TYPE_ATTRIBUTE);
 
@@ -769,11 +784,15 @@ offer_decoded_entries (Writer *self)
   g_hash_table_iter_init (&iter, file->decoder.values);
   while (g_hash_table_iter_next (&iter, (gpointer *) &entry, &value))
     {
-      GArray *table = MLATTR_IS_TYPE (value) ? file->container.types : file->container.attributes;
+      if (value == NULL)
+        continue;
 
-      if (value != NULL)
-        mlattr_encoder_offer (&self->encoder, value, entry - (const MlattrEntry *) table->data,
-                              entry->flavor);
+      gboolean is_type = MLATTR_IS_TYPE (value);
+      GArray *table = is_type ? file->container.types : file->container.attributes;
+      guint index = renumber (self, is_type ? MLATTR_TABLE_TYPES : MLATTR_TABLE_ATTRIBUTES,
+                              entry - (const MlattrEntry *) table->data);
+      if (index != MLATTR_NO_INDEX)
+        mlattr_encoder_offer (&self->encoder, value, index, entry->flavor);
     }
 }
 
@@ -849,46 +868,69 @@ check_keys_differ (Writer *self, GError **error)
   return TRUE;
 }
 
+/* Starts from @base, or from the tables of the container if that is NULL. */
+static gboolean
+fill_tables (Writer *self, const MlattrTables *base, MlattrSink *errors, GError **error)
+{
+  const MlattrBytecodeFile *file = mlattr_program_get_bytecode_file (self->program);
+  const MlattrContainer *container = &file->container;
+  MlattrTables *tables = &self->encoder.tables;
+
+  for (guint i = 0; i < container->dialects->len; i++)
+    list_dialect (self, mlattr_container_dup_string (
+                            container, mlattr_container_get_dialect (container, i)->name));
+  start_encoder (self, errors);
+  mlattr_tables_clear (tables);
+  if (base != NULL)
+    mlattr_tables_init_like (tables, base);
+  else
+    mlattr_tables_init_from (tables, container);
+
+  self->file = file;
+  self->n_names = container->operation_names->len;
+  self->encoder.n_external_resources = container->n_external_resources;
+  self->encoder.note_reuse = note_reuse;
+  self->encoder.offer_resource = offer_resource;
+  mlattr_table_usage_init (&self->usage, file, tables);
+  offer_decoded_entries (self);
+  if (!write_operations (self, self->program->root, error))
+    return FALSE;
+
+  tables->dialects = finish_dialects (self, errors);
+  tables->ir = finish_ir (self, errors);
+  return TRUE;
+}
+
+static gboolean
+write_tables (Writer *self, MlattrSink *sink, GError **error)
+{
+  if (!check_keys_differ (self, error))
+    return FALSE;
+
+  mlattr_tables_write (&self->encoder.tables, sink);
+  return mlattr_sink_finish (sink, error);
+}
+
 gboolean
 mlattr_write_over_tables (const MlattrProgram *program, MlattrSink *sink, GError **error)
 {
   const MlattrBytecodeFile *file = mlattr_program_get_bytecode_file (program);
-  const MlattrContainer *container = &file->container;
-  g_auto (Writer) self;
-  MlattrTables *tables = &self.encoder.tables;
+  g_auto (MlattrRenumbering) renumbering = { NULL };
+  g_auto (Writer) first;
 
-  writer_init (&self, program, container->version);
+  writer_init (&first, program, file->container.version);
   if (!mlattr_program_check_file (program, error)
-      || !mlattr_program_verify (program, program->root, FALSE, error))
+      || !mlattr_program_verify (program, program->root, FALSE, error)
+      || !fill_tables (&first, file->tables, sink, error)
+      || (program->has_dropped
+          && !mlattr_table_usage_drop_rest (&first.usage, program->allows_leftovers, error)))
     return FALSE;
+  if (!program->has_dropped || !mlattr_renumber_tables (&renumbering, &first.usage, sink))
+    return write_tables (&first, sink, error);
 
-  for (guint i = 0; i < container->dialects->len; i++)
-    list_dialect (&self, mlattr_container_dup_string (
-                             container, mlattr_container_get_dialect (container, i)->name));
-  start_encoder (&self, sink);
-  mlattr_tables_clear (tables);
-  if (file->tables != NULL)
-    mlattr_tables_init_like (tables, file->tables);
-  else
-    mlattr_tables_init_from (tables, container);
-
-  self.file = file;
-  self.n_names = container->operation_names->len;
-  self.encoder.n_external_resources = container->n_external_resources;
-  self.encoder.note_reuse = note_reuse;
-  self.encoder.offer_resource = offer_resource;
-  mlattr_table_usage_init (&self.usage, file, tables);
-  offer_decoded_entries (&self);
-  if (!write_operations (&self, program->root, error))
-    return FALSE;
-
-  tables->dialects = finish_dialects (&self, sink);
-  tables->ir = finish_ir (&self, sink);
-  if ((program->has_dropped
-       && !mlattr_table_usage_drop_rest (&self.usage, program->allows_leftovers, error))
-      || !check_keys_differ (&self, error))
-    return FALSE;
-
-  mlattr_tables_write (tables, sink);
-  return mlattr_sink_finish (sink, error);
+  g_auto (Writer) second;
+  writer_init (&second, program, first.version);
+  second.renumbering = &renumbering;
+  return fill_tables (&second, &first.encoder.tables, sink, error)
+         && write_tables (&second, sink, error);
 }
