@@ -102,6 +102,18 @@ gboolean require_output (const char *path, GError **error);
 GOutputStream *open_output (const char *path, gboolean is_binary, GError **error);
 gboolean commit_output (GOutputStream *stream, GError **error);
 
+/* Writes an edited root of the document at @source, in the format that @path promises or else in its own. */
+gboolean write_root (MlattrOperation *root,
+                     const char *source,
+                     GOutputStream *stream,
+                     const char *path,
+                     GError **error);
+gboolean save_root (MlattrOperation *root,
+                    MlattrDocument *document,
+                    const char *source,
+                    const char *path,
+                    GError **error);
+
 /* @archive may be NULL. */
 gboolean save_document (MlattrDocument *document,
                         const char *path,

@@ -27,12 +27,6 @@ get_flags (void)
 }
 
 static gboolean
-blame_model (const char *path, GError **error)
-{
-  return (*error)->domain == MLATTR_DATA_ERROR && blame_file (path, error);
-}
-
-static gboolean
 cut_each (MlattrDocument *document, char **arguments, GError **error)
 {
   g_autoptr (GFile) folder = mlattr_file_new_for_path (output, error);
@@ -45,7 +39,7 @@ cut_each (MlattrDocument *document, char **arguments, GError **error)
       mlattr_document_cut_each (document, (const char *const *) arguments + 1, function,
                                 get_flags (), folder, &refusals, NULL, error);
   if (names == NULL)
-    return blame_model (arguments[0], error);
+    return (*error)->domain == MLATTR_DATA_ERROR && blame_file (arguments[0], error);
 
   for (char **refusal = refusals; *refusal != NULL; refusal++)
     report ("%s", *refusal);
@@ -77,15 +71,7 @@ run (char **arguments, GError **error)
       (const char *const *) ends, function, get_flags (), error);
   if (root == NULL)
     return blame_file (arguments[0], error);
-
-  MlattrFileFormat format = mlattr_operation_choose_format (root, output);
-  g_autoptr (GOutputStream) stream =
-      open_output (output, format == MLATTR_FILE_FORMAT_BYTECODE, error);
-  if (stream == NULL)
-    return FALSE;
-  if (!mlattr_operation_write (root, stream, format, NULL, error))
-    return blame_model (arguments[0], error);
-  return commit_output (stream, error);
+  return save_root (root, document, arguments[0], output, error);
 }
 
 const Command cut_command = {

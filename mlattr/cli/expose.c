@@ -20,11 +20,11 @@ run (char **arguments, GError **error)
     return FALSE;
 
   g_auto (GStrv) notes = NULL;
-  g_autoptr (MlattrDocument) exposed = mlattr_document_expose (
+  g_autoptr (MlattrOperation) exposed = mlattr_document_expose_root (
       document, (const char *const *) arguments + 1, function, &notes, error);
   if (exposed == NULL)
     return blame_file (arguments[0], error);
-  if (!save_document (exposed, output, NULL, FALSE, error))
+  if (!save_root (exposed, document, arguments[0], output, error))
     return FALSE;
 
   for (char **note = notes; *note != NULL; note++)

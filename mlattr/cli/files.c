@@ -251,6 +251,40 @@ commit_output (GOutputStream *stream, GError **error)
          || mlattr_save_stream_commit (MLATTR_SAVE_STREAM (stream), NULL, error);
 }
 
+gboolean
+write_root (MlattrOperation *root,
+            const char *source,
+            GOutputStream *stream,
+            const char *path,
+            GError **error)
+{
+  return mlattr_operation_write (root, stream, mlattr_operation_choose_format (root, path), NULL,
+                                 error)
+         || ((*error)->domain == MLATTR_DATA_ERROR && blame_file (source, error));
+}
+
+gboolean
+save_root (MlattrOperation *root,
+           MlattrDocument *document,
+           const char *source,
+           const char *path,
+           GError **error)
+{
+  g_autoptr (GError) misnamed = NULL;
+  MlattrFileFormat format;
+
+  if (!mlattr_file_format_from_name (path, &format)
+      && !mlattr_document_check_filename (document, path, &misnamed))
+    return usage_error (error, "%s", misnamed->message);
+
+  format = mlattr_operation_choose_format (root, path);
+
+  g_autoptr (GOutputStream) stream =
+      open_output (path, format == MLATTR_FILE_FORMAT_BYTECODE, error);
+  return stream != NULL && write_root (root, source, stream, path, error)
+         && commit_output (stream, error);
+}
+
 static gboolean
 write_document (MlattrDocument *document,
                 const char *path,

@@ -80,10 +80,10 @@ run (char **arguments, GError **error)
     if (!assign (freezer, *assignment, error))
       return FALSE;
 
-  g_autoptr (MlattrDocument) frozen = mlattr_freezer_freeze (freezer, error);
+  g_autoptr (MlattrOperation) frozen = mlattr_freezer_freeze_root (freezer, error);
   if (frozen == NULL)
     return blame_file (arguments[0], error);
-  if (!save_document (frozen, output, NULL, FALSE, error))
+  if (!save_root (frozen, document, arguments[0], output, error))
     return FALSE;
 
   g_auto (GStrv) notes = mlattr_freezer_list_notes (freezer);

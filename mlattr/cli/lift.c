@@ -32,16 +32,35 @@ write_weights (MlattrDocument *document, char **names, GOutputStream *stream, GE
 
 /* OUT may be FILE, so the weights must be on the disk before it is replaced. */
 static gboolean
-save_both (MlattrDocument *document, MlattrDocument *lifted, char **names, GError **error)
+save_both (MlattrDocument *document,
+           const char *path,
+           MlattrOperation *lifted,
+           char **names,
+           GError **error)
 {
   g_autoptr (GOutputStream) model = open_output (output, TRUE, error);
   g_autoptr (GOutputStream) weights =
       model != NULL ? open_output (weights_path, TRUE, error) : NULL;
 
   return weights != NULL && write_weights (document, names, weights, error)
-         && mlattr_document_write (lifted, model, NULL, show_progress, "writing", error)
+         && write_root (lifted, path, model, output, error)
          && mlattr_save_stream_commit_after (MLATTR_SAVE_STREAM (model),
                                              MLATTR_SAVE_STREAM (weights), NULL, error);
+}
+
+static guint
+count_other_weights (MlattrDocument *document, char **names)
+{
+  g_autoptr (MlattrInfo) info = mlattr_document_get_info (document);
+  guint count = mlattr_info_count_weights (info, NULL);
+
+  for (; *names != NULL; names++)
+    {
+      g_autoptr (MlattrConstant) constant = mlattr_document_lookup (document, *names, NULL);
+
+      count -= mlattr_constant_is_weight (constant);
+    }
+  return count;
 }
 
 static gboolean
@@ -59,16 +78,15 @@ run (char **arguments, GError **error)
     return FALSE;
 
   g_auto (GStrv) names = NULL;
-  g_autoptr (MlattrDocument) lifted =
-      mlattr_document_lift (document, (const char *const *) arguments + 1, &names, error);
+  g_autoptr (MlattrOperation) lifted =
+      mlattr_document_lift_root (document, (const char *const *) arguments + 1, &names, error);
   if (lifted == NULL)
     return blame_file (arguments[0], error);
-  if (!save_both (document, lifted, names, error))
+  if (!save_both (document, arguments[0], lifted, names, error))
     return FALSE;
 
-  g_autoptr (MlattrInfo) rest = mlattr_document_get_info (lifted);
   report ("constants that became arguments: %u; weights that stay in the model: %u",
-          g_strv_length (names), mlattr_info_count_weights (rest, NULL));
+          g_strv_length (names), count_other_weights (document, names));
   return TRUE;
 }
 

@@ -11,6 +11,7 @@
 #include <mlattr/transform/mlattr-distinct-private.h>
 #include <mlattr/transform/mlattr-notation-private.h>
 #include <mlattr/transform/mlattr-selector-private.h>
+#include <mlattr/transform/mlattr-signatures-private.h>
 
 /* Saving a cut takes time in the size of the model that it is from. So where there are many parts, the
  * model is first cut down to groups of them, and each group again. */
@@ -53,7 +54,7 @@ cut_copy (Job *self, const MlattrCutter *cutter, const MlattrCutPlan *plan, GErr
   copy->allows_leftovers = (self->flags & MLATTR_CUT_ALLOW_LEFTOVERS) != 0;
   if (!mlattr_cutter_apply (cutter, plan, copy, error))
     return NULL;
-  return g_object_ref (mlattr_program_get_handle (copy, MLATTR_PART_OPERATION, copy->root));
+  return mlattr_program_dup_root (copy);
 }
 
 static gboolean

@@ -6,6 +6,7 @@
 #include <mlattr/ir/mlattr-handle-private.h>
 #include <mlattr/transform/mlattr-cut-private.h>
 #include <mlattr/transform/mlattr-selector-private.h>
+#include <mlattr/transform/mlattr-signatures-private.h>
 
 /**
  * SECTION:mlattr-cut
@@ -167,7 +168,7 @@ mlattr_document_cut_root (MlattrDocument *self,
   copy->allows_leftovers = (flags & MLATTR_CUT_ALLOW_LEFTOVERS) != 0;
   if (!mlattr_program_cut (copy, chosen, &cut, error))
     return NULL;
-  return g_object_ref (mlattr_program_get_handle (copy, MLATTR_PART_OPERATION, copy->root));
+  return mlattr_program_dup_root (copy);
 }
 
 /**

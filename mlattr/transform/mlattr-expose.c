@@ -2,6 +2,7 @@
 
 #include <mlattr/transform/mlattr-expose.h>
 
+#include <mlattr/document/mlattr-document-io.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/ir/mlattr-program-edit-private.h>
 #include <mlattr/source/mlattr-users-private.h>
@@ -233,6 +234,45 @@ expose (Exposer *self, const char *const *selectors, const char *function, GErro
 }
 
 /**
+ * mlattr_document_expose_root:
+ * @self: a #MlattrDocument
+ * @selectors: (array zero-terminated=1): operations, as for mlattr_document_list_operations()
+ * @function: (nullable): the name of the only function to look in
+ * @notes: (out) (optional) (transfer full) (array zero-terminated=1): a sentence for each new
+ *   result, which says what it is
+ * @error: return location for a #GError
+ *
+ * Like mlattr_document_expose(), but copies no data. mlattr_operation_save() streams the result.
+ *
+ * Returns: (transfer full): an edited clone of the root
+ *
+ * Since: 0.3
+ */
+MlattrOperation *
+mlattr_document_expose_root (MlattrDocument *self,
+                             const char *const *selectors,
+                             const char *function,
+                             char ***notes,
+                             GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
+  g_return_val_if_fail (selectors != NULL, NULL);
+
+  g_auto (Exposer) exposer = {
+    .source = self->source,
+    .program = mlattr_document_copy_program (self, error),
+    .notes = g_ptr_array_new_null_terminated (1, g_free, TRUE),
+  };
+  MlattrOperation *result = exposer.program != NULL && expose (&exposer, selectors, function, error)
+                                ? mlattr_program_dup_root (exposer.program)
+                                : NULL;
+
+  if (notes != NULL)
+    *notes = result != NULL ? (char **) g_ptr_array_steal (exposer.notes, NULL) : NULL;
+  return result;
+}
+
+/**
  * mlattr_document_expose:
  * @self: a #MlattrDocument
  * @selectors: (array zero-terminated=1): operations, as for mlattr_document_list_operations()
@@ -260,18 +300,11 @@ mlattr_document_expose (MlattrDocument *self,
                         GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
-  g_return_val_if_fail (selectors != NULL, NULL);
 
-  g_auto (Exposer) exposer = {
-    .source = self->source,
-    .program = mlattr_document_copy_program (self, error),
-    .notes = g_ptr_array_new_null_terminated (1, g_free, TRUE),
-  };
-  MlattrDocument *result = exposer.program != NULL && expose (&exposer, selectors, function, error)
-                               ? mlattr_document_new_from_program (exposer.program, error)
-                               : NULL;
-
-  if (notes != NULL)
-    *notes = result != NULL ? (char **) g_ptr_array_steal (exposer.notes, NULL) : NULL;
+  g_autoptr (MlattrOperation) root =
+      mlattr_document_expose_root (self, selectors, function, notes, error);
+  MlattrDocument *result = root != NULL ? mlattr_document_new_from_operation (root, error) : NULL;
+  if (result == NULL && root != NULL && notes != NULL)
+    g_clear_pointer (notes, g_strfreev);
   return result;
 }

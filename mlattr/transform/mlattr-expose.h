@@ -12,5 +12,11 @@ MlattrDocument *mlattr_document_expose (MlattrDocument *self,
                                         const char *function,
                                         char ***notes,
                                         GError **error);
+MLATTR_AVAILABLE_IN_0_3
+MlattrOperation *mlattr_document_expose_root (MlattrDocument *self,
+                                              const char *const *selectors,
+                                              const char *function,
+                                              char ***notes,
+                                              GError **error);
 
 G_END_DECLS

@@ -3,6 +3,7 @@
 #include <mlattr/transform/mlattr-freeze.h>
 
 #include <mlattr/base/mlattr-permissions-private.h>
+#include <mlattr/document/mlattr-document-io.h>
 #include <mlattr/edit/mlattr-batch-private.h>
 #include <mlattr/ir/mlattr-program-edit-private.h>
 #include <mlattr/text/mlattr-text.h>
@@ -547,18 +548,18 @@ add_constant (MlattrFreezer *self,
 }
 
 /**
- * mlattr_freezer_freeze:
+ * mlattr_freezer_freeze_root:
  * @self: a #MlattrFreezer
  * @error: return location for a #GError
  *
- * Makes constants of the arguments that have values. The others keep their order.
+ * Like mlattr_freezer_freeze(), but copies no data. mlattr_operation_save() streams the result.
  *
- * Returns: (transfer full): a new document in the same format, or %NULL if no argument has a value
+ * Returns: (transfer full): an edited clone of the root
  *
  * Since: 0.3
  */
-MlattrDocument *
-mlattr_freezer_freeze (MlattrFreezer *self, GError **error)
+MlattrOperation *
+mlattr_freezer_freeze_root (MlattrFreezer *self, GError **error)
 {
   g_return_val_if_fail (MLATTR_IS_FREEZER (self), NULL);
 
@@ -581,5 +582,25 @@ mlattr_freezer_freeze (MlattrFreezer *self, GError **error)
   if (!mlattr_program_forget_signature (program, self->function, error)
       || !mlattr_program_change_arguments (program, body, is_frozen, NULL, 0, error))
     return NULL;
-  return mlattr_document_new_from_program (program, error);
+  return mlattr_program_dup_root (program);
+}
+
+/**
+ * mlattr_freezer_freeze:
+ * @self: a #MlattrFreezer
+ * @error: return location for a #GError
+ *
+ * Makes constants of the arguments that have values. The others keep their order.
+ *
+ * Returns: (transfer full): a new document in the same format, or %NULL if no argument has a value
+ *
+ * Since: 0.3
+ */
+MlattrDocument *
+mlattr_freezer_freeze (MlattrFreezer *self, GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_FREEZER (self), NULL);
+
+  g_autoptr (MlattrOperation) root = mlattr_freezer_freeze_root (self, error);
+  return root != NULL ? mlattr_document_new_from_operation (root, error) : NULL;
 }

@@ -39,5 +39,7 @@ MLATTR_AVAILABLE_IN_0_3
 char **mlattr_freezer_list_notes (MlattrFreezer *self);
 MLATTR_AVAILABLE_IN_0_3
 MlattrDocument *mlattr_freezer_freeze (MlattrFreezer *self, GError **error);
+MLATTR_AVAILABLE_IN_0_3
+MlattrOperation *mlattr_freezer_freeze_root (MlattrFreezer *self, GError **error);
 
 G_END_DECLS

@@ -4,6 +4,7 @@
 
 #include <mlattr/document/mlattr-constant-context.h>
 #include <mlattr/document/mlattr-constant-private.h>
+#include <mlattr/document/mlattr-document-io.h>
 #include <mlattr/document/mlattr-document-private.h>
 #include <mlattr/ir/mlattr-program-edit-private.h>
 #include <mlattr/source/mlattr-users-private.h>
@@ -421,6 +422,44 @@ list_names (const Lifter *self)
 }
 
 /**
+ * mlattr_document_lift_root:
+ * @self: a #MlattrDocument
+ * @patterns: (array zero-terminated=1) (nullable): names or globs, as for mlattr_document_select(),
+ *   or %NULL for all weights
+ * @names: (out) (optional) (transfer full) (array zero-terminated=1): the constants that were lifted
+ * @error: return location for a #GError
+ *
+ * Like mlattr_document_lift(), but copies no data. mlattr_operation_save() streams the result.
+ *
+ * Returns: (transfer full): an edited clone of the root
+ *
+ * Since: 0.3
+ */
+MlattrOperation *
+mlattr_document_lift_root (MlattrDocument *self,
+                           const char *const *patterns,
+                           char ***names,
+                           GError **error)
+{
+  g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
+
+  g_auto (Lifter) lifter = {
+    .document = self,
+    .program = mlattr_document_copy_program (self, error),
+    .is_lifted = g_malloc0 (self->source->records->len),
+    .forms = g_new0 (MlattrNewArgument, self->source->records->len),
+    .definitions = g_array_new (FALSE, FALSE, sizeof (Definition)),
+  };
+  MlattrOperation *result = lifter.program != NULL && lift (&lifter, patterns, error)
+                                ? mlattr_program_dup_root (lifter.program)
+                                : NULL;
+
+  if (names != NULL)
+    *names = result != NULL ? list_names (&lifter) : NULL;
+  return result;
+}
+
+/**
  * mlattr_document_lift:
  * @self: a #MlattrDocument
  * @patterns: (array zero-terminated=1) (nullable): names or globs, as for mlattr_document_select(),
@@ -448,18 +487,9 @@ mlattr_document_lift (MlattrDocument *self,
 {
   g_return_val_if_fail (MLATTR_IS_DOCUMENT (self), NULL);
 
-  g_auto (Lifter) lifter = {
-    .document = self,
-    .program = mlattr_document_copy_program (self, error),
-    .is_lifted = g_malloc0 (self->source->records->len),
-    .forms = g_new0 (MlattrNewArgument, self->source->records->len),
-    .definitions = g_array_new (FALSE, FALSE, sizeof (Definition)),
-  };
-  MlattrDocument *result = lifter.program != NULL && lift (&lifter, patterns, error)
-                               ? mlattr_document_new_from_program (lifter.program, error)
-                               : NULL;
-
-  if (names != NULL)
-    *names = result != NULL ? list_names (&lifter) : NULL;
+  g_autoptr (MlattrOperation) root = mlattr_document_lift_root (self, patterns, names, error);
+  MlattrDocument *result = root != NULL ? mlattr_document_new_from_operation (root, error) : NULL;
+  if (result == NULL && root != NULL && names != NULL)
+    g_clear_pointer (names, g_strfreev);
   return result;
 }

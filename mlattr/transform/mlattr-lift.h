@@ -11,5 +11,10 @@ MlattrDocument *mlattr_document_lift (MlattrDocument *self,
                                       const char *const *patterns,
                                       char ***names,
                                       GError **error);
+MLATTR_AVAILABLE_IN_0_3
+MlattrOperation *mlattr_document_lift_root (MlattrDocument *self,
+                                            const char *const *patterns,
+                                            char ***names,
+                                            GError **error);
 
 G_END_DECLS

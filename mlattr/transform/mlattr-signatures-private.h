@@ -9,7 +9,7 @@
 
 /* Gives a copy of the document's program that can be edited. */
 MlattrProgram *mlattr_document_copy_program (MlattrDocument *self, GError **error);
-MlattrDocument *mlattr_document_new_from_program (MlattrProgram *program, GError **error);
+MlattrOperation *mlattr_program_dup_root (MlattrProgram *program);
 
 /* Tells whether none of the properties that bytecode has for the operation can be read. */
 gboolean mlattr_hides_properties (const MlattrProgram *program, guint operation);

@@ -25,11 +25,10 @@ mlattr_document_copy_program (MlattrDocument *self, GError **error)
   return root != NULL ? mlattr_program_copy (mlattr_handle_resolve (root)->program) : NULL;
 }
 
-MlattrDocument *
-mlattr_document_new_from_program (MlattrProgram *program, GError **error)
+MlattrOperation *
+mlattr_program_dup_root (MlattrProgram *program)
 {
-  return mlattr_document_new_from_operation (
-      mlattr_program_get_handle (program, MLATTR_PART_OPERATION, program->root), error);
+  return g_object_ref (mlattr_program_get_handle (program, MLATTR_PART_OPERATION, program->root));
 }
 
 static void

@@ -1,4 +1,4 @@
-"""Cuts, beside iree-opt reading and writing the same file."""
+"""Cuts and changes of signatures, beside iree-opt reading and writing the same file."""
 
 import os
 import shutil
@@ -54,6 +54,25 @@ def distinct(n_operations):
     return in_both_forms(path)
 
 
+@cache
+def lifted(path):
+    """The model without its weights, and those."""
+    bare, weights = f"bare-{path.name}", f"{path.name}.safetensors"
+    run_tool("lift", path, "--weights-to", weights, "-o", bare)
+    return bare, weights
+
+
+def signature_changes(path):
+    bare, weights = lifted(path)
+    return [["expose", path, "layer7"],
+            ["lift", path, "--weights-to", f"again-{weights}"],
+            ["freeze", bare, "--from", weights]]
+
+
+def read_and_write(path, form):
+    return run([PEER, path, *["--emit-bytecode"] * (form != "text"), "-o", OUT])
+
+
 def cutting():
     for title, goal, paths, arguments in [
         ("one layer out of 256 MiB", 20, layers(), LAYER),
@@ -62,7 +81,12 @@ def cutting():
         for form, path in paths.items():
             yield (f"cut {title}, {form}, whole process", goal, PEER.name,
                    run(["mlattr", "cut", path, *arguments, "-o", OUT]),
-                   run([PEER, path, *["--emit-bytecode"] * (form != "text"), "-o", OUT]), None)
+                   read_and_write(path, form), None)
+
+    for form, path in layers().items():
+        for command in signature_changes(path):
+            yield (f"{command[0]} in 256 MiB, {form}, whole process", 1, PEER.name,
+                   run(["mlattr", *command, "-o", OUT]), read_and_write(path, form), None)
 
 
 def time_cut(path, arguments):
@@ -88,6 +112,13 @@ def cut_limits():
     for form, path in layers().items():
         _, memory = run_tool("cut", path, *LAYER, "-o", OUT)
         print_row(form, f"{memory / MIB:.0f} MiB", "yes" if memory < 80 * MIB else "NO")
+
+    print_heading("Change the signature of 256 MiB", "Private memory", "Under 80 MiB")
+    for form, path in layers().items():
+        for command in signature_changes(path):
+            _, memory = run_tool(*command, "-o", OUT)
+            print_row(f"{command[0]}, {form}", f"{memory / MIB:.0f} MiB",
+                      "yes" if memory < 80 * MIB else "NO")
 
 
 ROWS = [cutting]

@@ -225,7 +225,7 @@ def choose_from(model):
         **for_each("Operation", "add_region add_successor erase move_after move_before "
                    "remove_attribute set_attribute set_properties", "self", unused),
         **for_each("Document", "new_from_file new_from_file_with_layouts", "file", file(path)),
-        **for_each("Document", "cut cut_root expose", "selectors", (model.operation,)),
+        **for_each("Document", "cut cut_root expose expose_root", "selectors", (model.operation,)),
         "Block": block,
         "Change": Term("first", None, (call("Comparison.new"),)),
         "Constant": call("Document.lookup"),

@@ -112,3 +112,12 @@ def test_the_recipe_finds_the_first_nan(tool, root, capsys):
     exec(re.search(r"^### Find the first NaN.*?^```python\n(.*?)^```", page, re.M | re.S)[1], {})
     assert re.fullmatch(r"op\d+ +stablehlo.broadcast_in_dim\(.* at .*layer_1/broadcast_in_dim\n",
                         capsys.readouterr().out)
+
+
+def test_the_name_of_the_output_chooses_its_format(tool):
+    Path("m.mlir").write_text('''"func.func"() <{function_type = (f32) -> (), sym_name = "main"}> ({
+      ^bb0(%x: f32): %0 = "my.op"(%x) : (f32) -> f32
+      "func.return"() : () -> () }) : () -> ()''')
+    tool("expose", "m.mlir", "my.op", "-o", "o.mlirbc")
+    assert Path("o.mlirbc").read_bytes().startswith(b"ML\xefR")
+    assert "(f32) -> f32" in tool("info", "o.mlirbc").out
