@@ -150,93 +150,141 @@ static const struct
   { "INF", "infinities", mlattr_statistics_get_n_infinities, TRUE },
 };
 
+/* A Jansson object for each row would take most of the time, so Jansson spells only floats and the
+ * strings that need escapes. */
+
+/* Takes @value, which is null if it is NULL. */
 static void
-add_json_statistics (json_t *object, MlattrStatistics *statistics)
+append_value (GString *line, json_t *value)
+{
+  g_autofree char *text = value != NULL ? json_dumps (value, JSON_ENCODE_ANY) : NULL;
+
+  g_string_append (line, text != NULL ? text : "null");
+  json_decref (value);
+}
+
+static GString *
+append_key (GString *line, const char *key)
+{
+  if (line->str[line->len - 1] != '{')
+    g_string_append_c (line, ',');
+  g_string_append_c (line, '"');
+  return g_string_append (g_string_append (line, key), "\":");
+}
+
+static void
+append_string (GString *line, const char *key, const char *text)
+{
+  const char *end = text;
+
+  append_key (line, key);
+  while (end != NULL && g_ascii_isprint (*end) && *end != '"' && *end != '\\')
+    end++;
+  if (end == NULL || *end != '\0')
+    {
+      append_value (line, json_string (text));
+      return;
+    }
+  g_string_append_c (line, '"');
+  g_string_append_len (line, text, end - text);
+  g_string_append_c (line, '"');
+}
+
+static void
+append_integer (GString *line, const char *key, gint64 number)
+{
+  char text[24];
+
+  g_snprintf (text, sizeof text, "%" G_GINT64_FORMAT, number);
+  g_string_append (append_key (line, key), text);
+}
+
+static void
+append_statistics (GString *line, MlattrStatistics *statistics)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (measures); i++)
     {
       double value = measures[i].get (statistics);
 
-      json_object_set_new (object, measures[i].key,
-                           isfinite (value) ? json_real (value) : json_null ());
+      append_value (append_key (line, measures[i].key),
+                    isfinite (value) ? json_real (value) : NULL);
     }
   for (gsize i = 0; i < G_N_ELEMENTS (counts); i++)
-    json_object_set_new (object, counts[i].key, json_integer (counts[i].get (statistics)));
+    append_integer (line, counts[i].key, counts[i].get (statistics));
 }
 
 /* Takes @users. */
-static json_t *
-users_to_json (GPtrArray *users)
+static void
+append_users (GString *line, const char *key, GPtrArray *users)
 {
-  json_t *list = json_array ();
-
+  g_string_append (append_key (line, key), "[");
   for (guint i = 0; i < users->len; i++)
     {
       MlattrUser *user = users->pdata[i];
 
-      json_array_append_new (list,
-                             json_pack ("{ss ss ss?}", "operation", user->operation, "operator",
-                                        user->operator_name, "location", user->location));
+      g_string_append (line, i > 0 ? ",{" : "{");
+      append_string (line, "operation", user->operation);
+      append_string (line, "operator", user->operator_name);
+      append_string (line, "location", user->location);
+      g_string_append_c (line, '}');
     }
+  g_string_append_c (line, ']');
   g_ptr_array_unref (users);
-  return list;
 }
 
 static void
-add_json_context (json_t *object, MlattrConstant *constant)
+append_context (GString *line, MlattrConstant *constant)
 {
-  json_object_update_new (object, json_pack ("{ss? ss? ss? sb}", "owner",
-                                             mlattr_constant_get_owner (constant), "attribute",
-                                             mlattr_constant_get_attribute (constant), "function",
-                                             mlattr_constant_get_function (constant), "weight",
-                                             mlattr_constant_is_weight (constant)));
-  json_object_set_new (object, "operator",
-                       json_pack ("s?", mlattr_constant_get_operator (constant)));
-  json_object_set_new (object, "users", users_to_json (mlattr_constant_get_users (constant)));
-  json_object_set_new (object, "reaches", users_to_json (mlattr_constant_get_reaches (constant)));
+  append_string (line, "owner", mlattr_constant_get_owner (constant));
+  append_string (line, "attribute", mlattr_constant_get_attribute (constant));
+  append_string (line, "function", mlattr_constant_get_function (constant));
+  g_string_append (append_key (line, "weight"),
+                   mlattr_constant_is_weight (constant) ? "true" : "false");
+  append_string (line, "operator", mlattr_constant_get_operator (constant));
+  append_users (line, "users", mlattr_constant_get_users (constant));
+  append_users (line, "reaches", mlattr_constant_get_reaches (constant));
 }
 
 static void
-add_json_parameter (json_t *object, MlattrConstant *constant)
+append_parameter (GString *line, MlattrConstant *constant)
 {
   g_autofree char *scope = mlattr_constant_dup_scope (constant);
   g_autofree char *key = mlattr_constant_dup_key (constant);
 
-  if (key != NULL)
-    json_object_update_new (object, json_pack ("{ss ss}", "scope", scope, "key", key));
+  if (key == NULL)
+    return;
+  append_string (line, "scope", scope);
+  append_string (line, "key", key);
 }
 
 static void
 print_json (const Row *row, gboolean is_first)
 {
   MlattrConstant *constant = row->constant;
-  json_auto_t *object = json_object ();
+  g_autoptr (GString) line = g_string_sized_new (1000);
 
-  json_object_set_new (object, "name", json_string (mlattr_constant_get_name (constant)));
-  json_object_set_new (object, "type", row->type != NULL ? json_string (row->type) : json_null ());
-  json_object_set_new (
-      object, "storage",
-      json_string (mlattr_storage_to_string (mlattr_constant_get_storage (constant))));
-  json_object_set_new (object, "size", json_integer (mlattr_constant_get_size (constant)));
-  json_object_set_new (object, "offset", json_integer (mlattr_constant_get_offset (constant)));
+  g_string_append (line, is_first ? "[\n{" : ",\n{");
+  append_string (line, "name", mlattr_constant_get_name (constant));
+  append_string (line, "type", row->type);
+  append_string (line, "storage",
+                 mlattr_storage_to_string (mlattr_constant_get_storage (constant)));
+  append_integer (line, "size", mlattr_constant_get_size (constant));
+  append_integer (line, "offset", mlattr_constant_get_offset (constant));
   if (mlattr_constant_get_line (constant) != 0)
-    json_object_set_new (object, "line", json_integer (mlattr_constant_get_line (constant)));
-  json_object_set_new (object, "quantization", json_pack ("s?", row->quantization));
-  add_json_parameter (object, constant);
-  add_json_context (object, constant);
+    append_integer (line, "line", mlattr_constant_get_line (constant));
+  append_string (line, "quantization", row->quantization);
+  append_parameter (line, constant);
+  append_context (line, constant);
   if (row->statistics != NULL)
-    add_json_statistics (object, row->statistics);
+    append_statistics (line, row->statistics);
   if (row->hash != NULL)
-    json_object_set_new (object, "hash", json_string (row->hash));
+    append_string (line, "hash", row->hash);
   if (row->error != NULL)
-    json_object_set_new (object, "error", json_string (row->error->message));
-
-  /* Jansson would call fwrite() for each token. */
-  g_autofree char *text = json_dumps (object, JSON_COMPACT);
+    append_string (line, "error", row->error->message);
+  g_string_append_c (line, '}');
 
   hide_progress ();
-  fputs (is_first ? "[\n" : ",\n", stdout);
-  fputs (text, stdout);
+  fputs (line->str, stdout);
 }
 
 static Table *

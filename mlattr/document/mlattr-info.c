@@ -156,27 +156,47 @@ list_functions (MlattrInfo *self, MlattrProgram *program)
     }
 }
 
+/* Counting by address is quicker, and names with the same text are then added up. */
 static void
-count_operations (MlattrInfo *self, MlattrProgram *program)
+add_counts (GHashTable *counts, GHashTable *by_address)
 {
-  g_autoptr (GHashTable) by_address = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) operators = g_hash_table_new (NULL, NULL);
   gpointer name, count;
   GHashTableIter iter;
 
+  for (g_hash_table_iter_init (&iter, by_address); g_hash_table_iter_next (&iter, &name, &count);)
+    add_count (counts, g_strdup (name), GPOINTER_TO_UINT (count));
+}
+
+static void
+count_operations (MlattrInfo *self, MlattrProgram *program)
+{
+  g_autofree guint *counts = g_new0 (guint, program->names->len);
+  g_autofree guint *n_operators = g_new0 (guint, program->names->len);
+  g_autoptr (GHashTable) other_operators = g_hash_table_new (NULL, NULL);
+
   for (guint i = 0; i < program->file->n_operations; i++)
     {
-      add_count (by_address, (char *) mlattr_program_get_name (program, i), 1);
-      add_count (operators, (char *) mlattr_program_get_operator (program, i), 1);
+      guint name = mlattr_program_get_operation (program, i)->name;
+      const char *operator_name = mlattr_program_get_operator (program, i);
+
+      counts[name]++;
+      if (operator_name == mlattr_program_get_name (program, i))
+        n_operators[name]++;
+      else
+        add_count (other_operators, (char *) operator_name, 1);
     }
 
-  for (g_hash_table_iter_init (&iter, operators); g_hash_table_iter_next (&iter, &name, &count);)
-    add_count (self->operators, g_strdup (name), GPOINTER_TO_UINT (count));
-
-  for (g_hash_table_iter_init (&iter, by_address); g_hash_table_iter_next (&iter, &name, &count);)
+  add_counts (self->operators, other_operators);
+  for (guint i = 0; i < program->names->len; i++)
     {
-      add_count (self->operations, g_strdup (name), GPOINTER_TO_UINT (count));
-      add_count (self->dialects, g_strndup (name, strcspn (name, ".")), GPOINTER_TO_UINT (count));
+      const char *name = g_array_index (program->names, MlattrNameData, i).text;
+
+      if (n_operators[i] > 0)
+        add_count (self->operators, g_strdup (name), n_operators[i]);
+      if (counts[i] == 0)
+        continue;
+      add_count (self->operations, g_strdup (name), counts[i]);
+      add_count (self->dialects, g_strndup (name, strcspn (name, ".")), counts[i]);
     }
 }
 
@@ -219,7 +239,7 @@ compare_totals (gconstpointer a, gconstpointer b, gpointer by_type)
 
 /* Each of @n_weights weights has the users of @record. */
 static void
-count_reached (MlattrInfo *self, MlattrSource *source, guint record, guint n_weights)
+count_reached (GHashTable *by_address, MlattrSource *source, guint record, guint n_weights)
 {
   MlattrProgram *program = mlattr_source_get_program (source);
   g_autoptr (GArray) operations = mlattr_source_find_reached (source, record);
@@ -232,7 +252,7 @@ count_reached (MlattrInfo *self, MlattrSource *source, guint record, guint n_wei
           mlattr_program_get_operator (program, g_array_index (operations, guint, i));
 
       if (seen == NULL || g_hash_table_add (seen, (gpointer) name))
-        add_count (self->reached, g_strdup (name), n_weights);
+        add_count (by_address, (char *) name, n_weights);
     }
 }
 
@@ -242,6 +262,7 @@ count_weights (MlattrInfo *self, MlattrDocument *document)
   MlattrSource *source = document->source;
   g_autofree guint *n_weights = g_new0 (guint, source->records->len);
   g_autoptr (GHashTable) by_address = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) reached = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0; i < mlattr_document_get_n_constants (document); i++)
     {
@@ -258,7 +279,8 @@ count_weights (MlattrInfo *self, MlattrDocument *document)
     }
   for (guint i = 0; i < source->records->len; i++)
     if (n_weights[i] > 0)
-      count_reached (self, source, i, n_weights[i]);
+      count_reached (reached, source, i, n_weights[i]);
+  add_counts (self->reached, reached);
   g_ptr_array_sort_with_data (self->element_types, compare_totals, self->by_type);
 }
 
