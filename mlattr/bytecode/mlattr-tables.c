@@ -14,8 +14,8 @@ mlattr_tables_init (MlattrTables *self)
 {
   *self = (MlattrTables){
     .strings = g_array_new (FALSE, FALSE, sizeof (MlattrRange)),
-    .attributes = g_array_new (FALSE, TRUE, sizeof (MlattrItem)),
-    .types = g_array_new (FALSE, TRUE, sizeof (MlattrItem)),
+    .attributes = g_array_new (FALSE, FALSE, sizeof (MlattrItem)),
+    .types = g_array_new (FALSE, FALSE, sizeof (MlattrItem)),
     .properties = g_array_new (FALSE, FALSE, sizeof (MlattrRange)),
     .resources = g_array_new (FALSE, FALSE, sizeof (MlattrResourceItem)),
     .order = g_array_new (FALSE, FALSE, sizeof (MlattrSectionId)),

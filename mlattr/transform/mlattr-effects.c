@@ -113,6 +113,9 @@ spread_to_callers (MlattrEffects *self, const MlattrSymbolGraph *graph)
 
   for (guint i = 0; i < graph->members->len; i++)
     {
+      if (mlattr_symbol_graph_get_member (graph, i)->first_incoming == MLATTR_NO_INDEX)
+        continue;
+
       for (MlattrWalk walk = mlattr_walk_new (self->program,
                                               mlattr_symbol_graph_get_member (graph, i)->operation);
            mlattr_walk_next_operation (&walk);)
@@ -134,7 +137,7 @@ spread_to_callers (MlattrEffects *self, const MlattrSymbolGraph *graph)
 void
 mlattr_effects_init (MlattrEffects *self, const MlattrProgram *program, guint function)
 {
-  g_autoptr (GHashTable) known_facts = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) known_facts = g_hash_table_new (NULL, NULL);
   g_auto (MlattrSymbolGraph) graph;
 
   *self = (MlattrEffects){

@@ -79,13 +79,20 @@ guess_symbols (const MlattrProgram *program, gpointer value, GPtrArray *names)
             mlattr_program_read (program, number >> shift, MLATTR_TYPE_ATTRIBUTE, NULL), names);
 }
 
+/* @last has, for each name, 1 + the latest operation of bytecode that named no symbol, or 0. The next
+ * of that name mostly has the same attributes. */
 static void
-list_names (const MlattrProgram *program, guint operation, GPtrArray *names)
+list_names (const MlattrProgram *program, guint operation, guint *last, GPtrArray *names)
 {
+  const MlattrOperationData *data = mlattr_program_get_operation (program, operation);
+  const MlattrOperationData *earlier =
+      last[data->name] != 0 ? mlattr_program_get_operation (program, last[data->name] - 1) : NULL;
   MlattrAttribute *properties;
   MlattrDictionaryAttr *attributes;
 
-  if (!mlattr_program_may_name_symbols (program, operation))
+  if ((earlier != NULL && earlier->properties == data->properties
+       && earlier->attributes == data->attributes)
+      || !mlattr_program_may_name_symbols (program, operation))
     return;
 
   mlattr_program_list_symbol_uses (program, operation, names);
@@ -95,6 +102,8 @@ list_names (const MlattrProgram *program, guint operation, GPtrArray *names)
   mlattr_program_read_attributes (program, operation, &properties, &attributes, NULL);
   guess_symbols (program, properties, names);
   guess_symbols (program, attributes, names);
+  if (names->len == 0)
+    last[data->name] = operation + 1;
 }
 
 static void
@@ -102,9 +111,10 @@ add_references (MlattrSymbolGraph *self,
                 GHashTable *index,
                 GPtrArray *names,
                 guint user,
-                guint from)
+                guint from,
+                guint *last)
 {
-  list_names (self->program, user, names);
+  list_names (self->program, user, last, names);
   for (guint i = 0; i < names->len; i++)
     {
       GSList *targets = g_hash_table_lookup (index, names->pdata[i]);
@@ -141,13 +151,14 @@ mlattr_symbol_graph_init (MlattrSymbolGraph *self, const MlattrProgram *program,
   g_autoptr (GArray) modules = list_members (self, function);
   g_autoptr (GHashTable) index = index_members (self);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autofree guint *last = g_new0 (guint, program->names->len);
   for (guint i = 0; i < modules->len; i++)
-    add_references (self, index, names, g_array_index (modules, guint, i), 0);
+    add_references (self, index, names, g_array_index (modules, guint, i), 0, last);
   for (guint i = 0; i < self->members->len; i++)
     for (MlattrWalk walk =
              mlattr_walk_new (program, mlattr_symbol_graph_get_member (self, i)->operation);
          mlattr_walk_next_operation (&walk);)
-      add_references (self, index, names, walk.operation, i);
+      add_references (self, index, names, walk.operation, i, last);
 }
 
 void

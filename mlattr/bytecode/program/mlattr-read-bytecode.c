@@ -2,6 +2,12 @@
 
 #include <mlattr/bytecode/program/mlattr-bytecode-file-private.h>
 
+#include <mlattr/base/mlattr-memory-private.h>
+
+/* An operation mostly takes more bytes of the file than this. */
+#define TYPICAL_OPERATION_SIZE 8
+#define MAX_RESERVED_OPERATIONS (1 << 20)
+
 /* The walk is in the regions of one operation. */
 typedef struct
 {
@@ -284,6 +290,11 @@ mlattr_read_bytecode_program (const MlattrContainer *container,
 
       mlattr_program_add_name (program, name);
     }
+
+  gsize n_expected =
+      mlattr_range_get_size (container->sections[MLATTR_SECTION_IR]) / TYPICAL_OPERATION_SIZE;
+  g_array_set_size (
+      mlattr_array_grow (program->operations, MIN (n_expected, MAX_RESERVED_OPERATIONS)), 0);
 
   mlattr_walker_init (&self.walker, &self.file->container, &self.file->file.error);
   mlattr_inventory_init (&self.inventory, &self.file->container,
