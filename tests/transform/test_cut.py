@@ -500,7 +500,7 @@ def test_a_renumbered_cut_has_the_edits_of_its_constants():
     model = mlattr.loads(to_bytecode(many_layers(200)))
     model["w150"] = [2.0] * 219 + [3.0]
     part = model.cut("op754")
-    assert [each.value.tolist() for each in part.constants] == [[2.0] * 219 + [3.0]]
+    assert [list(each.value) for each in part.constants] == [[2.0] * 219 + [3.0]]
     assert len(part.tobytes()) < 1500
 
 
