@@ -3,6 +3,8 @@
 
 import itertools
 import random
+import sys
+import types
 
 import mlattr as m
 import numpy as np
@@ -111,6 +113,57 @@ def test_a_parameter_of_torch_is_taken():
     model = m.loads("memref.global @w : memref<2xf32> = dense<[1.0, 2.0]>")
     model["w"] = parameter
     assert list(model["w"]) == m.from_dlpack(parameter).tolist() == [3, 4]
+
+
+class LazyTensor:
+    """Like a torch.Tensor, it keeps a sign or a conjugation apart from the data that it exports."""
+
+    def __init__(self, array, pending=None):
+        self.array, self.pending = array, pending
+        self.dtype = f"torch.{array.dtype}"
+
+    def resolve_neg(self):
+        return LazyTensor(-self.array) if self.pending == "neg" else self
+
+    def resolve_conj(self):
+        return LazyTensor(self.array.conj()) if self.pending == "conj" else self
+
+    def view(self, dtype):
+        return LazyTensor(self.array.view(dtype))
+
+    def __dlpack__(self, **options):
+        return self.array.__dlpack__()
+
+
+@pytest.mark.parametrize("read", [dense, m.from_dlpack])
+def test_a_tensor_of_torch_keeps_its_values(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", types.SimpleNamespace(uint8=np.uint8))
+    assert read(LazyTensor(np.float32([1, -2]), "neg")).tolist() == [-1, 2]
+    assert read(LazyTensor(np.complex64([1 + 2j]), "conj")).tolist() == [1 - 2j]
+
+    narrow = read(LazyTensor(np.array([[1, -2], [0.5, 4]], ml_dtypes.float8_e5m2).T))
+    assert (str(narrow.element_type), narrow.tolist()) == ("f8E5M2", [[1, 0.5], [-2, 4]])
+
+
+@pytest.mark.parametrize("make", [dense, m.SparseElementsAttr.from_dense, m.as_view])
+def test_a_value_answers_as_its_array_does(make):
+    array = np.int8([[1, 0, 3], [0, 5, 6]])
+    value = make(array)
+    assert (value.ndim, value.size, value.tolist()) == (2, 6, array.tolist())
+    assert value.T.tolist() == array.T.tolist()
+    assert 5 in value and 4 not in value
+    assert dense([value, value]) == dense([array, array])
+    assert repr(value[1, 1:]).startswith("View([5, 6] : memref<2x")
+    with pytest.raises(TypeError, match="np.asarray"):
+        value[None, ...]
+
+
+@pytest.mark.parametrize("make", [dense, m.DenseArrayAttr.get, m.as_view])
+@pytest.mark.parametrize("number", [int, float])
+def test_bytes_are_not_read_as_digits(make, number):
+    assert number(make(np.int8([ord("7")]))) == 55
+    with pytest.raises(TypeError, match="there are 2"):
+        number(make(np.int8([ord("1"), ord("2")])))
 
 
 def test_jax_takes_a_value():

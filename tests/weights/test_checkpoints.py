@@ -175,7 +175,7 @@ def test_a_plain_header_reads_as_any_json_does():
     plain = (b'{"__metadata__":{"k":"v\\n","mlattr.type.a":"i15"},'
              b'"a":{"dtype":"I16","shape":[1,1],"data_offsets":[10,12]},'
              b'"b": {"dtype": "U8", "shape": [10], "data_offsets": [0, 10]}}  ')
-    assert read_header(plain)[1][1] == ("a", "View(memref<1x1xi15>)", [[0x0B0A]])
+    assert read_header(plain)[1][1] == ("a", "View([2826] : memref<1x1xi15>)", [[0x0B0A]])
 
     headers = [plain.replace(b'"b"', b'"__metadata__"')]
     headers.append(plain.replace(b"10]", b"%d]" % (2**64 + 10)))

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Turns anything that is like an array into a view."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -91,19 +92,33 @@ def _view_of_numpy(array: Any, target: Type | None) -> View:
     return _view_of_buffer(memoryview(array), element)
 
 
-def _drop_gradient(source: Any) -> Any:
-    """A torch.nn.Parameter exports its data only after detach(), which copies nothing."""
-    return source.detach() if getattr(source, "requires_grad", False) else source
+def _settle(source: Any) -> Any:
+    """A tensor of PyTorch without its gradient, and with a pending conjugation or sign applied.
+
+    PyTorch would refuse to export the first two, and would silently drop the sign.
+    """
+    if getattr(source, "requires_grad", False):
+        source = source.detach()
+    return source.resolve_conj().resolve_neg() if hasattr(source, "resolve_neg") else source
 
 
 def _view_of_dlpack(source: Any) -> View:
+    element = None
+    if (dtype := str(getattr(source, "dtype", ""))).startswith("torch.float8"):
+        # PyTorch exports no floats of 8 bits, but it does export their bits.
+        element = find_type(ml_dtypes_names(), dtype.removeprefix("torch."))
+    if element is not None:
+        source = source.view(sys.modules["torch"].uint8)
+
     try:
         capsule = source.__dlpack__(max_version=(1, 1))
     except TypeError:
         capsule = source.__dlpack__()
 
     span, kind, shape, strides = _native.borrow_dlpack(capsule)
-    element, size = find_type(dlpack_types(), kind), kind[1] // 8
+    size = kind[1] // 8
+    if element is None:
+        element = find_type(dlpack_types(), kind)
     if element is None:
         raise invalid(f"no element type has DLPack's code and bits {kind}", "UNSUPPORTED")
     return _view_of_memory(span, element, size, shape, [stride * size for stride in strides])
@@ -118,7 +133,7 @@ def borrow_view(source: Any, target: Type | None = None) -> View:
     if hasattr(source, "__array_interface__") and hasattr(source, "dtype"):
         is_array = hasattr(source, "__len__") and hasattr(source, "flags")
         return _view_of_numpy(source if is_array else source.__array__(), target)
-    source = _drop_gradient(source)
+    source = _settle(source)
     if hasattr(source, "__dlpack__"):
         try:
             return _view_of_dlpack(source)
@@ -156,5 +171,5 @@ def as_view(array: Any, *, copy: bool = True) -> View:
 
 def from_dlpack(source: Any, *, copy: bool = True) -> View:
     """Like as_view(), through DLPack alone."""
-    view = _view_of_dlpack(_drop_gradient(source))
+    view = _view_of_dlpack(_settle(source))
     return view.copy() if copy else view

@@ -6,6 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _native
+from ._attributes import to_python
 from ._errors import invalid
 from ._formats import dlpack_types, ml_dtypes_names, numpy_letters, with_sign
 from ._types import ComplexType, IntegerType
@@ -103,6 +104,24 @@ class ArraySource(_native.Exporter):
         from ._view import View
 
         return _to_numpy(View.new_contiguous(b"", self.element_type, [0]), True).dtype
+
+    def tolist(self) -> Any:
+        """The elements as nested lists of Python numbers."""
+        return self.view.tolist()
+
+    def _get_only_element(self) -> Any:
+        view = self.view
+        if view.size != 1:
+            raise TypeError(f"only one element converts to a number, and there are {view.size}")
+        return to_python(view.get_element(0))
+
+    # Without these methods, int() and float() would read the buffer as the text of a number.
+
+    def __int__(self) -> int:
+        return int(self._get_only_element())
+
+    def __float__(self) -> float:
+        return float(self._get_only_element())
 
     def _explain_copy(self) -> str | None:
         """Why even the view is a copy, if it is."""

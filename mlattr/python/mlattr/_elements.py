@@ -18,7 +18,7 @@ from ._overview import Overview
 from ._shaped import RankedTensorType, ShapedType
 from ._typelib import Mlattr
 from ._types import FloatType, IndexType, IntegerType, Type, TypeLike
-from ._view import Statistics, View
+from ._view import Statistics, View, show_elements
 
 __all__ = [
     "DenseArrayAttr", "DenseBoolArrayAttr", "DenseElementsAttr", "DenseF32ArrayAttr",
@@ -26,10 +26,6 @@ __all__ = [
     "DenseI64ArrayAttr", "DenseI8ArrayAttr", "DenseIntElementsAttr", "DenseResourceElementsAttr",
     "DenseStringElementsAttr", "ElementsAttr", "SparseElementsAttr",
 ]
-
-# What repr() shows: so many elements at each end, and so many characters of one.
-_N_EDGE_ELEMENTS = 3
-_LONGEST_SHOWN = 50
 
 
 def _convert(source: Any, element_type: Type | None, signless: bool) -> tuple[View, View]:
@@ -53,10 +49,12 @@ def _convert(source: Any, element_type: Type | None, signless: bool) -> tuple[Vi
 
 
 def _names_its_type(source: Any) -> bool:
-    """Whether the source is made of mlattr's own values."""
+    """Whether the source is one of mlattr's own values, or lists of its integers."""
+    if isinstance(source, (Mlattr.View, Mlattr.Attribute)):
+        return True
     while isinstance(source, (list, tuple)) and source:
         source = source[0]
-    return isinstance(source, (Mlattr.View, Mlattr.Attribute))
+    return isinstance(source, IntegerAttr)
 
 
 def _is_list_of_attributes(source: Any) -> bool:
@@ -121,6 +119,18 @@ class ElementsAttr(Attribute, ArraySource, C.ElementsAttr):
         return tuple(self.type.shape)
 
     @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return len(self)
+
+    @property
+    def T(self) -> View:
+        return self.view.T
+
+    @property
     def element_type(self) -> Type:
         return self.type.element_type
 
@@ -162,21 +172,10 @@ class ElementsAttr(Attribute, ArraySource, C.ElementsAttr):
 
     def __repr__(self) -> str:
         try:
-            return f"{type(self).__name__}({self._show_elements()} : {self.type.describe()})"
+            elements = show_elements(self.get_element, len(self))
+            return f"{type(self).__name__}({elements} : {self.type.describe()})"
         except InvalidError:
             return super().__repr__()
-
-    def _show_elements(self) -> str:
-        """The first and last elements, in row-major order."""
-        def show(indices: range) -> list[str]:
-            texts = (C.format_element(self.get_element(i)) for i in indices)
-            return [text if len(text) <= _LONGEST_SHOWN else f"{text[:20]}..." for text in texts]
-
-        indices = range(len(self))
-        if len(indices) <= 2 * _N_EDGE_ELEMENTS + 2:
-            return f"[{', '.join(show(indices))}]"
-        first, last = show(indices[:_N_EDGE_ELEMENTS]), show(indices[-_N_EDGE_ELEMENTS:])
-        return f"[{', '.join([*first, '...', *last])}]"
 
 
 class DenseElementsAttr(ElementsAttr, C.DenseElementsAttr):
@@ -353,7 +352,7 @@ class DenseArrayAttr(Attribute, ArraySource, C.DenseArrayAttr):
         return to_python(self.view.get_element(resolve_index(index, len(self))))
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.view.tolist())
+        return iter(self.tolist())
 
     def __add__(self, more: Iterable[Any]) -> DenseArrayAttr:
         added = DenseArrayAttr.get(list(more), self.element_type)

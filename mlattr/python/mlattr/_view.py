@@ -3,14 +3,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from . import _c as C
 from . import _native
 from ._arrays_out import ArraySource, memory_of
-from ._attributes import to_python
+from ._attributes import Attribute, to_python
 from ._base import Wrapper, getter, resolve_index
 from ._errors import bad_index
 from ._quantized import QuantizedType
@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 __all__ = ["Statistics", "View"]
 
 _RUN_LENGTH = 8192
+
+# What repr() shows: so many elements at each end, and so many characters of one.
+_N_EDGE_ELEMENTS = 3
+_LONGEST_SHOWN = 50
 
 
 class Statistics(Wrapper, C.Statistics):
@@ -48,13 +52,28 @@ class Statistics(Wrapper, C.Statistics):
         )
 
 
+def show_elements(get_element: Callable[[int], Attribute], count: int) -> str:
+    """The first and last of so many elements."""
+    def show(indices: range) -> list[str]:
+        texts = (C.format_element(get_element(i)) for i in indices)
+        return [text if len(text) <= _LONGEST_SHOWN else f"{text[:20]}..." for text in texts]
+
+    indices = range(count)
+    if count <= 2 * _N_EDGE_ELEMENTS + 2:
+        return f"[{', '.join(show(indices))}]"
+    first, last = show(indices[:_N_EDGE_ELEMENTS]), show(indices[-_N_EDGE_ELEMENTS:])
+    return f"[{', '.join([*first, '...', *last])}]"
+
+
 def _index_per_dimension(indices: list[Any], rank: int) -> list[Any]:
+    if any(index is None or isinstance(index, (bool, list)) for index in indices):
+        raise TypeError("a view takes integers, slices and ...: for a mask, a list or None, "
+                        "use np.asarray()")
+
     gap = next((i for i, index in enumerate(indices) if index is ...), len(indices))
     before, after = indices[:gap], indices[gap + 1:]
     if len(before) + len(after) > rank:
         raise bad_index(f"too many indices for {rank} dimensions")
-    if any(isinstance(index, bool) for index in indices):
-        raise TypeError("a view takes integers, slices and ..., not a mask")
     return before + [slice(None)] * (rank - len(before) - len(after)) + after
 
 
@@ -77,6 +96,10 @@ class View(Wrapper, ArraySource, C.View):
     @property
     def shape(self) -> tuple[int, ...]:
         return tuple(self.get_shape())
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
 
     @property
     def strides(self) -> tuple[int, ...]:
@@ -138,6 +161,9 @@ class View(Wrapper, ArraySource, C.View):
             return self._iterate_flat()
         return (self[i] for i in range(len(self)))
 
+    def __contains__(self, number: object) -> bool:
+        return number in self._iterate_flat()
+
     def _iterate_flat(self) -> Iterator[Any]:
         """All elements in row-major order. They are made in runs, since a splat may be vast."""
         def list_run(first: int) -> list[Any]:
@@ -169,7 +195,7 @@ class View(Wrapper, ArraySource, C.View):
         return part.drop_dimensions(dropped) if dropped else part
 
     def __repr__(self) -> str:
-        return f"View({self.type.describe()})"
+        return f"View({show_elements(self.get_element, self.size)} : {self.type.describe()})"
 
     def __copy__(self) -> View:
         return self
