@@ -21,12 +21,13 @@ typedef struct
   guint n_brackets;
 
   GString *out;
+  GPtrArray *texts; /* of the elements, from the first run */
   gsize width;
   guint n_printed;
 } Layout;
 
 static gboolean
-add_element (Layout *self, gint64 index, GError **error)
+spell_element (Layout *self, gint64 index, GError **error)
 {
   g_autoptr (MlattrAttribute) element =
       self->real != NULL ? mlattr_view_get_element (self->real, index, error)
@@ -35,9 +36,19 @@ add_element (Layout *self, gint64 index, GError **error)
   if (element == NULL)
     return FALSE;
 
-  g_autofree char *text = mlattr_format_element (element);
+  char *text = mlattr_format_element (element);
   self->width = MAX (self->width, strlen (text));
-  self->n_printed++;
+  g_ptr_array_add (self->texts, text);
+  return TRUE;
+}
+
+static gboolean
+add_element (Layout *self, gint64 index, GError **error)
+{
+  if (self->n_printed == self->texts->len && !spell_element (self, index, error))
+    return FALSE;
+
+  const char *text = self->texts->pdata[self->n_printed++];
   g_string_append_printf (self->out, "%*s", (int) self->width, text);
   return TRUE;
 }
@@ -91,7 +102,8 @@ gboolean
 print_values (MlattrElementsAttr *value, MlattrView *real, const Slice *slice, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
-  Layout layout = { .value = value, .real = real, .slice = slice, .out = out };
+  g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
+  Layout layout = { .value = value, .real = real, .slice = slice, .out = out, .texts = texts };
   gsize rank;
   const gint64 *shape =
       mlattr_shaped_type_get_shape (mlattr_elements_attr_get_shaped_type (value), &rank);

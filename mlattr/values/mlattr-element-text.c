@@ -17,30 +17,39 @@
  * or a label. It does not depend on the locale.
  */
 
+/* Spells @number with so many digits, and tells whether that reads back as @element. */
+static gboolean
+try_digits (MlattrFloatAttr *element, double number, int digits, char *text)
+{
+  MlattrType *type = mlattr_attribute_get_value_type (MLATTR_ATTRIBUTE (element));
+  char format[8];
+
+  g_snprintf (format, sizeof format, "%%.%dg", digits);
+  g_ascii_formatd (text, G_ASCII_DTOSTR_BUF_SIZE, format, number);
+
+  g_autoptr (MlattrFloatAttr) again =
+      mlattr_float_attr_new (type, g_ascii_strtod (text, NULL), NULL);
+  return mlattr_equal (again, element);
+}
+
 static char *
 format_float (MlattrFloatAttr *element)
 {
-  MlattrType *type = mlattr_attribute_get_value_type (MLATTR_ATTRIBUTE (element));
   g_autoptr (GError) inexact = NULL;
   double number = mlattr_float_attr_get_value (element, &inexact);
-  char format[8], text[G_ASCII_DTOSTR_BUF_SIZE];
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
 
   if (inexact != NULL)
     return mlattr_describe (element);
   if (isnan (number))
     return g_strdup ("nan");
 
-  for (int digits = 1; digits <= DBL_DECIMAL_DIG; digits++)
-    {
-      g_snprintf (format, sizeof format, "%%.%dg", digits);
-      g_ascii_formatd (text, sizeof text, format, number);
-
-      g_autoptr (MlattrFloatAttr) again =
-          mlattr_float_attr_new (type, g_ascii_strtod (text, NULL), NULL);
-      gboolean is_needlessly_scientific = strstr (text, "e+0") != NULL && fabs (number) < 1e8;
-      if (again != NULL && !is_needlessly_scientific && mlattr_equal (again, element))
-        return g_strdup (text);
-    }
+  /* Most trained weights need more than FLT_DIG digits, and one try rules out all fewer. */
+  for (int digits = try_digits (element, number, FLT_DIG, text) ? 1 : FLT_DIG + 1;
+       digits <= DBL_DECIMAL_DIG; digits++)
+    if (try_digits (element, number, digits, text)
+        && (strstr (text, "e+0") == NULL || fabs (number) >= 1e8))
+      return g_strdup (text);
   return mlattr_describe (element);
 }
 
