@@ -42,9 +42,16 @@ Gtk.Widget? find_widget (Gtk.Widget root, Match match) {
     return null;
 }
 
+/** Gives what a person sees of a label, or null for another widget. */
+string? read_label (Gtk.Widget widget) {
+    var label = widget as Gtk.Label;
+
+    return label != null ? label.get_text ().replace ("\u200b", "") : null;
+}
+
 Gtk.Widget? find_text (Gtk.Widget root, string text) {
     return find_widget (root, (widget) => {
-        return widget.get_mapped () && (widget as Gtk.Label)?.get_text () == text;
+        return widget.get_mapped () && read_label (widget) == text;
     });
 }
 
@@ -57,9 +64,9 @@ string read_text (Gtk.Widget root, bool only_mapped = true) {
     string[] texts = {};
 
     find_widget (root, (widget) => {
-        var label = widget as Gtk.Label;
-        if (label != null && label.get_text () != "" && (label.get_mapped () || !only_mapped)) {
-            texts += label.get_text ();
+        var text = read_label (widget);
+        if (text != null && text != "" && (widget.get_mapped () || !only_mapped)) {
+            texts += text;
         }
         return false;
     });

@@ -21,7 +21,7 @@ void test_narrow () throws Error {
 }
 
 void test_long_texts_fit () throws Error {
-    const string NAME = "__auto.m.model.layers.7.self_attn.k_proj.weight";
+    const string NAME = "__auto.model.decoder.layers.7.post_attention_layernorm.weight";
 
     new Inspector.Window (Driver.app).default_width = 360;
     var driver = new Driver (write_file ("long.mlir", @"memref.global @$NAME : memref<2xf64>
@@ -30,7 +30,9 @@ void test_long_texts_fit () throws Error {
     driver.act ("back");
     driver.expect (NAME);
     wait_for_frames (driver.window);
-    assert_false (((Gtk.Label) find_text (driver["list_view"], NAME)).get_layout ().is_ellipsized ());
+    var label = (Gtk.Label) find_text (driver["list_view"], NAME);
+    assert_false (label.get_layout ().is_ellipsized ());
+    assert_cmpint (label.get_layout ().get_line_count (), EQ, 2);
 
     driver.select (NAME);
     driver.expect_figure ("Minimum", "-0.22133404851774685");
