@@ -65,7 +65,9 @@ void test_command_line_paths () throws Error {
 
     foreach (var argument in new string[] { "link/../a.mlir", "run:2/../a.mlir",
                                             "-run:1/../link/../a.mlir", file.get_uri () }) {
+        // The program ends without waiting for the application to take the file.
         launch (argument, 0);
+        wait_until ("a window", () => Driver.app.get_windows () != null);
         assert_true (((Inspector.Window) Driver.app.get_windows ().data).file.equal (file));
 
         var driver = new Driver (file);
