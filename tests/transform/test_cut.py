@@ -510,3 +510,35 @@ def test_no_index_moves_where_properties_cannot_be_read():
     part = odd.cut(to="op755", allow_leftovers=True).tobytes()
     assert (layer_with_locations(part.replace(b"extrAct_slice\0", b"extract_slice\0"))
             == layer_with_locations(mlattr.loads(data).cut(to="op755").tobytes()))
+
+
+def test_a_renumbered_cut_keeps_the_resources_of_a_tool(mlir_opt, tmp_path):
+    foreign = '{-# external_resources: { tool: { note: "word" } },'
+    mlir_opt("--emit-bytecode", "-o", tmp_path / "m", text=many_layers(200).replace("{-#", foreign))
+    mlattr.load(tmp_path / "m").cut("op753").save(tmp_path / "part")
+    text = mlir_opt(tmp_path / "part")
+    assert 'note: "word"' in text and 'blob150: "0x0400000000000096"' in text
+    assert (tmp_path / "part").stat().st_size < 1000
+
+
+def test_a_name_that_comes_late_among_the_strings_is_not_renumbered(tool):
+    lines = [f'%{i} = "my.op{i // 20}"(%x) {{k = "word{i}"}} : (i8) -> i8' for i in range(40)]
+    Path("m.mlir").write_text('"func.func"() <{function_type = (i8) -> (), sym_name = "main"}> ({\n'
+                              "^bb0(%x: i8):\n" + "\n".join(lines)
+                              + f'\n"my.end"() {{k = {list(range(400))}}} : () -> ()'
+                              + '\n"func.return"() : () -> () }) : () -> ()')
+    tool("convert", "m.mlir", "-o", "m.mlirbc")
+    part = mlattr.load("m.mlirbc").cut("op32").tobytes()
+    assert '"my.op1"(%arg0) {k = "word30"}' in str(parse(part))
+
+
+@pytest.mark.parametrize("attributes", ["<{{k = {}}}>", "{{k = {}}}"])
+def test_an_operation_may_name_a_symbol_where_its_like_did_not(load, attributes):
+    model = load(f"""module {{
+      func.func private @named() {{ return }}
+      func.func @main(%x: f32) -> f32 {{
+        %0 = "my.op"(%x) {attributes.format(1)} : (f32) -> f32
+        %1 = "my.op"(%0) {attributes.format("@named")} : (f32) -> f32
+        return %1 : f32
+      }} }}""")
+    assert list(members(model.cut("my.op"))) == ["named", "main"]

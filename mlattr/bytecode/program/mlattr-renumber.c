@@ -133,21 +133,31 @@ move_items (const MlattrRenumbering *self, MlattrTable table)
   g_array_set_size (items, self->lengths[table]);
 }
 
-/* The key of an empty resource is an appended string, which is appended again. */
 static void
-rewrite_keys (const MlattrRenumbering *self)
+rewrite_resource (const MlattrRenumbering *self, MlattrResourceItem *item, MlattrSink *errors)
 {
+  const guint *strings = self->indices[MLATTR_TABLE_STRINGS];
+  guint n_strings = self->usage->lengths[MLATTR_TABLE_STRINGS];
   MlattrTables *tables = self->usage->tables;
+  MlattrResource *resource = &item->resource;
+  MlattrRange data = resource->data;
+  guint64 value;
 
-  for (guint i = 0; i < tables->resources->len; i++)
+  /* The key of an emptied resource was an appended string, so that is appended again. */
+  resource->key =
+      resource->key < n_strings ? strings[resource->key] : self->lengths[MLATTR_TABLE_STRINGS];
+  if (resource->key == tables->strings->len)
+    g_array_append_val (tables->strings, ((MlattrRange){ NULL }));
+
+  if (item->is_external)
+    resource->owner = strings[resource->owner];
+  if (resource->kind == MLATTR_RESOURCE_STRING && mlattr_range_take_varint (&data, &value)
+      && value < n_strings)
     {
-      guint *key = &g_array_index (tables->resources, MlattrResourceItem, i).resource.key;
+      MlattrSink index = { 0 };
 
-      *key = *key < self->usage->lengths[MLATTR_TABLE_STRINGS]
-                 ? self->indices[MLATTR_TABLE_STRINGS][*key]
-                 : self->lengths[MLATTR_TABLE_STRINGS];
-      if (*key == tables->strings->len)
-        g_array_append_val (tables->strings, ((MlattrRange){ NULL }));
+      mlattr_write_varint (&index, strings[value]);
+      resource->data = mlattr_tables_keep (tables, &index, errors);
     }
 }
 
@@ -174,7 +184,9 @@ mlattr_renumber_tables (MlattrRenumbering *self, const MlattrTableUsage *usage, 
 
   for (MlattrTable table = 0; table < MLATTR_N_TRACED_TABLES; table++)
     move_items (self, table);
-  rewrite_keys (self);
+  for (guint i = 0; i < usage->tables->resources->len; i++)
+    rewrite_resource (self, &g_array_index (usage->tables->resources, MlattrResourceItem, i),
+                      errors);
   g_array_set_size (usage->tables->properties, 0);
   return TRUE;
 }

@@ -276,7 +276,7 @@ trace_resource (MlattrTableUsage *self, const MlattrResource *resource)
 
   mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS, resource->key);
   if (resource->kind == MLATTR_RESOURCE_STRING && mlattr_range_take_varint (&data, &string))
-    mark_and_pin (self, MLATTR_TABLE_STRINGS, string);
+    mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS, string);
 }
 
 static void
@@ -419,7 +419,7 @@ mark_names (MlattrTableUsage *self)
       guint owner = mlattr_container_get_resource (container, i)->owner;
 
       if (i < container->n_external_resources)
-        mark_and_pin (self, MLATTR_TABLE_STRINGS, owner);
+        mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS, owner);
       else
         has_dialect[owner] = TRUE;
     }
