@@ -466,9 +466,10 @@ def layer(i):
       %r{i} = arith.constant dense_resource<blob{i}> : tensor<1xi32> loc("file{i}":{i}:2)
       %m{i} = arith.mulf %w{i}, %w{i} fastmath<fast> : {kind} loc(fused<"m{i}">["a{i}", "b{i}"])
       %s{i} = tensor.extract_slice %m{i}[{i}] [2] [1] : {kind} to tensor<2xf32> loc("s{i}")
-      %v{i} = "my.op"(%x, %s{i}, %r{i}) <{{p = {i}}}> {{words = dense<["x{i}", "y"]> : tensor<2x!my.s>,
-        kinds = [tuple<i{i + 2}, {kind}>, (f32) -> i{i + 3}, vector<2xi{i % 3 + 2}>], typed = "t{i}" : i8,
-        sparse = sparse<[[{i}]], [1.5]> : {kind}, path = @a{i}::@b{i}}}
+      %v{i} = "my.op"(%x, %s{i}, %r{i}) <{{p = {i}}}> {{
+        words = dense<["x{i}", "y"]> : tensor<2x!my.s>,
+        kinds = [tuple<i{i + 2}, {kind}>, (f32) -> i{i + 3}, vector<2xi{i % 3 + 2}>],
+        typed = "t{i}" : i8, sparse = sparse<[[{i}]], [1.5]> : {kind}, path = @a{i}::@b{i}}}
         : (f32, tensor<2xf32>, tensor<1xi32>) -> tensor<{i}xi8> loc(callsite("v{i}" at "c{i}"))"""
 
 
