@@ -13,6 +13,7 @@ struct _MlattrChange
   char *detail;
   MlattrConstant *before;
   MlattrConstant *after;
+  int operation_id;
   guint64 n_different;
   double largest_error;
   double relative_error;

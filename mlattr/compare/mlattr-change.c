@@ -39,6 +39,7 @@ mlattr_change_class_init (MlattrChangeClass *klass)
 static void
 mlattr_change_init (MlattrChange *self)
 {
+  self->operation_id = -1;
 }
 
 MlattrChange *
@@ -167,6 +168,25 @@ mlattr_change_get_after (MlattrChange *self)
   g_return_val_if_fail (MLATTR_IS_CHANGE (self), NULL);
 
   return self->after;
+}
+
+/**
+ * mlattr_change_get_operation_id:
+ * @self: a #MlattrChange
+ *
+ * Gets the operation of the first document that was changed or removed. The selector `op12` names
+ * the one with the id 12.
+ *
+ * Returns: the id, or -1 if the change is about something else
+ *
+ * Since: 0.3
+ */
+int
+mlattr_change_get_operation_id (MlattrChange *self)
+{
+  g_return_val_if_fail (MLATTR_IS_CHANGE (self), -1);
+
+  return self->operation_id;
 }
 
 /**

@@ -50,6 +50,8 @@ MLATTR_AVAILABLE_IN_0_2
 MlattrConstant *mlattr_change_get_before (MlattrChange *self);
 MLATTR_AVAILABLE_IN_0_2
 MlattrConstant *mlattr_change_get_after (MlattrChange *self);
+MLATTR_AVAILABLE_IN_0_3
+int mlattr_change_get_operation_id (MlattrChange *self);
 MLATTR_AVAILABLE_IN_0_2
 guint64 mlattr_change_get_n_different (MlattrChange *self);
 MLATTR_AVAILABLE_IN_0_2

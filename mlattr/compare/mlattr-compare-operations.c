@@ -402,8 +402,11 @@ report (MlattrComparer *comparer, GArray *findings)
                                                   : MLATTR_CHANGE_KIND_CHANGED;
       char *subject = finding.a == NONE ? describe_operation (&comparer->b, finding.b, &b)
                                         : describe_operation (&comparer->a, finding.a, &a);
+      MlattrChange *change = mlattr_change_new (kind, subject, finding.detail);
 
-      g_ptr_array_add (comparer->changes, mlattr_change_new (kind, subject, finding.detail));
+      if (finding.a != NONE && mlattr_program_is_from_file (comparer->a.program, finding.a))
+        change->operation_id = (int) finding.a;
+      g_ptr_array_add (comparer->changes, change);
     }
   g_free (a.functions);
   g_free (b.functions);

@@ -23,7 +23,7 @@ class Inspector.ComparisonPage : Adw.Bin {
     }
 
     /** Call it again after an edit. */
-    public async void compare (Mlattr.Document document, ModelFile other) {
+    public async void compare (ModelFile model, ModelFile other) {
         Mlattr.Comparison? comparison = null;
 
         clear ();
@@ -34,10 +34,10 @@ class Inspector.ComparisonPage : Adw.Bin {
         activity.cancelled.connect (on_cancelled);
         try {
             yield job.run ((cancellable) => {
-                comparison = new Mlattr.Comparison (document, other.document, 0, 0, false,
+                comparison = new Mlattr.Comparison (model.document, other.document, 0, 0, false,
                                                     cancellable, activity.report);
             });
-            show_comparison (comparison);
+            show_comparison (comparison, model.program);
         } catch (IOError.CANCELLED error) {
             return;
         } catch (Error error) {
@@ -55,7 +55,7 @@ class Inspector.ComparisonPage : Adw.Bin {
         program.show_entries (null);
     }
 
-    void show_comparison (Mlattr.Comparison comparison) {
+    void show_comparison (Mlattr.Comparison comparison, Program lines) {
         var changes = new GenericArray<Mlattr.Change> ();
         var of_constants = new GenericArray<Entry> ();
         var of_program = new GenericArray<Entry> ();
@@ -72,7 +72,8 @@ class Inspector.ComparisonPage : Adw.Bin {
             if (before != null && after != null) {
                 counterparts[before] = after;
             }
-            (before == null && after == null ? of_program : of_constants).add (make_entry (change));
+            (before == null && after == null ? of_program : of_constants)
+                .add (make_entry (change, lines));
         }
         summary.label = Format.counts_in (comparison.get_summary ());
         constants.show_entries (of_constants);
@@ -89,11 +90,14 @@ class Inspector.ComparisonPage : Adw.Bin {
         return relative.is_nan () ? double.INFINITY : double.min (relative, double.MAX);
     }
 
-    static Entry make_entry (Mlattr.Change change) {
+    static Entry make_entry (Mlattr.Change change, Program lines) {
+        var line = lines.find_operation (change.get_operation_id ());
         var entry = new Entry (change.get_subject (), change.get_detail ());
 
         if (change.get_before () != null) {
             entry.destination = new Destination.of_constant (change.get_before ());
+        } else if (line != null) {
+            entry.destination = new Destination.of_line (line);
         }
         if (change.get_n_different () > 0) {
             var origin = Format.origin (change.get_before ());

@@ -64,7 +64,7 @@ class Inspector.ModelView : Adw.Bin {
         history.clear ();
         sidebar.offer_comparison (other != null);
         if (other != null) {
-            comparison_page.compare.begin (model.document, other);
+            comparison_page.compare.begin (model, other);
             sidebar.choose_page (COMPARISON);
             show_content ();
         } else {
@@ -105,7 +105,7 @@ class Inspector.ModelView : Adw.Bin {
     void refresh () {
         overview_page.show_model.begin (model);
         if (other != null) {
-            comparison_page.compare.begin (model.document, other);
+            comparison_page.compare.begin (model, other);
         }
         show_page ();
     }
@@ -164,7 +164,9 @@ class Inspector.ModelView : Adw.Bin {
     }
 
     void follow_change (Entry entry) {
-        constant_page.side = DIFFERENCE;
+        if (entry.destination.constant != null) {
+            constant_page.side = DIFFERENCE;
+        }
         follow_entry (entry);
     }
 

@@ -179,6 +179,29 @@ void test_functions_and_callers () throws Error {
     driver.close ();
 }
 
+void test_changes_lead_to_the_program () throws Error {
+    const string TEXT = """func.func @main(%x: f32) -> f32 {
+        %0 = "x.scale"(%x) {by = BY} : (f32) -> f32
+        "x.NAME"() : () -> ()
+        return %0 : f32
+    }""";
+    var driver = new Driver (
+        write_file ("old.mlir", TEXT.replace ("BY", "2").replace ("NAME", "old").data));
+
+    driver.act ("compare",
+                write_file ("new.mlir", TEXT.replace ("BY", "3").replace ("NAME", "new").data));
+    driver.activate_row ("program", "x.scale in @main (line 2)");
+    expect_selected (driver, "1");
+    driver.act ("back");
+    driver.activate_row ("program", "x.old in @main (line 3)");
+    expect_selected (driver, "2");
+    driver.act ("back");
+
+    var added = find_text (driver["program"], "x.new in @main (line 3)");
+    assert_false (((Gtk.ListBoxRow) added.get_ancestor (typeof (Gtk.ListBoxRow))).activatable);
+    driver.close ();
+}
+
 void test_flow () throws Error {
     var driver = open_program ();
 
@@ -337,6 +360,7 @@ void add_program_cases () {
     add_case ("program/context-leads-to-the-program", test_context_leads_to_the_program);
     add_case ("program/links-scroll-and-focus", test_links_scroll_and_focus);
     add_case ("program/functions-and-callers", test_functions_and_callers);
+    add_case ("program/changes-lead-to-the-program", test_changes_lead_to_the_program);
     add_case ("program/flow", test_flow);
     add_case ("program/save-selection", test_save_selection);
     add_case ("program/saved-function-keeps-its-type", test_saved_function_keeps_its_type);
