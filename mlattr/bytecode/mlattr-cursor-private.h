@@ -72,6 +72,9 @@ mlattr_cursor_read_byte (MlattrCursor *self)
   return 0;
 }
 
+/* Decodes a whole varint byte by byte, which is for the longest ones and the end of the data. */
+guint64 mlattr_decode_varint_bytes (const guint8 *p, gsize length) G_GNUC_PURE;
+
 /* Decodes a varint without failing. Returns its length, or 0 if it is cut. */
 static inline gsize
 mlattr_decode_varint (const guint8 *p, const guint8 *end, guint64 *value)
@@ -94,9 +97,7 @@ mlattr_decode_varint (const guint8 *p, const guint8 *end, guint64 *value)
       *value = *value << (64 - 8 * length) >> (64 - 7 * length);
       return length;
     }
-  for (gsize i = length; i-- > (length == 9);)
-    *value = *value << 8 | p[i];
-  *value >>= length % 9;
+  *value = mlattr_decode_varint_bytes (p, length);
   return length;
 }
 

@@ -6,6 +6,16 @@
 
 #define PADDING_BYTE 0xCB
 
+guint64
+mlattr_decode_varint_bytes (const guint8 *p, gsize length)
+{
+  guint64 value = 0;
+
+  for (gsize i = length; i-- > (length == 9);)
+    value = value << 8 | p[i];
+  return length < 9 ? value >> length : value;
+}
+
 gboolean
 mlattr_cursor_check (MlattrCursor *self, gboolean ok)
 {
