@@ -8,8 +8,8 @@
 
 #include <xxhash.h>
 
-/* Elements are hashed in blocks, and equal blocks in a row count as one with its number. So a splat
- * or a sparse constant costs what it stores, and has the checksum of its expansion. */
+/* Elements are hashed in blocks, and a run of equal blocks is hashed as one block and a count. So a
+ * splat or a sparse constant is never expanded, and still has the checksum of its expansion. */
 #define BLOCK 1024
 
 typedef struct
@@ -37,9 +37,10 @@ add_blocks (Checksum *self, gconstpointer data, gsize size, guint64 count)
   self->n_repeats += count;
 }
 
-/* @count elements from the start of a block, in blocks that all begin like @block. */
+/* Adds @count elements as repeats of @block, the last of which may be cut short. The elements must
+ * start at a block boundary. */
 static void
-add_filling (Checksum *self, const guint8 *block, gsize element_size, guint64 count)
+add_repeated (Checksum *self, const guint8 *block, gsize element_size, guint64 count)
 {
   add_blocks (self, block, BLOCK * element_size, count / BLOCK);
   add_blocks (self, block, count % BLOCK * element_size, count % BLOCK > 0);
@@ -63,15 +64,15 @@ add_sparse (Checksum *self, MlattrSparseElementsAttr *sparse, GError **error)
     {
       guint64 start = entries[i].position / BLOCK * BLOCK;
 
-      add_filling (self, block, size, start - done);
+      add_repeated (self, block, size, start - done);
       done = MIN (start + BLOCK, count);
       for (; i < array->len && entries[i].position < done; i++)
         memcpy (block + (entries[i].position - start) * size,
                 values->origin + entries[i].value * values->strides[0] * size, size);
-      add_filling (self, block, size, done - start);
+      add_repeated (self, block, size, done - start);
       memset (block, 0, BLOCK * size);
     }
-  add_filling (self, block, size, count - done);
+  add_repeated (self, block, size, count - done);
   return TRUE;
 }
 
@@ -90,10 +91,10 @@ add_dense (Checksum *self, MlattrElementsAttr *value, GCancellable *cancellable,
         return FALSE;
       if (mlattr_elements_attr_is_splat (value))
         {
-          add_filling (self, runs.data, view->element_size, view->n_elements);
+          add_repeated (self, runs.data, view->element_size, view->n_elements);
           break;
         }
-      add_filling (self, runs.data, view->element_size, runs.count);
+      add_repeated (self, runs.data, view->element_size, runs.count);
     }
   return TRUE;
 }

@@ -6,15 +6,15 @@
 
 typedef struct
 {
-  /* If either is above zero, elements agree where |a - b| ≤ absolute + relative × |b|, and where
-   * both are NaN. Otherwise their bits must be equal. */
+  /* If either tolerance is above zero, elements agree where |a - b| ≤ absolute + relative × |b|,
+   * and where both are NaN. Otherwise their bits must be equal. */
   double relative_tolerance;
   double absolute_tolerance;
 
   guint64 count;         /* of the elements that do not agree */
-  guint64 n_tolerated;   /* of those that agree and have other bits */
-  double largest;        /* distance among the first */
-  double sum_of_squares; /* of the distances of all */
+  guint64 n_tolerated;   /* of those that agree though their bits differ */
+  double largest;        /* distance between elements that do not agree */
+  double sum_of_squares; /* of all distances, tolerated or not */
 } MlattrDifference;
 
 /* Adds to @self what differs between two constants, whose types must be equal. */
@@ -24,6 +24,6 @@ gboolean mlattr_difference_measure (MlattrDifference *self,
                                     GCancellable *cancellable,
                                     GError **error);
 
-/* Gives the Euclidean norm of the distances over that of @a, which must be the first constant that
- * was measured. That is NaN for strings. */
+/* Gives the Euclidean norm of the distances divided by the norm of @a, or NaN for strings. @a must
+ * be the constant that mlattr_difference_measure() got as its @a. */
 double mlattr_difference_get_relative_error (const MlattrDifference *self, MlattrElementsAttr *a);

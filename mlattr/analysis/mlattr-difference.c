@@ -28,7 +28,8 @@ measure_integer_distance (const MlattrEncoding *part, const guint8 *a, const gui
 {
   if (part->width == 64)
     {
-      /* Without their sign bits' meaning, signed numbers keep their order and their distance. */
+      /* Flipping the sign bits makes signed numbers unsigned, in the same order and as far
+       * apart. */
       guint64 bias = part->kind == MLATTR_NUMBER_SIGNED ? G_GUINT64_CONSTANT (1) << 63 : 0, x, y;
 
       memcpy (&x, a, sizeof x);
@@ -45,7 +46,8 @@ measure_integer_distance (const MlattrEncoding *part, const guint8 *a, const gui
   return mpz_sizeinbase (left.value, 2) < DBL_MAX_EXP ? fabs (mpz_get_d (left.value)) : INFINITY;
 }
 
-/* This is hypot(), which is slow, and needed only where the squares leave a double's range. */
+/* Computes hypot(). That function is slow, so it is called only where the squares leave a double's
+ * range. */
 static double
 measure_magnitude (double x, double y)
 {
@@ -113,7 +115,7 @@ is_tolerated (const MlattrDifference *difference, const Doubles *run, gsize i)
          <= difference->absolute_tolerance + difference->relative_tolerance * magnitude;
 }
 
-/* @count is at most RUN, and each of the elements stands for @times. */
+/* Compares two runs. @count is at most RUN, and each of the elements stands for @times. */
 static void
 compare_run (MlattrDifference *difference,
              const MlattrEncoding *encoding,
@@ -152,31 +154,32 @@ compare_run (MlattrDifference *difference,
   *difference = sum;
 }
 
-/* A splat or sparse constant: a few elements by their index, and one that stands for the rest. */
+/* This is a splat or a sparse constant as it is stored: a few elements by their index, and a
+ * default for all others. */
 typedef struct
 {
   MlattrView *values;
-  GHashTable *exceptions;
-  const guint8 *background;
-} Scatter;
+  GHashTable *by_index;
+  const guint8 *default_element;
+} Unexpanded;
 
 static void
-scatter_clear (Scatter *self)
+unexpanded_clear (Unexpanded *self)
 {
   g_clear_object (&self->values);
-  g_clear_pointer (&self->exceptions, g_hash_table_unref);
+  g_clear_pointer (&self->by_index, g_hash_table_unref);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scatter, scatter_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Unexpanded, unexpanded_clear)
 
 static gboolean
-is_scatter (MlattrElementsAttr *value)
+is_splat_or_sparse (MlattrElementsAttr *value)
 {
   return MLATTR_IS_SPARSE_ELEMENTS_ATTR (value) || mlattr_elements_attr_is_splat (value);
 }
 
 static gboolean
-scatter_init (Scatter *self, gpointer value, GError **error)
+unexpanded_init (Unexpanded *self, gpointer value, GError **error)
 {
   static const guint8 zero[MLATTR_MAX_ELEMENT_SIZE];
   g_autoptr (GArray) indices = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -187,41 +190,41 @@ scatter_init (Scatter *self, gpointer value, GError **error)
   if (self->values == NULL)
     return FALSE;
 
-  self->background = is_sparse ? zero : self->values->origin;
-  self->exceptions = g_hash_table_new (NULL, NULL);
+  self->default_element = is_sparse ? zero : self->values->origin;
+  self->by_index = g_hash_table_new (NULL, NULL);
   for (guint i = 0; i < indices->len; i++)
-    g_hash_table_insert (self->exceptions, GSIZE_TO_POINTER (g_array_index (indices, gint64, i)),
+    g_hash_table_insert (self->by_index, GSIZE_TO_POINTER (g_array_index (indices, gint64, i)),
                          (gpointer) (self->values->origin + i * self->values->element_size));
   return TRUE;
 }
 
 static gboolean
-compare_scatters (MlattrDifference *difference,
-                  MlattrElementsAttr *self,
-                  MlattrElementsAttr *other,
-                  GError **error)
+compare_unexpanded (MlattrDifference *difference,
+                    MlattrElementsAttr *self,
+                    MlattrElementsAttr *other,
+                    GError **error)
 {
-  g_auto (Scatter) a = { 0 }, b = { 0 };
+  g_auto (Unexpanded) a = { 0 }, b = { 0 };
   guint64 n_left = mlattr_elements_attr_get_n_elements (self);
   gpointer index, element;
   GHashTableIter iter;
 
-  if (!scatter_init (&a, self, error) || !scatter_init (&b, other, error))
+  if (!unexpanded_init (&a, self, error) || !unexpanded_init (&b, other, error))
     return FALSE;
 
   const MlattrEncoding *encoding = &a.values->encoding;
-  for (g_hash_table_iter_init (&iter, a.exceptions);
-       g_hash_table_iter_next (&iter, &index, &element); n_left--)
+  for (g_hash_table_iter_init (&iter, a.by_index); g_hash_table_iter_next (&iter, &index, &element);
+       n_left--)
     {
       compare_run (difference, encoding, element,
-                   g_hash_table_lookup (b.exceptions, index) ?: b.background, 1, 1);
-      g_hash_table_remove (b.exceptions, index);
+                   g_hash_table_lookup (b.by_index, index) ?: b.default_element, 1, 1);
+      g_hash_table_remove (b.by_index, index);
     }
-  for (g_hash_table_iter_init (&iter, b.exceptions); g_hash_table_iter_next (&iter, NULL, &element);
+  for (g_hash_table_iter_init (&iter, b.by_index); g_hash_table_iter_next (&iter, NULL, &element);
        n_left--)
-    compare_run (difference, encoding, a.background, element, 1, 1);
+    compare_run (difference, encoding, a.default_element, element, 1, 1);
 
-  compare_run (difference, encoding, a.background, b.background, 1, n_left);
+  compare_run (difference, encoding, a.default_element, b.default_element, 1, n_left);
   return TRUE;
 }
 
@@ -250,7 +253,7 @@ compare_numbers (MlattrDifference *difference,
   return TRUE;
 }
 
-/* Uses up the runs, which have as many elements on each side. */
+/* Compares two lists of runs that have the same number of elements. The runs' counts end as 0. */
 static void
 compare_strings (MlattrDifference *difference, GArray *a_runs, GArray *b_runs)
 {
@@ -289,11 +292,12 @@ mlattr_difference_measure (MlattrDifference *self,
       return TRUE;
     }
 
-  /* This needs no zero, which one type of float lacks. */
+  /* Equal sparse constants are accepted early, because reading one needs a zero, and f8E8M0FNU has
+   * none. */
   if (MLATTR_IS_SPARSE_ELEMENTS_ATTR (a) && mlattr_equal (a, b))
     return TRUE;
-  if (is_scatter (a) && is_scatter (b))
-    return compare_scatters (self, a, b, error);
+  if (is_splat_or_sparse (a) && is_splat_or_sparse (b))
+    return compare_unexpanded (self, a, b, error);
   return compare_numbers (self, a, b, cancellable, error);
 }
 
@@ -313,7 +317,7 @@ mlattr_difference_get_relative_error (const MlattrDifference *self, MlattrElemen
     {
       gsize count = MIN (n_numbers - first, MLATTR_NUMBERS_RUN);
 
-      /* An infinity or a NaN that stayed, as in a mask, says nothing of the others' size. */
+      /* Infinities and NaNs, which masks have, are left out because they would swamp the norm. */
       mlattr_numbers_read (&numbers, first, 1, count, values);
       for (gsize i = 0; i < count; i++)
         sum += isfinite (values[i]) ? values[i] * values[i] : 0;

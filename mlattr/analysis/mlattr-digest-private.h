@@ -12,19 +12,19 @@ struct _MlattrDigests
 {
   GHashTable *known; /* a large value, which it keeps alive → its digest; made on first need */
 
-  /* Optional. Gives a value's digest in place of the usual one, or else 0. */
+  /* This optional function gives a digest to use for @value, or 0 to have the usual one. */
   guint64 (*substitute) (MlattrDigests *self, gpointer value);
 };
 
 void mlattr_digests_clear (MlattrDigests *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrDigests, mlattr_digests_clear)
 
-/* 0 for NULL. */
+/* Gives the digest of a type or an attribute, and 0 for NULL. */
 guint64 mlattr_digest_value (MlattrDigests *self, gpointer value);
 
-/* These give the digest of what @digest stands for, followed by more. */
+/* These mix a number or some bytes into @digest, and give the new digest. */
 guint64 mlattr_digest_add (guint64 digest, guint64 number);
 guint64 mlattr_digest_add_data (guint64 digest, gconstpointer data, gsize size);
 
-/* Here a space counts only in a string, and where it parts two words. */
+/* Mixes text into @digest. A space counts only inside a string or between two words. */
 guint64 mlattr_digest_add_text (guint64 digest, const char *text, gsize size);

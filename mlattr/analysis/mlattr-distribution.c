@@ -78,8 +78,8 @@ compare_doubles (gconstpointer a, gconstpointer b)
   return (x > y) - (x < y);
 }
 
-/* The finite elements other than zero among the sample, sorted. One is picked at random from each
- * of equal stretches, since even steps could land in the same few columns. */
+/* Samples the elements, and gives the finite ones other than zero, sorted. One element is picked at
+ * random from each of many equal ranges, since even steps could land in the same few columns. */
 static GArray *
 take_sample (const MlattrNumbers *numbers)
 {
@@ -101,7 +101,7 @@ take_sample (const MlattrNumbers *numbers)
   return sample;
 }
 
-/* How many of @count numbers may be outliers at each end. */
+/* Tells how many of @count numbers may be outliers at each end. */
 static guint64
 count_tail (guint64 count)
 {
@@ -128,31 +128,31 @@ clip_range (MlattrDistribution *self)
   if (tail == 0)
     return;
 
-  MlattrHistogram bulk = {
+  MlattrHistogram clipped = {
     .low = g_array_index (sample, double, tail),
     .high = g_array_index (sample, double, sample->len - 1 - tail),
   };
   if (mlattr_statistics_get_n_zeros (self->statistics)
       > count_tail (mlattr_statistics_get_n_finite (self->statistics)))
     {
-      bulk.low = MIN (bulk.low, 0);
-      bulk.high = MAX (bulk.high, 0);
+      clipped.low = MIN (clipped.low, 0);
+      clipped.high = MAX (clipped.high, 0);
     }
-  if (bulk.low == bulk.high)
+  if (clipped.low == clipped.high)
     return;
 
-  center_on_zero (&bulk);
-  double reach = bulk.high / 2 - bulk.low / 2;
-  gboolean clips_low = self->histogram.low < bulk.low - reach;
-  gboolean clips_high = self->histogram.high > bulk.high + reach;
+  center_on_zero (&clipped);
+  double margin = clipped.high / 2 - clipped.low / 2;
+  gboolean clips_low = self->histogram.low < clipped.low - margin;
+  gboolean clips_high = self->histogram.high > clipped.high + margin;
 
   /* Around zero, the two ends move together. */
-  if (bulk.low == -bulk.high)
+  if (clipped.low == -clipped.high)
     clips_low = clips_high = clips_low || clips_high;
   if (clips_low)
-    self->histogram.low = bulk.low;
+    self->histogram.low = clipped.low;
   if (clips_high)
-    self->histogram.high = bulk.high;
+    self->histogram.high = clipped.high;
 }
 
 /**
@@ -440,7 +440,7 @@ mlattr_distribution_find_unusual (MlattrDistribution *self,
     .low = is_all_finite ? self->histogram.low : -DBL_MAX,
     .high = is_all_finite ? self->histogram.high : DBL_MAX,
   };
-  guint64 distance = 0; /* in a splat, all are alike */
+  guint64 distance = 0; /* In a splat, the first element matches. */
 
   if (self->numbers.indices != NULL)
     distance = search_sparse (&search);

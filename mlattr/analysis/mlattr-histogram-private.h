@@ -4,7 +4,8 @@
 
 #include <mlattr/values/mlattr-view.h>
 
-/* Counts of finite numbers in bins of equal width. If the ends are equal, all are in the middle. */
+/* A histogram counts finite numbers in bins of equal width. If `low` equals `high`, the numbers in
+ * that range go in the middle bin. */
 typedef struct
 {
   double low;

@@ -28,7 +28,7 @@ count (MlattrHistogram *self, double value, guint64 times)
     self->n_above += times;
   else if (self->n_bins > 0)
     {
-      /* Halves, because the span of doubles may exceed the largest one. */
+      /* The numbers are halved, because the span of doubles may exceed the largest one. */
       double span = self->high / 2 - self->low / 2;
       double place = span > 0 ? (value / 2 - self->low / 2) / span : 0.5;
 

@@ -5,10 +5,10 @@
 #include <mlattr/values/attributes/mlattr-elements-attr.h>
 #include <mlattr/values/mlattr-view-private.h>
 
-/* How many doubles to read at a time: they fit the stack and the processor's cache. */
+/* This many doubles are read at a time, since they fit the stack and the processor's cache. */
 #define MLATTR_NUMBERS_RUN 2048
 
-/* The numbers that a constant stores, without expanding a splat or a sparse one. */
+/* These are the numbers that a constant stores, without expanding a splat or a sparse one. */
 typedef struct
 {
   MlattrView *view;     /* contiguous */
@@ -29,8 +29,8 @@ void mlattr_numbers_read (const MlattrNumbers *self,
                           double *values);
 double mlattr_numbers_get (const MlattrNumbers *self, guint64 position);
 
-/* The nearest doubles as the statistics count them: a complex number is its magnitude, and a finite
- * number beyond a double's range stays finite. */
+/* Converts elements to doubles as the statistics count them: a complex number gives its magnitude,
+ * and a finite number beyond a double's range stays finite. */
 void mlattr_load_doubles (const MlattrEncoding *encoding,
                           const guint8 *data,
                           gsize count,

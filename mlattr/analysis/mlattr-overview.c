@@ -4,6 +4,7 @@
 
 #include <mlattr/analysis/mlattr-numbers-private.h>
 #include <mlattr/analysis/mlattr-sheet-private.h>
+#include <mlattr/numeric/mlattr-unaligned-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
 #include <math.h>
@@ -29,7 +30,7 @@
 
 #define MAX_SIDE 4096
 
-/* One direction of the grid. Positions along it count the sheet's rows or columns. */
+/* A side is one direction of the grid. Positions along it count the sheet's rows or columns. */
 typedef struct
 {
   gint64 start;
@@ -83,7 +84,7 @@ mlattr_overview_init (MlattrOverview *self)
   self->type = g_object_new (MLATTR_TYPE_MEMREF_TYPE, NULL);
 }
 
-/* An overview in the making. */
+/* This is the state of reducing a sheet to an overview. */
 typedef struct
 {
   MlattrOverview *overview;
@@ -91,54 +92,46 @@ typedef struct
   MlattrNumbers numbers;
   GCancellable *cancellable;
 
-  /* Between the fences, elements are ordinary. They are halved, so that no distance overflows. */
+  /* Elements between the fences are ordinary, and the others are outliers. The fences are stored
+   * halved, so that no distance overflows. */
   gboolean has_fences;
   double low_fence;
   double high_fence;
 
-  guint64 *claims; /* of what each cell holds; 0 while it holds nothing */
+  guint64 *priorities; /* of what each cell holds; 0 while it holds nothing */
 } Reduction;
 
 enum
 {
-  CLAIM_OF_ZERO = 1,
-  CLAIM_OF_ORDINARY,
+  PRIORITY_OF_ZERO = 1,
+  PRIORITY_OF_ORDINARY,
 };
 
-/* The bits of positive doubles sort as the numbers do. */
+/* A cell shows its element of the highest priority. The bits of positive doubles sort as the
+ * numbers do, so they can serve as priorities. */
 static inline guint64
-get_bits (double magnitude)
-{
-  guint64 bits;
-
-  memcpy (&bits, &magnitude, sizeof bits);
-  return bits;
-}
-
-/* How strong an element's claim to its cell is. */
-static inline guint64
-get_claim (const Reduction *job, double value)
+get_priority (const Reduction *job, double value)
 {
   if (isnan (value))
     return G_MAXUINT64;
   if (!job->has_fences)
-    return CLAIM_OF_ZERO + get_bits (fabs (value));
+    return PRIORITY_OF_ZERO + mlattr_double_to_bits (fabs (value));
   if (value / 2 > job->high_fence)
-    return CLAIM_OF_ORDINARY + get_bits (value / 2 - job->high_fence);
+    return PRIORITY_OF_ORDINARY + mlattr_double_to_bits (value / 2 - job->high_fence);
   if (value / 2 < job->low_fence)
-    return CLAIM_OF_ORDINARY + get_bits (job->low_fence - value / 2);
-  return value == 0 ? CLAIM_OF_ZERO : CLAIM_OF_ORDINARY;
+    return PRIORITY_OF_ORDINARY + mlattr_double_to_bits (job->low_fence - value / 2);
+  return value == 0 ? PRIORITY_OF_ZERO : PRIORITY_OF_ORDINARY;
 }
 
 static inline void
-offer (Reduction *job, gsize cell, double value, gint64 index)
+update_cell (Reduction *job, gsize cell, double value, gint64 index)
 {
-  guint64 claim = get_claim (job, value);
+  guint64 priority = get_priority (job, value);
 
-  if (claim > job->claims[cell]
-      || (claim == job->claims[cell] && index < job->overview->indices[cell]))
+  if (priority > job->priorities[cell]
+      || (priority == job->priorities[cell] && index < job->overview->indices[cell]))
     {
-      job->claims[cell] = claim;
+      job->priorities[cell] = priority;
       job->overview->values[cell] = value;
       job->overview->indices[cell] = index;
     }
@@ -150,7 +143,7 @@ get_cell_offset (const Side *side, gint64 position)
   return (position - side->start) / side->block * side->cell_stride;
 }
 
-/* Makes each cell hold @value at the corner of its block, as weakly as if it were zero. */
+/* Makes each cell hold @value at the corner of its block, with the priority of a zero. */
 static void
 fill (Reduction *job, double value)
 {
@@ -164,11 +157,12 @@ fill (Reduction *job, double value)
       self->indices[cell] =
           mlattr_sheet_get_index (job->sheet, self->rows.start + row, self->columns.start + column);
       self->values[cell] = self->indices[cell] >= 0 ? value : 0;
-      job->claims[cell] = CLAIM_OF_ZERO;
+      job->priorities[cell] = PRIORITY_OF_ZERO;
     }
 }
 
-/* Offers the elements from @position to @end along @side, of which the first is at @index. */
+/* Updates the cells with the elements from @position to @end along @side. The first of those
+ * elements is at @index. */
 static void
 reduce_line (Reduction *job,
              const Side *side,
@@ -194,7 +188,7 @@ reduce_line (Reduction *job,
       mlattr_numbers_read (&job->numbers, index, stride, count, values);
       for (gsize i = 0; i < count; i++, index += stride)
         {
-          offer (job, cell, values[i], index);
+          update_cell (job, cell, values[i], index);
           if (--left_in_cell == 0)
             {
               cell += side->cell_stride;
@@ -204,7 +198,8 @@ reduce_line (Reduction *job,
     }
 }
 
-/* Offers a rectangle within one tile. It follows the memory, whichever way the tile is turned. */
+/* Updates the cells with a rectangle of one tile. The loops follow the order in memory, even if the
+ * tile is transposed. */
 static void
 reduce_tile (Reduction *job, gint64 top, gint64 bottom, gint64 left, gint64 right)
 {
@@ -225,7 +220,7 @@ reduce_tile (Reduction *job, gint64 top, gint64 bottom, gint64 left, gint64 righ
                    corner + (row - top) * down.stride, across.stride);
 }
 
-/* Where the tile that holds @position ends, or the grid if that is sooner. */
+/* Gives the end of the tile that holds @position, or the end of the grid if that comes first. */
 static gint64
 find_tile_end (const Side *side, MlattrSheetAxis axis, gint64 position)
 {
@@ -272,8 +267,8 @@ reduce_sparse (Reduction *job)
 
       if (mlattr_sheet_locate (job->sheet, index, &row, &column) && covers (rows, row)
           && covers (columns, column))
-        offer (job, get_cell_offset (rows, row) + get_cell_offset (columns, column),
-               mlattr_numbers_get (&job->numbers, i), index);
+        update_cell (job, get_cell_offset (rows, row) + get_cell_offset (columns, column),
+                     mlattr_numbers_get (&job->numbers, i), index);
     }
 }
 
@@ -291,7 +286,7 @@ count_cells (Side *side, guint cell_stride, GError **error)
   return TRUE;
 }
 
-/* The first tile as a memref. A sheet without axes has one dimension. */
+/* Describes the first tile as a memref type, which has one dimension if the sheet has no axes. */
 static MlattrMemRefType *
 describe_tile (MlattrSheet *sheet, GError **error)
 {
@@ -337,13 +332,13 @@ reduce (MlattrSheet *sheet,
   self->values = g_new0 (double, self->n_cells);
   self->indices = g_new0 (gint64, self->n_cells);
 
-  g_autofree guint64 *claims = g_new0 (guint64, self->n_cells);
+  g_autofree guint64 *priorities = g_new0 (guint64, self->n_cells);
   Reduction job = {
     .overview = self,
     .sheet = sheet,
     .numbers = numbers,
     .cancellable = cancellable,
-    .claims = claims,
+    .priorities = priorities,
   };
   if (distribution != NULL)
     {
@@ -589,7 +584,8 @@ mlattr_overview_get_values (MlattrOverview *self, gsize *n_cells)
  * @self: a #MlattrOverview
  * @n_cells: (out): the length of the result
  *
- * Gets where the element of each cell is in the whole constant, for mlattr_elements_attr_get_element().
+ * Gets where the element of each cell is in the whole constant, for
+ * mlattr_elements_attr_get_element().
  *
  * Returns: (array length=n_cells) (transfer none): the row-major indices
  */

@@ -22,19 +22,19 @@ struct _MlattrSheet
   guint64 row_axis;
   guint64 column_axis;
 
-  /* The first tile. */
+  /* These describe the first tile. */
   gint64 offset;
   MlattrSheetAxis rows;
   MlattrSheetAxis columns;
 
-  /* The axes that count the tiles, outermost first. */
+  /* The constant's other axes select a tile. The outermost comes first. */
   MlattrSheetAxis others[MLATTR_MAX_RANK];
   gsize n_others;
   gint64 n_tiles;
   gint64 n_tiles_across;
 };
 
-/* One row: the elements along an axis, and all elements in row-major order. */
+/* These make a sheet of one row: of the elements along an axis, or of all in row-major order. */
 MlattrSheet *
 mlattr_sheet_new_line (MlattrElementsAttr *value, guint64 axis, guint64 through, GError **error);
 MlattrSheet *mlattr_sheet_new_flat (MlattrElementsAttr *value, GError **error);

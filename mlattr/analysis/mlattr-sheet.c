@@ -58,7 +58,7 @@ get_shape (MlattrElementsAttr *value, gsize *rank)
   return mlattr_shaped_type_get_shape (mlattr_elements_attr_get_shaped_type (value), rank);
 }
 
-/* A sheet of the one element at @through. */
+/* Makes a sheet of the one element at @through. */
 static MlattrSheet *
 start_sheet (MlattrElementsAttr *value, guint64 through, GError **error)
 {
@@ -229,8 +229,8 @@ wrap_vector (MlattrElementsAttr *value, GError **error)
   return self;
 }
 
-/* The first axis of a convolution's window, or -1: the smallest two neighbors of one size. Among
- * equals, OIHW goes before HWIO, and that before OHWI. */
+/* Gives the first axis of a convolution's window, or -1. The window is taken to be the smallest two
+ * adjacent axes of equal size. In a tie, OIHW wins over HWIO, and HWIO over OHWI. */
 static gssize
 find_window (const gint64 *shape, gsize rank)
 {

@@ -21,7 +21,7 @@
  * Splats and sparse constants are never expanded, so their shape does not affect the time.
  */
 
-/* Long enough for threads to pay, and short enough to notice cancellation. */
+/* A run of this size is worth several threads, and short enough for a prompt cancellation. */
 #define SUMMARY_RUN_SIZE ((gsize) 64 << 20)
 
 struct _MlattrStatistics

@@ -4,7 +4,7 @@
 
 #include <mlattr/values/attributes/mlattr-elements-attr.h>
 
-/* Equal strings in a row. The constant owns the bytes. */
+/* A run is a series of equal strings. The constant owns the bytes. */
 typedef struct
 {
   gconstpointer text;
@@ -12,8 +12,8 @@ typedef struct
   guint64 count;
 } MlattrStringRun;
 
-/* The elements of a dense or sparse constant of strings, in runs that are as long as they can be.
- * NULL for any other constant. */
+/* Lists the elements of a dense or sparse constant of strings, in runs that are as long as they can
+ * be. Gives NULL for any other constant. */
 GArray *mlattr_list_string_runs (MlattrElementsAttr *value);
 
 gboolean mlattr_string_runs_have_equal_text (const MlattrStringRun *a, const MlattrStringRun *b);

@@ -12,7 +12,7 @@ mlattr_string_runs_have_equal_text (const MlattrStringRun *a, const MlattrString
   return a->length == 0 || a->text == b->text || memcmp (a->text, b->text, a->length) == 0;
 }
 
-/* NULL is the empty string. */
+/* Appends @count copies of @string, for which NULL means the empty string. */
 static void
 append (GArray *runs, MlattrStringAttr *string, guint64 count)
 {

@@ -15,12 +15,13 @@
  * @title: Subtracting constants
  * @short_description: The difference of two constants, element by element
  *
- * mlattr_elements_attr_compare() says how far two constants are apart. Their difference shows where.
+ * mlattr_elements_attr_compare() says how far two constants are apart. Their difference shows
+ * where.
  */
 
 #define RUN 1024
 
-/* One run of each side, as real numbers: a complex number is two. */
+/* This is a run of elements seen as real numbers, so that a complex number counts as two. */
 typedef struct
 {
   MlattrEncoding encoding;

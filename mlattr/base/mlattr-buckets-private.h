@@ -10,8 +10,8 @@ typedef struct
   guint item;
 } MlattrKeyedItem;
 
-/* Buckets are numbers grouped by small keys. Those from `starts[key]` up to `starts[key + 1]` belong
- * to a key. */
+/* Buckets are numbers grouped by small keys. Those from `starts[key]` up to `starts[key + 1]`
+ * belong to a key. */
 typedef struct
 {
   guint *starts;

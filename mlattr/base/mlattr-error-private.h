@@ -9,7 +9,7 @@
   (g_set_error (error, MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_##code, __VA_ARGS__), FALSE)
 #define mlattr_fail_null(error, code, ...) ((void) mlattr_fail (error, code, __VA_ARGS__), NULL)
 
-/* Hands on @failure, which may be NULL. Returns whether it is. */
+/* Moves @failure, if there is one, into @error. Returns TRUE if there is none. */
 static inline gboolean
 mlattr_pass_error (GError *failure, GError **error)
 {
@@ -27,7 +27,7 @@ gboolean mlattr_check_instances (gconstpointer items, gsize n_items, GType type,
 /* Appends text from a file, with control characters and what is not UTF-8 spelled as `\1B`. */
 void mlattr_append_escaped (GString *out, const char *text, gsize length);
 
-/* The same for a message: shortened, and in single quotes. */
+/* Escapes text for a message, shortens it and puts it in single quotes. */
 char *mlattr_quote (const char *text, gssize length);
 
 /* Puts the constant's name before the message. Yields FALSE. */

@@ -14,22 +14,23 @@ gboolean mlattr_save_stream_check_room (MlattrSaveStream *self, guint64 size, GE
 gboolean
 mlattr_save_stream_check_distinct (MlattrSaveStream *self, MlattrSaveStream *other, GError **error);
 
-/* If @data maps a file, has the kernel copy a start of it and returns that length. The caller writes
- * whatever it does not. */
+/* If @data is mapped from a file, this has the kernel copy some of its first bytes, and returns how
+ * many. The caller writes the rest. */
 gsize mlattr_save_stream_copy_mapped (MlattrSaveStream *self, gconstpointer data, gsize size);
 
-/* mlattr_save_stream_add_source() for a writer, whose stream may be of any kind. */
+/* Calls mlattr_save_stream_add_source() if @stream is a save stream. */
 void mlattr_stream_add_source (GOutputStream *stream, gpointer source);
 
-/* mlattr_check_suffix() for a writer. Only a save stream has a name. The name of a file of weights
- * may promise nothing, so this also fails if a model or a map would replace one. */
+/* Calls mlattr_check_suffix() if @stream is a save stream, since no other has a name. A file of
+ * weights may have any suffix, so this also fails if a model or a name map would replace one. */
 gboolean
 mlattr_stream_check_suffix (GOutputStream *stream, MlattrContentKind content, GError **error);
 
-/* The path that a commit renames the output to, or NULL if the stream writes directly. */
+/* Gives the path that a commit renames the output to, or NULL if the stream writes directly. */
 const char *mlattr_stream_get_replaced_path (GOutputStream *stream);
 
-/* Whether the stream is empty, and what is written next can be taken back by starting over. */
+/* Tells whether the stream is empty, and what is written next can be taken back by starting
+ * over. */
 gboolean mlattr_stream_can_start_over (GOutputStream *stream);
 gboolean mlattr_stream_start_over (GOutputStream *stream, GError **error);
 

@@ -42,8 +42,8 @@ map_descriptor (int fd)
   if (status.st_size == 0)
     return g_bytes_new (NULL, 0);
 
-  /* Writable, because gjs lets scripts write to any GBytes; such writes never reach the file.
-   * GMappedFile would reserve swap for that, and so refuse files larger than memory. */
+  /* The mapping is writable, because gjs lets scripts write to any GBytes; such writes never reach
+   * the file. GMappedFile would reserve swap for that, and so refuse files larger than memory. */
   void *start =
       mmap (NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd, 0);
   return start != MAP_FAILED
@@ -84,7 +84,7 @@ mlattr_map_file (const char *filename, GError **error)
   return NULL;
 }
 
-/* Takes @bytes, which were read from @stream. */
+/* Takes @bytes, and records that they came from the file of @stream, if it has one. */
 static GBytes *
 note_stream (GBytes *bytes, gpointer stream)
 {
@@ -129,7 +129,8 @@ mlattr_read_stream (GInputStream *stream, GCancellable *cancellable, GError **er
   if (start == MAP_FAILED)
     return mlattr_fail_null (error, LIMIT, "the input does not fit in memory");
 
-  /* Page faults and turns with the writer cost more than the copy, so both are made few. */
+  /* Page faults and waits for a pipe's writer cost more than the copy. Huge pages and a large pipe
+   * make both rare. */
   madvise (start, length, MADV_HUGEPAGE);
   if (G_IS_FILE_DESCRIPTOR_BASED (stream))
     fcntl (g_file_descriptor_based_get_fd ((gpointer) stream), F_SETPIPE_SZ, PIPE_SIZE);

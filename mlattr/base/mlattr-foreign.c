@@ -61,7 +61,8 @@ mlattr_name_foreign_format (GBytes *bytes)
   return NULL;
 }
 
-/* The shards of a checkpoint cannot be loaded without their index. It need not be valid JSON here. */
+/* An index counts as weights, because the shards of a checkpoint cannot be loaded without it. It
+ * need not be valid JSON here. */
 static gboolean
 may_be_shard_index (GBytes *bytes)
 {

@@ -4,7 +4,8 @@
 
 #include <glib.h>
 
-/* A glob set matches a text against many globs, and tries only those that it has a piece of. */
+/* A glob set matches a text against many globs. For speed, it tries a glob only if the text
+ * contains a chosen literal part of that glob. */
 typedef struct _MlattrGlobSet MlattrGlobSet;
 
 MlattrGlobSet *mlattr_glob_set_new (const char *const *patterns, guint n_patterns);

@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-/* A piece is text between the wildcards of a glob. One of each glob is in a trie, which is walked
- * from each position of a text. */
+/* A piece is literal text between the wildcards of a glob. One piece of each glob is in a trie,
+ * which is walked from each position of a text. */
 
-/* A walk may take this many steps from each position. */
+/* Longer pieces are cut short, which bounds the walk from each position. */
 #define MAX_PIECE_LENGTH 256
 
 typedef struct _Glob Glob;
@@ -15,7 +15,7 @@ struct _Glob
 {
   GPatternSpec *spec;
   Glob *next;     /* with the same piece */
-  guint last_try; /* the number of a text */
+  guint last_try; /* `n_texts` when it was last tried */
   gboolean has_matched;
 };
 

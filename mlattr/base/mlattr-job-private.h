@@ -4,7 +4,7 @@
 
 #include <mlattr/base/mlattr-progress.h>
 
-/* Runs in a worker thread. @progress and @progress_data are for it to report with. */
+/* This function runs in a worker thread, and reports through @progress and @progress_data. */
 typedef gpointer (*MlattrJobFunc) (gpointer data,
                                    GCancellable *cancellable,
                                    MlattrProgressFunc progress,

@@ -10,7 +10,7 @@ typedef struct
   GTask *task;
   GSource *timer;
 
-  /* Written by the worker. */
+  /* The worker thread writes these. */
   gsize done;
   gsize total;
 } Run;

@@ -26,7 +26,7 @@
 
 #ifdef F_SETLEASE
 
-/* Programs ignore this signal by default, and only the guard's thread gets it. */
+/* Programs ignore this signal by default, and only the lease's own thread gets it. */
 #define BREAK_SIGNAL SIGURG
 
 typedef struct
@@ -35,13 +35,14 @@ typedef struct
   void *start;
   gsize size;
 
-  GAsyncQueue *answer; /* errno plus one, once the guard has tried to take the lease */
-  GThread *guard;
-  pthread_t guard_id;
+  GAsyncQueue *answer; /* errno plus one, once the thread has tried to take the lease */
+  GThread *thread;
+  pthread_t thread_id;
   gboolean is_unused; /* atomic */
 } Lease;
 
-/* Readers in other threads see the same bytes before and after. */
+/* Replaces the mapping with a copy at the same address. Readers in other threads see the same bytes
+ * before and after. */
 static gboolean
 replace_with_copy (Lease *self)
 {
@@ -61,7 +62,7 @@ replace_with_copy (Lease *self)
   return FALSE;
 }
 
-/* Returns 0, or the cause. The size counts only once nobody can change it. */
+/* Returns 0 or an errno. The size is read after the lease is taken, when nobody can change it. */
 static int
 take_and_map (Lease *self)
 {
@@ -79,7 +80,7 @@ take_and_map (Lease *self)
 }
 
 static gpointer
-guard (gpointer data)
+hold_lease (gpointer data)
 {
   Lease *self = data;
   gboolean is_mapped;
@@ -88,7 +89,7 @@ guard (gpointer data)
   sigemptyset (&signals);
   sigaddset (&signals, BREAK_SIGNAL);
   pthread_sigmask (SIG_BLOCK, &signals, NULL);
-  self->guard_id = pthread_self ();
+  self->thread_id = pthread_self ();
 
   int cause = take_and_map (self);
   is_mapped = cause == 0;
@@ -113,8 +114,8 @@ lease_free (gpointer data)
   Lease *self = data;
 
   g_atomic_int_set (&self->is_unused, TRUE);
-  pthread_kill (self->guard_id, BREAK_SIGNAL);
-  g_thread_join (self->guard);
+  pthread_kill (self->thread_id, BREAK_SIGNAL);
+  g_thread_join (self->thread);
   if (self->start != MAP_FAILED)
     munmap (self->start, self->size);
 
@@ -136,7 +137,7 @@ lease (const char *filename)
 
   Lease *self = g_new (Lease, 1);
   *self = (Lease){ .fd = fd, .start = MAP_FAILED, .answer = g_async_queue_new () };
-  self->guard = g_thread_new ("mlattr-lease", guard, self);
+  self->thread = g_thread_new ("mlattr-lease", hold_lease, self);
 
   int cause = GPOINTER_TO_INT (g_async_queue_pop (self->answer)) - 1;
   if (cause != 0)
@@ -146,7 +147,8 @@ lease (const char *filename)
       return NULL;
     }
 
-  /* Without its path, because a save must not copy from the file: that may have changed. */
+  /* The origin is not marked as mapped, so that a save never copies from the file, which may have
+   * changed by then. */
   return mlattr_bytes_note_origin (
       g_bytes_new_with_free_func (self->start, self->size, lease_free, self), fd, NULL);
 }
@@ -167,8 +169,8 @@ lease (const char *filename)
  * @filename: (type filename): the path of the file
  * @error: return location for a #GError
  *
- * Maps a file so that later changes to it cannot reach the bytes. They hold a descriptor and an idle
- * thread for as long as they live, and are not protected in a child made by `fork()`.
+ * Maps a file so that later changes to it cannot reach the bytes. They hold a descriptor and an
+ * idle thread for as long as they live, and are not protected in a child made by `fork()`.
  *
  * A writer waits for the copy, but only for the kernel's `lease-break-time`, usually 45 seconds.
  * One that opens the file with `O_NONBLOCK` is told to try again.

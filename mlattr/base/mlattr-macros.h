@@ -35,8 +35,8 @@
 #define MLATTR_AVAILABLE_IN_0_3 G_UNAVAILABLE (0, 3) MLATTR_AVAILABLE_IN_ALL
 #endif
 
-/* Inside the library, an instance of a script's subclass is of no class at all. The function
- * is in values/. */
+/* Inside the library, an instance of a script's subclass fails every type check. The function that
+ * detects one is defined in values/. */
 #ifdef MLATTR_COMPILATION
 #ifndef __GI_SCANNER__
 gboolean mlattr_check_not_subclassed (gconstpointer instance);
@@ -49,9 +49,9 @@ gboolean mlattr_check_not_subclassed (gconstpointer instance);
 #define MLATTR_CHECK_INSTANCE G_TYPE_CHECK_INSTANCE_TYPE
 #endif
 
-/* Like G_DECLARE_FINAL_TYPE, but both structs stay hidden, even those of a parent. gtk-doc knows
- * the macro by the end of its name. No class is flagged final, since gjs aborts when a script derives
- * from one that is. */
+/* This is like G_DECLARE_FINAL_TYPE, but both structs stay hidden, even those of a parent. gtk-doc
+ * knows the macro by the end of its name. No class is flagged final, since gjs aborts when a script
+ * derives from one that is. */
 #define MLATTR_G_DECLARE_INTERNAL_TYPE(TypeName, type_name, MODULE, NAME, ParentName)              \
   GType type_name##_get_type (void);                                                               \
   typedef struct _##TypeName TypeName;                                                             \

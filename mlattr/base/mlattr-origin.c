@@ -5,7 +5,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* It holds a name and no descriptor, since a program may map more files than it may keep open. */
+/* An origin holds a path and no descriptor, since a program may map more files than it may keep
+ * open. */
 typedef struct
 {
   GBytes *bytes;

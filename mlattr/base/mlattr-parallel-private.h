@@ -13,7 +13,7 @@ void mlattr_parallel_for (gsize count, gsize grain, MlattrRangeFunc func, gpoint
 /* Returns how many items of its range precede the first that failed. */
 typedef gsize (*MlattrFallibleRangeFunc) (gsize first, gsize count, gpointer user_data);
 
-/* Like mlattr_parallel_for(), for work that can fail. Returns the index of the first failure, or
- * @count. Items after that one may or may not have been attempted. */
+/* This is like mlattr_parallel_for(), for work that can fail. Returns the index of the first
+ * failure, or @count. Items after that one may or may not have been attempted. */
 gsize
 mlattr_parallel_try (gsize count, gsize grain, MlattrFallibleRangeFunc func, gpointer user_data);

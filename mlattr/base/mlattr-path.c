@@ -16,7 +16,7 @@
  * other.
  */
 
-/* The length of the start of @path that GFile would simplify wrongly. */
+/* Gives the length of the start of @path that GFile would simplify wrongly. */
 static gsize
 measure_unsafe_start (const char *path)
 {

@@ -10,13 +10,13 @@
 
 #define ACL_NAME "system.posix_acl_access"
 
-/* The attribute's value: a version, then a tag, rights and an id for each entry. */
+/* The value of the ACL attribute is a version, then a tag, rights and an id for each entry. */
 #define ACL_HEADER_SIZE 4
 #define ACL_ENTRY_SIZE 8
 #define ACL_TAG_MASK 0x10
 
-/* Equal for files whose group bits reach the same people. The entries from the mask on only repeat
- * the mode. */
+/* Gives a hash that is equal for files whose group bits apply to the same people. The ACL's entries
+ * from the mask on are left out, because they only repeat the mode. */
 static guint64
 identify_group (int fd, gid_t group)
 {
@@ -57,7 +57,7 @@ mlattr_read_permissions_narrow (MlattrReadPermissions *self, MlattrReadPermissio
 static GQuark
 get_read_permissions_quark (void)
 {
-  return g_quark_from_static_string ("mlattr-audience");
+  return g_quark_from_static_string ("mlattr-read-permissions");
 }
 
 G_LOCK_DEFINE_STATIC (read_permissions);
@@ -98,7 +98,7 @@ mlattr_object_inherit_read_permissions (gpointer object, gpointer source)
   mlattr_object_narrow_read_permissions (object, mlattr_object_get_read_permissions (source));
 }
 
-/* These vouch for the old contents, and the kernel drops them on a write too. */
+/* These attributes apply to the old contents alone, and the kernel drops them on a write too. */
 static gboolean
 is_tied_to_contents (const char *name)
 {
@@ -106,7 +106,8 @@ is_tied_to_contents (const char *name)
       (const char *[]){ "security.capability", "security.ima", "security.evm", NULL }, name);
 }
 
-/* Returns whether the ACL is the same now. Other attributes may be beyond our rights. */
+/* Returns whether the ACL of @fd now equals that of @path. A failure to copy another attribute is
+ * ignored, because the process may lack the right to. */
 static gboolean
 copy_attributes (int fd, const char *path)
 {

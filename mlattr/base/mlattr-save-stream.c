@@ -18,8 +18,8 @@
  *
  * What is written goes to a temporary file beside the target. mlattr_save_stream_commit() syncs it,
  * renames it over the target and syncs the folder; closing or dropping the stream without that
- * removes it. So a failure, a cancellation or a crash leaves the old file, and whoever has that file
- * mapped keeps seeing the old bytes.
+ * removes it. So a failure, a cancellation or a crash leaves the old file, and whoever has that
+ * file mapped keeps seeing the old bytes.
  *
  * Symbolic links are followed. The target keeps its permissions, ACL and extended attributes,
  * except that nobody may read it who could not read the files that it was made from. A target that
@@ -75,7 +75,7 @@ mlattr_save_stream_check_room (MlattrSaveStream *self, guint64 size, GError **er
          || size / MAX (system.f_frsize, 1) <= system.f_bfree || fail_with (self, ENOSPC, error);
 }
 
-/* Sets the disk to work now, so that the final sync has little left to wait for. */
+/* Starts writing to disk now, so that the final sync has little left to wait for. */
 static void
 start_sync (MlattrSaveStream *self, gssize written)
 {
@@ -95,7 +95,7 @@ mlattr_save_stream_copy_mapped (MlattrSaveStream *self, gconstpointer data, gsiz
   if (source < 0)
     return 0;
 
-  /* A file system shares blocks only from the start of one. */
+  /* A file system can share only whole blocks, so this copy stops at the next block boundary. */
   if (offset % BLOCK_SIZE != 0)
     size = MIN (size, (gsize) (BLOCK_SIZE - offset % BLOCK_SIZE));
 
@@ -168,7 +168,7 @@ mlattr_save_stream_init (MlattrSaveStream *self)
   self->fd = -1;
 }
 
-/* The number in a name like /dev/fd/1, or -1. */
+/* Gives the number in a name like /dev/fd/1, or -1. */
 static int
 find_descriptor (const char *path)
 {
@@ -249,7 +249,7 @@ set_permissions (MlattrSaveStream *self)
                                                mlattr_object_get_read_permissions (self));
 }
 
-/* A link cannot replace the target, so the file gets a name of its own first. */
+/* linkat() cannot replace the target, so the file gets a temporary name first. */
 static gboolean
 name_temporary (MlattrSaveStream *self)
 {
@@ -341,9 +341,10 @@ mlattr_stream_add_source (GOutputStream *stream, gpointer source)
     mlattr_object_inherit_read_permissions (stream, source);
 }
 
-/* Weights that replace weights have a rule of their own, in transfer/. */
+/* Fails if output other than weights would replace a file of weights. transfer/ has the rule for
+ * weights that replace weights. */
 static gboolean
-check_spares_weights (const char *path, MlattrContentKind content, GError **error)
+check_keeps_weights (const char *path, MlattrContentKind content, GError **error)
 {
   if (path == NULL || content == MLATTR_CONTENT_SAFETENSORS || content == MLATTR_CONTENT_IRPA
       || content == MLATTR_CONTENT_NPY)
@@ -366,7 +367,7 @@ mlattr_stream_check_suffix (GOutputStream *stream, MlattrContentKind content, GE
   if (!MLATTR_IS_SAVE_STREAM (stream) || MLATTR_SAVE_STREAM (stream)->name == NULL)
     return TRUE;
   return mlattr_check_suffix (MLATTR_SAVE_STREAM (stream)->name, content, error)
-         && check_spares_weights (mlattr_stream_get_replaced_path (stream), content, error);
+         && check_keeps_weights (mlattr_stream_get_replaced_path (stream), content, error);
 }
 
 const char *

@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-/* Buffered output to a stream or to memory. The first failure sticks and later writes are
- * dropped, so writers check once, at the end, and in loops that would otherwise run long. */
+/* A sink is buffered output to a stream or to memory. It keeps the first failure and drops later
+ * writes, so writers check only at the end, and in loops that would otherwise run long. */
 typedef struct
 {
   guint8 *buffer;
@@ -19,13 +19,13 @@ typedef struct
   GCancellable *cancellable;
   GError *error;
 
-  /* Optional; set them after mlattr_sink_init(). */
+  /* These are optional. Set them after mlattr_sink_init(). */
   MlattrProgressFunc progress;
   gpointer progress_data;
   guint64 expected_size;
 } MlattrSink;
 
-/* The most that mlattr_sink_reserve() grants. */
+/* This is the most that mlattr_sink_reserve() grants. */
 #define MLATTR_SINK_CHUNK (256 * 1024)
 
 /* Without a stream the output gathers in memory, for mlattr_sink_steal_bytes(). */
@@ -56,7 +56,7 @@ gboolean mlattr_sink_finish (MlattrSink *self, GError **error);
 GBytes *mlattr_sink_steal_bytes (MlattrSink *self, GError **error);
 char *mlattr_sink_steal_string (MlattrSink *self, GError **error);
 
-/* Room for @size bytes, at most MLATTR_SINK_CHUNK. Commit as many as were filled. */
+/* Gives room for @size bytes, at most MLATTR_SINK_CHUNK. Commit as many as were filled. */
 static inline guint8 *
 mlattr_sink_reserve (MlattrSink *self, gsize size)
 {

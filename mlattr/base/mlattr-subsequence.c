@@ -2,7 +2,8 @@
 
 #include <mlattr/base/mlattr-subsequence-private.h>
 
-/* Myers's algorithm. After this many edits it settles for the path that has come furthest. */
+/* This is Myers's algorithm. After this many edits it settles for the path that has come
+ * furthest. */
 #define MAX_EDITS 256
 
 #define UNREACHED (-1)
@@ -14,7 +15,7 @@ typedef struct
   gint64 n_a;
   gint64 n_b;
 
-  /* For each number of edits, and of removals among them: how far into `a` a path can get. */
+  /* This tells how far into `a` a path can get, by its number of edits and of removals. */
   GArray *reach;
 } Search;
 
@@ -30,7 +31,7 @@ position_in_b (gint64 x, int n_edits, int n_removals)
   return x + n_edits - 2 * n_removals;
 }
 
-/* Where in `a` the best path stands right after its last edit. */
+/* Tells where in `a` the best path stands right after its last edit. */
 static gint64
 find_start (Search *self, int n_edits, int n_removals, gboolean *is_removal)
 {
@@ -46,7 +47,7 @@ find_start (Search *self, int n_edits, int n_removals, gboolean *is_removal)
   return *is_removal ? removing + 1 : inserting;
 }
 
-/* Fills a row of `reach`. Returns the removals of the path that gets furthest. */
+/* Fills a row of `reach`. Returns the number of removals on the path that gets furthest. */
 static int
 advance (Search *self, int n_edits)
 {
@@ -66,7 +67,7 @@ advance (Search *self, int n_edits)
       if (x == UNREACHED || x + y < furthest)
         continue;
 
-      /* Among paths that found nothing, the one in the middle favours neither list. */
+      /* Among paths that get equally far, the middle one wins, since it favours neither list. */
       if (x + y > furthest || 2 * n_removals <= n_edits)
         best = n_removals;
       furthest = x + y;

@@ -4,8 +4,8 @@
 
 #include <mlattr/base/mlattr-error-private.h>
 
-/* Other programs pick a reader by a file's suffix. And an output under the suffix of another format
- * is most often a slip that would overwrite an input. */
+/* An output's suffix must suit its content, because other programs pick a reader by it. Also, the
+ * suffix of another format is most often a mistake that would overwrite an input. */
 
 typedef enum
 {
@@ -21,5 +21,5 @@ typedef enum
 
 MlattrContentKind mlattr_get_promised_content (const char *filename);
 
-/* Fails if @filename promises something else. */
+/* Fails if the suffix of @filename belongs to another kind of content. */
 gboolean mlattr_check_suffix (const char *filename, MlattrContentKind content, GError **error);

@@ -4,7 +4,7 @@
 
 #include <mlattr/numeric/mlattr-integer-private.h>
 
-/* An mpz_t that g_auto() can clear. */
+/* This is an mpz_t that g_auto() can clear. */
 typedef struct
 {
   mpz_t value;

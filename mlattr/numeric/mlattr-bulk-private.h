@@ -4,10 +4,10 @@
 
 #include <glib.h>
 
-/* Bulk work on bytes, with the best kernels for the machine and on several threads where that
- * pays. No pointer needs to be aligned. */
+/* These functions work on many bytes, with the best kernels for the machine and on several threads
+ * where that pays. No pointer needs to be aligned. */
 
-/* Bytes of output that are worth a thread: a huge page, so that no two threads fault in one. */
+/* Each thread gets this many bytes of output: a huge page, so that no two fault in the same one. */
 #define MLATTR_BULK_GRAIN ((gsize) 2 << 20)
 
 /* Reads 2 × @size digits of either case. Returns how many bytes precede the first bad digit. */
@@ -16,7 +16,8 @@ gsize mlattr_hex_decode (const char *digits, guint8 *bytes, gsize size);
 /* Writes 2 × @size capital digits. */
 void mlattr_hex_encode (const guint8 *bytes, char *digits, gsize size);
 
-/* Between bytes of 0 or 1 and bits, the first in the lowest bit. Spare bits are written as zero. */
+/* These convert between bytes of 0 or 1 and bits, lowest bit first. Spare bits are written as
+ * zero. */
 void mlattr_bits_pack (const guint8 *bytes, guint8 *bits, gsize count);
 void mlattr_bits_unpack (const guint8 *bits, guint8 *bytes, gsize count);
 

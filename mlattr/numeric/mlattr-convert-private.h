@@ -14,6 +14,7 @@ gboolean mlattr_convert (const MlattrEncoding *from,
                          gsize *failed_index,
                          GError **error);
 
-/* The nearest doubles, and magnitudes for complex numbers. For summaries, not for storage. */
+/* Gives the nearest doubles, and the magnitudes of complex numbers. It may lose precision silently,
+ * so use mlattr_convert() for data that is stored. */
 void
 mlattr_approximate (const MlattrEncoding *from, const guint8 *source, double *target, gsize count);

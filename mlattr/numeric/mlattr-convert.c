@@ -8,8 +8,8 @@
 
 #include <math.h>
 
-/* Elements in a block, of which each may have two parts. */
-#define BLOCK_ELEMENTS (MLATTR_BATCH_LENGTH / 2)
+/* A block has this many elements, since each may be complex and have two parts. */
+#define BLOCK_ELEMENTS (MLATTR_BLOCK_LENGTH / 2)
 
 typedef struct
 {
@@ -46,7 +46,7 @@ drop_imaginary_zeros (const guint8 *source, guint8 *parts, gsize count, gsize si
   return seen == 0;
 }
 
-/* Whether a part fits a word, and is zero when its bits are. */
+/* Tells whether a part fits a word, and is zero when its bits are. */
 static gboolean
 has_plain_zero (const MlattrEncoding *encoding)
 {
@@ -130,7 +130,7 @@ mlattr_convert (const MlattrEncoding *from,
   if (failed_index != NULL)
     *failed_index = done;
 
-  /* Only now is it known which element needs a message. */
+  /* The element that failed is converted again, this time to get the message. */
   mlattr_convert_element (from, self.source + done * from_size, to, self.target + done * to_size,
                           error);
   return FALSE;
@@ -140,7 +140,7 @@ void
 mlattr_approximate (const MlattrEncoding *from, const guint8 *source, double *target, gsize count)
 {
   gsize size = mlattr_encoding_get_size (from);
-  double parts[MLATTR_BATCH_LENGTH];
+  double parts[MLATTR_BLOCK_LENGTH];
 
   for (gsize done = 0; done < count; done += BLOCK_ELEMENTS)
     {

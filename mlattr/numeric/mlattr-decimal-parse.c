@@ -12,13 +12,14 @@
 /* Up to this many digits, an f80 or f128 literal means the nearest double, as it does to MLIR. */
 #define MAX_DOUBLE_DIGITS 17
 
-/* No tie between two f128 values has more digits, so of any others it only matters if all are 0. */
+/* No tie between two f128 values has more digits. Beyond them, it matters only whether all digits
+ * are 0. */
 #define MAX_DECISIVE_DIGITS 11600
 
 /* Every format has overflowed at 10 to this power, and underflowed at its inverse. */
 #define MAX_MAGNITUDE 5000
 
-/* More than the digits of any text can make up for. */
+/* An exponent is clamped to this, which no text has enough digits to make up for. */
 #define MAX_EXPONENT (G_MAXINT64 / 100)
 
 /* The number is digits × 10^power. */
@@ -46,8 +47,8 @@ scan_digits (const char *text, const char *end, guint64 *word)
   return text;
 }
 
-/* The same, for runs that are usually long: takes eight bytes at a time, without branching on
- * each. */
+/* This is scan_digits() for runs that are usually long. It takes eight bytes at a time, without
+ * branching on each. */
 static inline const char *
 scan_many_digits (const char *text, const char *end, guint64 *word)
 {
@@ -112,7 +113,8 @@ scan_literal (const char *text, const char *end, Literal *self)
   return scan_exponent (self->digits_end, end, &self->power);
 }
 
-/* Without a branch on how many there are, for a literal of eight digits or more. */
+/* Skips what the digits share with "0.00000", without a branch. The literal must have eight digits
+ * or more. */
 static inline void
 skip_first_zeros (Literal *self)
 {
@@ -131,9 +133,9 @@ skip_leading_zeros (Literal *self)
     self->n_digits -= *self->digits == '0';
 }
 
-/* Digits and a power of bounded size that round, in every format, as the literal does. */
+/* Gives digits and a power of bounded size that round, in every format, as the literal does. */
 static GString *
-abridge (const Literal *self, int *power)
+shorten_digits (const Literal *self, int *power)
 {
   GString *digits = g_string_new (NULL);
 
@@ -155,7 +157,7 @@ static double
 read_long_magnitude (const Literal *self)
 {
   int power;
-  g_autoptr (GString) text = abridge (self, &power);
+  g_autoptr (GString) text = shorten_digits (self, &power);
 
   g_string_append_printf (text, "e%d", power);
   return g_ascii_strtod (text->str, NULL);
@@ -200,7 +202,7 @@ static MlattrReal
 read_exactly (const Literal *self)
 {
   int power;
-  g_autoptr (GString) text = abridge (self, &power);
+  g_autoptr (GString) text = shorten_digits (self, &power);
   mpz_t digits;
 
   mpz_init_set_str (digits, text->str, 10);
@@ -211,7 +213,7 @@ read_exactly (const Literal *self)
   return real;
 }
 
-/* Takes a copy, so that the caller's can stay in registers. */
+/* @literal is passed by value, so that the caller's copy can stay in registers. */
 static MlattrFit
 store_literal (Literal literal, MlattrFloatFormat format, guint8 *bits)
 {

@@ -10,7 +10,7 @@
 #define MAX_PADDING 3 /* zeros that a number may need before it turns scientific */
 #define MAX_DIGITS 40 /* of 128 bits, and a leading zero */
 
-/* A positive double: odd × 2^exponent. */
+/* This is a positive double, as odd × 2^exponent. */
 typedef struct
 {
   guint64 odd;
@@ -18,7 +18,7 @@ typedef struct
   int decimal_bits; /* the bit length of all its decimal digits, read as one integer */
 } Binary;
 
-/* digits × 10^power */
+/* This is the number digits × 10^power. */
 typedef struct
 {
   char storage[MAX_DIGITS];
@@ -49,7 +49,7 @@ set_digits (Decimal *self, MlattrUint128 number)
   for (; number > G_MAXUINT64; number /= 10)
     *--first = '0' + number % 10;
 
-  /* In pairs, which halves the chain of divisions. */
+  /* The digits are made in pairs, which halves the chain of divisions. */
   guint64 word = number;
 
   do
@@ -92,7 +92,7 @@ find_digits (Decimal *self, const Binary *value, int precision)
 }
 
 static gboolean
-identifies (const Decimal *self, MlattrFloatFormat format, double magnitude)
+round_trips (const Decimal *self, MlattrFloatFormat format, double magnitude)
 {
   guint32 word = 0;
 
@@ -188,7 +188,7 @@ write_decimal (char *out, MlattrFloatFormat format, double value)
   Binary binary = split (magnitude);
 
   find_digits (&decimal, &binary, SHORT_PRECISION);
-  if (identifies (&decimal, format, magnitude))
+  if (round_trips (&decimal, format, magnitude))
     return write_scientific (out, &decimal, SHORT_PRECISION, 'e', 2);
 
   int precision = 2 + 59 * (mlattr_float_infos[format].fraction_bits + 1) / 196;

@@ -7,7 +7,7 @@
 
 #define MLATTR_N_FLOAT_FORMATS (MLATTR_FLOAT_FORMAT_F8E5M3FNU + 1)
 
-/* The most bytes in one element: a complex number of the widest integers. */
+/* The largest element is a complex number of the widest integers, and has this many bytes. */
 #define MLATTR_MAX_ELEMENT_SIZE (2 * MLATTR_MAX_ELEMENT_WIDTH / 8)
 
 typedef enum
@@ -17,8 +17,8 @@ typedef enum
   MLATTR_NUMBER_FLOAT,
 } MlattrNumberKind;
 
-/* How a number lies in memory: little-endian in whole bytes with the spare high bits zero, at any
- * alignment. A complex number is two of these, the real part first. */
+/* An encoding tells how a number lies in memory: little-endian in whole bytes with the spare high
+ * bits zero, at any alignment. A complex number is two of these, the real part first. */
 typedef struct
 {
   MlattrNumberKind kind;

@@ -4,7 +4,8 @@
 
 #include <mlattr/numeric/mlattr-real-private.h>
 
-/* The rules of conversion, one number at a time. All faster paths must agree with these. */
+/* These functions define conversion, one number at a time. All faster paths must agree with
+ * them. */
 
 MlattrReal mlattr_load_part (const MlattrEncoding *from, const guint8 *source);
 gboolean mlattr_convert_part (const MlattrEncoding *from,

@@ -48,7 +48,7 @@ describe_integer (const MlattrEncoding *from, const guint8 *source)
   return g_strconcat (text, length > MAX_SHOWN_DIGITS ? "..." : "", NULL);
 }
 
-/* As people write numbers, where MLIR would pad with zeros or resort to hex. */
+/* Spells a float as people write it, where MLIR would pad with zeros or resort to hex. */
 static char *
 describe_float (MlattrFloatFormat format, const guint8 *source)
 {
@@ -90,7 +90,7 @@ refuse (const char *role,
   return mlattr_fail (error, INEXACT, "%s%s %s", role, value, cause);
 }
 
-/* This and the next return why they failed, or NULL. */
+/* This function and the next return the cause of a failure, or NULL on success. */
 static const char *
 convert_to_float (const MlattrEncoding *from,
                   const guint8 *source,

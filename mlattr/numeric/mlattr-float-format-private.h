@@ -4,7 +4,7 @@
 
 #include <mlattr/numeric/mlattr-encoding-private.h>
 
-/* Which bit patterns of a format are not numbers. */
+/* This tells which bit patterns of a format are not numbers. */
 typedef enum
 {
   MLATTR_SPECIALS_IEEE,          /* the top exponent is for infinities and NaNs */
@@ -23,7 +23,7 @@ typedef struct
   MlattrSpecials specials;
   gboolean stores_leading_bit; /* between the exponent and the fraction */
   gboolean is_unsigned;
-  gboolean lacks_zero; /* and subnormals */
+  gboolean lacks_zero; /* and has no subnormals either */
 } MlattrFloatInfo;
 
 extern const MlattrFloatInfo mlattr_float_infos[MLATTR_N_FLOAT_FORMATS];
@@ -34,7 +34,7 @@ mlattr_encoding_for_float (MlattrFloatFormat format)
   return (MlattrEncoding){ MLATTR_NUMBER_FLOAT, format, mlattr_float_infos[format].width };
 }
 
-/* Whether the format has values that no double holds. */
+/* Tells whether the format has values that no double holds. */
 static inline gboolean
 mlattr_float_format_is_wide (MlattrFloatFormat format)
 {

@@ -8,7 +8,7 @@
 #define TILE_HEIGHT 512
 #define TILE_WIDTH 32
 
-/* The most that a fill copies at once, so that its source stays in the cache. */
+/* A fill stops doubling its copies at this size, so that their source stays in the cache. */
 #define MAX_FILL_STEP 16384
 
 typedef struct

@@ -6,12 +6,12 @@
 
 #include <gmp.h>
 
-/* One part of an integer encoding, of any width, to and from GMP. */
+/* These convert one part of an integer encoding, of any width, to and from GMP. */
 void mlattr_integer_load (mpz_t value, const MlattrEncoding *encoding, const guint8 *bits);
 
 /* Stores the low bits of the two's complement, whether or not the value fits. */
 void mlattr_integer_store (const mpz_t value, const MlattrEncoding *encoding, guint8 *bits);
 gboolean mlattr_integer_fits (const mpz_t value, const MlattrEncoding *encoding);
 
-/* For widths up to 64: the value, extended by its sign if the encoding has one. */
+/* Loads an integer of up to 64 bits, and extends its sign if the encoding is signed. */
 guint64 mlattr_integer_load_word (const MlattrEncoding *encoding, const guint8 *bits);

@@ -26,7 +26,7 @@ store (void *target, __m256i vector)
 
 /* Packing works within each half of a vector; this puts the quarters back in order. */
 AVX2 static inline __m256i
-unweave (__m256i packed)
+reorder_quarters (__m256i packed)
 {
   return _mm256_permute4x64_epi64 (packed, _MM_SHUFFLE (3, 1, 2, 0));
 }
@@ -56,8 +56,9 @@ hex_decode (const char *digits, uint8_t *bytes, size_t size)
 
       if (!_mm256_testz_si256 (_mm256_or_si256 (first, second), _mm256_set1_epi8 (~0xF)))
         break;
-      store (bytes + i, unweave (_mm256_packus_epi16 (_mm256_maddubs_epi16 (first, weights),
-                                                      _mm256_maddubs_epi16 (second, weights))));
+      store (bytes + i,
+             reorder_quarters (_mm256_packus_epi16 (_mm256_maddubs_epi16 (first, weights),
+                                                    _mm256_maddubs_epi16 (second, weights))));
     }
   return i + mlattr_kernels_scalar.hex_decode (digits + 2 * i, bytes + i, size - i);
 }
@@ -72,7 +73,7 @@ hex_encode (const uint8_t *bytes, char *digits, size_t size)
 
   for (; i + 32 <= size; i += 32)
     {
-      __m256i vector = unweave (load (bytes + i));
+      __m256i vector = reorder_quarters (load (bytes + i));
       __m256i high =
           _mm256_shuffle_epi8 (table, _mm256_and_si256 (_mm256_srli_epi16 (vector, 4), nibble));
       __m256i low = _mm256_shuffle_epi8 (table, _mm256_and_si256 (vector, nibble));
@@ -108,7 +109,7 @@ widen_bf16 (const uint8_t *source, MlattrAnyFloat *target, size_t count)
 
   for (; i + 16 <= count; i += 16)
     {
-      __m256i halves = unweave (load (source + 2 * i));
+      __m256i halves = reorder_quarters (load (source + 2 * i));
 
       store (target + i, _mm256_unpacklo_epi16 (_mm256_setzero_si256 (), halves));
       store (target + i + 8, _mm256_unpackhi_epi16 (_mm256_setzero_si256 (), halves));
@@ -116,7 +117,8 @@ widen_bf16 (const uint8_t *source, MlattrAnyFloat *target, size_t count)
   mlattr_kernels_scalar.widen_bf16 (source + 2 * i, target + i, count - i);
 }
 
-/* Arithmetic, as a gather from the table is slow on processors that guard against Downfall. */
+/* This computes the values, because a gather from the table is slow on processors that mitigate the
+ * Downfall vulnerability. */
 AVX2 static void
 widen_bytes (const MlattrNarrowFormat *format,
              const uint8_t *source,
@@ -155,7 +157,7 @@ widen_bytes (const MlattrNarrowFormat *format,
   mlattr_kernels_scalar.widen_bytes (format, source + i, target + i, count - i);
 }
 
-/* Clears the signs, and raises @peak to the result. */
+/* Gives the magnitudes of the floats, and keeps the largest so far in @peak. */
 AVX2 static inline __m256i
 track_magnitudes (__m256i bits, __m256i *peak)
 {
@@ -165,7 +167,7 @@ track_magnitudes (__m256i bits, __m256i *peak)
   return magnitudes;
 }
 
-/* Narrows what follows the first @done values, and judges them all. */
+/* Narrows what follows the first @done values. Returns whether all values were in range. */
 AVX2 static inline bool
 finish_narrowing (const MlattrNarrowFormat *format,
                   const MlattrAnyFloat *source,
@@ -182,7 +184,7 @@ finish_narrowing (const MlattrNarrowFormat *format,
          && in_range;
 }
 
-/* Adds what makes a shift by @dropped_bits round to nearest even, less @rebias, and shifts. */
+/* Subtracts @rebias and shifts right by @dropped_bits, rounding to nearest even. */
 AVX2 static inline __m256i
 round_off (__m256i bits, uint32_t dropped_bits, uint32_t rebias)
 {
@@ -205,7 +207,7 @@ narrow_magnitudes (const MlattrNarrowFormat *format, __m256i magnitudes)
       _mm256_cmpgt_epi32 (_mm256_set1_epi32 (format->smallest_normal), magnitudes));
 }
 
-/* Saturates, and so keeps the signs. */
+/* Packs 32-bit numbers into bytes with saturation, which keeps their signs. */
 AVX2 static inline __m256i
 pack_to_bytes (const __m256i words[4])
 {
@@ -284,8 +286,8 @@ narrow_bf16 (const MlattrNarrowFormat *format,
 
       track_magnitudes (first, &peak);
       track_magnitudes (second, &peak);
-      store (target + 2 * i,
-             unweave (_mm256_packus_epi32 (round_off (first, 16, 0), round_off (second, 16, 0))));
+      store (target + 2 * i, reorder_quarters (_mm256_packus_epi32 (round_off (first, 16, 0),
+                                                                    round_off (second, 16, 0))));
     }
   return finish_narrowing (format, source, target, count, i, peak);
 }

@@ -112,7 +112,7 @@ widen_bytes (const MlattrNarrowFormat *format,
   mlattr_kernels_scalar.widen_bytes (format, source, target, count);
 }
 
-/* Clears the signs, and raises @peak to the result. */
+/* Gives the magnitudes of the floats, and keeps the largest so far in @peak. */
 static inline uint32x4_t
 track_magnitudes (uint32x4_t bits, uint32x4_t *peak)
 {
@@ -122,7 +122,7 @@ track_magnitudes (uint32x4_t bits, uint32x4_t *peak)
   return magnitudes;
 }
 
-/* Narrows what follows the first @done values, and judges them all. */
+/* Narrows what follows the first @done values. Returns whether all values were in range. */
 static inline bool
 finish_narrowing (const MlattrNarrowFormat *format,
                   const MlattrAnyFloat *source,
@@ -136,7 +136,7 @@ finish_narrowing (const MlattrNarrowFormat *format,
          && vmaxvq_u32 (peak) <= format->largest;
 }
 
-/* Adds what makes a shift by @dropped_bits round to nearest even, less @rebias, and shifts. */
+/* Subtracts @rebias and shifts right by @dropped_bits, rounding to nearest even. */
 static inline uint32x4_t
 round_off (uint32x4_t bits, uint32_t dropped_bits, uint32_t rebias)
 {

@@ -6,12 +6,13 @@
 
 #include <stdbool.h>
 
-/* The inner loops, once for each instruction set. They are free of GLib, so that a bare cross
- * compiler can test them. No pointer needs to be aligned. */
+/* Kernels are the inner loops, written once for each instruction set. They are free of GLib, so
+ * that a bare cross compiler can test them. No pointer needs to be aligned. */
 
 #define MLATTR_HEX_DIGITS "0123456789ABCDEF"
 
-/* A signed format that is narrower than f32. Magnitudes are given as the bits of an f32. */
+/* This describes a signed format that is narrower than f32. Magnitudes are given as the bits of an
+ * f32. */
 typedef struct
 {
   uint32_t size;            /* bytes in the result */
@@ -36,8 +37,8 @@ typedef struct
   size_t n_zeros;
 } MlattrMoments;
 
-/* Quantized integers of up to 8 bits. The kernels flip their sign bit, which adds its value to them
- * and makes them unsigned. The range and the zero points have that added too. */
+/* This describes quantized integers of up to 8 bits. The kernels flip their sign bit, which adds
+ * its value to them and makes them unsigned. The range and the zero points have that added too. */
 typedef struct
 {
   uint8_t sign_bit; /* 0 for unsigned integers */
@@ -53,7 +54,7 @@ typedef struct
   size_t (*hex_decode) (const char *digits, uint8_t *bytes, size_t size);
   void (*hex_encode) (const uint8_t *bytes, char *digits, size_t size);
 
-  /* To f32, keeping every bit of a NaN. */
+  /* These convert to f32, and keep every bit of a NaN. */
   void (*widen_f16) (const uint8_t *source, MlattrAnyFloat *target, size_t count);
   void (*widen_bf16) (const uint8_t *source, MlattrAnyFloat *target, size_t count);
   void (*widen_bytes) (const MlattrNarrowFormat *format,
@@ -61,8 +62,8 @@ typedef struct
                        MlattrAnyFloat *target,
                        size_t count);
 
-  /* From f32, to nearest even. These return false if any value is a NaN or lies beyond the
-   * largest; the results for such values, and only those, mean nothing. */
+  /* These convert from f32, rounding to nearest even. They return false if any value is a NaN or
+   * lies beyond the largest; the results for such values, and only those, mean nothing. */
   bool (*narrow) (const MlattrNarrowFormat *format,
                   const MlattrAnyFloat *source,
                   uint8_t *target,
@@ -82,8 +83,8 @@ typedef struct
                        const MlattrAnyFloat *values,
                        size_t count);
 
-  /* With a scale and a zero point for each element. Quantizing adds to @n_clamped, for fewer than
-   * 2^32 values. It returns false if any value is a NaN; the results then mean nothing. */
+  /* These take a scale and a zero point for each element. Quantizing adds to @n_clamped, for fewer
+   * than 2^32 values. It returns false if any value is a NaN; the results then mean nothing. */
   void (*dequantize) (const MlattrByteRange *range,
                       const float *scales,
                       const float *zero_points,
@@ -99,15 +100,15 @@ typedef struct
                     size_t *n_clamped);
 } MlattrKernels;
 
-/* The reference. The others hand it what does not fill a vector. */
+/* The scalar table is the reference. The others call it for what does not fill a vector. */
 extern const MlattrKernels mlattr_kernels_scalar;
 extern const MlattrKernels mlattr_kernels_avx2;
 extern const MlattrKernels mlattr_kernels_neon;
 
-/* The fastest table that this processor runs. */
+/* Gives the fastest table that this processor runs. */
 const MlattrKernels *mlattr_kernels_detect (void);
 
-/* The same, unless the environment has MLATTR_SIMD=scalar. */
+/* Gives the fastest table, or the scalar one if the environment has MLATTR_SIMD=scalar. */
 const MlattrKernels *mlattr_kernels_get (void);
 
 static inline MlattrNarrowFormat

@@ -6,7 +6,7 @@
 
 #define VALID 0x10
 
-/* Each digit's value, plus VALID. */
+/* The table has each digit's value, plus VALID. */
 static const uint8_t digit_values[256] = {
   ['0'] = 0x10, 0x11, 0x12, 0x13, 0x14, 0x15, 0x16, 0x17, 0x18, 0x19, /* to 9 */
   ['A'] = 0x1A, 0x1B, 0x1C, 0x1D, 0x1E, 0x1F,                         /* to F */

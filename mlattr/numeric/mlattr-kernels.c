@@ -7,7 +7,7 @@
 #ifdef __x86_64__
 #include <cpuid.h>
 
-/* Not every compiler's __builtin_cpu_supports() knows this one. */
+/* This asks CPUID, because not every compiler's __builtin_cpu_supports() knows F16C. */
 static bool
 has_f16c (void)
 {

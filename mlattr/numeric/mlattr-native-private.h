@@ -5,27 +5,28 @@
 #include <mlattr/numeric/mlattr-float-format-private.h>
 #include <mlattr/numeric/mlattr-unaligned-private.h>
 
-/* Conversion by way of the machine's own numbers, a block at a time so that they stay in the
- * cache. Counts are of parts, at most MLATTR_BATCH_LENGTH, and is_complex is not looked at. */
+/* These functions convert by way of the machine's own numbers, a block at a time so that the data
+ * stays in the cache. They ignore `is_complex`: a count is of parts, and at most
+ * MLATTR_BLOCK_LENGTH. */
 
-#define MLATTR_BATCH_LENGTH 2048
+#define MLATTR_BLOCK_LENGTH 2048
 
-/* Whether every value of the encoding is also an f32. */
+/* Tells whether every value of the encoding is also an f32. */
 gboolean mlattr_encoding_fits_f32 (const MlattrEncoding *self);
 
-/* For such an encoding. Returns the values: in @buffer, or at @source if they are f32 already. */
+/* Loads values of an encoding that fits f32. Returns @buffer, or @source if that is f32 already. */
 const MlattrAnyFloat *mlattr_native_load_floats (const MlattrEncoding *from,
                                                  const guint8 *source,
                                                  MlattrAnyFloat *buffer,
                                                  gsize count);
 
-/* The nearest doubles, for any encoding. */
+/* Gives the nearest doubles, for any encoding. */
 void mlattr_native_load_doubles (const MlattrEncoding *from,
                                  const guint8 *source,
                                  double *target,
                                  gsize count);
 
-/* Returns FALSE if it cannot vouch for the result. Then mlattr_convert_part() must decide. */
+/* Returns FALSE if the result may be wrong. The caller must then use mlattr_convert_part(). */
 gboolean mlattr_native_convert (const MlattrEncoding *from,
                                 const guint8 *source,
                                 const MlattrEncoding *to,

@@ -49,7 +49,7 @@ mlattr_native_load_floats (const MlattrEncoding *from,
 
   if (from->kind != MLATTR_NUMBER_FLOAT)
     {
-      gint64 words[MLATTR_BATCH_LENGTH];
+      gint64 words[MLATTR_BLOCK_LENGTH];
 
       mlattr_words_load (from, source, words, count);
       for (gsize i = 0; i < count; i++)
@@ -65,7 +65,7 @@ mlattr_native_load_floats (const MlattrEncoding *from,
     for (gsize i = 0; i < count; i++, source += 3)
       ((MlattrAnyUint32 *) buffer)[i] = (guint32) (source[0] | source[1] << 8 | source[2] << 16)
                                         << 13;
-  else if (mlattr_float_infos[from->format].is_unsigned) /* only the table describes it */
+  else if (mlattr_float_infos[from->format].is_unsigned) /* needs the lookup table */
     mlattr_kernels_scalar.widen_bytes (get_narrow_format (from->format), source, buffer, count);
   else
     kernels->widen_bytes (get_narrow_format (from->format), source, buffer, count);
@@ -80,7 +80,7 @@ load_integers_as_doubles (const MlattrEncoding *from,
                           gsize count)
 {
   const guint64 limit = G_GUINT64_CONSTANT (1) << DBL_MANT_DIG;
-  gint64 words[MLATTR_BATCH_LENGTH];
+  gint64 words[MLATTR_BLOCK_LENGTH];
   guint64 seen = 0;
 
   mlattr_words_load (from, source, words, count);
@@ -119,7 +119,7 @@ mlattr_native_load_doubles (const MlattrEncoding *from,
     memcpy (target, source, count * sizeof (double));
   else
     {
-      float buffer[MLATTR_BATCH_LENGTH];
+      float buffer[MLATTR_BLOCK_LENGTH];
       const MlattrAnyFloat *floats = mlattr_native_load_floats (from, source, buffer, count);
 
       for (gsize i = 0; i < count; i++)
@@ -127,8 +127,8 @@ mlattr_native_load_doubles (const MlattrEncoding *from,
     }
 }
 
-/* An inexact result is the neighbour whose last bit is set. That never makes a tie, so rounding
- * it again, to a shorter format, is as good as rounding once. */
+/* Rounds doubles to f32. An inexact result is the neighbour whose last bit is set. That never makes
+ * a tie, so rounding it again, to a shorter format, is as good as rounding once. */
 static void
 round_to_odd (const MlattrAnyDouble *source, float *target, gsize count)
 {
@@ -143,13 +143,13 @@ round_to_odd (const MlattrAnyDouble *source, float *target, gsize count)
 
 /* NaNs and values at the edge of the range are rare, and left to the exact rules. */
 static gboolean
-mend_outliers (const MlattrEncoding *from,
-               const guint8 *source,
-               const MlattrEncoding *to,
-               guint8 *target,
-               const MlattrAnyFloat *floats,
-               float largest,
-               gsize count)
+convert_outliers (const MlattrEncoding *from,
+                  const guint8 *source,
+                  const MlattrEncoding *to,
+                  guint8 *target,
+                  const MlattrAnyFloat *floats,
+                  float largest,
+                  gsize count)
 {
   gsize from_size = mlattr_encoding_get_part_size (from);
   gsize to_size = mlattr_encoding_get_part_size (to);
@@ -182,7 +182,7 @@ convert_to_f32 (const MlattrEncoding *from,
       floats[i] = ((const MlattrAnyDouble *) source)[i];
       is_finite &= isfinite (floats[i]) != 0;
     }
-  return is_finite || mend_outliers (from, source, to, target, floats, FLT_MAX, count);
+  return is_finite || convert_outliers (from, source, to, target, floats, FLT_MAX, count);
 }
 
 static gboolean
@@ -192,7 +192,7 @@ convert_to_f64 (const MlattrEncoding *from,
                 guint8 *target,
                 gsize count)
 {
-  float buffer[MLATTR_BATCH_LENGTH];
+  float buffer[MLATTR_BLOCK_LENGTH];
   const MlattrAnyFloat *floats = mlattr_native_load_floats (from, source, buffer, count);
   gboolean has_nan = FALSE;
 
@@ -201,7 +201,7 @@ convert_to_f64 (const MlattrEncoding *from,
       has_nan |= isnan (floats[i]) != 0;
       ((MlattrAnyDouble *) target)[i] = floats[i];
     }
-  return !has_nan || mend_outliers (from, source, to, target, floats, INFINITY, count);
+  return !has_nan || convert_outliers (from, source, to, target, floats, INFINITY, count);
 }
 
 static gboolean
@@ -213,7 +213,7 @@ convert_to_narrow (const MlattrEncoding *from,
 {
   const MlattrKernels *kernels = mlattr_kernels_get ();
   const MlattrNarrowFormat *format = get_narrow_format (to->format);
-  float buffer[MLATTR_BATCH_LENGTH];
+  float buffer[MLATTR_BLOCK_LENGTH];
   const MlattrAnyFloat *floats = buffer;
   gboolean in_range;
 
@@ -230,11 +230,11 @@ convert_to_narrow (const MlattrEncoding *from,
     in_range = kernels->narrow (format, floats, target, count);
 
   return in_range
-         || mend_outliers (from, source, to, target, floats,
-                           mlattr_float_from_bits (format->largest), count);
+         || convert_outliers (from, source, to, target, floats,
+                              mlattr_float_from_bits (format->largest), count);
 }
 
-/* From f64, or from anything that fits f32. */
+/* Converts to floats. @from must be f64 or fit f32. */
 static gboolean
 round_to_floats (const MlattrEncoding *from,
                  const guint8 *source,
@@ -258,8 +258,8 @@ convert_integers_to_floats (const MlattrEncoding *from,
                             gsize count)
 {
   const MlattrEncoding f64 = mlattr_encoding_for_float (MLATTR_FLOAT_FORMAT_F64);
-  double values[MLATTR_BATCH_LENGTH];
-  double stored[MLATTR_BATCH_LENGTH];
+  double values[MLATTR_BLOCK_LENGTH];
+  double stored[MLATTR_BLOCK_LENGTH];
 
   if (to->width >= 32 && mlattr_encoding_fits_f32 (from))
     return round_to_floats (from, source, to, target, count);
@@ -285,8 +285,8 @@ convert_floats_to_integers (const MlattrEncoding *from,
                             guint8 *target,
                             gsize count)
 {
-  double values[MLATTR_BATCH_LENGTH];
-  gint64 words[MLATTR_BATCH_LENGTH];
+  double values[MLATTR_BLOCK_LENGTH];
+  gint64 words[MLATTR_BLOCK_LENGTH];
 
   mlattr_native_load_doubles (from, source, values, count);
   for (gsize i = 0; i < count; i++)
@@ -323,7 +323,7 @@ mlattr_native_convert (const MlattrEncoding *from,
   if (to->kind == MLATTR_NUMBER_FLOAT)
     return convert_integers_to_floats (from, source, to, target, count);
 
-  gint64 words[MLATTR_BATCH_LENGTH];
+  gint64 words[MLATTR_BLOCK_LENGTH];
 
   mlattr_words_load (from, source, words, count);
   return mlattr_words_store (from->kind, words, to, target, count);

@@ -6,8 +6,9 @@
 
 #define MLATTR_MAX_PACKED_WIDTH 32
 
-/* Elements that share bytes. They fill little-endian words from the low bits up, and none crosses
- * from one word to the next. Unpacked, each takes whole bytes and has its spare bits clear. */
+/* A packing describes elements that share bytes. They fill little-endian words from the low bits
+ * up, and none crosses from one word to the next. Unpacked, each takes whole bytes and has its
+ * spare bits clear. */
 typedef struct
 {
   guint width;          /* bits in an element, from 1 to MLATTR_MAX_PACKED_WIDTH */
@@ -16,13 +17,14 @@ typedef struct
   gboolean pads_a_word; /* the data ends with a whole word, not with the last byte in use */
 } MlattrPacking;
 
-/* Without gaps, as ONNX, safetensors and IREE's `packed_storage` have it. */
+/* Gives the packing without gaps, as ONNX, safetensors and IREE's `packed_storage` have it. */
 MlattrPacking mlattr_packing_tight (guint width);
 
-/* In the smallest word of 1, 2, 4 or 8 bytes that holds two, as IREE has it by default. */
+/* Gives IREE's default packing, whose word is the smallest of 1, 2, 4 or 8 bytes that holds two
+ * elements. */
 MlattrPacking mlattr_packing_in_words (guint width);
 
-/* The bytes that @count elements take; G_MAXUINT64 on overflow. */
+/* Gives the number of bytes that @count elements take, or G_MAXUINT64 on overflow. */
 guint64 mlattr_packing_get_size (const MlattrPacking *self, guint64 count);
 
 /* Packing ignores the spare bits of @elements, and writes unused bits as zero. To work in pieces,

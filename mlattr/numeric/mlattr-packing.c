@@ -16,7 +16,7 @@ typedef struct
 MlattrPacking
 mlattr_packing_tight (guint width)
 {
-  /* The shortest run of elements that ends with a byte. */
+  /* A word is the shortest run of elements that ends at a byte boundary. */
   guint n_per_word = 8 / MIN (width & -width, 8);
 
   return (MlattrPacking){
@@ -62,7 +62,7 @@ get_element_size (const MlattrPacking *self)
   return (self->width + 7) / 8;
 }
 
-/* The place of an element's lowest bit. */
+/* Gives the position of an element's lowest bit. */
 static guint64
 locate (const MlattrPacking *self, gsize index)
 {

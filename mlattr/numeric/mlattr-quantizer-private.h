@@ -4,11 +4,12 @@
 
 #include <mlattr/numeric/mlattr-encoding-private.h>
 
-/* The most bits in a stored integer. */
+/* A stored integer has at most this many bits. */
 #define MLATTR_MAX_STORED_WIDTH 64
 
-/* Converts between stored integers and the real values `(stored - zero_point) * scale`. The tensor
- * is cut into blocks, and the blocks, in row-major order, each have a scale and a zero point. */
+/* A quantizer converts between stored integers and the real values `(stored - zero_point) * scale`.
+ * The tensor is cut into blocks, and the blocks, in row-major order, each have a scale and a zero
+ * point. */
 typedef struct
 {
   MlattrEncoding stored;

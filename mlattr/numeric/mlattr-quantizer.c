@@ -13,14 +13,14 @@
 #include <math.h>
 #include <stdatomic.h>
 
-/* The work goes in batches. Each first spreads the scales and zero points out, one for each element,
- * so that one loop serves every way of cutting a tensor into blocks. */
-#define BATCH 1024
+/* The work goes in chunks. For each, the scales and zero points are first spread out, one for each
+ * element, so that one loop serves every way of cutting a tensor into blocks. */
+#define CHUNK_LENGTH 1024
 
 /* Spreading writes this many bytes at a time, and so may overshoot. */
 #define SPREAD_SIZE 64
 
-/* f32 holds a byte's distance from such a zero point exactly. */
+/* Up to this zero point, f32 holds the difference between a byte and the zero point exactly. */
 #define MAX_SMALL_ZERO_POINT (1 << 22)
 
 typedef struct
@@ -34,12 +34,13 @@ struct _MlattrQuantizer
 {
   MlattrQuantizerSetup setup;
 
-  /* The dimensions that have several blocks, innermost first, or else one for the whole tensor. */
+  /* The axes are the dimensions that have several blocks, innermost first. If there is no such
+   * dimension, one axis spans the whole tensor. */
   Axis axes[MLATTR_MAX_RANK];
   gsize n_axes;
 
-  /* Whether the kernels apply, and the tables are of floats and not of doubles. */
-  gboolean has_bytes;
+  /* If the kernels are used, the two tables hold floats. Otherwise they hold doubles. */
+  gboolean uses_kernels;
   MlattrByteRange range;
   gpointer scales;
   gpointer zero_points;
@@ -119,9 +120,9 @@ mlattr_quantizer_new (const MlattrQuantizerSetup *setup)
   MlattrQuantizer *self = g_new0 (MlattrQuantizer, 1);
 
   self->setup = *setup;
-  self->has_bytes = suits_kernels (setup);
+  self->uses_kernels = suits_kernels (setup);
   find_axes (self, setup);
-  if (self->has_bytes)
+  if (self->uses_kernels)
     make_float_tables (self, setup);
   else
     make_double_tables (self, setup);
@@ -136,7 +137,7 @@ mlattr_quantizer_free (MlattrQuantizer *self)
   g_free (self);
 }
 
-/* The index of the first scale of the row that holds an element. */
+/* Gives the index of the first scale of the row that holds an element. */
 static gsize
 find_row_scales (const MlattrQuantizer *self, guint64 index)
 {
@@ -201,16 +202,16 @@ spread (const MlattrQuantizer *self,
 
 typedef union
 {
-  float floats[BATCH + SPREAD_SIZE / sizeof (float)];
-  double doubles[BATCH + SPREAD_SIZE / sizeof (double)];
+  float floats[CHUNK_LENGTH + SPREAD_SIZE / sizeof (float)];
+  double doubles[CHUNK_LENGTH + SPREAD_SIZE / sizeof (double)];
 } Spread;
 
 typedef struct
 {
   Spread scales;
   Spread zero_points;
-  gboolean is_final; /* there is one scale, and it is spread already */
-} Batch;
+  gboolean is_reusable; /* there is one scale, and it is spread already */
+} Chunk;
 
 static void
 spread_table (const MlattrQuantizer *self,
@@ -219,21 +220,21 @@ spread_table (const MlattrQuantizer *self,
               gsize count,
               Spread *target)
 {
-  if (self->has_bytes)
+  if (self->uses_kernels)
     spread (self, table, first, count, (guint8 *) target, sizeof (float));
   else
     spread (self, table, first, count, (guint8 *) target, sizeof (double));
 }
 
 static void
-prepare_batch (const MlattrQuantizer *self, guint64 first, gsize count, Batch *batch)
+prepare_chunk (const MlattrQuantizer *self, guint64 first, gsize count, Chunk *chunk)
 {
-  if (batch->is_final)
+  if (chunk->is_reusable)
     return;
 
-  spread_table (self, self->scales, first, count, &batch->scales);
-  spread_table (self, self->zero_points, first, count, &batch->zero_points);
-  batch->is_final = self->setup.n_scales == 1;
+  spread_table (self, self->scales, first, count, &chunk->scales);
+  spread_table (self, self->zero_points, first, count, &chunk->zero_points);
+  chunk->is_reusable = self->setup.n_scales == 1;
 }
 
 typedef struct
@@ -247,19 +248,19 @@ typedef struct
 } Job;
 
 static void
-dequantize_batch (const MlattrQuantizer *self,
-                  const Batch *batch,
+dequantize_chunk (const MlattrQuantizer *self,
+                  const Chunk *chunk,
                   const guint8 *stored,
                   guint8 *reals,
                   gsize count)
 {
-  const double *scales = batch->scales.doubles, *zero_points = batch->zero_points.doubles;
-  double integers[BATCH];
+  const double *scales = chunk->scales.doubles, *zero_points = chunk->zero_points.doubles;
+  double integers[CHUNK_LENGTH];
 
-  if (self->has_bytes)
+  if (self->uses_kernels)
     {
-      mlattr_kernels_get ()->dequantize (&self->range, batch->scales.floats,
-                                         batch->zero_points.floats, stored,
+      mlattr_kernels_get ()->dequantize (&self->range, chunk->scales.floats,
+                                         chunk->zero_points.floats, stored,
                                          (MlattrAnyFloat *) reals, count);
       return;
     }
@@ -280,15 +281,15 @@ dequantize_range (gsize first, gsize count, gpointer user_data)
   const MlattrQuantizer *self = job->quantizer;
   gsize stored_size = mlattr_encoding_get_size (&self->setup.stored);
   gsize real_size = self->setup.is_double ? sizeof (double) : sizeof (float);
-  Batch batch;
+  Chunk chunk;
 
-  batch.is_final = FALSE;
-  for (gsize i = first; i < first + count; i += BATCH)
+  chunk.is_reusable = FALSE;
+  for (gsize i = first; i < first + count; i += CHUNK_LENGTH)
     {
-      gsize length = MIN (first + count - i, BATCH);
+      gsize length = MIN (first + count - i, CHUNK_LENGTH);
 
-      prepare_batch (self, job->first + i, length, &batch);
-      dequantize_batch (self, &batch, job->source + i * stored_size, job->target + i * real_size,
+      prepare_chunk (self, job->first + i, length, &chunk);
+      dequantize_chunk (self, &chunk, job->source + i * stored_size, job->target + i * real_size,
                         length);
     }
 }
@@ -307,34 +308,34 @@ mlattr_quantizer_dequantize (const MlattrQuantizer *self,
 
 static gboolean
 quantize_to_bytes (const MlattrQuantizer *self,
-                   const Batch *batch,
+                   const Chunk *chunk,
                    const MlattrEncoding *from,
                    const guint8 *reals,
                    guint8 *stored,
                    gsize count,
                    gsize *n_clamped)
 {
-  float buffer[BATCH];
+  float buffer[CHUNK_LENGTH];
   const MlattrAnyFloat *floats = buffer;
 
   if (mlattr_encoding_fits_f32 (from))
     floats = mlattr_native_load_floats (from, reals, buffer, count);
   else
     {
-      double doubles[BATCH];
+      double doubles[CHUNK_LENGTH];
 
       mlattr_native_load_doubles (from, reals, doubles, count);
       for (gsize i = 0; i < count; i++)
         buffer[i] = doubles[i];
     }
-  return mlattr_kernels_get ()->quantize (&self->range, batch->scales.floats,
-                                          batch->zero_points.floats, floats, stored, count,
+  return mlattr_kernels_get ()->quantize (&self->range, chunk->scales.floats,
+                                          chunk->zero_points.floats, floats, stored, count,
                                           n_clamped);
 }
 
 static gboolean
 quantize_to_words (const MlattrQuantizer *self,
-                   const Batch *batch,
+                   const Chunk *chunk,
                    const MlattrEncoding *from,
                    const guint8 *reals,
                    guint8 *stored,
@@ -342,13 +343,13 @@ quantize_to_words (const MlattrQuantizer *self,
                    gsize *n_clamped)
 {
   const double min = self->setup.min, max = self->setup.max;
-  double doubles[BATCH];
-  gint64 words[BATCH];
+  double doubles[CHUNK_LENGTH];
+  gint64 words[CHUNK_LENGTH];
 
   mlattr_native_load_doubles (from, reals, doubles, count);
   for (gsize i = 0; i < count; i++)
     {
-      double value = rint (doubles[i] / batch->scales.doubles[i]) + batch->zero_points.doubles[i];
+      double value = rint (doubles[i] / chunk->scales.doubles[i]) + chunk->zero_points.doubles[i];
 
       if (isnan (value))
         return FALSE;
@@ -361,7 +362,7 @@ quantize_to_words (const MlattrQuantizer *self,
 
 static gboolean
 quantize_to_floats (const MlattrQuantizer *self,
-                    const Batch *batch,
+                    const Chunk *chunk,
                     const MlattrEncoding *from,
                     const guint8 *reals,
                     guint8 *stored,
@@ -370,20 +371,21 @@ quantize_to_floats (const MlattrQuantizer *self,
 {
   const MlattrEncoding f64 = mlattr_encoding_for_float (MLATTR_FLOAT_FORMAT_F64);
   const double min = self->setup.min, max = self->setup.max;
-  double doubles[BATCH];
+  double doubles[CHUNK_LENGTH];
 
   mlattr_native_load_doubles (from, reals, doubles, count);
   for (gsize i = 0; i < count; i++)
     {
-      double value = doubles[i] / batch->scales.doubles[i];
+      double value = doubles[i] / chunk->scales.doubles[i];
 
       /* Adding a zero point of 0 would lose the sign of -0. */
-      if (batch->zero_points.doubles[i] != 0)
-        value += batch->zero_points.doubles[i];
+      if (chunk->zero_points.doubles[i] != 0)
+        value += chunk->zero_points.doubles[i];
       if (isnan (value))
         return FALSE;
 
-      /* The real value of a bound was itself rounded, and must not count when it comes back. */
+      /* The real value of a bound was itself rounded, so quantizing it must not count as
+       * clamping. */
       doubles[i] = CLAMP (value, min, max);
       *n_clamped += fabs (value - doubles[i]) > fabs (doubles[i]) * FLT_EPSILON;
     }
@@ -397,23 +399,23 @@ quantize_range (gsize first, gsize count, gpointer user_data)
   Job *job = user_data;
   const MlattrQuantizer *self = job->quantizer;
   gsize n_clamped = 0;
-  Batch batch;
+  Chunk chunk;
 
-  batch.is_final = FALSE;
-  for (gsize i = first; i < first + count; i += BATCH)
+  chunk.is_reusable = FALSE;
+  for (gsize i = first; i < first + count; i += CHUNK_LENGTH)
     {
       const guint8 *reals = job->source + i * mlattr_encoding_get_size (job->from);
       guint8 *stored = job->target + i * mlattr_encoding_get_size (&self->setup.stored);
-      gsize length = MIN (first + count - i, BATCH);
+      gsize length = MIN (first + count - i, CHUNK_LENGTH);
       gboolean ok;
 
-      prepare_batch (self, job->first + i, length, &batch);
-      if (self->has_bytes)
-        ok = quantize_to_bytes (self, &batch, job->from, reals, stored, length, &n_clamped);
+      prepare_chunk (self, job->first + i, length, &chunk);
+      if (self->uses_kernels)
+        ok = quantize_to_bytes (self, &chunk, job->from, reals, stored, length, &n_clamped);
       else if (self->setup.stored.kind == MLATTR_NUMBER_FLOAT)
-        ok = quantize_to_floats (self, &batch, job->from, reals, stored, length, &n_clamped);
+        ok = quantize_to_floats (self, &chunk, job->from, reals, stored, length, &n_clamped);
       else
-        ok = quantize_to_words (self, &batch, job->from, reals, stored, length, &n_clamped);
+        ok = quantize_to_words (self, &chunk, job->from, reals, stored, length, &n_clamped);
       if (!ok)
         return i - first;
     }

@@ -15,9 +15,9 @@ typedef enum
   MLATTR_REAL_NAN,
 } MlattrRealKind;
 
-/* A float outside any format: significand × 2^exponent. A longer number keeps its top 128 bits,
- * the last of them set if any that follow are, and so rounds to each format as the whole would.
- * The significand of a NaN is its payload, starting at the top bit. */
+/* A real is a float independent of any format: significand × 2^exponent. A longer number keeps its
+ * top 128 bits, the last of them set if any that follow are, and so rounds to each format as the
+ * whole would. The significand of a NaN is its payload, starting at the top bit. */
 typedef struct
 {
   MlattrUint128 significand;
@@ -26,7 +26,7 @@ typedef struct
   gboolean is_negative;
 } MlattrReal;
 
-/* How a value fared in a format. Past MLATTR_FIT_ROUNDED, nothing was stored. */
+/* This tells how well a value fits a format. Past MLATTR_FIT_ROUNDED, nothing was stored. */
 typedef enum
 {
   MLATTR_FIT_EXACT,
@@ -62,5 +62,5 @@ mlattr_bit_length (MlattrUint128 number)
   return number != 0 ? 64 - __builtin_clzll (number) : 0;
 }
 
-/* The low 128 bits of the magnitude. */
+/* Gives the low 128 bits of the magnitude. */
 MlattrUint128 mlattr_uint128_from_integer (const mpz_t value);

@@ -164,8 +164,8 @@ encode_finite (const MlattrReal *self, const MlattrFloatInfo *info, MlattrUint12
   MlattrFit fit =
       shift_right_to_nearest_even (code, leading - (int) info->fraction_bits - self->exponent);
 
-  /* The leading bit adds the last one to the exponent field. Without a zero, all codes are one
-   * lower, and an underflow wraps around to be out of range. */
+  /* The significand's leading bit adds 1 to the exponent field. In a format without zero, all codes
+   * are one lower, and an underflow wraps around to be out of range. */
   *code += (MlattrUint128) (leading - lowest) << info->fraction_bits;
   *code -= info->lacks_zero;
   return *code > get_largest_code (info) ? MLATTR_FIT_OUT_OF_RANGE : fit;

@@ -8,5 +8,5 @@
  * mathematical number of @format, such as √2 or 1/255, comes back as it is. */
 double mlattr_round_learned (double number, MlattrFloatFormat format);
 
-/* Does the same in place to @count floats, and returns whether one changed. */
+/* Applies mlattr_round_learned() to @count floats in place, and returns whether one changed. */
 gboolean mlattr_round_learned_floats (MlattrFloatFormat format, guint8 *data, gsize count);

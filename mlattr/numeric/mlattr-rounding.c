@@ -8,15 +8,16 @@
 #include <math.h>
 #include <string.h>
 
-/* A count is a whole number up to this. */
+/* A whole number up to this is taken for a count, and is not rounded. */
 #define MAX_COUNT (1 << 18)
 
-/* A size is a small count, or a very small one times a power of two, as 3072 is. There must be few
- * sizes, or a learned number would often be 1/n or 1/√n by chance. */
+/* A size is a small count, or a very small one times a power of two, as 3072 is. For a size n, 1/n,
+ * √n and 1/√n are not rounded. Sizes must be few, or learned numbers would often match by
+ * chance. */
 #define MAX_SMALL_SIZE 1024
 #define MAX_ODD_FACTOR 64
 
-/* Each of these is plain, and so is its inverse, times any power of two. */
+/* These numbers and their inverses, times any power of two, are not rounded. */
 static const double named_numbers[] = {
   1,
   3,

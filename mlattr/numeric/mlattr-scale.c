@@ -128,7 +128,7 @@ mlattr_measure_scaled (guint64 number, guint power)
 MlattrReal
 mlattr_scale_to_real (const mpz_t digits, int power)
 {
-  /* Enough that the quotient is longer than a significand, as 5 < 2^3. */
+  /* The headroom makes the quotient longer than a significand, since 5 < 2^3. */
   int headroom = 128 + 3 * MAX (-power, 0);
   mpz_t scaled;
 

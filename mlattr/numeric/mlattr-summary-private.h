@@ -4,7 +4,8 @@
 
 #include <mlattr/numeric/mlattr-encoding-private.h>
 
-/* Running statistics, which start zeroed. Complex numbers count by their magnitude. */
+/* A summary holds running statistics, and starts zeroed. Complex numbers count by their
+ * magnitude. */
 typedef struct
 {
   guint64 n_finite; /* zeros among them */
@@ -12,7 +13,7 @@ typedef struct
   guint64 n_nans;
   guint64 n_infinities;
 
-  /* Over the finite values, if there are any. */
+  /* These describe the finite values, if there are any. */
   double minimum;
   double maximum;
   double mean;

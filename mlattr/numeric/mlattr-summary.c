@@ -10,16 +10,17 @@
 #include <math.h>
 
 /* Ranges have a fixed length and are merged in order, so threads do not affect the result. */
-#define RANGE_LENGTH (256 * MLATTR_BATCH_LENGTH)
+#define RANGE_LENGTH (256 * MLATTR_BLOCK_LENGTH)
 
 typedef struct
 {
   const MlattrEncoding *encoding;
   const guint8 *data;
   MlattrSummary *ranges;
-} Survey;
+} Job;
 
-/* A power of two that brings the values near 1, where their squares neither overflow nor vanish. */
+/* Gives a power of two that brings the values near 1, where their squares neither overflow nor
+ * vanish. */
 static double
 choose_scale (const MlattrSummary *self)
 {
@@ -29,7 +30,8 @@ choose_scale (const MlattrSummary *self)
   return ldexp (1, -CLAMP (exponent, DBL_MIN_EXP, -DBL_MIN_EXP));
 }
 
-/* From the sums of the scaled values' differences from @origin, and of their squares. */
+/* Sets the mean and the deviation. @sum adds up the differences of the scaled values from @origin,
+ * and @sum_of_squares their squares. */
 static void
 set_moments (MlattrSummary *self, double origin, double sum, double sum_of_squares, double scale)
 {
@@ -122,8 +124,8 @@ summarize_doubles (double *values, gsize count)
   return self;
 }
 
-/* One pass will do: measured from one of the values, a block cancels at most 11 of the 29 bits
- * that a double has to spare. Fails unless all values are finite. */
+/* Fails unless all values are finite. One pass is precise enough: with one of the values as the
+ * origin, cancellation costs at most 11 of the 29 bits that a double has beyond an f32. */
 static gboolean
 summarize_floats (MlattrSummary *self, const MlattrAnyFloat *values, gsize count)
 {
@@ -160,8 +162,8 @@ keep_in_range (const MlattrEncoding *encoding, const guint8 *element, double nea
 static MlattrSummary
 summarize_block (const MlattrEncoding *encoding, const guint8 *data, gsize count)
 {
-  float floats[MLATTR_BATCH_LENGTH];
-  double values[MLATTR_BATCH_LENGTH];
+  float floats[MLATTR_BLOCK_LENGTH];
+  double values[MLATTR_BLOCK_LENGTH];
   MlattrSummary self;
 
   if (!encoding->is_complex && mlattr_encoding_fits_f32 (encoding)
@@ -180,18 +182,18 @@ summarize_block (const MlattrEncoding *encoding, const guint8 *data, gsize count
 static void
 summarize_range (gsize first, gsize count, gpointer user_data)
 {
-  const Survey *survey = user_data;
-  gsize size = mlattr_encoding_get_size (survey->encoding);
+  const Job *job = user_data;
+  gsize size = mlattr_encoding_get_size (job->encoding);
   MlattrSummary range = { 0 };
 
-  for (gsize done = 0; done < count; done += MLATTR_BATCH_LENGTH)
+  for (gsize done = 0; done < count; done += MLATTR_BLOCK_LENGTH)
     {
-      MlattrSummary block = summarize_block (survey->encoding, survey->data + (first + done) * size,
-                                             MIN (count - done, MLATTR_BATCH_LENGTH));
+      MlattrSummary block = summarize_block (job->encoding, job->data + (first + done) * size,
+                                             MIN (count - done, MLATTR_BLOCK_LENGTH));
 
       mlattr_summary_merge (&range, &block, 1);
     }
-  survey->ranges[first / RANGE_LENGTH] = range;
+  job->ranges[first / RANGE_LENGTH] = range;
 }
 
 void
@@ -209,7 +211,7 @@ mlattr_summary_add (MlattrSummary *self,
   gsize n_ranges = (count + RANGE_LENGTH - 1) / RANGE_LENGTH;
   g_autofree MlattrSummary *ranges = g_new (MlattrSummary, n_ranges);
 
-  mlattr_parallel_for (count, RANGE_LENGTH, summarize_range, &(Survey){ encoding, data, ranges });
+  mlattr_parallel_for (count, RANGE_LENGTH, summarize_range, &(Job){ encoding, data, ranges });
   for (gsize i = 0; i < n_ranges; i++)
     mlattr_summary_merge (self, &ranges[i], 1);
 }

@@ -6,7 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Numbers at any address, inside memory of any type. Free of GLib, for the kernels' sake. */
+/* These types access numbers at any address, inside memory of any type. The header is free of GLib,
+ * because the kernels include it. */
 #define MLATTR_UNALIGNED __attribute__ ((aligned (1), may_alias))
 
 typedef uint16_t MLATTR_UNALIGNED MlattrAnyUint16;
@@ -15,10 +16,11 @@ typedef uint64_t MLATTR_UNALIGNED MlattrAnyUint64;
 typedef float MLATTR_UNALIGNED MlattrAnyFloat;
 typedef double MLATTR_UNALIGNED MlattrAnyDouble;
 
-/* For a loop that callers specialize by passing it constants. */
+/* This marks a loop that callers specialize by passing it constants. */
 #define MLATTR_ALWAYS_INLINE static inline __attribute__ ((always_inline))
 
-/* Calls such a loop with @size last, as a constant if it is a usual one: memcpy() is then a move. */
+/* Calls such a loop with @size last, as a constant if it is a usual one: memcpy() is then a
+ * move. */
 #define MLATTR_CALL_WITH_SIZE(size, func, ...)                                                     \
   ((size) == 1   ? func (__VA_ARGS__, 1)                                                           \
    : (size) == 2 ? func (__VA_ARGS__, 2)                                                           \

@@ -4,7 +4,8 @@
 
 #include <mlattr/numeric/mlattr-encoding-private.h>
 
-/* Runs of integers of up to 64 bits, to and from words as mlattr_integer_load_word() gives them. */
+/* These convert integers of up to 64 bits to and from the words that mlattr_integer_load_word()
+ * gives. */
 void
 mlattr_words_load (const MlattrEncoding *from, const guint8 *source, gint64 *words, gsize count);
 

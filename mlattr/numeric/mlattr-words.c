@@ -60,7 +60,7 @@ store (MlattrNumberKind kind,
       memcpy (target + i * size, &word, size);
     }
 
-  /* A word with its top bit set is another number to the other kind. */
+  /* A word with its top bit set means different numbers as signed and as unsigned. */
   return (excess & ~mask) == 0 && (kind == to->kind || all >> 63 == 0);
 }
 

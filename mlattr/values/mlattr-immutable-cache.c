@@ -18,7 +18,7 @@ mix (guint64 hash, guint64 word)
   return hash ^ (hash >> 29);
 }
 
-/* Parts count by their address, since they come from the cache too. */
+/* Parts are hashed by their address, since they come from the cache too. */
 static MlattrImmutable **
 find_slot (const MlattrFields *fields)
 {

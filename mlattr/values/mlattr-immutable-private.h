@@ -53,8 +53,8 @@ typedef enum
   MLATTR_KIND_AFFINE_EXPR,
 } MlattrKind;
 
-/* All that a value consists of. A class only gives these a meaning, so that comparing, hashing,
- * freeing and the limits on nesting and expansion are written once, here. */
+/* The fields are all that a value consists of. A class only interprets them, so comparing, hashing,
+ * freeing and the limits on nesting and expansion are written once. */
 typedef struct
 {
   gpointer *parts; /* other values; an optional one is NULL */
@@ -65,7 +65,7 @@ typedef struct
   gboolean is_encoded; /* it is, or contains, an entry in a dialect's own binary encoding */
 } MlattrFields;
 
-/* Initializers for the members above. */
+/* These macros initialize the members of a MlattrFields. */
 #define MLATTR_PARTS(...)                                                                          \
   .parts = (gpointer[]){ __VA_ARGS__ }, .n_parts = G_N_ELEMENTS (((gpointer[]){ __VA_ARGS__ }))
 #define MLATTR_NUMBERS(...)                                                                        \
@@ -79,7 +79,7 @@ struct _MlattrImmutable
   guint64 expanded_size;
   guint64 distinct_size; /* a lower bound on expanded_size with each part counted once */
   guint16 depth;
-  guint16 is_cacheable; /* small and without data, and so may be shared unasked */
+  guint16 is_cacheable; /* small and without data, so the cache may share it */
   guint hash;           /* 0 until first needed */
 };
 
@@ -93,7 +93,7 @@ struct _MlattrImmutableClass
   gpointer default_value;
 };
 
-void mlattr_immutable_class_adopt (MlattrImmutableClass *klass,
+void mlattr_immutable_class_setup (MlattrImmutableClass *klass,
                                    MlattrKind kind,
                                    gpointer (*new_default) (void));
 
@@ -110,26 +110,28 @@ void mlattr_immutable_class_adopt (MlattrImmutableClass *klass,
   static gpointer type_name##_new_default (void) { return DEFAULT; }                               \
   static void type_name##_class_init (TypeName##Class *klass)                                      \
   {                                                                                                \
-    mlattr_immutable_class_adopt (&klass->parent_class, MLATTR_KIND_##KIND,                        \
+    mlattr_immutable_class_setup (&klass->parent_class, MLATTR_KIND_##KIND,                        \
                                   type_name##_new_default);                                        \
   }                                                                                                \
   static void type_name##_init (TypeName *self) {}
 
-/* Defines a class. DEFAULT is an expression that makes the value of a bare instance. */
+/* Defines a class. DEFAULT is an expression that makes the value of an instance that a script
+ * creates without a constructor. */
 #define MLATTR_DEFINE_IMMUTABLE(TypeName, type_name, PARENT, KIND, DEFAULT)                        \
   MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS (TypeName, type_name, PARENT, 0, KIND, DEFAULT)
 #define MLATTR_DEFINE_ABSTRACT_IMMUTABLE(TypeName, type_name, PARENT, KIND, DEFAULT)               \
   MLATTR_DEFINE_IMMUTABLE_WITH_FLAGS (TypeName, type_name, PARENT, G_TYPE_FLAG_ABSTRACT, KIND,     \
                                       DEFAULT)
 
-/* Two lists of values as one. Free it with g_free(). */
+/* Joins two lists of values. Free the result with g_free(). */
 gpointer *
 mlattr_join_parts (gconstpointer first, gsize n_first, gconstpointer second, gsize n_second);
 
 /* Makes a value from a copy of @fields. Fails only past the limits on nesting and expansion. */
 gpointer mlattr_immutable_new (GType type, const MlattrFields *fields, GError **error);
 
-/* The same for types and layouts, which repeat: it may give one that was made before. */
+/* This is mlattr_immutable_new() for types and layouts, which often repeat. It may give a value
+ * that was made before. */
 gpointer mlattr_immutable_new_cached (GType type, const MlattrFields *fields, GError **error);
 
 const MlattrFields *mlattr_immutable_get_default_fields (gconstpointer self);
@@ -159,7 +161,7 @@ mlattr_number (gconstpointer value, gsize index)
   return mlattr_fields (value)->numbers[index];
 }
 
-/* For containers in which a slot may be empty. */
+/* This is a free function for containers that may hold NULL. */
 static inline void
 mlattr_unref_if_set (gpointer object)
 {
@@ -170,10 +172,12 @@ mlattr_unref_if_set (gpointer object)
 gboolean mlattr_equal (gconstpointer a, gconstpointer b);
 guint mlattr_hash (gconstpointer value);
 
-/* The size, as MLATTR_MAX_EXPANSION counts it, of the parts that are not yet in the set @seen. */
+/* Gives the size, as MLATTR_MAX_EXPANSION counts it, of the parts that are not yet in the set
+ * @seen. */
 guint64 mlattr_measure_new_parts (gconstpointer value, GHashTable *seen);
 
-/* The text of a value, cut short for a message. Defined in text/: the only call upwards. */
+/* Gives the text of a value, cut short for a message. It is defined in text/, and is the only
+ * function of a higher layer that values/ calls. */
 char *mlattr_describe (gconstpointer value);
 
 /* Fails with "<the text of @value> <complaint>". */

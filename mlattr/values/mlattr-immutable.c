@@ -16,7 +16,7 @@
  * context: each is freed with its last reference.
  */
 
-/* What a value counts for in MLATTR_MAX_EXPANSION, besides its data. */
+/* Each value counts as this many bytes towards MLATTR_MAX_EXPANSION, besides its data. */
 #define BASE_SIZE 16
 
 G_DEFINE_ABSTRACT_TYPE (MlattrImmutable, mlattr_immutable, G_TYPE_OBJECT)
@@ -37,7 +37,7 @@ mlattr_immutable_finalize (GObject *object)
 }
 
 void
-mlattr_immutable_class_adopt (MlattrImmutableClass *klass,
+mlattr_immutable_class_setup (MlattrImmutableClass *klass,
                               MlattrKind kind,
                               gpointer (*new_default) (void))
 {
@@ -120,7 +120,7 @@ check_limits (MlattrImmutable *self, GError **error)
   if (self->depth > MLATTR_MAX_NESTING)
     return mlattr_fail (error, LIMIT, "nesting passes the limit of %d levels", MLATTR_MAX_NESTING);
 
-  /* The bound settles nearly every case without a walk. */
+  /* The lower bound in `distinct_size` settles nearly every case without a walk. */
   if (self->expanded_size - self->distinct_size <= MLATTR_MAX_EXPANSION)
     return TRUE;
 

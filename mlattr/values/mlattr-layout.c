@@ -79,7 +79,7 @@ mlattr_memref_type_get_strided_layout (MlattrMemRefType *self, GError **error)
   return NULL;
 }
 
-/* Takes both operands. A missing one is left out. */
+/* Takes both operands. If one is NULL, the result is the other. */
 static MlattrAffineExpr *
 combine (MlattrAffineKind kind, MlattrAffineExpr *left, MlattrAffineExpr *right)
 {

@@ -57,7 +57,7 @@ mlattr_measure_opaque_body (const char *text, const char *end)
 {
   static const char closings[256] = { ['<'] = '>', ['('] = ')', ['['] = ']', ['{'] = '}' };
 
-  /* Each type of a dialect in a text is measured, so a body of usual depth allocates nothing. */
+  /* This runs for each dialect type in a text, so it allocates only for unusually deep nesting. */
   char shallow[32], *expected = shallow;
   g_autofree char *deep = NULL;
   gsize depth = 0, room = sizeof shallow;

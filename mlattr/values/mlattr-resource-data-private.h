@@ -5,7 +5,7 @@
 #include <mlattr/numeric/mlattr-packing-private.h>
 #include <mlattr/values/mlattr-view.h>
 
-/* The data of a resource. MLIR leaves its layout to whoever writes it, so the length must tell. */
+/* MLIR leaves the layout of a resource's data to its writer, so the length must tell the form. */
 typedef enum
 {
   MLATTR_RESOURCE_UNSUITABLE, /* or the elements are no numbers */
@@ -16,26 +16,28 @@ typedef enum
 
 MlattrResourceForm mlattr_resource_data_classify (MlattrShapedType *type, guint64 size);
 
-/* Fails unless a blob of @size bytes suits the type. Any suits a dialect's own elements. */
+/* Fails unless a blob of @size bytes suits the type. Any size suits elements that are no
+ * numbers. */
 gboolean mlattr_check_resource_size (MlattrShapedType *type, guint64 size, GError **error);
 
-/* Only a packed blob is copied. */
+/* Gives a view of the blob's elements, which are copied only if they are packed. */
 MlattrView *mlattr_resource_data_get_view (MlattrShapedType *type, GBytes *blob, GError **error);
 
-/* @index is in range. */
+/* Gives one element without unpacking the blob. @index must be in range. */
 MlattrAttribute *mlattr_resource_data_get_element (MlattrShapedType *type,
                                                    GBytes *blob,
                                                    guint64 index,
                                                    GError **error);
 
-/* The blob that takes the place of one of @old_size bytes, or of none if that is 0. @view has the
- * shape of @type, and is converted to its elements. */
+/* Makes a blob to replace one of @old_size bytes, which is 0 if there was none. @view has the shape
+ * of @type, and is converted to its element type. */
 GBytes *mlattr_resource_data_from_view (MlattrShapedType *type,
                                         MlattrView *view,
                                         guint64 old_size,
                                         GError **error);
 
-/* Between a view and packed elements. @packed must be as long as the shape of @type needs. */
+/* These convert between a view and packed elements. @packed must be as long as the shape of @type
+ * needs. */
 MlattrView *mlattr_view_unpack (GBytes *packed,
                                 const MlattrPacking *packing,
                                 MlattrShapedType *type,

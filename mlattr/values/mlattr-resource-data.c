@@ -6,7 +6,7 @@
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-view-private.h>
 
-/* The widths that ONNX packs, and that importers hand on as they are. */
+/* Only elements of 2 or 4 bits are packed: ONNX packs those, and importers keep them so. */
 static gboolean
 find_packing (MlattrShapedType *type, MlattrPacking *packing)
 {
@@ -148,7 +148,7 @@ mlattr_resource_data_get_element (MlattrShapedType *type,
   return view != NULL ? mlattr_view_get_element (view, index, error) : NULL;
 }
 
-/* Compilers expect narrow elements packed, so only a blob that was not stays unpacked. */
+/* Compilers expect narrow elements packed, so they stay unpacked only if the old blob was. */
 GBytes *
 mlattr_resource_data_from_view (MlattrShapedType *type,
                                 MlattrView *view,

@@ -5,8 +5,8 @@
 #include <mlattr/numeric/mlattr-encoding-private.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 
-/* Dense data as MLIR stores it in hex text and in bytecode. Releases differ: i1 takes a bit or a
- * byte, and tf32 takes 3 or 4 bytes. The length tells which. */
+/* Stored data is dense data as MLIR stores it in hex text and in bytecode. Releases differ: i1
+ * takes a bit or a byte, and tf32 takes 3 or 4 bytes. The length tells which. */
 
 /* Checks the length without reading the data. @size is what the data takes once decoded.
  * @first_byte matters for i1 alone. */
@@ -19,10 +19,10 @@ gboolean mlattr_measure_stored_data (MlattrShapedType *type,
 MlattrDenseElementsAttr *
 mlattr_decode_stored_data (MlattrShapedType *type, GBytes *stored, GError **error);
 
-/* The form that MLIR 22 writes, and its length for data of @size bytes. */
+/* These give the stored form that MLIR 22 writes, and its length for data of @size bytes. */
 guint64 mlattr_get_stored_size (MlattrShapedType *type, guint64 size);
 GBytes *mlattr_encode_stored_data (MlattrDenseElementsAttr *attribute, GError **error);
 
-/* Whether all releases agree on the stored form of these elements. */
+/* Tells whether all releases agree on the stored form of these elements. */
 gboolean mlattr_is_stored_plainly (MlattrType *element_type);
 gboolean mlattr_encoding_is_tf32 (const MlattrEncoding *encoding);

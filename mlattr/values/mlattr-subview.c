@@ -236,8 +236,8 @@ count_equal (const gint64 *numbers, gsize n_numbers, gint64 wanted)
   return count;
 }
 
-/* Sizes alone do not tell which unit dimensions went. Like MLIR, drop the first ones whose stride
- * the declared type has too few of. */
+/* Sizes alone do not tell which dimensions of size 1 were dropped. Like MLIR, this drops the first
+ * ones whose stride occurs more often here than in the declared type. */
 static gboolean
 strides_match (MlattrMemRefType *full, MlattrStridedLayoutAttr *declared)
 {

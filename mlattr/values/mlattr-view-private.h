@@ -14,9 +14,9 @@ struct _MlattrView
   GBytes *bytes;
   MlattrMemRefType *type;
   MlattrStridedLayoutAttr *layout;
-  gboolean is_bare; /* made without a constructor, and so only borrows these */
+  gboolean is_default; /* made without a constructor, so it does not own the three above */
 
-  /* Derived from the above. */
+  /* These are derived from the members above. */
   const guint8 *origin; /* the element at index 0 */
   const gint64 *shape;
   const gint64 *strides;
@@ -27,7 +27,7 @@ struct _MlattrView
   gboolean is_contiguous;
 };
 
-/* A view in row-major order of bytes whose spare bits are known to be clear. Dimensions where
+/* Makes a view in row-major order of bytes whose spare bits are known to be clear. Dimensions where
  * @repeat_like has a zero stride are stored once. */
 MlattrView *mlattr_view_wrap (GBytes *bytes,
                               MlattrType *element_type,
@@ -36,21 +36,23 @@ MlattrView *mlattr_view_wrap (GBytes *bytes,
                               const gint64 *repeat_like,
                               GError **error);
 
-/* The same for one element that stands for all those of @type. */
+/* Makes a view in which one element stands for all those of @type. */
 MlattrView *mlattr_view_wrap_splat (GBytes *element, MlattrShapedType *type, GError **error);
 
-/* @type if it has the view's shape, and without one a tensor like the view. */
+/* Gives @type, or fails if its shape is not the view's. For NULL, it makes a tensor type like the
+ * view's. */
 MlattrShapedType *
 mlattr_view_choose_type (MlattrView *self, MlattrShapedType *type, GError **error);
 
-/* The view with each dimension of stride zero cut to one element. @times is how often that part
- * occurs in the whole. */
+/* Gives the view with each dimension of stride zero cut to one element. @times is how often that
+ * part occurs in the whole. */
 MlattrView *mlattr_view_drop_repeats (MlattrView *self, guint64 *times);
 
-/* Elements in row-major order: in place if the view is contiguous, or else copied to @scratch. */
+/* Gives elements in row-major order: in place if the view is contiguous, or else copied to
+ * @scratch. */
 const guint8 *mlattr_view_peek (MlattrView *self, guint64 first, gsize count, guint8 *scratch);
 
-/* Steps through a view in runs that fit the processor's cache. */
+/* This iterator steps through a view in runs that fit the processor's cache. */
 typedef struct
 {
   MlattrView *view;

@@ -4,15 +4,10 @@
 
 #include <mlattr/values/mlattr-view-quantize.h>
 
-/* Whether elements of @element_type can hold the stored integers of @type. */
-gboolean mlattr_quantized_type_check_carrier (MlattrQuantizedType *type,
-                                              MlattrType *element_type,
-                                              GError **error);
-
-/* What dequantizing gives: f32 or f64. */
+/* Gives the type of dequantized values: f32 or f64. */
 MlattrType *mlattr_quantized_type_peek_real_type (MlattrQuantizedType *type);
 
-/* mlattr_view_quantize() with the bits of the integers put in elements of @element_type. */
+/* This is like mlattr_view_quantize(), but stores the bits of the integers as @element_type. */
 MlattrView *mlattr_view_quantize_into (MlattrView *self,
                                        MlattrQuantizedType *type,
                                        MlattrType *element_type,

@@ -18,10 +18,9 @@
  * A view must have the shape of the whole tensor, since that decides which scale an element has.
  */
 
-gboolean
-mlattr_quantized_type_check_carrier (MlattrQuantizedType *type,
-                                     MlattrType *element_type,
-                                     GError **error)
+/* Fails unless elements of @element_type can hold the stored numbers of @type. */
+static gboolean
+check_stored_type (MlattrQuantizedType *type, MlattrType *element_type, GError **error)
 {
   MlattrQuantizedStorage storage = mlattr_quantized_type_get_parts (type).storage;
   guint least = storage.width;
@@ -86,7 +85,7 @@ cut_into_blocks (MlattrView *view,
   return TRUE;
 }
 
-/* One conversion of a view, in either direction. */
+/* This is one conversion of a view, in either direction. */
 typedef struct
 {
   MlattrQuantizer *quantizer;
@@ -109,7 +108,8 @@ conversion_clear (Conversion *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Conversion, conversion_clear)
 
-/* A dimension that repeats one element under one scale is converted once, so a splat stays small. */
+/* A dimension that repeats one element under one scale is converted once, so a splat stays
+ * small. */
 static MlattrView *
 drop_shared_repeats (MlattrView *view, const gint64 *block_sizes, gint64 *repeat_like)
 {
@@ -132,7 +132,7 @@ static gboolean
 conversion_init (Conversion *self,
                  MlattrView *view,
                  MlattrQuantizedType *type,
-                 MlattrType *carrier,
+                 MlattrType *stored_type,
                  MlattrType *result_type,
                  GError **error)
 {
@@ -140,7 +140,7 @@ conversion_init (Conversion *self,
   gint64 block_sizes[MLATTR_MAX_RANK];
   MlattrEncoding stored;
 
-  if (!mlattr_quantized_type_check_carrier (type, carrier, error)
+  if (!check_stored_type (type, stored_type, error)
       || !cut_into_blocks (view, &parts, block_sizes, error))
     return FALSE;
 
@@ -158,7 +158,7 @@ conversion_init (Conversion *self,
     return TRUE;
 
   /* Files keep the integers of `u8` in `i8` tensors, so the quantized type decides the sign. */
-  mlattr_type_get_encoding (carrier, &stored, NULL);
+  mlattr_type_get_encoding (stored_type, &stored, NULL);
   if (!parts.storage.is_float)
     stored.kind = parts.storage.is_signed ? MLATTR_NUMBER_SIGNED : MLATTR_NUMBER_UNSIGNED;
 

@@ -4,7 +4,8 @@
 
 #include <mlattr/numeric/mlattr-bulk-private.h>
 
-/* A view's dimensions, innermost first: none of size 1, and those that continue each other merged. */
+/* These are a view's dimensions, innermost first. Those of size 1 are left out, and those that
+ * continue each other in memory are merged. */
 typedef struct
 {
   guint64 sizes[MLATTR_MAX_RANK + 2];
@@ -60,7 +61,7 @@ mlattr_view_peek (MlattrView *self, guint64 first, gsize count, guint8 *scratch)
   find_axes (self, &axes);
   for (gsize done = 0; done < count;)
     {
-      /* As many whole rows as the innermost matrix has left, or else part of one. */
+      /* Copy as many whole rows as the innermost matrix has left, or else part of one. */
       guint64 index = first + done, width = axes.sizes[0];
       gsize n_columns = MIN (width - index % width, count - done);
       gsize n_rows = n_columns < width ? 1

@@ -72,7 +72,7 @@ set_contents (MlattrView *self, GBytes *bytes, MlattrMemRefType *type, GError **
   MlattrType *element_type = mlattr_shaped_type_get_element_type (MLATTR_SHAPED_TYPE (type));
   gint64 count = mlattr_shaped_type_get_n_elements (MLATTR_SHAPED_TYPE (type), error);
 
-  self->is_bare = FALSE;
+  self->is_default = FALSE;
   self->layout = NULL;
   self->type = g_object_ref (type);
   self->bytes = g_bytes_ref (bytes);
@@ -106,7 +106,7 @@ mlattr_view_finalize (GObject *object)
 {
   MlattrView *self = MLATTR_VIEW (object);
 
-  if (!self->is_bare)
+  if (!self->is_default)
     {
       g_bytes_unref (self->bytes);
       g_object_unref (self->type);
@@ -125,7 +125,7 @@ mlattr_view_class_init (MlattrViewClass *klass)
 static void
 mlattr_view_init (MlattrView *self)
 {
-  static MlattrView bare;
+  static MlattrView default_view;
   static gsize is_ready;
 
   if (g_once_init_enter (&is_ready))
@@ -133,14 +133,16 @@ mlattr_view_init (MlattrView *self)
       g_autoptr (GBytes) zero = g_bytes_new (&(float){ 0 }, sizeof (float));
       g_autoptr (MlattrMemRefType) type = g_object_new (MLATTR_TYPE_MEMREF_TYPE, NULL);
 
-      set_contents (&bare, zero, type, NULL);
-      bare.is_bare = TRUE;
+      set_contents (&default_view, zero, type, NULL);
+      default_view.is_default = TRUE;
       g_once_init_leave (&is_ready, TRUE);
     }
-  memcpy (&self->parent_instance + 1, &bare.parent_instance + 1, sizeof bare - sizeof (GObject));
+  memcpy (&self->parent_instance + 1, &default_view.parent_instance + 1,
+          sizeof default_view - sizeof (GObject));
 }
 
-/* Gives each value its one spelling. Any byte but zero is a true i1, as it is in C and in NumPy. */
+/* Makes equal values have equal bytes. Any byte but zero is a true i1, as it is in C and in
+ * NumPy. */
 static GBytes *
 normalize (GBytes *bytes, MlattrType *element_type, const MlattrEncoding *encoding, GError **error)
 {
@@ -439,7 +441,7 @@ mlattr_view_subview (MlattrView *self,
 {
   g_return_val_if_fail (MLATTR_IS_VIEW (self), NULL);
 
-  /* A zero stride would hide these from the check on the result. */
+  /* A dynamic number times zero is zero, so the check of the result's type could miss these. */
   for (gsize i = 0; i < MIN (n_offsets, n_strides); i++)
     if (offsets[i] == MLATTR_DYNAMIC || strides[i] == MLATTR_DYNAMIC)
       return mlattr_fail_null (error, INVALID, "a slice of a view cannot be dynamic");

@@ -59,15 +59,15 @@ new_list (void)
   return g_ptr_array_new_with_free_func (g_object_unref);
 }
 
-/* The expressions of a map or a set. */
+/* Rewrites the expressions of a map or a set. */
 static GPtrArray *
-rewrite_all (gpointer holder, Rule rule, gconstpointer data, GError **error)
+rewrite_all (gpointer map_or_set, Rule rule, gconstpointer data, GError **error)
 {
   g_autoptr (GPtrArray) results = new_list ();
 
-  for (gsize i = 0; i < mlattr_fields (holder)->n_parts; i++)
+  for (gsize i = 0; i < mlattr_fields (map_or_set)->n_parts; i++)
     {
-      MlattrAffineExpr *result = rewrite (mlattr_part (holder, i), rule, data, error);
+      MlattrAffineExpr *result = rewrite (mlattr_part (map_or_set, i), rule, data, error);
       if (result == NULL)
         return NULL;
       g_ptr_array_add (results, result);
@@ -267,7 +267,7 @@ mlattr_affine_map_attr_new_permutation (const gint64 *positions, gsize n_positio
  *
  * Tells whether the map takes no symbols, and returns each of its dimensions once.
  *
- * Returns: whether they are
+ * Returns: whether it does
  *
  * Since: 0.2
  */

@@ -5,9 +5,10 @@
 #include <mlattr/values/affine/mlattr-affine-expr.h>
 #include <mlattr/values/mlattr-immutable-private.h>
 
-/* The dimensions and symbols that a map or set needs in order to hold the expression. */
+/* These count the dimensions and symbols that a map or set needs in order to hold the
+ * expression. */
 guint64 mlattr_affine_expr_count_dimensions (MlattrAffineExpr *self);
 guint64 mlattr_affine_expr_count_symbols (MlattrAffineExpr *self);
 
-/* MLIR can compute with such an expression, but cannot read it from a file. */
+/* MLIR can compute with an expression that divides by a dimension, but cannot parse one. */
 gboolean mlattr_affine_expr_divides_by_dimension (MlattrAffineExpr *self);

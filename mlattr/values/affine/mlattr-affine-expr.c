@@ -10,8 +10,8 @@
  * @short_description: Index arithmetic in affine maps and integer sets
  *
  * An expression is a tree over dimensions, symbols and constants. Constant factors are multiplied
- * out and sums lean left; otherwise it keeps the form in which it was built. Equivalent layouts give
- * the same strides all the same.
+ * out and sums lean left; otherwise it keeps the form in which it was built. Equivalent layouts
+ * give the same strides all the same.
  */
 
 enum
@@ -134,7 +134,7 @@ rescale (MlattrAffineExpr *scaled, MlattrAffineExpr *factor, GError **error)
                                         error);
 }
 
-/* Nor can it tell `a + (b + c)` from `a + b + c`, so sums lean left. */
+/* Text cannot tell `a + (b + c)` from `a + b + c`, so sums lean left. */
 static MlattrAffineExpr *
 add_sum (MlattrAffineExpr *left, MlattrAffineExpr *sum, GError **error)
 {
@@ -154,7 +154,8 @@ add_sum (MlattrAffineExpr *left, MlattrAffineExpr *sum, GError **error)
  * @error: return location for a #GError
  *
  * Joins two expressions as they are; mlattr_affine_expr_combine() also simplifies. One side of a
- * product must be free of dimensions. So must a divisor, if the expression is to go into a map or set.
+ * product must be free of dimensions. So must a divisor, if the expression is to go into a map or
+ * set.
  *
  * Returns: (transfer full): the expression, or %NULL if both sides of a product use dimensions
  */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The local simplifications that MLIR's operators make. Where one would overflow, it is not made. */
+/* This file makes the local simplifications of MLIR's operators, unless one would overflow. */
 
 #include <mlattr/values/affine/mlattr-affine-algebra.h>
 
@@ -12,7 +12,8 @@
 #define FLOOR_DIV MLATTR_AFFINE_KIND_FLOOR_DIV
 #define CEIL_DIV MLATTR_AFFINE_KIND_CEIL_DIV
 
-/* Owns the expressions made on the way. After a failure, any of them may be a stand-in. */
+/* A folder owns the expressions that are made while folding. After a failure, any of them may be a
+ * placeholder. */
 typedef struct
 {
   GPtrArray *made;
@@ -38,7 +39,7 @@ fits (__int128 value)
   return value > G_MININT64 && value <= G_MAXINT64;
 }
 
-/* The value fits. */
+/* Makes a constant. @value must pass fits(). */
 static Expr *
 constant (Folder *self, gint64 value)
 {
@@ -81,7 +82,7 @@ right_of (Expr *expression)
   return mlattr_affine_expr_get_right (expression);
 }
 
-/* Whether it is that operator, with a constant on its right. */
+/* Tells whether @expression is the operator @kind with a constant on its right. */
 static gboolean
 ends_in_constant (Expr *expression, MlattrAffineKind kind)
 {
@@ -94,7 +95,8 @@ greatest_common_divisor (gint64 a, gint64 b)
   return b == 0 ? a : greatest_common_divisor (b, a % b);
 }
 
-/* The largest number that divides the value whatever the inputs are, as far as its form shows. */
+/* Gives the largest number that divides the value whatever the inputs are, as far as its form
+ * shows. */
 static gint64
 find_known_divisor (Expr *expression)
 {
@@ -131,7 +133,7 @@ is_out_of_order (Expr *left, Expr *right)
 
 /* The rules below give NULL where none applies. */
 
-/* a * 2 + a * 3 */
+/* Folds `a * 2 + a * 3` into `a * 5`. */
 static Expr *
 fold_like_terms (Folder *self, Expr *left, Expr *right)
 {
@@ -159,7 +161,7 @@ is_quotient (Expr *expression, Expr *dividend, Expr *divisor)
          && mlattr_equal (right_of (expression), divisor);
 }
 
-/* a - (a floordiv b) * b */
+/* Folds `a - (a floordiv b) * b` into `a mod b`. */
 static Expr *
 fold_into_remainder (Folder *self, Expr *left, Expr *right)
 {

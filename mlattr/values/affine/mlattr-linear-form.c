@@ -5,7 +5,7 @@
 #include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/values/affine/mlattr-affine-expr-private.h>
 
-/* constant + Σ coefficient × atom. An atom is an expression that cannot be taken apart: a
+/* A form is constant + Σ coefficient × atom. An atom is an expression that cannot be taken apart: a
  * dimension, a symbol, a quotient, or an atom times something symbolic. */
 typedef struct
 {

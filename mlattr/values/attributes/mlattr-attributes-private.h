@@ -14,14 +14,15 @@ MlattrIntegerAttr *
 mlattr_integer_attr_new_from_mpz (MlattrType *type, const mpz_t value, GError **error);
 void mlattr_integer_attr_get_mpz (MlattrIntegerAttr *self, mpz_t value);
 
-/* The same bytes, without a copy. */
+/* Makes a string of @type that shares the bytes of @self. */
 MlattrStringAttr *
 mlattr_string_attr_with_type (MlattrStringAttr *self, MlattrType *type, GError **error);
 
 /* Orders strings by their bytes. */
 int mlattr_string_attr_compare (MlattrStringAttr *a, MlattrStringAttr *b);
 
-/* Fails unless each item is a string without a type, and is not empty if that is asked. */
+/* Fails unless each item is a string without a type. An empty one fails too, unless
+ * @may_be_empty. */
 gboolean mlattr_check_plain_strings (MlattrStringAttr **strings,
                                      gsize n_strings,
                                      gboolean may_be_empty,

@@ -292,7 +292,7 @@ mlattr_dense_string_elements_attr_get_strings (MlattrDenseStringElementsAttr *se
   return (MlattrStringAttr **) mlattr_fields (self)->parts + 1;
 }
 
-/* Enough for any element, and no more than MLIR reads reliably from bytecode. */
+/* The alignment is enough for any element, and no more than MLIR reads reliably from bytecode. */
 guint
 mlattr_choose_resource_alignment (MlattrShapedType *type)
 {

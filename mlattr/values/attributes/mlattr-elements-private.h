@@ -6,10 +6,11 @@
 #include <mlattr/values/mlattr-resource-data-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* The key that MLIR gives a resource whose data it left out when printing. */
+/* MLIR gives this key to a resource whose data it left out when printing. */
 #define MLATTR_ELIDED_KEY "__elided__"
 
-/* Between one element of tensor data and an attribute. A complex number is an array of two. */
+/* These convert between one element of tensor data and an attribute. A complex number is an array
+ * of two. */
 MlattrAttribute *
 mlattr_element_to_attribute (MlattrType *type, const guint8 *element, GError **error);
 gboolean mlattr_element_from_attribute (MlattrType *type,
@@ -17,23 +18,23 @@ gboolean mlattr_element_from_attribute (MlattrType *type,
                                         guint8 *element,
                                         GError **error);
 
-/* The data with the bits above each element's width cleared; a copy only if any were set. */
+/* Gives @data with the bits above each element's width cleared. It copies only if any were set. */
 GBytes *mlattr_clear_spare_bits (GBytes *data, const MlattrEncoding *encoding, GError **error);
 
 guint mlattr_choose_resource_alignment (MlattrShapedType *type);
 
-/* A splat whose bits are all zero. */
+/* Makes a splat whose bits are all zero. */
 MlattrDenseElementsAttr *mlattr_dense_elements_attr_new_zeros (MlattrShapedType *type,
                                                                GError **error);
 
 /* Fails unless @size is what all elements of the type take. */
 gboolean mlattr_check_data_size (MlattrShapedType *type, guint64 size, GError **error);
 
-/* The same, for a caller that stores the elements otherwise and has measured them. */
+/* Fails unless @size is @expected, for a caller that stores the elements in another form. */
 gboolean
 mlattr_check_size_is (MlattrShapedType *type, guint64 size, guint64 expected, GError **error);
 
-/* The first entry for each distinct index: the values that the sparse attribute really holds. Their
+/* Gives the values that take effect: where an index is repeated, only the first does. Their
  * row-major indices are added to @indices, an array of gint64, if it is given. */
 MlattrView *mlattr_sparse_elements_attr_get_visible_values (MlattrSparseElementsAttr *self,
                                                             GArray *indices,
@@ -45,7 +46,7 @@ typedef struct
   guint64 value;    /* an index into the attribute's values */
 } MlattrSparseEntry;
 
-/* The same entries, in the order of their positions. */
+/* Lists the entries that take effect, as MlattrSparseEntry, in the order of their positions. */
 GArray *mlattr_sparse_elements_attr_list_entries (MlattrSparseElementsAttr *self);
 
 MlattrAttribute *mlattr_sparse_elements_attr_get_element (MlattrSparseElementsAttr *self,

@@ -14,7 +14,7 @@
  * of affine conditions.
  */
 
-/* The numbers of a map or set. In a set, a flag for each constraint follows. */
+/* These are the numbers of a map or set. In a set, a flag for each constraint follows. */
 enum
 {
   N_DIMENSIONS,

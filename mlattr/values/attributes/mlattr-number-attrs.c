@@ -17,8 +17,8 @@
  * any width, and floats of any format. An integer of type `i1` is always a #MlattrBoolAttr.
  */
 
-/* The number is the value if 64 bits hold it. Otherwise it is the sign, and the bytes are the
- * magnitude. */
+/* An integer that fits 64 bits is stored as the one number of the fields. For a larger one, that
+ * number is the sign, and the bytes are the magnitude. */
 MLATTR_DEFINE_IMMUTABLE (MlattrIntegerAttr,
                          mlattr_integer_attr,
                          MLATTR_TYPE_ATTRIBUTE,
@@ -92,7 +92,7 @@ mlattr_integer_attr_new_from_mpz (MlattrType *type, const mpz_t value, GError **
   if (mpz_sgn (value) == 0 || mlattr_integer_fits (value, &encoding))
     return integer_new (type, value, error);
 
-  /* It is the other reading of a signless integer. */
+  /* A signless integer accepts both signed and unsigned values, so wrap this one into range. */
   g_auto (MlattrBigInt) wrapped = mlattr_big_int_new ();
   if (mpz_sgn (value) < 0)
     mpz_fdiv_r_2exp (wrapped.value, value, encoding.width);
@@ -205,7 +205,7 @@ mlattr_integer_attr_to_decimal (MlattrIntegerAttr *self)
 
 /**
  * mlattr_bool_attr_new:
- * @value: which of them
+ * @value: the truth value
  *
  * Creates `true` or `false`.
  *

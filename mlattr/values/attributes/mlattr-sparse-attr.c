@@ -70,7 +70,7 @@ get_indices (MlattrSparseElementsAttr *self)
   return read_indices (mlattr_part (self, TYPE), mlattr_part (self, INDICES));
 }
 
-/* The row-major position that an entry names, or -1 if it is outside the shape. */
+/* Gives the row-major position that an entry names, or -1 if it is outside the shape. */
 static gint64
 locate (const Indices *self, guint64 entry)
 {
@@ -124,7 +124,7 @@ check_parts (MlattrShapedType *type,
                         " sparse values need as many indices, of %zu numbers each",
                         count, rank);
 
-  /* Indices that take no room in a file must not count without bound. */
+  /* Splat indices take no room in a file, so their count needs a limit of its own. */
   if (g_bytes_get_size (mlattr_dense_elements_attr_get_raw_data (indices)) <= sizeof (gint64)
       && count > MLATTR_MAX_EQUAL_INDICES)
     return mlattr_fail (error, LIMIT,
@@ -152,7 +152,8 @@ check_positions (Indices indices, gint64 count, gboolean *in_order, GError **err
   return TRUE;
 }
 
-/* The same elements in a plain tensor, since text does not keep the types of the two parts. */
+/* Gives the elements of @part in a plain tensor, since text does not keep the types of the indices
+ * and the values. */
 static gpointer
 retype (gpointer part, const gint64 *shape, gsize rank)
 {
@@ -214,7 +215,7 @@ mlattr_sparse_elements_attr_new (MlattrShapedType *type,
   return self;
 }
 
-/* Takes what the sink has gathered. */
+/* Makes a dense constant of the bytes that it steals from @sink. */
 static MlattrDenseElementsAttr *
 collect (MlattrSink *sink,
          MlattrType *element_type,
@@ -419,7 +420,7 @@ peek_sorted_entries (MlattrSparseElementsAttr *self)
   return g_object_get_data (G_OBJECT (self), SORTED_ENTRIES);
 }
 
-/* The number of the value that counts at a position, or -1. */
+/* Gives the index of the value that takes effect at @position, or -1. */
 static gint64
 find_value (MlattrSparseElementsAttr *self, guint64 position)
 {
@@ -486,7 +487,7 @@ mlattr_sparse_elements_attr_list_entries (MlattrSparseElementsAttr *self)
   if (is_in_order (self))
     return array;
 
-  g_array_sort (array, compare_entries); /* which is stable */
+  g_array_sort (array, compare_entries); /* The sort is stable. */
   for (gint64 i = 0; i < count; i++)
     if (i == 0 || entries[i].position != entries[n_kept - 1].position)
       entries[n_kept++] = entries[i];

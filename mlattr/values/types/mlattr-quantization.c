@@ -7,7 +7,7 @@
 
 #include <float.h>
 
-/* What a quantized type may consist of, and how that lies in its fields. */
+/* This file checks the parameters of a quantized type, and lays them out in its fields. */
 
 enum
 {
@@ -214,7 +214,7 @@ check_scales (const MlattrQuantization *self, const MlattrEncoding *expressed, G
 }
 
 /* MLIR keeps the scales of blocks in the expressed type, and their zero points in the storage type.
- * It spells those as signed even if that is not. */
+ * It spells the zero points as signed even if the storage type is unsigned. */
 static gboolean
 fit_block_parameters (const MlattrQuantization *self,
                       const MlattrEncoding *expressed,

@@ -7,7 +7,8 @@
 
 #define MLATTR_MAX_QUANTIZED_WIDTH 32
 
-/* The numbers that a quantized type stores: `u8`, `ui8`, `i8<-127:127>`, `f8E4M3FN`. */
+/* This describes the numbers that a quantized type stores: `u8`, `ui8`, `i8<-127:127>`,
+ * `f8E4M3FN`. */
 typedef struct
 {
   guint width;
@@ -19,7 +20,7 @@ typedef struct
   gint64 max;
 } MlattrQuantizedStorage;
 
-/* These give the whole range. The first makes signless integers. */
+/* These set `min` and `max` to the type's whole range. The first makes signless integers. */
 gboolean mlattr_quantized_storage_init (MlattrQuantizedStorage *self,
                                         guint64 width,
                                         gboolean is_signed,
@@ -38,12 +39,12 @@ MlattrType *mlattr_quantized_storage_dup_type (const MlattrQuantizedStorage *sel
 gboolean mlattr_quantized_storage_check (const MlattrQuantizedStorage *self, GError **error);
 gboolean mlattr_quantized_storage_is_narrowed (const MlattrQuantizedStorage *self);
 
-/* The low bits of @value, as a signed or an unsigned number. */
+/* Gives the low bits of @value, as a signed or an unsigned number. */
 gint64 mlattr_quantized_storage_wrap (const MlattrQuantizedStorage *self,
                                       gint64 value,
                                       gboolean is_signed);
 
-/* All that a quantized type consists of. It owns nothing. */
+/* This is all that a quantized type consists of. It owns none of its pointers. */
 typedef struct
 {
   MlattrGranularity granularity;
@@ -62,7 +63,7 @@ typedef struct
   gsize n_scales;
 } MlattrQuantization;
 
-/* Per axis, the block size and the shape are implied, and need not be given. */
+/* For a type that is quantized per axis, `block_sizes` and `scale_shape` need not be set. */
 MlattrQuantizedType *mlattr_quantized_type_new_full (const MlattrQuantization *parts,
                                                      GError **error);
 MlattrQuantization mlattr_quantized_type_get_parts (MlattrQuantizedType *self);

@@ -31,7 +31,7 @@ MLATTR_DEFINE_IMMUTABLE (MlattrQuantizedType,
                          QUANTIZED_TYPE,
                          default_new ())
 
-/* Completes @parts with what all constructors take alike. */
+/* Adds the arguments that all constructors share to @parts, and makes the type. */
 static MlattrQuantizedType *
 quantized_type_new (MlattrQuantization *parts,
                     MlattrType *storage_type,

@@ -21,7 +21,7 @@ MLATTR_DEFINE_ABSTRACT_IMMUTABLE (MlattrShapedType,
                                   UNRANKED_TENSOR_TYPE,
                                   mlattr_unranked_tensor_type_new (mlattr_type_peek_f32 (), NULL))
 
-/* These spare the getters that use them another check of the class each. */
+/* These skip the check of the class, which the public getters have made already. */
 static gboolean
 has_rank (MlattrShapedType *self)
 {

@@ -7,25 +7,28 @@
 #include <mlattr/values/types/mlattr-memref-type.h>
 #include <mlattr/values/types/mlattr-scalar-types.h>
 
-/* Shared instances of the types that bare instances and defaults use. */
+/* These give shared instances of common types. The caller gets no reference. */
 MlattrType *mlattr_type_peek_f32 (void);
 MlattrType *mlattr_type_peek_f64 (void);
 MlattrType *mlattr_type_peek_i8 (void);
 MlattrType *mlattr_type_peek_i64 (void);
 MlattrShapedType *mlattr_type_peek_scalar_tensor (void);
 
-/* What tensor data of the type consists of: the storage type of a quantized one, i8 for mxi8, or else itself. */
+/* Gives the type that tensor data of @type consists of: the storage type of a quantized type, i8
+ * for mxi8, or else @type itself. */
 MlattrType *mlattr_type_get_stored_type (MlattrType *type);
 
-/* How data of a number type lies in memory: signless integers and index as signed, i1 as unsigned,
- * and a quantized type as its storage type. Fails for any other type, for i0, and for integers wider than MLATTR_MAX_ELEMENT_WIDTH. */
+/* Tells how data of a number type lies in memory: signless integers and index as signed, i1 as
+ * unsigned, and a quantized type as its storage type. Fails for any other type, for i0, and for
+ * integers wider than MLATTR_MAX_ELEMENT_WIDTH. */
 gboolean mlattr_type_get_encoding (MlattrType *type, MlattrEncoding *encoding, GError **error);
 
-/* The same for an integer type of any width, or index. Returns FALSE for other types. */
+/* Gives the encoding of an integer type of any width, or of index. Returns FALSE for other
+ * types. */
 gboolean mlattr_type_get_integer_encoding (MlattrType *type, MlattrEncoding *encoding);
 
-/* Whether it is an integer, index, float, complex or mxi8 type. Inline tensors of all others hold
- * strings, even those of a quantized type. */
+/* Tells whether @type is an integer, index, float, complex or mxi8 type. Inline tensors of all
+ * others hold strings, even those of a quantized type. */
 gboolean mlattr_type_is_number (MlattrType *type);
 gboolean mlattr_check_number_type (MlattrType *type, GError **error);
 gboolean mlattr_type_is_of_a_dialect (MlattrType *type);
@@ -35,7 +38,7 @@ gboolean mlattr_get_dense_array_encoding (MlattrType *element_type,
                                           MlattrEncoding *encoding,
                                           GError **error);
 
-/* The type with the same elements and memory space, and another shape and layout. */
+/* Makes the type with the same elements and memory space, and another shape and layout. */
 MlattrMemRefType *mlattr_memref_type_with_strides (MlattrMemRefType *self,
                                                    const gint64 *shape,
                                                    const gint64 *strides,
@@ -51,10 +54,10 @@ gboolean mlattr_check_rank (guint64 rank, GError **error);
 gboolean mlattr_check_shape (const gint64 *shape, gsize rank, GError **error);
 gboolean mlattr_shape_equal (const gint64 *a, gsize a_rank, const gint64 *b, gsize b_rank);
 
-/* A plain tensor type. */
+/* Makes a ranked tensor type without an encoding. */
 MlattrShapedType *
 mlattr_tensor_of (const gint64 *shape, gsize rank, MlattrType *element_type, GError **error);
 
-/* The bytes that all elements take when none is left out. Fails unless the shape is static and
- * the elements are numbers, and on overflow. */
+/* Gives the number of bytes that all elements take when none is left out. Fails unless the shape is
+ * static and the elements are numbers, and on overflow. */
 gboolean mlattr_shaped_type_get_data_size (MlattrShapedType *type, guint64 *size, GError **error);
