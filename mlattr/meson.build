@@ -84,12 +84,19 @@ mlattr_internal_dep = declare_dependency(
   dependencies: library_deps,
 )
 
+link_args = ['-Wl,-Bsymbolic-functions', '-Wl,--gc-sections']
+
+# Packed relocations make tables of pointers small. A C library that loads them also names them.
+if cc.has_header_symbol('elf.h', 'DT_RELR')
+  link_args += '-Wl,-z,pack-relative-relocs'
+endif
+
 # meson-python would read the ".0.so" of the usual name as the tag of an extension module.
 mlattr_library = shared_library(
   is_wheel ? 'mlattr' : api_name,
   link_whole: mlattr_internal,
   include_directories: root_include, # for the pkg-config file of the build folder
-  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions', '-Wl,--gc-sections'),
+  link_args: cc.get_supported_link_arguments(link_args),
   dependencies: library_deps,
   install: true,
   kwargs: is_wheel ? {'install_dir': package_dir} : {'version': meson.project_version()},
