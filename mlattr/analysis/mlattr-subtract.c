@@ -3,6 +3,7 @@
 #include <mlattr/analysis/mlattr-subtract.h>
 
 #include <mlattr/base/mlattr-memory-private.h>
+#include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/numeric/mlattr-big-int-private.h>
 #include <mlattr/numeric/mlattr-convert-private.h>
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
@@ -155,5 +156,8 @@ mlattr_elements_attr_subtract (MlattrElementsAttr *self,
       mlattr_view_wrap (bytes, type, a->shape, a->rank, is_splat ? a->strides : NULL, error);
   if (view == NULL)
     return NULL;
+
+  mlattr_object_inherit_read_permissions (view, self);
+  mlattr_object_inherit_read_permissions (view, other);
   return MLATTR_ELEMENTS_ATTR (mlattr_dense_elements_attr_new_from_view (view, NULL, error));
 }

@@ -20,7 +20,7 @@ MlattrReadPermissions mlattr_get_file_read_permissions (int fd);
 void mlattr_read_permissions_narrow (MlattrReadPermissions *self, MlattrReadPermissions other);
 
 /* An object that holds a file's data has the file's read permissions, and objects that are made
- * from it inherit them. */
+ * from it inherit them. A NULL @object, which a failure leaves, inherits nothing. */
 MlattrReadPermissions mlattr_object_get_read_permissions (gpointer object);
 void mlattr_object_narrow_read_permissions (gpointer object,
                                             MlattrReadPermissions read_permissions);

@@ -95,7 +95,8 @@ mlattr_object_narrow_read_permissions (gpointer object, MlattrReadPermissions re
 void
 mlattr_object_inherit_read_permissions (gpointer object, gpointer source)
 {
-  mlattr_object_narrow_read_permissions (object, mlattr_object_get_read_permissions (source));
+  if (object != NULL)
+    mlattr_object_narrow_read_permissions (object, mlattr_object_get_read_permissions (source));
 }
 
 /* These attributes apply to the old contents alone, and the kernel drops them on a write too. */

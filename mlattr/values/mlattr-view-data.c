@@ -2,6 +2,7 @@
 
 #include <mlattr/values/mlattr-view-data.h>
 
+#include <mlattr/base/mlattr-file-private.h>
 #include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/numeric/mlattr-convert-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
@@ -79,8 +80,8 @@ mlattr_view_copy (MlattrView *self, GError **error)
 
   g_autoptr (GBytes) bytes = copy_all (self, error);
 
-  return bytes != NULL ? mlattr_view_wrap (bytes, mlattr_view_get_element_type (self), self->shape,
-                                           self->rank, NULL, error)
+  return bytes != NULL ? mlattr_view_wrap_result (self, bytes, mlattr_view_get_element_type (self),
+                                                  NULL, error)
                        : NULL;
 }
 
@@ -186,9 +187,8 @@ mlattr_view_convert (MlattrView *self, MlattrType *element_type, GError **error)
   g_autoptr (GBytes) bytes = memcmp (&to, &self->encoding, sizeof to) == 0
                                  ? mlattr_view_to_bytes (once, error)
                                  : convert_all (once, element_type, &to, error);
-  return bytes != NULL
-             ? mlattr_view_wrap (bytes, element_type, self->shape, self->rank, self->strides, error)
-             : NULL;
+  return bytes != NULL ? mlattr_view_wrap_result (self, bytes, element_type, self->strides, error)
+                       : NULL;
 }
 
 void
@@ -248,6 +248,7 @@ mlattr_view_write (MlattrView *self,
 
   g_auto (MlattrSink) sink;
 
+  mlattr_stream_add_source (stream, self);
   mlattr_sink_init (&sink, stream, cancellable);
   mlattr_view_write_to_sink (self, NULL, &sink);
   return mlattr_sink_finish (&sink, error);

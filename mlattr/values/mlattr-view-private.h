@@ -36,6 +36,13 @@ MlattrView *mlattr_view_wrap (GBytes *bytes,
                               const gint64 *repeat_like,
                               GError **error);
 
+/* Wraps @bytes, which were computed from @self, with the shape and read permissions of @self. */
+MlattrView *mlattr_view_wrap_result (MlattrView *self,
+                                     GBytes *bytes,
+                                     MlattrType *element_type,
+                                     const gint64 *repeat_like,
+                                     GError **error);
+
 /* Makes a view in which one element stands for all those of @type. */
 MlattrView *mlattr_view_wrap_splat (GBytes *element, MlattrShapedType *type, GError **error);
 

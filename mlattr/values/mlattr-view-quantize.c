@@ -211,7 +211,7 @@ mlattr_view_dequantize (MlattrView *self, MlattrQuantizedType *type, GError **er
   while (mlattr_runs_next (&job.runs))
     mlattr_quantizer_dequantize (job.quantizer, job.runs.first, job.runs.count, job.runs.data,
                                  get_run_target (&job));
-  return mlattr_view_wrap (job.result, real_type, self->shape, self->rank, job.repeat_like, error);
+  return mlattr_view_wrap_result (self, job.result, real_type, job.repeat_like, error);
 }
 
 MlattrView *
@@ -242,8 +242,7 @@ mlattr_view_quantize_into (MlattrView *self,
 
   if (n_clamped != NULL && count > 0)
     *n_clamped = count * (self->n_elements / job.source->n_elements);
-  return mlattr_view_wrap (job.result, element_type, self->shape, self->rank, job.repeat_like,
-                           error);
+  return mlattr_view_wrap_result (self, job.result, element_type, job.repeat_like, error);
 }
 
 /**

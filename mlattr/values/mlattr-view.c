@@ -4,6 +4,7 @@
 
 #include <mlattr/base/mlattr-checked-private.h>
 #include <mlattr/base/mlattr-memory-private.h>
+#include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-layout.h>
 #include <mlattr/values/mlattr-subview.h>
@@ -177,6 +178,16 @@ view_new_take (GBytes *bytes, MlattrMemRefType *type, GError **error)
   return set_contents (self, bytes, owned, error) ? g_steal_pointer (&self) : NULL;
 }
 
+/* Makes another view of the bytes of @self. Takes @type, which is NULL after a failure. */
+static MlattrView *
+view_with_type (MlattrView *self, MlattrMemRefType *type, GError **error)
+{
+  MlattrView *view = view_new_take (self->bytes, type, error);
+
+  mlattr_object_inherit_read_permissions (view, self);
+  return view;
+}
+
 /**
  * mlattr_view_new:
  * @bytes: the buffer
@@ -234,6 +245,20 @@ mlattr_view_wrap (GBytes *bytes,
       is_plain ? g_steal_pointer (&plain)
                : mlattr_memref_type_with_strides (plain, shape, strides, rank, 0, error),
       error);
+}
+
+MlattrView *
+mlattr_view_wrap_result (MlattrView *self,
+                         GBytes *bytes,
+                         MlattrType *element_type,
+                         const gint64 *repeat_like,
+                         GError **error)
+{
+  MlattrView *view =
+      mlattr_view_wrap (bytes, element_type, self->shape, self->rank, repeat_like, error);
+
+  mlattr_object_inherit_read_permissions (view, self);
+  return view;
 }
 
 MlattrView *
@@ -446,10 +471,10 @@ mlattr_view_subview (MlattrView *self,
     if (offsets[i] == MLATTR_DYNAMIC || strides[i] == MLATTR_DYNAMIC)
       return mlattr_fail_null (error, INVALID, "a slice of a view cannot be dynamic");
 
-  return view_new_take (self->bytes,
-                        mlattr_memref_type_subview (self->type, offsets, n_offsets, sizes, n_sizes,
-                                                    strides, n_strides, error),
-                        error);
+  return view_with_type (self,
+                         mlattr_memref_type_subview (self->type, offsets, n_offsets, sizes, n_sizes,
+                                                     strides, n_strides, error),
+                         error);
 }
 
 /**
@@ -471,9 +496,8 @@ mlattr_view_drop_dimensions (MlattrView *self,
 {
   g_return_val_if_fail (MLATTR_IS_VIEW (self), NULL);
 
-  return view_new_take (self->bytes,
-                        mlattr_memref_type_drop_dimensions (self->type, dropped, n_dropped, error),
-                        error);
+  return view_with_type (
+      self, mlattr_memref_type_drop_dimensions (self->type, dropped, n_dropped, error), error);
 }
 
 /**
@@ -505,10 +529,10 @@ mlattr_view_transpose (MlattrView *self, const gint64 *permutation, gsize rank, 
       shape[i] = self->shape[permutation[i]];
       strides[i] = self->strides[permutation[i]];
     }
-  return view_new_take (self->bytes,
-                        mlattr_memref_type_with_strides (self->type, shape, strides, rank,
-                                                         mlattr_view_get_offset (self), error),
-                        error);
+  return view_with_type (self,
+                         mlattr_memref_type_with_strides (self->type, shape, strides, rank,
+                                                          mlattr_view_get_offset (self), error),
+                         error);
 }
 
 MlattrView *
@@ -524,9 +548,9 @@ mlattr_view_drop_repeats (MlattrView *self, guint64 *times)
     }
   if (*times == 1)
     return g_object_ref (self);
-  return view_new_take (self->bytes,
-                        mlattr_memref_type_with_strides (self->type, shape, self->strides,
-                                                         self->rank, mlattr_view_get_offset (self),
-                                                         NULL),
-                        NULL);
+  return view_with_type (self,
+                         mlattr_memref_type_with_strides (self->type, shape, self->strides,
+                                                          self->rank, mlattr_view_get_offset (self),
+                                                          NULL),
+                         NULL);
 }

@@ -117,10 +117,25 @@ def save_a_copy(model, weights):
     copy.copy(document).save("out")
 
 
-def copy_in_python():
+def copy_in_python(change=lambda value: value):
     document = mlattr.load("public")
-    document["w"] = mlattr.load("model")["w"]
+    document["w"] = change(mlattr.load("model")["w"])
     document.save("out")
+
+
+def write_view():
+    stream = mlattr.SaveStream.new("out")
+    mlattr.load("model")["w"].view.write(stream)
+    stream.commit()
+
+
+def save_derived(derive):
+    return lambda tool: mlattr.save_npy("out", derive(mlattr.load("model")["w"]))
+
+
+def quantize_and_back(value):
+    type = mlattr.Type.parse("!quant.uniform<i8:f32, 0.5>")
+    return value.view.quantize(type)[0].dequantize(type)
 
 
 MAKERS = {
@@ -141,6 +156,14 @@ MAKERS = {
     "save_npy of weights": lambda tool: mlattr.save_npy("out", mlattr.load_weights("weights")["w"]),
     "copy": lambda tool: save_a_copy("public", "weights"),
     "assign": lambda tool: copy_in_python(),
+    "assign a view": lambda tool: copy_in_python(lambda value: value[::-1]),
+    "write a view": lambda tool: write_view(),
+    "an element of a view": save_derived(lambda value: value[0, ...]),
+    "a transposed copy": save_derived(lambda value: value.T.copy()),
+    "another type": save_derived(lambda value: value.view.convert("f64")),
+    "quantized values": save_derived(quantize_and_back),
+    "sparse values": save_derived(mlattr.SparseElementsAttr.from_dense),
+    "a difference": save_derived(lambda value: value.subtract(mlattr.load("public")["w"])),
     "update": lambda tool: join_in_python("public", "weights"),
 }
 

@@ -206,7 +206,7 @@ class DenseElementsAttr(ElementsAttr, C.DenseElementsAttr):
 
         given, view, shaped = _read_array(array, type, bool(signless), shape)
         attribute = DenseElementsAttr.new_from_view(view, shaped)
-        if not copy:
+        if not copy or isinstance(array, ArraySource):
             return attribute
         return DenseElementsAttr.new(shaped, _detach(attribute.get_raw_data(), array, given))
 

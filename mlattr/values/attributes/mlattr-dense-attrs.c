@@ -3,6 +3,7 @@
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 
 #include <mlattr/base/mlattr-checked-private.h>
+#include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/values/attributes/mlattr-attributes-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/mlattr-opaque.h>
@@ -210,7 +211,12 @@ mlattr_dense_elements_attr_new_from_view (MlattrView *view, MlattrShapedType *ty
 
   g_autoptr (MlattrView) once = mlattr_view_drop_repeats (converted, &times);
   g_autoptr (GBytes) data = mlattr_view_to_bytes (once->n_elements == 1 ? once : converted, error);
-  return data != NULL ? mlattr_dense_elements_attr_new (chosen, data, error) : NULL;
+  if (data == NULL)
+    return NULL;
+
+  MlattrDenseElementsAttr *self = mlattr_dense_elements_attr_new (chosen, data, error);
+  mlattr_object_inherit_read_permissions (self, view);
+  return self;
 }
 
 /**

@@ -141,8 +141,7 @@ mlattr_elements_attr_get_view (MlattrElementsAttr *self, GError **error)
 
   MlattrView *view = make_view (self, error);
 
-  if (view != NULL)
-    mlattr_object_inherit_read_permissions (view, self);
+  mlattr_object_inherit_read_permissions (view, self);
   return view;
 }
 

@@ -3,6 +3,7 @@
 #include <mlattr/values/attributes/mlattr-sparse-attr.h>
 
 #include <mlattr/base/mlattr-memory-private.h>
+#include <mlattr/base/mlattr-permissions-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 #include <mlattr/values/mlattr-view-private.h>
@@ -306,9 +307,13 @@ mlattr_sparse_elements_attr_new_from_view (MlattrView *view, MlattrShapedType *t
       indices != NULL
           ? collect (&value_sink, mlattr_view_get_element_type (source), shape, 1, error)
           : NULL;
-  return values != NULL ? mlattr_sparse_elements_attr_new (chosen, indices,
-                                                           MLATTR_ELEMENTS_ATTR (values), error)
-                        : NULL;
+  if (values == NULL)
+    return NULL;
+
+  MlattrSparseElementsAttr *self =
+      mlattr_sparse_elements_attr_new (chosen, indices, MLATTR_ELEMENTS_ATTR (values), error);
+  mlattr_object_inherit_read_permissions (self, view);
+  return self;
 }
 
 /**
