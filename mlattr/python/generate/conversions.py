@@ -14,7 +14,7 @@ class Conversion:
     holds_objects: bool = False  # whether a result needs the package's own classes
 
 
-# The arguments in which None stands for MLIR's `?`.
+# In these arguments, None stands for MLIR's `?`.
 EXTENTS = {
     "mlattr_builder_add_subview": {"offsets", "sizes", "strides"},
     "mlattr_memref_type_new": {"shape"},

@@ -22,7 +22,7 @@ _RANGES = {
     "gsize": "0, G_MAXSSIZE",
 }
 
-# The C type of an argument, and its reader.
+# This gives the C type of an argument, and the function that reads it.
 _READERS = {
     "gboolean": ("gboolean", "native_read_boolean (&call, {})"),
     "gdouble": ("double", "native_read_double (&call, {})"),
@@ -40,7 +40,7 @@ _ARRAY_READERS = {
     "guint8": "native_read_data",
 }
 
-# The C type of a result, and what makes a Python object of it.
+# This gives the C type of a result, and the expression that makes a Python object of it.
 _MAKERS = {
     "gboolean": ("gboolean", "PyBool_FromLong ({})"),
     "gdouble": ("double", "PyFloat_FromDouble ({})"),
@@ -50,10 +50,10 @@ _MAKERS = {
     **{name: (name, "PyLong_FromUnsignedLongLong ({})") for name in ("guint", "guint64", "gsize")},
 }
 
-_HOLDERS_OF_DATA = ("GLib.Bytes", "View", "ElementsAttr")
+_TYPES_WITH_DATA = ("GLib.Bytes", "View", "ElementsAttr")
 
-# How a result is declared that the caller has to free.
-_OWNERS = {"utf8": "g_autofree char *", "GLib.Bytes": "g_autoptr (GBytes)"}
+# These declarations free a result that the caller owns.
+_OWNING_DECLARATIONS = {"utf8": "g_autofree char *", "GLib.Bytes": "g_autoptr (GBytes)"}
 
 
 class _NotPlain(Exception):
@@ -115,7 +115,7 @@ def _make_array(api: Namespace, value: Value) -> tuple[str, str]:
         return declared, "native_make_pointer_array (result)"
     if item.name == "utf8" and value.type.is_terminated and value.transfer == "full":
         return "g_auto (GStrv)", "native_make_texts (result)"
-    if value.length is None or (value.transfer == "full" and item.name in _OWNERS):
+    if value.length is None or (value.transfer == "full" and item.name in _OWNING_DECLARATIONS):
         raise _NotPlain
     if value.transfer == "full" and item.name in api.classes:
         return "g_autofree gpointer", f"native_take_objects (result, {length})"
@@ -123,8 +123,8 @@ def _make_array(api: Namespace, value: Value) -> tuple[str, str]:
     declared = "gconstpointer" if value.transfer == "none" else "g_autofree gpointer"
     if item.name == "guint8":
         return declared, f"PyBytes_FromStringAndSize (result, {length})"
-    c_type, maker = _make(api, item, "items[i]")
-    return declared, f"NATIVE_MAKE_LIST ({c_type}, result, {length}, {maker})"
+    c_type, expression = _make(api, item, "items[i]")
+    return declared, f"NATIVE_MAKE_LIST ({c_type}, result, {length}, {expression})"
 
 
 def _make_result(api: Namespace, function: Function) -> tuple[str, str]:
@@ -136,14 +136,14 @@ def _make_result(api: Namespace, function: Function) -> tuple[str, str]:
     if others or value.name:
         raise _NotPlain  # it has out arguments
     if value.type.name == "array":
-        declared, maker = _make_array(api, value)
+        declared, expression = _make_array(api, value)
     else:
-        declared, maker = _make(api, value.type, "result")
+        declared, expression = _make(api, value.type, "result")
         if value.transfer != "none" and value.type.name in api.classes:
-            return "g_autoptr (GObject) result = (gpointer) ", maker
+            return "g_autoptr (GObject) result = (gpointer) ", expression
         if value.transfer != "none":
-            declared = _OWNERS.get(value.type.name, declared)
-    return f"{declared} result = ", maker
+            declared = _OWNING_DECLARATIONS.get(value.type.name, declared)
+    return f"{declared} result = ", expression
 
 
 def _keeps_gil(api: Namespace, function: Function, owner: str) -> bool:
@@ -159,7 +159,7 @@ def _keeps_gil(api: Namespace, function: Function, owner: str) -> bool:
         return not function.can_fail
 
     types = [value.type.name for value in function.arguments]
-    has_data = any(api.is_a(name, base) for name in types for base in _HOLDERS_OF_DATA)
+    has_data = any(api.is_a(name, base) for name in types for base in _TYPES_WITH_DATA)
     return function.name.startswith("new") and not has_data
 
 
@@ -193,7 +193,7 @@ def _write_body(api: Namespace, function: Function, owner: str) -> Iterator[str]
         yield "GError *error = NULL;"
         passed.append("&error")
 
-    assignment, maker = _make_result(api, function)
+    assignment, expression = _make_result(api, function)
     invocation = f"{assignment}{function.symbol} ({', '.join(passed)});"
     if _keeps_gil(api, function, owner):
         yield invocation
@@ -203,7 +203,7 @@ def _write_body(api: Namespace, function: Function, owner: str) -> Iterator[str]
         yield "PyEval_RestoreThread (thread);"
     if function.can_fail:
         yield "if (error != NULL)\n    return native_raise (error);"
-    yield f"return {maker};"
+    yield f"return {expression};"
 
 
 def _write_doc(function: Function, name: str) -> str:

@@ -41,7 +41,7 @@ class Attribute(Immutable, C.Attribute):
         return NamedAttribute(name, self)
 
 
-# As a class, its annotations would be strings, and compiling those slows the import.
+# Class syntax would make the annotations strings, and compiling those slows the import.
 NamedAttribute = NamedTuple("NamedAttribute", [("name", str), ("attr", Any)])
 
 

@@ -90,7 +90,7 @@ class Immutable(Wrapper, C.Immutable):
     """A value that never changes and is compared by structure."""
 
     if TYPE_CHECKING:
-        # Each subclass has these.
+        # Each subclass gets these methods from C.
 
         @staticmethod
         def parse(text: str) -> Any: ...

@@ -34,9 +34,9 @@ class Callbacks:
         self.cancellable.cancel()
 
     def _on_interrupt(self, *_: object) -> None:
-        """Python's own handler might raise before a guard is entered, where PyGObject swallows it.
+        """Replaces Python's handler, whose exception PyGObject would swallow outside a guard.
 
-        A second Ctrl-C does go to that handler, for a callback that hangs.
+        A second Ctrl-C does go to Python's handler, so that it ends a callback that hangs.
         """
         signal.signal(signal.SIGINT, signal.default_int_handler)
         self._stop(KeyboardInterrupt())

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""What reading a model does not need. It loads when one of its names or objects is first met."""
+"""The classes that reading a model does not need, which are imported on their first use."""
 
 from ._affine import *
 from ._builder import *

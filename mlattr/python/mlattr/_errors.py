@@ -73,13 +73,13 @@ _FILE_ERRORS: dict[int, type[FileError]] = {
 
 MLIRError = Error
 
-# What the tool spells one way and Python another, beyond the rule of name_keywords().
+# These flags have a Python spelling that the rule of name_keywords() does not give.
 _RESPELLED = {"--elide": "large_elements_limit=", "--map": "names=", "replace --from": "update()"}
 
 _QUOTATION = r"""(?<!\w)(['"]).*?\1(?!\w)"""
 _FLAG = r"(?<![^\s(])(replace --from|--[a-z]+(-[a-z]+)*)(?![\w/-]|\.\w)"
 
-# What a call into C may raise, and translate() takes.
+# A call into C may raise these, and translate() takes them.
 FAILURES = (GLib.Error, OverflowError)
 
 

@@ -17,7 +17,7 @@ _Format = C.FloatFormat
 # C's long double takes 16 bytes, of which x86 uses 10.
 _LONG_DOUBLE = _Format.F80 if os.uname().machine in ("x86_64", "amd64") else _Format.F128
 
-# In the order of their DLPack codes, from 7.
+# These are in the order of their DLPack codes, which start at 7.
 _FLOAT8_NAMES = {
     _Format.F8E3M4: "float8_e3m4",
     _Format.F8E4M3: "float8_e4m3",

@@ -27,10 +27,10 @@ def _represent(handle: Operation | Region | Block | SsaValue) -> str:
     return f"{type(handle).__name__}({'erased' if handle.is_erased() else handle._summarize()})"
 
 
-def _keep(
+def _get_cached(
     owner: Operation | Region | Block, get_list: Callable[[Any], list[_Part]], version: int
 ) -> tuple[_Part, ...]:
-    """The owner keeps the tuple for its version, so that indexing it in a loop stays linear."""
+    """Caches the list in its owner until an edit, so that indexing it in a loop stays linear."""
     kept = vars(owner)
     known_version, parts = kept.get(key := f"_kept_{get_list.__name__}", (None, ()))
     if known_version != version:
@@ -77,11 +77,11 @@ class Block(Wrapper, C.Block):
 
     @property
     def arguments(self) -> tuple[SsaValue, ...]:
-        return _keep(self, Block.get_arguments, self.get_n_edits())
+        return _get_cached(self, Block.get_arguments, self.get_n_edits())
 
     @property
     def operations(self) -> tuple[Operation, ...]:
-        return _keep(self, Block.get_operations, self.get_n_edits())
+        return _get_cached(self, Block.get_operations, self.get_n_edits())
 
     @property
     def owner(self) -> Operation | None:
@@ -109,7 +109,7 @@ class Region(Wrapper, C.Region):
 
     @property
     def blocks(self) -> tuple[Block, ...]:
-        return _keep(self, Region.get_blocks, self.get_n_blocks())
+        return _get_cached(self, Region.get_blocks, self.get_n_blocks())
 
     def add_block(self, *argument_types: TypeLike) -> Block:
         block = self._c_add_block()
@@ -168,7 +168,7 @@ class Operation(Wrapper, C.Operation):
 
     @property
     def results(self) -> tuple[SsaValue, ...]:
-        return _keep(self, Operation.get_results, self.is_erased())
+        return _get_cached(self, Operation.get_results, self.is_erased())
 
     @property
     def result(self) -> SsaValue:

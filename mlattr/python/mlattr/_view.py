@@ -23,7 +23,7 @@ __all__ = ["Statistics", "View"]
 
 _RUN_LENGTH = 8192
 
-# What repr() shows: so many elements at each end, and so many characters of one.
+# repr() shows so many elements at each end, and so many characters of each.
 _N_EDGE_ELEMENTS = 3
 _LONGEST_SHOWN = 50
 

@@ -7,7 +7,7 @@
 
 #include <float.h>
 
-/* What a buffer points to. */
+/* An export owns the memory that a Py_buffer points to. */
 typedef struct
 {
   MlattrView *view; /* holds the data, unless the exporter does */
@@ -65,7 +65,7 @@ get_float_format (MlattrType *type, gboolean is_complex)
   return NULL;
 }
 
-/* NULL if a buffer cannot hold the type. */
+/* Returns the format string of a buffer of @type, or NULL if the buffer protocol has none. */
 static const char *
 get_format (MlattrType *type)
 {
@@ -160,7 +160,7 @@ describe_whole_constant (gpointer object, Py_buffer *buffer)
   return size > 0 && size == (gsize) buffer->len;
 }
 
-/* A sparse constant has none to share. */
+/* Returns a view of the memory of @object itself. A sparse constant has no such view. */
 static MlattrView *
 dup_shared_view (gpointer object)
 {
@@ -249,7 +249,7 @@ exporter_release_buffer (PyObject *self, Py_buffer *buffer)
   export_free (buffer->internal);
 }
 
-/* It has no fields, so that it can be a base beside GObject's wrapper. */
+/* The exporter class has no fields, so that it can be a base beside GObject's wrapper. */
 PyType_Spec native_exporter_spec = {
   .name = "mlattr._native.Exporter",
   .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,

@@ -92,7 +92,7 @@ native_read_bytes (NativeCall *call, PyObject *value)
   return pyg_boxed_check (value, G_TYPE_BYTES) ? pyg_boxed_get (value, GBytes) : give_up (call);
 }
 
-/* The wrapper of the type or the string attribute that a str stands for. */
+/* Returns the wrapper of the type or the string attribute that a str stands for. */
 static PyObject *
 convert_text (NativeCall *call, PyObject *value, GType type)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What the direct calls are made of, which generate/direct.py writes. */
+/* The direct calls that generate/direct.py writes are made of these functions. */
 
 #pragma once
 
@@ -70,7 +70,7 @@ native_peek_item (PyObject *list, gsize index)
                                   : PyTuple_GetItem (list, (Py_ssize_t) index);
 }
 
-/* A reader raises nothing. Its result lasts as long as @call. */
+/* These functions read an argument and raise nothing. Their results last as long as @call. */
 gboolean native_read_boolean (NativeCall *call, PyObject *value);
 gint64 native_read_integer (NativeCall *call, PyObject *value, gint64 least, gint64 most);
 gint64 native_read_extent (NativeCall *call, PyObject *value);
@@ -106,7 +106,7 @@ native_set_item (PyObject **list, Py_ssize_t index, PyObject *item)
     Py_CLEAR (*list);
 }
 
-/* A maker gives None for NULL, or an empty list. */
+/* These functions make a Python result. For NULL they give None, or an empty list. */
 PyObject *native_make_enum (GType type, int value);
 PyObject *native_make_text (const char *text);
 PyObject *native_make_texts (char **texts);
@@ -117,12 +117,12 @@ PyObject *native_make_pointer_array (GPtrArray *objects);
 /* Drops the array's references, but leaves the array. */
 PyObject *native_take_objects (gpointer *objects, gsize count);
 
-/* @maker is an expression of `items[i]`. */
-#define NATIVE_MAKE_LIST(Item, array, count, maker)                                                \
+/* Makes a list of what @make_item, an expression of `items[i]`, gives for each item. */
+#define NATIVE_MAKE_LIST(Item, array, count, make_item)                                            \
   G_GNUC_EXTENSION ({                                                                              \
     Item const *items = (Item const *) (array);                                                    \
     PyObject *list = PyList_New (count);                                                           \
     for (gsize i = 0; list != NULL && i < (count); i++)                                            \
-      native_set_item (&list, i, maker);                                                           \
+      native_set_item (&list, i, make_item);                                                       \
     list;                                                                                          \
   })

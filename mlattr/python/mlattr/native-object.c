@@ -9,7 +9,7 @@
 #define NO_IMPORT_PYGOBJECT
 #include "native.h"
 
-/* The GIL guards both. */
+/* The GIL guards both tables. */
 static GHashTable *classes;  /* GType to Python class */
 static GHashTable *wrappers; /* GObject to its live wrapper, unless it is only a value */
 
@@ -111,7 +111,7 @@ native_register (PyObject *module, PyObject *class)
   Py_RETURN_NONE;
 }
 
-/* FALSE with an exception. */
+/* Imports the module that defines the class of @object. Returns FALSE if that raised. */
 static gboolean
 load_class (gpointer object)
 {
@@ -150,7 +150,7 @@ native_wrap_object (gpointer object)
   if (class == NULL)
     return pygobject_new (object);
 
-  /* One without references is waiting to be freed. */
+  /* A wrapper without references is waiting to be freed. */
   if (self != NULL && Py_REFCNT (self) > 0)
     return Py_NewRef (self);
 

@@ -9,18 +9,18 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PyObject, Py_DecRef)
 
-/* The object that any wrapper holds, if it is of that type. */
+/* Returns the object that the wrapper @value holds, if it is of @type. */
 gpointer native_peek (PyObject *value, GType type);
 
-/* The package's wrapper of @object, which gains a reference. */
+/* Returns the package's wrapper of @object, which gains a reference. */
 PyObject *native_wrap_object (gpointer object);
 PyObject *native_create_object_type (void);
 
-/* Converters for the "O&" of PyArg_ParseTuple(). They lend their result. */
+/* These are converters for the "O&" of PyArg_ParseTuple(). They lend their result. */
 int native_to_view (PyObject *object, MlattrView **view);
 int native_to_bytes (PyObject *object, GBytes **bytes);
 
-/* The address of a view's first element. */
+/* Returns the address of a view's first element. */
 void *native_get_origin (MlattrView *view);
 
 /* Returns (bytes, offset): all that a strided array reaches, and where in it @origin lies. The
