@@ -92,19 +92,23 @@ def _view_of_numpy(array: Any, target: Type | None) -> View:
     return _view_of_buffer(memoryview(array), element)
 
 
-def _settle(source: Any) -> Any:
+def _is_from_torch(source: Any) -> bool:
+    return hasattr(source, "resolve_neg")
+
+
+def _resolve_torch_tensor(source: Any) -> Any:
     """A tensor of PyTorch without its gradient, and with a pending conjugation or sign applied.
 
     PyTorch would refuse to export the first two, and would silently drop the sign.
     """
     if getattr(source, "requires_grad", False):
         source = source.detach()
-    return source.resolve_conj().resolve_neg() if hasattr(source, "resolve_neg") else source
+    return source.resolve_conj().resolve_neg() if _is_from_torch(source) else source
 
 
 def _view_of_dlpack(source: Any) -> View:
     element = None
-    if (dtype := str(getattr(source, "dtype", ""))).startswith("torch.float8"):
+    if _is_from_torch(source) and (dtype := str(source.dtype)).startswith("torch.float8"):
         # PyTorch exports no floats of 8 bits, but it does export their bits.
         element = find_type(ml_dtypes_names(), dtype.removeprefix("torch."))
     if element is not None:
@@ -133,7 +137,7 @@ def borrow_view(source: Any, target: Type | None = None) -> View:
     if hasattr(source, "__array_interface__") and hasattr(source, "dtype"):
         is_array = hasattr(source, "__len__") and hasattr(source, "flags")
         return _view_of_numpy(source if is_array else source.__array__(), target)
-    source = _settle(source)
+    source = _resolve_torch_tensor(source)
     if hasattr(source, "__dlpack__"):
         try:
             return _view_of_dlpack(source)
@@ -171,5 +175,5 @@ def as_view(array: Any, *, copy: bool = True) -> View:
 
 def from_dlpack(source: Any, *, copy: bool = True) -> View:
     """Like as_view(), through DLPack alone."""
-    view = _view_of_dlpack(_settle(source))
+    view = _view_of_dlpack(_resolve_torch_tensor(source))
     return view.copy() if copy else view
