@@ -15,10 +15,11 @@ struct _MlattrConstant
 
 MlattrConstant *mlattr_constant_new (MlattrJournal *journal, guint index);
 
-/* Makes a constant that nobody holds stand for another, unless someone could tell. */
+/* Turns a constant that no caller holds into the one at @index. Returns FALSE if a caller could
+ * notice, as through a signal handler. */
 gboolean mlattr_constant_reuse (MlattrConstant *self, guint index);
 
-/* The value of a constant, as edited. */
+/* Returns the value of a constant, with its latest edit. */
 MlattrElementsAttr *mlattr_read_constant (MlattrJournal *journal, guint index, GError **error);
 
 /* Emits `notify` for what an edit may change. */

@@ -199,11 +199,12 @@ mlattr_constant_new (MlattrJournal *journal, guint index)
   return self;
 }
 
-/* Making and freeing a GObject is a third of the time of a listing. */
+/* Constants are reused because making and freeing a GObject takes a third of the time of a
+ * listing. */
 gboolean
 mlattr_constant_reuse (MlattrConstant *self, guint index)
 {
-  /* Weak references and the wrappers of bindings are data too. */
+  /* Weak references and the wrappers of bindings are stored as qdata too. */
   if (g_atomic_pointer_get (&G_OBJECT (self)->qdata) != NULL)
     return FALSE;
   if (g_signal_handler_find (self, G_SIGNAL_MATCH_ID, notify_signal, 0, NULL, NULL, NULL) != 0)

@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  /* One of these. */
+  /* Only one of these two is set. */
   GFile *file;
   const char *mapped_path;
 

@@ -48,7 +48,7 @@ mlattr_document_bind_parameters (MlattrDocument *self,
     return FALSE;
 
   mlattr_document_narrow_read_permissions (self, mlattr_object_get_read_permissions (weights));
-  mlattr_document_announce (self, bound);
+  mlattr_document_emit_changed (self, bound);
   return TRUE;
 }
 

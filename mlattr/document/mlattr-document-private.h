@@ -13,7 +13,7 @@ struct _MlattrDocument
   MlattrJournal *journal;
   MlattrLayouts *layouts; /* or NULL */
 
-  /* For the editing thread alone. The latest commit is at the head. */
+  /* Only the editing thread uses these. The latest commit is at the head. */
   GQueue undo_list;
   GQueue redo_list;
   guint max_undo_levels;
@@ -21,22 +21,23 @@ struct _MlattrDocument
   GMutex lock;
   GPtrArray *constants; /* a slot for each, made on first need */
   guint newest_constant;
-  GThread *sole_asker; /* of the newest constant, or NULL; only that thread may reuse it */
+  /* This is the only thread that asked for the newest constant, or NULL. Only it may reuse that. */
+  GThread *newest_thread;
   MlattrOperation *root;
   guint64 root_state;
   guint64 saved_state;
 };
 
-/* Makes a commit, which it takes, and tells those who watch. The way back goes to @history. */
+/* Takes @commit, applies it and emits the signals. The commit that undoes it goes into @history. */
 void mlattr_document_apply (MlattrDocument *self, MlattrCommit *commit, GQueue *history);
 void mlattr_document_trim_history (MlattrDocument *self);
 
-/* Tells those who watch that these constants have changed. */
-void mlattr_document_announce (MlattrDocument *self, GArray *indices);
+/* Emits the signals for a change to the constants at @indices. */
+void mlattr_document_emit_changed (MlattrDocument *self, GArray *indices);
 
 /* Notes that the journal's @state is what a file now has. */
 void mlattr_document_mark_saved (MlattrDocument *self, guint64 state);
 
-/* For data that has come in from a file. */
+/* Call this when data from another file comes into the document. */
 void mlattr_document_narrow_read_permissions (MlattrDocument *self,
                                               MlattrReadPermissions read_permissions);

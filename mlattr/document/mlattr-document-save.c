@@ -53,7 +53,7 @@ get_content (MlattrSource *source)
   return mlattr_source_is_text (source) ? MLATTR_CONTENT_TEXT : MLATTR_CONTENT_BYTECODE;
 }
 
-/* The file that a document came from may keep its name, whatever that promises. */
+/* Fails if the suffix of @path promises another format, unless that is the document's own file. */
 static gboolean
 check_name (MlattrSource *source, const char *const *input_files, const char *path, GError **error)
 {
@@ -141,7 +141,7 @@ write_jax_export (MlattrRevision *revision, MlattrSink *sink, GError **error)
       return mlattr_sink_finish (sink, error);
     }
 
-  /* Its length comes before it. */
+  /* The module is written to memory first, because the file has its length before it. */
   mlattr_revision_write (revision, &memory);
   g_autoptr (GBytes) module = mlattr_sink_steal_bytes (&memory, error);
   return module != NULL && mlattr_jax_export_write (file, module, sink, error);
@@ -312,7 +312,8 @@ mlattr_document_save_async (MlattrDocument *self,
     .progress_destroy = progress_destroy,
   };
 
-  /* The job itself tells whether it was cancelled in time. */
+  /* The caller's task has no cancellable, because only the job knows whether it was cancelled in
+   * time. */
   pending->task = g_task_new (self, NULL, callback, user_data);
   pending->state = snapshot->state;
   g_task_set_source_tag (pending->task, mlattr_document_save_async);

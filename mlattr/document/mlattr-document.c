@@ -273,7 +273,7 @@ open_source (GBytes *bytes, MlattrLayouts *layouts, GCancellable *cancellable, G
   if (size == 0)
     return mlattr_fail_null (error, DAMAGED, "the file is empty");
 
-  /* The start of the magic number alone is a cut file rather than text. */
+  /* A file with only the start of the magic number is truncated bytecode rather than text. */
   if (size >= 3 && memcmp (g_bytes_get_data (bytes, NULL), MLATTR_BYTECODE_MAGIC, 3) == 0)
     return mlattr_bytecode_source_new (bytes, layouts, error);
   if (mlattr_is_safetensors (bytes) || mlattr_is_irpa (bytes))
@@ -395,7 +395,7 @@ mlattr_document_copy (MlattrDocument *self, GError **error)
   if (copy == NULL || !mlattr_source_bind_like (copy->source, self->source, error))
     return NULL;
 
-  mlattr_journal_take_over (copy->journal, self->journal);
+  mlattr_journal_copy_edits (copy->journal, self->journal);
   mlattr_document_narrow_read_permissions (copy,
                                            mlattr_journal_get_read_permissions (self->journal));
   if (!mlattr_document_get_modified (self))
@@ -478,7 +478,7 @@ dup_known_constant (MlattrDocument *self, guint index)
 }
 
 void
-mlattr_document_announce (MlattrDocument *self, GArray *indices)
+mlattr_document_emit_changed (MlattrDocument *self, GArray *indices)
 {
   for (guint i = 0; i < indices->len; i++)
     {
@@ -523,15 +523,15 @@ mlattr_document_apply (MlattrDocument *self, MlattrCommit *commit, GQueue *histo
     }
   else
     mlattr_commit_free (commit);
-  mlattr_document_announce (self, indices);
+  mlattr_document_emit_changed (self, indices);
   if (mlattr_document_get_modified (self) != was_modified)
     g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_MODIFIED]);
 }
 
-/* A constant must stay the same object only while somebody holds it. Dropping the last one made, if
- * nobody does, lets a pass over a long list run in the same few bytes. */
+/* A constant has to stay the same object only while a caller holds it. This takes the newest one
+ * back if no caller does, so a pass over a long list needs constant memory. */
 static GObject *
-steal_unwanted_locked (MlattrDocument *self)
+steal_unused_locked (MlattrDocument *self)
 {
   gpointer *slot = &self->constants->pdata[self->newest_constant];
 
@@ -559,7 +559,7 @@ mlattr_document_get_constant (MlattrDocument *self, guint64 index, GError **erro
   if (!mlattr_check_index (index, self->source->records->len, "constants", error))
     return NULL;
 
-  g_autoptr (GObject) unwanted G_GNUC_UNUSED = NULL; /* freed after the lock is let go */
+  g_autoptr (GObject) unused G_GNUC_UNUSED = NULL; /* freed after the lock is released */
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->lock);
   if (self->constants == NULL)
     {
@@ -570,17 +570,17 @@ mlattr_document_get_constant (MlattrDocument *self, guint64 index, GError **erro
   gpointer *slot = &self->constants->pdata[index];
   if (*slot == NULL)
     {
-      unwanted = steal_unwanted_locked (self);
-      if (unwanted != NULL && self->sole_asker == g_thread_self ()
-          && mlattr_constant_reuse (MLATTR_CONSTANT (unwanted), index))
-        *slot = g_steal_pointer (&unwanted);
+      unused = steal_unused_locked (self);
+      if (unused != NULL && self->newest_thread == g_thread_self ()
+          && mlattr_constant_reuse (MLATTR_CONSTANT (unused), index))
+        *slot = g_steal_pointer (&unused);
       else
         *slot = mlattr_constant_new (self->journal, index);
       self->newest_constant = index;
-      self->sole_asker = g_thread_self ();
+      self->newest_thread = g_thread_self ();
     }
-  else if (self->sole_asker != g_thread_self ())
-    self->sole_asker = NULL;
+  else if (self->newest_thread != g_thread_self ())
+    self->newest_thread = NULL;
   return g_object_ref (*slot);
 }
 

@@ -156,7 +156,8 @@ list_functions (MlattrInfo *self, MlattrProgram *program)
     }
 }
 
-/* Counting by address is quicker, and names with the same text are then added up. */
+/* Adds @by_address to @counts. Names are first counted by their address, which is quicker, so those
+ * with the same text are summed here. */
 static void
 add_counts (GHashTable *counts, GHashTable *by_address)
 {
@@ -237,7 +238,8 @@ compare_totals (gconstpointer a, gconstpointer b, gpointer by_type)
   return (x->n_elements < y->n_elements) - (x->n_elements > y->n_elements);
 }
 
-/* Each of @n_weights weights has the users of @record. */
+/* Counts the operators that @record reaches, for @n_weights weights that all have the same
+ * users. */
 static void
 count_reached (GHashTable *by_address, MlattrSource *source, guint record, guint n_weights)
 {
@@ -275,7 +277,7 @@ count_weights (MlattrInfo *self, MlattrDocument *document)
       MlattrType *stored = mlattr_type_get_stored_type (mlattr_shaped_type_get_element_type (type));
       add_weight (find_totals (self, stored, by_address), constant);
       add_weight (&self->total, constant);
-      n_weights[mlattr_source_get_first_with_same_holders (source, i)]++;
+      n_weights[mlattr_source_get_first_in_same_operations (source, i)]++;
     }
   for (guint i = 0; i < source->records->len; i++)
     if (n_weights[i] > 0)

@@ -17,10 +17,12 @@
 #define SEPARATORS "./"
 #define DIGITS "0123456789"
 
-/* Thousands of operations may share a constant, so only the first few are asked for its layer. */
+/* Thousands of operations may share a constant, so only the first few are searched for its
+ * layer. */
 #define MAX_REACHES 16
 
-/* An importer may rename a layer's largest weights, and the layer would then look tiny. */
+/* Layers must hold this share of the bytes. An importer may rename a layer's largest weights, and
+ * the layer would then look tiny. */
 #define MIN_SHARE_IN_LAYERS 0.9
 
 /**
@@ -51,10 +53,11 @@ mlattr_constant_find_location (MlattrConstant *self)
   return NULL;
 }
 
-/* Gives NULL for what is no path through a network: one word, a place such as `net.py:12:4`, or
- * a name that an exporter made of a type, such as `torch_tensor_64_torch.float32_1`. */
+/* Gives the layer at the start of @path. Gives NULL if that is no path through a network: one word,
+ * a place such as `net.py:12:4`, or a name that an exporter made of a type, such as
+ * `torch_tensor_64_torch.float32_1`. */
 static char *
-cut_path (const char *path)
+dup_layer_of_path (const char *path)
 {
   static GRegex *no_path;
 
@@ -92,15 +95,16 @@ mlattr_constant_guess_layer (MlattrConstant *self)
 {
   g_return_val_if_fail (MLATTR_IS_CONSTANT (self), NULL);
 
-  char *layer =
-      mlattr_constant_has_generated_name (self) ? NULL : cut_path (mlattr_constant_get_name (self));
+  char *layer = mlattr_constant_has_generated_name (self)
+                    ? NULL
+                    : dup_layer_of_path (mlattr_constant_get_name (self));
   if (layer != NULL)
     return layer;
 
   g_autoptr (GPtrArray) reaches =
       mlattr_constant_get_first_reaches (self, MAX_REACHES, &(guint){ 0 });
   for (guint i = 0; layer == NULL && i < reaches->len; i++)
-    layer = cut_path (((MlattrUser *) reaches->pdata[i])->location);
+    layer = dup_layer_of_path (((MlattrUser *) reaches->pdata[i])->location);
   return layer;
 }
 

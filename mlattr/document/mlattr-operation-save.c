@@ -34,7 +34,8 @@ get_main_type (const MlattrProgram *program)
   return NULL;
 }
 
-/* A jax.export file describes the arguments and results of its module. */
+/* A jax.export file describes the arguments and results of `main`, so it fits only if they are
+ * unchanged. */
 static gboolean
 fits_jax_export (MlattrSource *source, const MlattrProgram *program)
 {

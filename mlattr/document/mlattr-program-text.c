@@ -21,7 +21,7 @@
 
 #define MAX_PRINTED_ELEMENTS 16
 
-/* What is kept of a long line, in bytes. Its end has the type. */
+/* A long line keeps this many bytes at each end. The tail matters because it has the type. */
 #define HEAD_LENGTH 120
 #define TAIL_LENGTH 120
 
@@ -107,12 +107,12 @@ mlattr_program_text_new (MlattrDocument *document, GCancellable *cancellable, GE
   return self->text != NULL ? g_steal_pointer (&self) : NULL;
 }
 
-/* The constants of @document with the type, the owner and the function of @model. */
+/* Lists the constants of @document that have the type, the owner and the function of @constant. */
 static GPtrArray *
-list_alike (MlattrDocument *document, MlattrConstant *model)
+list_alike (MlattrDocument *document, MlattrConstant *constant)
 {
   GPtrArray *alike = g_ptr_array_new_with_free_func (g_object_unref);
-  MlattrShapedType *type = mlattr_constant_get_value_type (model);
+  MlattrShapedType *type = mlattr_constant_get_value_type (constant);
 
   for (guint i = 0; type != NULL && i < mlattr_document_get_n_constants (document); i++)
     {
@@ -120,8 +120,9 @@ list_alike (MlattrDocument *document, MlattrConstant *model)
       MlattrShapedType *each_type = mlattr_constant_get_value_type (each);
 
       if (each_type != NULL && mlattr_equal (each_type, type)
-          && g_strcmp0 (mlattr_constant_get_owner (each), mlattr_constant_get_owner (model)) == 0
-          && g_strcmp0 (mlattr_constant_get_function (each), mlattr_constant_get_function (model))
+          && g_strcmp0 (mlattr_constant_get_owner (each), mlattr_constant_get_owner (constant)) == 0
+          && g_strcmp0 (mlattr_constant_get_function (each),
+                        mlattr_constant_get_function (constant))
                  == 0)
         g_ptr_array_add (alike, g_steal_pointer (&each));
     }
@@ -159,7 +160,7 @@ continues_character (char byte)
   return (byte & 0xc0) == 0x80;
 }
 
-/* Tabs would otherwise be escaped. */
+/* Tabs become spaces here, because they would otherwise be escaped. */
 static void
 append_part (GString *line, const char *start, const char *end)
 {

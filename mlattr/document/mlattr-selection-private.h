@@ -4,8 +4,8 @@
 
 #include <mlattr/source/mlattr-source-private.h>
 
-/* Sets the flag in @marks of each constant that a pattern means, as mlattr_document_select() has it.
- * Fails if a pattern means none. @patterns may be NULL. */
+/* Sets the flag in @marks of each constant that a pattern matches, by the rules of
+ * mlattr_document_select(). Fails if a pattern matches none. @patterns may be NULL. */
 gboolean mlattr_mark_all_matches (MlattrSource *source,
                                   const char *const *patterns,
                                   guint8 *marks,

@@ -12,17 +12,18 @@ typedef enum
   UNTRIED,
   MISSED,
   MATCHED,
-} Verdict;
+} MatchResult;
 
 typedef struct
 {
   MlattrSource *source;
   MlattrGlobSet *globs;
   gboolean is_by_operator;
-  guint8 *verdicts; /* by operation */
+  guint8 *results; /* by operation */
 } Matcher;
 
-/* Takes @operations. It tries them all, since each glob must be known to match. */
+/* Takes @operations, and tells whether a glob matches one of them. It tries them all, so that the
+ * set learns of every glob that matches. */
 static gboolean
 match_operations (Matcher *self, GArray *operations)
 {
@@ -33,16 +34,16 @@ match_operations (Matcher *self, GArray *operations)
     {
       guint id = g_array_index (operations, guint, i);
 
-      if (self->verdicts[id] == UNTRIED)
+      if (self->results[id] == UNTRIED)
         {
           const char *text = self->is_by_operator
                                  ? mlattr_program_get_operator (program, id)
                                  : mlattr_source_get_location_text (self->source, id);
 
-          self->verdicts[id] =
+          self->results[id] =
               text != NULL && mlattr_glob_set_match (self->globs, text) ? MATCHED : MISSED;
         }
-      is_match |= self->verdicts[id] == MATCHED;
+      is_match |= self->results[id] == MATCHED;
     }
   g_array_unref (operations);
   return is_match;
@@ -51,13 +52,13 @@ match_operations (Matcher *self, GArray *operations)
 static void
 mark_by_users (MlattrSource *source, MlattrGlobSet *globs, gboolean is_by_operator, guint8 *marks)
 {
-  g_autofree guint8 *verdicts = g_malloc0 (mlattr_source_get_program (source)->operations->len);
+  g_autofree guint8 *results = g_malloc0 (mlattr_source_get_program (source)->operations->len);
   g_autofree guint8 *matches = g_malloc0 (source->records->len);
-  Matcher matcher = { source, globs, is_by_operator, verdicts };
+  Matcher matcher = { source, globs, is_by_operator, results };
 
   for (guint i = 0; i < source->records->len; i++)
     {
-      guint first = mlattr_source_get_first_with_same_holders (source, i);
+      guint first = mlattr_source_get_first_in_same_operations (source, i);
 
       if (first == i)
         {
@@ -68,7 +69,8 @@ mark_by_users (MlattrSource *source, MlattrGlobSet *globs, gboolean is_by_operat
     }
 }
 
-/* Tries names and locations, or else operators. Leaves the patterns that match nothing. */
+/* Matches @patterns against names and locations, or with @is_by_operator against operators. Only
+ * the patterns that match nothing stay in the array. */
 static void
 mark_by_globs (MlattrSource *source, GPtrArray *patterns, gboolean is_by_operator, guint8 *marks)
 {

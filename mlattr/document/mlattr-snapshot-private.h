@@ -8,7 +8,7 @@
 #include <mlattr/document/mlattr-document.h>
 #include <mlattr/revision/mlattr-revision-private.h>
 
-/* A document as it stood when a save began, and where it is to go. */
+/* A snapshot is a document as it stood when a save began, and the file to save it in. */
 typedef struct
 {
   MlattrRevision *revision;

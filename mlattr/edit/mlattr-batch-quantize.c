@@ -125,17 +125,17 @@ add_view (MlattrBatch *self, guint index, MlattrView *view, GError **error)
 }
 
 gboolean
-mlattr_batch_add_given_data (MlattrBatch *self, MlattrEdit draft, GError **error)
+mlattr_batch_add_given_data (MlattrBatch *self, MlattrEdit request, GError **error)
 {
-  if (draft.view != NULL)
-    return add_view (self, draft.index, draft.view, error);
+  if (request.view != NULL)
+    return add_view (self, request.index, request.view, error);
 
-  MlattrShapedType *type = mlattr_elements_attr_get_shaped_type (draft.value);
-  if (is_stored_as_given (self, draft.index, mlattr_shaped_type_get_element_type (type)))
-    return mlattr_batch_add_replacement (self, draft, error);
+  MlattrShapedType *type = mlattr_elements_attr_get_shaped_type (request.value);
+  if (is_stored_as_given (self, request.index, mlattr_shaped_type_get_element_type (type)))
+    return mlattr_batch_add_replacement (self, request, error);
 
-  g_autoptr (MlattrView) view = mlattr_elements_attr_get_view (draft.value, error);
+  g_autoptr (MlattrView) view = mlattr_elements_attr_get_view (request.value, error);
   if (view == NULL)
-    return mlattr_source_blame (self->source, draft.index, error);
-  return add_view (self, draft.index, view, error);
+    return mlattr_source_blame (self->source, request.index, error);
+  return add_view (self, request.index, view, error);
 }

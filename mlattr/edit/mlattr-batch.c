@@ -182,7 +182,7 @@ mlattr_batch_set_scope (MlattrBatch *self, const char *scope, GError **error)
   g_return_val_if_fail (scope != NULL, FALSE);
 
   if (!g_utf8_validate (scope, -1, NULL))
-    return mlattr_batch_conclude (self, mlattr_fail (error, INVALID, "the scope is not UTF-8"));
+    return mlattr_batch_end_call (self, mlattr_fail (error, INVALID, "the scope is not UTF-8"));
 
   g_object_unref (self->scope);
   self->scope = mlattr_string_attr_new (scope);
@@ -269,106 +269,107 @@ mlattr_abridge_names (GPtrArray *names)
 }
 
 gboolean
-mlattr_batch_conclude (MlattrBatch *self, gboolean ok)
+mlattr_batch_end_call (MlattrBatch *self, gboolean ok)
 {
   self->has_failed |= !ok;
   return ok;
 }
 
 static gboolean
-store (MlattrBatch *self, const MlattrEdit *draft, GError **error)
+store (MlattrBatch *self, const MlattrEdit *request, GError **error)
 {
-  MlattrEdit *edit = mlattr_edit_new (self->source, draft, error);
+  MlattrEdit *edit = mlattr_edit_new (self->source, request, error);
 
   if (edit == NULL)
     return FALSE;
 
-  g_hash_table_insert (self->edits, GUINT_TO_POINTER (draft->index), edit);
+  g_hash_table_insert (self->edits, GUINT_TO_POINTER (request->index), edit);
   return TRUE;
 }
 
-/* One key may name `k`, `k#2` and so on. When one gives it up, the others could each take the name
- * before theirs, so they move to keys of their own. That is done once, for all. */
+/* Constants with one key are named `k`, `k#2` and so on. If one of them gave the key up, each later
+ * one would get the name before its own. So they all move to keys of their own, which happens only
+ * once. */
 static void
-pin_name_rivals (MlattrBatch *self, guint index)
+give_own_keys_to_renamed (MlattrBatch *self, guint index)
 {
-  for (guint i = mlattr_source_get_first_name_rival (self->source, index); i != MLATTR_NO_INDEX;
-       i = mlattr_source_get_next_name_rival (self->source, i))
+  for (guint i = mlattr_source_get_first_renamed (self->source, index); i != MLATTR_NO_INDEX;
+       i = mlattr_source_get_next_renamed (self->source, i))
     {
       g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, i);
-      MlattrEdit draft = { .kind = MLATTR_EDIT_MOVE,
-                           .index = i,
-                           .storage = mlattr_batch_get_storage (self, i) };
+      MlattrEdit request = { .kind = MLATTR_EDIT_MOVE,
+                             .index = i,
+                             .storage = mlattr_batch_get_storage (self, i) };
 
       if (current != NULL)
-        draft = *current;
-      if (draft.is_pinned)
+        request = *current;
+      if (request.needs_own_key)
         return;
-      draft.is_pinned = TRUE;
-      store (self, &draft, NULL);
+      request.needs_own_key = TRUE;
+      store (self, &request, NULL);
     }
 }
 
 gboolean
-mlattr_batch_add (MlattrBatch *self, MlattrEdit draft, GError **error)
+mlattr_batch_add (MlattrBatch *self, MlattrEdit request, GError **error)
 {
-  const MlattrConstantRecord *record = mlattr_source_get_record (self->source, draft.index);
-  g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, draft.index);
+  const MlattrConstantRecord *record = mlattr_source_get_record (self->source, request.index);
+  g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, request.index);
 
-  draft.is_for_all_users |= self->is_for_all_users;
-  draft.is_pinned = current != NULL && current->is_pinned;
-  if (!store (self, &draft, error))
-    return mlattr_source_blame (self->source, draft.index, error);
+  request.is_for_all_users |= self->is_for_all_users;
+  request.needs_own_key = current != NULL && current->needs_own_key;
+  if (!store (self, &request, error))
+    return mlattr_source_blame (self->source, request.index, error);
 
-  if (record->name.origin == MLATTR_NAMED_BY_KEY && !mlattr_storage_has_key (draft.storage))
-    pin_name_rivals (self, draft.index);
-  mlattr_batch_mark_reached (self, draft.index);
+  if (record->name.origin == MLATTR_NAMED_BY_KEY && !mlattr_storage_has_key (request.storage))
+    give_own_keys_to_renamed (self, request.index);
+  mlattr_batch_mark_reached (self, request.index);
   return TRUE;
 }
 
 gboolean
-mlattr_batch_add_replacement (MlattrBatch *self, MlattrEdit draft, GError **error)
+mlattr_batch_add_replacement (MlattrBatch *self, MlattrEdit request, GError **error)
 {
-  g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, draft.index);
-  MlattrStorage old = mlattr_batch_get_storage (self, draft.index);
+  g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, request.index);
+  MlattrStorage old = mlattr_batch_get_storage (self, request.index);
 
-  draft.kind = MLATTR_EDIT_REPLACE;
-  draft.scope = current != NULL ? current->scope : NULL;
+  request.kind = MLATTR_EDIT_REPLACE;
+  request.scope = current != NULL ? current->scope : NULL;
   if (mlattr_storage_has_key (old))
-    draft.storage = MLATTR_STORAGE_RESOURCE;
+    request.storage = MLATTR_STORAGE_RESOURCE;
   else
-    draft.storage = old == MLATTR_STORAGE_PARAMETER ? old : MLATTR_STORAGE_INLINE;
-  return mlattr_batch_add (self, draft, error);
+    request.storage = old == MLATTR_STORAGE_PARAMETER ? old : MLATTR_STORAGE_INLINE;
+  return mlattr_batch_add (self, request, error);
 }
 
 gboolean
-mlattr_batch_add_strip (MlattrBatch *self, MlattrEdit draft, gboolean to_zeros, GError **error)
+mlattr_batch_add_strip (MlattrBatch *self, MlattrEdit request, gboolean to_zeros, GError **error)
 {
-  MlattrStorage old = mlattr_batch_get_storage (self, draft.index);
+  MlattrStorage old = mlattr_batch_get_storage (self, request.index);
 
-  /* The file has none of their data. */
+  /* The file has no data of these constants, so there is nothing to strip. */
   if ((old == MLATTR_STORAGE_NO_DATA || old == MLATTR_STORAGE_PARAMETER) && !to_zeros)
     {
-      mlattr_batch_mark_reached (self, draft.index);
+      mlattr_batch_mark_reached (self, request.index);
       return TRUE;
     }
 
-  draft.kind = MLATTR_EDIT_STRIP;
-  draft.storage = MLATTR_STORAGE_SPLAT;
+  request.kind = MLATTR_EDIT_STRIP;
+  request.storage = MLATTR_STORAGE_SPLAT;
   if (mlattr_storage_has_key (old) && !to_zeros)
-    draft.storage = MLATTR_STORAGE_NO_DATA;
+    request.storage = MLATTR_STORAGE_NO_DATA;
   else if (mlattr_storage_has_key (old)
-           && mlattr_needs_resource (mlattr_source_get_record (self->source, draft.index)->type))
-    draft.storage = MLATTR_STORAGE_RESOURCE;
-  return mlattr_batch_add (self, draft, error);
+           && mlattr_needs_resource (mlattr_source_get_record (self->source, request.index)->type))
+    request.storage = MLATTR_STORAGE_RESOURCE;
+  return mlattr_batch_add (self, request, error);
 }
 
 static gboolean
-replace (MlattrBatch *self, const char *name, MlattrEdit draft, GError **error)
+replace (MlattrBatch *self, const char *name, MlattrEdit request, GError **error)
 {
-  return mlattr_batch_conclude (self,
-                                mlattr_source_require_name (self->source, name, &draft.index, error)
-                                    && mlattr_batch_add_given_data (self, draft, error));
+  return mlattr_batch_end_call (
+      self, mlattr_source_require_name (self->source, name, &request.index, error)
+                && mlattr_batch_add_given_data (self, request, error));
 }
 
 /**
@@ -444,13 +445,14 @@ mlattr_batch_strip (MlattrBatch *self, const char *name, gboolean to_zeros, GErr
   g_return_val_if_fail (MLATTR_IS_BATCH (self), FALSE);
   g_return_val_if_fail (name != NULL, FALSE);
 
-  MlattrEdit draft = { 0 };
-  return mlattr_batch_conclude (self,
-                                mlattr_source_require_name (self->source, name, &draft.index, error)
-                                    && mlattr_batch_add_strip (self, draft, to_zeros, error));
+  MlattrEdit request = { 0 };
+  return mlattr_batch_end_call (
+      self, mlattr_source_require_name (self->source, name, &request.index, error)
+                && mlattr_batch_add_strip (self, request, to_zeros, error));
 }
 
-/* A stripped weight is a splat, so it counts if it is one on either side of the batch. */
+/* A stripped weight is a splat, which is no weight. So a constant counts if it is a weight before
+ * the batch or after it. */
 static gboolean
 counts_as_weight (MlattrBatch *self, guint index)
 {
@@ -533,7 +535,7 @@ mlattr_batch_require_all_weights (MlattrBatch *self, GError **error)
     return TRUE;
 
   g_autofree char *first = quote_first_missed (self);
-  return mlattr_batch_conclude (self, mlattr_fail (error, NOT_FOUND,
+  return mlattr_batch_end_call (self, mlattr_fail (error, NOT_FOUND,
                                                    "%u of %u weights get no values, such as %s",
                                                    n_weights - n_reached, n_weights, first));
 }

@@ -55,7 +55,7 @@ refuse_parameter (GError **error)
 }
 
 static MlattrStorage
-get_family (MlattrStorage storage)
+get_storage_kind (MlattrStorage storage)
 {
   if (storage == MLATTR_STORAGE_SPLAT || storage == MLATTR_STORAGE_SPARSE)
     return MLATTR_STORAGE_INLINE;
@@ -80,7 +80,7 @@ check_movable (MlattrBatch *self, guint index, MlattrStorage storage, GError **e
   if (!mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &encoding, error))
     return FALSE;
 
-  /* Some take such a blob as packed and some do not. */
+  /* Some compilers read such a blob as packed, and some do not. */
   if (storage == MLATTR_STORAGE_RESOURCE && encoding.width < 8)
     return mlattr_fail (error, UNSUPPORTED,
                         "compilers refuse a resource whose elements are narrower than a byte");
@@ -91,13 +91,13 @@ static gboolean
 add_move (MlattrBatch *self, guint index, MlattrStorage storage, GError **error)
 {
   g_autoptr (MlattrEdit) current = mlattr_batch_dup_edit (self, index);
-  MlattrEdit draft = { .kind = MLATTR_EDIT_MOVE, .index = index };
+  MlattrEdit request = { .kind = MLATTR_EDIT_MOVE, .index = index };
 
   if (current != NULL)
-    draft = *current;
-  draft.storage = storage;
-  draft.scope = self->scope;
-  return mlattr_batch_add (self, draft, error);
+    request = *current;
+  request.storage = storage;
+  request.scope = self->scope;
+  return mlattr_batch_add (self, request, error);
 }
 
 static gboolean
@@ -109,7 +109,7 @@ repack (MlattrBatch *self, const char *name, MlattrStorage storage, GError **err
       || !mlattr_source_require_name (self->source, name, &index, error))
     return FALSE;
 
-  if (get_family (mlattr_batch_get_storage (self, index)) == storage)
+  if (get_storage_kind (mlattr_batch_get_storage (self, index)) == storage)
     return TRUE;
   if (!check_movable (self, index, storage, error))
     return mlattr_source_blame (self->source, index, error);
@@ -135,7 +135,7 @@ mlattr_batch_repack (MlattrBatch *self, const char *name, MlattrStorage storage,
   g_return_val_if_fail (MLATTR_IS_BATCH (self), FALSE);
   g_return_val_if_fail (name != NULL, FALSE);
 
-  return mlattr_batch_conclude (self, repack (self, name, storage, error));
+  return mlattr_batch_end_call (self, repack (self, name, storage, error));
 }
 
 static gboolean
@@ -150,7 +150,7 @@ wants_move (MlattrBatch *self, guint index, MlattrStorage storage, guint64 min_s
   return old == MLATTR_STORAGE_RESOURCE || old == MLATTR_STORAGE_PARAMETER;
 }
 
-/* A parameter that is no fit for a resource must still come into the program. */
+/* A parameter that is too small or too narrow for a resource must still leave its archive. */
 static gboolean
 comes_inline_instead (MlattrBatch *self, guint index, MlattrStorage storage, guint64 min_size)
 {
@@ -168,7 +168,7 @@ repack_weights (MlattrBatch *self,
                 GCancellable *cancellable,
                 GError **error)
 {
-  g_autoptr (GError) first_obstacle = NULL;
+  g_autoptr (GError) first_cause = NULL;
   gboolean has_moved = FALSE;
   guint n_unbound = 0, n_without_global = 0;
 
@@ -177,7 +177,7 @@ repack_weights (MlattrBatch *self,
 
   for (guint i = 0; i < self->source->records->len; i++)
     {
-      g_autoptr (GError) obstacle = NULL;
+      g_autoptr (GError) cause = NULL;
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return FALSE;
@@ -188,20 +188,20 @@ repack_weights (MlattrBatch *self,
       else if (!wants_move (self, i, storage, min_size))
         continue;
 
-      /* Models have many of these, so they get one note together. */
+      /* A model can have many constants of the first two kinds, so each kind gets a single note. */
       if (!mlattr_batch_check_has_data (self, i, NULL))
         n_unbound++;
       else if (storage == MLATTR_STORAGE_PARAMETER && !may_be_parameter (self->source, i))
         n_without_global++;
-      else if (!check_movable (self, i, target, &obstacle))
-        mlattr_source_blame (self->source, i, &obstacle);
-      else if (add_move (self, i, target, &obstacle))
+      else if (!check_movable (self, i, target, &cause))
+        mlattr_source_blame (self->source, i, &cause);
+      else if (add_move (self, i, target, &cause))
         has_moved = TRUE;
-      else if (first_obstacle == NULL && obstacle->code == MLATTR_DATA_ERROR_UNSUPPORTED)
-        first_obstacle = g_error_copy (obstacle);
+      else if (first_cause == NULL && cause->code == MLATTR_DATA_ERROR_UNSUPPORTED)
+        first_cause = g_error_copy (cause);
 
-      if (obstacle != NULL)
-        mlattr_batch_add_note (self, "kept %s", obstacle->message);
+      if (cause != NULL)
+        mlattr_batch_add_note (self, "kept %s", cause->message);
     }
 
   if (n_unbound > 0)
@@ -213,8 +213,8 @@ repack_weights (MlattrBatch *self,
     mlattr_batch_add_note (self, "kept %u constant%s that no util.global holds", n_without_global,
                            n_without_global == 1 ? "" : "s");
 
-  /* Then it is the file that cannot hold such data, and not a constant here and there. */
-  return has_moved || mlattr_pass_error (g_steal_pointer (&first_obstacle), error);
+  /* If nothing could move, the file itself cannot hold such data, and that is an error. */
+  return has_moved || mlattr_pass_error (g_steal_pointer (&first_cause), error);
 }
 
 /**
@@ -241,5 +241,5 @@ mlattr_batch_repack_weights (MlattrBatch *self,
 {
   g_return_val_if_fail (MLATTR_IS_BATCH (self), FALSE);
 
-  return mlattr_batch_conclude (self, repack_weights (self, storage, min_size, cancellable, error));
+  return mlattr_batch_end_call (self, repack_weights (self, storage, min_size, cancellable, error));
 }

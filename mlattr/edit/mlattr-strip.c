@@ -15,7 +15,7 @@
 #include <mlattr/values/mlattr-view-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* Random values for a sparse weight may take this many times its room, and a megabyte besides. */
+/* Random values for a sparse weight may take this many times its size, plus a megabyte. */
 #define MAX_GROWTH 64
 #define FREE_GROWTH (1 << 20)
 
@@ -100,10 +100,11 @@ note_parameters (Stripper *self)
                            self->n_inlined_parameters, plural (self->n_inlined_parameters));
 }
 
-/* What stays */
+/* Constants that are kept */
 
-/* Whether an operation has the constant as an attribute of that role. That of a constant operation,
- * which has no operands, is not unknown: its users tell what it is for. */
+/* Tells whether an operation has the constant as an attribute with @role. An operation without
+ * operands does not count for MLATTR_ROLE_UNKNOWN, since its users show what its attribute is
+ * for. */
 static gboolean
 has_role (Stripper *self, guint index, MlattrRole role)
 {
@@ -162,21 +163,21 @@ dup_rounded (MlattrView *view, MlattrShapedType *type)
 }
 
 static gboolean
-keep_floats (Stripper *self, MlattrEdit draft, MlattrView *view, GError **error)
+keep_floats (Stripper *self, MlattrEdit request, MlattrView *view, GError **error)
 {
   g_autoptr (MlattrView) rounded = NULL;
 
   if (self->flags & MLATTR_STRIP_ANONYMOUS)
-    rounded = dup_rounded (view, get_type (self, draft.index));
-  draft.view = rounded;
-  return rounded == NULL || mlattr_batch_add_replacement (self->batch, draft, error);
+    rounded = dup_rounded (view, get_type (self, request.index));
+  request.view = rounded;
+  return rounded == NULL || mlattr_batch_add_replacement (self->batch, request, error);
 }
 
 static gboolean
-keep_option (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, GError **error)
+keep_non_weight (Stripper *self, MlattrEdit request, const MlattrEncoding *encoding, GError **error)
 {
   MlattrBatch *batch = self->batch;
-  guint index = draft.index;
+  guint index = request.index;
   gint64 n_elements = mlattr_shaped_type_get_n_elements (get_type (self, index), NULL);
 
   if (encoding->kind == MLATTR_NUMBER_FLOAT)
@@ -190,7 +191,7 @@ keep_option (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, G
 
       self->kept_floats.n_scalars++;
       view = mlattr_elements_attr_get_view (value, NULL);
-      return view == NULL || keep_floats (self, draft, view, error);
+      return view == NULL || keep_floats (self, request, view, error);
     }
 
   if (mlattr_batch_get_storage (batch, index) == MLATTR_STORAGE_SPLAT || n_elements <= 1)
@@ -206,7 +207,7 @@ keep_option (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, G
   return TRUE;
 }
 
-/* What goes */
+/* Constants that are stripped */
 
 static gboolean
 stays_parameter (Stripper *self, guint index)
@@ -216,14 +217,14 @@ stays_parameter (Stripper *self, guint index)
 }
 
 static gboolean
-fill_zeros (Stripper *self, MlattrEdit draft, GError **error)
+fill_zeros (Stripper *self, MlattrEdit request, GError **error)
 {
-  if (!stays_parameter (self, draft.index))
-    return mlattr_batch_add_strip (self->batch, draft, TRUE, error);
+  if (!stays_parameter (self, request.index))
+    return mlattr_batch_add_strip (self->batch, request, TRUE, error);
 
-  draft.kind = MLATTR_EDIT_STRIP;
-  draft.storage = MLATTR_STORAGE_PARAMETER;
-  return mlattr_batch_add (self->batch, draft, error);
+  request.kind = MLATTR_EDIT_STRIP;
+  request.storage = MLATTR_STORAGE_PARAMETER;
+  return mlattr_batch_add (self->batch, request, error);
 }
 
 static gboolean
@@ -237,7 +238,8 @@ is_too_sparse (Stripper *self, guint index)
          || dense_size > FREE_GROWTH + MAX_GROWTH * mlattr_batch_get_size (self->batch, index);
 }
 
-/* Random values follow the old ones. If those are damaged, not even their number can be trusted. */
+/* Random values take their range from the old ones. If those are damaged, not even their number can
+ * be trusted, so the fill fails. */
 static MlattrView *
 read_old_values (MlattrBatch *batch, guint index, GError **error)
 {
@@ -251,58 +253,60 @@ read_old_values (MlattrBatch *batch, guint index, GError **error)
   return view;
 }
 
-/* A filled model runs without the old archive, so a parameter that keeps its values must leave that. */
+/* A filled model must run without the old archive, so a parameter that keeps its values moves
+ * inline. */
 static gboolean
-inline_parameter (Stripper *self, MlattrEdit draft, GError **error)
+inline_parameter (Stripper *self, MlattrEdit request, GError **error)
 {
-  if (mlattr_batch_get_storage (self->batch, draft.index) != MLATTR_STORAGE_PARAMETER
-      || stays_parameter (self, draft.index))
+  if (mlattr_batch_get_storage (self->batch, request.index) != MLATTR_STORAGE_PARAMETER
+      || stays_parameter (self, request.index))
     return TRUE;
 
-  g_autoptr (MlattrView) view = read_old_values (self->batch, draft.index, error);
-  draft.kind = MLATTR_EDIT_REPLACE;
-  draft.storage = MLATTR_STORAGE_INLINE;
-  draft.view = view;
-  return view != NULL && mlattr_batch_add (self->batch, draft, error);
+  g_autoptr (MlattrView) view = read_old_values (self->batch, request.index, error);
+  request.kind = MLATTR_EDIT_REPLACE;
+  request.storage = MLATTR_STORAGE_INLINE;
+  request.view = view;
+  return view != NULL && mlattr_batch_add (self->batch, request, error);
 }
 
 static gboolean
-fill (Stripper *self, MlattrEdit draft, const MlattrEncoding *encoding, GError **error)
+fill (Stripper *self, MlattrEdit request, const MlattrEncoding *encoding, GError **error)
 {
   MlattrBatch *batch = self->batch;
-  MlattrStorage storage = mlattr_batch_get_storage (batch, draft.index);
+  MlattrStorage storage = mlattr_batch_get_storage (batch, request.index);
   g_autoptr (MlattrView) view = NULL;
 
-  if (mlattr_batch_check_has_data (batch, draft.index, NULL))
+  if (mlattr_batch_check_has_data (batch, request.index, NULL))
     {
-      view = read_old_values (batch, draft.index, error);
+      view = read_old_values (batch, request.index, error);
       if (view == NULL)
         return FALSE;
     }
 
   if (view != NULL && mlattr_view_is_mask (view))
     {
-      g_ptr_array_add (self->kept_masks, mlattr_source_dup_name (batch->source, draft.index));
-      return inline_parameter (self, draft, error) && keep_floats (self, draft, view, error);
+      g_ptr_array_add (self->kept_masks, mlattr_source_dup_name (batch->source, request.index));
+      return inline_parameter (self, request, error) && keep_floats (self, request, view, error);
     }
 
-  draft.kind = MLATTR_EDIT_FILL;
-  draft.fill.stream = mlattr_source_get_fill_stream (batch->source, draft.index);
-  draft.fill.seed = self->seed;
-  draft.fill.quantization = mlattr_source_get_quantization (batch->source, draft.index);
+  request.kind = MLATTR_EDIT_FILL;
+  request.fill.stream = mlattr_source_get_fill_stream (batch->source, request.index);
+  request.fill.seed = self->seed;
+  request.fill.quantization = mlattr_source_get_quantization (batch->source, request.index);
 
-  /* Nothing tells how a blob of narrow elements would have to be packed, so those go inline if they can. */
-  draft.storage = MLATTR_STORAGE_INLINE;
-  if (storage == MLATTR_STORAGE_RESOURCE || mlattr_needs_resource (get_type (self, draft.index))
+  /* Without an old blob, nothing says whether narrow elements are packed, so they go inline if they
+   * can. */
+  request.storage = MLATTR_STORAGE_INLINE;
+  if (storage == MLATTR_STORAGE_RESOURCE || mlattr_needs_resource (get_type (self, request.index))
       || (storage == MLATTR_STORAGE_NO_DATA && encoding->width >= 8))
-    draft.storage = MLATTR_STORAGE_RESOURCE;
-  if (stays_parameter (self, draft.index))
-    draft.storage = MLATTR_STORAGE_PARAMETER;
+    request.storage = MLATTR_STORAGE_RESOURCE;
+  if (stays_parameter (self, request.index))
+    request.storage = MLATTR_STORAGE_PARAMETER;
 
-  if (!mlattr_random_fill_fit (&draft.fill, get_type (self, draft.index), view, self->cancellable,
-                               error))
-    return mlattr_source_blame (batch->source, draft.index, error);
-  return mlattr_batch_add (batch, draft, error);
+  if (!mlattr_random_fill_fit (&request.fill, get_type (self, request.index), view,
+                               self->cancellable, error))
+    return mlattr_source_blame (batch->source, request.index, error);
+  return mlattr_batch_add (batch, request, error);
 }
 
 static gboolean
@@ -310,17 +314,17 @@ strip_constant (Stripper *self, guint index, GError **error)
 {
   MlattrBatch *batch = self->batch;
   MlattrStorage storage = mlattr_batch_get_storage (batch, index);
-  MlattrEdit draft = { .index = index, .is_for_all_users = TRUE };
+  MlattrEdit request = { .index = index, .is_for_all_users = TRUE };
   gboolean needs_data = (self->flags & (MLATTR_STRIP_ZEROS | MLATTR_STRIP_RANDOM)) != 0;
   gboolean is_weight = mlattr_batch_is_weight (batch, index);
-  g_autoptr (GError) obstacle = NULL;
+  g_autoptr (GError) cause = NULL;
   MlattrEncoding encoding;
 
   if (!get_encoding (self, index, &encoding))
     {
       if (get_type (self, index) == NULL
-          && !batch->source->klass->check (batch->source, index, &obstacle))
-        note_kept (self, index, obstacle->message);
+          && !batch->source->klass->check (batch->source, index, &cause))
+        note_kept (self, index, cause->message);
       else if (is_weight && storage != MLATTR_STORAGE_NO_DATA)
         note_kept (self, index, "it is no numbers, and so could not be put back");
       return TRUE;
@@ -334,23 +338,25 @@ strip_constant (Stripper *self, guint index, GError **error)
   self->n_inlined_parameters +=
       storage == MLATTR_STORAGE_PARAMETER && needs_data && !stays_parameter (self, index);
   if (!is_weight && !mlattr_batch_check_has_data (batch, index, NULL))
-    return !needs_data || fill_zeros (self, draft, error);
+    return !needs_data || fill_zeros (self, request, error);
   if (!is_weight && storage == MLATTR_STORAGE_PARAMETER && !needs_data)
     return TRUE;
   if (!is_weight)
-    return inline_parameter (self, draft, error) && keep_option (self, draft, &encoding, error);
+    return inline_parameter (self, request, error)
+           && keep_non_weight (self, request, &encoding, error);
 
   if (storage != MLATTR_STORAGE_NO_DATA && mlattr_batch_get_size (batch, index) < self->min_size)
     return TRUE;
   if ((self->flags & MLATTR_STRIP_RANDOM) && !is_too_sparse (self, index))
-    return fill (self, draft, &encoding, error);
-  return needs_data ? fill_zeros (self, draft, error)
-                    : mlattr_batch_add_strip (batch, draft, FALSE, error);
+    return fill (self, request, &encoding, error);
+  return needs_data ? fill_zeros (self, request, error)
+                    : mlattr_batch_add_strip (batch, request, FALSE, error);
 }
 
-/* The new archive takes no entry over, so a parameter that was spared needs an edit to get into it. */
+/* The new archive copies no entry from the old one, so each parameter that was kept needs an edit
+ * to get into it. */
 static gboolean
-carry_spared_parameters (MlattrBatch *batch, GError **error)
+copy_kept_parameters (MlattrBatch *batch, GError **error)
 {
   GPtrArray *parameters = mlattr_source_list_parameters (batch->source);
 
@@ -359,13 +365,13 @@ carry_spared_parameters (MlattrBatch *batch, GError **error)
     {
       guint index = ((const MlattrParameter *) parameters->pdata[i])->record;
       g_autoptr (MlattrEdit) edit = mlattr_batch_dup_edit (batch, index);
-      MlattrEdit draft = { .kind = MLATTR_EDIT_MOVE,
-                           .index = index,
-                           .storage = MLATTR_STORAGE_PARAMETER };
+      MlattrEdit request = { .kind = MLATTR_EDIT_MOVE,
+                             .index = index,
+                             .storage = MLATTR_STORAGE_PARAMETER };
 
       if (edit != NULL || !mlattr_batch_check_has_data (batch, index, NULL))
         continue;
-      if (!mlattr_batch_add (batch, draft, error))
+      if (!mlattr_batch_add (batch, request, error))
         return FALSE;
       g_hash_table_remove (batch->reached, GUINT_TO_POINTER (index));
     }
@@ -431,7 +437,8 @@ strip_weights (Stripper *self, const char *const *keep, GError **error)
   if (batch->source->klass->format == MLATTR_FILE_FORMAT_WEIGHTS)
     return mlattr_refuse_to_change_weights (error);
 
-  /* A gradient may have weights even where the function has none. */
+  /* This is checked even without edits, since an export's gradient may have weights where its
+   * function has none. */
   if (batch->source->jax_export != NULL
       && !mlattr_jax_export_check_editable (batch->source->jax_export, error))
     return FALSE;
@@ -446,7 +453,7 @@ strip_weights (Stripper *self, const char *const *keep, GError **error)
       return FALSE;
 
   batch->cleanup |= MLATTR_CLEANUP_UNUSED_BLOBS;
-  if ((self->flags & MLATTR_STRIP_KEEP_PARAMETERS) && !carry_spared_parameters (batch, error))
+  if ((self->flags & MLATTR_STRIP_KEEP_PARAMETERS) && !copy_kept_parameters (batch, error))
     return FALSE;
 
   batch->source->klass->count_floats (batch->source, &self->kept_floats);
@@ -505,5 +512,5 @@ mlattr_batch_strip_weights (MlattrBatch *self,
     .kept_integers = kept_integers,
     .kept_masks = kept_masks,
   };
-  return mlattr_batch_conclude (self, strip_weights (&stripper, keep, error));
+  return mlattr_batch_end_call (self, strip_weights (&stripper, keep, error));
 }

@@ -20,7 +20,7 @@ mlattr_revision_check_needs_no_archive (MlattrRevision *self, GError **error)
   return TRUE;
 }
 
-/* NULL unless the constant is a parameter as the file has it. */
+/* Returns the parameter, or NULL if the constant is none or was edited. */
 static const MlattrParameter *
 get_unedited (MlattrRevision *self, guint index)
 {
@@ -29,7 +29,7 @@ get_unedited (MlattrRevision *self, guint index)
   return mlattr_source_get_parameter (self->source, index);
 }
 
-/* That of the changes, or without any that of the first parameter. */
+/* Returns the scope of the edited parameters, or without any that of the first parameter. */
 static const char *
 choose_scope (MlattrRevision *self, GError **error)
 {
@@ -70,7 +70,8 @@ get_new_key (MlattrRevision *self, guint index)
   return pseudonyms != NULL ? mlattr_pseudonyms_get (pseudonyms, key, strlen (key)) ?: key : key;
 }
 
-/* A new key avoids only the archives that were bound when it was chosen. */
+/* A new key avoids only the archives that were bound when it was chosen, so a later one may have
+ * it. */
 static gboolean
 check_new_keys_are_free (MlattrRevision *self, GPtrArray *bound, GError **error)
 {
@@ -93,7 +94,7 @@ check_new_keys_are_free (MlattrRevision *self, GPtrArray *bound, GError **error)
   return TRUE;
 }
 
-/* Entries keep their order, also those that the program does not name. */
+/* Entries keep their order, including those that the program does not name. */
 static void
 add_old_entries (MlattrRevision *self,
                  MlattrWeights *weights,
@@ -144,9 +145,9 @@ mlattr_revision_plan_archive (MlattrRevision *self, GPtrArray **bound, GError **
   if (scope == NULL)
     return NULL;
 
-  g_autoptr (GHashTable) changes =
-      g_hash_table_new (g_str_hash, g_str_equal); /* key → 1 + constant */
-  mlattr_revision_settle (self);
+  /* This maps the key of each edited parameter to 1 + the index of its constant. */
+  g_autoptr (GHashTable) changes = g_hash_table_new (g_str_hash, g_str_equal);
+  mlattr_revision_assign_keys (self);
   for (guint i = 0; i < self->source->records->len; i++)
     if (mlattr_revision_saves_parameter (self, i))
       g_hash_table_insert (changes, (gpointer) get_new_key (self, i), GUINT_TO_POINTER (i + 1));

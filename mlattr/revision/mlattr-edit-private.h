@@ -14,8 +14,8 @@ typedef enum
   MLATTR_EDIT_FILL,    /* random values: `fill` */
 } MlattrEditKind;
 
-/* What one constant becomes. It stands alone, so a later edit takes the place of an earlier one.
- * It is immutable once made. */
+/* An edit says what one constant becomes. It depends on no earlier edit, so it simply takes the
+ * place of one. It is immutable once made. */
 struct _MlattrEdit
 {
   MlattrEditKind kind;
@@ -30,47 +30,48 @@ struct _MlattrEdit
   MlattrView *view;
   MlattrRandomFill fill;
 
-  MlattrStringAttr *own_key; /* in case a resource or parameter cannot keep the key that it has */
-  MlattrStringAttr *scope;   /* of a parameter; in a draft NULL for the one that it has */
+  MlattrStringAttr *own_key; /* for a resource or parameter that cannot keep its key */
+  MlattrStringAttr *scope;   /* of a parameter; in a request, NULL keeps its scope */
 
-  /* For a resource. */
-  gboolean is_pinned; /* it must not keep it, or it would get another constant's name */
+  /* These are for a resource. */
+  gboolean needs_own_key; /* its old key would give it another constant's name */
   guint alignment;
-  guint64 old_blob_size; /* which tells whether narrow elements were packed; 0 if unknown */
+  guint64 old_blob_size; /* tells whether narrow elements were packed; 0 if unknown */
 };
 
-/* Completes a draft, whose objects it borrows, and tries it out. Of the inline storages it takes the
- * one that suits the data. */
-MlattrEdit *mlattr_edit_new (MlattrSource *source, const MlattrEdit *draft, GError **error);
+/* Makes an edit from @request, whose objects it borrows, and checks that the value can be made and
+ * saved. For inline data it picks the storage that suits the value, such as a splat. */
+MlattrEdit *mlattr_edit_new (MlattrSource *source, const MlattrEdit *request, GError **error);
 
-/* Both accept NULL. */
+/* Both of these accept NULL. */
 MlattrEdit *mlattr_edit_ref (MlattrEdit *self);
 void mlattr_edit_unref (MlattrEdit *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrEdit, mlattr_edit_unref)
 
-/* The constant after the edit: of the constant's type, and of the class that the storage calls for. A
- * resource gets @key, or if that is NULL the one that it is likely to be saved under. This may
- * decode or convert, so writers hold one value at a time. */
+/* Returns the constant's value after the edit. It has the constant's type, and the class that the
+ * storage calls for. A resource gets @key, or if that is NULL the key that it will likely be saved
+ * under. This may decode or convert, so writers hold one value at a time. */
 MlattrElementsAttr *mlattr_edit_get_value (const MlattrEdit *self,
                                            MlattrSource *source,
                                            MlattrStringAttr *key,
                                            GError **error);
 
-/* A constant as @edit, which may be NULL, leaves it. An error names the constant. */
+/* Returns a constant's value after @edit, which may be NULL. An error names the constant. */
 MlattrElementsAttr *
 mlattr_source_get_value (MlattrSource *source, guint index, const MlattrEdit *edit, GError **error);
 
-/* MLIR has no inline form for quantized elements. */
+/* Tells whether @type has quantized elements, for which MLIR has no inline form. */
 gboolean mlattr_needs_resource (MlattrShapedType *type);
 
-/* The same for all constants that share their data, so that they still do when they are filled. */
+/* Returns the stream of a constant's random fill. Constants that share their data get the same
+ * stream, so they still share it when they are filled. */
 guint64 mlattr_source_get_fill_stream (MlattrSource *source, guint index);
 
-/* The numbers that a constant of @type would store for @view, or NULL if it cannot. */
+/* Returns the numbers that a constant of @type would store for @view, or NULL if it cannot. */
 MlattrDenseElementsAttr *mlattr_view_dup_stored_elements (MlattrView *view, MlattrShapedType *type);
 
-/* Whether a constant of @type would have the same elements with either. */
+/* Tells whether a constant of @type would store the same elements for @a as for @b. */
 gboolean mlattr_views_store_alike (MlattrView *a, MlattrView *b, MlattrShapedType *type);
 
-/* Whether both leave the same bytes in the same storage. Keys and types may differ. */
+/* Tells whether both edits give the same bytes in the same storage. Their keys may differ. */
 gboolean mlattr_edit_has_same_data (const MlattrEdit *a, const MlattrEdit *b, MlattrSource *source);

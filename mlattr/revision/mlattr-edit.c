@@ -35,7 +35,8 @@ mlattr_edit_unref (MlattrEdit *self)
     g_atomic_rc_box_release_full (self, edit_clear);
 }
 
-/* What the file says of its blob counts before what the draft remembers of an earlier one. */
+/* The alignment and size of the file's own blob take precedence over those in the request, which
+ * may describe a blob that was stripped. */
 static void
 complete_resource (MlattrEdit *self, MlattrSource *source)
 {
@@ -73,20 +74,20 @@ complete_parameter (MlattrEdit *self, MlattrSource *source, MlattrStringAttr *sc
 }
 
 MlattrEdit *
-mlattr_edit_new (MlattrSource *source, const MlattrEdit *draft, GError **error)
+mlattr_edit_new (MlattrSource *source, const MlattrEdit *request, GError **error)
 {
   if (source->jax_export != NULL && !mlattr_jax_export_check_editable (source->jax_export, error))
     return NULL;
 
   /* Old data need not be readable, but its type must be. */
-  if (mlattr_source_get_record (source, draft->index)->type == NULL)
+  if (mlattr_source_get_record (source, request->index)->type == NULL)
     {
-      source->klass->check (source, draft->index, error);
+      source->klass->check (source, request->index, error);
       return NULL;
     }
 
   g_autoptr (MlattrEdit) self = g_atomic_rc_box_new (MlattrEdit);
-  *self = *draft;
+  *self = *request;
   self->own_key = NULL;
   self->scope = NULL;
   if (self->value != NULL)
@@ -101,14 +102,14 @@ mlattr_edit_new (MlattrSource *source, const MlattrEdit *draft, GError **error)
     return NULL;
 
   self->storage = mlattr_measure_value (value, &self->size);
-  if (draft->storage == MLATTR_STORAGE_PARAMETER
-      && !complete_parameter (self, source, draft->scope, error))
+  if (request->storage == MLATTR_STORAGE_PARAMETER
+      && !complete_parameter (self, source, request->scope, error))
     return NULL;
   if (!source->klass->check_edit (source, self, error))
     return NULL;
 
-  /* An attribute is the caller's to drop, so hold what was made of it. A view is converted again
-   * when needed, so that a whole file of mapped weights need not fit in memory. */
+  /* The edit keeps the converted attribute, so that the caller's can be freed. A view is instead
+   * converted again when needed, so that a whole file of mapped weights need not fit in memory. */
   if (self->value != NULL)
     g_set_object (&self->value, value);
   return g_steal_pointer (&self);
@@ -158,7 +159,7 @@ mlattr_source_get_fill_stream (MlattrSource *source, guint index)
       ->item;
 }
 
-/* The data before it is converted, for an edit without a view. */
+/* Returns the data of an edit that has no view, before it is converted. */
 static MlattrElementsAttr *
 dup_input (const MlattrEdit *self, MlattrSource *source, GError **error)
 {
@@ -191,7 +192,7 @@ dup_view (const MlattrEdit *self, MlattrSource *source, GError **error)
   if (self->view != NULL)
     return g_object_ref (self->view);
 
-  /* No dense attribute has quantized elements. */
+  /* These views are made directly, because no dense attribute can have quantized elements. */
   MlattrShapedType *type = mlattr_source_get_record (source, self->index)->type;
   if (self->kind == MLATTR_EDIT_FILL)
     return mlattr_random_fill_generate (&self->fill, type, error);
@@ -235,7 +236,8 @@ make_inline (const MlattrEdit *self, MlattrSource *source, GError **error)
   if (input == NULL)
     return NULL;
 
-  /* So a sparse value stays sparse, and strings need no view. */
+  /* A value of the right type is used as it is, so a sparse one stays sparse and strings need no
+   * view. */
   if (!MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (input)
       && mlattr_equal (type, mlattr_elements_attr_get_shaped_type (input)))
     return g_steal_pointer (&input);

@@ -11,7 +11,7 @@ typedef struct
 {
   MlattrSource *source;
 
-  /* Private. */
+  /* The rest is private to the journal. */
   GMutex lock;
   MlattrEdit **edits; /* made on first need */
   MlattrCleanup cleanup;
@@ -20,14 +20,14 @@ typedef struct
   MlattrReadPermissions read_permissions;
 } MlattrJournal;
 
-/* Edits that are made at once, each to another constant. */
+/* A commit has edits that are made at once, each to a different constant. */
 typedef struct
 {
   GArray *indices;
   GPtrArray *edits; /* NULL for the file's own data */
   MlattrCleanup cleanup;
-  gboolean is_new; /* it was never made */
-  guint64 state;   /* the one that it leads to, unless it is new */
+  gboolean is_new; /* it was never applied, so it is no undo or redo */
+  guint64 state;   /* the journal's state after it, unless it is new */
 } MlattrCommit;
 
 MlattrCommit *mlattr_commit_new (void);
@@ -38,22 +38,23 @@ MlattrJournal *mlattr_journal_new (MlattrSource *source);
 MlattrJournal *mlattr_journal_ref (MlattrJournal *self);
 void mlattr_journal_unref (MlattrJournal *self);
 
-/* NULL if the constant is as the file has it. */
+/* Returns the constant's latest edit, or NULL if it is unedited. */
 MlattrEdit *mlattr_journal_dup_edit (MlattrJournal *self, guint index);
 
-/* Makes the commit, and turns it into the one that takes it back. */
+/* Applies @commit, and turns it into the commit that undoes it. */
 void mlattr_journal_exchange (MlattrJournal *self, MlattrCommit *commit);
 
-/* Gives a new journal the edits of one whose source has the same bytes. */
-void mlattr_journal_take_over (MlattrJournal *self, MlattrJournal *other);
+/* Copies the edits of @other into a new journal. Both sources must have the same bytes. */
+void mlattr_journal_copy_edits (MlattrJournal *self, MlattrJournal *other);
 
-/* A number that is the same whenever the edits are, and 0 without any. */
+/* Returns a number that identifies the present edits: an undo brings the earlier number back. It is
+ * 0 without edits. */
 guint64 mlattr_journal_get_state (MlattrJournal *self);
 
-/* @state, which may be NULL, gets the state at that moment. */
+/* Returns a revision with the present edits. @state, which may be NULL, gets their state. */
 MlattrRevision *mlattr_journal_dup_revision (MlattrJournal *self, guint64 *state);
 
-/* The document's read permissions, for the values that its constants give. */
+/* The journal has the document's read permissions, so that the values of its constants get them. */
 void mlattr_journal_narrow_read_permissions (MlattrJournal *self,
                                              MlattrReadPermissions read_permissions);
 MlattrReadPermissions mlattr_journal_get_read_permissions (MlattrJournal *self);

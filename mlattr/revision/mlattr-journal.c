@@ -58,7 +58,7 @@ mlattr_journal_unref (MlattrJournal *self)
 MlattrEdit *
 mlattr_journal_dup_edit (MlattrJournal *self, guint index)
 {
-  /* Most documents are only read. */
+  /* Most documents are only read, and they need no lock here. */
   if (g_atomic_pointer_get (&self->edits) == NULL)
     return NULL;
 
@@ -93,7 +93,7 @@ mlattr_journal_exchange (MlattrJournal *self, MlattrCommit *commit)
 }
 
 void
-mlattr_journal_take_over (MlattrJournal *self, MlattrJournal *other)
+mlattr_journal_copy_edits (MlattrJournal *self, MlattrJournal *other)
 {
   g_autoptr (MlattrRevision) revision = mlattr_journal_dup_revision (other, NULL);
 

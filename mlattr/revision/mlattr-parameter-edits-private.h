@@ -5,19 +5,19 @@
 #include <mlattr/revision/mlattr-revision-private.h>
 #include <mlattr/source/mlattr-parameters-private.h>
 
-/* Fails, saying what to do, if a constant as @edit leaves it has no data. @edit may be NULL. */
+/* Fails, saying what to do, if a constant has no data after @edit, which may be NULL. */
 gboolean mlattr_source_check_has_data (MlattrSource *self,
                                        guint index,
                                        const MlattrEdit *edit,
                                        GError **error);
 
 /* Decides which edited parameters keep their keys. */
-void mlattr_revision_settle_parameters (MlattrRevision *self);
+void mlattr_revision_assign_parameter_keys (MlattrRevision *self);
 
-/* Whether an edited constant is saved as a reference. */
+/* Tells whether a constant is edited, and will be saved as a parameter. */
 gboolean mlattr_revision_saves_parameter (MlattrRevision *self, guint index);
 
-/* Writes the reference of one that does not keep its key. */
+/* Prints the new reference of a parameter that does not keep its key. */
 void mlattr_revision_print_parameter (MlattrRevision *self,
                                       guint index,
                                       gboolean with_type,

@@ -24,10 +24,11 @@ mlattr_revision_saves_parameter (MlattrRevision *self, guint index)
   return edit != NULL && edit->storage == MLATTR_STORAGE_PARAMETER;
 }
 
-/* An entry stays with those who are unedited. If there are none, it goes to the first that means all
- * of it, and to the others that end with the same data. */
+/* If any parameter with a key is unedited, the edited ones get new keys. Otherwise the key stays
+ * with the first parameter that refers to the whole entry, and with those that have the same new
+ * data. */
 void
-mlattr_revision_settle_parameters (MlattrRevision *self)
+mlattr_revision_assign_parameter_keys (MlattrRevision *self)
 {
   GPtrArray *all = mlattr_source_list_parameters (self->source);
   g_autoptr (GHashTable) key_owners = g_hash_table_new (NULL, NULL); /* first user → edit or NULL */

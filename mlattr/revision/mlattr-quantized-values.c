@@ -54,8 +54,8 @@ has_shape_of (MlattrShapedType *result, MlattrShapedType *type)
   return TRUE;
 }
 
-/* NULL unless the constant is what its owner gives. The `strides` of a quantized convolution are
- * not, and neither is the `shape` of a tensor that an operation makes up. */
+/* Returns the element type of the owner's result if that result is the constant, or else NULL. For
+ * example, the `strides` of a quantized convolution are not its result. */
 static MlattrType *
 get_result_element_type (MlattrSource *source, guint index)
 {
@@ -151,6 +151,7 @@ mlattr_source_quantize (MlattrSource *source,
   if (type == NULL)
     return NULL;
 
-  MlattrType *carrier = mlattr_type_get_stored_type (mlattr_shaped_type_get_element_type (type));
-  return mlattr_view_quantize_into (real, quantization, carrier, n_clamped, error);
+  MlattrType *stored_type =
+      mlattr_type_get_stored_type (mlattr_shaped_type_get_element_type (type));
+  return mlattr_view_quantize_into (real, quantization, stored_type, n_clamped, error);
 }

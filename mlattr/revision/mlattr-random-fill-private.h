@@ -5,8 +5,8 @@
 #include <mlattr/values/mlattr-view.h>
 #include <mlattr/values/types/mlattr-quantized-type.h>
 
-/* Values that stand in for a weight. They are spread evenly over a range, and are made again from
- * these few numbers whenever they are needed. */
+/* A random fill stands in for a weight. Its values are spread evenly over a range, and are
+ * generated again from these fields whenever they are needed. */
 typedef struct
 {
   double low;
@@ -16,7 +16,7 @@ typedef struct
   MlattrQuantizedType *quantization; /* the source's, or NULL */
 } MlattrRandomFill;
 
-/* Sets the range from @old, which is NULL if there is no data. Fails if that is no numbers. */
+/* Sets the range from @old, which is NULL if there is no data. Fails unless @type has numbers. */
 gboolean mlattr_random_fill_fit (MlattrRandomFill *self,
                                  MlattrShapedType *type,
                                  MlattrView *old,
@@ -26,9 +26,9 @@ gboolean mlattr_random_fill_fit (MlattrRandomFill *self,
 MlattrView *
 mlattr_random_fill_generate (const MlattrRandomFill *self, MlattrShapedType *type, GError **error);
 
-/* Whether @view starts as the fill does with some seed. */
-gboolean mlattr_random_fill_explains (const MlattrRandomFill *self, MlattrView *view);
+/* Tells whether the first elements of @view are those of the fill, for some seed. */
+gboolean mlattr_random_fill_matches (const MlattrRandomFill *self, MlattrView *view);
 
-/* Whether @view is an attention mask: floats that are 0 or at most -10⁴, and not all 0; or
- * booleans that are the same along each diagonal. */
+/* Tells whether @view is an attention mask. That has either floats that are 0 or at most -10⁴ and
+ * not all 0, or booleans that are the same along each diagonal. */
 gboolean mlattr_view_is_mask (MlattrView *view);

@@ -21,16 +21,16 @@
 /* Every integer up to here is a double. */
 #define MAX_EXACT 0x1p53
 
-/* The chance that other data passes for a fill is about 2 × the tolerance, for each sample. */
+/* Other data passes for a fill with a chance of about twice the tolerance for each sample. */
 #define MIN_SAMPLES 8
 #define MAX_SAMPLES 16
 #define TOLERANCE 0.05
 
-/* A mask hides an element by adding this to it, as BERT does, or less. */
+/* A mask hides an element by adding this number to it, as BERT does, or a lower one. */
 #define MASK_LIMIT (-1e4)
 
 static double
-blur (double bound)
+truncate_bound (double bound)
 {
   int exponent;
   double fraction = frexp (bound, &exponent);
@@ -44,10 +44,11 @@ static void
 fit_floats (MlattrRandomFill *self, MlattrStatistics *statistics)
 {
   double mean = mlattr_statistics_get_mean (statistics);
-  double reach = sqrt (3) * mlattr_statistics_get_standard_deviation (statistics);
+  double half_width = sqrt (3) * mlattr_statistics_get_standard_deviation (statistics);
 
-  self->low = blur (fmax (mlattr_statistics_get_minimum (statistics), mean - reach));
-  self->high = blur (fmin (mlattr_statistics_get_maximum (statistics), mean + reach));
+  self->low = truncate_bound (fmax (mlattr_statistics_get_minimum (statistics), mean - half_width));
+  self->high =
+      truncate_bound (fmin (mlattr_statistics_get_maximum (statistics), mean + half_width));
   if (self->low < self->high)
     return;
 
@@ -57,7 +58,8 @@ fit_floats (MlattrRandomFill *self, MlattrStatistics *statistics)
     self->high = self->low * 0.875;
 }
 
-/* Files keep the integers of `u8` in `i8` tensors, where a range around 128 would fall in two. */
+/* Returns @encoding with the sign of the quantized type. Files keep `u8` values in `i8` tensors,
+ * where a range around 128 would wrap around. */
 static MlattrEncoding
 correct_sign (const MlattrRandomFill *self, MlattrEncoding encoding)
 {
@@ -105,7 +107,7 @@ mlattr_random_fill_fit (MlattrRandomFill *self,
   if (!mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &encoding, error))
     return FALSE;
 
-  /* What is safest as a variance or an index. */
+  /* Without old values, the range is one that is safe for a variance or an index. */
   gboolean is_float = encoding.kind == MLATTR_NUMBER_FLOAT;
   self->low = is_float ? 1.0 / 64 : 0;
   self->high = is_float ? 1.0 / 16 : 1;
@@ -118,10 +120,10 @@ mlattr_random_fill_fit (MlattrRandomFill *self,
   if (mlattr_statistics_get_n_finite (statistics) == 0)
     return TRUE;
 
-  /* Of complex numbers only the magnitudes are known. */
+  /* The statistics of complex numbers are those of their magnitudes. */
   if (encoding.is_complex)
     {
-      self->high = blur (mlattr_statistics_get_mean (statistics) / 2);
+      self->high = truncate_bound (mlattr_statistics_get_mean (statistics) / 2);
       self->high = is_float ? self->high : floor (self->high);
       self->low = encoding.kind == MLATTR_NUMBER_UNSIGNED ? 0 : -self->high;
     }
@@ -135,7 +137,7 @@ mlattr_random_fill_fit (MlattrRandomFill *self,
   return TRUE;
 }
 
-/* The finalizer of SplitMix64, by Steele, Lea and Flood. */
+/* This is the finalizer of SplitMix64, by Steele, Lea and Flood. */
 static guint64
 scramble (guint64 x)
 {
@@ -144,12 +146,12 @@ scramble (guint64 x)
   return x ^ (x >> 31);
 }
 
-/* From 0 to before 1. The seed turns all of a stream by one angle, which is what lets a fill be known
- * again without it. */
+/* Returns a number in [0, 1). The seed only adds the same @shift to every number of a stream,
+ * modulo 1. That is how a fill can be recognized without knowing its seed. */
 static double
-draw (guint64 stream, guint64 turn, guint64 index)
+draw (guint64 stream, guint64 shift, guint64 index)
 {
-  guint64 bits = scramble (stream + index * G_GUINT64_CONSTANT (0x9E3779B97F4A7C15)) + turn;
+  guint64 bits = scramble (stream + index * G_GUINT64_CONSTANT (0x9E3779B97F4A7C15)) + shift;
 
   return (gint64) (bits >> 11) / MAX_EXACT;
 }
@@ -169,7 +171,7 @@ generate_range (gsize first, gsize count, gpointer data)
                                       .width = 64 };
   Job *job = data;
   double low = job->fill->low, high = job->fill->high, block[BLOCK_LENGTH];
-  guint64 stream = scramble (job->fill->stream + 1), turn = scramble (job->fill->seed ^ stream);
+  guint64 stream = scramble (job->fill->stream + 1), shift = scramble (job->fill->seed ^ stream);
   gsize size = mlattr_encoding_get_size (&job->part);
 
   for (gsize done = 0, length; done < count; done += length)
@@ -177,7 +179,7 @@ generate_range (gsize first, gsize count, gpointer data)
       length = MIN (count - done, BLOCK_LENGTH);
       for (gsize i = 0; i < length; i++)
         {
-          double share = draw (stream, turn, first + done + i);
+          double share = draw (stream, shift, first + done + i);
 
           if (job->part.kind == MLATTR_NUMBER_FLOAT)
             block[i] = low * (1 - share) + high * share;
@@ -217,11 +219,11 @@ mlattr_random_fill_generate (const MlattrRandomFill *self, MlattrShapedType *typ
 }
 
 gboolean
-mlattr_random_fill_explains (const MlattrRandomFill *self, MlattrView *view)
+mlattr_random_fill_matches (const MlattrRandomFill *self, MlattrView *view)
 {
   gsize count = MIN (view->n_elements, MAX_SAMPLES);
   guint64 stream = scramble (self->stream + 1);
-  double samples[MAX_SAMPLES], first_turn = 0;
+  double samples[MAX_SAMPLES], first_shift = 0;
   double width = self->high - self->low + (view->encoding.kind != MLATTR_NUMBER_FLOAT);
 
   if (count < MIN_SAMPLES || width <= 0)
@@ -232,19 +234,20 @@ mlattr_random_fill_explains (const MlattrRandomFill *self, MlattrView *view)
   mlattr_approximate (&encoding, mlattr_view_peek (view, 0, count, scratch), samples, count);
   for (gsize i = 0; i < count; i++)
     {
-      double turn = (samples[i] - self->low) / width - draw (stream, 0, i);
+      double shift = (samples[i] - self->low) / width - draw (stream, 0, i);
 
       if (i == 0)
-        first_turn = turn;
-      if (!(fabs (remainder (turn - first_turn, 1)) < TOLERANCE))
+        first_shift = shift;
+      if (!(fabs (remainder (shift - first_shift, 1)) < TOLERANCE))
         return FALSE;
     }
   return TRUE;
 }
 
-/* Booleans may be learned too, but then they have no such order as a causal mask or a window. */
+/* Booleans may be learned too, but only a causal mask or a window is the same along each
+ * diagonal. */
 static gboolean
-has_even_diagonals (MlattrView *view)
+has_constant_diagonals (MlattrView *view)
 {
   if (view->rank < 2 || view->shape[view->rank - 2] < 2 || view->shape[view->rank - 1] < 2)
     return FALSE;
@@ -266,7 +269,7 @@ mlattr_view_is_mask (MlattrView *view)
   gboolean hides = FALSE;
 
   if (view->encoding.kind != MLATTR_NUMBER_FLOAT)
-    return view->encoding.width == 1 && has_even_diagonals (view);
+    return view->encoding.width == 1 && has_constant_diagonals (view);
 
   for (guint64 done = 0, length; done < (guint64) view->n_elements; done += length)
     {

@@ -5,13 +5,14 @@
 #include <mlattr/revision/mlattr-archive-private.h>
 #include <mlattr/source/mlattr-users-private.h>
 
-/* The program of a revision is saved through that revision, so both kinds of edit go in one pass. */
+/* The program of a revision is saved through that revision, so that edits of operations and of
+ * constants are written in one pass. */
 typedef struct
 {
   MlattrRevision *revision;
-  MlattrSource *source; /* the document's, which that of the revision need not be */
+  MlattrSource *source; /* the document's; a reopened revision has another */
   GBytes *jax_export;   /* or NULL */
-  GError *refusal;      /* why the program cannot be saved by itself, or NULL */
+  GError *save_error;   /* why the program cannot be saved by itself, or NULL */
 } Origin;
 
 static void
@@ -22,7 +23,7 @@ origin_free (gpointer data)
   mlattr_revision_free (self->revision);
   mlattr_source_unref (self->source);
   g_clear_pointer (&self->jax_export, g_bytes_unref);
-  g_clear_error (&self->refusal);
+  g_clear_error (&self->save_error);
   g_free (self);
 }
 
@@ -35,8 +36,8 @@ write_program (gpointer data,
 {
   Origin *self = data;
 
-  if (self->refusal != NULL && operation == program->root)
-    return mlattr_pass_error (g_error_copy (self->refusal), error);
+  if (self->save_error != NULL && operation == program->root)
+    return mlattr_pass_error (g_error_copy (self->save_error), error);
   if (program->is_edited || operation != program->root)
     return self->revision->source->klass->write_program (self->revision, program, operation, sink,
                                                          error);
@@ -51,11 +52,11 @@ mlattr_revision_into_program (MlattrRevision *self, GError **error)
   Origin *origin = g_new0 (Origin, 1);
   MlattrProgram *program;
 
-  mlattr_revision_settle (self);
+  mlattr_revision_assign_keys (self);
   origin->revision = self;
   origin->source = mlattr_source_ref (self->source);
   origin->jax_export = mlattr_revision_dup_jax_export (self);
-  mlattr_revision_check_needs_no_archive (self, &origin->refusal);
+  mlattr_revision_check_needs_no_archive (self, &origin->save_error);
 
   if (self->edits == NULL)
     program = mlattr_program_share (mlattr_source_get_program (self->source));

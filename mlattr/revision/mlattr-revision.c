@@ -59,10 +59,11 @@ is_blob_needed (MlattrRevision *self, guint first)
   return FALSE;
 }
 
-/* A blob and its key stay with those who need them. If nobody does, the key goes to the first
- * user, and to the others that end with the same data. Everybody else takes a key of their own. */
+/* If an unedited constant or an unseen user needs a blob, it keeps its key, and each edited user
+ * gets a new key. Otherwise the key stays with the first user, and with those that have the same
+ * new data. */
 static void
-settle_blob_users (MlattrRevision *self, guint first)
+assign_blob_key (MlattrRevision *self, guint first)
 {
   const MlattrConstantRecord *record = mlattr_source_get_record (self->source, first);
   const MlattrEdit *edit = self->edits[first];
@@ -71,20 +72,20 @@ settle_blob_users (MlattrRevision *self, guint first)
     return;
 
   self->frees_blob[first] = TRUE;
-  if (!record->has_key || !mlattr_storage_has_key (edit->storage) || edit->is_pinned)
+  if (!record->has_key || !mlattr_storage_has_key (edit->storage) || edit->needs_own_key)
     return;
 
-  /* Without its own blob, the key would mean that of the other chunk. */
+  /* Without a blob of its own, the key would refer to the blob that another chunk has under it. */
   if (record->is_key_ambiguous && edit->storage == MLATTR_STORAGE_NO_DATA)
     return;
 
   for (guint i = first; i != MLATTR_NO_INDEX; i = get_next_blob_user (self, i))
-    self->keeps_key[i] = !self->edits[i]->is_pinned
+    self->keeps_key[i] = !self->edits[i]->needs_own_key
                          && mlattr_edit_has_same_data (edit, self->edits[i], self->source);
 }
 
 void
-mlattr_revision_settle (MlattrRevision *self)
+mlattr_revision_assign_keys (MlattrRevision *self)
 {
   guint n_records = self->source->records->len;
 
@@ -98,9 +99,9 @@ mlattr_revision_settle (MlattrRevision *self)
       const MlattrConstantRecord *record = mlattr_source_get_record (self->source, i);
 
       if (mlattr_storage_has_key (record->storage) && record->first_blob_user == i)
-        settle_blob_users (self, i);
+        assign_blob_key (self, i);
     }
-  mlattr_revision_settle_parameters (self);
+  mlattr_revision_assign_parameter_keys (self);
 }
 
 MlattrPseudonyms *
@@ -161,7 +162,7 @@ mlattr_revision_write (MlattrRevision *self, MlattrSink *sink)
   GBytes *bytes = self->source->bytes;
 
   sink->expected_size = g_bytes_get_size (bytes);
-  mlattr_revision_settle (self);
+  mlattr_revision_assign_keys (self);
   if (self->edits != NULL)
     self->source->klass->write (self, sink);
   else
@@ -197,7 +198,7 @@ mlattr_revision_find_leftovers (MlattrRevision *self)
   if (self->edits == NULL || self->source->klass->find_leftovers == NULL)
     return indices;
 
-  mlattr_revision_settle (self);
+  mlattr_revision_assign_keys (self);
   self->source->klass->find_leftovers (self, indices);
   return indices;
 }

@@ -4,6 +4,6 @@
 
 #include <mlattr/source/mlattr-source-private.h>
 
-/* The one rule for what is a weight, for a constant as the file has it or as @edit leaves it. @edit may
- * be NULL. */
+/* This is the one rule for what is a weight. It judges the constant after @edit, which may be
+ * NULL. */
 gboolean mlattr_is_weight (MlattrSource *source, guint index, const MlattrEdit *edit);

@@ -14,7 +14,8 @@
 /* Integers that are wider than this are indices, and those that are narrower than 2 are masks. */
 #define MAX_WEIGHT_WIDTH 16
 
-/* People write short lists of equal numbers, which MLIR reads as splats. It never writes one. */
+/* People write short lists of equal numbers, which MLIR reads as splats. MLIR never prints such a
+ * list, so longer ones are not decoded to find out. */
 #define MAX_SPELLED_OUT_SPLAT 1024
 
 static gboolean
@@ -47,7 +48,7 @@ has_floats (MlattrShapedType *type)
 }
 
 static gboolean
-has_trained_elements (MlattrShapedType *type)
+has_trainable_elements (MlattrShapedType *type)
 {
   MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
   MlattrEncoding encoding;
@@ -61,7 +62,7 @@ has_trained_elements (MlattrShapedType *type)
 }
 
 static gboolean
-is_only_an_option_of_operations (MlattrSource *source, guint index)
+is_only_in_operations_with_operands (MlattrSource *source, guint index)
 {
   MlattrProgram *program = mlattr_source_get_program (source);
   guint n_references;
@@ -69,9 +70,9 @@ is_only_an_option_of_operations (MlattrSource *source, guint index)
 
   for (guint i = 0; i < n_references; i++)
     {
-      guint holder = mlattr_program_get_constant_reference (program, references[i])->operation;
+      guint operation = mlattr_program_get_constant_reference (program, references[i])->operation;
 
-      if (mlattr_program_get_operation (program, holder)->n_operands == 0)
+      if (mlattr_program_get_operation (program, operation)->n_operands == 0)
         return FALSE;
     }
   return n_references > 0;
@@ -93,9 +94,9 @@ mlattr_is_weight (MlattrSource *source, guint index, const MlattrEdit *edit)
   MlattrRole role = mlattr_source_get_role (source, index);
   if (role == MLATTR_ROLE_STRUCTURE || role == MLATTR_ROLE_EXECUTABLE)
     return FALSE;
-  if (role == MLATTR_ROLE_DATA || has_trained_elements (type)
+  if (role == MLATTR_ROLE_DATA || has_trainable_elements (type)
       || mlattr_source_get_quant_type (source, index) != NULL)
     return TRUE;
   return role != MLATTR_ROLE_INDEX && n_elements > MAX_STRUCTURE_ELEMENTS
-         && !is_only_an_option_of_operations (source, index);
+         && !is_only_in_operations_with_operands (source, index);
 }

@@ -5,8 +5,8 @@
 #include <mlattr/revision/mlattr-revision-private.h>
 #include <mlattr/weights/mlattr-weights-writer-private.h>
 
-/* Adds a constant under @name. An archive keeps the note of @original, which may be NULL. @revision must
- * outlive the writing. */
+/* Adds a constant under @name. If @original is not NULL, the tensor gets the name and the note of
+ * that entry instead. @revision must live until the file is written. */
 void mlattr_write_constant_as (MlattrWeightsWriter *writer,
                                const char *name,
                                MlattrRevision *revision,
@@ -20,5 +20,6 @@ void mlattr_write_real_values_as (MlattrWeightsWriter *writer,
                                   guint index,
                                   MlattrShapedType *real_type);
 
-/* The revision and the constant that one of these functions added a tensor for, or else NULL. */
+/* Returns the revision that one of these functions added a tensor from, and sets @index to the
+ * constant. Returns NULL for any other tensor. */
 MlattrRevision *mlattr_pending_tensor_get_constant (const MlattrPendingTensor *self, guint *index);

@@ -4,9 +4,11 @@
 
 #include <mlattr/source/mlattr-source-private.h>
 
-/* A resource's key names its constant, and MLIR before 20 reads only keys that are identifiers. So a
- * new key is the constant's name if that will do, and otherwise spells it between `_` and `$`, with
- * `$23` for `#` and so on. More `$` at the end make another key for the same name. */
+/* Makes an unused resource key from which the constant's @name can be read back.
+ *
+ * A key names its constant, but MLIR before 20 reads only keys that are identifiers. So the key is
+ * @name itself if that is an unused identifier. Otherwise it is @name between `_` and `$`, with
+ * other bytes escaped, such as `$23` for `#`. More `$` are added until the key is unused. */
 
 MlattrStringAttr *mlattr_invent_key (MlattrSource *source, const char *name);
 

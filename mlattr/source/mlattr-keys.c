@@ -6,8 +6,8 @@
 #include <mlattr/text/mlattr-lexer-private.h>
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 
-/* The longest name, with each byte escaped and a number after it. */
-#define MAX_SPELLED_NAME (3 * MLATTR_MAX_NAME_LENGTH + 16)
+/* This is the length of the longest name, with each byte escaped and a number after it. */
+#define MAX_ESCAPED_NAME (3 * MLATTR_MAX_NAME_LENGTH + 16)
 
 gboolean
 mlattr_is_elided_key (gconstpointer key, gsize length)
@@ -16,7 +16,7 @@ mlattr_is_elided_key (gconstpointer key, gsize length)
 }
 
 static gboolean
-is_spelled_out (const char *key, gsize length)
+is_escaped_key (const char *key, gsize length)
 {
   gsize n_kept = length;
 
@@ -32,7 +32,7 @@ can_be_key (const char *name)
     if (!mlattr_is_word_char (*p))
       return FALSE;
 
-  return mlattr_is_word_start (*name) && !is_spelled_out (name, strlen (name))
+  return mlattr_is_word_start (*name) && !is_escaped_key (name, strlen (name))
          && !mlattr_is_elided_key (name, strlen (name));
 }
 
@@ -73,9 +73,9 @@ void
 mlattr_append_name_of_key (GString *name, const char *key, gsize length)
 {
   const char *end = key + length;
-  gsize most = name->len + MAX_SPELLED_NAME;
+  gsize most = name->len + MAX_ESCAPED_NAME;
 
-  if (!is_spelled_out (key, length))
+  if (!is_escaped_key (key, length))
     {
       g_string_append_len (name, key, MIN (length, MLATTR_MAX_NAME_LENGTH));
       return;

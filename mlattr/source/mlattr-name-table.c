@@ -60,7 +60,7 @@ mlattr_name_table_add (MlattrNameTable *self, const char *name, guint index)
 }
 
 void
-mlattr_spell_chosen_name (GString *name, const MlattrChosenName *chosen)
+mlattr_format_chosen_name (GString *name, const MlattrChosenName *chosen)
 {
   gsize plain = 0;
 

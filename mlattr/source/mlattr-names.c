@@ -8,7 +8,8 @@
 
 #define MAX_COMPARED 128
 
-/* The constants that go by a key, but did not get the name that it spells. */
+/* These are linked lists of the constants that are named by a key, but did not get the name that
+ * the key asks for. */
 typedef struct
 {
   MlattrNameTable first; /* by the name that they ask for, without its number */
@@ -18,10 +19,10 @@ typedef struct
 struct _MlattrNames
 {
   MlattrNameTable table;
-  const char **chosen;   /* for each constant; NULL where the name is generated */
-  gboolean is_contested; /* only then may a chosen name look like a generated one */
+  const char **chosen;    /* for each constant; NULL where the name is generated */
+  gboolean has_conflicts; /* only then may a chosen name look like a generated one */
 
-  /* Made on first need. */
+  /* These are made on first need. */
   MlattrNameTable *generated;
   MlattrRelease1 *release_1;
   RenamedKeys *renamed_keys;
@@ -69,7 +70,7 @@ mlattr_is_generated_name (const char *name)
   return is_numbered (name, "const_") || is_numbered (name, "op") || is_numbered (name, "entry");
 }
 
-/* The length without the number of a repeated name. */
+/* Returns the length of @name without a suffix such as `#2`. */
 static gsize
 measure_stem (const char *name)
 {
@@ -87,9 +88,10 @@ mlattr_name_depends_on_order (const char *name)
          || mlattr_is_pseudonym (name);
 }
 
-/* The usual case. Returns FALSE if the first release may have given a name to another constant. */
+/* Gives each constant the name that the file has for it, which is the usual case. Returns FALSE if
+ * names conflict, or if version 0.1 may have given one of them to another constant. */
 static gboolean
-take_uncontested_names (MlattrNames *self, MlattrSource *source)
+assign_plain_names (MlattrNames *self, MlattrSource *source)
 {
   g_autoptr (GString) name = g_string_new (NULL);
 
@@ -102,7 +104,7 @@ take_uncontested_names (MlattrNames *self, MlattrSource *source)
       if (record->name.origin == MLATTR_NAMED_BY_SYMBOL && record->has_key)
         return FALSE;
 
-      mlattr_spell_chosen_name (name, &record->name);
+      mlattr_format_chosen_name (name, &record->name);
       if (mlattr_name_depends_on_order (name->str)
           || mlattr_name_table_find (&self->table, name->str) != MLATTR_NO_INDEX)
         return FALSE;
@@ -112,35 +114,36 @@ take_uncontested_names (MlattrNames *self, MlattrSource *source)
 }
 
 static gboolean
-goes_by_parameter_key (const MlattrConstantRecord *record)
+is_named_by_parameter_key (const MlattrConstantRecord *record)
 {
   return record->storage == MLATTR_STORAGE_PARAMETER && record->name.origin == MLATTR_NAMED_BY_KEY;
 }
 
-/* These come last, since a global is often called what its parameter's key is. */
+/* Parameter keys become names last, since a global often has the same name as its parameter's
+ * key. */
 static void
-name_by_parameter_keys (MlattrNames *self, MlattrSource *source, const MlattrNameTable *given)
+name_by_parameter_keys (MlattrNames *self, MlattrSource *source, const MlattrNameTable *old_names)
 {
   g_autoptr (GString) name = g_string_new (NULL);
 
   for (guint i = 0; i < source->records->len; i++)
     {
-      if (!goes_by_parameter_key (mlattr_source_get_record (source, i)))
+      if (!is_named_by_parameter_key (mlattr_source_get_record (source, i)))
         continue;
 
-      mlattr_spell_chosen_name (name, &mlattr_source_get_record (source, i)->name);
-      mlattr_name_table_make_unique (&self->table, given, name);
+      mlattr_format_chosen_name (name, &mlattr_source_get_record (source, i)->name);
+      mlattr_name_table_make_unique (&self->table, old_names, name);
       self->chosen[i] = mlattr_name_table_add (&self->table, name->str, i);
     }
 }
 
-/* Names that were given before come first. A constant that is new since then gets the next free
- * number in text. In bytecode that number would move whenever the table of operations grows, so
- * there it keeps its generated name unless nobody else wants the chosen one. */
+/* A constant keeps the name that version 0.1 gave it. In text, any other constant gets the next
+ * free number. In bytecode that number would change whenever mlattr learns more operations, so
+ * there such a constant keeps its generated name unless no other one asks for the same name. */
 static void
-settle_contested_names (MlattrNames *self, MlattrSource *source)
+resolve_conflicts (MlattrNames *self, MlattrSource *source)
 {
-  const MlattrNameTable *given = &self->release_1->names;
+  const MlattrNameTable *old_names = &self->release_1->names;
   g_autoptr (GString) name = g_string_new (NULL);
   g_auto (MlattrNameTable) wanted;
 
@@ -148,40 +151,41 @@ settle_contested_names (MlattrNames *self, MlattrSource *source)
   for (guint i = 0; i < source->records->len; i++)
     {
       if (mlattr_source_get_record (source, i)->name.origin == MLATTR_NAMED_BY_NOTHING
-          || goes_by_parameter_key (mlattr_source_get_record (source, i)))
+          || is_named_by_parameter_key (mlattr_source_get_record (source, i)))
         continue;
 
-      mlattr_spell_chosen_name (name, &mlattr_source_get_record (source, i)->name);
+      mlattr_format_chosen_name (name, &mlattr_source_get_record (source, i)->name);
       const char *old = mlattr_release_1_get_name_from (self->release_1, i, name->str);
       if (old != NULL)
         self->chosen[i] = mlattr_name_table_add (&self->table, old, i);
       else if (source->klass->format == MLATTR_FILE_FORMAT_TEXT)
         {
-          mlattr_name_table_make_unique (&self->table, given, name);
+          mlattr_name_table_make_unique (&self->table, old_names, name);
           self->chosen[i] = mlattr_name_table_add (&self->table, name->str, i);
         }
-      else if (mlattr_name_table_find (given, name->str) == MLATTR_NO_INDEX)
+      else if (mlattr_name_table_find (old_names, name->str) == MLATTR_NO_INDEX)
         {
-          guint rival = mlattr_name_table_find (&wanted, name->str);
+          guint previous = mlattr_name_table_find (&wanted, name->str);
           const char *kept = mlattr_name_table_add (&wanted, name->str, i);
 
-          if (rival == MLATTR_NO_INDEX)
+          if (previous == MLATTR_NO_INDEX)
             self->chosen[i] = kept;
           else
-            self->chosen[rival] = NULL;
+            self->chosen[previous] = NULL;
         }
     }
 
   for (guint i = 0; i < source->records->len; i++)
     if (self->chosen[i] != NULL && mlattr_name_table_find (&wanted, self->chosen[i]) == i)
       self->chosen[i] = mlattr_name_table_add (&self->table, self->chosen[i], i);
-  name_by_parameter_keys (self, source, given);
+  name_by_parameter_keys (self, source, old_names);
 }
 
-/* JAX puts the kind of an operation around its location, as in `"jit:"("f/jit")`, and gives that to the
- * constants of an inner function. It names none of them, but stays in the table for older maps. */
+/* JAX wraps a location in the kind of its operation, as in `"jit:"("f/jit")`, and gives that to the
+ * constants of an inner function. Such a location names no constant. It stays in the table, because
+ * older maps use it. */
 static void
-drop_kinds_of_operations (MlattrNames *self, MlattrSource *source)
+drop_jax_wrapper_names (MlattrNames *self, MlattrSource *source)
 {
   for (guint i = 0; i < source->records->len; i++)
     {
@@ -209,15 +213,15 @@ get_names (MlattrSource *source)
     {
       MlattrNames *self = names_new (source);
 
-      if (!take_uncontested_names (self, source))
+      if (!assign_plain_names (self, source))
         {
           mlattr_names_free (self);
           self = names_new (source);
           self->release_1 = mlattr_release_1_new (source);
-          self->is_contested = TRUE;
-          settle_contested_names (self, source);
+          self->has_conflicts = TRUE;
+          resolve_conflicts (self, source);
         }
-      drop_kinds_of_operations (self, source);
+      drop_jax_wrapper_names (self, source);
       g_once_init_leave (&source->names, self);
     }
   return source->names;
@@ -239,7 +243,7 @@ generate_name (MlattrSource *source, guint index)
   const MlattrNames *self = get_names (source);
   g_autofree char *stem = source->klass->generate_name (source, index);
 
-  if (!self->is_contested)
+  if (!self->has_conflicts)
     return g_steal_pointer (&stem);
 
   GString *name = g_string_new (stem);
@@ -270,7 +274,7 @@ find_repeats (MlattrSource *source)
       if (mlattr_source_get_record (source, i)->name.origin == MLATTR_NAMED_BY_NOTHING)
         continue;
 
-      mlattr_spell_chosen_name (name, &mlattr_source_get_record (source, i)->name);
+      mlattr_format_chosen_name (name, &mlattr_source_get_record (source, i)->name);
       guint first = mlattr_name_table_find (&seen, name->str);
       if (first == MLATTR_NO_INDEX)
         mlattr_name_table_add (&seen, name->str, i);
@@ -290,9 +294,10 @@ mlattr_source_has_repeated_name (MlattrSource *self, guint index)
   return names->is_repeated[index];
 }
 
-/* An edit can end the contest for a name, so the generated one stays valid beside it. */
+/* An edit can end a conflict, and a constant in bytecode then gets its chosen name. So its
+ * generated name stays valid too. */
 static gboolean
-answers_to_generated_name (MlattrSource *source, guint index)
+accepts_generated_name (MlattrSource *source, guint index)
 {
   const char *chosen = get_names (source)->chosen[index];
 
@@ -314,7 +319,7 @@ get_generated_names (MlattrSource *source)
       mlattr_name_table_init (table);
       for (guint i = 0; i < source->records->len; i++)
         {
-          if (!answers_to_generated_name (source, i))
+          if (!accepts_generated_name (source, i))
             continue;
 
           g_autofree char *name = generate_name (source, i);
@@ -361,7 +366,7 @@ renamed_keys_new (MlattrNames *names, MlattrSource *source)
 
       if (name->origin != MLATTR_NAMED_BY_KEY)
         continue;
-      mlattr_spell_chosen_name (wanted, name);
+      mlattr_format_chosen_name (wanted, name);
       if (g_strcmp0 (names->chosen[i], wanted->str) == 0)
         continue;
 
@@ -373,7 +378,7 @@ renamed_keys_new (MlattrNames *names, MlattrSource *source)
 }
 
 guint
-mlattr_source_get_first_name_rival (MlattrSource *self, guint index)
+mlattr_source_get_first_renamed (MlattrSource *self, guint index)
 {
   MlattrNames *names = get_names (self);
   const char *name = names->chosen[index];
@@ -388,12 +393,13 @@ mlattr_source_get_first_name_rival (MlattrSource *self, guint index)
 }
 
 guint
-mlattr_source_get_next_name_rival (MlattrSource *self, guint rival)
+mlattr_source_get_next_renamed (MlattrSource *self, guint previous)
 {
-  return self->names->renamed_keys->next[rival];
+  return self->names->renamed_keys->next[previous];
 }
 
-/* How many bytes must be added, dropped or changed to turn the start of @a into that of @b. */
+/* Counts the bytes that must be added, dropped or changed to turn the start of @a into that of
+ * @b. */
 static guint
 measure_distance (const char *a, const char *b)
 {

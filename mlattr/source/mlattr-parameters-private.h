@@ -29,17 +29,17 @@ typedef struct
 
 void mlattr_parameters_free (MlattrParameters *self);
 
-/* While the source is opened. The constant must have been added. */
+/* Makes the constant @index a parameter. Call this while opening, after adding its record. */
 void
 mlattr_source_add_parameter (MlattrSource *self, guint index, const MlattrParameterName *reference);
 
-/* NULL for any other constant, and for a reference that cannot be read. */
+/* Returns NULL if the constant is no parameter, or if its reference cannot be read. */
 const MlattrParameter *mlattr_source_get_parameter (MlattrSource *self, guint index);
 
-/* Every MlattrParameter, in the order of the file. */
+/* Returns every MlattrParameter, in the order of the file. */
 GPtrArray *mlattr_source_list_parameters (MlattrSource *self);
 
-/* The MlattrParameter with that key, or NULL if there are none or they are of several scopes. */
+/* Returns each MlattrParameter with that key, or NULL if there are none or their scopes differ. */
 GPtrArray *mlattr_source_find_parameters (MlattrSource *self, const char *key);
 
 /* Gives data to the parameters that lack it, all or none. Appends their constants to @bound. */
@@ -49,19 +49,20 @@ gboolean mlattr_source_bind (MlattrSource *self,
                              GArray *bound,
                              GError **error);
 
-/* Binds what is bound to another source with the same bytes. */
+/* Binds the weights that are bound to @other, which must have the same bytes. */
 gboolean mlattr_source_bind_like (MlattrSource *self, MlattrSource *other, GError **error);
 
-/* The MlattrWeights that serve a scope, in the order that they were bound. */
+/* Returns the MlattrWeights that serve a scope, in the order that they were bound. */
 GPtrArray *mlattr_source_list_bound_weights (MlattrSource *self, const char *scope);
 
 /* Fails, saying what to do, for a parameter that has no data yet. */
 gboolean mlattr_source_check_parameter_is_bound (MlattrSource *self, guint index, GError **error);
 
-/* Without data it is a resource that has none. */
+/* Decodes a parameter. One that is not bound becomes a resource without data. */
 MlattrElementsAttr *
 mlattr_source_decode_parameter (MlattrSource *self, guint index, GError **error);
 
-/* A key for a constant that no reference, no other constant and no archive of @scope has. */
+/* Makes a key for the constant @index that no parameter, no other constant and no archive of @scope
+ * has. */
 MlattrStringAttr *
 mlattr_source_invent_parameter_key (MlattrSource *self, guint index, const char *scope);

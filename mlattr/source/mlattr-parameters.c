@@ -349,7 +349,7 @@ mlattr_source_invent_parameter_key (MlattrSource *self, guint index, const char 
   g_autofree char *name = mlattr_source_dup_name (self, index);
   g_autoptr (GString) key = g_string_new (name);
 
-  /* With the index, what is made for one constant is made for no other. */
+  /* The suffix has the index, so that no two constants get the same key. */
   while (
       is_key_taken (self, archives, key->str)
       || (key->len > strlen (name) && mlattr_source_find_name (self, key->str) != MLATTR_NO_INDEX))

@@ -4,15 +4,15 @@
 
 #include <mlattr/source/mlattr-name-table-private.h>
 
-/* The constants of a file as the first release listed them. Today's numbers for repeated names follow
- * that list, and the models that it split are joined by it. */
+/* MlattrRelease1 lists the constants of a file as version 0.1 did. Repeated names are still
+ * numbered by that list, and the models that 0.1 split are joined by it. */
 
 typedef struct
 {
   const char *name;
   MlattrChosenName chosen;
   guint ordinal; /* for `const_N` */
-  guint record;  /* the first that it stood for */
+  guint record;  /* the first record that it stood for */
   gboolean is_unowned;
   gboolean has_type;
 } MlattrRelease1Constant;
@@ -36,13 +36,13 @@ void mlattr_release_1_cover (MlattrRelease1 *self, guint record, guint number);
 MlattrRelease1 *mlattr_release_1_new (MlattrSource *source);
 void mlattr_release_1_free (MlattrRelease1 *self);
 
-/* The source's own, which is made on first need. */
+/* Returns the list that the source owns, which is made on first need. */
 MlattrRelease1 *mlattr_source_get_release_1 (MlattrSource *source);
 
-/* The name that a constant had, if it was made from @chosen; or NULL. */
+/* Returns the name that a constant had in 0.1 if that was made from @chosen, or else NULL. */
 const char *mlattr_release_1_get_name_from (MlattrRelease1 *self, guint record, const char *chosen);
 
-/* The name of the tensor that gives a constant its data when a model is joined, or NULL. */
+/* Returns the name of the tensor that gives a constant its data when a model is joined, or NULL. */
 const char *mlattr_release_1_get_tensor_name (MlattrRelease1 *self, guint record);
 
 char *mlattr_release_1_dup_fingerprint (MlattrRelease1 *self);

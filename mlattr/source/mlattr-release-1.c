@@ -6,8 +6,8 @@
 
 #include <xxhash.h>
 
-/* The first release saw a tensor only as a whole attribute, knew the properties of a few
- * operations, and made one constant of a resource and of each entry whose owner it missed. */
+/* Version 0.1 saw a tensor only if it was a whole attribute, and knew the properties of few
+ * operations. It made one constant of each resource, and of each entry whose owner it missed. */
 
 MlattrRelease1Constant *
 mlattr_release_1_get_constant (MlattrRelease1 *self, guint number)
@@ -30,7 +30,7 @@ mlattr_release_1_add_constant (MlattrRelease1 *self, MlattrRelease1Constant cons
   return self->constants->len;
 }
 
-/* Chosen names came first, and generated ones made way for them. */
+/* Version 0.1 gave out the chosen names first, so a generated name got the suffix in a conflict. */
 static void
 name_constants (MlattrRelease1 *self, gboolean are_generated)
 {
@@ -46,7 +46,7 @@ name_constants (MlattrRelease1 *self, gboolean are_generated)
       if (are_generated)
         g_string_printf (name, "const_%u", constant->ordinal);
       else
-        mlattr_spell_chosen_name (name, &constant->chosen);
+        mlattr_format_chosen_name (name, &constant->chosen);
       mlattr_name_table_make_unique (&self->names, NULL, name);
       constant->name = mlattr_name_table_add (&self->names, name->str, i);
     }
@@ -91,7 +91,7 @@ mlattr_release_1_get_name_from (MlattrRelease1 *self, guint record, const char *
 
   const MlattrRelease1Constant *constant =
       mlattr_release_1_get_constant (self, self->numbers[record]);
-  mlattr_spell_chosen_name (stem, &constant->chosen);
+  mlattr_format_chosen_name (stem, &constant->chosen);
   return constant->record == record && g_str_equal (stem->str, chosen) ? constant->name : NULL;
 }
 
@@ -103,7 +103,8 @@ mlattr_release_1_get_tensor_name (MlattrRelease1 *self, guint record)
              : NULL;
 }
 
-/* A sum over names and types. Constants without an owner counted only if there were no others. */
+/* The fingerprint is a sum of hashes of names and types. Constants without an owner count only if
+ * there are no others. */
 char *
 mlattr_release_1_dup_fingerprint (MlattrRelease1 *self)
 {

@@ -23,7 +23,7 @@ typedef struct _MlattrRelease1 MlattrRelease1;
 typedef struct _MlattrEdit MlattrEdit;
 typedef struct _MlattrRevision MlattrRevision;
 
-/* From the least to the most preferred. */
+/* These are the places that a name comes from, with the most preferred last. */
 typedef enum
 {
   MLATTR_NAMED_BY_NOTHING,
@@ -33,7 +33,7 @@ typedef enum
   MLATTR_NAMED_BY_SYMBOL,
 } MlattrNameOrigin;
 
-/* A name that the file gives: any bytes, and not unique. */
+/* This is a name as the file gives it. It may have any bytes, and need not be unique. */
 typedef struct
 {
   const char *text;
@@ -41,13 +41,13 @@ typedef struct
   MlattrNameOrigin origin;
 } MlattrChosenName;
 
-/* Takes the name unless it is empty or @self has a better one. */
+/* Stores the name in @self, unless it is empty or @self has one of an equal or better origin. */
 void mlattr_offer_name (MlattrChosenName *self,
                         MlattrNameOrigin origin,
                         gconstpointer text,
                         gsize length);
 
-/* What is known of a constant without decoding it. The source owns the pointers. */
+/* A record is what is known of a constant without decoding it. The source owns the pointers. */
 typedef struct
 {
   MlattrChosenName name;
@@ -56,17 +56,18 @@ typedef struct
   guint64 size; /* as mlattr_constant_get_size() gives it */
   guint item;   /* the source's own: its first literal, or its table entry */
 
-  /* A list, from the earliest, of the constants on one blob, or on one key that has none. */
+  /* The constants that share a blob, or a key without a blob, form a list in the order of the
+   * file. */
   guint first_blob_user;
   guint next_blob_user; /* 0 at the end */
 
   MlattrStorage storage : 8;
-  guint has_key : 1;          /* one that new data may be stored under */
+  guint has_key : 1;          /* it has a key that new data may be stored under */
   guint is_key_ambiguous : 1; /* another chunk has another blob under that key */
   guint is_placeholder : 1;   /* a dialect's attribute stands for its data */
 } MlattrConstantRecord;
 
-/* A float that is in no constant stands in one of these places. */
+/* These are the places where a file can have a float outside its constants. */
 typedef enum
 {
   MLATTR_FLOAT_SCALAR,
@@ -104,55 +105,57 @@ typedef struct
   GBytes *(*slice_stored) (MlattrSource *self, guint index);
   guint64 (*get_line) (MlattrSource *self, guint index); /* optional */
 
-  /* A name from the constant's place, which no edit changes and no other constant has. */
+  /* Makes a name from the constant's position. No edit changes it, and no other constant has it. */
   char *(*generate_name) (MlattrSource *self, guint index);
   MlattrProgram *(*read_program) (MlattrSource *self);
 
-  /* Optional. Lists the constants as version 0.1 did. */
+  /* Lists the constants as version 0.1 did. This may be NULL. */
   void (*list_release_1) (MlattrSource *self, MlattrRelease1 *list);
 
-  /* Optional. The name that the program gives the owner, without reading the program. */
+  /* Returns the name of the owner without reading the program. This may be NULL. */
   const char *(*get_owner_name) (MlattrSource *self, guint index);
 
-  /* For a constant that `has_key`. The alignment is 0 without data. */
+  /* Returns the key of a constant that `has_key`. The alignment is 0 if there is no data. */
   MlattrStringAttr *(*dup_key) (MlattrSource *self, guint index, guint *alignment);
   gboolean (*is_key_taken) (MlattrSource *self, MlattrStringAttr *key);
 
-  /* Fails if the file cannot hold the edit or it may reach too far, so that a save will not. */
+  /* Fails if the file cannot hold the edit, or if it may change other constants too. A save then
+   * need not fail for these reasons. */
   gboolean (*check_edit) (MlattrSource *self, const MlattrEdit *edit, GError **error);
 
-  /* Optional. Whether something that is no constant may need the constant's data to stay. */
+  /* Tells whether an unseen user may need the constant's old data. This may be NULL. */
   gboolean (*has_opaque_references) (MlattrSource *self, guint index);
 
   void (*write) (MlattrRevision *revision, MlattrSink *sink);
 
-  /* Reads the program with the edits of a revision. This may put another revision in its place, which
+  /* Reads the program with the edits of a revision. It may replace the revision with another that
    * saves as the same file. */
   MlattrProgram *(*read_edited_program) (MlattrRevision **revision, GError **error);
 
-  /* This is the `write` of the origin of such a program, once that is edited too. */
+  /* Writes a revision's program after its operations were edited, or one operation of it. */
   gboolean (*write_program) (MlattrRevision *revision,
                              MlattrProgram *program,
                              guint operation,
                              MlattrSink *sink,
                              GError **error);
 
-  /* A file of weights lacks the next three. */
+  /* The next three are NULL for a file of weights. */
 
-  /* Fails if something that is no known constant would stay, and may be data. */
+  /* Fails if the saved file would keep something that may be data, and is no known constant. */
   gboolean (*check_remains) (MlattrRevision *revision, GError **error);
 
   /* Adds the floats that are in no constant. */
   void (*count_floats) (MlattrSource *self, MlattrFloatCounts *counts);
 
-  /* Notes all that an anonymous file must keep, and then fails if some of that is surely private. */
+  /* Notes each string that an anonymous file must keep, and then fails if one is surely private. */
   gboolean (*note_names) (MlattrSource *self, MlattrPseudonyms *pseudonyms, GError **error);
 
-  /* Optional. Appends the index of each edited constant whose old data must stay in the file. */
+  /* Appends the index of each edited constant whose old data must stay in the file. This may be
+   * NULL. */
   void (*find_leftovers) (MlattrRevision *revision, GArray *indices);
 } MlattrSourceClass;
 
-/* Each format embeds this first. */
+/* Each format has this as the first member of its own struct. */
 struct _MlattrSource
 {
   const MlattrSourceClass *klass;
@@ -160,7 +163,7 @@ struct _MlattrSource
   GArray *records;
   GBytes *jax_export; /* the file that `bytes` is the module of, or NULL */
 
-  /* Made on first need. */
+  /* These are made on first need. */
   MlattrNames *names;
   MlattrUsers *users;
   MlattrParameters *parameters;
@@ -174,7 +177,8 @@ MlattrSource *mlattr_source_ref (MlattrSource *self);
 void mlattr_source_unref (MlattrSource *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrSource, mlattr_source_unref)
 
-/* Constants that are given the same @group, which starts as 0, share a blob. It may be NULL. */
+/* Adds a record, and returns its index. Records that are added with the same @group share a blob.
+ * The group starts as 0, and may be NULL for a constant that shares nothing. */
 guint
 mlattr_source_add_record (MlattrSource *self, const MlattrConstantRecord *record, guint *group);
 

@@ -67,7 +67,7 @@ mlattr_source_add_record (MlattrSource *self, const MlattrConstantRecord *record
   if (group == NULL)
     return index;
 
-  /* A group is 1 + its last member. */
+  /* A group holds 1 + the index of its last member. */
   if (*group != 0)
     {
       MlattrConstantRecord *last = &g_array_index (self->records, MlattrConstantRecord, *group - 1);
@@ -96,7 +96,7 @@ mlattr_measure_value (MlattrElementsAttr *value, guint64 *size)
   if (MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (value))
     return fields->bytes != NULL ? MLATTR_STORAGE_RESOURCE : MLATTR_STORAGE_NO_DATA;
 
-  /* What follows the type is strings, or a sparse constant's indices and values. */
+  /* The parts after the type are strings, or a sparse constant's indices and values. */
   for (gsize i = 1; i < fields->n_parts; i++)
     *size += measure_bytes (fields->parts[i]);
 

@@ -5,10 +5,10 @@
 #include <mlattr/ir/mlattr-program-attributes-private.h>
 #include <mlattr/text/program/mlattr-text-file-private.h>
 
-/* Real programs have a table of symbols or two around an operation. */
+/* Real programs have only one or two symbol tables around an operation. */
 #define MAX_SCOPES 16
 
-/* A symbol means something among the operations of one block and one chunk. */
+/* A symbol is unique only among the operations of one block and one chunk. */
 typedef struct
 {
   const char *symbol;
@@ -56,7 +56,7 @@ is_global_or_function (const MlattrProgram *program, guint operation)
          || mlattr_program_has_trait (program, operation, MLATTR_TRAIT_FUNCTION);
 }
 
-/* A definition is beside the operation, or beside a function around it. */
+/* The definition is in the block of the operation, or in that of a symbol which encloses it. */
 static void
 add_use (const MlattrProgram *program, GHashTable *definitions, MlattrSymbolUse use, GArray *pairs)
 {

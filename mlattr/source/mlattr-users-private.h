@@ -29,8 +29,8 @@ GArray *mlattr_source_find_users (MlattrSource *self, guint record);
 /* Gives the first operations behind those that only pass the value on. The array may be shared. */
 GArray *mlattr_source_find_reached (MlattrSource *self, guint record);
 
-/* Gives the earliest constant that the same operations hold, and that so has the same users. */
-guint mlattr_source_get_first_with_same_holders (MlattrSource *self, guint record);
+/* Gives the earliest constant that the same operations hold. The two have the same users. */
+guint mlattr_source_get_first_in_same_operations (MlattrSource *self, guint record);
 
 /* Gives what the program uses the constant as: structure, an index, data, an executable or unknown. */
 MlattrRole mlattr_source_get_role (MlattrSource *self, guint record);

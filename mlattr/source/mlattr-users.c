@@ -19,12 +19,12 @@ struct _MlattrUsers
   MlattrBuckets symbol_users;
   gsize has_symbol_users;
   guint8 *usages;
-  guint *first_with_same_holders; /* by constant */
+  guint *first_in_same_operations; /* by constant */
 
   GMutex lock;
   GHashTable *location_texts; /* entry → text or NULL */
   GHashTable *vhlo_types;     /* entry → MlattrShapedType or NULL */
-  GHashTable *reached;        /* the first of several constants with the same holders → GArray */
+  GHashTable *reached;        /* the first of several constants in the same operations → GArray */
 };
 
 static MlattrUsers *
@@ -66,7 +66,7 @@ mlattr_users_free (MlattrUsers *self)
   mlattr_buckets_clear (&self->references);
   mlattr_buckets_clear (&self->symbol_users);
   g_free (self->usages);
-  g_free (self->first_with_same_holders);
+  g_free (self->first_in_same_operations);
   g_mutex_clear (&self->lock);
   g_hash_table_unref (self->location_texts);
   g_hash_table_unref (self->vhlo_types);
@@ -98,7 +98,7 @@ mlattr_source_get_owner (MlattrSource *self, guint record)
 }
 
 static guint
-get_holder (MlattrSource *self, guint reference)
+get_operation_of (MlattrSource *self, guint reference)
 {
   return mlattr_program_get_constant_reference (mlattr_source_get_program (self), reference)
       ->operation;
@@ -106,20 +106,21 @@ get_holder (MlattrSource *self, guint reference)
 
 /* Gives the ids of the operations that hold a constant, without repeats. */
 static GBytes *
-list_holders (MlattrSource *self, guint record)
+list_operations (MlattrSource *self, guint record)
 {
   guint n_references, count = 0;
   const guint *references = mlattr_source_list_references (self, record, &n_references);
-  guint *holders = g_new (guint, n_references);
+  guint *operations = g_new (guint, n_references);
 
   for (guint i = 0; i < n_references; i++)
-    if (i == 0 || get_holder (self, references[i]) != get_holder (self, references[i - 1]))
-      holders[count++] = get_holder (self, references[i]);
-  return g_bytes_new_take (holders, count * sizeof (guint));
+    if (i == 0
+        || get_operation_of (self, references[i]) != get_operation_of (self, references[i - 1]))
+      operations[count++] = get_operation_of (self, references[i]);
+  return g_bytes_new_take (operations, count * sizeof (guint));
 }
 
 static guint *
-group_by_holders (MlattrSource *self)
+group_by_operations (MlattrSource *self)
 {
   g_autoptr (GHashTable) groups =
       g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
@@ -138,23 +139,23 @@ group_by_holders (MlattrSource *self)
       if (n_held <= 1)
         continue;
 
-      g_autoptr (GBytes) holders = list_holders (self, i);
-      if (g_hash_table_lookup_extended (groups, holders, NULL, &first))
+      g_autoptr (GBytes) operations = list_operations (self, i);
+      if (g_hash_table_lookup_extended (groups, operations, NULL, &first))
         firsts[i] = GPOINTER_TO_UINT (first);
       else
-        g_hash_table_insert (groups, g_steal_pointer (&holders), GUINT_TO_POINTER (i));
+        g_hash_table_insert (groups, g_steal_pointer (&operations), GUINT_TO_POINTER (i));
     }
   return firsts;
 }
 
 guint
-mlattr_source_get_first_with_same_holders (MlattrSource *source, guint record)
+mlattr_source_get_first_in_same_operations (MlattrSource *source, guint record)
 {
   MlattrUsers *self = get_users (source);
 
-  if (g_once_init_enter (&self->first_with_same_holders))
-    g_once_init_leave (&self->first_with_same_holders, group_by_holders (source));
-  return self->first_with_same_holders[record];
+  if (g_once_init_enter (&self->first_in_same_operations))
+    g_once_init_leave (&self->first_in_same_operations, group_by_operations (source));
+  return self->first_in_same_operations[record];
 }
 
 static const MlattrBuckets *
@@ -171,14 +172,14 @@ get_symbol_users (MlattrUsers *self)
 /* Roles */
 
 static MlattrUsage
-get_usage (MlattrUsers *self, guint holder)
+get_usage (MlattrUsers *self, guint operation)
 {
-  if (mlattr_program_get_operation (self->program, holder)->n_operands > 0)
+  if (mlattr_program_get_operation (self->program, operation)->n_operands > 0)
     return MLATTR_USED_OTHERWISE;
 
   if (g_once_init_enter (&self->usages))
     g_once_init_leave (&self->usages, mlattr_trace_usage (self->program, get_symbol_users (self)));
-  return self->usages[holder];
+  return self->usages[operation];
 }
 
 MlattrRole
@@ -249,20 +250,21 @@ find_uses (MlattrSource *self, guint record)
 
   for (guint i = 0; i < n_references; i++)
     {
-      guint holder = get_holder (self, references[i]);
-      const MlattrOperationData *data = mlattr_program_get_operation (program, holder);
+      guint operation = get_operation_of (self, references[i]);
+      const MlattrOperationData *data = mlattr_program_get_operation (program, operation);
 
       /* The result of an operation with operands is not the constant's value. */
-      if (holder == last || data->n_operands > 0)
+      if (operation == last || data->n_operands > 0)
         continue;
 
-      last = holder;
-      add_uses (program, holder, uses);
-      if (data->symbol == NULL || mlattr_program_has_trait (program, holder, MLATTR_TRAIT_FUNCTION))
+      last = operation;
+      add_uses (program, operation, uses);
+      if (data->symbol == NULL
+          || mlattr_program_has_trait (program, operation, MLATTR_TRAIT_FUNCTION))
         continue;
 
       const guint *loads =
-          mlattr_buckets_get (get_symbol_users (get_users (self)), holder, &n_loads);
+          mlattr_buckets_get (get_symbol_users (get_users (self)), operation, &n_loads);
       for (guint j = 0; j < n_loads; j++)
         if (!mlattr_program_passes_value_on (program, loads[j]))
           add_uses_of_load (program, loads[j], uses);
@@ -301,8 +303,8 @@ mlattr_source_find_users (MlattrSource *self, guint record)
   return convert_to_users (mlattr_source_get_program (self), find_uses (self, record));
 }
 
-/* An operation passes on only its first operand, and no search starts at one that does. So a search
- * cannot run in a circle. */
+/* An operation passes on only its first operand, and no search starts at such an operation. So a
+ * search cannot loop forever. */
 static gboolean
 is_passed_on (const MlattrProgram *program, guint use)
 {
@@ -337,7 +339,7 @@ GArray *
 mlattr_source_find_reached (MlattrSource *source, guint record)
 {
   MlattrUsers *self = get_users (source);
-  guint first = mlattr_source_get_first_with_same_holders (source, record);
+  guint first = mlattr_source_get_first_in_same_operations (source, record);
 
   if (first == record)
     return find_reached (source, record);

@@ -5,7 +5,7 @@
 #include <mlattr/base/mlattr-buckets-private.h>
 #include <mlattr/ir/mlattr-roles-private.h>
 
-/* The ways in which a value is used in the end, behind casts, globals, calls and arithmetic. */
+/* These flags say how a value is used in the end, behind casts, globals, calls and arithmetic. */
 typedef enum
 {
   MLATTR_USED_OTHERWISE = 1 << 0,
@@ -16,8 +16,8 @@ typedef enum
   MLATTR_USED_TOWARD_DATA = 1 << 5 /* in arithmetic that gives data or such a result */
 } MlattrUsage;
 
-/* Gives a MlattrUsage by the id of each operation that holds a constant and has no operands. It is
- * that of the operation's results, or of what is loaded from it. */
+/* Gives an array of MlattrUsage by the id of an operation. For one that holds a constant and has no
+ * operands, it says how the results are used, or the values that are loaded from the global. */
 guint8 *mlattr_trace_usage (const MlattrProgram *program, const MlattrBuckets *symbol_users);
 
 /* Gives structure, index, data or unknown. */

@@ -12,7 +12,7 @@ typedef enum
 {
   FROM_ARGUMENT = 1 << 0, /* of a function that nothing calls */
   FROM_DATA = 1 << 1,
-} Origin;
+} Dependence;
 
 typedef enum
 {
@@ -26,11 +26,11 @@ typedef struct
 {
   const MlattrProgram *program;
   const MlattrBuckets *symbol_users;
-  GArray *usages;  /* a MlattrUsage in a byte, by node */
-  GArray *links;   /* a node → N_LINK_KINDS × one that it comes from + their LinkKind */
-  guint8 *origins; /* by value */
-  guint *targets;  /* by operation: 1 + the global or function that it names, or 0 */
-  GArray *results; /* by function: the nodes of its results */
+  GArray *usages;      /* a MlattrUsage in a byte, by node */
+  GArray *links;       /* a node → N_LINK_KINDS × one that it comes from + their LinkKind */
+  guint8 *dependences; /* by value */
+  guint *targets;      /* by operation: 1 + the global or function that it names, or 0 */
+  GArray *results;     /* by function: the nodes of its results */
 } Tracer;
 
 typedef struct
@@ -52,7 +52,7 @@ get_node (const Tracer *self, guint value)
 }
 
 static void
-note (Tracer *self, guint node, MlattrUsage usage)
+add_usage (Tracer *self, guint node, MlattrUsage usage)
 {
   g_array_index (self->usages, guint8, node) |= usage;
 }
@@ -79,7 +79,8 @@ is_entry_function (const Tracer *self, guint operation)
          && mlattr_buckets_get (self->symbol_users, operation, &n_users) == NULL;
 }
 
-/* Gives the first argument of an operation's body. Both may be MLATTR_NO_INDEX. */
+/* Gives the first argument of an operation's body, or MLATTR_NO_INDEX. @operation may be that
+ * too. */
 static guint
 get_first_argument (const Tracer *self, guint operation)
 {
@@ -118,7 +119,7 @@ link_load (Tracer *self, guint global, guint load)
   if (data->n_operands == 0 && data->n_results == 1)
     add_link (self, global, get_node (self, data->first_result), LINK_SAME_VALUE);
   else if (data->n_results > 0 || *mlattr_program_get_roles (self->program, load) == '\0')
-    note (self, global, MLATTR_USED_OTHERWISE);
+    add_usage (self, global, MLATTR_USED_OTHERWISE);
 }
 
 static void
@@ -148,13 +149,13 @@ trace_into_body (Tracer *self, guint operation, guint body_owner)
 
       if (argument == MLATTR_NO_INDEX)
         {
-          note (self, get_node (self, value), MLATTR_USED_OTHERWISE);
+          add_usage (self, get_node (self, value), MLATTR_USED_OTHERWISE);
           continue;
         }
 
       add_link (self, get_node (self, value), get_node (self, argument), LINK_SAME_VALUE);
       if (body_owner == operation)
-        self->origins[argument] = self->origins[value];
+        self->dependences[argument] = self->dependences[value];
       argument = mlattr_program_get_value (self->program, argument)->next_argument;
     }
 }
@@ -176,37 +177,37 @@ trace_out_of_body (Tracer *self, guint terminator, guint parent)
       guint value = mlattr_program_get_operand (self->program, terminator, i);
 
       if (i >= results.count)
-        note (self, get_node (self, value), usage);
+        add_usage (self, get_node (self, value), usage);
       else
         add_link (self, get_node (self, value), results.first + i, LINK_SAME_VALUE);
       if (is_elements && i < results.count)
-        self->origins[data->first_result + i] |= self->origins[value];
+        self->dependences[data->first_result + i] |= self->dependences[value];
     }
 }
 
-static Origin
-find_origin (const Tracer *self, guint operation, const char *roles)
+static Dependence
+find_dependence (const Tracer *self, guint operation, const char *roles)
 {
   guint n_operands = get_operation (self, operation)->n_operands;
-  Origin origin = 0;
+  Dependence dependence = 0;
 
   for (guint i = 0; i < n_operands; i++)
     {
-      Origin own = self->origins[mlattr_program_get_operand (self->program, operation, i)];
+      Dependence own = self->dependences[mlattr_program_get_operand (self->program, operation, i)];
       MlattrRole role = mlattr_roles_get (roles, i, n_operands);
 
-      origin |= own & FROM_ARGUMENT;
+      dependence |= own & FROM_ARGUMENT;
       if (role == MLATTR_ROLE_DATA)
-        origin |= FROM_DATA;
+        dependence |= FROM_DATA;
       else if (role == MLATTR_ROLE_PASSED || role == MLATTR_ROLE_ARITHMETIC)
-        origin |= own;
+        dependence |= own;
     }
-  return origin;
+  return dependence;
 }
 
 /* Gives the node that stands for all results of an operation, or for the global that it stores to. */
 static guint
-get_outcome (const Tracer *self, guint operation)
+get_output_node (const Tracer *self, guint operation)
 {
   const MlattrOperationData *data = get_operation (self, operation);
 
@@ -216,27 +217,28 @@ get_outcome (const Tracer *self, guint operation)
 }
 
 static void
-trace_operand (Tracer *self, guint operation, guint index, MlattrRole role, Origin origin)
+trace_operand (Tracer *self, guint operation, guint index, MlattrRole role, Dependence dependence)
 {
   guint node = get_node (self, mlattr_program_get_operand (self->program, operation, index));
-  guint outcome = get_outcome (self, operation);
+  guint output = get_output_node (self, operation);
 
   if (role == MLATTR_ROLE_STRUCTURE)
-    note (self, node, MLATTR_USED_AS_STRUCTURE);
+    add_usage (self, node, MLATTR_USED_AS_STRUCTURE);
   else if (role == MLATTR_ROLE_DATA)
-    note (self, node, MLATTR_USED_AS_DATA);
-  else if (role == MLATTR_ROLE_PASSED && outcome != MLATTR_NO_INDEX)
-    add_link (self, node, outcome, LINK_SAME_VALUE);
-  else if (role == MLATTR_ROLE_ARITHMETIC && outcome != MLATTR_NO_INDEX)
-    add_link (self, node, outcome,
-              (origin & FROM_DATA) ? LINK_ARITHMETIC_ON_DATA : LINK_ARITHMETIC);
-  /* Indices into a constant may be weights that share a palette. */
+    add_usage (self, node, MLATTR_USED_AS_DATA);
+  else if (role == MLATTR_ROLE_PASSED && output != MLATTR_NO_INDEX)
+    add_link (self, node, output, LINK_SAME_VALUE);
+  else if (role == MLATTR_ROLE_ARITHMETIC && output != MLATTR_NO_INDEX)
+    add_link (self, node, output,
+              (dependence & FROM_DATA) ? LINK_ARITHMETIC_ON_DATA : LINK_ARITHMETIC);
+  /* An index counts as one only if what it indexes comes from an argument. Indices into a constant
+   * may be weights, as when they pick from a palette. */
   else if (role == MLATTR_ROLE_INDEX
-           && (self->origins[mlattr_program_get_operand (self->program, operation, 0)]
+           && (self->dependences[mlattr_program_get_operand (self->program, operation, 0)]
                & FROM_ARGUMENT))
-    note (self, node, MLATTR_USED_AS_INDEX);
+    add_usage (self, node, MLATTR_USED_AS_INDEX);
   else
-    note (self, node, MLATTR_USED_OTHERWISE);
+    add_usage (self, node, MLATTR_USED_OTHERWISE);
 }
 
 static void
@@ -245,11 +247,11 @@ trace_operation (Tracer *self, guint operation)
   const MlattrProgram *program = self->program;
   const MlattrOperationData *data = get_operation (self, operation);
   const char *roles = data->n_operands > 0 ? mlattr_program_get_roles (program, operation) : "";
-  Origin origin = find_origin (self, operation, roles);
+  Dependence dependence = find_dependence (self, operation, roles);
 
   for (guint i = 0; i < data->n_results; i++)
     {
-      self->origins[data->first_result + i] = origin;
+      self->dependences[data->first_result + i] = dependence;
       if (data->n_operands == 0 || data->n_results > 1)
         add_link (self, operation, get_node (self, data->first_result + i), LINK_SAME_VALUE);
     }
@@ -257,7 +259,7 @@ trace_operation (Tracer *self, guint operation)
   if (is_entry_function (self, operation)
       && get_first_argument (self, operation) != MLATTR_NO_INDEX)
     MLATTR_FOR_EACH_ARGUMENT (argument, program, mlattr_program_get_body (program, operation))
-      self->origins[argument] = FROM_ARGUMENT;
+      self->dependences[argument] = FROM_ARGUMENT;
 
   if (mlattr_program_has_trait (program, operation, MLATTR_TRAIT_CALL))
     trace_into_body (self, operation, self->targets[operation] - 1);
@@ -268,7 +270,7 @@ trace_operation (Tracer *self, guint operation)
     trace_out_of_body (self, operation, mlattr_program_get_parent (program, operation));
   else
     for (guint i = 0; i < data->n_operands; i++)
-      trace_operand (self, operation, i, mlattr_roles_get (roles, i, data->n_operands), origin);
+      trace_operand (self, operation, i, mlattr_roles_get (roles, i, data->n_operands), dependence);
 }
 
 /* Gives the usage of an operand, from that of the value which it becomes. */
@@ -321,10 +323,10 @@ mlattr_trace_usage (const MlattrProgram *program, const MlattrBuckets *symbol_us
   g_autoptr (GArray) links =
       g_array_sized_new (FALSE, FALSE, sizeof (MlattrKeyedItem), program->uses->len);
   g_autoptr (GArray) results = g_array_new (FALSE, TRUE, sizeof (NodeRange));
-  g_autofree guint8 *origins = g_malloc0 (program->values->len);
+  g_autofree guint8 *dependences = g_malloc0 (program->values->len);
   g_autofree guint *targets = g_new0 (guint, n_operations);
   Tracer tracer = {
-    program, symbol_users, g_array_new (FALSE, TRUE, 1), links, origins, targets, results,
+    program, symbol_users, g_array_new (FALSE, TRUE, 1), links, dependences, targets, results,
   };
 
   g_array_set_size (tracer.usages, n_operations + program->values->len);

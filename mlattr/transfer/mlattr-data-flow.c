@@ -8,10 +8,10 @@
 #include <mlattr/text/program/mlattr-text-file-private.h>
 #include <mlattr/transfer/mlattr-fingerprint-private.h>
 
-/* The lists of names in this file are a part of the stored format. That is why they are no traits:
- * the table of those grows. */
+/* The lists of names in this file are part of the stored format. They are not in the table of
+ * traits, because that table grows and would change the hashes. */
 
-/* Real programs have a table of symbols or two around an operation. */
+/* Real programs have only one or two symbol tables around an operation. */
 #define MAX_SCOPES 16
 
 /* The custom syntax of these may spell operands and arguments in another order than their own. */
@@ -32,7 +32,7 @@ static const char *const reductions[] = {
   NULL,
 };
 
-/* The name of an operation alone settles these. */
+/* This is what the name of an operation says about it. */
 typedef struct
 {
   guint64 hash;
@@ -49,7 +49,8 @@ typedef enum
   INPUT_REGION,
 } InputKind;
 
-/* An operation depends on another, or with MLATTR_NO_INDEX on an argument. The label says how. */
+/* An input is another operation that one depends on, or MLATTR_NO_INDEX for a block argument. The
+ * label is a hash of how it depends on that. */
 typedef struct
 {
   guint operation;
@@ -153,7 +154,7 @@ equal_symbols (gconstpointer a, gconstpointer b)
   return x->block == y->block && g_str_equal (x->symbol, y->symbol);
 }
 
-/* Looking for an attribute would decode the tensors beside it. */
+/* The attributes of such an operation are not searched, because that would decode its tensors. */
 static gboolean
 holds_constants (MlattrProgram *program, guint operation)
 {
@@ -163,7 +164,7 @@ holds_constants (MlattrProgram *program, guint operation)
   return count > 0;
 }
 
-/* These are among the functions whose names an anonymous model keeps. */
+/* An anonymous model keeps the names of these functions, so a hash may cover them. */
 static gboolean
 is_entry_point (MlattrProgram *program, guint operation)
 {
@@ -254,9 +255,9 @@ add_input (Builder *self, guint operation, InputKind kind, guint64 label)
   g_array_append_val (self->inputs, ((Input){ operation, mlattr_mix_number (kind, label) }));
 }
 
-/* Except in a reduction, a repeated operand counts once, since custom syntax names a tied one again
- * among the results. An operation without results may write to its operands, so their later users
- * depend on it. */
+/* A repeated operand counts once, since custom syntax repeats a tied operand among the results. A
+ * reduction is the exception. An operation without results may write to its operands, so their
+ * later users depend on it. */
 static void
 add_operands (Builder *self, guint operation)
 {
@@ -283,8 +284,9 @@ add_operands (Builder *self, guint operation)
     }
 }
 
-/* A region acts through its operations that have operands and no results, and through its
- * branches. Custom syntax implies a terminator only if that has no operands. */
+/* An operation depends on the branches in its regions, and on the operations there that have
+ * operands but no results. A terminator without operands is left out, since custom syntax may omit
+ * it. */
 static void
 add_regions (Builder *self, guint operation)
 {
@@ -304,7 +306,8 @@ add_regions (Builder *self, guint operation)
     }
 }
 
-/* Only its name tells one entry point from another. An exporter may call a single one what it likes. */
+/* Several entry points differ only in their names, so those are hashed. The name of a single one is
+ * not, since an exporter may call it anything. */
 static guint64
 hash_operation (Builder *self, guint operation)
 {
@@ -318,7 +321,7 @@ hash_operation (Builder *self, guint operation)
   return get_kind (self, operation)->hash;
 }
 
-/* A branch decides which block runs, so an operation is known by its block and by where it leads. */
+/* A branch decides which block runs, so the hash covers an operation's block and its successors. */
 static guint64
 mix_control_flow (const MlattrProgram *program, guint operation, guint64 hash)
 {
@@ -500,7 +503,7 @@ mlattr_data_flow_dup_use_of_slots (MlattrDataFlow *self, const guint *slots, gui
 
       sum += mlattr_mix_number (get_hash (&self->nodes[reference->operation]), reference - first);
     }
-  return n_slots > 0 ? mlattr_spell_hash (sum) : NULL;
+  return n_slots > 0 ? mlattr_hash_to_string (sum) : NULL;
 }
 
 char *

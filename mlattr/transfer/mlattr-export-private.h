@@ -18,14 +18,16 @@ typedef struct
   gpointer progress_data;
 } MlattrExport;
 
-/* Writes the tensors in @writer, which come from the document, as safetensors or an archive. All such
- * files go through here, so that their suffix, their readers and the rule for overwriting are right. */
+/* Writes the tensors in @writer, which come from the document, as safetensors or an archive. All
+ * such files go through here, which checks the suffix and the rule for overwriting, and passes on
+ * the read permissions. */
 gboolean mlattr_document_write_weights (MlattrDocument *self,
                                         MlattrWeightsWriter *writer,
                                         const MlattrExport *export,
                                         GError **error);
 
-/* The same for constants, with what ties them to their model. Without @names, all that can be exported. */
+/* Writes constants in the same way, with the metadata that ties them to their model. If @names is
+ * NULL, it writes all that can be exported. */
 gboolean mlattr_document_export (MlattrDocument *self,
                                  const char *const *names,
                                  const MlattrExport *export,

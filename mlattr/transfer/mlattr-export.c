@@ -84,8 +84,8 @@ dup_real_type (MlattrConstant *constant)
 typedef struct
 {
   MlattrRevision *revision;
-  MlattrWeights *weights;    /* if they are all that the document is */
-  MlattrDataFlow *data_flow; /* if they are not */
+  MlattrWeights *weights;    /* NULL unless the document is a file of weights */
+  MlattrDataFlow *data_flow; /* NULL if it is one */
   guint8 *is_written;        /* for each constant */
   MlattrWeightsWriter *writer;
   const MlattrExport *export;
@@ -112,7 +112,7 @@ add_constant (Exporter *self, MlattrConstant *constant)
       return;
     }
 
-  /* From archive to archive an entry stays as it is. */
+  /* An entry that goes from one archive to another is copied as it is. */
   MlattrWeight *weight = self->weights->tensors->pdata[index];
   if (self->export->format == MLATTR_EXTRACT_FORMAT_IRPA && weight->note != NULL)
     mlattr_weights_writer_add_entry (self->writer, weight, NULL, NULL, NULL, NULL);
@@ -120,7 +120,8 @@ add_constant (Exporter *self, MlattrConstant *constant)
     mlattr_write_constant_as (self->writer, weight->name, self->revision, index, NULL);
 }
 
-/* Weights in another format still belong to the model that they came from. */
+/* The metadata is copied, because converted weights still belong to the model that they came
+ * from. */
 static void
 copy_metadata (gpointer key, gpointer value, gpointer writer)
 {

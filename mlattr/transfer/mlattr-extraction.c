@@ -48,7 +48,7 @@ struct _MlattrExtraction
   MlattrSaveFlags save_flags;
   GHashTable *required; /* the constants that were asked for by name */
 
-  /* Strings, ended by NULL. */
+  /* These are NULL-terminated arrays of strings. */
   GPtrArray *names;
   GPtrArray *skipped;
   GPtrArray *damaged;
@@ -86,7 +86,7 @@ new_strings (void)
   return g_ptr_array_new_null_terminated (1, g_free, TRUE);
 }
 
-/* One that a script makes without a constructor takes nothing from an empty document. */
+/* An extraction that a script makes without a constructor takes nothing from an empty document. */
 static void
 mlattr_extraction_init (MlattrExtraction *self)
 {
@@ -208,7 +208,8 @@ read_view (MlattrExtraction *self, const char *name, GError **error)
   return value != NULL ? mlattr_elements_attr_get_view (value, error) : NULL;
 }
 
-/* A lack of memory is not the constant's fault. */
+/* Tells whether a damaged constant may have caused @error. A limit or a refused overwrite is no
+ * damage. */
 static gboolean
 may_be_damage (const GError *error)
 {
@@ -310,8 +311,9 @@ mlattr_extraction_write (MlattrExtraction *self,
   if (format == MLATTR_EXTRACT_FORMAT_NPY)
     return write_npy (self, &export, error);
 
-  /* A wrong digit shows only when it is decoded, and by then the header has promised the tensor. That
-   * is rare, so where the output can be taken back the data is read once until one is met. */
+  /* A wrong digit is found only when a constant is decoded, and by then the header lists the
+   * tensor. That is rare. So if the stream can start over, the constants are checked only after a
+   * first attempt has failed. */
   if (mlattr_stream_can_start_over (stream))
     {
       g_autoptr (GError) failure = NULL;

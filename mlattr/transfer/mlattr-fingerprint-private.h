@@ -29,13 +29,14 @@ mlattr_mix_number (guint64 hash, guint64 number)
 }
 
 static inline char *
-mlattr_spell_hash (guint64 hash)
+mlattr_hash_to_string (guint64 hash)
 {
   return g_strdup_printf ("%016" G_GINT64_MODIFIER "x", hash);
 }
 
-/* Gives the constant in each slot. The slots are the program's references to constants, and then
- * the constants that a text has outside operations. Before version 3 a placeholder had no slot. */
+/* Gives the constant in each slot. A slot is one place where an operation holds a constant. After
+ * those come the constants that a text has outside operations. Before version 3 a placeholder had
+ * no slot. */
 GArray *mlattr_list_slots (MlattrSource *source, guint version);
 
 /* Hashes the types, owners and attributes of the slots. */
@@ -45,7 +46,8 @@ char *mlattr_dup_fingerprint (MlattrSource *source, guint version);
  * Gives NULL if it is not quantized. */
 char *mlattr_dup_scales_fingerprint (MlattrSource *source, guint index);
 
-/* Hashes all in a bytecode file that edits leave alone, whether mlattr understands it or not. That
- * ties a file to its edited copies, and not to another form of the model. Gives NULL for text. */
+/* Hashes the parts of a bytecode file that edits leave alone, whether mlattr understands them or
+ * not. That ties a file to its edited copies, but not to another form of the model. Gives NULL for
+ * text. */
 char *mlattr_dup_bytecode_hash (MlattrSource *source);
 gboolean mlattr_matches_bytecode_hash (MlattrSource *source, const char *hash);

@@ -14,7 +14,8 @@ mix_range (guint64 hash, MlattrRange range)
   return mlattr_mix (hash, range.start, mlattr_range_get_size (range));
 }
 
-/* Gives the MlattrConstantReference of each slot. One outside operations has MLATTR_NO_INDEX. */
+/* Gives the MlattrConstantReference of each slot. Its operation is MLATTR_NO_INDEX if there is
+ * none. */
 static GArray *
 list_references (MlattrSource *source, guint version)
 {
@@ -48,7 +49,7 @@ mlattr_list_slots (MlattrSource *source, guint version)
   return slots;
 }
 
-/* Only what stays the same when mlattr learns to read more of a dialect's types. */
+/* The hash covers only what stays the same when mlattr learns to read more of a dialect's types. */
 static guint64
 mix_type (guint64 hash, MlattrShapedType *type)
 {
@@ -90,7 +91,7 @@ mlattr_dup_fingerprint (MlattrSource *source, guint version)
           || (i + 1 < references->len && reference[1].operation == reference->operation))
         hash = mlattr_mix_text (hash, reference->attribute);
     }
-  return mlattr_spell_hash (hash);
+  return mlattr_hash_to_string (hash);
 }
 
 char *
@@ -117,7 +118,7 @@ mlattr_dup_scales_fingerprint (MlattrSource *source, guint index)
   hash = mlattr_mix (hash, parts.block_sizes, parts.n_axes * sizeof *parts.block_sizes);
   hash = mlattr_mix (hash, parts.scales, parts.n_scales * sizeof *parts.scales);
   hash = mlattr_mix (hash, parts.zero_points, parts.n_scales * sizeof *parts.zero_points);
-  return mlattr_spell_hash (hash);
+  return mlattr_hash_to_string (hash);
 }
 
 static guint64
@@ -130,11 +131,12 @@ mix_list (guint64 hash, MlattrWalker *walker, MlattrIndexList list)
   return list.count > 0 ? mlattr_mix (hash, list.start, cursor.p - list.start) : hash;
 }
 
-/* Edits only append types and properties, so the counts say where the file's own end. */
+/* Edits only append types and properties, so the counts say how many of them the original file
+ * had. */
 static char *
 hash_bytecode (const MlattrContainer *container, guint n_types, guint n_properties)
 {
-  g_autoptr (GError) ruled_out = NULL; /* the file was walked when it was opened */
+  g_autoptr (GError) impossible = NULL; /* the file was walked when it was opened */
   g_auto (MlattrWalker) walker;
   guint64 hash = 0;
 
@@ -143,7 +145,7 @@ hash_bytecode (const MlattrContainer *container, guint n_types, guint n_properti
   for (guint i = 0; i < n_properties; i++)
     hash = mix_range (hash, g_array_index (container->properties, MlattrRange, i));
 
-  mlattr_walker_init (&walker, container, &ruled_out);
+  mlattr_walker_init (&walker, container, &impossible);
   for (MlattrStep step; (step = mlattr_walker_next (&walker)) != MLATTR_STEP_DONE;)
     {
       if (step != MLATTR_STEP_OPERATION)

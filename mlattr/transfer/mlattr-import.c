@@ -75,14 +75,14 @@ import_pair (MlattrBatch *self,
       return mlattr_source_blame (self->source, pair->record, error);
     }
 
-  MlattrEdit draft = {
+  MlattrEdit request = {
     .index = pair->record,
     .view = view,
     .is_for_all_users = pair->is_for_all_users,
     .alignment = pair->alignment,
     .old_blob_size = pair->blob_size,
   };
-  return mlattr_batch_add_replacement (self, draft, error);
+  return mlattr_batch_add_replacement (self, request, error);
 }
 
 static gboolean
@@ -118,15 +118,16 @@ has_weights_with_data (MlattrBatch *self)
   return FALSE;
 }
 
-/* A derived constant needs no tensor, unless it is a resource that has lost its data. */
+/* A constant that the map marks as in no checkpoint needs no tensor, unless it is a resource that
+ * has lost its data. */
 static void
-pass_over_derived (MlattrBatch *self, GArray *derived)
+pass_over_null_mappings (MlattrBatch *self, GArray *without_key)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
 
-  for (guint i = 0; i < derived->len; i++)
+  for (guint i = 0; i < without_key->len; i++)
     {
-      guint record = g_array_index (derived, guint, i);
+      guint record = g_array_index (without_key, guint, i);
       g_autofree char *name = mlattr_source_dup_name (self->source, record);
 
       if (mlattr_batch_get_storage (self, record) == MLATTR_STORAGE_NO_DATA
@@ -178,13 +179,14 @@ import (MlattrBatch *self,
         is_paired[pair->record] = TRUE;
     }
 
-  /* A model that gives nothing to extract can still be split and joined. */
+  /* It is no error if the model had nothing to extract, so that any model can be split and
+   * joined. */
   if (extra->len == pairing.pairs->len
       && (pairing.origin != MLATTR_WEIGHTS_ORIGIN_SAME_MODEL || has_weights_with_data (self)))
     return mlattr_fail (error, NOT_FOUND, "no tensor belongs to a constant of the model");
 
   note_extra (self, extra);
-  pass_over_derived (self, pairing.derived);
+  pass_over_null_mappings (self, pairing.without_key);
   self->n_known_weights = MAX (self->n_known_weights, pairing.n_weights);
   mlattr_object_inherit_read_permissions (self, weights);
   return TRUE;
@@ -220,7 +222,7 @@ mlattr_batch_import_weights (MlattrBatch *self,
   g_return_val_if_fail (MLATTR_IS_BATCH (self), FALSE);
   g_return_val_if_fail (MLATTR_IS_WEIGHTS (weights), FALSE);
 
-  return mlattr_batch_conclude (self, import (self, weights, flags, cancellable, error));
+  return mlattr_batch_end_call (self, import (self, weights, flags, cancellable, error));
 }
 
 /**

@@ -138,7 +138,7 @@ match_one_float (Search *self, MlattrConstant *constant, GError **error)
   if (match.key == NULL || number == 0)
     return TRUE;
 
-  /* Programs are full of such scalars, so those are not worth a word. */
+  /* Programs are full of such scalars, so they are not reported as left out. */
   if (may_be_chance (number) && view->rank == 0)
     return TRUE;
   if (!check_match (&match, error))
@@ -211,12 +211,12 @@ mlattr_document_match (MlattrDocument *self,
   for (guint i = 0; i < n_constants; i++)
     {
       g_autoptr (MlattrConstant) constant = mlattr_document_get_constant (self, i, NULL);
-      g_autoptr (GError) obstacle = NULL;
+      g_autoptr (GError) cause = NULL;
 
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return NULL;
-      if (!match_constant (&search, constant, &obstacle))
-        mlattr_name_map_add_omission (map, obstacle->message);
+      if (!match_constant (&search, constant, &cause))
+        mlattr_name_map_add_omission (map, cause->message);
       if (progress != NULL)
         progress (i + 1, n_constants, progress_data);
     }

@@ -10,14 +10,15 @@
  * its type, no data is stripped, and if both name a model it is the same one. The checks fail with
  * MLATTR_DATA_ERROR_WOULD_LOSE if committing @stream would break that rule, unless @flags force it. */
 
-/* For the tensors in @writer, which come from @document. One that cannot be read gives its own error. */
+/* Checks the tensors in @writer, which come from @document. If one cannot be read, its own error is
+ * returned. */
 gboolean mlattr_check_overwrite (GOutputStream *stream,
                                  MlattrSaveFlags flags,
                                  MlattrWeightsWriter *writer,
                                  MlattrDocument *document,
                                  GError **error);
 
-/* For a .npy file. @view shows the @constant of @document, unless both are NULL. */
+/* Checks a .npy file. @view shows the @constant of @document, unless both of those are NULL. */
 gboolean mlattr_check_overwrite_with_array (GOutputStream *stream,
                                             MlattrSaveFlags flags,
                                             MlattrView *view,
@@ -25,7 +26,7 @@ gboolean mlattr_check_overwrite_with_array (GOutputStream *stream,
                                             MlattrConstant *constant,
                                             GError **error);
 
-/* Makes an archive name the model of the @bound weights that it continues, or without any that of
- * @source. Several programs may share an archive, and each of them may update it. */
-void
-mlattr_name_model_of_archive (MlattrWeightsWriter *writer, MlattrSource *source, GPtrArray *bound);
+/* Records which model an archive is for. That is the model of the @bound weights, or without any
+ * the model in @source. So several programs may share an archive, and each of them may update
+ * it. */
+void mlattr_set_archive_model (MlattrWeightsWriter *writer, MlattrSource *source, GPtrArray *bound);

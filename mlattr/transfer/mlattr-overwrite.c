@@ -18,8 +18,8 @@
 #include <mlattr/weights/mlattr-readers-private.h>
 #include <mlattr/weights/mlattr-tensor-bytes-private.h>
 
-/* The fingerprint of the model that an archive was written for. Under MLATTR_FINGERPRINT_KEY it would
- * also decide where the tensors may go, and those of an archive go by their keys. */
+/* This key has the fingerprint of the model that an archive was written for. MLATTR_FINGERPRINT_KEY
+ * would also decide where the tensors go, but those of an archive must go by their keys. */
 #define MODEL_KEY "mlattr.model"
 
 static gboolean
@@ -54,9 +54,9 @@ map_old_weights (const char *path, MlattrSaveFlags flags, GBytes **bytes, GError
   return TRUE;
 }
 
-/* Weights are no new version of the model that they come from, even by force. */
+/* Weights never overwrite the model that they come from, even by force. */
 static gboolean
-check_spares_model (const char *path, MlattrDocument *document, GError **error)
+check_is_not_model (const char *path, MlattrDocument *document, GError **error)
 {
   return mlattr_source_get_weights (document->source) != NULL
          || mlattr_check_output (path, mlattr_object_get_input_files (document), error);
@@ -78,7 +78,7 @@ get_stored_element (MlattrShapedType *type)
   return mlattr_type_get_stored_type (mlattr_shaped_type_get_element_type (type));
 }
 
-/* An entry without a type has only its length to keep. */
+/* Tells whether @tensor has the type of @old. If either has no type, their lengths are compared. */
 static gboolean
 keeps_type (const MlattrPendingTensor *tensor, const MlattrWeight *old)
 {
@@ -160,7 +160,7 @@ check_data (const char *path,
          || refuse (path, old->name, IS_STRIPPED, error);
 }
 
-/* Empty if the weights name no model, or their shards disagree. */
+/* Returns the model's fingerprint, or "" if the weights name no model or their shards disagree. */
 static const char *
 get_model (MlattrWeights *weights)
 {
@@ -169,7 +169,7 @@ get_model (MlattrWeights *weights)
 }
 
 void
-mlattr_name_model_of_archive (MlattrWeightsWriter *writer, MlattrSource *source, GPtrArray *bound)
+mlattr_set_archive_model (MlattrWeightsWriter *writer, MlattrSource *source, GPtrArray *bound)
 {
   g_autofree char *model = bound->len > 0
                                ? g_strdup (get_model (bound->pdata[0]))
@@ -245,7 +245,7 @@ mlattr_check_overwrite (GOutputStream *stream,
   const char *path = mlattr_stream_get_replaced_path (stream);
   g_autoptr (GBytes) bytes = NULL;
 
-  if (!check_spares_model (path, document, error) || !map_old_weights (path, flags, &bytes, error))
+  if (!check_is_not_model (path, document, error) || !map_old_weights (path, flags, &bytes, error))
     return FALSE;
   if (bytes == NULL)
     return TRUE;
@@ -292,9 +292,10 @@ mlattr_check_overwrite_with_array (GOutputStream *stream,
   const char *path = mlattr_stream_get_replaced_path (stream);
   g_autoptr (GBytes) bytes = NULL;
 
-  /* A wrong suffix is the likelier mistake, and no force mends it. */
+  /* The suffix is checked first, since it is the likelier mistake and --force does not help with
+   * it. */
   if (!mlattr_stream_check_suffix (stream, MLATTR_CONTENT_NPY, error)
-      || (document != NULL && !check_spares_model (path, document, error))
+      || (document != NULL && !check_is_not_model (path, document, error))
       || !map_old_weights (path, flags, &bytes, error))
     return FALSE;
   if (bytes == NULL)

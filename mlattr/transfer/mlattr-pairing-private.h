@@ -15,7 +15,7 @@ typedef enum
   MLATTR_WEIGHTS_ORIGIN_SAME_MODEL,
 } MlattrWeightsOrigin;
 
-/* A tensor, and a constant that it is for. */
+/* A pair is a tensor, and a constant that it is for. */
 typedef struct
 {
   const char *tensor;
@@ -24,10 +24,11 @@ typedef struct
   const MlattrMapping *mapping; /* if a map made the pair */
   gboolean is_by_alias;         /* the constant has another of a tied weight's keys */
 
-  /* A strip of all weights reached opaque references too, so its data must. */
+  /* Stripping all weights changed them for unseen users too, so putting them back must do the
+   * same. */
   gboolean is_for_all_users;
 
-  /* Of the blob that it was extracted from, or 0. */
+  /* These describe the blob that the tensor was extracted from, and are 0 if there was none. */
   guint alignment;
   guint64 blob_size;
 } MlattrImportPair;
@@ -35,14 +36,14 @@ typedef struct
 typedef struct
 {
   MlattrWeightsOrigin origin;
-  guint n_weights; /* that the model had, if it is the same */
-  GArray *pairs;   /* empty for another model */
-  GArray *derived; /* the constants that a map says no checkpoint has */
+  guint n_weights;     /* that the model had, if it is the same */
+  GArray *pairs;       /* empty for another model */
+  GArray *without_key; /* the constants that a map says no checkpoint has */
 } MlattrPairing;
 
-/* Goes by @map, which may be NULL, and then by the metadata of a split model or else by names. With
- * @by_name no metadata counts, be it that of @weights or of @map. Fails if either is for another
- * program in a way that can be named. @self must be cleared even then. */
+/* Pairs tensors by @map, which may be NULL, and then by the metadata of a split model or else by
+ * names. With @by_name, the metadata of both @weights and @map is ignored. Fails if that metadata
+ * shows that a constant now has another place or use. @self must be cleared even then. */
 gboolean mlattr_pairing_init (MlattrPairing *self,
                               MlattrSource *source,
                               MlattrWeights *weights,

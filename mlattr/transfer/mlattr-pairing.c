@@ -10,8 +10,8 @@
 
 /* Keys */
 
-/* Gives the tensor that a key means, or NULL. Of tied weights safetensors stores one, and notes each
- * other key in the metadata with the stored one as its value. */
+/* Gives the tensor that a key refers to, or NULL. safetensors stores tied weights once, and lists
+ * each other key in the metadata with the stored key as its value. */
 static const char *
 resolve_key (MlattrWeights *weights, const char *key)
 {
@@ -46,8 +46,8 @@ find_parameters (MlattrSource *source, MlattrWeights *weights, const char *key)
   return mlattr_source_find_parameters (source, imported);
 }
 
-/* Returns whether @key finds a constant. A parameter's key is what training called it, so that counts
- * before a name. */
+/* Returns whether @key finds a constant. A parameter's key is the name from training, so it is
+ * tried before the names of constants. */
 static gboolean
 pair_key (MlattrPairing *self, MlattrSource *source, MlattrWeights *weights, const char *key)
 {
@@ -146,8 +146,9 @@ list_records_by_use (Mapper *self)
   return records;
 }
 
-/* Text and bytecode generate other names for one constant, so its use finds it instead. Both keep the
- * constants in the map's order, so one that comes too early has swapped its use with another. */
+/* Text and bytecode generate different names for one constant, so it is found by its use instead.
+ * Both have the constants in the map's order, so one that comes too early has swapped its use with
+ * another. */
 static guint
 find_by_use (Mapper *self, const MlattrMapping *mapping)
 {
@@ -195,7 +196,7 @@ pair_mapping (Mapper *self, const MlattrMapping *mapping, GError **error)
   self->is_mapped[record] = TRUE;
   if (mapping->key == NULL)
     {
-      g_array_append_val (self->pairing->derived, record);
+      g_array_append_val (self->pairing->without_key, record);
       return TRUE;
     }
 
@@ -209,14 +210,14 @@ pair_mapping (Mapper *self, const MlattrMapping *mapping, GError **error)
   return TRUE;
 }
 
-/* Adds the pairs that hold without the map, where that has no other use for the tensor. A tied weight
- * stands for several keys, so the map's use of one leaves the others. */
+/* Adds the pairs in @unmapped for the tensors that the map does not name. A tied weight stands for
+ * several keys, so its other keys still count when the map names one. */
 static void
-pair_unmapped (Mapper *self, const MlattrPairing *usual)
+pair_unmapped (Mapper *self, const MlattrPairing *unmapped)
 {
-  for (guint i = 0; i < usual->pairs->len; i++)
+  for (guint i = 0; i < unmapped->pairs->len; i++)
     {
-      MlattrImportPair pair = g_array_index (usual->pairs, MlattrImportPair, i);
+      MlattrImportPair pair = g_array_index (unmapped->pairs, MlattrImportPair, i);
       gboolean is_free = pair.record != MLATTR_NO_INDEX && !self->is_mapped[pair.record];
 
       if (!g_hash_table_contains (self->taken, pair.tensor) || (is_free && pair.is_by_alias))
@@ -259,19 +260,20 @@ pair_by_map (MlattrPairing *pairing,
                                      error))
     return refuse_map (error);
 
-  g_auto (MlattrPairing) usual;
-  if (!mlattr_pairing_init (&usual, source, weights, NULL, by_name, error))
+  g_auto (MlattrPairing) unmapped;
+  if (!mlattr_pairing_init (&unmapped, source, weights, NULL, by_name, error))
     return FALSE;
 
-  /* The names of another model count for nothing. */
-  if (usual.origin == MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL)
+  /* Names from another model cannot be trusted, so its tensors get no constant except by the
+   * map. */
+  if (unmapped.origin == MLATTR_WEIGHTS_ORIGIN_OTHER_MODEL)
     for (guint i = 0; i < mlattr_weights_get_n_tensors (weights); i++)
-      mlattr_pairing_add (&usual,
+      mlattr_pairing_add (&unmapped,
                           (MlattrImportPair){ .tensor = mlattr_weights_get_name (weights, i) },
                           MLATTR_NO_INDEX);
 
-  pairing->n_weights = usual.n_weights;
-  pair_unmapped (&self, &usual);
+  pairing->n_weights = unmapped.n_weights;
+  pair_unmapped (&self, &unmapped);
   return TRUE;
 }
 
@@ -285,7 +287,7 @@ mlattr_pairing_init (MlattrPairing *self,
 {
   *self = (MlattrPairing){
     .pairs = g_array_new (FALSE, FALSE, sizeof (MlattrImportPair)),
-    .derived = g_array_new (FALSE, FALSE, sizeof (guint)),
+    .without_key = g_array_new (FALSE, FALSE, sizeof (guint)),
   };
   if (map != NULL)
     return pair_by_map (self, source, weights, map, by_name, error);
@@ -300,5 +302,5 @@ void
 mlattr_pairing_clear (MlattrPairing *self)
 {
   g_clear_pointer (&self->pairs, g_array_unref);
-  g_clear_pointer (&self->derived, g_array_unref);
+  g_clear_pointer (&self->without_key, g_array_unref);
 }

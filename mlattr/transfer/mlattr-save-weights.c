@@ -65,9 +65,10 @@ write_archive (MlattrDocument *self,
   if (writer == NULL)
     return FALSE;
 
-  /* An anonymous model is another one, and must not be traced to the original. */
+  /* The archive of an anonymous model names no model, so that it cannot be traced to the
+   * original. */
   if (!(revision->cleanup & MLATTR_CLEANUP_ANONYMOUS))
-    mlattr_name_model_of_archive (writer, self->source, bound);
+    mlattr_set_archive_model (writer, self->source, bound);
   return mlattr_document_write_weights (self, writer, export, error);
 }
 

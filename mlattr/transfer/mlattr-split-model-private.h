@@ -6,8 +6,8 @@
 #include <mlattr/transfer/mlattr-pairing-private.h>
 #include <mlattr/weights/mlattr-weights-writer-private.h>
 
-/* The `mlattr.*` metadata of extracted weights, by which they find their way back. Its format is in
- * docs/constants.md. */
+/* These functions write and read the `mlattr.*` metadata, which says where extracted weights belong
+ * in their model. Its format is in docs/constants.md. */
 
 void mlattr_describe_model (MlattrWeightsWriter *writer,
                             MlattrSource *source,
@@ -19,13 +19,13 @@ void mlattr_describe_tensor (MlattrWeightsWriter *writer,
                              guint index,
                              const MlattrEdit *edit);
 
-/* Whether @tensor was extracted from a constant that is quantized differently than that at @index. */
+/* Tells whether @tensor was extracted from a constant with other scales than the one at @index. */
 gboolean mlattr_tensor_has_other_scales (MlattrWeights *weights,
                                          const char *tensor,
                                          MlattrSource *source,
                                          guint index);
 
-/* Tells whether @writer says of a tensor of @weights that it is used in another way. */
+/* Tells whether @writer records another use for any tensor than @weights does. */
 gboolean mlattr_writer_has_other_uses (MlattrWeightsWriter *writer, MlattrWeights *weights);
 
 /* Pairs weights that have a fingerprint. Fails if the metadata is damaged or of a later version, if a

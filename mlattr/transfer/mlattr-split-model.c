@@ -22,13 +22,13 @@
 #define TENSOR_PREFIX "mlattr.tensor."
 #define SCALES_PREFIX "mlattr.scales."
 
-/* The numbers that start the record of a tensor. Its slots follow. */
+/* A tensor's metadata starts with these numbers, and its slots follow. */
 enum
 {
   FIELD_IS_WEIGHT,
   FIELD_ALIGNMENT,
   FIELD_BLOB_SIZE,
-  FIELD_ENTRY, /* plus 1, if it has no owner */
+  FIELD_ENTRY, /* 1 + its bytecode entry if it has no owner, or else 0 */
   N_FIELDS
 };
 
@@ -56,10 +56,10 @@ mlattr_describe_model (MlattrWeightsWriter *writer,
 
 /* Does nothing if @value is NULL. */
 static void
-set_about_tensor (MlattrWeightsWriter *writer,
-                  const char *prefix,
-                  const char *tensor,
-                  const char *value)
+set_tensor_metadata (MlattrWeightsWriter *writer,
+                     const char *prefix,
+                     const char *tensor,
+                     const char *value)
 {
   if (value == NULL)
     return;
@@ -69,7 +69,7 @@ set_about_tensor (MlattrWeightsWriter *writer,
 }
 
 static const char *
-get_about_tensor (MlattrWeights *weights, const char *prefix, const char *tensor)
+get_tensor_metadata (MlattrWeights *weights, const char *prefix, const char *tensor)
 {
   g_autofree char *key = g_strconcat (prefix, tensor, NULL);
 
@@ -97,10 +97,10 @@ mlattr_tensor_has_other_scales (MlattrWeights *weights,
                                 MlattrSource *source,
                                 guint index)
 {
-  const char *theirs = get_about_tensor (weights, SCALES_PREFIX, tensor);
-  g_autofree char *ours = theirs != NULL ? mlattr_dup_scales_fingerprint (source, index) : NULL;
+  const char *stored = get_tensor_metadata (weights, SCALES_PREFIX, tensor);
+  g_autofree char *current = stored != NULL ? mlattr_dup_scales_fingerprint (source, index) : NULL;
 
-  return ours != NULL && !g_str_equal (ours, theirs);
+  return current != NULL && !g_str_equal (current, stored);
 }
 
 void
@@ -135,9 +135,9 @@ mlattr_describe_tensor (MlattrWeightsWriter *writer,
                    alignment, blob_size, is_unowned ? record->item + 1 : 0);
   for (guint i = 0; i < n_slots; i++)
     g_string_append_printf (fields, " %u", slots[i]);
-  set_about_tensor (writer, TENSOR_PREFIX, name, fields->str);
-  set_about_tensor (writer, USE_PREFIX, name, use);
-  set_about_tensor (writer, SCALES_PREFIX, name, scales);
+  set_tensor_metadata (writer, TENSOR_PREFIX, name, fields->str);
+  set_tensor_metadata (writer, USE_PREFIX, name, use);
+  set_tensor_metadata (writer, SCALES_PREFIX, name, scales);
 }
 
 typedef struct
@@ -148,7 +148,7 @@ typedef struct
   GArray *slots;             /* NULL unless the fingerprint is the same */
   MlattrDataFlow *data_flow; /* NULL unless uses are to be checked */
   gboolean is_same_bytecode;
-  GArray *fields;       /* the guint64 of the current record */
+  GArray *fields;       /* the current tensor's numbers, as guint64 */
   GHashTable *unplaced; /* an entry that had no owner → its MlattrImportPair */
 } Pairer;
 
@@ -199,11 +199,12 @@ get_field (Pairer *self, guint index)
   return g_array_index (self->fields, guint64, index);
 }
 
-/* Leaves no fields for a tensor that somebody else has added. */
+/* Reads a tensor's numbers into `fields`. There are none for a tensor that another tool has
+ * added. */
 static gboolean
-read_record (Pairer *self, const char *name, GError **error)
+read_fields (Pairer *self, const char *name, GError **error)
 {
-  const char *record = get_about_tensor (self->weights, TENSOR_PREFIX, name);
+  const char *record = get_tensor_metadata (self->weights, TENSOR_PREFIX, name);
 
   g_array_set_size (self->fields, 0);
   if (record == NULL)
@@ -247,24 +248,26 @@ get_name_origin (Pairer *self, guint record)
   return g_str_has_prefix (name, "__") ? MIN (origin, MLATTR_NAMED_BY_KEY) : origin;
 }
 
-/* Checks the constant @record, or with MLATTR_NO_INDEX the slots that the tensor had. */
+/* Checks that the tensor was used as the constant @record is. If that is MLATTR_NO_INDEX, it checks
+ * against the slots that the tensor had. */
 static gboolean
 check_use (Pairer *self, const char *tensor, guint record, GError **error)
 {
   if (self->data_flow == NULL)
     return TRUE;
 
-  const char *theirs = get_about_tensor (self->weights, USE_PREFIX, tensor);
+  const char *stored = get_tensor_metadata (self->weights, USE_PREFIX, tensor);
   guint n_slots = self->fields->len - N_FIELDS;
   g_autofree guint *slots = g_new (guint, n_slots);
 
   for (guint i = 0; i < n_slots; i++)
     slots[i] = get_field (self, N_FIELDS + i);
 
-  g_autofree char *ours = record != MLATTR_NO_INDEX
-                              ? mlattr_data_flow_dup_use (self->data_flow, record)
-                              : mlattr_data_flow_dup_use_of_slots (self->data_flow, slots, n_slots);
-  if (theirs == NULL || g_strcmp0 (ours, theirs) == 0)
+  g_autofree char *current =
+      record != MLATTR_NO_INDEX
+          ? mlattr_data_flow_dup_use (self->data_flow, record)
+          : mlattr_data_flow_dup_use_of_slots (self->data_flow, slots, n_slots);
+  if (stored == NULL || g_strcmp0 (current, stored) == 0)
     return TRUE;
 
   (void) mlattr_fail (error, INVALID,
@@ -273,8 +276,9 @@ check_use (Pairer *self, const char *tensor, guint record, GError **error)
   return mlattr_blame_constant (tensor, error);
 }
 
-/* A name from a position counts for nothing, since text and bytecode give other ones. A symbol counts
- * before a place. Any other name may be the author's or a printer's, so it must agree. */
+/* A name that depends on a position is ignored, since text and bytecode give different ones. A
+ * symbol takes precedence over the slots. Any other name may come from the author or from a
+ * printer, so it must agree with the slots. */
 static gboolean
 pair_by_slots (Pairer *self, MlattrImportPair pair, GError **error)
 {
@@ -291,11 +295,12 @@ pair_by_slots (Pairer *self, MlattrImportPair pair, GError **error)
           return check_use (self, pair.tensor, named, error);
         }
 
-      /* A name that two constants ask for goes to the earlier one as soon as that loses its key. */
+      /* A repeated name need not agree, since it goes to the earlier constant once that loses its
+       * key. */
       gboolean is_repeated = mlattr_source_has_repeated_name (self->source, named)
                              && mlattr_source_has_repeated_name (self->source, first);
 
-      /* The same goes for a name that was repeated in the form that the weights came from. */
+      /* Nor need a name agree that was repeated in the form that the weights came from. */
       g_autofree char *second = g_strconcat (pair.tensor, "#2", NULL);
       if (!is_repeated && !mlattr_weights_contains (self->weights, second))
         {
@@ -306,7 +311,7 @@ pair_by_slots (Pairer *self, MlattrImportPair pair, GError **error)
         }
     }
 
-  /* The author has called that place something else. */
+  /* The author has given the constant in that slot another name, so the tensor is not for it. */
   if (!is_positional && named == MLATTR_NO_INDEX
       && get_name_origin (self, first) >= MLATTR_NAMED_BY_KEY)
     {
@@ -338,7 +343,8 @@ pair_unowned (Pairer *self, MlattrImportPair pair)
     add_pair (self, pair, record);
 }
 
-/* mlattr has learnt who owns these entries since they were extracted. */
+/* Pairs the entries that had no owner when they were extracted, but whose owners mlattr now
+ * knows. */
 static void
 pair_newly_owned (Pairer *self)
 {
@@ -381,7 +387,7 @@ pair_tensors (Pairer *self, GError **error)
     {
       MlattrImportPair pair = { .tensor = mlattr_weights_get_name (self->weights, i) };
 
-      if (!read_record (self, pair.tensor, error))
+      if (!read_fields (self, pair.tensor, error))
         return FALSE;
 
       gboolean is_unowned = self->fields->len > 0 && get_field (self, FIELD_ENTRY) != 0;
@@ -392,7 +398,8 @@ pair_tensors (Pairer *self, GError **error)
           pair.blob_size = get_field (self, FIELD_BLOB_SIZE);
         }
 
-      /* The fingerprint knows nothing of it. */
+      /* The fingerprint does not cover a constant without an owner, so only the same bytecode takes
+       * it. */
       if (is_unowned && !self->is_same_bytecode)
         {
           g_array_set_size (self->pairing->pairs, 0);
@@ -414,7 +421,7 @@ pair_tensors (Pairer *self, GError **error)
 }
 
 static gboolean
-pair_by_records (Pairer *self, guint version, GError **error)
+pair_by_metadata (Pairer *self, guint version, GError **error)
 {
   g_autofree char *fingerprint = mlattr_dup_fingerprint (self->source, version);
   const char *count = mlattr_weights_get_metadata (self->weights, WEIGHTS_KEY);
@@ -468,6 +475,6 @@ mlattr_pair_split_model (MlattrPairing *pairing,
   if (!g_str_equal (version, "2") && !g_str_equal (version, VERSION))
     return mlattr_fail (error, UNSUPPORTED,
                         "a later version of mlattr wrote the weights: use that, or --by-name");
-  return pair_by_records (&pairer, g_str_equal (version, "2") ? 2 : MLATTR_SPLIT_MODEL_VERSION,
-                          error);
+  return pair_by_metadata (&pairer, g_str_equal (version, "2") ? 2 : MLATTR_SPLIT_MODEL_VERSION,
+                           error);
 }

@@ -4,11 +4,11 @@
 
 #include <mlattr/revision/mlattr-edit-private.h>
 
-/* Whether @view has only zero bits where @old has several elements and others. */
+/* Tells whether @view has only zero bits, while @old has several elements and is not all zero. */
 gboolean mlattr_is_zeroed (MlattrView *view, MlattrView *old);
 
-/* Whether the constant, as @edit or NULL leaves it, is what a strip makes of @old: zeros or a random
- * fill. @view has its stored elements. @old may have real values in their place. */
+/* Tells whether the constant after @edit, which may be NULL, is what a strip makes of @old: zeros
+ * or a random fill. @view has the constant's stored elements, while @old may have real values. */
 gboolean mlattr_is_stripped (MlattrSource *source,
                              guint index,
                              const MlattrEdit *edit,

@@ -5,7 +5,7 @@
 #include <mlattr/revision/mlattr-quantized-values-private.h>
 #include <mlattr/values/mlattr-view-private.h>
 
-/* A stripped model bears no mark, so only its values can tell. */
+/* A stripped model has no mark, so only its values can show that it was stripped. */
 
 #define RUN_LENGTH 4096
 
@@ -40,7 +40,7 @@ is_random_fill (MlattrSource *source, guint index, MlattrView *view, MlattrView 
 
   return mlattr_random_fill_fit (&fill, mlattr_source_get_record (source, index)->type, old, NULL,
                                  NULL)
-         && mlattr_random_fill_explains (&fill, view);
+         && mlattr_random_fill_matches (&fill, view);
 }
 
 gboolean

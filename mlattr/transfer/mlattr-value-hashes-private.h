@@ -5,11 +5,11 @@
 #include <mlattr/revision/mlattr-revision-private.h>
 #include <mlattr/transfer/mlattr-data-flow-private.h>
 
-/* Two branches that differ only in their constants have the same data flow in either order. Only the
- * values show that they have traded places. Any value may also be trained or stripped, so a change alone
- * proves nothing.
+/* Two branches that differ only in their constants have the same data flow in either order, so only
+ * the values show that they have traded places. A changed value alone proves nothing, since it may
+ * have been trained or stripped.
  *
- * Files store these hashes. To change how one is made takes a new version of those files. */
+ * Files store these hashes, so a change to how they are made needs a new version of those files. */
 
 /* Gives `USE:HASH` between spaces, for the constants that @is_chosen marks and for all scalars. Gives
  * NULL if there are none. */
@@ -17,8 +17,8 @@ char *mlattr_dup_value_hashes (MlattrRevision *revision,
                                MlattrDataFlow *data_flow,
                                const guint8 *is_chosen);
 
-/* Fails if a constant has lost the values that it had in @hashes to another, and has taken another's.
- * @hashes may be NULL. */
+/* Fails if a constant now has the values that @hashes lists for another, and another has its old
+ * values. @hashes may be NULL. */
 gboolean mlattr_check_value_hashes (MlattrSource *source,
                                     MlattrDataFlow *data_flow,
                                     const char *hashes,

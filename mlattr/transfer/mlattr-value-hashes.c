@@ -23,10 +23,11 @@ is_scalar (MlattrSource *source, guint index)
          || (record->type != NULL && mlattr_shaped_type_get_n_elements (record->type, NULL) == 1);
 }
 
-/* The options of an operation with operands are constants in some forms of a program only. A sparse
- * constant would have to be expanded. */
+/* Tells whether a constant's values are worth hashing. An attribute of an operation with operands
+ * is not, since it is a constant only in some forms of a program. A sparse constant would have to
+ * be expanded. */
 static gboolean
-has_telling_values (MlattrSource *source, guint index, const MlattrEdit *edit)
+is_worth_hashing (MlattrSource *source, guint index, const MlattrEdit *edit)
 {
   const MlattrConstantRecord *record = mlattr_source_get_record (source, index);
   const MlattrConstantReference *owner = mlattr_source_get_owner (source, index);
@@ -48,7 +49,7 @@ has_telling_values (MlattrSource *source, guint index, const MlattrEdit *edit)
 static guint64
 hash_values (MlattrSource *source, guint index, const MlattrEdit *edit)
 {
-  if (!has_telling_values (source, index, edit))
+  if (!is_worth_hashing (source, index, edit))
     return 0;
 
   g_autoptr (MlattrElementsAttr) value = mlattr_source_get_value (source, index, edit, NULL);
@@ -112,7 +113,7 @@ read_uses (const char *hashes)
     }
 }
 
-/* Gives the first such constant, or MLATTR_NO_INDEX. */
+/* Gives the first constant that has traded values with another, or MLATTR_NO_INDEX. */
 static guint
 find_traded (GHashTable *uses)
 {

@@ -86,7 +86,7 @@ mlattr_view_permute_for (MlattrView *self,
 }
 
 static gboolean
-keeps_order_on_purpose (const MlattrPermutation *permutation)
+is_explicit_identity (const MlattrPermutation *permutation)
 {
   for (gsize i = 0; i < permutation->length; i++)
     if (permutation->axes[i] != (gint64) i)
@@ -103,14 +103,14 @@ mlattr_view_arrange (MlattrView *self,
   gsize rank;
   const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
 
-  /* Whoever takes the view will name both shapes. */
+  /* A view of the wrong size is left for the caller to refuse, in a message with both shapes. */
   if (mlattr_shaped_type_get_n_elements (type, NULL) != (gint64) self->n_elements)
     return g_object_ref (self);
 
   g_autoptr (MlattrView) permuted = mlattr_view_permute_for (self, permutation, shape, rank, error);
   if (permuted == NULL)
     return NULL;
-  if (keeps_order_on_purpose (permutation)
+  if (is_explicit_identity (permutation)
       || !mlattr_shapes_are_reordered (permuted->shape, permuted->rank, shape, rank))
     return reshape (permuted, shape, rank, error);
 

@@ -4,7 +4,7 @@
 
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* The element types of the formats for weights, and which of them carries an MLIR type. */
+/* A dtype is an element type of a format for weights. These functions map dtypes to MLIR types. */
 
 typedef enum
 {
@@ -13,14 +13,14 @@ typedef enum
   MLATTR_DTYPES_TORCH, /* as IREE's archives name them */
 } MlattrDtypes;
 
-/* The MLIR type for a format's name of a type, or NULL. For .npy it lacks the byte order. */
+/* Returns the MLIR type for a dtype, or NULL. A dtype of .npy is given without its byte order. */
 MlattrType *mlattr_dtypes_find (MlattrDtypes dtypes, const char *dtype);
 
-/* The narrowest type of the format that gives every value of @type back bit for bit, or NULL if
- * the data must go as bytes. */
+/* Returns the narrowest type of the format that holds every value of @type bit for bit, and sets
+ * @dtype to its name. Returns NULL if the data must be stored as bytes. */
 MlattrType *mlattr_dtypes_choose (MlattrDtypes dtypes, MlattrType *type, const char **dtype);
 
-/* The format's name for a type with the very same bytes as @type, or NULL. */
+/* Returns the dtype that has exactly the same bytes as @type, or NULL. */
 const char *mlattr_dtypes_name_exactly (MlattrDtypes dtypes, MlattrType *type);
 
 /* Parses the name of a number type that a file gives. */

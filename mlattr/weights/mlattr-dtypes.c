@@ -10,12 +10,13 @@ typedef struct
 {
   const char *type;
   const char *dtypes[3];
-  gboolean
-      is_recent; /* in safetensors, and so not chosen: many readers would refuse the whole file */
-} Carrier;
 
-/* From narrow to wide. */
-static const Carrier carriers[] = {
+  /* Many readers of safetensors refuse a whole file for a recent type, so it is never chosen. */
+  gboolean is_recent;
+} DtypeRow;
+
+/* The types of each kind go from narrow to wide, so the first that fits is the narrowest. */
+static const DtypeRow rows[] = {
   { "i1", { "BOOL", "b1", "bool" } },
   { "ui8", { "U8", "u1", "uint8" } },
   { "i8", { "I8", "i1", "int8" } },
@@ -42,45 +43,45 @@ static const Carrier carriers[] = {
 static MlattrType *
 get_type (gsize index)
 {
-  static gpointer types[G_N_ELEMENTS (carriers)];
+  static gpointer types[G_N_ELEMENTS (rows)];
 
   if (g_once_init_enter (&types[index]))
-    g_once_init_leave (&types[index], mlattr_type_parse (carriers[index].type, NULL));
+    g_once_init_leave (&types[index], mlattr_type_parse (rows[index].type, NULL));
   return types[index];
 }
 
 MlattrType *
 mlattr_dtypes_find (MlattrDtypes dtypes, const char *dtype)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (carriers); i++)
-    if (carriers[i].dtypes[dtypes] != NULL && g_str_equal (carriers[i].dtypes[dtypes], dtype))
+  for (gsize i = 0; i < G_N_ELEMENTS (rows); i++)
+    if (rows[i].dtypes[dtypes] != NULL && g_str_equal (rows[i].dtypes[dtypes], dtype))
       return get_type (i);
   return NULL;
 }
 
 /* Narrow floats widen to f32 alone, which holds them all and which every reader knows. */
 static gboolean
-holds (const MlattrEncoding *carrier, const MlattrEncoding *value, gboolean is_bool)
+holds (const MlattrEncoding *stored, const MlattrEncoding *value, gboolean is_bool)
 {
-  if (carrier->kind != value->kind || carrier->is_complex != value->is_complex)
+  if (stored->kind != value->kind || stored->is_complex != value->is_complex)
     return FALSE;
   if (value->kind != MLATTR_NUMBER_FLOAT)
-    return carrier->width >= value->width && (carrier->width > 1 || is_bool);
-  return carrier->format == value->format
-         || (carrier->format == MLATTR_FLOAT_FORMAT_F32 && value->width < 32);
+    return stored->width >= value->width && (stored->width > 1 || is_bool);
+  return stored->format == value->format
+         || (stored->format == MLATTR_FLOAT_FORMAT_F32 && value->width < 32);
 }
 
 MlattrType *
 mlattr_dtypes_choose (MlattrDtypes dtypes, MlattrType *type, const char **dtype)
 {
-  MlattrEncoding value, carrier;
+  MlattrEncoding value, stored;
 
   mlattr_type_get_encoding (type, &value, NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS (carriers); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (rows); i++)
     {
-      mlattr_type_get_encoding (get_type (i), &carrier, NULL);
-      if (!carriers[i].is_recent && (*dtype = carriers[i].dtypes[dtypes]) != NULL
-          && holds (&carrier, &value, mlattr_type_is_signless_integer (type, 1)))
+      mlattr_type_get_encoding (get_type (i), &stored, NULL);
+      if (!rows[i].is_recent && (*dtype = rows[i].dtypes[dtypes]) != NULL
+          && holds (&stored, &value, mlattr_type_is_signless_integer (type, 1)))
         return get_type (i);
     }
   return NULL;
@@ -89,15 +90,14 @@ mlattr_dtypes_choose (MlattrDtypes dtypes, MlattrType *type, const char **dtype)
 const char *
 mlattr_dtypes_name_exactly (MlattrDtypes dtypes, MlattrType *type)
 {
-  MlattrEncoding value, carrier;
+  MlattrEncoding value, stored;
 
   mlattr_type_get_encoding (type, &value, NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS (carriers); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (rows); i++)
     {
-      mlattr_type_get_encoding (get_type (i), &carrier, NULL);
-      if (mlattr_encoding_has_same_parts (&carrier, &value)
-          && carrier.is_complex == value.is_complex)
-        return carriers[i].dtypes[dtypes];
+      mlattr_type_get_encoding (get_type (i), &stored, NULL);
+      if (mlattr_encoding_has_same_parts (&stored, &value) && stored.is_complex == value.is_complex)
+        return rows[i].dtypes[dtypes];
     }
   return NULL;
 }

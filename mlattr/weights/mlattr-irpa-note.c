@@ -7,11 +7,11 @@
 #include <mlattr/weights/mlattr-json-private.h>
 #include <mlattr/weights/mlattr-tensor-bytes-private.h>
 
-/* IREE's runtime reads both, and iree-turbine only its own. */
+/* A note starts with one of these. IREE's runtime reads both, and iree-turbine only its own. */
 #define TURBINE_PREFIX "PYTORCH:"
 #define RUNTIME_PREFIX "TENSORv0:"
 
-/* For a type that PyTorch lacks, which other readers then see as bytes. */
+/* These keys describe a type that PyTorch lacks. Other readers ignore them. */
 #define TYPE_KEY "mlattr.type"
 #define SHAPE_KEY "mlattr.shape"
 

@@ -4,7 +4,7 @@
 
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* The layout of an IREE parameter archive, version 0.0. */
+/* This is the layout of an IREE parameter archive, version 0.0. */
 
 #define MLATTR_IRPA_MAGIC "IRPA"
 #define MLATTR_IRPA_ENTRY_ALIGNMENT 16
@@ -36,7 +36,7 @@ typedef enum
   MLATTR_IRPA_DATA,
 } MlattrIrpaKind;
 
-/* A file has only as much of this as the kind uses. */
+/* A file stores only as much of this struct as the entry's kind uses. */
 typedef struct __attribute__ ((packed))
 {
   guint64 size;
@@ -67,7 +67,7 @@ mlattr_irpa_get_entry_size (MlattrIrpaKind kind)
   return offsetof (MlattrIrpaEntry, data);
 }
 
-/* The type that the note of an entry gives, as iree-turbine, IREE's runtime and mlattr write it.
- * NULL if it gives none that mlattr knows. */
+/* Returns the type in an entry's note, as iree-turbine, IREE's runtime and mlattr write it. Returns
+ * NULL if the note has no type that mlattr knows. */
 MlattrShapedType *mlattr_irpa_note_get_type (GBytes *note);
 GBytes *mlattr_irpa_note_new (MlattrShapedType *type);

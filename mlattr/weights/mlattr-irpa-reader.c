@@ -10,7 +10,7 @@ typedef struct
   MlattrWeights *weights;
   GBytes *file;
   MlattrIrpaHeader header;
-  guint64 budget; /* for keys and notes, which could all name one long string */
+  guint64 budget; /* bytes left for keys and notes, which could all share one string */
 } Reader;
 
 gboolean
@@ -98,7 +98,8 @@ read_data (Reader *self, const MlattrIrpaEntry *entry, MlattrWeight *weight, GEr
   return TRUE;
 }
 
-/* Bytes, or for a splat the words of its pattern, so that it stays one. */
+/* An entry without a type is read as bytes. A splat is read as words of its pattern's size instead,
+ * so that it stays a splat. */
 static MlattrShapedType *
 make_type_of_words (MlattrWeight *weight)
 {
@@ -125,7 +126,7 @@ find_type (MlattrWeight *weight)
   weight->stored_type = g_object_ref (type);
 }
 
-/* IREE passes over such an entry, so mlattr keeps the metadata of the whole file in one. */
+/* IREE skips such an entry, so mlattr keeps the metadata of the whole file in one. */
 static void
 read_skipped_entry (Reader *self, const MlattrIrpaEntry *entry)
 {

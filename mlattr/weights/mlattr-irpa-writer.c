@@ -9,10 +9,10 @@
 #define DATA_ALIGNMENT 64
 #define FILE_ALIGNMENT 4096
 
-/* All of an archive but its data. */
+/* A plan is everything in an archive except the data. */
 typedef struct
 {
-  GArray *entries; /* MlattrIrpaEntry, first one for each tensor */
+  GArray *entries; /* MlattrIrpaEntry: one for each tensor, then the metadata */
   GString *strings;
   guint64 table_size;
   guint64 storage_size;

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-/* The limit of safetensors on its header, which serves for all that describes weights. */
+/* This is the limit of safetensors on its header. It applies to all JSON that describes weights. */
 #define MLATTR_MAX_JSON_LENGTH 100000000
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (json_t, json_decref)
@@ -19,13 +19,13 @@ json_t *mlattr_json_parse_object (const char *text,
                                   guint64 start,
                                   GError **error);
 
-/* The same for a whole file, which may start with a byte order mark. */
+/* Parses a whole file in the same way. It may start with a byte order mark. */
 json_t *mlattr_json_parse_file (GBytes *bytes, const char *what, GError **error);
 gsize mlattr_json_measure_byte_order_mark (const char *text, gsize length);
 
-/* A checkpoint's metadata may hold what Jansson refuses, and must not cost the tensors. This copies
- * the text of an object, with its length, but inside the member @key each NUL becomes U+FFFD, and
- * each number, of any size or none at all such as NaN, becomes 0. */
+/* Copies the text of an object, and simplifies the member @key without changing its length: each
+ * NUL becomes U+FFFD, and each number, even NaN, becomes 0. A checkpoint's metadata may hold values
+ * that Jansson refuses, and those must not keep its tensors from being read. */
 GBytes *mlattr_json_simplify_member (const char *text, gsize length, const char *key);
 
 /* Reads the member @key of @object, which must list at most @most numbers that are not negative. */
@@ -37,5 +37,5 @@ gboolean mlattr_json_get_sizes (json_t *object,
                                 GError **error);
 json_t *mlattr_json_from_sizes (const gint64 *sizes, gsize count);
 
-/* Compact text, to be freed with g_free(). */
+/* Returns compact text, to be freed with g_free(). */
 char *mlattr_json_to_string (json_t *value);

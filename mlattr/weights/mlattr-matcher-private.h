@@ -5,8 +5,8 @@
 #include <mlattr/weights/mlattr-arrange-private.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
-/* Finds tensors by their values. Those with the wanted number of elements are read once for each
- * element type that is asked for, and only those with the same hash are compared. */
+/* A matcher finds tensors by their values. It hashes those with the wanted number of elements, once
+ * for each element type that is asked for, and compares only those with the wanted hash. */
 typedef struct _MlattrMatcher MlattrMatcher;
 
 typedef struct
@@ -14,7 +14,7 @@ typedef struct
   const char *key; /* NULL if no tensor has these values */
   MlattrPermutation permutation;
 
-  /* If either is set, the values do not settle it. */
+  /* If either of these is set, the match is ambiguous. */
   const char *other_key;
   gboolean is_symmetric; /* several permutations fit */
 } MlattrMatch;
@@ -24,5 +24,5 @@ void mlattr_matcher_free (MlattrMatcher *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrMatcher, mlattr_matcher_free)
 
 /* Looks for a tensor that mlattr_view_arrange() and a conversion turn into @wanted, bit for bit. If
- * that of @own_key fits, no other counts. @own_key may be NULL. */
+ * the tensor @own_key fits, no other is tried. @own_key may be NULL. */
 MlattrMatch mlattr_matcher_find (MlattrMatcher *self, MlattrView *wanted, const char *own_key);

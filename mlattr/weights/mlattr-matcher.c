@@ -7,17 +7,17 @@
 
 #include <xxhash.h>
 
-/* A tensor with more axes longer than 1 is only tried as it is: 6 have 720 orders. */
+/* A tensor with more axes longer than 1 is not permuted, since 6 axes already have 720 orders. */
 #define MAX_PERMUTED_AXES 6
 
 #define RUN_SIZE 65536 /* bytes */
 
-/* Tensors with the same values in other places, such as masks, have one hash. More than a few are
- * told apart by a second hash, of where the values are. */
+/* Tensors with the same values in other places, such as masks, have the same hash. If there are
+ * more than this many, a second hash of where the values are tells them apart. */
 #define MAX_TRIED_IN_TURN 4
 
-/* A grid is a shape that elements are laid out in, without its axes of length 1. Each of some
- * tensors is hashed in each grid that they or a wanted constant have, in any order of the axes. */
+/* A grid is a shape without its axes of length 1. This index hashes each tensor of a list in every
+ * grid that one of them or a wanted constant has, in every order of the axes. */
 typedef struct
 {
   GHashTable *grids;   /* a set of GBytes of gint64 */
@@ -102,7 +102,7 @@ mlattr_matcher_free (MlattrMatcher *self)
   g_free (self);
 }
 
-/* Elements of @view as @wanted would hold them, or NULL if it cannot. */
+/* Returns elements of @view in the element type of @wanted, or NULL if they cannot be converted. */
 static const guint8 *
 peek_as (MlattrMatcher *self, MlattrView *view, MlattrView *wanted, guint64 first, gsize count)
 {
@@ -148,7 +148,8 @@ sum_sized (const guint8 *data, gsize count, gsize size, const guint64 *factors)
   return sum;
 }
 
-/* Sums a hash of each element. With @factors, that is its product with the factor of its place. */
+/* Sums a hash of each element. With @factors, each hash is multiplied by the factor of its
+ * place. */
 G_ALWAYS_INLINE static inline guint64
 sum_hashes (const guint8 *data, gsize count, gsize size, const guint64 *factors)
 {
@@ -164,8 +165,8 @@ sum_hashes (const guint8 *data, gsize count, gsize size, const guint64 *factors)
   return sum_sized (data, count, size, factors);
 }
 
-/* A hash that no reshape or permutation of axes changes. These move all elements but the first and
- * the last. */
+/* Computes a hash that no reshape or permutation of axes changes. Those never move the first or the
+ * last element, so the hash also covers which these two are. */
 static gboolean
 hash_as (MlattrMatcher *self, MlattrView *view, MlattrView *wanted, guint64 *hash)
 {
@@ -259,7 +260,8 @@ make_identity (gsize rank)
   return identity;
 }
 
-/* The @index-th order of the axes longer than 1, of which the identity is the first. */
+/* Gives the @index-th order of the axes longer than 1, starting with the identity. Returns FALSE if
+ * there are not that many. */
 static gboolean
 get_permutation (MlattrView *view, guint index, MlattrPermutation *permutation)
 {
@@ -306,7 +308,7 @@ get_factor (guint64 place, const gint64 *extents, gsize rank)
   return factor;
 }
 
-/* A hash of the elements of @view, laid out in @grid, that no permutation of its axes changes. */
+/* Hashes the elements of @view, laid out in @grid. No permutation of the axes changes the hash. */
 static guint64
 hash_in_grid (MlattrMatcher *self, MlattrView *view, GBytes *grid, MlattrView *wanted)
 {
@@ -316,7 +318,8 @@ hash_in_grid (MlattrMatcher *self, MlattrView *view, GBytes *grid, MlattrView *w
   guint64 width = rank > 0 ? extents[rank - 1] : 1, hash = 0;
   guint64 factors[256];
 
-  /* The work goes by strips of columns, since all rows share the factors of those. */
+  /* The loop takes a strip of columns at a time, since all rows share the factors of those
+   * columns. */
   for (guint64 column = 0; column < width; column += count)
     {
       count = MIN (MIN (G_N_ELEMENTS (factors), get_run_length (view, wanted)), width - column);
@@ -417,7 +420,8 @@ fits (MlattrMatcher *self,
   return has_same_elements (self, permuted, wanted);
 }
 
-/* An order that gives the wanted shape goes before a reshape, and that before both together. */
+/* This prefers a permutation that gives the wanted shape, then a reshape, and then both
+ * together. */
 static gboolean
 find_order (MlattrMatcher *self, MlattrView *view, MlattrView *wanted, MlattrMatch *match)
 {
@@ -465,7 +469,7 @@ try_tensor (MlattrMatcher *self, MlattrWeight *weight, MlattrView *wanted, Mlatt
   return match;
 }
 
-/* Goes on until two tensors are known to fit. */
+/* Tries each tensor, and stops once two are known to fit. */
 static void
 try_tensors (MlattrMatcher *self,
              GPtrArray *tensors,

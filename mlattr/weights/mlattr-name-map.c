@@ -181,7 +181,7 @@ read_mapping (MlattrNameMap *self, const char *name, json_t *value, json_t *use,
   return TRUE;
 }
 
-/* Gives the metadata unless there is none. In the first version its key could name a constant. */
+/* Gives the metadata, or NULL. In a map of version 1, that key could be the name of a constant. */
 static json_t *
 find_metadata (json_t *object)
 {
@@ -256,7 +256,7 @@ describe_mapping (const MlattrMapping *mapping)
                     mlattr_json_from_sizes (permutation->axes, permutation->length));
 }
 
-/* Gives NULL if there is nothing to say. */
+/* Gives the metadata to write, or NULL if no mapping has a use. */
 static json_t *
 describe_uses (MlattrNameMap *self)
 {
@@ -316,7 +316,8 @@ mlattr_name_map_to_json (MlattrNameMap *self)
   return g_string_free (text, FALSE);
 }
 
-/* An edit by hand may have left a map unreadable, but it still starts as the new one does. */
+/* Tells whether @old is blank, or agrees with @json up to its first key. That recognizes a map
+ * which an edit by hand has made unreadable. */
 static gboolean
 is_blank_or_starts_like (GBytes *old, const char *json)
 {
@@ -335,7 +336,7 @@ is_blank_or_starts_like (GBytes *old, const char *json)
   return TRUE;
 }
 
-/* Any name may be that of a model or of its configuration, so only the content tells a map. */
+/* A model's configuration is JSON too, so only the content can show that a file is a map. */
 static gboolean
 check_replaces_map (const char *path, const char *json, GError **error)
 {

@@ -28,12 +28,12 @@
 /* NumPy leaves room in a header for the first size to grow to this many digits. */
 #define MAX_GROWN_DIGITS 21
 
-/* What NumPy itself reads by default. */
+/* NumPy itself reads no longer header by default. */
 #define MAX_HEADER_LENGTH 10000
 
 typedef struct
 {
-  MlattrType *raw_type; /* what the caller takes raw records for, or NULL */
+  MlattrType *raw_type; /* the type to read raw records as, or NULL */
   MlattrType *type;
   gboolean is_big_endian;
   gboolean is_column_major;
@@ -238,15 +238,15 @@ mlattr_view_new_from_npy_for (GBytes *bytes, MlattrType *element_type, GError **
 
 /* The header is NumPy's byte for byte, since readers such as IREE's know no other spelling. */
 static GString *
-spell_header (MlattrView *view, MlattrType *carrier, const char *dtype)
+format_header (MlattrView *view, MlattrType *stored_type, const char *dtype)
 {
   GString *header = g_string_new ("{'descr': ");
   g_autofree char *type_name = mlattr_type_to_string (mlattr_view_get_element_type (view));
   gsize room = 0;
 
-  if (carrier != NULL)
+  if (stored_type != NULL)
     g_string_append_printf (header, "'%c%s'",
-                            mlattr_type_get_element_size (carrier) == 1 ? '|' : '<', dtype);
+                            mlattr_type_get_element_size (stored_type) == 1 ? '|' : '<', dtype);
   else
     g_string_append_printf (header, "[('%s', '|V%zu')]", type_name, view->element_size);
 
@@ -291,14 +291,14 @@ mlattr_view_write_npy (MlattrView *self,
 
   g_auto (MlattrSink) sink = { .stream = stream, .cancellable = cancellable };
   const char *dtype;
-  MlattrType *carrier =
+  MlattrType *stored_type =
       mlattr_dtypes_choose (MLATTR_DTYPES_NPY, mlattr_view_get_element_type (self), &dtype);
-  g_autoptr (GString) header = spell_header (self, carrier, dtype);
+  g_autoptr (GString) header = format_header (self, stored_type, dtype);
 
   mlattr_stream_add_source (stream, self);
   mlattr_sink_write (&sink, MAGIC "\1\0", MAGIC_LENGTH + 2);
   mlattr_sink_write (&sink, &(guint16){ header->len }, sizeof (guint16));
   mlattr_sink_write (&sink, header->str, header->len);
-  mlattr_view_write_to_sink (self, carrier, &sink);
+  mlattr_view_write_to_sink (self, stored_type, &sink);
   return mlattr_sink_finish (&sink, error);
 }

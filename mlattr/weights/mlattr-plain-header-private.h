@@ -5,7 +5,7 @@
 #include <mlattr/base/mlattr-limits.h>
 #include <mlattr/weights/mlattr-weights-private.h>
 
-/* What a safetensors header says about one tensor. */
+/* This is what a safetensors header says about one tensor. */
 typedef struct
 {
   const char *name;
@@ -19,9 +19,9 @@ typedef struct
 
 typedef gboolean (*MlattrHeaderFunc) (const MlattrHeaderEntry *entry, gpointer data);
 
-/* Reads a header as its usual writers spell it, without the tree of JSON values that would take
- * longer than all else in opening the file. It gives the metadata to @weights, and then each tensor
- * to @visit. Gives up, without a reason, on any other spelling or if @visit does. */
+/* Reads a header as its usual writers spell it. This avoids a tree of JSON values, which would take
+ * most of the time of opening the file. It gives the metadata to @weights, and then each tensor to
+ * @visit. Returns FALSE for any other spelling, or if @visit does. */
 gboolean mlattr_scan_plain_header (const char *text,
                                    gsize length,
                                    MlattrWeights *weights,

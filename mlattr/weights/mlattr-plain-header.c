@@ -2,7 +2,7 @@
 
 #include <mlattr/weights/mlattr-plain-header-private.h>
 
-#define MOST_DIGITS 18 /* which cannot overflow */
+#define MOST_DIGITS 18 /* so many cannot overflow a gint64 */
 #define QUOTED_METADATA_KEY "\"" MLATTR_METADATA_KEY "\""
 
 typedef struct
@@ -32,7 +32,7 @@ accept (Scanner *self, const char *token)
   return TRUE;
 }
 
-/* Printable ASCII without escapes. */
+/* Reads a string of printable ASCII without escapes. */
 static gboolean
 read_string (Scanner *self, const char **start, gsize *length)
 {

@@ -4,7 +4,7 @@
 
 #include <mlattr/weights/mlattr-weights-private.h>
 
-/* Each format is told by its first bytes, and read into empty weights. */
+/* Each format is recognized by its first bytes, and read into an empty MlattrWeights. */
 
 gboolean mlattr_weights_read_safetensors (MlattrWeights *self, GBytes *bytes, GError **error);
 

@@ -16,15 +16,15 @@ typedef struct
 } Reader;
 
 static gboolean
-is_carried_as_bytes (MlattrType *type, const char *dtype)
+is_stored_as_bytes (MlattrType *type, const char *dtype)
 {
-  const char *carrier;
+  const char *own_dtype;
 
   return g_str_equal (dtype, "U8")
-         && mlattr_dtypes_choose (MLATTR_DTYPES_SAFETENSORS, type, &carrier) == NULL;
+         && mlattr_dtypes_choose (MLATTR_DTYPES_SAFETENSORS, type, &own_dtype) == NULL;
 }
 
-/* The type that the metadata says a tensor stands for, if it does. */
+/* Returns the MLIR element type that the metadata gives for a tensor, or NULL. */
 static const char *
 find_declared_type (MlattrWeights *self, const char *name)
 {
@@ -55,33 +55,33 @@ read_types (MlattrWeights *self,
     }
 
   const char *declared = find_declared_type (self, weight->name);
-  g_autoptr (MlattrType) meant =
+  g_autoptr (MlattrType) element_type =
       declared != NULL ? mlattr_dtypes_parse_type (declared, error) : g_object_ref (stored);
-  if (meant == NULL)
+  if (element_type == NULL)
     return FALSE;
 
-  if (is_carried_as_bytes (meant, dtype))
+  if (is_stored_as_bytes (element_type, dtype))
     {
-      if (rank == 0 || (gsize) shape[rank - 1] != mlattr_type_get_element_size (meant))
+      if (rank == 0 || (gsize) shape[rank - 1] != mlattr_type_get_element_size (element_type))
         return mlattr_fail (
             error, DAMAGED,
             "its last dimension is not the size of the type that the metadata gives");
-      stored = meant;
+      stored = element_type;
       rank--;
     }
 
   weight->is_typed = TRUE;
-  weight->type = mlattr_tensor_of (shape, rank, meant, error);
+  weight->type = mlattr_tensor_of (shape, rank, element_type, error);
   if (weight->type == NULL)
     return FALSE;
 
-  weight->stored_type =
-      stored == meant ? g_object_ref (weight->type) : mlattr_tensor_of (shape, rank, stored, NULL);
+  weight->stored_type = stored == element_type ? g_object_ref (weight->type)
+                                               : mlattr_tensor_of (shape, rank, stored, NULL);
   return mlattr_tensor_bytes_check (weight->stored_type, weight->length, error);
 }
 
 static gboolean
-read_place (Reader *self, MlattrWeight *weight, const MlattrHeaderEntry *entry, GError **error)
+read_offsets (Reader *self, MlattrWeight *weight, const MlattrHeaderEntry *entry, GError **error)
 {
   gsize data_size = g_bytes_get_size (self->file) - self->data_start;
   const gint64 *offsets = entry->offsets;
@@ -101,7 +101,8 @@ add_tensor (Reader *self, const MlattrHeaderEntry *entry, GError **error)
 {
   g_autoptr (MlattrWeight) weight = mlattr_weight_new (entry->name, entry->name_length);
 
-  return read_place (self, weight, entry, error) && read_types (self->weights, weight, entry, error)
+  return read_offsets (self, weight, entry, error)
+         && read_types (self->weights, weight, entry, error)
          && mlattr_weights_add (self->weights, weight, error);
 }
 
@@ -152,7 +153,7 @@ read_header (Reader *self, const char *text, gsize length, GError **error)
 }
 
 static int
-compare_places (gconstpointer a, gconstpointer b)
+compare_offsets (gconstpointer a, gconstpointer b)
 {
   const MlattrWeight *x = *(MlattrWeight *const *) a, *y = *(MlattrWeight *const *) b;
 
@@ -192,7 +193,7 @@ mlattr_is_safetensors (GBytes *bytes)
   gsize size;
   const char *file = g_bytes_get_data (bytes, &size);
 
-  /* The upper half of the header's length, and the header's first character. */
+  /* These bytes are the upper half of the header's length, and the header's first character. */
   return size > HEADER_START && memcmp (file + 4, "\0\0\0\0{", 5) == 0;
 }
 
@@ -216,6 +217,6 @@ mlattr_weights_read_safetensors (MlattrWeights *self, GBytes *bytes, GError **er
   if (!read_header (&reader, file + HEADER_START, length, error))
     return FALSE;
 
-  g_ptr_array_sort (self->tensors, compare_places);
+  g_ptr_array_sort (self->tensors, compare_offsets);
   return check_coverage (self->tensors, reader.data_start, size, error);
 }

@@ -10,7 +10,7 @@
 typedef struct
 {
   MlattrPendingTensor *tensor;
-  MlattrType *carrier; /* NULL for bytes */
+  MlattrType *stored_type; /* NULL for bytes */
   const char *dtype;
   gsize alignment;
 } Entry;
@@ -25,7 +25,7 @@ compare_alignments (gconstpointer a, gconstpointer b)
 
 /* PyTorch holds two F4 in an element, so it reads only rows of whole bytes. */
 static MlattrType *
-choose_carrier (MlattrShapedType *type, const char **dtype)
+choose_stored_type (MlattrShapedType *type, const char **dtype)
 {
   MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
   MlattrType *f4 = mlattr_dtypes_find (MLATTR_DTYPES_SAFETENSORS, "F4");
@@ -56,9 +56,9 @@ plan_entries (MlattrWeightsWriter *self, GError **error)
           return NULL;
         }
 
-      entry.carrier = choose_carrier (type, &entry.dtype);
-      if (entry.carrier != NULL)
-        entry.alignment = mlattr_type_get_element_size (entry.carrier);
+      entry.stored_type = choose_stored_type (type, &entry.dtype);
+      if (entry.stored_type != NULL)
+        entry.alignment = mlattr_type_get_element_size (entry.stored_type);
       else
         entry.dtype = "U8";
       g_array_append_val (entries, entry);
@@ -76,7 +76,7 @@ describe_entry (const Entry *entry, GString *text, json_t *metadata, gint64 *off
   const char *name = entry->tensor->name;
   MlattrShapedType *type = entry->tensor->type;
   MlattrType *element_type = mlattr_shaped_type_get_element_type (type);
-  MlattrType *stored_element = entry->carrier ?: element_type;
+  MlattrType *stored_element = entry->stored_type ?: element_type;
   gint64 start = *offset;
   guint64 size;
 
@@ -95,7 +95,7 @@ describe_entry (const Entry *entry, GString *text, json_t *metadata, gint64 *off
 
   g_autoptr (json_t) sizes = mlattr_json_from_sizes (shape, rank);
 
-  if (entry->carrier == NULL)
+  if (entry->stored_type == NULL)
     json_array_append_new (sizes, json_integer (mlattr_type_get_element_size (element_type)));
 
   g_autoptr (json_t) string = json_string (name);
@@ -107,7 +107,7 @@ describe_entry (const Entry *entry, GString *text, json_t *metadata, gint64 *off
                           ",%" G_GINT64_FORMAT "]}",
                           name_text, entry->dtype, shape_text, start, *offset);
 
-  if (!mlattr_equal (entry->carrier, element_type))
+  if (!mlattr_equal (entry->stored_type, element_type))
     {
       g_autofree char *key = g_strconcat (MLATTR_TYPE_KEY_PREFIX, name, NULL);
       g_autofree char *type_text = mlattr_type_to_string (element_type);
@@ -160,7 +160,8 @@ mlattr_weights_writer_write_safetensors (MlattrWeightsWriter *self,
 
       if (view == NULL)
         return FALSE;
-      mlattr_tensor_bytes_write (view, entry->carrier ?: mlattr_view_get_element_type (view), sink);
+      mlattr_tensor_bytes_write (view, entry->stored_type ?: mlattr_view_get_element_type (view),
+                                 sink);
     }
   return mlattr_sink_finish (sink, error);
 }

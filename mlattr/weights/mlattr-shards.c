@@ -2,7 +2,7 @@
 
 #include <mlattr/weights/mlattr-readers-private.h>
 
-/* Each is a mapping, of which Linux grants a process 65,530. */
+/* Each shard is a memory mapping, and Linux allows a process 65,530 of them. */
 #define MAX_SHARDS 10000
 
 gboolean
@@ -72,7 +72,8 @@ list_shards (json_t *map, GError **error)
   return g_steal_pointer (&paths);
 }
 
-/* The index settles a name that several shards have. A tensor that it leaves out is kept. */
+/* If several shards have a name, the index says which counts. A tensor that it does not list is
+ * kept. */
 static gboolean
 add_shard (MlattrWeights *self, json_t *map, const char *path, GBytes *bytes, GError **error)
 {
@@ -84,9 +85,9 @@ add_shard (MlattrWeights *self, json_t *map, const char *path, GBytes *bytes, GE
   for (guint i = 0; i < shard->tensors->len; i++)
     {
       MlattrWeight *weight = shard->tensors->pdata[i];
-      const char *home = json_string_value (json_object_get (map, weight->name));
+      const char *listed_path = json_string_value (json_object_get (map, weight->name));
 
-      if (home != NULL && !g_str_equal (home, path))
+      if (listed_path != NULL && !g_str_equal (listed_path, path))
         continue;
       if (!mlattr_weights_add (self, weight, error))
         return FALSE;

@@ -4,22 +4,22 @@
 
 #include <mlattr/values/mlattr-view-private.h>
 
-/* A tensor's bytes as files of weights hold them: row-major, with elements of 2 or 4 bits packed
- * from the low bits up and all others in whole bytes. */
+/* These functions handle a tensor's bytes as files of weights hold them. The order is row-major.
+ * Elements of 2 or 4 bits are packed from the low bits up, and all others take whole bytes. */
 
 gboolean mlattr_tensor_bytes_measure (MlattrShapedType *type, guint64 *size, GError **error);
 
 /* Fails unless @size is what the type takes. */
 gboolean mlattr_tensor_bytes_check (MlattrShapedType *type, guint64 size, GError **error);
 
-/* Shares @bytes unless they are packed. */
+/* Returns a view that shares @bytes, unless they are packed. */
 MlattrView *mlattr_tensor_bytes_read (MlattrShapedType *type, GBytes *bytes, GError **error);
 
-/* The same for bytes that repeat @pattern. Equal elements are not written out. */
+/* Returns a view of bytes that repeat @pattern. If all elements are equal, it is a splat. */
 MlattrView *
 mlattr_tensor_bytes_read_repeated (MlattrShapedType *type, GBytes *pattern, GError **error);
 
-/* Converts to @element_type on the way. */
+/* Writes the elements of @view, converted to @element_type. */
 void mlattr_tensor_bytes_write (MlattrView *view, MlattrType *element_type, MlattrSink *sink);
 
 /* Fails unless the programs that IREE compiles read a parameter of this type from such bytes. */

@@ -85,7 +85,7 @@ read_expanded (MlattrShapedType *type, GBytes *pattern, GError **error)
 MlattrView *
 mlattr_tensor_bytes_read_repeated (MlattrShapedType *type, GBytes *pattern, GError **error)
 {
-  /* However the elements are packed, so many of them span the pattern a whole number of times. */
+  /* This many elements span the pattern a whole number of times, however they are packed. */
   gint64 count = 8 * g_bytes_get_size (pattern);
   g_autoptr (MlattrShapedType) sample_type =
       mlattr_tensor_of (&count, 1, mlattr_shaped_type_get_element_type (type), error);

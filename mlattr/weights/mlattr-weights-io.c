@@ -95,7 +95,8 @@ load_shard (const char *path, gpointer user_data, GError **error)
   Loader *self = user_data;
   g_autoptr (GFile) file = g_file_resolve_relative_path (self->folder, path);
 
-  /* The system's own message would repeat the path as the index spells it. */
+  /* The system's own message would repeat the path, which the caller already puts before this
+   * one. */
   if (g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, self->cancellable)
       != G_FILE_TYPE_REGULAR)
     {

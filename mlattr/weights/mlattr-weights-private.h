@@ -6,10 +6,10 @@
 #include <mlattr/weights/mlattr-weight-private.h>
 #include <mlattr/weights/mlattr-weights.h>
 
-/* The keys of a safetensors header, and those that mlattr puts in its metadata. */
+/* These are the key of a safetensors header's metadata, and keys that mlattr puts in there. */
 #define MLATTR_METADATA_KEY "__metadata__"
 #define MLATTR_FINGERPRINT_KEY "mlattr.fingerprint"
-#define MLATTR_TYPE_KEY_PREFIX "mlattr.type." /* and the name of a tensor */
+#define MLATTR_TYPE_KEY_PREFIX "mlattr.type." /* followed by the name of a tensor */
 
 struct _MlattrWeights
 {
@@ -20,18 +20,18 @@ struct _MlattrWeights
   GHashTable *metadata; /* strings */
 };
 
-/* For readers. Adding fails if the name is taken. */
+/* The readers of each format call these. Adding a tensor fails if its name is taken. */
 gboolean mlattr_weights_add (MlattrWeights *self, MlattrWeight *weight, GError **error);
 void mlattr_weights_read_metadata (MlattrWeights *self, json_t *object);
 
-/* Takes on the metadata of a file whose tensors were added, its path, and who may read it. */
+/* Copies the metadata, the input files and the read permissions of @other, whose tensors were
+ * added. */
 void mlattr_weights_inherit (MlattrWeights *self, MlattrWeights *other);
 
 const char *mlattr_weights_get_name (MlattrWeights *self, guint index);
 MlattrWeight *mlattr_weights_lookup (MlattrWeights *self, const char *name, GError **error);
 
-/* The data of a tensor, for a constant of @type. It keeps the shape and the element type that the
- * file has, and takes them from @type where the file gives none. */
+/* Does mlattr_weight_get_view_for() for the tensor @name. */
 MlattrView *mlattr_weights_get_view_for (MlattrWeights *self,
                                          const char *name,
                                          MlattrShapedType *type,

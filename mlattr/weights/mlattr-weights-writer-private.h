@@ -6,8 +6,8 @@
 #include <mlattr/weights/mlattr-json-private.h>
 #include <mlattr/weights/mlattr-weight-private.h>
 
-/* Writes named tensors as a file. Their types are known beforehand and their data is asked for in
- * turn, so that one is in memory at a time. */
+/* A weights writer writes named tensors as a file. It knows their types beforehand and asks for
+ * their data in turn, so that only one is in memory at a time. */
 
 /* Returns a new reference to a view with the tensor's shape and element type. */
 typedef MlattrView *(*MlattrViewFunc) (gpointer user_data, GError **error);
@@ -20,7 +20,8 @@ typedef struct
   gpointer user_data;
   GDestroyNotify destroy;
 
-  /* For an archive: the entry whose note is kept, and without @get_view its bytes too. */
+  /* An archive keeps the note of this entry, and without @get_view its bytes too. It may be
+   * NULL. */
   MlattrWeight *original;
 } MlattrPendingTensor;
 
@@ -35,7 +36,7 @@ MlattrWeightsWriter *mlattr_weights_writer_new (void);
 void mlattr_weights_writer_free (MlattrWeightsWriter *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrWeightsWriter, mlattr_weights_writer_free)
 
-/* Takes @user_data. A name that was added before keeps its first tensor. */
+/* Adds a tensor, and takes @user_data. If the name was added before, the first tensor stays. */
 void mlattr_weights_writer_add (MlattrWeightsWriter *self,
                                 const char *name,
                                 MlattrShapedType *type,
@@ -43,8 +44,8 @@ void mlattr_weights_writer_add (MlattrWeightsWriter *self,
                                 gpointer user_data,
                                 GDestroyNotify destroy);
 
-/* For an archive alone: an entry of another file, with its bytes as they are unless @get_view is
- * given. */
+/* Adds an entry of another file, which only an archive can take. Its bytes are copied unless
+ * @get_view is given. */
 void mlattr_weights_writer_add_entry (MlattrWeightsWriter *self,
                                       MlattrWeight *original,
                                       MlattrShapedType *type,
@@ -52,7 +53,7 @@ void mlattr_weights_writer_add_entry (MlattrWeightsWriter *self,
                                       gpointer user_data,
                                       GDestroyNotify destroy);
 
-/* Both are UTF-8. mlattr_weights_get_metadata() gives the value back. */
+/* Sets a string that mlattr_weights_get_metadata() gives back. @key and @value must be UTF-8. */
 void
 mlattr_weights_writer_set_metadata (MlattrWeightsWriter *self, const char *key, const char *value);
 
