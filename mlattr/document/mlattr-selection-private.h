@@ -6,10 +6,7 @@
 
 /* Sets the flag in @marks of each constant that a pattern matches, by the rules of
  * mlattr_document_select(). Fails if a pattern matches none. @patterns may be NULL. */
-gboolean mlattr_mark_all_matches (MlattrSource *source,
-                                  const char *const *patterns,
-                                  guint8 *marks,
-                                  GError **error);
-
-gboolean
-mlattr_mark_matches (MlattrSource *source, const char *pattern, guint8 *marks, GError **error);
+gboolean mlattr_mark_matches (MlattrSource *source,
+                              const char *const *patterns,
+                              guint8 *marks,
+                              GError **error);

@@ -95,10 +95,10 @@ mark_by_globs (MlattrSource *source, GPtrArray *patterns, gboolean is_by_operato
 }
 
 gboolean
-mlattr_mark_all_matches (MlattrSource *source,
-                         const char *const *patterns,
-                         guint8 *marks,
-                         GError **error)
+mlattr_mark_matches (MlattrSource *source,
+                     const char *const *patterns,
+                     guint8 *marks,
+                     GError **error)
 {
   g_autoptr (GPtrArray) globs = g_ptr_array_new ();
   guint index;
@@ -119,12 +119,6 @@ mlattr_mark_all_matches (MlattrSource *source,
 
   g_autofree char *quoted = mlattr_quote (globs->pdata[0], -1);
   return mlattr_fail (error, NOT_FOUND, "no constant matches %s", quoted);
-}
-
-gboolean
-mlattr_mark_matches (MlattrSource *source, const char *pattern, guint8 *marks, GError **error)
-{
-  return mlattr_mark_all_matches (source, (const char *const[]){ pattern, NULL }, marks, error);
 }
 
 /**
@@ -152,7 +146,7 @@ mlattr_document_select (MlattrDocument *self, const char *const *patterns, GErro
   guint n_records = self->source->records->len;
   gboolean wants_all = patterns == NULL || *patterns == NULL;
   g_autofree guint8 *marks = g_malloc0 (n_records);
-  if (!mlattr_mark_all_matches (self->source, patterns, marks, error))
+  if (!mlattr_mark_matches (self->source, patterns, marks, error))
     return NULL;
 
   GPtrArray *constants = g_ptr_array_new_with_free_func (g_object_unref);

@@ -34,6 +34,7 @@ guint64 mlattr_batch_get_size (MlattrBatch *self, guint index);
 gboolean mlattr_batch_is_weight (MlattrBatch *self, guint index);
 gboolean mlattr_batch_check_has_data (MlattrBatch *self, guint index, GError **error);
 MlattrElementsAttr *mlattr_batch_get_value (MlattrBatch *self, guint index, GError **error);
+MlattrView *mlattr_batch_get_view (MlattrBatch *self, guint index, GError **error);
 
 /* Returns what the constant will store for @view: the view itself, or the integers that its real
  * values are quantized to. An error names the constant. */

@@ -239,6 +239,14 @@ mlattr_batch_get_value (MlattrBatch *self, guint index, GError **error)
   return mlattr_source_get_value (self->source, index, edit, error);
 }
 
+MlattrView *
+mlattr_batch_get_view (MlattrBatch *self, guint index, GError **error)
+{
+  g_autoptr (MlattrEdit) edit = mlattr_batch_dup_edit (self, index);
+
+  return mlattr_source_get_view (self->source, index, edit, error);
+}
+
 void
 mlattr_batch_mark_reached (MlattrBatch *self, guint index)
 {

@@ -243,11 +243,8 @@ is_too_sparse (Stripper *self, guint index)
 static MlattrView *
 read_old_values (MlattrBatch *batch, guint index, GError **error)
 {
-  g_autoptr (MlattrElementsAttr) old = mlattr_batch_get_value (batch, index, error);
-  MlattrView *view = old != NULL ? mlattr_elements_attr_get_view (old, error) : NULL;
+  MlattrView *view = mlattr_batch_get_view (batch, index, error);
 
-  if (view == NULL && old != NULL)
-    mlattr_source_blame (batch->source, index, error);
   if (view == NULL)
     g_prefix_error (error, "only --fill zeros can replace what cannot be read: ");
   return view;
@@ -443,9 +440,8 @@ strip_weights (Stripper *self, const char *const *keep, GError **error)
       && !mlattr_jax_export_check_editable (batch->source->jax_export, error))
     return FALSE;
 
-  for (; keep != NULL && *keep != NULL; keep++)
-    if (!mlattr_mark_matches (batch->source, *keep, is_kept, error))
-      return FALSE;
+  if (!mlattr_mark_matches (batch->source, keep, is_kept, error))
+    return FALSE;
 
   for (guint i = 0; i < batch->source->records->len; i++)
     if (g_cancellable_set_error_if_cancelled (self->cancellable, error)

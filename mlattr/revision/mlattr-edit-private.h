@@ -60,6 +60,10 @@ MlattrElementsAttr *mlattr_edit_get_value (const MlattrEdit *self,
 MlattrElementsAttr *
 mlattr_source_get_value (MlattrSource *source, guint index, const MlattrEdit *edit, GError **error);
 
+/* Returns a view of that value. An error names the constant. */
+MlattrView *
+mlattr_source_get_view (MlattrSource *source, guint index, const MlattrEdit *edit, GError **error);
+
 /* Tells whether @type has quantized elements, for which MLIR has no inline form. */
 gboolean mlattr_needs_resource (MlattrShapedType *type);
 

@@ -273,6 +273,20 @@ mlattr_source_get_value (MlattrSource *source, guint index, const MlattrEdit *ed
   return value;
 }
 
+MlattrView *
+mlattr_source_get_view (MlattrSource *source, guint index, const MlattrEdit *edit, GError **error)
+{
+  g_autoptr (MlattrElementsAttr) value = mlattr_source_get_value (source, index, edit, error);
+
+  if (value == NULL)
+    return NULL;
+
+  MlattrView *view = mlattr_elements_attr_get_view (value, error);
+  if (view == NULL)
+    mlattr_source_blame (source, index, error);
+  return view;
+}
+
 MlattrDenseElementsAttr *
 mlattr_view_dup_stored_elements (MlattrView *view, MlattrShapedType *type)
 {

@@ -121,14 +121,11 @@ mlattr_source_dequantize (MlattrSource *source, guint index, const MlattrEdit *e
       return NULL;
     }
 
-  g_autoptr (MlattrElementsAttr) value = mlattr_source_get_value (source, index, edit, error);
-  if (value == NULL)
+  g_autoptr (MlattrView) stored = mlattr_source_get_view (source, index, edit, error);
+  if (stored == NULL)
     return NULL;
 
-  g_autoptr (MlattrView) stored = mlattr_elements_attr_get_view (value, error);
-  MlattrView *real = NULL;
-  if (stored != NULL)
-    real = mlattr_view_dequantize (stored, quantization, error);
+  MlattrView *real = mlattr_view_dequantize (stored, quantization, error);
   if (real == NULL)
     mlattr_source_blame (source, index, error);
   return real;

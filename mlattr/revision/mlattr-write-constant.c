@@ -3,7 +3,6 @@
 #include <mlattr/revision/mlattr-write-constant-private.h>
 
 #include <mlattr/revision/mlattr-quantized-values-private.h>
-#include <mlattr/source/mlattr-names-private.h>
 
 typedef struct
 {
@@ -15,17 +14,9 @@ static MlattrView *
 get_view (gpointer data, GError **error)
 {
   Tensor *tensor = data;
-  MlattrSource *source = tensor->revision->source;
-  g_autoptr (MlattrElementsAttr) value = mlattr_source_get_value (
-      source, tensor->index, mlattr_revision_get_edit (tensor->revision, tensor->index), error);
 
-  if (value == NULL)
-    return NULL;
-
-  MlattrView *view = mlattr_elements_attr_get_view (value, error);
-  if (view == NULL)
-    mlattr_source_blame (source, tensor->index, error);
-  return view;
+  return mlattr_source_get_view (tensor->revision->source, tensor->index,
+                                 mlattr_revision_get_edit (tensor->revision, tensor->index), error);
 }
 
 static MlattrView *

@@ -105,10 +105,7 @@ leave_out (MlattrExtraction *self,
            GError **error)
 {
   if (g_hash_table_contains (self->required, name))
-    {
-      g_propagate_error (error, g_error_copy (cause));
-      return FALSE;
-    }
+    return mlattr_pass_error (g_error_copy (cause), error);
   g_ptr_array_add (notes, g_strdup (cause->message));
   return TRUE;
 }
@@ -321,10 +318,7 @@ mlattr_extraction_write (MlattrExtraction *self,
       if (write_chosen (self, &export, &failure))
         return TRUE;
       if (!may_be_damage (failure))
-        {
-          g_propagate_error (error, g_steal_pointer (&failure));
-          return FALSE;
-        }
+        return mlattr_pass_error (g_steal_pointer (&failure), error);
       if (!mlattr_stream_start_over (stream, error))
         return FALSE;
     }

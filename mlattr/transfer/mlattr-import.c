@@ -13,11 +13,8 @@ static gboolean
 has_values (MlattrBatch *self, guint index, MlattrView *view)
 {
   MlattrShapedType *type = mlattr_source_get_record (self->source, index)->type;
-  g_autoptr (MlattrElementsAttr) current = mlattr_batch_get_value (self, index, NULL);
-  g_autoptr (MlattrView) old_view = NULL;
+  g_autoptr (MlattrView) old_view = mlattr_batch_get_view (self, index, NULL);
 
-  if (current != NULL)
-    old_view = mlattr_elements_attr_get_view (current, NULL);
   return old_view != NULL && mlattr_views_store_alike (old_view, view, type);
 }
 

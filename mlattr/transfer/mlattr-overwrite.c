@@ -69,7 +69,7 @@ have_same_shape (MlattrShapedType *a, MlattrShapedType *b)
   const gint64 *shape = mlattr_shaped_type_get_shape (a, &rank);
   const gint64 *other = mlattr_shaped_type_get_shape (b, &other_rank);
 
-  return rank == other_rank && (rank == 0 || memcmp (shape, other, rank * sizeof *shape) == 0);
+  return mlattr_shape_equal (shape, rank, other, other_rank);
 }
 
 static MlattrType *
@@ -264,8 +264,7 @@ keeps_array_type (MlattrView *view, MlattrView *old)
   MlattrType *old_type = mlattr_view_get_element_type (old);
   const char *dtype;
 
-  if (view->rank != old->rank
-      || (view->rank > 0 && memcmp (view->shape, old->shape, view->rank * sizeof (gint64)) != 0))
+  if (!mlattr_shape_equal (view->shape, view->rank, old->shape, old->rank))
     return FALSE;
   return mlattr_equal (type, old_type)
          || mlattr_equal (mlattr_dtypes_choose (MLATTR_DTYPES_NPY, type, &dtype), old_type);

@@ -52,8 +52,7 @@ hash_values (MlattrSource *source, guint index, const MlattrEdit *edit)
   if (!is_worth_hashing (source, index, edit))
     return 0;
 
-  g_autoptr (MlattrElementsAttr) value = mlattr_source_get_value (source, index, edit, NULL);
-  g_autoptr (MlattrView) view = value != NULL ? mlattr_elements_attr_get_view (value, NULL) : NULL;
+  g_autoptr (MlattrView) view = mlattr_source_get_view (source, index, edit, NULL);
   if (view == NULL)
     return 0;
 
