@@ -162,12 +162,13 @@ dup_rounded (MlattrView *view, MlattrShapedType *type)
                            view->rank, NULL, NULL);
 }
 
+/* Rounds the floats that an anonymous model keeps. @view may also be a mask of booleans. */
 static gboolean
 keep_floats (Stripper *self, MlattrEdit request, MlattrView *view, GError **error)
 {
   g_autoptr (MlattrView) rounded = NULL;
 
-  if (self->flags & MLATTR_STRIP_ANONYMOUS)
+  if ((self->flags & MLATTR_STRIP_ANONYMOUS) && view->encoding.kind == MLATTR_NUMBER_FLOAT)
     rounded = dup_rounded (view, get_type (self, request.index));
   request.view = rounded;
   return rounded == NULL || mlattr_batch_add_replacement (self->batch, request, error);

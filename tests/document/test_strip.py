@@ -272,6 +272,17 @@ def test_a_random_fill_keeps_booleans_in_the_order_of_a_mask(mask, is_mask):
     assert np.array_equal(model["m"], mask) == is_mask
 
 
+@pytest.mark.parametrize("size", [12, 100])
+def test_anonymous_does_not_round_a_mask_of_booleans(tool, size):
+    mask = np.tri(size, dtype=bool)
+    model = mlattr.loads(f"%m = a.c dense<false> : tensor<{size}x{size}xi1>")
+    model["m"] = mask
+    model.save("m")
+    done = tool("strip", "m", "--fill=random", "--anonymous", "-o", "out")
+    assert "kept 1 mask" in done.err and "stripped 0 of 1" in done.err
+    assert np.array_equal(next(iter(mlattr.load("out").values())), mask)
+
+
 PARAMETERS = """
 util.global private @w = #flow.parameter.named<"model"::"w"> : tensor<400xf32>
 util.global private @mask = #flow.parameter.named<"model"::"mask"> : tensor<2xf32>
