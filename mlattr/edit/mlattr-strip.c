@@ -315,6 +315,8 @@ strip_constant (Stripper *self, guint index, GError **error)
   MlattrEdit request = { .index = index, .is_for_all_users = TRUE };
   gboolean needs_data = (self->flags & (MLATTR_STRIP_ZEROS | MLATTR_STRIP_RANDOM)) != 0;
   gboolean is_weight = mlattr_batch_is_weight (batch, index);
+  gboolean is_too_small = is_weight && storage != MLATTR_STORAGE_NO_DATA
+                          && mlattr_batch_get_size (batch, index) < self->min_size;
   g_autoptr (GError) cause = NULL;
   MlattrEncoding encoding;
 
@@ -333,8 +335,8 @@ strip_constant (Stripper *self, guint index, GError **error)
                           error);
 
   self->n_kept_parameters += storage == MLATTR_STORAGE_PARAMETER && !needs_data;
-  self->n_inlined_parameters +=
-      storage == MLATTR_STORAGE_PARAMETER && needs_data && !stays_parameter (self, index);
+  self->n_inlined_parameters += storage == MLATTR_STORAGE_PARAMETER && needs_data && !is_too_small
+                                && !stays_parameter (self, index);
   if (!is_weight && !mlattr_batch_check_has_data (batch, index, NULL))
     return !needs_data || fill_zeros (self, request, error);
   if (!is_weight && storage == MLATTR_STORAGE_PARAMETER && !needs_data)
@@ -343,7 +345,7 @@ strip_constant (Stripper *self, guint index, GError **error)
     return inline_parameter (self, request, error)
            && keep_non_weight (self, request, &encoding, error);
 
-  if (storage != MLATTR_STORAGE_NO_DATA && mlattr_batch_get_size (batch, index) < self->min_size)
+  if (is_too_small)
     return TRUE;
   if ((self->flags & MLATTR_STRIP_RANDOM) && !is_too_sparse (self, index))
     return fill (self, request, &encoding, error);

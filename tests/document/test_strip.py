@@ -305,6 +305,13 @@ def test_a_fill_can_stay_in_an_archive(tool, fill):
     assert np.array_equal(new["mask"], mask) == (fill == "random")
 
 
+def test_a_spared_parameter_does_not_count_as_filled(tool):
+    Path("m").write_text(PARAMETERS)
+    done = tool("strip", "m", "--fill=zeros", "--min-size=100", "-o", "out")
+    assert Path("out").read_text().count("#flow.parameter") == 1
+    assert "put the values of 1 parameter in the file" in done.err
+
+
 def test_python_fills_parameters_that_have_no_data(tool):
     model = mlattr.loads(PARAMETERS)
     model.strip_weights(fill="random", keep_parameters=True)
