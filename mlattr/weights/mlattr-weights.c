@@ -167,6 +167,7 @@ add_view (MlattrWeights *self, const char *name, MlattrView *view, GError **erro
   weight->length = g_bytes_get_size (weight->data);
   weight->stored_type = g_object_ref (weight->type);
   weight->is_typed = TRUE;
+  mlattr_object_inherit_read_permissions (self, view);
   return mlattr_weights_add (self, weight, error);
 }
 

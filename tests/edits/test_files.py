@@ -138,6 +138,12 @@ def quantize_and_back(value):
     return value.view.quantize(type)[0].dequantize(type)
 
 
+def join_from_views():
+    document = mlattr.load("public")
+    document.update(mlattr.Weights.new_from_views(["w"], [mlattr.load("model")["w"].view]))
+    document.save("out")
+
+
 MAKERS = {
     "strip": lambda tool: tool("strip", "model", "-o", "out"),
     "repack": lambda tool: tool("repack", "model", "--storage", "resource", "-o", "out"),
@@ -165,6 +171,7 @@ MAKERS = {
     "sparse values": save_derived(mlattr.SparseElementsAttr.from_dense),
     "a difference": save_derived(lambda value: value.subtract(mlattr.load("public")["w"])),
     "update": lambda tool: join_in_python("public", "weights"),
+    "update from views": lambda tool: join_from_views(),
 }
 
 
