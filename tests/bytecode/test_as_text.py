@@ -111,6 +111,11 @@ def test_eliding_a_literal_that_starts_with_its_type():
     assert text.strip() == "my.op dense_resource<__elided__> : tensor<2xi8>"
 
 
+def test_eliding_keeps_the_name_of_a_parameter():
+    text = 'util.global @w = #flow.parameter.named<"model"::"w"> : tensor<24xf32>'
+    assert mlattr.loads(text).get_asm(large_elements_limit=1).strip() == text
+
+
 def test_eliding_small_constants(compiled):
     document = mlattr.load(compiled(TENSORS))
     assert "dense<[1.5" in document.to_text(False, 2)

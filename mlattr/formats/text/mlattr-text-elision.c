@@ -39,7 +39,8 @@ cut_literals (MlattrTextSource *self, gint64 max_elements, GArray *cuts, GHashTa
       const MlattrConstantRecord *record =
           mlattr_source_get_record (&self->source, self->record_of_literal[i]);
 
-      if (!literal->is_closed || literal->kind == MLATTR_LITERAL_PLACEHOLDER)
+      if (!literal->is_closed || literal->kind == MLATTR_LITERAL_PLACEHOLDER
+          || literal->kind == MLATTR_LITERAL_PARAMETER)
         continue;
 
       if (!is_large (record, max_elements))
