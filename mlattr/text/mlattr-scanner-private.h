@@ -86,6 +86,10 @@ mlattr_scan_text (MlattrOutline *outline, GBytes *text, GCancellable *cancellabl
 void mlattr_outline_clear (MlattrOutline *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrOutline, mlattr_outline_clear)
 
+/* Returns a lexer at @at, whose errors have their line and column. Unlike mlattr_lexer_init(), this
+ * does not search the end of the text for padding again. */
+MlattrLexer mlattr_outline_lex_at (const MlattrOutline *self, const char *at);
+
 /* MLIR lets parentheses stand for the brackets of a list, unless they hold complex numbers. */
 static inline gboolean
 mlattr_starts_list (char c, MlattrType *element_type)

@@ -76,6 +76,22 @@ mlattr_outline_clear (MlattrOutline *self)
   g_clear_pointer (&self->blobs_by_key, g_hash_table_unref);
 }
 
+MlattrLexer
+mlattr_outline_lex_at (const MlattrOutline *self, const char *at)
+{
+  const MlattrChunk *first = self->chunks->pdata[0];
+  const MlattrChunk *last = self->chunks->pdata[self->chunks->len - 1];
+
+  return (MlattrLexer){
+    .p = at,
+    .end = last->text.end,
+    .start = first->text.start,
+    .anchor = first->text.start,
+    .anchor_line = 1,
+    .line_start = first->text.start,
+  };
+}
+
 static MlattrLiteral *
 get_literal (Scanner *self, guint index)
 {

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -139,6 +140,17 @@ def test_a_final_nul_is_no_part_of_the_program(tool, mlir_opt, end):
     tool("convert", "m", "-o", "m.mlirbc")
     tool("repack", "m", "--storage", "resource", "--min-size", "1", "-o", "out")
     assert np.array_equal(*mlattr.load("out").values(), DATA) and DIGITS in mlir_opt("out")
+
+
+def test_padding_at_the_end_is_scanned_only_a_few_times(tool):
+    def measure(padding):
+        model = load("".join(f'"a.b"() {{w = dense<{i}> : tensor<i32>}} : () -> ()\n'
+                             for i in range(2000)) + padding)
+        start = time.process_time()
+        assert len(list(model.values())) == 2000 and model.get_asm(print_generic_op_form=True)
+        return time.process_time() - start
+
+    assert measure("\0" * 2**22) < 5 * measure("") + 1
 
 
 @pytest.mark.parametrize("text", ["\0\0\0\0", USE + "\0" + USE])

@@ -9,13 +9,13 @@
 static void
 start_parser (MlattrParser *parser, MlattrTextSource *self, const MlattrLiteral *literal)
 {
-  mlattr_parser_init (parser, g_bytes_get_data (self->source.bytes, NULL),
-                      g_bytes_get_size (self->source.bytes));
-  parser->chunk = self->outline.chunks->pdata[literal->chunk];
+  *parser = (MlattrParser){
+    .lexer = mlattr_outline_lex_at (&self->outline, literal->body),
+    .chunk = self->outline.chunks->pdata[literal->chunk],
+  };
   parser->lexer.anchor = literal->text.start;
   parser->lexer.anchor_line = literal->line;
   parser->lexer.line_start = literal->line_start;
-  parser->lexer.p = literal->body;
 }
 
 static void

@@ -92,7 +92,7 @@ intern_name (MlattrReader *self, const char *name, gsize length)
 static guint
 intern_quoted_name (MlattrReader *self, MlattrSpan quoted)
 {
-  MlattrLexer lexer = mlattr_text_file_lex_at (self->file, quoted.start);
+  MlattrLexer lexer = mlattr_outline_lex_at (self->file->outline, quoted.start);
   gsize length = 0;
 
   lexer.anchor_line = 0;

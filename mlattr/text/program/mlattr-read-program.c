@@ -27,7 +27,7 @@ mlattr_reader_note_fault (MlattrReader *self, const char *at, const char *format
   g_autofree char *message = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  MlattrLexer lexer = mlattr_text_file_lex_at (self->file, at);
+  MlattrLexer lexer = mlattr_outline_lex_at (self->file->outline, at);
   mlattr_lexer_set_error (&lexer, at, "%s", message);
   note_damage (self, lexer.error);
 }
@@ -44,7 +44,7 @@ mlattr_reader_note_name (MlattrReader *self, MlattrSpan name, const char *compla
 static gboolean
 note_expected (MlattrReader *self, const char *what)
 {
-  MlattrLexer lexer = mlattr_text_file_lex_at (self->file, self->lexer.p);
+  MlattrLexer lexer = mlattr_outline_lex_at (self->file->outline, self->lexer.p);
 
   if (self->file->file.damage != NULL)
     return FALSE;
@@ -790,7 +790,7 @@ mlattr_read_text_program (GBytes *text,
   };
 
   /* Faults are noted apart, so this lexer's own need no place. */
-  self.lexer = mlattr_text_file_lex_at (self.file, NULL);
+  self.lexer = mlattr_outline_lex_at (self.file->outline, NULL);
   self.lexer.anchor_line = 0;
   mlattr_reader_init_scope (&self);
   mlattr_reader_init_attributes (&self);

@@ -169,9 +169,6 @@ mlattr_text_file_get_entry (const MlattrTextFile *self, guint id)
   return &g_array_index (self->entries, MlattrEntryText, id);
 }
 
-/* Gives a lexer at @at, whose errors have their line and column. */
-MlattrLexer mlattr_text_file_lex_at (const MlattrTextFile *self, const char *at);
-
 /* Fails as an operation in custom syntax does that mlattr cannot parse. Yields FALSE. */
 gboolean
 mlattr_text_file_refuse_syntax (const MlattrTextFile *self, guint operation, GError **error);

@@ -5,16 +5,6 @@
 #include <mlattr/text/program/mlattr-print-operation-private.h>
 #include <mlattr/values/types/mlattr-tensor-types.h>
 
-MlattrLexer
-mlattr_text_file_lex_at (const MlattrTextFile *self, const char *at)
-{
-  MlattrLexer lexer;
-
-  mlattr_lexer_init (&lexer, g_bytes_get_data (self->bytes, NULL), g_bytes_get_size (self->bytes));
-  lexer.p = at;
-  return lexer;
-}
-
 static void
 forget_parsed (MlattrTextFile *self)
 {
@@ -60,7 +50,7 @@ mlattr_text_file_start_parser (MlattrTextFile *self, guint chunk_index, const ch
   /* Where brackets do not close, each operation could be measured to the end of the file. */
   if (!parser->omits_data || !self->outline->has_broken_body)
     parser->n_skipped = 0;
-  parser->lexer = mlattr_text_file_lex_at (self, at);
+  parser->lexer = mlattr_outline_lex_at (self->outline, at);
 
   /* Whoever reads without data expects some failures, and counting lines for each would be slow. */
   if (parser->omits_data)
@@ -221,7 +211,7 @@ mlattr_text_file_refuse_syntax (const MlattrTextFile *self, guint operation, GEr
 {
   MlattrSpan name = mlattr_text_file_get_operation (self, operation)->name;
   g_autofree char *quoted = mlattr_quote (name.start, mlattr_span_length (name));
-  MlattrLexer lexer = mlattr_text_file_lex_at (self, name.start);
+  MlattrLexer lexer = mlattr_outline_lex_at (self->outline, name.start);
 
   mlattr_lexer_check (&lexer, name.start,
                       mlattr_fail (&lexer.error, UNSUPPORTED,
@@ -254,7 +244,7 @@ check_type (const MlattrProgram *program, const MlattrTypeCheck *check, GError *
     return mlattr_pass_error (failure, error);
 
   MlattrSpan name = g_array_index (self->uses, MlattrSpan, check->use);
-  MlattrLexer lexer = mlattr_text_file_lex_at (self, name.start);
+  MlattrLexer lexer = mlattr_outline_lex_at (self->outline, name.start);
   g_autofree char *quoted = mlattr_quote (name.start, mlattr_span_length (name));
   g_autofree char *here = mlattr_describe (used), *before = mlattr_describe (defined);
   mlattr_lexer_set_error (&lexer, name.start, "%s has the type %s here and %s where it is defined",
