@@ -34,6 +34,10 @@ gboolean mlattr_span_to_unsigned (MlattrSpan digits, guint base, guint64 *value)
 guint mlattr_span_hash (gconstpointer span);
 gboolean mlattr_span_equal (gconstpointer a, gconstpointer b);
 
+/* Returns the index of the first item that starts at or after @at, or the length of @items. Each
+ * item must begin with a MlattrSpan, and they must be in the order of the text. */
+guint mlattr_spans_find_start (GArray *items, const char *at);
+
 /* Reads tokens on demand, since what a token is depends on the place: `0xf32` is a number in one
  * and a shape in another. Functions that can fail return FALSE or NULL and leave the cause, with
  * its line and column, in `error`. */

@@ -23,6 +23,25 @@ mlattr_span_equal (gconstpointer a, gconstpointer b)
          && memcmp (x->start, y->start, mlattr_span_length (*x)) == 0;
 }
 
+guint
+mlattr_spans_find_start (GArray *items, const char *at)
+{
+  gsize item_size = g_array_get_element_size (items);
+  guint low = 0, high = items->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+      const MlattrSpan *span = (gpointer) (items->data + middle * item_size);
+
+      if (span->start < at)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
 /* A program that saves a C string may write its NUL too. A text of nothing else keeps its NULs,
  * and so is refused. */
 static const char *

@@ -1,5 +1,6 @@
 """Text opens as tools really save it, and is refused if it is cut."""
 
+import os
 import re
 import subprocess
 import time
@@ -125,6 +126,17 @@ def test_a_repeated_blob_is_edited_as_one(tool, mlir_opt, blobs):
     tool("strip", "m", "-o", "stripped")
     assert mlir_opt("stripped")
     assert DIGITS not in (Path("replaced").read_text() + Path("stripped").read_text()).upper()
+
+
+def test_dropping_the_sections_of_many_chunks_takes_linear_time(tool):
+    def measure(n_chunks):
+        Path("m").write_text(f'"a.b"() : () -> ()\n{section("00")}// -----\n' * n_chunks)
+        start = os.times().children_user
+        tool("strip", "m", "-o", "out")
+        assert "{-#" not in Path("out").read_text()
+        return os.times().children_user - start
+
+    assert measure(120_000) < 25 * measure(12_000) + 0.5
 
 
 def test_a_key_with_two_values_is_refused(tool):

@@ -22,7 +22,7 @@ typedef enum
 /* What to write in place of a span. All other bytes are copied. */
 typedef struct
 {
-  MlattrSpan span;
+  MlattrSpan span; /* first, for the functions on arrays of spans */
   Action action;
   guint record;
   const MlattrLiteral *literal; /* for WRITE_LITERAL */
@@ -78,12 +78,12 @@ remove_sections (Patcher *self, const MlattrChunk *chunk)
 {
   GArray *sections = self->source->outline.sections;
 
-  for (guint i = 0; i < sections->len; i++)
+  for (guint i = mlattr_spans_find_start (sections, chunk->text.start); i < sections->len; i++)
     {
       MlattrSpan span = g_array_index (sections, MlattrSpan, i);
 
-      if (span.start < chunk->text.start || span.end > chunk->text.end)
-        continue;
+      if (span.end > chunk->text.end)
+        break;
 
       span.end += span.end < chunk->text.end && *span.end == '\r';
       span.end += span.end < chunk->text.end && *span.end == '\n';
@@ -333,23 +333,6 @@ write_change (Patcher *self, guint position)
                                  opens_section, closes_section);
 }
 
-static guint
-find_change (Patcher *self, const char *at)
-{
-  guint low = 0, high = self->changes->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (self->changes, Change, middle).span.start < at)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
 static const char *
 get_end (Patcher *self)
 {
@@ -367,7 +350,7 @@ copy_changed (gpointer data, MlattrSpan part)
   MlattrSink *sink = self->printer.sink;
   const char *copied = part.start;
 
-  for (guint i = find_change (self, part.start);
+  for (guint i = mlattr_spans_find_start (self->changes, part.start);
        i < self->changes->len && !mlattr_sink_has_failed (sink); i++)
     {
       MlattrSpan span = g_array_index (self->changes, Change, i).span;

@@ -13,7 +13,7 @@
 /* A `%name` of the file is written as @value is called now. */
 typedef struct
 {
-  MlattrSpan token;
+  MlattrSpan token; /* first, for the functions on arrays of spans */
   guint value;
   gboolean is_definition;
 } Renaming;
@@ -132,23 +132,6 @@ end_line (MlattrTextPatch *self)
   self->is_in_line = FALSE;
 }
 
-static guint
-find_renaming (MlattrTextPatch *self, const char *at)
-{
-  guint low = 0, high = self->renamings->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (self->renamings, Renaming, middle).token.start < at)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
 /* Copies text of operations. */
 static void
 copy_text (MlattrTextPatch *self, const char *start, const char *end)
@@ -156,7 +139,7 @@ copy_text (MlattrTextPatch *self, const char *start, const char *end)
   if (self->copy == NULL && self->base.program->has_dropped && start < end)
     mlattr_alias_usage_keep (&self->aliases, (MlattrSpan){ start, end }, self->chunk);
 
-  for (guint i = find_renaming (self, start); i < self->renamings->len; i++)
+  for (guint i = mlattr_spans_find_start (self->renamings, start); i < self->renamings->len; i++)
     {
       Renaming renaming = g_array_index (self->renamings, Renaming, i);
 
