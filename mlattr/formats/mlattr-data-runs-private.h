@@ -4,12 +4,13 @@
 
 #include <mlattr/text/mlattr-lexer-private.h>
 
-/* A run this long that mlattr does not understand may be weights in another spelling. */
+/* A data run is a long stretch of numbers, hex, base64 or escapes outside any constant. One of this
+ * length may be weights in a form that mlattr does not understand. */
 #define MLATTR_MIN_DATA_RUN 1024
 
-/* The start of the first such run of numbers, hex, base64 or escapes in MLIR text; or NULL. The
- * scales of a quantized type are understood. */
+/* Returns the start of the first data run in MLIR text, or NULL. The scales of a quantized type do
+ * not count. */
 const char *mlattr_find_data_run (MlattrSpan text);
 
-/* @place says where it is, as in "line 7". Yields FALSE. */
+/* Sets the error for a data run, and returns FALSE. @place says where it is, as in "line 7". */
 gboolean mlattr_refuse_data_run (const char *place, GError **error);

@@ -5,27 +5,29 @@
 #include <mlattr/base/mlattr-error-private.h>
 #include <mlattr/values/mlattr-opaque-private.h>
 
-/* Binary data in a string has printable bytes between its escapes, but hardly ever more than this. */
+/* Binary data in a string has printable bytes between its escapes, but hardly ever more than
+ * this. */
 #define MAX_BETWEEN_ESCAPES 16
 
 typedef struct
 {
   const char *start; /* NULL between runs */
   const char *last;
-  gsize n_marks;
+  gsize n_data_chars;
 } Run;
 
-/* Adds a character that data is made of, and returns whether the run is now long and dense enough. */
+/* Adds the data character at @p to a run. Returns whether the run is now long enough, and has at
+ * least one data character for every @sparseness of the minimum length. */
 static gboolean
-extend (Run *run, const char *p, gsize most_per_mark)
+extend (Run *run, const char *p, gsize sparseness)
 {
   if (run->start == NULL)
     *run = (Run){ .start = p };
   run->last = p;
-  run->n_marks++;
+  run->n_data_chars++;
 
   gsize length = p + 1 - run->start;
-  return length >= MLATTR_MIN_DATA_RUN && run->n_marks * most_per_mark >= MLATTR_MIN_DATA_RUN;
+  return length >= MLATTR_MIN_DATA_RUN && run->n_data_chars * sparseness >= MLATTR_MIN_DATA_RUN;
 }
 
 static gboolean
@@ -34,7 +36,7 @@ may_separate_numbers (char c)
   return g_ascii_isspace (c) || (c != '\0' && strchr (",.+-/[]()>xX\\\"", c) != NULL);
 }
 
-/* `1.0 : f32` is a number too, and so is `inf`. */
+/* The letters are for hex digits, for types as in `1.0 : f32`, and for `inf`. */
 static gboolean
 may_be_part_of_number (char c)
 {
@@ -47,12 +49,6 @@ is_base64 (char c)
   return g_ascii_isalnum (c) || c == '+' || c == '/';
 }
 
-static gboolean
-starts_with (const char *p, const char *end, const char *prefix)
-{
-  return (gsize) (end - p) >= strlen (prefix) && memcmp (p, prefix, strlen (prefix)) == 0;
-}
-
 /* Returns the last character of a quantized type at @p, or @p if there is none. */
 static const char *
 skip_quantized_type (const char *p, const char *end, gboolean *has_broken_type)
@@ -60,7 +56,8 @@ skip_quantized_type (const char *p, const char *end, gboolean *has_broken_type)
   MlattrLexer lexer = { .p = p, .end = end };
 
   if (*has_broken_type
-      || (!starts_with (p, end, "!quant.") && !starts_with (p, end, "!vhlo.quant")))
+      || (!mlattr_span_has_prefix ((MlattrSpan){ p, end }, "!quant.")
+          && !mlattr_span_has_prefix ((MlattrSpan){ p, end }, "!vhlo.quant")))
     return p;
 
   MlattrSpan name = mlattr_lexer_read_name (&lexer);
@@ -89,8 +86,8 @@ mlattr_find_data_run (MlattrSpan text)
           if (extend (&numbers, p, 10))
             return numbers.start;
         }
-      else if (*p == 'a' && starts_with (p, text.end, "array<"))
-        p += strlen ("array"); /* the rows of one list */
+      else if (*p == 'a' && mlattr_span_has_prefix ((MlattrSpan){ p, text.end }, "array<"))
+        p += strlen ("array"); /* dense arrays in a row count as one run */
       else if (!may_separate_numbers (*p) && !may_be_part_of_number (*p))
         numbers.start = NULL;
 

@@ -8,7 +8,7 @@
 static gboolean
 starts_with (const char *p, const char *end, const char *prefix)
 {
-  return (gsize) (end - p) >= strlen (prefix) && memcmp (p, prefix, strlen (prefix)) == 0;
+  return mlattr_span_has_prefix ((MlattrSpan){ p, end }, prefix);
 }
 
 static gboolean
@@ -18,7 +18,8 @@ starts_with_severity (const char *p, const char *end)
          || starts_with (p, end, "note: ") || starts_with (p, end, "remark: ");
 }
 
-/* A severity starts the line, or follows a place and its colon. Strings and comments have none. */
+/* A severity starts the line, or follows a location and its colon. One in a string or a comment
+ * does not count. */
 static gboolean
 has_severity (const char *start, const char *end)
 {

@@ -23,6 +23,20 @@ mlattr_span_equal (gconstpointer a, gconstpointer b)
          && memcmp (x->start, y->start, mlattr_span_length (*x)) == 0;
 }
 
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  const char *x = ((const MlattrSpan *) a)->start, *y = ((const MlattrSpan *) b)->start;
+
+  return (x > y) - (x < y);
+}
+
+void
+mlattr_spans_sort (GArray *items)
+{
+  g_array_sort (items, compare_starts);
+}
+
 guint
 mlattr_spans_find_start (GArray *items, const char *at)
 {
@@ -42,8 +56,8 @@ mlattr_spans_find_start (GArray *items, const char *at)
   return low;
 }
 
-/* A program that saves a C string may write its NUL too. A text of nothing else keeps its NULs,
- * and so is refused. */
+/* A program that saves a C string may write its NUL too. A text that has only NULs and white space
+ * keeps them, so that it is refused. */
 static const char *
 trim_final_nuls (const char *text, const char *end)
 {
@@ -263,7 +277,7 @@ mlattr_lexer_read_raw_string (MlattrLexer *self, MlattrSpan *raw)
 MlattrStringAttr *
 mlattr_lexer_read_string (MlattrLexer *self)
 {
-  static const char escapes[] = "\"\\nt", meanings[] = "\"\\\n\t";
+  static const char escapes[] = "\"\\nt", unescaped[] = "\"\\\n\t";
   MlattrSpan raw;
 
   if (!mlattr_lexer_read_raw_string (self, &raw))
@@ -280,7 +294,7 @@ mlattr_lexer_read_string (MlattrLexer *self)
         bytes[length++] = *p;
       else if (escape != NULL)
         {
-          bytes[length++] = meanings[escape - escapes];
+          bytes[length++] = unescaped[escape - escapes];
           p++;
         }
       else if (g_ascii_isxdigit (p[1]) && g_ascii_isxdigit (p[2]))

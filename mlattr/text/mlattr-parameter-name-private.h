@@ -4,7 +4,7 @@
 
 #include <mlattr/text/mlattr-parser-private.h>
 
-/* How an IREE program names data that lies in an archive:
+/* An IREE program refers to data in an archive by a parameter name:
  * `#flow.parameter.named<"scope"::"key", {offset = 8, length = 16}>`. */
 typedef struct
 {
@@ -12,7 +12,8 @@ typedef struct
   MlattrStringAttr *key;
   gboolean is_lowered; /* to the dialect `stream` */
 
-  /* Whether either is given, so that it may mean less than the whole entry. */
+  /* `is_part` is set if an offset or a length is given, so that the name may mean less than the
+   * whole entry. */
   gboolean is_part;
   guint64 offset;
   gint64 length; /* or -1 */
@@ -25,5 +26,5 @@ gboolean mlattr_parse_parameter_name (MlattrParser *parser,
                                       const MlattrLiteral *literal,
                                       MlattrParameterName *reference);
 
-/* Without its type, and as a reference to the whole entry. */
+/* Prints the name without a type, and as a reference to the whole entry. */
 void mlattr_print_parameter_name (MlattrPrinter *printer, const MlattrParameterName *reference);

@@ -70,7 +70,7 @@ mlattr_parse_parameter_name (MlattrParser *parser,
   lexer->p = literal->body;
   *reference = (MlattrParameterName){
     .key = read_name (lexer),
-    .is_lowered = strncmp (literal->text.start, "#stream", strlen ("#stream")) == 0,
+    .is_lowered = mlattr_span_has_prefix (literal->text, "#stream"),
     .length = -1,
   };
   if (reference->key == NULL)

@@ -4,7 +4,8 @@
 
 #include <mlattr/values/attributes/mlattr-layout-attrs.h>
 
-/* The names that a map or set declares. Without a table they are `d0…` and `s0…`. */
+/* A scope has the names that a map or set declares. If `names` is NULL, they are `d0…` and
+ * `s0…`. */
 typedef struct
 {
   MlattrParser *parser;
@@ -24,7 +25,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scope, scope_clear)
 
 static MlattrAffineExpr *parse_sum (Scope *self);
 
-/* Takes both operands. Either may be NULL after a failure. */
+/* Takes ownership of both operands. Either may be NULL after a failure. */
 static MlattrAffineExpr *
 combine (Scope *self,
          const char *at,
@@ -34,7 +35,7 @@ combine (Scope *self,
 {
   g_autoptr (MlattrAffineExpr) a = left, b = right;
 
-  return a != NULL && b != NULL ? mlattr_lexer_made (
+  return a != NULL && b != NULL ? mlattr_lexer_check_value (
              self->lexer, at, mlattr_affine_expr_new_binary (kind, a, b, &self->lexer->error))
                                 : NULL;
 }
@@ -155,7 +156,7 @@ declare (Scope *self, char closing, guint *count, MlattrAffineExpr *(*make) (gui
   return self->lexer->error == NULL;
 }
 
-/* `<(dimensions)[symbols] separator (` */
+/* Parses `<(dimensions)[symbols] separator (`. */
 static gboolean
 parse_heading (Scope *self, const char *separator)
 {
@@ -185,10 +186,10 @@ mlattr_parse_affine_map (MlattrParser *self)
 
   if (lexer->error != NULL || !mlattr_lexer_expect (lexer, '>'))
     return NULL;
-  return mlattr_lexer_made (lexer, at,
-                            mlattr_affine_map_attr_new (scope.n_dimensions, scope.n_symbols,
-                                                        (MlattrAffineExpr **) results->pdata,
-                                                        results->len, &lexer->error));
+  return mlattr_lexer_check_value (lexer, at,
+                                   mlattr_affine_map_attr_new (scope.n_dimensions, scope.n_symbols,
+                                                               (MlattrAffineExpr **) results->pdata,
+                                                               results->len, &lexer->error));
 }
 
 /* Reads `a >= b`, `a == b` or `b <= a` as `a - b`. */
@@ -239,7 +240,7 @@ mlattr_parse_affine_set (MlattrParser *self)
 
   if (lexer->error != NULL || !mlattr_lexer_expect (lexer, '>'))
     return NULL;
-  return mlattr_lexer_made (
+  return mlattr_lexer_check_value (
       lexer, at,
       mlattr_integer_set_attr_new (scope.n_dimensions, scope.n_symbols,
                                    (MlattrAffineExpr **) constraints->pdata, constraints->len,

@@ -16,7 +16,7 @@ parse_string (MlattrParser *self, const char *at)
     return g_steal_pointer (&string);
 
   g_autoptr (MlattrType) type = mlattr_parse_type (self);
-  return type != NULL ? mlattr_lexer_made (
+  return type != NULL ? mlattr_lexer_check_value (
              &self->lexer, at, mlattr_string_attr_with_type (string, type, &self->lexer.error))
                       : NULL;
 }
@@ -28,9 +28,9 @@ parse_array (MlattrParser *self, const char *at)
 
   if (elements == NULL)
     return NULL;
-  return mlattr_lexer_made (&self->lexer, at,
-                            mlattr_array_attr_new ((MlattrAttribute **) elements->pdata,
-                                                   elements->len, &self->lexer.error));
+  return mlattr_lexer_check_value (&self->lexer, at,
+                                   mlattr_array_attr_new ((MlattrAttribute **) elements->pdata,
+                                                          elements->len, &self->lexer.error));
 }
 
 gpointer
@@ -60,7 +60,7 @@ mlattr_parse_dictionary (MlattrParser *self)
 
   guint count = self->names->len - first_name;
   if (lexer->error == NULL)
-    dictionary = mlattr_lexer_made (
+    dictionary = mlattr_lexer_check_value (
         lexer, at,
         mlattr_dictionary_attr_new ((MlattrStringAttr **) self->names->pdata + first_name, count,
                                     (MlattrAttribute **) self->values->pdata + first_value, count,
@@ -98,9 +98,9 @@ parse_symbol_ref (MlattrParser *self, const char *at)
     }
   while (mlattr_lexer_accept_token (&self->lexer, "::"));
 
-  return mlattr_lexer_made (&self->lexer, at,
-                            mlattr_symbol_ref_attr_new ((MlattrStringAttr **) path->pdata,
-                                                        path->len, &self->lexer.error));
+  return mlattr_lexer_check_value (&self->lexer, at,
+                                   mlattr_symbol_ref_attr_new ((MlattrStringAttr **) path->pdata,
+                                                               path->len, &self->lexer.error));
 }
 
 static gpointer
@@ -122,8 +122,8 @@ parse_strided (MlattrParser *self, const char *at)
                && mlattr_parse_extent (self, &offset)))
       || !mlattr_lexer_expect (lexer, '>'))
     return NULL;
-  return mlattr_lexer_made (lexer, at,
-                            mlattr_strided_layout_attr_new (offset, strides, rank, &lexer->error));
+  return mlattr_lexer_check_value (
+      lexer, at, mlattr_strided_layout_attr_new (offset, strides, rank, &lexer->error));
 }
 
 static gpointer
@@ -148,8 +148,9 @@ parse_distinct (MlattrParser *self, const char *at)
   MlattrDistinctAttr *known = g_hash_table_lookup (self->distinct, GSIZE_TO_POINTER (number));
   if (known == NULL)
     {
-      /* Numbered as the printer will, so that printed text parses to an equal value. */
-      known = mlattr_lexer_made (
+      /* The attribute gets the number that the printer will give it, so that printed text parses to
+       * an equal value. */
+      known = mlattr_lexer_check_value (
           lexer, at,
           mlattr_distinct_attr_new (g_hash_table_size (self->distinct), referenced, &lexer->error));
       if (known == NULL)
@@ -170,7 +171,8 @@ parse_type_attribute (MlattrParser *self, const char *at)
   g_autoptr (MlattrType) type = mlattr_parse_optional_type (self);
 
   if (type != NULL)
-    return mlattr_lexer_made (&self->lexer, at, mlattr_type_attr_new (type, &self->lexer.error));
+    return mlattr_lexer_check_value (&self->lexer, at,
+                                     mlattr_type_attr_new (type, &self->lexer.error));
 
   mlattr_lexer_set_expected (&self->lexer, "an attribute");
   return NULL;

@@ -9,7 +9,7 @@
 #include <mlattr/values/mlattr-stored-data-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* Where the elements of a dense literal go: numbers into a buffer, or else strings into a list. */
+/* The elements of a dense literal go here: numbers into a buffer, or strings into a list. */
 typedef struct
 {
   MlattrParser *parser;
@@ -75,8 +75,8 @@ fail_on_length (MlattrLexer *lexer, gint64 size)
   return mlattr_lexer_expected (lexer, what);
 }
 
-/* The short way through a row of weights as MLIR prints it. Stops after the last decimal that it
- * could take, and returns how many there were. */
+/* This is the fast path for a row of floats as MLIR prints it. It stops after the last decimal that
+ * it could read, and returns how many it read. */
 static gint64
 parse_plain_floats (Elements *self, gint64 count)
 {
@@ -133,11 +133,11 @@ parse_hex (MlattrLexer *lexer, MlattrShapedType *type)
     return NULL;
 
   g_autoptr (GBytes) stored = mlattr_decode_hex (digits, &lexer->error);
-  return mlattr_lexer_made (
+  return mlattr_lexer_check_value (
       lexer, at, stored != NULL ? mlattr_decode_stored_data (type, stored, &lexer->error) : NULL);
 }
 
-/* A list, one element for a splat, hex, or nothing before the `>`. */
+/* Parses the body of a dense literal, which is a list, one element for a splat, hex, or empty. */
 static gpointer
 parse_dense (MlattrParser *self, MlattrShapedType *type, gboolean are_typed)
 {
@@ -186,14 +186,16 @@ parse_dense (MlattrParser *self, MlattrShapedType *type, gboolean are_typed)
     return NULL;
 
   if (strings != NULL)
-    return mlattr_lexer_made (
+    return mlattr_lexer_check_value (
         lexer, at,
         mlattr_dense_string_elements_attr_new (type, (MlattrStringAttr **) strings->pdata,
                                                strings->len, &lexer->error));
-  return mlattr_lexer_made (lexer, at, mlattr_dense_elements_attr_new (type, data, &lexer->error));
+  return mlattr_lexer_check_value (lexer, at,
+                                   mlattr_dense_elements_attr_new (type, data, &lexer->error));
 }
 
-/* The shape of a list of indices, from its brackets and commas. Reads nothing. */
+/* Finds the shape of a list of indices from its brackets and commas, without moving the caller's
+ * lexer. */
 static void
 measure_indices (MlattrLexer ahead, gint64 *count, gboolean *is_flat)
 {
@@ -226,7 +228,7 @@ parse_sparse (MlattrParser *self, MlattrShapedType *type)
 
   g_autoptr (MlattrShapedType) indices_type =
       mlattr_tensor_of (shape, is_flat ? 1 : 2, mlattr_type_peek_i64 (), NULL);
-  g_autoptr (MlattrShapedType) values_type = mlattr_lexer_made (
+  g_autoptr (MlattrShapedType) values_type = mlattr_lexer_check_value (
       lexer, at,
       mlattr_tensor_of (shape, 1, mlattr_shaped_type_get_element_type (type), &lexer->error));
   if (values_type == NULL
@@ -239,7 +241,7 @@ parse_sparse (MlattrParser *self, MlattrShapedType *type)
       indices != NULL && (is_empty || mlattr_lexer_expect (lexer, ','))
           ? parse_dense (self, values_type, FALSE)
           : NULL;
-  return values != NULL ? mlattr_lexer_made (
+  return values != NULL ? mlattr_lexer_check_value (
              lexer, at, mlattr_sparse_elements_attr_new (type, indices, values, &lexer->error))
                         : NULL;
 }
@@ -273,10 +275,10 @@ parse_resource (MlattrParser *self, MlattrShapedType *type)
 
   if (key == NULL
       || (blob != NULL
-          && (data = mlattr_lexer_made (lexer, at, get_blob_data (self, blob, &alignment)))
+          && (data = mlattr_lexer_check_value (lexer, at, get_blob_data (self, blob, &alignment)))
                  == NULL))
     return NULL;
-  return mlattr_lexer_made (
+  return mlattr_lexer_check_value (
       lexer, at,
       mlattr_dense_resource_elements_attr_new (type, key, data, alignment, &lexer->error));
 }
@@ -289,7 +291,7 @@ skip_data (MlattrLexer *lexer, MlattrShapedType *type)
 
   lexer->p = mlattr_find_literal_end (mlattr_skip_leading_type (at, lexer->end) ?: at, lexer->end,
                                       &(guint64){ 0 });
-  return mlattr_lexer_made (
+  return mlattr_lexer_check_value (
       lexer, at, mlattr_dense_resource_elements_attr_new (type, key, NULL, 0, &lexer->error));
 }
 

@@ -20,7 +20,8 @@ parse_call_site (MlattrParser *self, const char *at)
 
   if (caller == NULL || !mlattr_lexer_expect (lexer, ')'))
     return NULL;
-  return mlattr_lexer_made (lexer, at, mlattr_call_site_loc_new (callee, caller, &lexer->error));
+  return mlattr_lexer_check_value (lexer, at,
+                                   mlattr_call_site_loc_new (callee, caller, &lexer->error));
 }
 
 static gpointer
@@ -37,12 +38,12 @@ parse_fused (MlattrParser *self, const char *at)
       mlattr_lexer_expect (lexer, '[') ? mlattr_parse_list (self, ']', parse_inner) : NULL;
   if (members == NULL)
     return NULL;
-  return mlattr_lexer_made (lexer, at,
-                            mlattr_location_fuse ((MlattrLocation **) members->pdata, members->len,
-                                                  metadata, &lexer->error));
+  return mlattr_lexer_check_value (lexer, at,
+                                   mlattr_location_fuse ((MlattrLocation **) members->pdata,
+                                                         members->len, metadata, &lexer->error));
 }
 
-/* `line`, `line:column`, `line:column to :column` or `line:column to line:column`. */
+/* Parses `line`, `line:column`, `line:column to :column` or `line:column to line:column`. */
 static gpointer
 parse_range (MlattrLexer *lexer, MlattrStringAttr *filename)
 {
@@ -80,7 +81,7 @@ parse_named (MlattrParser *self, const char *at)
   if (mlattr_lexer_accept (lexer, '(')
       && ((child = parse_inner (self)) == NULL || !mlattr_lexer_expect (lexer, ')')))
     return NULL;
-  return mlattr_lexer_made (lexer, at, mlattr_name_loc_new (name, child, &lexer->error));
+  return mlattr_lexer_check_value (lexer, at, mlattr_name_loc_new (name, child, &lexer->error));
 }
 
 static gpointer

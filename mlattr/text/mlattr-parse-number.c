@@ -47,7 +47,8 @@ to_big_int (MlattrLexer *lexer, const Integer *integer, mpz_t value)
          || mlattr_lexer_fail (lexer, integer->at, "an integer cannot be a negative zero");
 }
 
-/* The short way for the numbers that fill tensors: those that plainly fit. */
+/* This is the fast path for the integers of a tensor. It returns FALSE unless the number clearly
+ * fits, and the caller then uses a big integer. */
 static gboolean
 store_small (const Integer *integer, const MlattrEncoding *encoding, guint8 *bits)
 {
@@ -204,9 +205,10 @@ reread_float (MlattrLexer *lexer, const char *at, MlattrType *type)
     return NULL;
 
   lexer->p = end;
-  return mlattr_lexer_made (lexer, at,
-                            mlattr_float_attr_new_from_bits (
-                                type, bits, mlattr_encoding_get_size (&encoding), &lexer->error));
+  return mlattr_lexer_check_value (
+      lexer, at,
+      mlattr_float_attr_new_from_bits (type, bits, mlattr_encoding_get_size (&encoding),
+                                       &lexer->error));
 }
 
 gpointer
@@ -239,8 +241,8 @@ mlattr_parse_number_attribute (MlattrParser *self)
                            !is_float || mlattr_refuse (type, "is not a float type", &lexer->error))
       || !to_big_int (lexer, &integer, number.value))
     return NULL;
-  return mlattr_lexer_made (lexer, integer.at,
-                            mlattr_integer_attr_new_from_mpz (type, number.value, &lexer->error));
+  return mlattr_lexer_check_value (
+      lexer, integer.at, mlattr_integer_attr_new_from_mpz (type, number.value, &lexer->error));
 }
 
 gpointer
@@ -270,7 +272,7 @@ mlattr_parse_dense_array (MlattrParser *self)
 
   g_autoptr (GBytes) data =
       mlattr_lexer_expect (lexer, '>') ? mlattr_sink_steal_bytes (&sink, &lexer->error) : NULL;
-  return data != NULL ? mlattr_lexer_made (lexer, at,
-                                           mlattr_dense_array_attr_new (type, data, &lexer->error))
+  return data != NULL ? mlattr_lexer_check_value (
+             lexer, at, mlattr_dense_array_attr_new (type, data, &lexer->error))
                       : NULL;
 }

@@ -80,7 +80,7 @@ read_storage (MlattrLexer *lexer, MlattrQuantizedStorage *storage)
   return read_pair (lexer, &storage->min, &storage->max) && mlattr_lexer_accept (lexer, '>');
 }
 
-/* What follows the expressed type: nothing, `:1` or `:{0:1, 1:32}`. */
+/* Reads what follows the expressed type: nothing, `:1` or `:{0:1, 1:32}`. */
 static gboolean
 read_axes (Reader *self)
 {
@@ -130,7 +130,8 @@ read_scale (Reader *self)
   return TRUE;
 }
 
-/* The first scale sets the rank, and the first list of each depth a size. */
+/* The first scale sets the rank, and the first list at each depth sets the size of that
+ * dimension. */
 static gboolean
 read_scales (Reader *self, gsize depth)
 {
@@ -176,7 +177,7 @@ read_uniform (Reader *self, MlattrFloatFormat *expressed)
   return mlattr_lexer_accept (lexer, '>') && mlattr_lexer_mark (lexer) == lexer->end;
 }
 
-/* The `i8` of `!vhlo.i8_v1`, or an empty span. */
+/* Reads a name such as `!vhlo.i8_v1` and returns its `i8`. Any other name gives an empty span. */
 static MlattrSpan
 read_vhlo_name (MlattrLexer *lexer)
 {
@@ -193,7 +194,7 @@ read_vhlo_name (MlattrLexer *lexer)
   return middle;
 }
 
-/* `0, [0.5, 2.0], [1, 0]` */
+/* Reads an axis, its scales and its zero points, as in `0, [0.5, 2.0], [1, 0]`. */
 static gboolean
 read_vhlo_axis (Reader *self)
 {
@@ -220,7 +221,8 @@ read_vhlo_axis (Reader *self)
   return lexer->error == NULL && self->zero_points->len == self->scales->len;
 }
 
-/* `!vhlo.quant_v1<!vhlo.i8_v1:!vhlo.f32_v1, 0.5:1, -128:127, 1>`, which ends in whether it is signed. */
+/* Reads `!vhlo.quant_v1<!vhlo.i8_v1:!vhlo.f32_v1, 0.5:1, -128:127, 1>`. The last number says
+ * whether the storage is signed. */
 static gboolean
 read_vhlo (Reader *self, MlattrFloatFormat *expressed)
 {

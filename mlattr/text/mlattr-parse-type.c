@@ -63,7 +63,8 @@ parse_shape (MlattrLexer *lexer, gboolean is_vector, Shape *shape)
   return TRUE;
 }
 
-/* `<shape x element, attribute, …>` with at most @n_attributes attributes. */
+/* Parses `<shape x element, attribute, …>` with at most @n_attributes attributes, and returns the
+ * element type. */
 static MlattrType *
 parse_shaped (MlattrParser *self,
               gboolean is_vector,
@@ -94,10 +95,10 @@ parse_vector (MlattrParser *self, const char *at)
 
   if (element == NULL)
     return NULL;
-  return mlattr_lexer_made (&self->lexer, at,
-                            mlattr_vector_type_new (shape.sizes, shape.rank, element,
-                                                    shape.scalable, shape.rank,
-                                                    &self->lexer.error));
+  return mlattr_lexer_check_value (&self->lexer, at,
+                                   mlattr_vector_type_new (shape.sizes, shape.rank, element,
+                                                           shape.scalable, shape.rank,
+                                                           &self->lexer.error));
 }
 
 static gpointer
@@ -111,11 +112,11 @@ parse_tensor (MlattrParser *self, const char *at)
   if (element == NULL)
     return NULL;
   if (shape.is_unranked)
-    return mlattr_lexer_made (&self->lexer, at,
-                              mlattr_unranked_tensor_type_new (element, &self->lexer.error));
-  return mlattr_lexer_made (&self->lexer, at,
-                            mlattr_ranked_tensor_type_new (shape.sizes, shape.rank, element,
-                                                           encoding, &self->lexer.error));
+    return mlattr_lexer_check_value (&self->lexer, at,
+                                     mlattr_unranked_tensor_type_new (element, &self->lexer.error));
+  return mlattr_lexer_check_value (&self->lexer, at,
+                                   mlattr_ranked_tensor_type_new (shape.sizes, shape.rank, element,
+                                                                  encoding, &self->lexer.error));
 }
 
 static gpointer
@@ -129,12 +130,12 @@ parse_memref (MlattrParser *self, const char *at)
   if (element == NULL)
     return NULL;
   if (shape.is_unranked)
-    return mlattr_lexer_made (&self->lexer, at,
-                              mlattr_unranked_memref_type_new (element, first, &self->lexer.error));
+    return mlattr_lexer_check_value (
+        &self->lexer, at, mlattr_unranked_memref_type_new (element, first, &self->lexer.error));
 
   gboolean has_layout =
       second != NULL || MLATTR_IS_STRIDED_LAYOUT_ATTR (first) || MLATTR_IS_AFFINE_MAP_ATTR (first);
-  return mlattr_lexer_made (
+  return mlattr_lexer_check_value (
       &self->lexer, at,
       mlattr_memref_type_new (shape.sizes, shape.rank, element, has_layout ? first : NULL,
                               has_layout ? second : first, &self->lexer.error));
@@ -148,8 +149,8 @@ parse_complex (MlattrParser *self, const char *at)
 
   if (element == NULL || !mlattr_lexer_expect (&self->lexer, '>'))
     return NULL;
-  return mlattr_lexer_made (&self->lexer, at,
-                            mlattr_complex_type_new (element, &self->lexer.error));
+  return mlattr_lexer_check_value (&self->lexer, at,
+                                   mlattr_complex_type_new (element, &self->lexer.error));
 }
 
 static gpointer
@@ -161,7 +162,7 @@ parse_tuple (MlattrParser *self, const char *at)
 
   if (types == NULL)
     return NULL;
-  return mlattr_lexer_made (
+  return mlattr_lexer_check_value (
       &self->lexer, at,
       mlattr_tuple_type_new ((MlattrType **) types->pdata, types->len, &self->lexer.error));
 }
@@ -191,10 +192,10 @@ parse_function (MlattrParser *self, const char *at)
 
   if (results == NULL)
     return NULL;
-  return mlattr_lexer_made (&self->lexer, at,
-                            mlattr_function_type_new ((MlattrType **) inputs->pdata, inputs->len,
-                                                      (MlattrType **) results->pdata, results->len,
-                                                      &self->lexer.error));
+  return mlattr_lexer_check_value (
+      &self->lexer, at,
+      mlattr_function_type_new ((MlattrType **) inputs->pdata, inputs->len,
+                                (MlattrType **) results->pdata, results->len, &self->lexer.error));
 }
 
 /* Reads `i32`, `si32` or `ui32`. A width that overflows comes out as one that is too large. */
@@ -226,7 +227,7 @@ parse_dialect_type (MlattrParser *self, const char *at)
   if (type == NULL)
     return NULL;
 
-  /* An alias has been through here already. */
+  /* The type behind an alias was converted when the alias was parsed. */
   MlattrSpan start = { at, MIN (at + strlen ("!quant."), self->lexer.p) };
   if (!mlattr_span_is (start, "!quant.") && !mlattr_span_is (start, "!quant<"))
     return g_steal_pointer (&type);
@@ -272,8 +273,8 @@ mlattr_parse_optional_type (MlattrParser *self)
   if (mlattr_span_is (word, "mxi8"))
     return mlattr_mxi8_type_new ();
   if (split_integer_name (word, &signedness, &width))
-    return mlattr_lexer_made (lexer, at,
-                              mlattr_integer_type_new (width, signedness, &lexer->error));
+    return mlattr_lexer_check_value (lexer, at,
+                                     mlattr_integer_type_new (width, signedness, &lexer->error));
   if (mlattr_float_format_from_name (word.start, mlattr_span_length (word), &format))
     return mlattr_float_type_new (format);
 
@@ -281,7 +282,8 @@ mlattr_parse_optional_type (MlattrParser *self)
   return NULL;
 }
 
-/* The text of a type such as `f32` or `tensor<2x?xf32>`, if it is one in which nothing nests. */
+/* Returns the text of the next type, if nothing nests in it, as in `f32` or `tensor<2x?xf32>`.
+ * Otherwise it returns only a part of the type. */
 static MlattrSpan
 find_plain_type (MlattrLexer *lexer)
 {
@@ -293,7 +295,7 @@ find_plain_type (MlattrLexer *lexer)
   return (MlattrSpan){ start, p + (is_open && p < lexer->end && *p == '>') };
 }
 
-/* Files repeat a few types, so those of a file are made once. */
+/* A file repeats a few types many times, so the parser caches them by their text. */
 gpointer
 mlattr_parse_type (MlattrParser *self)
 {

@@ -8,14 +8,14 @@
 #include <mlattr/values/attributes/mlattr-location.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* A value that stands in for a literal of the text. */
+/* The parser uses a replacement's value instead of what the literal says. */
 typedef struct
 {
   const MlattrLiteral *literal;
   MlattrElementsAttr *value;
 } MlattrReplacement;
 
-/* Parses types and attributes by recursive descent, and makes them with their ordinary
+/* The parser reads types and attributes by recursive descent, and makes them with their ordinary
  * constructors. Every function returns a new reference, or NULL with the lexer's error set. */
 typedef struct
 {
@@ -27,7 +27,7 @@ typedef struct
   guint64 n_skipped;  /* bytes of the bodies of opaque values */
   guint64 n_expanded; /* bytes that aliases have added to the bodies of opaque values */
 
-  /* Made on first need. */
+  /* These are made on first need. */
   GHashTable *aliases; /* where one is defined → its value; NULL if that failed or is under way */
   GHashTable *types;   /* MlattrSpan → MlattrType */
   GHashTable *blobs;   /* MlattrBlob → GBytes */
@@ -45,7 +45,7 @@ void mlattr_print_in_place_of (MlattrPrinter *printer,
                                const MlattrLiteral *literal,
                                MlattrElementsAttr *value);
 
-/* The first replacement whose literal ends after @at and starts before @end, or NULL. */
+/* Returns the first replacement whose literal ends after @at and starts before @end, or NULL. */
 const MlattrReplacement *
 mlattr_parser_find_replacement (MlattrParser *self, const char *at, const char *end);
 
@@ -57,16 +57,16 @@ gboolean mlattr_parser_enter (MlattrParser *self);
 /* Calls @parse one level deeper. */
 gpointer mlattr_parse_nested (MlattrParser *self, MlattrParseFunc parse);
 
-/* Items between commas, up to and including @closing. */
+/* Parses items between commas, up to and including @closing. */
 GPtrArray *mlattr_parse_list (MlattrParser *self, char closing, MlattrParseFunc parse);
 
-/* A whole text that is one value. */
+/* Parses a whole text that is one value. */
 gpointer mlattr_parse_whole (const char *text, gsize length, MlattrParseFunc parse, GError **error);
 
-/* An alias, or a dialect's type or attribute: whatever starts with `!` or `#`. */
+/* Parses whatever starts with `!` or `#`: an alias, or a dialect's type or attribute. */
 gpointer mlattr_parse_extended (MlattrParser *self);
 
-/* A stride or an offset: a signed number or `?`. */
+/* Parses a stride or an offset, which is a signed number or `?`. */
 gboolean mlattr_parse_extent (MlattrParser *self, gint64 *extent);
 
 gpointer mlattr_parse_type (MlattrParser *self);
@@ -74,10 +74,10 @@ gpointer mlattr_parse_attribute (MlattrParser *self);
 gpointer mlattr_parse_dictionary (MlattrParser *self);
 MlattrStringAttr *mlattr_parse_symbol_name (MlattrParser *self);
 
-/* NULL without an error if no type starts here. */
+/* Returns NULL without an error if no type starts here. */
 gpointer mlattr_parse_optional_type (MlattrParser *self);
 
-/* One type, or a list in parentheses. */
+/* Parses one type, or a list of types in parentheses. */
 GPtrArray *mlattr_parse_result_types (MlattrParser *self);
 
 /* These start after the keyword. */
@@ -86,22 +86,22 @@ gpointer mlattr_parse_affine_map (MlattrParser *self);
 gpointer mlattr_parse_affine_set (MlattrParser *self);
 gpointer mlattr_parse_dense_array (MlattrParser *self);
 
-/* An expression whose dimensions and symbols are called `d0…` and `s0…`. */
+/* Parses an expression whose dimensions and symbols are called `d0…` and `s0…`. */
 gpointer mlattr_parse_affine_expr (MlattrParser *self);
 
-/* A number with its optional type. */
+/* Parses a number with its optional type. */
 gpointer mlattr_parse_number_attribute (MlattrParser *self);
 
-/* One number of a type that is not complex, into its bytes. */
+/* Parses one number of a type that is not complex, and stores it in @bits. */
 gboolean mlattr_parse_number (MlattrParser *self,
                               MlattrType *type,
                               const MlattrEncoding *encoding,
                               guint8 *bits);
 
-/* A tensor literal from its `<` to the end of its type. */
+/* Parses a tensor literal from its `<` to the end of its type. */
 gpointer mlattr_parse_elements (MlattrParser *self, MlattrLiteralKind kind);
 
-/* The same from after its `<` to its `>`, for a type that is known. */
+/* Parses a tensor literal of a known type, from after its `<` to its `>`. */
 gpointer
 mlattr_parse_elements_body (MlattrParser *self, MlattrLiteralKind kind, MlattrShapedType *type);
 MlattrShapedType *mlattr_parse_shaped_type (MlattrParser *self);

@@ -63,7 +63,8 @@ mlattr_parser_find_replacement (MlattrParser *self, const char *at, const char *
 gboolean
 mlattr_parser_enter (MlattrParser *self)
 {
-  /* Text may spend a parenthesis or an alias on each level; the constructors hold the exact limit. */
+  /* One level of a value may take a parenthesis and an alias as well, so this limit is loose. The
+   * constructors check the exact one. */
   if (self->depth > 3 * MLATTR_MAX_NESTING)
     return mlattr_lexer_check (&self->lexer, self->lexer.p,
                                mlattr_fail (&self->lexer.error, LIMIT,
@@ -209,7 +210,8 @@ write_without_aliases (MlattrParser *self, MlattrSpan text, MlattrSink *sink)
   return TRUE;
 }
 
-/* The body of an opaque value with its aliases written out, so that it means the same anywhere. */
+/* Returns the body of an opaque value with its aliases written out, so that it means the same
+ * anywhere. */
 static GBytes *
 expand_body (MlattrParser *self, MlattrSpan body)
 {
@@ -233,11 +235,12 @@ expand_body (MlattrParser *self, MlattrSpan body)
     return NULL;
 
   self->lexer.p = after;
-  return mlattr_lexer_made (&self->lexer, after,
-                            mlattr_sink_steal_bytes (&sink, &self->lexer.error));
+  return mlattr_lexer_check_value (&self->lexer, after,
+                                   mlattr_sink_steal_bytes (&sink, &self->lexer.error));
 }
 
-/* A literal inside a body has a type of its own, so bodies can be read again and again. */
+/* A literal inside a body has a type, which may have a body in turn. Each such level scans the same
+ * text again, so the total that is scanned has a limit. */
 static gboolean
 skip_body (MlattrParser *self)
 {
@@ -286,10 +289,10 @@ mlattr_parse_extended (MlattrParser *self)
   if (bytes == NULL)
     return NULL;
   if (*name.start == '!')
-    return mlattr_lexer_made (lexer, name.start,
-                              mlattr_opaque_type_new (dialect, bytes, &lexer->error));
+    return mlattr_lexer_check_value (lexer, name.start,
+                                     mlattr_opaque_type_new (dialect, bytes, &lexer->error));
   if (mlattr_lexer_accept (lexer, ':') && (type = mlattr_parse_type (self)) == NULL)
     return NULL;
-  return mlattr_lexer_made (lexer, name.start,
-                            mlattr_opaque_attr_new (dialect, bytes, type, &lexer->error));
+  return mlattr_lexer_check_value (lexer, name.start,
+                                   mlattr_opaque_attr_new (dialect, bytes, type, &lexer->error));
 }

@@ -10,7 +10,7 @@ is_constant (MlattrAffineExpr *expression)
   return mlattr_affine_expr_get_kind (expression) == MLATTR_AFFINE_KIND_CONSTANT;
 }
 
-/* The constant that a product has on its right; 1 for any other expression. */
+/* Returns the constant on the right of a product, or 1 for any other expression. */
 static gint64
 get_factor (MlattrAffineExpr *expression)
 {

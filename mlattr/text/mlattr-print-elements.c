@@ -13,7 +13,7 @@
 /* Tensors with more elements print as hex, as in MLIR. */
 #define MAX_LISTED 100
 
-/* The stored elements of a literal: numbers, or else strings. */
+/* These are the stored elements of a literal, which are numbers or strings. */
 typedef struct
 {
   MlattrEncoding encoding;

@@ -67,7 +67,7 @@ print_scale (MlattrPrinter *self, const MlattrQuantization *parts, gsize index)
     }
 }
 
-/* A level of braces for each dimension from @depth on. @index counts the scales as they go. */
+/* Prints a level of braces for each dimension from @depth on. @index counts the printed scales. */
 static void
 print_scales (MlattrPrinter *self, const MlattrQuantization *parts, gsize depth, gsize *index)
 {

@@ -11,11 +11,11 @@
 #include <mlattr/values/attributes/mlattr-location.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* What stands in the text before the hex of a blob of properties, or of an entry, that is unread. */
+/* These come before the hex of properties, or of an entry, that mlattr cannot read. */
 #define MLATTR_UNREAD_MARK "unread<\"0x"
 #define MLATTR_ENCODED_MARK "encoded \"0x"
 
-/* Writes values as MLIR 22 prints them. */
+/* The printer writes values as MLIR 22 prints them. */
 typedef struct _MlattrPrinter MlattrPrinter;
 
 struct _MlattrPrinter
@@ -24,11 +24,13 @@ struct _MlattrPrinter
   guint64 limit;        /* if not 0, printing may stop once this many bytes are out */
   GHashTable *distinct; /* MlattrDistinctAttr → its number; made on first need */
 
-  /* If set, a tensor of more than `max_elements` that is no splat goes without its data. */
+  /* If `elides` is set, a tensor of more than `max_elements` that is no splat is printed without
+   * its data. */
   gboolean elides;
   guint64 max_elements;
 
-  /* Optional. Called for each value; it may write an alias instead, and then returns TRUE. */
+  /* This optional hook is called for each value. It may write an alias instead of the value, and
+   * then returns TRUE. */
   gboolean (*substitute) (MlattrPrinter *self, gpointer value);
 };
 
@@ -48,31 +50,32 @@ mlattr_printer_is_done (MlattrPrinter *self)
          || (self->limit != 0 && mlattr_sink_get_position (self->sink) > self->limit);
 }
 
-/* Any type, attribute or affine expression. */
+/* Prints any type, attribute or affine expression. */
 void mlattr_print (MlattrPrinter *self, gpointer value);
 
-/* The same, without asking for a substitute for the value itself. */
+/* Prints a value like mlattr_print(), but calls `substitute` only for its parts. */
 void mlattr_print_definition (MlattrPrinter *self, gpointer value);
 
-/* Values between commas. */
+/* Prints values with commas between them. */
 void mlattr_print_list (MlattrPrinter *self, gconstpointer values, gsize n_values);
 void mlattr_print_result_types (MlattrPrinter *self, MlattrType **types, gsize n_types);
 
-/* A string in quotes, and one that has quotes only if it is not a word. */
+/* These print a string in quotes. mlattr_print_key() leaves the quotes out for a word. */
 void mlattr_print_quoted (MlattrPrinter *self, const guint8 *data, gsize size);
 void mlattr_print_string (MlattrPrinter *self, MlattrStringAttr *string);
 void mlattr_print_key (MlattrPrinter *self, MlattrStringAttr *key);
 void mlattr_print_extent (MlattrPrinter *self, gint64 extent);
 
-/* `name = value`, or the name alone for a unit value. */
+/* Prints `name = value`, or the name alone for a unit value. */
 void mlattr_print_entry (MlattrPrinter *self, MlattrStringAttr *name, MlattrAttribute *value);
 
 gboolean mlattr_printer_would_elide (MlattrPrinter *self, MlattrElementsAttr *value);
 
-/* A tensor literal, such as `dense<[1, 2]>`, without its type. */
+/* Prints a tensor literal, such as `dense<[1, 2]>`, without its type. */
 void mlattr_print_literal (MlattrPrinter *self, MlattrElementsAttr *value);
 
-/* A dense tensor that is not made a value. Its numbers are whole bytes, and are one or all. */
+/* A bare tensor is dense data that is printed without making an attribute of it. Its numbers fill
+ * whole bytes, and `data` has either one element or all of them. */
 typedef struct
 {
   MlattrShapedType *type;
@@ -80,14 +83,14 @@ typedef struct
   gsize size;
 } MlattrBareTensor;
 
-/* As mlattr_print() would write the attribute, with its type. */
+/* Prints the tensor with its type, as mlattr_print() would print the attribute. */
 void mlattr_print_bare_tensor (MlattrPrinter *self, const MlattrBareTensor *tensor);
 
 void mlattr_print_dense_array (MlattrPrinter *self, MlattrDenseArrayAttr *array);
 void mlattr_print_hex (MlattrPrinter *self, GBytes *data);
 
-/* The quoted data of a resource; and its entry in a `{-# … #-}` section, which the first opens and
- * the last closes. */
+/* The first prints the quoted data of a resource. The second prints its whole entry in a
+ * `{-# … #-}` section, which it opens if @is_first and closes if @is_last. */
 void mlattr_print_blob (MlattrPrinter *self, MlattrDenseResourceElementsAttr *resource);
 void mlattr_print_resource_entry (MlattrPrinter *self,
                                   MlattrDenseResourceElementsAttr *resource,
@@ -98,7 +101,7 @@ void mlattr_print_affine_expr (MlattrPrinter *self, MlattrAffineExpr *expression
 void mlattr_print_affine_map (MlattrPrinter *self, gpointer map);
 void mlattr_print_integer_set (MlattrPrinter *self, gpointer set);
 
-/* What stands inside `loc(…)`. */
+/* Prints what stands inside `loc(…)`. */
 void mlattr_print_bare_location (MlattrPrinter *self, gpointer location);
 
 typedef struct
@@ -109,5 +112,5 @@ typedef struct
   guint end_column;
 } MlattrFileRange;
 
-/* What follows the name of the file in a location. */
+/* Prints the lines and columns that follow the name of the file in a location. */
 void mlattr_print_file_range (MlattrPrinter *self, const MlattrFileRange *range);

@@ -107,7 +107,7 @@ mlattr_print_extent (MlattrPrinter *self, gint64 extent)
     mlattr_sink_write_signed (self->sink, extent);
 }
 
-/* Inside `[…]` and as a memory space, numbers of the default types go without them. */
+/* In an array and as a memory space, MLIR prints an i64 or an f64 without its type. */
 static void
 print_number (MlattrPrinter *self, gpointer number, gboolean may_elide_type)
 {
@@ -144,7 +144,7 @@ print_number (MlattrPrinter *self, gpointer number, gboolean may_elide_type)
 }
 
 static void
-print_briefly (MlattrPrinter *self, gpointer attribute)
+print_without_default_type (MlattrPrinter *self, gpointer attribute)
 {
   if (MLATTR_IS_INTEGER_ATTR (attribute) || MLATTR_IS_FLOAT_ATTR (attribute))
     print_number (self, attribute, TRUE);
@@ -179,7 +179,7 @@ print_shaped (MlattrPrinter *self,
   if (memory_space != NULL)
     {
       mlattr_print_text (self, ", ");
-      print_briefly (self, memory_space);
+      print_without_default_type (self, memory_space);
     }
   mlattr_print_text (self, ">");
 }
@@ -215,31 +215,34 @@ print_function (MlattrPrinter *self, MlattrFunctionType *type)
   mlattr_print_result_types (self, results, n_results);
 }
 
-/* How much of a long text is worth a look. The end of a description is never seen. */
+/* Returns how much of an opaque body the printer needs to look at. With a `limit`, the end of a
+ * long body is never shown. */
 static gsize
-get_room (MlattrPrinter *self)
+get_visible_length (MlattrPrinter *self)
 {
   return self->limit != 0 ? 16 * self->limit : G_MAXSIZE;
 }
 
-/* A name and at most one `<…>` may follow a dot. */
+/* Tells whether the body can follow a dot, as in `!dialect.name<…>`. That takes a name and at most
+ * one `<…>`. */
 static gboolean
 is_pretty (MlattrPrinter *self, const char *body, gsize size)
 {
   gsize length = 0;
 
-  while (length < MIN (size, get_room (self)) && mlattr_is_word_char (body[length])
+  while (length < MIN (size, get_visible_length (self)) && mlattr_is_word_char (body[length])
          && body[length] != '$')
     length++;
   if (length == 0 || !g_ascii_isalpha (body[0]))
     return FALSE;
-  if (length == size || size > get_room (self))
+  if (length == size || size > get_visible_length (self))
     return TRUE;
   return body[length] == '<'
          && mlattr_measure_opaque_body (body + length, body + size) == size - length;
 }
 
-/* Only a template has anything to put into its text. */
+/* Prints the text of an opaque value. A template also has parts, which go into the text at the
+ * offsets in `numbers`. */
 static void
 print_opaque_body (MlattrPrinter *self, const MlattrFields *fields)
 {
@@ -253,7 +256,7 @@ print_opaque_body (MlattrPrinter *self, const MlattrFields *fields)
       done = fields->numbers[i];
     }
   if (done < size)
-    mlattr_sink_write (self->sink, text + done, MIN (size - done, get_room (self)));
+    mlattr_sink_write (self->sink, text + done, MIN (size - done, get_visible_length (self)));
 }
 
 static void
@@ -292,7 +295,7 @@ print_array (MlattrPrinter *self, MlattrArrayAttr *array)
   for (gsize i = 0; i < n_elements && !mlattr_printer_is_done (self); i++)
     {
       mlattr_print_text (self, i > 0 ? ", " : "");
-      print_briefly (self, elements[i]);
+      print_without_default_type (self, elements[i]);
     }
   mlattr_print_text (self, "]");
 }

@@ -6,16 +6,16 @@
 #include <mlattr/text/mlattr-printer-private.h>
 #include <mlattr/values/types/mlattr-quantized-type-private.h>
 
-/* Reads what follows `!quant.`, with its aliases written out. NULL if that is not a valid uniform
- * type. */
+/* Parses what follows `!quant.`, in which aliases must be written out. Returns NULL if that is not
+ * a valid uniform type. */
 MlattrQuantizedType *mlattr_parse_quantized_type (GBytes *body);
 
-/* What `!vhlo.tensor_v1<2x!vhlo.quant_v1<…>>` at the start of @text stands for, as bytecode is
- * read. NULL for any other type. */
+/* Parses a `!vhlo.tensor_v1<2x!vhlo.quant_v1<…>>` at the start of @text into the builtin tensor
+ * type that the bytecode reader would give. Returns NULL for any other type. */
 MlattrShapedType *mlattr_parse_vhlo_quantized_tensor (MlattrSpan text);
 
 void mlattr_print_quantized_type (MlattrPrinter *self, MlattrQuantizedType *type);
 
-/* The pieces that the dialect's other types have too. */
+/* These print the pieces that the quant dialect's other types have too. */
 void mlattr_print_quantized_storage (MlattrPrinter *self, const MlattrQuantizedStorage *storage);
 void mlattr_print_double_as (MlattrPrinter *self, double value, MlattrFloatFormat format);

@@ -10,8 +10,7 @@
 gboolean
 mlattr_strip_hex_prefix (MlattrSpan *text, GError **error)
 {
-  if (mlattr_span_length (*text) < 2 || memcmp (text->start, "0x", 2) != 0
-      || mlattr_span_length (*text) % 2 != 0)
+  if (!mlattr_span_has_prefix (*text, "0x") || mlattr_span_length (*text) % 2 != 0)
     return mlattr_fail (error, SYNTAX, "expected \"0x\" and an even number of hex digits");
 
   text->start += 2;
@@ -59,7 +58,7 @@ read_header (MlattrSpan *digits, guint *alignment, GError **error)
 }
 
 static gboolean
-blame (const MlattrBlob *self, GError **error)
+prefix_error (const MlattrBlob *self, GError **error)
 {
   g_prefix_error (error, "the blob on line %" G_GUINT64_FORMAT ": ", self->line);
   return FALSE;
@@ -71,7 +70,7 @@ mlattr_blob_measure (const MlattrBlob *self, guint *alignment, guint64 *size, GE
   MlattrSpan digits = self->value;
 
   if (!read_header (&digits, alignment, error))
-    return blame (self, error);
+    return prefix_error (self, error);
 
   *size = mlattr_span_length (digits) / 2;
   return TRUE;
@@ -84,7 +83,7 @@ mlattr_blob_decode (const MlattrBlob *self, guint *alignment, GError **error)
   GBytes *data = read_header (&digits, alignment, error) ? mlattr_decode_hex (digits, error) : NULL;
 
   if (data == NULL)
-    blame (self, error);
+    prefix_error (self, error);
   return data;
 }
 

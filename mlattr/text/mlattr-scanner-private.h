@@ -8,7 +8,7 @@
 /* The scanner finds the tensor literals, aliases and resource blobs of a file with the lexer alone,
  * so the custom syntax of unknown operations is no obstacle. It decodes nothing. */
 
-/* An entry `key: "0x…"` among the builtin dialect's resources. */
+/* A blob is an entry `key: "0x…"` among the builtin dialect's resources. */
 typedef struct
 {
   MlattrStringAttr *key;
@@ -23,8 +23,8 @@ typedef struct
 
 gboolean mlattr_is_chunk_marker (MlattrSpan comment);
 
-/* The text between two `// -----` lines that stand outside all brackets. Aliases and resource keys
- * are scoped to it. */
+/* A chunk is the text between two `// -----` lines that stand outside all brackets. Aliases and
+ * resource keys are scoped to it. */
 typedef struct
 {
   MlattrSpan text;
@@ -44,7 +44,8 @@ typedef enum
   MLATTR_LITERAL_PLACEHOLDER, /* `#util.byte_pattern` or `#ml_program.extern`, with a tensor type */
 } MlattrLiteralKind;
 
-/* Places that may name a literal are NULL where there is none. */
+/* `symbol`, `variable` and `location` point to text that may name the literal. Each is NULL if
+ * there is no such text. */
 typedef struct
 {
   MlattrSpan text;      /* from the keyword to after its `>` */
@@ -62,8 +63,9 @@ typedef struct
   guint is_closed : 1;
   guint is_in_global : 1;
   guint is_in_dialect : 1; /* in the body of its attribute or type */
-  guint
-      has_leading_type : 1; /* no type follows it, as in `dense<type : […]>` or a placeholder's alias */
+
+  /* No type follows the literal, as in `dense<type : […]>` or a placeholder's alias. */
+  guint has_leading_type : 1;
 } MlattrLiteral;
 
 typedef struct
@@ -74,10 +76,10 @@ typedef struct
   GHashTable *blobs_by_key; /* the first of each key, in any chunk */
   gboolean has_broken_body; /* a dialect's `<…>` does not close, so later ones were not measured */
 
-  /* The MlattrSpan of each message of a compiler, and of each line of source that it quotes, in the
-   * order of the file. They lie outside all brackets and are no part of the program, but the
-   * literals in them are listed, since they hold data. An operation that a message prints on lines
-   * of its own is whole, and counts as part of the program. */
+  /* This has the MlattrSpan of each message of a compiler, and of each line of source that it
+   * quotes, in the order of the file. They lie outside all brackets and are no part of the program,
+   * but the literals in them are listed, since they hold data. An operation that a message prints
+   * on lines of its own is whole, and counts as part of the program. */
   GArray *diagnostics;
 } MlattrOutline;
 
@@ -97,17 +99,19 @@ mlattr_starts_list (char c, MlattrType *element_type)
   return c == '[' || (c == '(' && !MLATTR_IS_COMPLEX_TYPE (element_type));
 }
 
-/* If the body of a `dense<` starts with its type, gives where the elements start. Otherwise NULL. */
+/* If the body of a `dense<` starts with its type, gives where the elements start. Otherwise
+ * NULL. */
 const char *mlattr_skip_leading_type (const char *body, const char *end);
 
-/* The chunk's blob of that key, or else the file's if it has just one. @self may be NULL. */
+/* Returns the chunk's blob of that key, or else the file's if it has just one. @self may be
+ * NULL. */
 MlattrBlob *mlattr_chunk_find_blob (const MlattrChunk *self, MlattrStringAttr *key);
 
-/* Reads a section from after its `{-#` to after its `#-}`, and records its blobs if @chunk is given.
- * @line is that of the lexer's position, and moves with it. */
+/* Reads a section from after its `{-#` to after its `#-}`, and records its blobs if @chunk is
+ * given. @line is that of the lexer's position, and moves with it. */
 gboolean mlattr_scan_resources (MlattrLexer *lexer, MlattrChunk *chunk, guint64 *line);
 
-/* The size of a blob's data, after a check of its first digits. */
+/* Gets the alignment and the size of a blob's data. It checks only the first digits. */
 gboolean
 mlattr_blob_measure (const MlattrBlob *self, guint *alignment, guint64 *size, GError **error);
 GBytes *mlattr_blob_decode (const MlattrBlob *self, guint *alignment, GError **error);

@@ -8,10 +8,11 @@
 #include <mlattr/values/mlattr-immutable-private.h>
 #include <mlattr/values/mlattr-opaque-private.h>
 
-/* Keeps a type that does not close from being searched to the end of the file, again and again. */
+/* This limit keeps a type that does not close from being searched to the end of the file, again and
+ * again. */
 #define MAX_LEADING_TYPE 4096
 
-/* What the statement being scanned says about the literals in it. */
+/* This is what the current operation or alias says about the literals in it. */
 typedef struct
 {
   const char *variable;
@@ -22,7 +23,8 @@ typedef struct
   guint first_literal;
 } Statement;
 
-/* An open `{`. If it is a dictionary, its `sym_name` names the literals directly in it. */
+/* This is an open `{`. If it opens a dictionary, its `sym_name` names the literals directly in
+ * it. */
 typedef struct
 {
   const char *symbol;
@@ -124,8 +126,8 @@ begin_chunk (Scanner *self)
   begin_statement (self, NULL);
 }
 
-/* Where the token after the next starts, if the next one is @c. Reads nothing, so that the main
- * loop sees every line break and comment. */
+/* If the next token is @c, returns the position after it, and otherwise NULL. The lexer does not
+ * move, so that the main loop sees every line break and comment. */
 static const char *
 look_past (Scanner *self, char c)
 {
@@ -145,11 +147,10 @@ mlattr_is_chunk_marker (MlattrSpan comment)
 {
   gsize length = strlen (MLATTR_CHUNK_MARKER);
 
-  if (mlattr_span_length (comment) < length
-      || memcmp (comment.start, MLATTR_CHUNK_MARKER, length) != 0)
+  if (!mlattr_span_has_prefix (comment, MLATTR_CHUNK_MARKER))
     return FALSE;
 
-  /* A longer rule is decoration. */
+  /* A longer row of dashes is only decoration. */
   return mlattr_span_length (comment) == length || comment.start[length] != '-';
 }
 
@@ -190,7 +191,8 @@ count_lines (Scanner *self, const char *start, const char *end)
     self->line += *p == '\n';
 }
 
-/* Its elements have types of their own, so only matching brackets can find its end. */
+/* Scans a `dense<type : […]>`. Its elements may have types too, so its end is found by matching
+ * brackets. */
 static gboolean
 scan_typed_elements (Scanner *self, MlattrLiteral *literal, const char *end)
 {
@@ -318,8 +320,8 @@ find_parameter_body (Scanner *self, MlattrSpan name)
   return NULL;
 }
 
-/* The main loop still goes through its body, which has just been measured. So one that may have
- * another literal in it is passed over. */
+/* Adds a literal if @name starts a parameter. One with more brackets in its body is left out, since
+ * the main loop may find another literal there and literals must not overlap. */
 static void
 scan_parameter (Scanner *self, MlattrSpan name)
 {
@@ -339,7 +341,8 @@ scan_parameter (Scanner *self, MlattrSpan name)
   self->n_unnumbered++;
 }
 
-/* Moves @ahead past a placeholder, if one starts there. One with a literal in it is passed over, since the main loop still goes through it. */
+/* Moves @ahead past a placeholder, if one starts there. One that may have a literal in it is not
+ * accepted, since literals must not overlap. */
 static gboolean
 accept_placeholder (MlattrLexer *ahead)
 {
@@ -362,7 +365,7 @@ accept_placeholder (MlattrLexer *ahead)
 }
 
 /* MLIR's printer gives all globals of one type one alias for their placeholder. So each use of such
- * an alias is a literal, and its definition is none. */
+ * an alias counts as a literal, and its definition does not. */
 static void
 scan_placeholder (Scanner *self, MlattrSpan name)
 {
@@ -380,7 +383,8 @@ scan_placeholder (Scanner *self, MlattrSpan name)
       return;
     }
 
-  /* A placeholder without a type has that of its global: `@w(#ml_program.extern) : tensor<4xf32>`. */
+  /* A placeholder without a type has that of its global:
+   * `@w(#ml_program.extern) : tensor<4xf32>`. */
   MlattrSpan text = { name.start, aliased != NULL ? name.end : ahead.p };
   gboolean has_type = mlattr_lexer_accept (&ahead, ':');
   if (!has_type)
@@ -423,8 +427,7 @@ scan_word (Scanner *self)
   else if (mlattr_span_is (word, "loc") && statement->depth == self->braces->len)
     while (statement->first_literal < self->outline->literals->len)
       get_literal (self, statement->first_literal++)->location = word.end;
-  else if ((memchr (word.start, '.', mlattr_span_length (word)) != NULL
-            || mlattr_span_is (word, "module"))
+  else if ((mlattr_span_contains (word, '.') || mlattr_span_is (word, "module"))
            && may_begin_operation (self))
     {
       begin_statement (self, NULL);
@@ -455,7 +458,7 @@ has_closing_angle (Scanner *self, const char *from)
 }
 
 static void
-report_cut (Scanner *self, const char *expected)
+report_truncation (Scanner *self, const char *expected)
 {
   mlattr_lexer_set_error (&self->lexer, self->lexer.end, "the file is cut short: expected %s",
                           expected);
@@ -476,7 +479,7 @@ scan_name (Scanner *self)
       if (!self->outline->has_broken_body)
         scan_parameter (self, name);
       else if (!self->is_in_diagnostic && !has_closing_angle (self, name.end))
-        report_cut (self, "'>'");
+        report_truncation (self, "'>'");
     }
 
   if (definition == NULL && *name.start == '#')
@@ -574,8 +577,8 @@ scan_punctuation (Scanner *self)
   lexer->p++;
 }
 
-/* The body of a dialect's type or attribute may hold literals, and nothing else that counts. MLIR
- * ends it by brackets alone, even after a `//`. */
+/* In the body of a dialect's type or attribute, the scanner looks only for literals. MLIR finds the
+ * end of a body by brackets alone, even after a `//`. */
 static void
 scan_in_body (Scanner *self)
 {
@@ -631,7 +634,8 @@ scan_token (Scanner *self)
   self->previous = lexer->p[-1];
 }
 
-/* A diagnostic may quote any piece of a program, so nothing that it opens outlasts it. */
+/* A diagnostic may quote any piece of a program, so brackets that it opens are closed at its
+ * end. */
 static void
 scan_diagnostic (Scanner *self, MlattrSpan span)
 {
@@ -661,7 +665,8 @@ scan_diagnostic (Scanner *self, MlattrSpan span)
   lexer->end = end;
 }
 
-/* Source is quoted only after a message, which spares other files a search for each line's end. */
+/* Quoted source is looked for only once there has been a message, which spares other files a search
+ * for the end of each line. */
 static gboolean
 accept_diagnostic (Scanner *self)
 {
@@ -696,11 +701,12 @@ starts_like_mlir (GBytes *text)
       "builtin.%.*s", (int) MIN (mlattr_span_length (word), MLATTR_MAX_NAME_LENGTH), word.start);
   return first == '\0' || first == '%' || first == '"'
          || mlattr_is_known_operation (builtin, strlen (builtin)) || mlattr_span_is (word, "func")
-         || memchr (word.start, '.', mlattr_span_length (word)) != NULL
+         || mlattr_span_contains (word, '.')
          || (first == '{' && mlattr_lexer_accept_token (&lexer, "{-#"));
 }
 
-/* The keyword may be cut at any letter. */
+/* Tells whether the next word could start a shaped type, even if the file is cut in the middle of
+ * that word. */
 static gboolean
 may_start_shaped_type (MlattrLexer *lexer)
 {
@@ -713,8 +719,8 @@ may_start_shaped_type (MlattrLexer *lexer)
          || strncmp ("memref", word.start, length) == 0;
 }
 
-/* A literal's type counts as part of it from the colon on. One without a colon is whole, since an
- * unknown operation may have given its type first. */
+/* Tells whether the file is cut inside @literal or its type. A literal without a colon after it is
+ * whole, since an unknown operation may have given its type first. */
 static gboolean
 ends_inside (Scanner *self, const MlattrLiteral *literal)
 {
@@ -744,9 +750,9 @@ check_ending (Scanner *self, GBytes *text)
     (void) mlattr_fail (&self->lexer.error, SYNTAX,
                         "not MLIR: it starts with neither an operation nor an alias");
   else if (n_literals > 0 && ends_inside (self, get_literal (self, n_literals - 1)))
-    report_cut (self, "the rest of a literal");
+    report_truncation (self, "the rest of a literal");
   else if (self->braces->len > 0)
-    report_cut (self, "'}'");
+    report_truncation (self, "'}'");
 }
 
 gboolean

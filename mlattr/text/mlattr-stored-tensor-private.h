@@ -4,8 +4,8 @@
 
 #include <mlattr/values/attributes/mlattr-dense-attrs.h>
 
-/* A dense constant whose data is still as bytecode stores it, and has not been touched. It is good
- * for printing alone, which decodes it for as long as that takes. */
+/* A stored tensor is a dense constant whose data is still as bytecode stores it, and has not been
+ * read. It can only be printed, and the printer decodes it for as long as that takes. */
 #define MLATTR_TYPE_STORED_TENSOR (mlattr_stored_tensor_get_type ())
 MLATTR_G_DECLARE_INTERNAL_TYPE (MlattrStoredTensor,
                                 mlattr_stored_tensor,

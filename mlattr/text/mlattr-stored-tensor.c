@@ -17,7 +17,7 @@ mlattr_stored_tensor_new (MlattrShapedType *type, GBytes *stored, GError **error
   gboolean is_splat;
   guint64 size;
 
-  /* The first byte matters only where there is no other. */
+  /* The first byte is passed as 0, since it is only looked at for data of one byte. */
   if (!mlattr_measure_stored_data (type, g_bytes_get_size (stored), 0, &is_splat, &size, error))
     return NULL;
 

@@ -8,13 +8,15 @@
 /* Tables become anonymous in two steps, between which the edits of constants go into them. No index
  * moves. Failures go to @errors. */
 
-/* The first step makes every location unknown, empties what only those used, and rounds the floats. */
+/* The first step makes every location unknown, empties the entries and strings that only locations
+ * used, and rounds the floats. */
 void mlattr_tables_drop_locations (MlattrTables *self, MlattrBytecodeSource *source);
 void
 mlattr_tables_round_floats (MlattrTables *self, MlattrBytecodeSource *source, MlattrSink *errors);
 
-/* The second puts pseudonyms in the strings, and in the entries that are text. */
+/* The second step puts pseudonyms in the strings, and in the entries that are text. */
 void mlattr_tables_rename (MlattrTables *self, MlattrPseudonyms *pseudonyms, MlattrSink *errors);
 
-/* Opens an entry that is text. Gives NULL without an error if that can have no name and no float. */
+/* Opens an entry that is text as a source of its own. Returns NULL without an error if it has no
+ * `<`, and so no body with names or floats. */
 MlattrSource *mlattr_open_text_entry (MlattrRange text, GError **error);

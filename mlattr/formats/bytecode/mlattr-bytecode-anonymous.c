@@ -72,7 +72,8 @@ mlattr_tables_drop_locations (MlattrTables *self, MlattrBytecodeSource *source)
 
 /* Entries that are text */
 
-/* With this before it, an attribute or a type is a whole text. No pseudonym changes it. */
+/* This prefix makes an attribute or a type a valid MLIR file. `#map` is a generated name, so no
+ * pseudonym replaces it. */
 #define ALIAS "#map = "
 
 MlattrSource *
@@ -138,7 +139,7 @@ mlattr_tables_rename (MlattrTables *self, MlattrPseudonyms *pseudonyms, MlattrSi
   rename_in_items (self, self->types, pseudonyms, errors);
 }
 
-/* What must stay */
+/* Collecting the strings and their roles */
 
 typedef struct
 {
@@ -147,16 +148,16 @@ typedef struct
   guint8 *visits;   /* for each attribute, a bit for each role that it was seen in */
   guint8 *is_noted; /* for each string */
   GError *error;    /* the first */
-} Survey;
+} StringCollector;
 
 static GError **
-get_first_error (Survey *self)
+get_first_error (StringCollector *self)
 {
   return self->error == NULL ? &self->error : NULL;
 }
 
 static void
-note_string (Survey *self, guint64 index, MlattrStringRole role)
+note_string (StringCollector *self, guint64 index, MlattrStringRole role)
 {
   if (index >= self->container->strings->len)
     return;
@@ -167,7 +168,7 @@ note_string (Survey *self, guint64 index, MlattrStringRole role)
 }
 
 static void
-note_text (Survey *self, MlattrRange entry, MlattrStringRole role)
+note_text (StringCollector *self, MlattrRange entry, MlattrStringRole role)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (MlattrSource) text = mlattr_open_text_entry (entry, &error);
@@ -179,10 +180,15 @@ note_text (Survey *self, MlattrRange entry, MlattrStringRole role)
                                 entry.start - self->container->file);
 }
 
-static void note_attribute (Survey *self, guint64 index, MlattrStringRole role, guint depth);
+static void
+note_attribute (StringCollector *self, guint64 index, MlattrStringRole role, guint depth);
 
 static void
-note_items (Survey *self, guint index, const char *operation, MlattrStringRole role, guint depth)
+note_items (StringCollector *self,
+            guint index,
+            const char *operation,
+            MlattrStringRole role,
+            guint depth)
 {
   MlattrContainerAttrIter iter;
   MlattrRange name;
@@ -210,7 +216,7 @@ note_items (Survey *self, guint index, const char *operation, MlattrStringRole r
 }
 
 static void
-note_attribute (Survey *self, guint64 index, MlattrStringRole role, guint depth)
+note_attribute (StringCollector *self, guint64 index, MlattrStringRole role, guint depth)
 {
   if (index >= self->container->attributes->len || depth > MLATTR_MAX_NESTING
       || (self->visits[index] & 1 << role))
@@ -240,7 +246,10 @@ note_attribute (Survey *self, guint64 index, MlattrStringRole role, guint depth)
 }
 
 static void
-note_properties (Survey *self, const MlattrBytecodeFile *file, guint entry, const char *operation)
+note_properties (StringCollector *self,
+                 const MlattrBytecodeFile *file,
+                 guint entry,
+                 const char *operation)
 {
   MlattrProperties properties;
 
@@ -265,7 +274,7 @@ note_properties (Survey *self, const MlattrBytecodeFile *file, guint entry, cons
 }
 
 static void
-note_operations (Survey *self, const MlattrProgram *program)
+note_operations (StringCollector *self, const MlattrProgram *program)
 {
   const MlattrBytecodeFile *file = mlattr_program_get_bytecode_file (program);
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
@@ -293,7 +302,7 @@ note_operations (Survey *self, const MlattrProgram *program)
 }
 
 static void
-note_tables (Survey *self)
+note_tables (StringCollector *self)
 {
   const MlattrContainer *container = self->container;
 
@@ -310,7 +319,9 @@ note_tables (Survey *self)
 
 /* The LLVM dialect encodes debug information in its own way, and all strings in that are names. */
 static void
-note_debug_information (Survey *self, const MlattrTableUsage *usage, const MlattrEntry *entry)
+note_debug_information (StringCollector *self,
+                        const MlattrTableUsage *usage,
+                        const MlattrEntry *entry)
 {
   guint name = mlattr_container_get_dialect (self->container, entry->dialect)->name;
   guint64 number;
@@ -330,9 +341,10 @@ note_debug_information (Survey *self, const MlattrTableUsage *usage, const Mlatt
     }
 }
 
-/* No operation was seen to hold these, but types and a dialect's own encoding do. */
+/* Notes the entries that are not among the attributes of any operation, but that a type or a
+ * dialect's own encoding may use. */
 static void
-note_other_entries (Survey *self, const MlattrTableUsage *usage)
+note_other_entries (StringCollector *self, const MlattrTableUsage *usage)
 {
   const MlattrContainer *container = self->container;
 
@@ -355,7 +367,8 @@ note_other_entries (Survey *self, const MlattrTableUsage *usage)
                  MLATTR_STRING_UNKNOWN);
 }
 
-/* Finds the name or the file of a location: its attribute, and the string of that. */
+/* Finds the name or the file name of a location. Sets @attribute to the index of that string
+ * attribute, and @string to the index of its string. */
 static gboolean
 find_location_string (const MlattrContainer *container,
                       guint location,
@@ -375,7 +388,7 @@ find_location_string (const MlattrContainer *container,
 }
 
 static void
-note_location_strings (Survey *self, const MlattrTableUsage *usage)
+note_location_strings (StringCollector *self, const MlattrTableUsage *usage)
 {
   const MlattrContainer *container = self->container;
   g_autofree guint8 *is_in_opaque_entry = mlattr_find_possible_strings (container);
@@ -415,7 +428,7 @@ mlattr_bytecode_source_note_names (MlattrSource *source,
   const MlattrContainer *container = &((MlattrBytecodeSource *) source)->container;
   g_autofree guint8 *visits = g_malloc0 (container->attributes->len);
   g_autofree guint8 *is_noted = g_malloc0 (container->strings->len);
-  Survey self = { container, pseudonyms, visits, is_noted };
+  StringCollector self = { container, pseudonyms, visits, is_noted };
   g_auto (MlattrTables) tables;
   MlattrTableUsage usage;
 

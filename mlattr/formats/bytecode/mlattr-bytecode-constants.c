@@ -11,17 +11,18 @@
 #include <mlattr/values/mlattr-resource-data-private.h>
 #include <mlattr/values/mlattr-stored-data-private.h>
 
-/* Makes a constant of each use of a tensor, and of each tensor that no operation is seen to use. As in
- * text, the uses of a resource make one constant together unless they have a symbol's name. */
+/* This file makes a constant of each use of a tensor, and of each tensor that no operation is seen
+ * to use. As in text, the uses of a resource make a single constant unless a symbol names them. */
 
-/* Text with many literals may be shared by many operations. */
-#define FREE_RECORDS (1 << 20)
+/* A file may have this many constants, and one more for each of its bytes. The limit is needed
+ * because many operations may share a text entry with many literals. */
+#define BASE_RECORD_LIMIT (1 << 20)
 
 typedef struct
 {
   MlattrBytecodeSource *source;
   const MlattrContainer *container;
-  guint *first_records; /* for each entry: 1 + one that describes it, or 0 */
+  guint *first_records; /* for each entry: 1 + a record that describes it, or 0 */
   guint *groups;        /* for each resource */
 
   /* Models have runs of constants of one type and length, so the last answer is kept. */
@@ -33,7 +34,7 @@ typedef struct
     guint64 size;
     gboolean is_splat;
   } last;
-} Opening;
+} ConstantFinder;
 
 static gboolean
 has_text (MlattrRange range, const char *text)
@@ -78,7 +79,7 @@ classify_entries (MlattrBytecodeSource *self)
 }
 
 static void
-describe_dense (Opening *self, MlattrCursor *cursor, MlattrConstantRecord *record)
+describe_dense (ConstantFinder *self, MlattrCursor *cursor, MlattrConstantRecord *record)
 {
   guint64 type_index = mlattr_cursor_read (cursor);
   MlattrCursor blob = mlattr_cursor_take_blob (cursor);
@@ -110,7 +111,7 @@ describe_dense (Opening *self, MlattrCursor *cursor, MlattrConstantRecord *recor
   mlattr_cursor_expect_end (cursor, "an entry");
 }
 
-/* Empty unless the entry is a resource that goes by its key. */
+/* Returns an empty range unless the entry is a resource with a key other than `__elided__`. */
 static MlattrRange
 get_key (MlattrBytecodeSource *self, guint entry)
 {
@@ -126,7 +127,7 @@ get_key (MlattrBytecodeSource *self, guint entry)
 }
 
 static void
-describe_resource (Opening *self, MlattrCursor *cursor, MlattrConstantRecord *record)
+describe_resource (ConstantFinder *self, MlattrCursor *cursor, MlattrConstantRecord *record)
 {
   guint position;
 
@@ -148,7 +149,7 @@ describe_resource (Opening *self, MlattrCursor *cursor, MlattrConstantRecord *re
 
 /* Strings and sparse constants are rare, and hold no data of their own, so they are decoded. */
 static void
-describe_other (Opening *self, MlattrCursor *cursor, MlattrConstantRecord *record)
+describe_other (ConstantFinder *self, MlattrCursor *cursor, MlattrConstantRecord *record)
 {
   MlattrCursor start = *cursor;
 
@@ -163,7 +164,7 @@ describe_other (Opening *self, MlattrCursor *cursor, MlattrConstantRecord *recor
 }
 
 static MlattrConstantRecord
-describe (Opening *self, guint entry, guint literal)
+describe (ConstantFinder *self, guint entry, guint literal)
 {
   const MlattrEntry *stored = mlattr_container_get_attribute (self->container, entry);
   MlattrSource *text = mlattr_bytecode_source_get_text (self->source, entry);
@@ -245,9 +246,9 @@ mlattr_bytecode_source_choose_name (MlattrBytecodeSource *self,
   return name;
 }
 
-/* The users of the entry's blob or key, or NULL. */
+/* Returns the group of the constants that share the entry's blob or key, or NULL. */
 static guint *
-find_group (Opening *self, const MlattrConstantRecord *record)
+find_group (ConstantFinder *self, const MlattrConstantRecord *record)
 {
   guint position = mlattr_bytecode_source_get_resource (self->source, record->item);
 
@@ -259,9 +260,9 @@ find_group (Opening *self, const MlattrConstantRecord *record)
                                                                        : NULL;
 }
 
-/* Returns the first. */
+/* Adds a record for each literal of the entry, and returns the index of the first. */
 static guint
-add_records (Opening *self, guint entry, MlattrChosenName name, guint place)
+add_records (ConstantFinder *self, guint entry, MlattrChosenName name, guint tensor_use)
 {
   MlattrBytecodeSource *source = self->source;
   guint first = source->source.records->len;
@@ -275,17 +276,18 @@ add_records (Opening *self, guint entry, MlattrChosenName name, guint place)
       if (get_parameter (source, entry, i) != NULL)
         mlattr_source_add_parameter (&source->source, first + i,
                                      &get_parameter (source, entry, i)->reference);
-      g_array_append_val (source->details, ((MlattrRecordDetail){ .place = place, .literal = i }));
+      g_array_append_val (source->bytecode_records,
+                          ((MlattrBytecodeRecord){ .tensor_use = tensor_use, .literal = i }));
     }
   self->first_records[entry] = first + 1;
   return first;
 }
 
 static guint
-add_entry_level_record (Opening *self, guint entry, MlattrChosenName name, guint place)
+add_entry_level_record (ConstantFinder *self, guint entry, MlattrChosenName name, guint tensor_use)
 {
   if (self->source->entry_level_records[entry] == 0)
-    self->source->entry_level_records[entry] = add_records (self, entry, name, place) + 1;
+    self->source->entry_level_records[entry] = add_records (self, entry, name, tensor_use) + 1;
   return self->source->entry_level_records[entry] - 1;
 }
 
@@ -302,7 +304,8 @@ simplify_attribute (MlattrRange name)
   return name;
 }
 
-/* How often the name came before. A property and an attribute may have the same. */
+/* Returns how often the operation has had this name before. A property and an attribute may have
+ * the same name. */
 static guint
 count_repeat (GHashTable *counts, MlattrRange attribute)
 {
@@ -314,7 +317,7 @@ count_repeat (GHashTable *counts, MlattrRange attribute)
 }
 
 static void
-add_uses (Opening *self,
+add_uses (ConstantFinder *self,
           const MlattrInventory *inventory,
           guint operation,
           const MlattrOperationRecord *record)
@@ -328,14 +331,14 @@ add_uses (Opening *self,
   for (guint i = 0; i < inventory->uses->len; i++)
     {
       const MlattrUse *use = mlattr_inventory_get_use (inventory, i);
-      MlattrPlace place = { .entry = use->entry,
-                            .operation = operation,
-                            .operation_name = record->name,
-                            .attribute = simplify_attribute (use->attribute) };
+      MlattrTensorUse tensor_use = { .entry = use->entry,
+                                     .operation = operation,
+                                     .operation_name = record->name,
+                                     .attribute = simplify_attribute (use->attribute) };
       MlattrChosenName name;
 
       if (counts != NULL)
-        place.repeat = count_repeat (counts, place.attribute);
+        tensor_use.repeat = count_repeat (counts, tensor_use.attribute);
 
       if (use->is_nested || !mlattr_bytecode_source_is_whole_tensor (source, use->entry))
         name = mlattr_bytecode_source_choose_name (source, use->entry, (MlattrRange){ NULL },
@@ -345,18 +348,19 @@ add_uses (Opening *self,
                                                    record->location);
 
       if (name.origin == MLATTR_NAMED_BY_KEY)
-        place.first_record = add_entry_level_record (self, use->entry, name, source->places->len);
+        tensor_use.first_record =
+            add_entry_level_record (self, use->entry, name, source->tensor_uses->len);
       else
-        place.first_record = add_records (self, use->entry, name, source->places->len);
-      g_array_append_val (source->places, place);
+        tensor_use.first_record = add_records (self, use->entry, name, source->tensor_uses->len);
+      g_array_append_val (source->tensor_uses, tensor_use);
     }
 }
 
 static gboolean
-add_owned (Opening *self, GError **error)
+add_owned (ConstantFinder *self, GError **error)
 {
   MlattrBytecodeSource *source = self->source;
-  gsize most_records = FREE_RECORDS + g_bytes_get_size (source->source.bytes);
+  gsize most_records = BASE_RECORD_LIMIT + g_bytes_get_size (source->source.bytes);
   GError *failure = NULL;
   g_auto (MlattrWalker) walker;
   g_auto (MlattrInventory) inventory;
@@ -384,7 +388,7 @@ add_owned (Opening *self, GError **error)
 }
 
 static void
-add_unowned (Opening *self)
+add_unowned (ConstantFinder *self)
 {
   MlattrBytecodeSource *source = self->source;
   guint n_entries = self->container->attributes->len, parts[2];
@@ -411,11 +415,12 @@ add_unowned (Opening *self)
     }
 }
 
-/* Most tensors have one use, and growing these would copy them again and again. */
+/* Most tensors have one use, so this reserves an item for each. Growing the arrays would copy them
+ * again and again. */
 static void
 reserve_records (MlattrBytecodeSource *self)
 {
-  GArray *arrays[] = { self->source.records, self->places, self->details };
+  GArray *arrays[] = { self->source.records, self->tensor_uses, self->bytecode_records };
   guint n_tensors = 0;
 
   for (guint i = 0; i < self->container.attributes->len; i++)
@@ -429,7 +434,7 @@ mlattr_bytecode_source_find_constants (MlattrBytecodeSource *source, GError **er
 {
   g_autofree guint *first_records = g_new0 (guint, source->container.attributes->len);
   g_autofree guint *groups = g_new0 (guint, source->container.resources->len);
-  Opening self = {
+  ConstantFinder self = {
     .source = source,
     .container = &source->container,
     .first_records = first_records,

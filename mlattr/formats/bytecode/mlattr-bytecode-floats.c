@@ -33,7 +33,7 @@ take_format (Visitor *self, MlattrRange *fields, MlattrFloatFormat *format)
   return TRUE;
 }
 
-/* Gives NULL if there is nothing to change. */
+/* Returns NULL if the floats are only counted, or if the entry has been emptied. */
 static MlattrItem *
 get_item (Visitor *self, gboolean is_type, guint index)
 {
@@ -45,7 +45,8 @@ get_item (Visitor *self, gboolean is_type, guint index)
   return item->head.start != item->head.end ? item : NULL;
 }
 
-/* Each of the @count floats at @start is one signed number or, if it is wide, two. */
+/* Rounds @count floats from @start on. Each is stored as one signed varint, or as two if its format
+ * is wide. */
 static void
 round_numbers (Visitor *self,
                MlattrItem *item,

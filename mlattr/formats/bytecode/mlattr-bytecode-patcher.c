@@ -11,7 +11,8 @@
 #include <mlattr/values/mlattr-stored-data-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* Turns a revision into tables, which are then written or read. */
+/* The patcher turns a revision into tables, which are then written to a file or read as a
+ * program. */
 
 typedef struct
 {
@@ -29,7 +30,8 @@ typedef struct
   Loader *loaders; /* for each constant */
 } Patcher;
 
-/* The dialect that has the binary form of what takes the entry's place, or MLATTR_NO_INDEX. */
+/* Returns the dialect whose binary encoding a new tensor in this entry would have, or
+ * MLATTR_NO_INDEX. */
 static guint
 find_dialect_for (const MlattrContainer *container, guint entry)
 {
@@ -44,7 +46,8 @@ find_dialect_for (const MlattrContainer *container, guint entry)
   return MLATTR_NO_INDEX;
 }
 
-/* Releases disagree on the binary form of these. */
+/* Tells whether the edited entry must be text. Among other cases, MLIR's releases disagree on the
+ * binary form of sparse and tf32 data. */
 static gboolean
 needs_text (MlattrBytecodeSource *source, const MlattrEdit *edit)
 {
@@ -300,7 +303,8 @@ get_old_type_index (Patcher *self, guint entry)
   return index;
 }
 
-/* An entry that is text has no index to use again. */
+/* Returns the index of the constant's type. An entry that is text has no such index, so its type is
+ * added to the table. */
 static guint64
 find_type_index (Patcher *self, guint record)
 {
@@ -359,7 +363,8 @@ is_written_as_text (Patcher *self, guint record)
          || needs_text (self->source, self->revision->edits[record]);
 }
 
-/* For a part of a sparse constant, whose type was decoded with it. */
+/* Makes a splat of zeros for the indices or the values of a sparse constant. Their type was decoded
+ * together with that constant. */
 static MlattrItem
 make_zeros_item (Patcher *self, guint entry)
 {
@@ -436,7 +441,7 @@ patcher_init (Patcher *self, MlattrRevision *revision, MlattrSink *errors)
         g_array_append_val (self->tables.attributes, item);
     }
   if (self->placement.n_moves > 0)
-    mlattr_redirect_places (self->source, self->placement.moves, &self->tables, errors);
+    mlattr_redirect_uses (self->source, self->placement.moves, &self->tables, errors);
   if (revision->cleanup & MLATTR_CLEANUP_ANONYMOUS)
     mlattr_tables_rename (&self->tables, mlattr_revision_get_pseudonyms (revision), errors);
 }
@@ -484,7 +489,7 @@ list_entries (Patcher *self)
 }
 
 static gboolean
-seed (Patcher *self, MlattrDecoder *decoder, guint entry, guint record, GError **error)
+cache_value (Patcher *self, MlattrDecoder *decoder, guint entry, guint record, GError **error)
 {
   MlattrElementsAttr *value = mlattr_revision_get_value (self->revision, record, error);
 
@@ -503,11 +508,11 @@ keeps_resource (Patcher *self, guint record)
 
 /* The tables lack the data of edits, so the decoder is given their values. */
 static gboolean
-seed_edits (Patcher *self, MlattrDecoder *decoder, GError **error)
+cache_edited_values (Patcher *self, MlattrDecoder *decoder, GError **error)
 {
   for (guint record = 0; record < self->source->source.records->len; record++)
     if (keeps_resource (self, record)
-        && !seed (self, decoder, get_record (self, record)->item, record, error))
+        && !cache_value (self, decoder, get_record (self, record)->item, record, error))
       return FALSE;
 
   for (guint i = 0; i < self->placement.assignments->len; i++)
@@ -519,13 +524,14 @@ seed_edits (Patcher *self, MlattrDecoder *decoder, GError **error)
 
       if (assignment.content == MLATTR_ENTRY_CONTENT_EDITED)
         is_needed = !is_written_as_text (self, record);
-      if (is_needed && !seed (self, decoder, assignment.entry, record, error))
+      if (is_needed && !cache_value (self, decoder, assignment.entry, record, error))
         return FALSE;
     }
   return TRUE;
 }
 
-/* A program's file keeps this, since it reads and writes these tables. */
+/* The file of an edited program owns this, since it reads from these tables and writes over
+ * them. */
 typedef struct
 {
   Patcher patcher;
@@ -566,7 +572,7 @@ mlattr_bytecode_source_read_edited_program (MlattrRevision **revision, GError **
   file->tables_owner = edited;
   file->free_tables_owner = edited_tables_free;
   if (!mlattr_sink_finish (&edited->errors, error)
-      || !seed_edits (&edited->patcher, &file->decoder, error))
+      || !cache_edited_values (&edited->patcher, &file->decoder, error))
     return NULL;
   return g_steal_pointer (&program);
 }

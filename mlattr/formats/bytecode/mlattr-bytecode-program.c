@@ -4,19 +4,20 @@
 
 #include <mlattr/bytecode/program/mlattr-bytecode-file-private.h>
 
-/* The places of a source are in the order in which an inventory finds their uses. */
+/* The tensor uses of a source are in the order in which an inventory finds them, so a counter is
+ * enough to match the two. */
 typedef struct
 {
   MlattrBytecodeSource *source;
-  guint next_place;
+  guint next_use;
 
-  /* Nearly all tensors are in an attribute of one name. */
+  /* Nearly all tensors are in attributes of the same name, so the last name is cached. */
   MlattrRange last_attribute;
   const char *last_attribute_text;
-} Places;
+} UseReader;
 
 static const char *
-intern_attribute (Places *self, MlattrProgramFile *file, MlattrRange name)
+intern_attribute (UseReader *self, MlattrProgramFile *file, MlattrRange name)
 {
   if (name.start == name.end)
     return NULL;
@@ -36,20 +37,20 @@ add_references (gpointer data,
                 guint operation,
                 const MlattrInventory *inventory)
 {
-  Places *self = data;
+  UseReader *self = data;
 
   for (guint i = 0; i < inventory->uses->len; i++)
     {
-      const MlattrPlace *place =
-          mlattr_bytecode_source_get_place (self->source, self->next_place++);
+      const MlattrTensorUse *tensor_use =
+          mlattr_bytecode_source_get_tensor_use (self->source, self->next_use++);
       MlattrConstantReference reference = {
-        .record = place->first_record,
+        .record = tensor_use->first_record,
         .operation = operation,
         .attribute =
             intern_attribute (self, file, mlattr_inventory_get_use (inventory, i)->attribute),
       };
 
-      for (guint n = mlattr_bytecode_source_count_literals (self->source, place->entry); n > 0;
+      for (guint n = mlattr_bytecode_source_count_literals (self->source, tensor_use->entry); n > 0;
            n--, reference.record++)
         g_array_append_val (file->constants, reference);
     }
@@ -58,10 +59,10 @@ add_references (gpointer data,
 MlattrProgram *
 mlattr_bytecode_source_read_program (MlattrSource *source)
 {
-  Places places = { .source = (MlattrBytecodeSource *) source };
+  UseReader reader = { .source = (MlattrBytecodeSource *) source };
 
-  return mlattr_read_bytecode_program (&places.source->container, places.source->kinds,
-                                       add_references, &places);
+  return mlattr_read_bytecode_program (&reader.source->container, reader.source->kinds,
+                                       add_references, &reader);
 }
 
 gboolean

@@ -29,7 +29,8 @@ is_literal (const MlattrEntry *entry)
          && (strncmp (text, "dense<", 6) == 0 || strncmp (text, "sparse<", 7) == 0);
 }
 
-/* Its strip reached all users, and spent one byte too many on the length to be known again. */
+/* Tells whether version 0.1 stripped this entry, which it did for all its users at once. It marked
+ * such an entry by writing the length with one byte more than needed. */
 static gboolean
 was_stripped (const MlattrEntry *entry)
 {
@@ -40,8 +41,8 @@ was_stripped (const MlattrEntry *entry)
     return FALSE;
 
   fields.start += mlattr_decode_varint (fields.start, fields.end, &type);
-  gsize spent = mlattr_decode_varint (fields.start, fields.end, &length);
-  return spent == mlattr_measure_varint (length) + 1;
+  gsize n_length_bytes = mlattr_decode_varint (fields.start, fields.end, &length);
+  return n_length_bytes == mlattr_measure_varint (length) + 1;
 }
 
 static gboolean
@@ -59,17 +60,18 @@ was_seen (const MlattrInventory *inventory, const MlattrUse *use, guint name, gb
   return is_known || !is_property;
 }
 
-/* Returns the number of uses that were seen. @numbers gets the first constant of each entry. */
+/* Lists the constants that version 0.1 found in operations, and returns the number of uses that it
+ * saw. @numbers gets the first constant of each entry. */
 static guint
 list_owned (MlattrRelease1 *self, MlattrBytecodeSource *source, guint *numbers)
 {
-  g_autoptr (GError) ruled_out = NULL; /* the file was walked when it was opened */
+  g_autoptr (GError) unexpected = NULL; /* the file was walked when it was opened */
   g_auto (MlattrWalker) walker;
   g_auto (MlattrInventory) inventory;
-  const MlattrPlace *place = (const MlattrPlace *) source->places->data;
+  const MlattrTensorUse *tensor_use = (const MlattrTensorUse *) source->tensor_uses->data;
   guint n_seen = 0;
 
-  mlattr_walker_init (&walker, &source->container, &ruled_out);
+  mlattr_walker_init (&walker, &source->container, &unexpected);
   mlattr_inventory_init (&inventory, &source->container, source->kinds);
   while (mlattr_inventory_next (&inventory, &walker))
     {
@@ -83,10 +85,10 @@ list_owned (MlattrRelease1 *self, MlattrBytecodeSource *source, guint *numbers)
       MlattrRange symbol =
           is_known || !inventory.is_symbol_a_property ? inventory.symbol : (MlattrRange){ NULL };
 
-      for (guint i = 0; i < inventory.uses->len; i++, place++)
+      for (guint i = 0; i < inventory.uses->len; i++, tensor_use++)
         {
           MlattrRelease1Constant constant = { .ordinal = n_seen,
-                                              .record = place->first_record,
+                                              .record = tensor_use->first_record,
                                               .has_type = TRUE };
 
           if (!was_seen (&inventory, mlattr_inventory_get_use (&inventory, i),
@@ -94,14 +96,15 @@ list_owned (MlattrRelease1 *self, MlattrBytecodeSource *source, guint *numbers)
             continue;
 
           n_seen++;
-          if (source->kinds[place->entry] == MLATTR_TENSOR_RESOURCE && numbers[place->entry] != 0)
+          if (source->kinds[tensor_use->entry] == MLATTR_TENSOR_RESOURCE
+              && numbers[tensor_use->entry] != 0)
             continue;
 
-          constant.chosen = mlattr_bytecode_source_choose_name (source, place->entry, symbol,
+          constant.chosen = mlattr_bytecode_source_choose_name (source, tensor_use->entry, symbol,
                                                                 walker.operation.location);
           guint number = mlattr_release_1_add_constant (self, constant);
-          if (numbers[place->entry] == 0)
-            numbers[place->entry] = number;
+          if (numbers[tensor_use->entry] == 0)
+            numbers[tensor_use->entry] = number;
         }
     }
   return n_seen;
@@ -138,7 +141,7 @@ mlattr_bytecode_source_list_release_1 (MlattrSource *base, MlattrRelease1 *self)
     {
       guint entry = mlattr_source_get_record (&source->source, i)->item;
 
-      if (numbers[entry] == 0 || mlattr_bytecode_source_get_detail (source, i)->literal > 0)
+      if (numbers[entry] == 0 || mlattr_bytecode_source_get_record (source, i)->literal > 0)
         continue;
       if (mlattr_release_1_get_constant (self, numbers[entry])->is_unowned
           || source->kinds[entry] == MLATTR_TENSOR_RESOURCE

@@ -23,8 +23,8 @@ source_clear (MlattrSource *source)
   g_free (self->operation_names);
   mlattr_decoder_clear (&self->types);
   mlattr_container_clear (&self->container);
-  g_array_unref (self->places);
-  g_array_unref (self->details);
+  g_array_unref (self->tensor_uses);
+  g_array_unref (self->bytecode_records);
   g_array_unref (self->opaque_operations);
   g_hash_table_unref (self->texts);
   g_free (self->is_taken);
@@ -37,23 +37,26 @@ source_clear (MlattrSource *source)
 }
 
 static gboolean
-blame_text (MlattrSource *source, guint index, GError **error)
+prefix_text_error (MlattrSource *source, guint index, GError **error)
 {
   g_prefix_error (error, "byte %" G_GUINT64_FORMAT ", in text: ",
                   mlattr_source_get_record (source, index)->offset);
   return FALSE;
 }
 
-/* Its type and length were checked when the file was opened, so it needs no decoder. */
+/* The type and the length of an undamaged dense entry were checked when the file was opened, so it
+ * needs no decoder. */
 static MlattrElementsAttr *
-decode_sound_dense (MlattrBytecodeSource *self, const MlattrConstantRecord *record, GError **error)
+decode_undamaged_dense (MlattrBytecodeSource *self,
+                        const MlattrConstantRecord *record,
+                        GError **error)
 {
-  g_autoptr (GError) ruled_out = NULL;
+  g_autoptr (GError) unexpected = NULL;
   MlattrRange fields;
 
   mlattr_entry_get_code (mlattr_container_get_attribute (&self->container, record->item), &fields);
 
-  MlattrCursor cursor = mlattr_container_read (&self->container, fields, &ruled_out);
+  MlattrCursor cursor = mlattr_container_read (&self->container, fields, &unexpected);
   mlattr_cursor_read (&cursor); /* the type */
 
   MlattrCursor blob = mlattr_cursor_take_blob (&cursor);
@@ -73,15 +76,15 @@ source_decode (MlattrSource *source, guint index, GError **error)
     return mlattr_source_decode_parameter (source, index, error);
   if (text != NULL)
     {
-      value = text->klass->decode (text, mlattr_bytecode_source_get_detail (self, index)->literal,
+      value = text->klass->decode (text, mlattr_bytecode_source_get_record (self, index)->literal,
                                    error);
       if (value == NULL)
-        blame_text (source, index, error);
+        prefix_text_error (source, index, error);
       return value;
     }
 
   if (self->kinds[entry] == MLATTR_TENSOR_DENSE && !self->is_damaged[entry])
-    return decode_sound_dense (self, mlattr_source_get_record (source, index), error);
+    return decode_undamaged_dense (self, mlattr_source_get_record (source, index), error);
 
   GError *failure = NULL;
   MlattrCursor cursor = mlattr_container_read (
@@ -100,9 +103,9 @@ source_check (MlattrSource *source, guint index, GError **error)
   MlattrSource *text = mlattr_bytecode_source_get_text (self, get_entry (source, index));
 
   if (text != NULL
-      && !text->klass->check (text, mlattr_bytecode_source_get_detail (self, index)->literal,
+      && !text->klass->check (text, mlattr_bytecode_source_get_record (self, index)->literal,
                               error))
-    return blame_text (source, index, error);
+    return prefix_text_error (source, index, error);
   if (!self->is_damaged[get_entry (source, index)])
     return TRUE;
 
@@ -126,7 +129,7 @@ mlattr_bytecode_source_is_whole_tensor (MlattrBytecodeSource *self, guint entry)
 gboolean
 mlattr_bytecode_source_is_entry_level (MlattrBytecodeSource *self, guint index)
 {
-  guint first = index - mlattr_bytecode_source_get_detail (self, index)->literal;
+  guint first = index - mlattr_bytecode_source_get_record (self, index)->literal;
 
   return self->entry_level_records[get_entry (&self->source, index)] == first + 1;
 }
@@ -187,7 +190,7 @@ source_slice_stored (MlattrSource *source, guint index)
 
   if (text != NULL)
     return text->klass->slice_stored (text,
-                                      mlattr_bytecode_source_get_detail (self, index)->literal);
+                                      mlattr_bytecode_source_get_record (self, index)->literal);
   if (mlattr_source_get_record (source, index)->storage == MLATTR_STORAGE_RESOURCE)
     range = get_resource (self, index)->data;
   return mlattr_container_slice (&self->container, range.start, range.end);
@@ -227,7 +230,8 @@ mlattr_bytecode_source_find_key (MlattrBytecodeSource *self, MlattrStringAttr *k
   return GPOINTER_TO_UINT (g_hash_table_lookup (self->keys, key)) - 1;
 }
 
-/* A key that was given up stays in the table, since handles must not move, and may be used again. */
+/* A key that was given up stays in the table, since handles must not move, and may be used
+ * again. */
 static gboolean
 source_is_key_taken (MlattrSource *source, MlattrStringAttr *key)
 {
@@ -247,33 +251,34 @@ put_number (char *p, const char *prefix, guint number)
   return p + mlattr_spell_unsigned (number, p);
 }
 
-/* `op12.value` or `entry7`. Neither number moves when a file is edited, or when mlattr learns of
- * more operations. */
+/* Makes a name such as `op12.value` or `entry7`. Neither number changes when a file is edited, or
+ * when mlattr learns of more operations. */
 static char *
 source_generate_name (MlattrSource *source, guint index)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
-  const MlattrRecordDetail *detail = mlattr_bytecode_source_get_detail (self, index);
+  const MlattrBytecodeRecord *record = mlattr_bytecode_source_get_record (self, index);
   char text[MLATTR_MAX_NAMING_ATTRIBUTE + 4 * MLATTR_MAX_DIGITS], *p = text;
   guint repeat = 0;
 
-  if (detail->place == MLATTR_NO_INDEX)
+  if (record->tensor_use == MLATTR_NO_INDEX)
     p = put_number (p, "entry", get_entry (source, index));
   else
     {
-      const MlattrPlace *place = mlattr_bytecode_source_get_place (self, detail->place);
+      const MlattrTensorUse *tensor_use =
+          mlattr_bytecode_source_get_tensor_use (self, record->tensor_use);
 
-      p = put_number (p, "op", place->operation);
-      if (place->attribute.start < place->attribute.end)
-        p = mempcpy (stpcpy (p, "."), place->attribute.start,
-                     mlattr_range_get_size (place->attribute));
-      repeat = place->repeat;
+      p = put_number (p, "op", tensor_use->operation);
+      if (tensor_use->attribute.start < tensor_use->attribute.end)
+        p = mempcpy (stpcpy (p, "."), tensor_use->attribute.start,
+                     mlattr_range_get_size (tensor_use->attribute));
+      repeat = tensor_use->repeat;
     }
 
-  if (repeat > 0 || detail->literal > 0)
+  if (repeat > 0 || record->literal > 0)
     p = put_number (p, "#", repeat + 1);
-  if (detail->literal > 0)
-    p = put_number (p, "#", detail->literal + 1);
+  if (record->literal > 0)
+    p = put_number (p, "#", record->literal + 1);
   *p++ = '\0';
   return g_memdup2 (text, p - text);
 }
@@ -301,12 +306,12 @@ static const char *
 source_get_owner_name (MlattrSource *source, guint index)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
-  guint place = mlattr_bytecode_source_get_detail (self, index)->place;
+  guint tensor_use = mlattr_bytecode_source_get_record (self, index)->tensor_use;
 
-  if (place == MLATTR_NO_INDEX)
+  if (tensor_use == MLATTR_NO_INDEX)
     return NULL;
   return mlattr_bytecode_source_get_operation_name (
-      self, mlattr_bytecode_source_get_place (self, place)->operation_name);
+      self, mlattr_bytecode_source_get_tensor_use (self, tensor_use)->operation_name);
 }
 
 static const MlattrSourceClass bytecode_class = {
@@ -326,7 +331,7 @@ static const MlattrSourceClass bytecode_class = {
   .write = mlattr_bytecode_source_write,
   .read_edited_program = mlattr_bytecode_source_read_edited_program,
   .write_program = mlattr_bytecode_source_write_program,
-  .check_remains = mlattr_bytecode_source_check_remains,
+  .check_remains = mlattr_bytecode_source_check_data_runs,
   .count_floats = mlattr_bytecode_source_count_floats,
   .note_names = mlattr_bytecode_source_note_names,
   .find_leftovers = mlattr_bytecode_source_find_leftovers,
@@ -339,8 +344,8 @@ mlattr_bytecode_source_new (GBytes *bytes, MlattrLayouts *layouts, GError **erro
       mlattr_source_new (&bytecode_class, sizeof (MlattrBytecodeSource), bytes);
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) source;
 
-  self->places = g_array_new (FALSE, FALSE, sizeof (MlattrPlace));
-  self->details = g_array_new (FALSE, FALSE, sizeof (MlattrRecordDetail));
+  self->tensor_uses = g_array_new (FALSE, FALSE, sizeof (MlattrTensorUse));
+  self->bytecode_records = g_array_new (FALSE, FALSE, sizeof (MlattrBytecodeRecord));
   self->opaque_operations = g_array_new (FALSE, FALSE, sizeof (MlattrOpaqueOperation));
   self->texts = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) mlattr_source_unref);
   if (!mlattr_container_open (&self->container, bytes, layouts, error))

@@ -5,8 +5,9 @@
 #include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
 #include <mlattr/revision/mlattr-revision-private.h>
 
-/* Decides where the edits of a bytecode file go. No index ever moves: an entry is overwritten if
- * everything that may use it is meant, and otherwise the edited use gets a new one. */
+/* A placement says which entries the edits of a bytecode file go to. No index ever moves. An entry
+ * is overwritten if the edit is meant for everything that may use it, and otherwise the edited use
+ * gets a new one. */
 
 typedef enum
 {
@@ -16,7 +17,8 @@ typedef enum
   MLATTR_ENTRY_CONTENT_NOTHING,
 } MlattrEntryContent;
 
-/* What an entry is to hold. Those past the end of the table come in the order of their indices. */
+/* An assignment says what an entry is to hold. Those for new entries come in the order of their
+ * indices. */
 typedef struct
 {
   guint entry;
@@ -27,12 +29,12 @@ typedef struct
 typedef struct
 {
   GArray *assignments;
-  guint *moves; /* for each place: its new entry, or 0 if it stays */
+  guint *moves; /* for each tensor use: its new entry, or 0 if it stays */
   guint n_moves;
-  GArray *leftovers; /* the constants whose old data stays although no constant is left on it */
+  GArray *leftovers; /* the constants whose old data stays although no constant uses it */
 } MlattrPlacement;
 
-/* @revision is settled. */
+/* @revision must be settled, so that its `keeps_key` is filled in. */
 void mlattr_placement_init (MlattrPlacement *self, MlattrRevision *revision);
 void mlattr_placement_clear (MlattrPlacement *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrPlacement, mlattr_placement_clear)

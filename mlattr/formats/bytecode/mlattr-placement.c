@@ -5,16 +5,19 @@
 #include <mlattr/bytecode/dialects/mlattr-quant-private.h>
 #include <mlattr/bytecode/mlattr-container-attributes-private.h>
 
-/* What is known of one entry. A user here is the first of the constants that a use has. */
+/* This is what the planner knows of one entry. Each use of the entry has one constant or more, and
+ * a "user" here is the index of the first. The main user is the entry-level one if that is edited,
+ * and otherwise the first that is edited. The other edited users share its new entry if their
+ * result is the same. */
 typedef struct
 {
-  guint leader;       /* 1 + the user whose result the others are compared with, or 0 */
-  guint n_wholes;     /* the sparse constants and the types that it is a part of */
-  guint leader_entry; /* where the leader's result is, once that is decided; else 0 */
-  guint copy;         /* the entry with the old data, if unedited users had to move; else 0 */
+  guint main_user;  /* 1 + the main user, or 0 if no user is edited */
+  guint n_parents;  /* the sparse constants and the types that it is a part of */
+  guint main_entry; /* the new entry with the main user's result, if it has one; else 0 */
+  guint copy;       /* the entry with the old data, if unedited users had to move; else 0 */
   guint is_used : 1;
   guint has_unedited_users : 1;
-  guint has_cautious_edits : 1; /* that are not for all users */
+  guint has_single_user_edits : 1; /* edits that are not for all users */
   guint is_overwritten : 1;
 } EntryState;
 
@@ -80,19 +83,20 @@ count_users (Planner *self)
       const MlattrEdit *edit = get_change (self, record);
 
       state->is_used = TRUE;
-      state->has_cautious_edits |= edit != NULL && !edit->is_for_all_users;
-      if (mlattr_bytecode_source_get_detail (self->source, record)->literal > 0)
+      state->has_single_user_edits |= edit != NULL && !edit->is_for_all_users;
+      if (mlattr_bytecode_source_get_record (self->source, record)->literal > 0)
         continue;
 
       if (!is_changed (self, record))
         state->has_unedited_users = TRUE;
-      else if (state->leader == 0 || mlattr_bytecode_source_is_entry_level (self->source, record))
-        state->leader = record + 1;
+      else if (state->main_user == 0
+               || mlattr_bytecode_source_is_entry_level (self->source, record))
+        state->main_user = record + 1;
     }
 }
 
 static void
-count_wholes (Planner *self)
+count_parents (Planner *self)
 {
   const MlattrContainer *container = &self->source->container;
   g_autofree guint8 *has_scales = mlattr_find_scale_tensors (container);
@@ -100,12 +104,12 @@ count_wholes (Planner *self)
 
   for (guint i = 0; i < container->attributes->len; i++)
     {
-      self->states[i].n_wholes += has_scales[i];
+      self->states[i].n_parents += has_scales[i];
       if (!mlattr_get_sparse_parts (container, i, parts))
         continue;
 
-      self->states[parts[0]].n_wholes++;
-      self->states[parts[1]].n_wholes++;
+      self->states[parts[0]].n_parents++;
+      self->states[parts[1]].n_parents++;
     }
 }
 
@@ -139,14 +143,14 @@ static void
 release_part (Planner *self, guint part, guint sparse)
 {
   EntryState *state = &self->states[part];
-  guint record = self->states[sparse].leader - 1;
+  guint record = self->states[sparse].main_user - 1;
 
-  if (--state->n_wholes > 0 || state->is_used)
+  if (--state->n_parents > 0 || state->is_used)
     return;
 
   if (!mlattr_bytecode_source_is_possibly_used (self->source, part))
     assign (self, part, MLATTR_ENTRY_CONTENT_NOTHING, record);
-  else if (self->states[sparse].has_cautious_edits
+  else if (self->states[sparse].has_single_user_edits
            || self->source->kinds[part] != MLATTR_TENSOR_DENSE)
     add_leftover (self, record);
   else
@@ -160,13 +164,13 @@ overwrite (Planner *self, guint entry)
   guint parts[2];
 
   state->is_overwritten = TRUE;
-  assign (self, entry, MLATTR_ENTRY_CONTENT_EDITED, state->leader - 1);
+  assign (self, entry, MLATTR_ENTRY_CONTENT_EDITED, state->main_user - 1);
 
-  /* Its strings are in the table that all names are in. */
+  /* The old strings stay in the string table, which they share with all names. */
   if (self->source->kinds[entry] == MLATTR_TENSOR_STRINGS && !state->has_unedited_users)
-    add_leftover (self, state->leader - 1);
+    add_leftover (self, state->main_user - 1);
 
-  /* Those that move to a copy of a sparse constant still need its parts. */
+  /* Unedited users move to a copy of a sparse constant, which still needs its parts. */
   if (state->has_unedited_users
       || !mlattr_get_sparse_parts (&self->source->container, entry, parts))
     return;
@@ -180,20 +184,20 @@ decide (Planner *self, guint entry)
 {
   const EntryState *state = &self->states[entry];
 
-  if (state->leader == 0)
+  if (state->main_user == 0)
     return;
 
   if (self->source->entry_level_records[entry] != 0)
     {
-      if (self->source->entry_level_records[entry] == state->leader)
+      if (self->source->entry_level_records[entry] == state->main_user)
         overwrite (self, entry);
       return;
     }
 
-  if (state->has_unedited_users || state->n_wholes > 0)
+  if (state->has_unedited_users || state->n_parents > 0)
     return;
-  if (state->has_cautious_edits && mlattr_bytecode_source_is_possibly_used (self->source, entry))
-    add_leftover (self, state->leader - 1);
+  if (state->has_single_user_edits && mlattr_bytecode_source_is_possibly_used (self->source, entry))
+    add_leftover (self, state->main_user - 1);
   else
     overwrite (self, entry);
 }
@@ -211,11 +215,11 @@ move (Planner *self, guint user)
       return state->copy;
     }
 
-  if (!have_same_result (self, user, state->leader - 1))
+  if (!have_same_result (self, user, state->main_user - 1))
     return append (self, MLATTR_ENTRY_CONTENT_EDITED, user);
-  if (!state->is_overwritten && state->leader_entry == 0)
-    state->leader_entry = append (self, MLATTR_ENTRY_CONTENT_EDITED, state->leader - 1);
-  return state->leader_entry;
+  if (!state->is_overwritten && state->main_entry == 0)
+    state->main_entry = append (self, MLATTR_ENTRY_CONTENT_EDITED, state->main_user - 1);
+  return state->main_entry;
 }
 
 void
@@ -234,11 +238,11 @@ mlattr_placement_init (MlattrPlacement *self, MlattrRevision *revision)
 
   *self = (MlattrPlacement){
     .assignments = g_array_new (FALSE, FALSE, sizeof (MlattrAssignment)),
-    .moves = g_new0 (guint, source->places->len),
+    .moves = g_new0 (guint, source->tensor_uses->len),
     .leftovers = g_array_new (FALSE, FALSE, sizeof (guint)),
   };
   count_users (&planner);
-  count_wholes (&planner);
+  count_parents (&planner);
 
   /* Sparse constants come first, since they may free the entries of their parts. */
   for (guint i = 0; i < n_entries; i++)
@@ -248,9 +252,10 @@ mlattr_placement_init (MlattrPlacement *self, MlattrRevision *revision)
     if (source->kinds[i] != MLATTR_TENSOR_SPARSE)
       decide (&planner, i);
 
-  for (guint i = 0; i < source->places->len; i++)
+  for (guint i = 0; i < source->tensor_uses->len; i++)
     {
-      self->moves[i] = move (&planner, mlattr_bytecode_source_get_place (source, i)->first_record);
+      self->moves[i] =
+          move (&planner, mlattr_bytecode_source_get_tensor_use (source, i)->first_record);
       self->n_moves += self->moves[i] != 0;
     }
 }

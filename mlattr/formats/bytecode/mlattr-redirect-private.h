@@ -5,9 +5,10 @@
 #include <mlattr/bytecode/mlattr-tables-private.h>
 #include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
 
-/* Points each place that @moves has an entry for at that entry. Container attributes and properties may be shared
- * too, so those on the way are copied. A failure goes to @errors. */
-void mlattr_redirect_places (MlattrBytecodeSource *source,
-                             const guint *moves,
-                             MlattrTables *tables,
-                             MlattrSink *errors);
+/* Points each tensor use at the entry that @moves has for it, unless that is 0. The arrays,
+ * dictionaries and properties on the way may be shared too, so they are copied. A failure goes to
+ * @errors. */
+void mlattr_redirect_uses (MlattrBytecodeSource *source,
+                           const guint *moves,
+                           MlattrTables *tables,
+                           MlattrSink *errors);

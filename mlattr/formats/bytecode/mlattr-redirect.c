@@ -89,12 +89,12 @@ list_splices (Redirector *self, guint first, guint end, guint depth, GArray *spl
 }
 
 void
-mlattr_redirect_places (MlattrBytecodeSource *source,
-                        const guint *moves,
-                        MlattrTables *tables,
-                        MlattrSink *errors)
+mlattr_redirect_uses (MlattrBytecodeSource *source,
+                      const guint *moves,
+                      MlattrTables *tables,
+                      MlattrSink *errors)
 {
-  g_autoptr (GError) ruled_out = NULL; /* the file was walked when it was opened */
+  g_autoptr (GError) unexpected = NULL; /* the file was walked when it was opened */
   g_autoptr (GArray) splices = g_array_new (FALSE, FALSE, sizeof (MlattrSplice));
   g_auto (MlattrSink) ir = { 0 };
   g_auto (MlattrWalker) walker;
@@ -105,7 +105,7 @@ mlattr_redirect_places (MlattrBytecodeSource *source,
     .moves = moves,
   };
 
-  mlattr_walker_init (&walker, self.container, &ruled_out);
+  mlattr_walker_init (&walker, self.container, &unexpected);
   mlattr_inventory_init (&self.inventory, self.container, source->kinds);
   for (; mlattr_inventory_next (&self.inventory, &walker); self.moves += self.inventory.uses->len)
     list_splices (&self, 0, self.inventory.uses->len, 0, splices);

@@ -4,16 +4,17 @@
 
 #include <mlattr/formats/text/mlattr-text-source-private.h>
 
-/* Notes the strings of a text that is an attribute or a type. Fails for a path without quotes. */
+/* Tells @pseudonyms of each string in the text and its role. If the text is one attribute, @role is
+ * that of the attribute. Fails for a path without quotes. */
 gboolean mlattr_text_source_note_strings (MlattrTextSource *self,
                                           MlattrStringRole role,
                                           MlattrPseudonyms *pseudonyms,
                                           GError **error);
 
-/* This is told of each name and float that an anonymous text spells otherwise. */
-typedef void (*MlattrRespellFunc) (gpointer data, MlattrSpan span, const char *text);
+/* This is called for each name and float that an anonymous file must spell as @text instead. */
+typedef void (*MlattrReplaceTextFunc) (gpointer data, MlattrSpan span, const char *text);
 
-void mlattr_text_source_respell (MlattrTextSource *self,
-                                 MlattrPseudonyms *pseudonyms,
-                                 MlattrRespellFunc func,
-                                 gpointer data);
+void mlattr_text_source_anonymize (MlattrTextSource *self,
+                                   MlattrPseudonyms *pseudonyms,
+                                   MlattrReplaceTextFunc func,
+                                   gpointer data);

@@ -2,19 +2,19 @@
 
 #include <mlattr/formats/text/mlattr-text-anonymous-private.h>
 
-#include <mlattr/formats/text/mlattr-text-details-private.h>
+#include <mlattr/formats/text/mlattr-text-tokens-private.h>
 #include <mlattr/numeric/mlattr-rounding-private.h>
 #include <mlattr/source/mlattr-users-private.h>
 #include <mlattr/text/program/mlattr-text-file-private.h>
 
-/* Gives what a string stands for, whose bytes @decoded owns if it has escapes. */
+/* Returns the bytes of a string. If it has escapes, @decoded is set to the owner of those bytes. */
 static MlattrSpan
-decode (const MlattrDetail *detail, MlattrStringAttr **decoded)
+decode (const MlattrTextToken *token, MlattrStringAttr **decoded)
 {
-  MlattrSpan span = detail->span;
+  MlattrSpan span = token->span;
   gsize length;
 
-  if (!detail->is_quoted || memchr (span.start, '\\', mlattr_span_length (span)) == NULL)
+  if (!token->is_quoted || !mlattr_span_contains (span, '\\'))
     return span;
 
   g_autofree char *quoted =
@@ -28,27 +28,27 @@ decode (const MlattrDetail *detail, MlattrStringAttr **decoded)
   return (MlattrSpan){ text, text + length };
 }
 
-/* What must stay */
+/* Collecting the strings and their roles */
 
 typedef struct
 {
   MlattrPseudonyms *pseudonyms;
   const char *first_path;
-} Survey;
+} StringCollector;
 
 static void
-note_detail (const MlattrDetail *detail, gpointer data)
+note_token (const MlattrTextToken *token, gpointer data)
 {
-  Survey *self = data;
+  StringCollector *self = data;
   g_autoptr (MlattrStringAttr) decoded = NULL;
 
-  if (detail->kind == MLATTR_DETAIL_PATH && self->first_path == NULL)
-    self->first_path = detail->span.start;
-  if (detail->kind != MLATTR_DETAIL_STRING)
+  if (token->kind == MLATTR_TEXT_TOKEN_PATH && self->first_path == NULL)
+    self->first_path = token->span.start;
+  if (token->kind != MLATTR_TEXT_TOKEN_STRING)
     return;
 
-  MlattrSpan text = decode (detail, &decoded);
-  mlattr_pseudonyms_note (self->pseudonyms, text.start, mlattr_span_length (text), detail->role);
+  MlattrSpan text = decode (token, &decoded);
+  mlattr_pseudonyms_note (self->pseudonyms, text.start, mlattr_span_length (text), token->role);
 }
 
 gboolean
@@ -57,21 +57,21 @@ mlattr_text_source_note_strings (MlattrTextSource *self,
                                  MlattrPseudonyms *pseudonyms,
                                  GError **error)
 {
-  Survey survey = { pseudonyms };
+  StringCollector collector = { pseudonyms };
 
-  mlattr_text_source_find_details (self, role, note_detail, &survey);
-  return survey.first_path == NULL
+  mlattr_text_source_foreach_token (self, role, note_token, &collector);
+  return collector.first_path == NULL
          || mlattr_fail (error, UNSUPPORTED,
                          "line %" G_GUINT64_FORMAT
                          ": a path without quotes would stay there, since "
                          "nothing tells where it ends: remove it, print the model without "
                          "--mlir-pretty-debuginfo, or use --allow-leftovers",
-                         mlattr_text_source_count_lines (self, survey.first_path));
+                         mlattr_text_source_count_lines (self, collector.first_path));
 }
 
 /* Custom syntax has a function's visibility or linkage before its symbol. */
 static gboolean
-is_spelled_private (const MlattrProgram *program, guint operation)
+has_private_keyword (const MlattrProgram *program, guint operation)
 {
   const MlattrOperationText *text =
       mlattr_text_file_get_operation (mlattr_program_get_text_file (program), operation);
@@ -89,22 +89,23 @@ mlattr_text_source_note_names (MlattrSource *source, MlattrPseudonyms *pseudonym
 
   for (guint i = 0; i < program->file->n_operations; i++)
     if (mlattr_program_has_trait (program, i, MLATTR_TRAIT_FUNCTION))
-      mlattr_pseudonyms_note_function (pseudonyms, program, i, is_spelled_private (program, i));
+      mlattr_pseudonyms_note_function (pseudonyms, program, i, has_private_keyword (program, i));
   return mlattr_text_source_note_strings ((MlattrTextSource *) source, MLATTR_STRING_UNKNOWN,
                                           pseudonyms, error);
 }
 
-/* What takes the place of the rest */
+/* Replacing names and floats */
 
 typedef struct
 {
   MlattrPseudonyms *pseudonyms;
   GHashTable *variables; /* MlattrSpan → its number */
-  MlattrRespellFunc func;
+  MlattrReplaceTextFunc func;
   gpointer data;
-} Respeller;
+} Anonymizer;
 
-/* Printers make names such as `%cst_3` and `%int-1`, which are worth keeping. None is like `%v1`. */
+/* Printers generate names such as `%cst_3` and `%int-1`, which reveal nothing and are kept. None of
+ * them can clash with a new name such as `%v1`. */
 static gboolean
 is_generated (MlattrSpan name)
 {
@@ -123,7 +124,7 @@ is_generated (MlattrSpan name)
 }
 
 static void
-respell_variable (Respeller *self, MlattrSpan name)
+anonymize_variable (Anonymizer *self, MlattrSpan name)
 {
   char text[16];
 
@@ -139,61 +140,61 @@ respell_variable (Respeller *self, MlattrSpan name)
 }
 
 static void
-respell_float (Respeller *self, const MlattrDetail *detail)
+anonymize_float (Anonymizer *self, const MlattrTextToken *token)
 {
-  g_autofree char *old = g_strndup (detail->span.start, mlattr_span_length (detail->span));
+  g_autofree char *old = g_strndup (token->span.start, mlattr_span_length (token->span));
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
   if (g_str_has_prefix (old, "0x"))
     {
       guint64 bits = g_ascii_strtoull (old, NULL, 16);
 
-      if (mlattr_float_format_is_wide (detail->format)
-          || !mlattr_round_learned_floats (detail->format, (guint8 *) &bits, 1))
+      if (mlattr_float_format_is_wide (token->format)
+          || !mlattr_round_learned_floats (token->format, (guint8 *) &bits, 1))
         return;
       g_snprintf (text, sizeof text, "0x%" G_GINT64_MODIFIER "X", bits);
     }
   else
     {
       double number = g_ascii_strtod (old, NULL);
-      double rounded = mlattr_round_learned (number, detail->format);
+      double rounded = mlattr_round_learned (number, token->format);
 
       if (rounded == number)
         return;
       g_ascii_formatd (text, sizeof text, "%.6e", rounded);
     }
-  self->func (self->data, detail->span, text);
+  self->func (self->data, token->span, text);
 }
 
 static void
-respell_detail (const MlattrDetail *detail, gpointer data)
+anonymize_token (const MlattrTextToken *token, gpointer data)
 {
-  Respeller *self = data;
+  Anonymizer *self = data;
   g_autoptr (MlattrStringAttr) decoded = NULL;
 
-  if (detail->kind == MLATTR_DETAIL_VARIABLE)
-    respell_variable (self, detail->span);
-  if (detail->kind == MLATTR_DETAIL_FLOAT)
-    respell_float (self, detail);
-  if (detail->kind != MLATTR_DETAIL_STRING || detail->role == MLATTR_STRING_KEYWORD)
+  if (token->kind == MLATTR_TEXT_TOKEN_VARIABLE)
+    anonymize_variable (self, token->span);
+  if (token->kind == MLATTR_TEXT_TOKEN_FLOAT)
+    anonymize_float (self, token);
+  if (token->kind != MLATTR_TEXT_TOKEN_STRING || token->role == MLATTR_STRING_KEYWORD)
     return;
 
-  MlattrSpan text = decode (detail, &decoded);
+  MlattrSpan text = decode (token, &decoded);
   const char *pseudonym =
       mlattr_pseudonyms_get (self->pseudonyms, text.start, mlattr_span_length (text));
   if (pseudonym != NULL)
-    self->func (self->data, detail->span, pseudonym);
+    self->func (self->data, token->span, pseudonym);
 }
 
 void
-mlattr_text_source_respell (MlattrTextSource *self,
-                            MlattrPseudonyms *pseudonyms,
-                            MlattrRespellFunc func,
-                            gpointer data)
+mlattr_text_source_anonymize (MlattrTextSource *self,
+                              MlattrPseudonyms *pseudonyms,
+                              MlattrReplaceTextFunc func,
+                              gpointer data)
 {
   g_autoptr (GHashTable) variables =
       g_hash_table_new_full (mlattr_span_hash, mlattr_span_equal, g_free, NULL);
 
-  mlattr_text_source_find_details (self, MLATTR_STRING_UNKNOWN, respell_detail,
-                                   &(Respeller){ pseudonyms, variables, func, data });
+  mlattr_text_source_foreach_token (self, MLATTR_STRING_UNKNOWN, anonymize_token,
+                                    &(Anonymizer){ pseudonyms, variables, func, data });
 }

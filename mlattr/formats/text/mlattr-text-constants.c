@@ -15,8 +15,8 @@
 #include <mlattr/values/types/mlattr-types-private.h>
 #include <mlattr/weights/mlattr-tensor-bytes-private.h>
 
-/* Makes a constant of each literal. Only the uses of one resource or parameter, with one type and in one chunk, make
- * a constant together, and even those do not if they have a symbol's name. */
+/* This file makes a constant of each literal. The uses of one resource or parameter make a single
+ * constant if they have the same type and chunk, and no symbol names them. */
 
 typedef struct
 {
@@ -25,13 +25,13 @@ typedef struct
   GHashTable *groups_by_blob; /* MlattrBlob → guint */
   GHashTable *groups_by_key;  /* the same for each key without a blob */
 
-  /* For the current chunk. */
+  /* These belong to the current chunk. */
   MlattrParser parser;
-  GHashTable *plain_uses; /* a key with the type as its own → 1 + its constant */
-} Opening;
+  GHashTable *records_by_key; /* a key, typed with the tensor's type → 1 + its constant */
+} ConstantFinder;
 
 static gpointer
-keep (Opening *self, gpointer object)
+keep (ConstantFinder *self, gpointer object)
 {
   if (object != NULL)
     g_ptr_array_add (self->source->kept, object);
@@ -50,7 +50,7 @@ parse_type_of_global (MlattrParser *parser)
   if (MLATTR_IS_SHAPED_TYPE (type))
     return mlattr_tensor_like (MLATTR_SHAPED_TYPE (type), &lexer->error);
 
-  /* A dialect spells it as in `!emitc.array<2x3xf32>`. */
+  /* A dialect's type may have a shape too, as in `!emitc.array<2x3xf32>`. */
   g_autofree char *text = mlattr_type_to_string (type);
   const char *shape = MLATTR_IS_OPAQUE_TYPE (type) ? strchr (text, '<') : NULL;
   if (shape == NULL)
@@ -64,7 +64,7 @@ parse_type_of_global (MlattrParser *parser)
 }
 
 static MlattrShapedType *
-read_type (Opening *self, const MlattrLiteral *literal)
+read_type (ConstantFinder *self, const MlattrLiteral *literal)
 {
   MlattrLexer *lexer = &self->parser.lexer;
 
@@ -80,7 +80,7 @@ read_type (Opening *self, const MlattrLiteral *literal)
 }
 
 static MlattrStringAttr *
-read_key (Opening *self, const MlattrLiteral *literal)
+read_key (ConstantFinder *self, const MlattrLiteral *literal)
 {
   MlattrLexer *lexer = &self->parser.lexer;
 
@@ -109,9 +109,10 @@ find_group (GHashTable *groups, gpointer key)
   return group;
 }
 
-/* Returns the group of the users of its blob, or NULL if it has none. */
+/* Fills in @record for a resource. Returns the group of the constants that share its blob or key,
+ * or NULL if it has neither. */
 static guint *
-describe_resource (Opening *self, MlattrStringAttr *key, MlattrConstantRecord *record)
+describe_resource (ConstantFinder *self, MlattrStringAttr *key, MlattrConstantRecord *record)
 {
   GError **fault = &self->parser.lexer.error;
   MlattrBlob *blob = mlattr_chunk_find_blob (self->parser.chunk, key);
@@ -134,7 +135,7 @@ describe_resource (Opening *self, MlattrStringAttr *key, MlattrConstantRecord *r
 
 /* A resource that cannot be read still needs its key and its blob. */
 static guint *
-find_group_of_damaged (Opening *self, const MlattrLiteral *literal)
+find_group_of_damaged (ConstantFinder *self, const MlattrLiteral *literal)
 {
   MlattrStringAttr *key = keep (self, mlattr_text_source_read_key (self->source, literal));
 
@@ -149,9 +150,10 @@ find_group_of_damaged (Opening *self, const MlattrLiteral *literal)
   return find_group (self->groups_by_blob, blob);
 }
 
-/* Returns the constant of an earlier use of the key with this type, or else claims the next. */
+/* Returns the constant of an earlier use of the key with this type. If there is none, it remembers
+ * and returns the index that the next constant will get. */
 static guint
-find_plain_use (Opening *self, MlattrStringAttr *key, MlattrShapedType *type)
+find_record_by_key (ConstantFinder *self, MlattrStringAttr *key, MlattrShapedType *type)
 {
   guint next = self->source->source.records->len;
   g_autoptr (MlattrStringAttr) typed = mlattr_string_attr_with_type (key, MLATTR_TYPE (type), NULL);
@@ -159,16 +161,16 @@ find_plain_use (Opening *self, MlattrStringAttr *key, MlattrShapedType *type)
   if (typed == NULL)
     return next;
 
-  guint known = GPOINTER_TO_UINT (g_hash_table_lookup (self->plain_uses, typed));
+  guint known = GPOINTER_TO_UINT (g_hash_table_lookup (self->records_by_key, typed));
   if (known != 0)
     return known - 1;
 
-  g_hash_table_insert (self->plain_uses, g_steal_pointer (&typed), GUINT_TO_POINTER (next + 1));
+  g_hash_table_insert (self->records_by_key, g_steal_pointer (&typed), GUINT_TO_POINTER (next + 1));
   return next;
 }
 
 static guint
-add_parameter (Opening *self, guint position)
+add_parameter (ConstantFinder *self, guint position)
 {
   MlattrTextSource *source = self->source;
   const MlattrLiteral *literal = &g_array_index (source->outline.literals, MlattrLiteral, position);
@@ -187,7 +189,8 @@ add_parameter (Opening *self, guint position)
     mlattr_offer_string (&record.name, MLATTR_NAMED_BY_KEY, reference.key);
   mlattr_text_source_offer_names (source, literal, self->seen_names, &record.name);
 
-  /* Generated names count only the other literals. */
+  /* Generated names such as `const_7` do not count parameters, so a parameter needs this
+   * fallback. */
   mlattr_offer_name (&record.name, MLATTR_NAMED_BY_LOCATION, "parameter", strlen ("parameter"));
   if (*fault != NULL)
     {
@@ -199,7 +202,7 @@ add_parameter (Opening *self, guint position)
     {
       g_autoptr (MlattrStringAttr) text = mlattr_string_attr_new_from_data (
           (const guint8 *) literal->text.start, mlattr_span_length (literal->text), NULL, NULL);
-      guint earlier = find_plain_use (self, text, record.type);
+      guint earlier = find_record_by_key (self, text, record.type);
 
       if (earlier < index)
         return earlier;
@@ -212,7 +215,7 @@ add_parameter (Opening *self, guint position)
 }
 
 static guint
-add_placeholder (Opening *self, guint position)
+add_placeholder (ConstantFinder *self, guint position)
 {
   MlattrTextSource *source = self->source;
   const MlattrLiteral *literal = &g_array_index (source->outline.literals, MlattrLiteral, position);
@@ -235,9 +238,9 @@ add_placeholder (Opening *self, guint position)
   return mlattr_source_add_record (&source->source, &record, NULL);
 }
 
-/* Returns its constant. */
+/* Returns the index of the literal's constant. */
 static guint
-add_literal (Opening *self, guint position)
+add_literal (ConstantFinder *self, guint position)
 {
   static const MlattrStorage storages[] = {
     [MLATTR_LITERAL_DENSE] = MLATTR_STORAGE_INLINE,
@@ -260,7 +263,7 @@ add_literal (Opening *self, guint position)
 
   mlattr_text_source_offer_names (source, literal, self->seen_names, &record.name);
   if (group != NULL && record.name.origin != MLATTR_NAMED_BY_SYMBOL)
-    index = find_plain_use (self, key, record.type);
+    index = find_record_by_key (self, key, record.type);
   if (index < source->source.records->len)
     {
       g_clear_error (fault);
@@ -281,7 +284,7 @@ add_literal (Opening *self, guint position)
 }
 
 static void
-add_chunk (Opening *self, guint chunk_index, guint *position)
+add_chunk (ConstantFinder *self, guint chunk_index, guint *position)
 {
   MlattrTextSource *source = self->source;
   const MlattrChunk *chunk = source->outline.chunks->pdata[chunk_index];
@@ -306,7 +309,7 @@ add_chunk (Opening *self, guint chunk_index, guint *position)
       else
         source->record_of_literal[*position] = add_literal (self, *position);
     }
-  g_hash_table_remove_all (self->plain_uses);
+  g_hash_table_remove_all (self->records_by_key);
   mlattr_parser_clear (&self->parser);
 }
 
@@ -317,14 +320,14 @@ mlattr_text_source_find_constants (MlattrTextSource *source)
   g_autoptr (GHashTable) groups_by_blob = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GHashTable) groups_by_key =
       g_hash_table_new_full (mlattr_hash, mlattr_equal, NULL, g_free);
-  g_autoptr (GHashTable) plain_uses =
+  g_autoptr (GHashTable) records_by_key =
       g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
-  Opening self = {
+  ConstantFinder self = {
     .source = source,
     .seen_names = seen_names,
     .groups_by_blob = groups_by_blob,
     .groups_by_key = groups_by_key,
-    .plain_uses = plain_uses,
+    .records_by_key = records_by_key,
   };
   guint position = 0;
 

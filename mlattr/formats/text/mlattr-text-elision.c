@@ -4,20 +4,12 @@
 
 #include <mlattr/values/attributes/mlattr-elements-private.h>
 
-/* A part of the text that is left out. */
+/* A cut is a part of the text that is left out. */
 typedef struct
 {
-  MlattrSpan text;
+  MlattrSpan text;              /* first, for the functions on arrays of spans */
   const MlattrLiteral *literal; /* NULL in a list of blobs */
 } Cut;
-
-static int
-compare_cuts (gconstpointer a, gconstpointer b)
-{
-  const Cut *x = a, *y = b;
-
-  return (x->text.start > y->text.start) - (x->text.start < y->text.start);
-}
 
 static gboolean
 is_large (const MlattrConstantRecord *record, gint64 max_elements)
@@ -29,7 +21,7 @@ is_large (const MlattrConstantRecord *record, gint64 max_elements)
   return mlattr_shaped_type_get_n_elements (record->type, NULL) > max_elements;
 }
 
-/* Also adds the blobs of small resources to @kept. */
+/* Adds a cut for each large literal, and adds the blobs of small resources to @kept. */
 static void
 cut_literals (MlattrTextSource *self, gint64 max_elements, GArray *cuts, GHashTable *kept)
 {
@@ -50,7 +42,8 @@ cut_literals (MlattrTextSource *self, gint64 max_elements, GArray *cuts, GHashTa
     }
 }
 
-/* A blob goes with the comma before it, and so does the comma before the first one that stays. */
+/* A blob is cut together with the comma before it. If that leaves a comma before the first blob
+ * that stays, that comma is cut too. */
 static void
 cut_blobs (const MlattrChunk *chunk, GHashTable *kept, GArray *cuts)
 {
@@ -98,7 +91,7 @@ mlattr_text_source_write_elided (MlattrTextSource *self, gint64 max_elements, Ml
   cut_literals (self, max_elements, cuts, kept);
   for (guint i = 0; i < self->outline.chunks->len; i++)
     cut_blobs (self->outline.chunks->pdata[i], kept, cuts);
-  g_array_sort (cuts, compare_cuts);
+  mlattr_spans_sort (cuts);
 
   for (guint i = 0; i < cuts->len; i++)
     {

@@ -16,7 +16,7 @@ mlattr_offer_string (MlattrChosenName *self, MlattrNameOrigin origin, MlattrStri
   mlattr_offer_name (self, origin, text, length);
 }
 
-/* A string that a line number follows is a file's name instead. */
+/* Returns NULL for a string that a line number follows, since that is the name of a file. */
 static MlattrStringAttr *
 read_location_name (MlattrLexer *lexer)
 {
@@ -41,9 +41,9 @@ read_once (MlattrTextSource *self, GHashTable *seen, const char *at, ReadFunc re
   return name;
 }
 
-/* MLIR's printer makes up `%0`, `%cst` and `%cst_3`. */
+/* MLIR's printer generates `%0`, `%cst` and `%cst_3`, which say nothing of a constant. */
 static gboolean
-is_made_up (MlattrSpan name)
+is_generated (MlattrSpan name)
 {
   if (mlattr_span_is (name, "cst"))
     return TRUE;
@@ -61,11 +61,12 @@ offer_variable (MlattrTextSource *self, const char *at, MlattrChosenName *chosen
   MlattrSpan name = mlattr_lexer_read_name (&lexer);
 
   name.start++;
-  if (!is_made_up (name))
+  if (!is_generated (name))
     mlattr_offer_name (chosen, MLATTR_NAMED_BY_VARIABLE, name.start, mlattr_span_length (name));
 }
 
-/* The start of `"name"` or `"name"(…)` in a location, perhaps by way of an alias; or NULL. */
+/* Returns the start of `"name"` or `"name"(…)` in the literal's location, which may be behind an
+ * alias, or NULL. */
 static const char *
 find_location_name (MlattrTextSource *self, const MlattrLiteral *literal)
 {

@@ -3,7 +3,7 @@
 #include <mlattr/formats/text/mlattr-text-source-private.h>
 
 #include <mlattr/formats/text/mlattr-text-anonymous-private.h>
-#include <mlattr/formats/text/mlattr-text-remarks-private.h>
+#include <mlattr/formats/text/mlattr-text-debug-info-private.h>
 #include <mlattr/ir/mlattr-resource-list-private.h>
 #include <mlattr/revision/mlattr-parameter-edits-private.h>
 #include <mlattr/text/program/mlattr-patch-program-private.h>
@@ -13,13 +13,13 @@ typedef enum
   WRITE_NOTHING,
   WRITE_TEXT,
 
-  /* These have a constant. */
+  /* These write a value, which is that of `record` unless `value` is set. */
   WRITE_LITERAL,
   WRITE_BLOB,
   WRITE_NEW_BLOB,
 } Action;
 
-/* What to write in place of a span. All other bytes are copied. */
+/* A change says what to write in place of a span. All other bytes are copied. */
 typedef struct
 {
   MlattrSpan span; /* first, for the functions on arrays of spans */
@@ -91,7 +91,8 @@ remove_sections (Patcher *self, const MlattrChunk *chunk)
     }
 }
 
-/* An entry goes together with the comma after it or, if none that stays follows, the one before. */
+/* An entry is removed together with the comma after it. If no entry after it stays, it takes the
+ * comma before it instead. */
 static void
 remove_blobs (Patcher *self, const MlattrChunk *chunk)
 {
@@ -188,7 +189,8 @@ change_literals (Patcher *self)
     }
 }
 
-/* @last_chunks has 1 + the chunk where the users of a key last got a blob, by the first of them. */
+/* Rewrites, removes or adds the blob of an edited constant. The users of one key need only one new
+ * blob in a chunk, so @last_chunks has, for the first of them, 1 + the last chunk that got one. */
 static void
 change_blob (Patcher *self, guint record, guint *last_chunks)
 {
@@ -228,7 +230,7 @@ change_blob (Patcher *self, guint record, guint *last_chunks)
 }
 
 static void
-respell (gpointer data, MlattrSpan span, const char *text)
+replace_text (gpointer data, MlattrSpan span, const char *text)
 {
   Patcher *self = data;
 
@@ -240,24 +242,16 @@ respell (gpointer data, MlattrSpan span, const char *text)
 static void
 make_anonymous (Patcher *self)
 {
-  g_autoptr (GArray) remarks = mlattr_text_source_list_remarks (self->source);
+  g_autoptr (GArray) debug_spans = mlattr_text_source_list_debug_info (self->source);
 
-  for (guint i = 0; i < remarks->len; i++)
+  for (guint i = 0; i < debug_spans->len; i++)
     {
-      MlattrRemark remark = g_array_index (remarks, MlattrRemark, i);
+      MlattrDebugSpan debug = g_array_index (debug_spans, MlattrDebugSpan, i);
 
-      respell (self, remark.span, remark.is_needed ? "loc(unknown)" : "");
+      replace_text (self, debug.span, debug.needs_location ? "loc(unknown)" : "");
     }
-  mlattr_text_source_respell (self->source, mlattr_revision_get_pseudonyms (self->revision),
-                              respell, self);
-}
-
-static int
-compare_changes (gconstpointer a, gconstpointer b)
-{
-  const char *x = ((const Change *) a)->span.start, *y = ((const Change *) b)->span.start;
-
-  return (x > y) - (x < y);
+  mlattr_text_source_anonymize (self->source, mlattr_revision_get_pseudonyms (self->revision),
+                                replace_text, self);
 }
 
 static void
@@ -277,7 +271,7 @@ list_changes (Patcher *self)
     remove_blobs (self, self->source->outline.chunks->pdata[i]);
   if (self->revision->cleanup & MLATTR_CLEANUP_ANONYMOUS)
     make_anonymous (self);
-  g_array_sort (self->changes, compare_changes);
+  mlattr_spans_sort (self->changes);
 }
 
 static gboolean
@@ -358,7 +352,8 @@ copy_changed (gpointer data, MlattrSpan part)
       if (span.start >= part.end && part.start < part.end)
         break;
 
-      /* A remark may have a literal in it, and a literal a remark. */
+      /* Changes may nest, since debug information may contain a literal and a literal a comment.
+       * Only the outer one is written. */
       if (span.start >= copied)
         {
           mlattr_sink_write (sink, copied, span.start - copied);
@@ -370,7 +365,7 @@ copy_changed (gpointer data, MlattrSpan part)
     mlattr_sink_write (sink, copied, part.end - copied);
 }
 
-/* New blobs at the very end start in no part. */
+/* Writes the new blobs at the very end of the file, which no copied part includes. */
 static void
 write_last_changes (Patcher *self)
 {
@@ -428,7 +423,7 @@ dup_saved_key (Patcher *self, const MlattrLiteral *literal, guint record)
                                                 : NULL;
 }
 
-/* A blob goes if the last literal that names it does. */
+/* A blob is removed if no literal that names it is left. */
 static void
 drop_blobs (Patcher *self, const MlattrTextPatch *patch, gboolean drops_all_unused)
 {

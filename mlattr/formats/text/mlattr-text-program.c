@@ -48,7 +48,8 @@ list_replacements (MlattrRevision *revision, GError **error)
   return g_steal_pointer (&replacements);
 }
 
-/* Parameters and placeholders are attributes of a dialect, and no tensors to the parser. */
+/* The parser reads parameters and placeholders as attributes of a dialect, so a MlattrReplacement
+ * cannot stand for them. */
 static gboolean
 touches_dialect_attributes (MlattrRevision *revision)
 {
@@ -67,7 +68,8 @@ touches_dialect_attributes (MlattrRevision *revision)
 MlattrProgram *
 mlattr_text_source_read_edited_program (MlattrRevision **revision, GError **error)
 {
-  /* These edits do more than put one tensor in another's place. */
+  /* These edits do more than replace one tensor by another, so the text is written and opened
+   * again. */
   if (((*revision)->cleanup & MLATTR_CLEANUP_ANONYMOUS) || touches_dialect_attributes (*revision))
     return mlattr_revision_reopen (revision, NULL, error)
                ? mlattr_text_source_read_program ((*revision)->source)

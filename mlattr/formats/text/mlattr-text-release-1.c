@@ -5,10 +5,14 @@
 #include <mlattr/source/mlattr-release-1-private.h>
 #include <mlattr/values/attributes/mlattr-attributes-private.h>
 
-/* The uses of a key with one type were one constant, and every `// -----` ended its scope. Returns
- * where the number of that constant is kept, or NULL if the literal stood alone. */
+/* In version 0.1 the uses of a key with one type were one constant, and every `// -----` ended its
+ * scope. Returns where the number of that constant is kept, or NULL if the literal was a constant
+ * by itself. */
 static guint *
-find_alike (GHashTable *numbers, MlattrTextSource *text, const MlattrLiteral *literal, guint index)
+find_shared_number (GHashTable *numbers,
+                    MlattrTextSource *text,
+                    const MlattrLiteral *literal,
+                    guint index)
 {
   const MlattrConstantRecord *record = mlattr_source_get_record (&text->source, index);
 
@@ -52,10 +56,10 @@ mlattr_text_source_list_release_1 (MlattrSource *source, MlattrRelease1 *self)
       if (literal->kind == MLATTR_LITERAL_PARAMETER || literal->kind == MLATTR_LITERAL_PLACEHOLDER)
         continue;
 
-      guint *alike = find_alike (numbers, text, literal, record);
-      if (alike != NULL && *alike != 0)
+      guint *shared_number = find_shared_number (numbers, text, literal, record);
+      if (shared_number != NULL && *shared_number != 0)
         {
-          mlattr_release_1_cover (self, record, *alike);
+          mlattr_release_1_cover (self, record, *shared_number);
           continue;
         }
 
@@ -65,7 +69,7 @@ mlattr_text_source_list_release_1 (MlattrSource *source, MlattrRelease1 *self)
                     .ordinal = literal->ordinal,
                     .record = record,
                     .has_type = had_type (literal) });
-      if (alike != NULL)
-        *alike = number;
+      if (shared_number != NULL)
+        *shared_number = number;
     }
 }

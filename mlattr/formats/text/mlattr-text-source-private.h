@@ -11,8 +11,8 @@ typedef struct
   MlattrSource source;
   MlattrOutline outline;
   guint *record_of_literal;
-  GPtrArray *kept;       /* the types and names of the constants */
-  GHashTable *keys;      /* all that literals or blobs use, in any chunk */
+  GPtrArray *kept;       /* owns the types and names of the constants */
+  GHashTable *keys;      /* the resource keys of all literals and blobs, in any chunk */
   guint64 unclosed_line; /* of a literal that is not closed, or 0 */
   GHashTable *faults;    /* the position of a constant → why it cannot be read */
 } MlattrTextSource;
@@ -24,7 +24,7 @@ mlattr_text_source_get_literal (MlattrTextSource *self, guint index)
                          mlattr_source_get_record (&self->source, index)->item);
 }
 
-/* A lexer for a look at part of the text, whose errors have no place. */
+/* Returns a lexer at @at, whose errors have no line and column. */
 static inline MlattrLexer
 mlattr_text_source_peek_at (MlattrTextSource *self, const char *at)
 {
@@ -54,16 +54,16 @@ void mlattr_text_source_write (MlattrRevision *revision, MlattrSink *sink);
 void
 mlattr_text_source_write_elided (MlattrTextSource *self, gint64 max_elements, MlattrSink *sink);
 
-gboolean mlattr_text_source_check_remains (MlattrRevision *revision, GError **error);
+gboolean mlattr_text_source_check_data_runs (MlattrRevision *revision, GError **error);
 void mlattr_text_source_count_floats (MlattrSource *source, MlattrFloatCounts *counts);
 gboolean
 mlattr_text_source_note_names (MlattrSource *source, MlattrPseudonyms *pseudonyms, GError **error);
 
-/* Gives the line of a place, by counting from the top. */
+/* Returns the line of @at, by counting from the top. */
 guint64 mlattr_text_source_count_lines (MlattrTextSource *self, const char *at);
 
-/* Where the first run of data starts that is no constant's and would stay; or NULL. @edits may be
- * NULL. */
+/* Returns the start of the first data run that would stay after the edits and the cleanup, or NULL.
+ * @edits may be NULL. */
 const char *mlattr_text_source_find_data_run (MlattrTextSource *self,
                                               MlattrEdit *const *edits,
                                               MlattrCleanup cleanup);

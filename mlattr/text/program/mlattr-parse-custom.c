@@ -7,9 +7,9 @@
 #include <mlattr/values/types/mlattr-list-types.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* The custom forms that mlattr knows. mlattr-print-custom.c writes them. */
+/* This file parses the custom forms that mlattr knows. mlattr-print-custom.c writes them. */
 
-/* Takes @value, which is NULL if parsing it failed. */
+/* Takes ownership of @value, which is NULL if parsing it failed. */
 static gboolean
 take (MlattrCustomParser *self, const char *name, gpointer value)
 {
@@ -24,7 +24,8 @@ take_type (MlattrCustomParser *self, const char *name, MlattrType *type)
 
   return type != NULL
          && take (self, name,
-                  mlattr_lexer_made (lexer, lexer->p, mlattr_type_attr_new (type, &lexer->error)));
+                  mlattr_lexer_check_value (lexer, lexer->p,
+                                            mlattr_type_attr_new (type, &lexer->error)));
 }
 
 static gboolean
@@ -35,8 +36,8 @@ take_symbol_reference (MlattrCustomParser *self, const char *key)
 
   return name != NULL
          && take (self, key,
-                  mlattr_lexer_made (lexer, lexer->p,
-                                     mlattr_symbol_ref_attr_new (&name, 1, &lexer->error)));
+                  mlattr_lexer_check_value (lexer, lexer->p,
+                                            mlattr_symbol_ref_attr_new (&name, 1, &lexer->error)));
 }
 
 static gboolean
@@ -67,7 +68,7 @@ parse_keyword_entries (MlattrCustomParser *self)
   return !mlattr_lexer_accept_token (&self->parser->lexer, "attributes") || parse_entries (self);
 }
 
-/* @separator, and the ranked memref type after it. */
+/* Parses @separator and the ranked memref type after it. */
 static MlattrType *
 parse_memref_type (MlattrCustomParser *self, const char *separator)
 {
@@ -132,7 +133,7 @@ parse_module (MlattrCustomParser *self)
          && (mlattr_lexer_peek (lexer) == '{' || mlattr_lexer_expected (lexer, "'{'"));
 }
 
-/* The arguments or the results of a function. */
+/* These are the arguments or the results of a function. */
 typedef struct
 {
   GPtrArray *types;
@@ -210,7 +211,7 @@ take_attributes (MlattrCustomParser *self, const char *name, Parameters *list)
 
   return !list->has_attributes
          || take (self, name,
-                  mlattr_lexer_made (
+                  mlattr_lexer_check_value (
                       lexer, lexer->p,
                       mlattr_array_attr_new ((MlattrAttribute **) list->dictionaries->pdata,
                                              list->dictionaries->len, &lexer->error)));
@@ -226,7 +227,7 @@ mlattr_parse_signature (MlattrCustomParser *self)
       || (mlattr_lexer_accept_token (lexer, "->") && !parse_results (self->parser, &results)))
     return FALSE;
 
-  g_autoptr (MlattrType) type = mlattr_lexer_made (
+  g_autoptr (MlattrType) type = mlattr_lexer_check_value (
       lexer, lexer->p,
       mlattr_function_type_new ((MlattrType **) inputs.types->pdata, inputs.types->len,
                                 (MlattrType **) results.types->pdata, results.types->len,
@@ -266,7 +267,7 @@ parse_return (MlattrCustomParser *self)
   return lexer->error == NULL;
 }
 
-/* The reader has settled the types of the results already. */
+/* The reader has found the types of the results already. */
 static gboolean
 parse_call (MlattrCustomParser *self)
 {
@@ -330,7 +331,7 @@ parse_initial_value (MlattrParser *parser, MlattrType *memref)
   for (MlattrLiteralKind kind = 0; kind < G_N_ELEMENTS (keywords); kind++)
     if (mlattr_lexer_accept_token (lexer, keywords[kind]))
       {
-        g_autoptr (MlattrShapedType) type = mlattr_lexer_made (
+        g_autoptr (MlattrShapedType) type = mlattr_lexer_check_value (
             lexer, lexer->p, mlattr_tensor_like (MLATTR_SHAPED_TYPE (memref), &lexer->error));
         return type != NULL && mlattr_lexer_expect (lexer, '<')
                    ? mlattr_parse_elements_body (parser, kind, type)
@@ -370,7 +371,7 @@ parse_get_global (MlattrCustomParser *self)
   return type != NULL && parse_optional_entries (self) && set_result (self, type);
 }
 
-/* Numbers and values, in brackets. */
+/* Parses a list in brackets whose items are numbers or values. */
 static MlattrDenseArrayAttr *
 parse_mixed_list (MlattrCustomParser *self)
 {

@@ -2,7 +2,8 @@
 
 #include <mlattr/text/program/mlattr-patch-program-private.h>
 
-/* An alias stays while its name is in text that stays. That needs no knowledge of any syntax. */
+/* An alias is kept if its name occurs in text that is kept. That rule needs no knowledge of any
+ * syntax. */
 
 enum
 {

@@ -2,9 +2,10 @@
 
 #include <mlattr/text/program/mlattr-patch-program-private.h>
 
-/* A value keeps the name that the file gives it. It gets a new one if it has none, or if it has moved
- * and the file has its name more than once, since the two might now meet. A new argument of a
- * function takes the name of the value that it replaces, so that the text of its users stays. */
+/* A value keeps the name that the file gives it. It gets a new one if it has none, or if it has
+ * moved and the file defines its name more than once, since the two might now clash. A new argument
+ * of a function takes the name of the value that it replaces, so that the text of its users
+ * stays. */
 
 static MlattrTextFile *
 get_file (const MlattrPatchNames *self)
@@ -22,7 +23,7 @@ mlattr_patch_names_get_text (const MlattrPatchNames *self, guint value)
 }
 
 static void
-avoid_name (GString *prefix, MlattrSpan name)
+extend_prefix_past (GString *prefix, MlattrSpan name)
 {
   gsize length = mlattr_span_length (name), n_underscores = 0;
 
@@ -46,12 +47,12 @@ get_prefix (MlattrPatchNames *self)
 
   self->prefix = g_string_new ("v");
   for (guint i = 0; i < file->blocks->len; i++)
-    avoid_name (self->prefix, mlattr_text_file_get_block (file, i)->label);
+    extend_prefix_past (self->prefix, mlattr_text_file_get_block (file, i)->label);
   return self->prefix->str;
 }
 
-/* A new name is a mere number, because any other would become the name of a constant. This gives 1 +
- * the next number that the file does not use. */
+/* Returns 1 + the next number that the file does not use as a name. New names are numbers, because
+ * any other name would also become that of a constant. */
 static guint
 take_number (MlattrPatchNames *self)
 {
@@ -59,17 +60,17 @@ take_number (MlattrPatchNames *self)
   char text[16];
   MlattrSpan name = { text, text };
 
-  if (self->spelled == NULL)
+  if (self->file_names == NULL)
     {
-      self->spelled = g_hash_table_new (mlattr_span_hash, mlattr_span_equal);
+      self->file_names = g_hash_table_new (mlattr_span_hash, mlattr_span_equal);
       for (guint i = 0; i < file->values->len; i++)
         if (mlattr_patch_names_get_text (self, i) != NULL)
-          g_hash_table_add (self->spelled, &mlattr_text_file_get_value (file, i)->name);
+          g_hash_table_add (self->file_names, &mlattr_text_file_get_value (file, i)->name);
     }
 
   do
     name.end = text + g_snprintf (text, sizeof text, "%%%u", self->n_numbers++);
-  while (g_hash_table_contains (self->spelled, &name));
+  while (g_hash_table_contains (self->file_names, &name));
   return self->n_numbers;
 }
 
@@ -122,7 +123,7 @@ rename_all_in (MlattrPatchNames *self, GHashTable *repeated, guint root)
 }
 
 static void
-withdraw_name (MlattrPatchNames *self, GHashTable *free_names, guint value)
+remove_defined_name (MlattrPatchNames *self, GHashTable *free_names, guint value)
 {
   const MlattrValueText *text = mlattr_patch_names_get_text (self, value);
 
@@ -130,7 +131,8 @@ withdraw_name (MlattrPatchNames *self, GHashTable *free_names, guint value)
     g_hash_table_remove (free_names, &text->name);
 }
 
-/* The first use that the file spells tells the name. */
+/* Returns the name of the value that @argument replaced, which is the text of its first use in the
+ * file, or NULL. */
 static MlattrSpan *
 find_replaced_name (MlattrPatchNames *self, guint argument)
 {
@@ -143,7 +145,7 @@ find_replaced_name (MlattrPatchNames *self, guint argument)
     return NULL;
 
   MlattrSpan *name = &g_array_index (tokens, MlattrSpan, first);
-  return memchr (name->start, '#', mlattr_span_length (*name)) == NULL ? name : NULL;
+  return mlattr_span_contains (*name, '#') ? NULL : name;
 }
 
 static void
@@ -164,15 +166,15 @@ name_new_arguments (MlattrPatchNames *self, guint function, guint body)
 
       if (walk.visit == MLATTR_VISIT_OPERATION)
         for (guint i = 0; i < data->n_results; i++)
-          withdraw_name (self, free_names, data->first_result + i);
+          remove_defined_name (self, free_names, data->first_result + i);
       else if (walk.visit == MLATTR_VISIT_BLOCK)
         MLATTR_FOR_EACH_ARGUMENT (each, self->program, walk.block)
-          withdraw_name (self, free_names, each);
+          remove_defined_name (self, free_names, each);
     }
 
   g_hash_table_iter_init (&iter, free_names);
   while (g_hash_table_iter_next (&iter, &name, &argument))
-    g_hash_table_insert (self->taken_over, argument, name);
+    g_hash_table_insert (self->reused_names, argument, name);
 }
 
 void
@@ -184,7 +186,7 @@ mlattr_patch_names_init (MlattrPatchNames *self, const MlattrProgram *program, g
     .program = program,
     .renamed = g_hash_table_new (NULL, NULL),
     .numbers = g_hash_table_new (NULL, NULL),
-    .taken_over = g_hash_table_new (NULL, NULL),
+    .reused_names = g_hash_table_new (NULL, NULL),
   };
 
   for (MlattrWalk walk = mlattr_walk_new (program, root); mlattr_walk_next_operation (&walk);)
@@ -196,7 +198,7 @@ mlattr_patch_names_init (MlattrPatchNames *self, const MlattrProgram *program, g
           && mlattr_program_get_block (program, body)->has_new_arguments)
         name_new_arguments (self, walk.operation, body);
 
-      /* The names in a function are its own, wherever it stands. */
+      /* The names in a function cannot clash with outer ones, wherever it moves. */
       if (!data->is_moved || !mlattr_program_is_from_file (program, walk.operation)
           || (data->is_isolated && data->n_results == 0
               && mlattr_text_file_get_operation (get_file (self), walk.operation)->syntax
@@ -217,8 +219,8 @@ mlattr_patch_names_clear (MlattrPatchNames *self)
     g_string_free (g_steal_pointer (&self->prefix), TRUE);
   g_clear_pointer (&self->renamed, g_hash_table_unref);
   g_clear_pointer (&self->numbers, g_hash_table_unref);
-  g_clear_pointer (&self->spelled, g_hash_table_unref);
-  g_clear_pointer (&self->taken_over, g_hash_table_unref);
+  g_clear_pointer (&self->file_names, g_hash_table_unref);
+  g_clear_pointer (&self->reused_names, g_hash_table_unref);
 }
 
 gboolean
@@ -229,7 +231,8 @@ mlattr_patch_names_is_renamed (const MlattrPatchNames *self, guint value)
   return text != NULL && g_hash_table_contains (self->renamed, text->name.start);
 }
 
-/* The results of an operation without names share one. */
+/* The results of an operation that the file does not name share one name, which is kept under the
+ * first. */
 static guint
 get_first_of_group (const MlattrPatchNames *self, guint value)
 {
@@ -266,7 +269,7 @@ void
 mlattr_patch_names_print (MlattrPatchNames *self, MlattrSink *sink, guint value)
 {
   const MlattrValueText *text = mlattr_patch_names_get_text (self, value);
-  const MlattrSpan *name = g_hash_table_lookup (self->taken_over, GUINT_TO_POINTER (value));
+  const MlattrSpan *name = g_hash_table_lookup (self->reused_names, GUINT_TO_POINTER (value));
   guint number = name == NULL ? get_number (self, value) : 0;
 
   if (name == NULL && number == 0)
@@ -278,13 +281,13 @@ mlattr_patch_names_print (MlattrPatchNames *self, MlattrSink *sink, guint value)
 }
 
 guint
-mlattr_patch_names_get_member (const MlattrPatchNames *self, guint value)
+mlattr_patch_names_get_result_number (const MlattrPatchNames *self, guint value)
 {
   const MlattrValueText *text = mlattr_patch_names_get_text (self, value);
   guint operation = mlattr_program_get_value (self->program, value)->operation;
 
   if (text != NULL)
-    return text->member;
+    return text->result_number;
   if (operation == MLATTR_NO_INDEX
       || mlattr_program_get_operation (self->program, operation)->n_results == 1)
     return MLATTR_NO_INDEX;

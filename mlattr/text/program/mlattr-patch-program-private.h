@@ -4,24 +4,24 @@
 
 #include <mlattr/text/program/mlattr-text-file-private.h>
 
-/* A patch writes an edited program as its file spells it. It copies what no edit touched, changes the
- * names of operands in that, and prints the rest. */
+/* A patch writes an edited program in the syntax of its file. It copies the text that no edit
+ * touched, with new names for operands where needed, and prints the rest. */
 typedef struct _MlattrTextPatch MlattrTextPatch;
 
-/* An operation that is printed anew has a resource. */
+/* This is a resource in an operation that is printed and not copied. */
 typedef struct
 {
   MlattrDenseResourceElementsAttr *value;
   guint chunk;
 } MlattrPrintedResource;
 
-/* Tries the patch out, so that writing it will not fail. An operation that is not the root goes
- * without the aliases and resources of the file. */
+/* Makes a patch and tries it out, so that writing it will not fail. Unless @root is the program's
+ * root, the aliases and resources of the file are left out. */
 MlattrTextPatch *mlattr_text_patch_new (const MlattrProgram *program, guint root, GError **error);
 void mlattr_text_patch_free (MlattrTextPatch *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (MlattrTextPatch, mlattr_text_patch_free)
 
-/* Tells whether this place of the file is copied. */
+/* Tells whether the text at @at is copied to the output. */
 gboolean mlattr_text_patch_keeps (const MlattrTextPatch *self, const char *at);
 GArray *mlattr_text_patch_get_resources (const MlattrTextPatch *self);
 
@@ -47,7 +47,7 @@ void
 mlattr_alias_usage_init (MlattrAliasUsage *self, const MlattrTextFile *file, gboolean keeps_unused);
 void mlattr_alias_usage_clear (MlattrAliasUsage *self);
 
-/* Notes text that stays. */
+/* Marks the aliases that @text uses, directly or through other aliases, as kept. */
 void mlattr_alias_usage_keep (MlattrAliasUsage *self, MlattrSpan text, guint chunk);
 gboolean mlattr_alias_usage_is_kept (const MlattrAliasUsage *self, guint alias);
 
@@ -59,11 +59,11 @@ guint mlattr_text_file_find_alias (const MlattrTextFile *self, const char *at);
 typedef struct
 {
   const MlattrProgram *program;
-  GString *prefix;        /* no name of the file is this with a number */
-  GHashTable *renamed;    /* where the file defines a name → 1 + its new number */
-  GHashTable *numbers;    /* a value without a name → 1 + its number */
-  GHashTable *taken_over; /* a new argument → the MlattrSpan of the name that it takes */
-  GHashTable *spelled;    /* the names of the file's values; made on first need */
+  GString *prefix;          /* of new labels; no label of the file is this plus a number */
+  GHashTable *renamed;      /* where the file defines a name → 1 + its new number */
+  GHashTable *numbers;      /* a value without a name → 1 + its number */
+  GHashTable *reused_names; /* a new argument → the MlattrSpan of its name */
+  GHashTable *file_names;   /* the names of the file's values; made on first need */
   guint n_numbers;
 } MlattrPatchNames;
 
@@ -74,5 +74,5 @@ void mlattr_patch_names_clear (MlattrPatchNames *self);
 const MlattrValueText *mlattr_patch_names_get_text (const MlattrPatchNames *self, guint value);
 gboolean mlattr_patch_names_is_renamed (const MlattrPatchNames *self, guint value);
 void mlattr_patch_names_print (MlattrPatchNames *self, MlattrSink *sink, guint value);
-guint mlattr_patch_names_get_member (const MlattrPatchNames *self, guint value);
+guint mlattr_patch_names_get_result_number (const MlattrPatchNames *self, guint value);
 void mlattr_patch_names_print_label (MlattrPatchNames *self, MlattrSink *sink, guint block);

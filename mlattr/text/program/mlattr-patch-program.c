@@ -5,12 +5,12 @@
 #include <mlattr/ir/mlattr-verify-private.h>
 #include <mlattr/text/program/mlattr-print-operation-private.h>
 
-/* The patcher walks the program twice. The first walk writes nothing that is kept, and learns which
- * text is copied and which resources are printed. */
+/* The patcher walks the program twice. The output of the first walk is discarded: it only finds out
+ * which text is copied and which resources are printed. */
 
 #define MAX_INDENT 64
 
-/* A `%name` of the file is written as @value is called now. */
+/* A renaming replaces a `%name` of the file by the current name of `value`. */
 typedef struct
 {
   MlattrSpan token; /* first, for the functions on arrays of spans */
@@ -18,7 +18,7 @@ typedef struct
   gboolean is_definition;
 } Renaming;
 
-/* The walk is in this operation. */
+/* The walk keeps a frame for each operation that it is inside. */
 typedef struct
 {
   gboolean is_copied;
@@ -115,9 +115,10 @@ emit (MlattrTextPatch *self, MlattrSpan span)
     g_array_append_val (self->kept, span);
 }
 
-/* Call this before anything is printed. */
+/* Returns the sink, and notes that what comes next is printed and not copied. It must be called
+ * before anything is printed. */
 static MlattrSink *
-leave_text (MlattrTextPatch *self)
+begin_printing (MlattrTextPatch *self)
 {
   self->copied = NULL;
   self->is_in_line = TRUE;
@@ -128,11 +129,11 @@ static void
 end_line (MlattrTextPatch *self)
 {
   if (self->is_in_line)
-    mlattr_sink_write_string (leave_text (self), self->newline);
+    mlattr_sink_write_string (begin_printing (self), self->newline);
   self->is_in_line = FALSE;
 }
 
-/* Copies text of operations. */
+/* Copies text of operations, and applies the renamings in it. */
 static void
 copy_text (MlattrTextPatch *self, const char *start, const char *end)
 {
@@ -149,7 +150,7 @@ copy_text (MlattrTextPatch *self, const char *start, const char *end)
         continue;
 
       emit (self, (MlattrSpan){ start, renaming.token.start });
-      leave_text (self);
+      begin_printing (self);
       if (renaming.is_definition)
         mlattr_patch_names_print (&self->names, self->base.printer.sink, renaming.value);
       else
@@ -159,7 +160,7 @@ copy_text (MlattrTextPatch *self, const char *start, const char *end)
   emit (self, (MlattrSpan){ start, end });
 }
 
-/* The same for text that began a line, unless it followed what was copied last. */
+/* Copies like copy_text(), but starts a new line unless the text continues the last copy. */
 static void
 copy_lines (MlattrTextPatch *self, const char *start, const char *end)
 {
@@ -259,7 +260,8 @@ hoist_aliases (MlattrTextPatch *self)
   self->hoisted = end;
 }
 
-/* An operation that an edit placed belongs to the chunk of its own text, of an operand or of a user. */
+/* An operation that an edit placed goes in the chunk of its own text, or else in that of its first
+ * operand or of a user. */
 static guint
 choose_chunk (MlattrTextPatch *self, guint id)
 {
@@ -289,7 +291,8 @@ go_to_top_operation (MlattrTextPatch *self, guint id)
     copy_top_level (self, text->lead);
   else
     {
-      /* It goes where the next operation of the file stood, or else after the last. */
+      /* A new or moved operation goes where the next operation of the file stood, or else after the
+       * last. */
       copy_top_level (self, get_chunk (self, self->chunk)->text.start);
 
       const MlattrOperationText *next = peek_top_operation (self);
@@ -303,7 +306,7 @@ go_to_top_operation (MlattrTextPatch *self, guint id)
     hoist_aliases (self);
 }
 
-/* What the printer asks for */
+/* Hooks of the operation printer */
 
 static void
 print_name (MlattrOperationPrinter *base, guint value)
@@ -312,9 +315,9 @@ print_name (MlattrOperationPrinter *base, guint value)
 }
 
 static guint
-get_member (MlattrOperationPrinter *base, guint value)
+get_result_number (MlattrOperationPrinter *base, guint value)
 {
-  return mlattr_patch_names_get_member (&((MlattrTextPatch *) base)->names, value);
+  return mlattr_patch_names_get_result_number (&((MlattrTextPatch *) base)->names, value);
 }
 
 static void
@@ -336,7 +339,7 @@ copy_entry (MlattrOperationPrinter *base, guint id)
     return FALSE;
 
   copy_text (self, entry->text.start, entry->text.end);
-  leave_text (self);
+  begin_printing (self);
   return TRUE;
 }
 
@@ -361,7 +364,8 @@ print_location (MlattrOperationPrinter *base, guint entry)
   mlattr_print (&base->printer, location);
 }
 
-/* The first walk sees each value that is printed here, and spares itself the data of tensors. */
+/* In the first walk this sees each printed value, and collects the resources. It returns TRUE for a
+ * tensor, so that its data is not printed in vain. */
 static gboolean
 note_value (MlattrPrinter *printer, gpointer value)
 {
@@ -403,7 +407,7 @@ static void
 begin_line (MlattrTextPatch *self, MlattrSpan indent)
 {
   end_line (self);
-  mlattr_sink_write (leave_text (self), indent.start, mlattr_span_length (indent));
+  mlattr_sink_write (begin_printing (self), indent.start, mlattr_span_length (indent));
 }
 
 static gboolean
@@ -417,21 +421,22 @@ static void
 check_chunk (MlattrTextPatch *self, guint id)
 {
   const MlattrOperationText *text = get_text (self, id);
-  gboolean is_at_home = text == NULL || text->chunk == self->chunk;
+  gboolean is_in_same_chunk = text == NULL || text->chunk == self->chunk;
 
   for (guint i = 0; i < get_operation (self, id)->n_operands; i++)
     {
       const MlattrValueText *value = mlattr_patch_names_get_text (
           &self->names, mlattr_program_get_operand (self->base.program, id, i));
 
-      is_at_home &= value == NULL || is_in_chunk (self, value->name.start);
+      is_in_same_chunk &= value == NULL || is_in_chunk (self, value->name.start);
     }
-  if (!is_at_home && self->base.error == NULL)
+  if (!is_in_same_chunk && self->base.error == NULL)
     (void) mlattr_fail (&self->base.error, INVALID,
                         "it would cross a '// -----' line, which splits the file");
 }
 
-/* Gives where the copied text of an operation stops for the blocks of @region or a later one. */
+/* Returns where a copy of the operation's text must stop: at the blocks of @region, or at the end
+ * of the operation if the file has no such region. */
 static const char *
 find_stop (MlattrTextPatch *self, guint id, guint region)
 {
@@ -440,7 +445,8 @@ find_stop (MlattrTextPatch *self, guint id, guint region)
   return get_text (self, id)->tail;
 }
 
-/* Writes all before the name of one of the file's operations. */
+/* Copies the text before an operation's name. If the file does not name the results and they now
+ * have uses, it adds names. */
 static void
 copy_result_names (MlattrTextPatch *self, guint id)
 {
@@ -458,7 +464,7 @@ copy_result_names (MlattrTextPatch *self, guint id)
   if (!are_used)
     return;
 
-  leave_text (self);
+  begin_printing (self);
   mlattr_print_result_names (&self->base, id);
 }
 
@@ -468,11 +474,12 @@ copy_head (MlattrTextPatch *self, guint id, const Frame *outer)
   const MlattrOperationText *text = get_text (self, id);
   const char *rest = text->name.start;
 
-  /* A name without its dialect means the same only in the same custom syntax. */
-  if (*rest != '"' && memchr (rest, '.', mlattr_span_length (text->name)) == NULL
+  /* A name such as `return` gets its dialect from the custom syntax around it, so it is written in
+   * full if that may have changed. */
+  if (*rest != '"' && !mlattr_span_contains (text->name, '.')
       && (get_operation (self, id)->is_moved || (!outer->is_copied && !outer->is_custom)))
     {
-      mlattr_sink_write_string (leave_text (self),
+      mlattr_sink_write_string (begin_printing (self),
                                 mlattr_program_get_name (self->base.program, id));
       rest = text->name.end;
     }
@@ -512,7 +519,7 @@ begin_operation (MlattrTextPatch *self, guint id)
           outer.is_custom && parent != MLATTR_NO_INDEX
           && mlattr_program_is_named (self->base.program, parent, "func.func");
 
-      leave_text (self);
+      begin_printing (self);
       frame.is_custom = frame.is_custom && mlattr_print_custom (&self->base, id, is_in_function);
       if (!frame.is_custom)
         mlattr_print_generic_head (&self->base, id);
@@ -525,7 +532,7 @@ begin_region (MlattrTextPatch *self, guint region)
 {
   const MlattrRegionText *text = get_region_text (self, region);
 
-  leave_text (self);
+  begin_printing (self);
   if (mlattr_print_region_start (&self->base, region, get_frame (self)->is_custom) && text != NULL)
     copy_text (self, text->inside.start, text->blocks.start);
 }
@@ -575,7 +582,7 @@ end_region (MlattrTextPatch *self, guint id, guint region)
     copy_lines (self, text->blocks.end, text->inside.end);
   else
     begin_line (self, frame->indent);
-  mlattr_sink_write_string (leave_text (self), "}");
+  mlattr_sink_write_string (begin_printing (self), "}");
 }
 
 static void
@@ -586,7 +593,7 @@ end_operation (MlattrTextPatch *self, guint id)
 
   if (!frame->is_copied)
     {
-      leave_text (self);
+      begin_printing (self);
       if (!frame->is_custom)
         mlattr_print_generic_tail (&self->base, id);
       print_location (&self->base, get_operation (self, id)->location);
@@ -695,15 +702,6 @@ rename_operands (MlattrTextPatch *self, guint id)
     }
 }
 
-/* This sorts spans, and whatever starts with one. */
-static int
-compare_starts (gconstpointer a, gconstpointer b)
-{
-  const char *x = ((const MlattrSpan *) a)->start, *y = ((const MlattrSpan *) b)->start;
-
-  return (x > y) - (x < y);
-}
-
 static void
 list_renamings (MlattrTextPatch *self)
 {
@@ -728,7 +726,7 @@ list_renamings (MlattrTextPatch *self)
         MLATTR_FOR_EACH_ARGUMENT (argument, self->base.program, walk.block)
           rename_definition (self, argument);
     }
-  g_array_sort (self->renamings, compare_starts);
+  mlattr_spans_sort (self->renamings);
 }
 
 static void
@@ -739,7 +737,7 @@ finish_kept (MlattrTextPatch *self)
   for (guint i = 0; i < self->file->aliases->len; i++)
     if (keeps_alias (self, i))
       g_array_append_val (self->kept, get_alias (self, i)->extent);
-  g_array_sort (self->kept, compare_starts);
+  mlattr_spans_sort (self->kept);
 
   MlattrSpan *spans = (MlattrSpan *) self->kept->data;
   for (guint i = 0; i < self->kept->len; i++)
@@ -767,11 +765,11 @@ mlattr_text_patch_new (const MlattrProgram *program, guint root, GError **error)
 {
   static const MlattrOperationPrinterClass patch_class = {
     .print_name = print_name,
-    .get_member = get_member,
+    .get_result_number = get_result_number,
     .print_label = print_label,
     .print_location = print_location,
     .copy_entry = copy_entry,
-    .spells_util = TRUE,
+    .prints_custom_util = TRUE,
   };
 
   if (root == program->root && !mlattr_program_verify (program, root, FALSE, error))

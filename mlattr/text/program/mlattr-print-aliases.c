@@ -10,23 +10,24 @@
 
 #define LARGE_SIZE 1024
 
-/* An alias makes the users of a tensor one constant, so a few twins are written out. */
-#define MAX_TWINS 8
+/* An alias makes the users of a tensor one constant, so a tensor gets one only if it has more uses
+ * than this. */
+#define MAX_TENSOR_COPIES 8
 
-/* A value, or else a location that the view prints itself. */
+/* An item is a value, or a location that the view prints itself. */
 typedef struct
 {
   gpointer value;
-  const char *text; /* what the printer writes for the value, once that is settled */
+  const char *text; /* what the printer writes for the value, once that is known */
   guint handle;
-  guint location; /* the number of its alias, if it is one */
+  guint location; /* the number of its alias if it is a location, or else 0 */
   guint n_uses;
 } Item;
 
 struct _MlattrAliases
 {
   GArray *items;         /* each after its parts */
-  GHashTable *positions; /* value → that of its item, plus one */
+  GHashTable *positions; /* value → 1 + the index of its item */
   guint n_locations;
   GStringChunk *texts;
   MlattrResourceList resources;
@@ -69,7 +70,7 @@ find_item (MlattrAliases *self, gpointer value)
   return position > 0 ? &g_array_index (self->items, Item, position - 1) : NULL;
 }
 
-/* Whether the printer would ask for an alias of the part. */
+/* Tells whether the printer would look for an alias of the part. */
 static gboolean
 is_printed_whole (gpointer value, gsize index)
 {
@@ -89,7 +90,7 @@ mlattr_aliases_add_value (MlattrAliases *self, gpointer value)
 
   if (known != NULL)
     {
-      known->n_uses = MIN (known->n_uses, MAX_TWINS) + 1;
+      known->n_uses = MIN (known->n_uses, MAX_TENSOR_COPIES) + 1;
       return;
     }
 
@@ -168,7 +169,7 @@ choose_alias (gpointer value, guint n_uses)
     return ALIAS_SET;
   if (MLATTR_IMMUTABLE (value)->expanded_size < LARGE_SIZE
       || MLATTR_IS_DENSE_RESOURCE_ELEMENTS_ATTR (value)
-      || n_uses <= (is_tensor (value) ? MAX_TWINS : 1))
+      || n_uses <= (is_tensor (value) ? MAX_TENSOR_COPIES : 1))
     return ALIAS_NONE;
   return MLATTR_IS_TYPE (value) ? ALIAS_TYPE : ALIAS_ATTRIBUTE;
 }
@@ -219,7 +220,8 @@ define_value (MlattrAliases *aliases,
 }
 
 /* Most of a program's text is the same few types and flags, which are quicker to copy than to
- * print. A type is counted where a value is defined, so even one use there means several. */
+ * print. `n_uses` counts a type only where a value is defined, so every type is taken to be printed
+ * several times. */
 static gboolean
 is_worth_remembering (const Item *item)
 {

@@ -11,14 +11,14 @@
 #include <mlattr/values/types/mlattr-list-types.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* The custom forms that mlattr knows. mlattr-parse-custom.c reads them. Each function first makes
- * sure that its form can say all there is to the operation. */
+/* This file prints the custom forms that mlattr knows. mlattr-parse-custom.c reads them. Each
+ * function first makes sure that its form can express the whole operation. */
 
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 typedef struct
 {
-  MlattrOperationPrinter *file;
+  MlattrOperationPrinter *operation_printer;
   MlattrPrinter *printer;
   const MlattrProgram *program;
   guint operation;
@@ -39,13 +39,13 @@ static gpointer
 get_operand_type (const Form *form, guint index)
 {
   return mlattr_operation_printer_read_type (
-      form->file, mlattr_program_get_operand (form->program, form->operation, index));
+      form->operation_printer, mlattr_program_get_operand (form->program, form->operation, index));
 }
 
 static void
 print_operands (const Form *form, guint first, guint count)
 {
-  mlattr_print_operands (form->file, form->operation, first, count);
+  mlattr_print_operands (form->operation_printer, form->operation, first, count);
 }
 
 static void
@@ -62,7 +62,7 @@ is_symbol (gpointer name)
 }
 
 static gpointer
-get_held_type (const Form *form, const char *name)
+get_type_attribute (const Form *form, const char *name)
 {
   return MLATTR_IS_TYPE_ATTR (get (form, name)) ? mlattr_type_attr_get_value (get (form, name))
                                                 : NULL;
@@ -77,7 +77,8 @@ are_indices (const Form *form, guint first)
   return TRUE;
 }
 
-/* The view of a dense array of signless integers of this width, or NULL. */
+/* Returns a view of the attribute if it is a dense array of signless integers of this width, or
+ * else NULL. */
 static MlattrView *
 get_integers (const Form *form, const char *name, guint width)
 {
@@ -105,7 +106,7 @@ read_segments (const Form *form, gint64 *sizes, gint64 count)
   return total == form->n_operands;
 }
 
-/* The attributes that the form has no place of its own for. */
+/* Prints the attributes that the form has no syntax of its own for. */
 static void
 print_rest (const Form *form, const char *opening, const char *const *printed)
 {
@@ -158,7 +159,8 @@ print_module (const Form *form)
   return TRUE;
 }
 
-/* The form leaves out a list of dictionaries that are all empty. */
+/* Tells whether a signature can express @dictionaries. It cannot express a list in which all are
+ * empty, since that would parse as no list. */
 static gboolean
 fits_signature (gpointer dictionaries, gsize n_types)
 {
@@ -183,12 +185,14 @@ fits_entry (const Form *form, guint body, MlattrType **inputs, gsize n_inputs)
   gboolean fits = block->n_operations > 0 && block->n_arguments == n_inputs;
 
   MLATTR_FOR_EACH_ARGUMENT (argument, form->program, body)
-    fits =
-        fits && mlattr_equal (mlattr_operation_printer_read_type (form->file, argument), *inputs++);
+    fits = fits
+           && mlattr_equal (mlattr_operation_printer_read_type (form->operation_printer, argument),
+                            *inputs++);
   return fits;
 }
 
-/* The parameters are named after the arguments from @argument on, unless that is MLATTR_NO_INDEX. */
+/* The parameters are named after the arguments from @argument on, unless that is
+ * MLATTR_NO_INDEX. */
 static void
 print_parameters (const Form *form,
                   MlattrType **types,
@@ -203,7 +207,7 @@ print_parameters (const Form *form,
 
       write_text (form, i > 0 ? ", " : "");
       if (argument != MLATTR_NO_INDEX)
-        mlattr_print_use (form->file, argument);
+        mlattr_print_use (form->operation_printer, argument);
       print_after (form, argument != MLATTR_NO_INDEX ? ": " : "", types[i]);
       if (dictionary != NULL && mlattr_dictionary_attr_get_n_entries (dictionary) > 0)
         {
@@ -213,8 +217,8 @@ print_parameters (const Form *form,
       if (argument == MLATTR_NO_INDEX)
         continue;
 
-      form->file->klass->print_location (
-          form->file, mlattr_program_get_value (form->program, argument)->location);
+      form->operation_printer->klass->print_location (
+          form->operation_printer, mlattr_program_get_value (form->program, argument)->location);
       argument = mlattr_program_get_value (form->program, argument)->next_argument;
     }
   write_text (form, ")");
@@ -223,7 +227,8 @@ print_parameters (const Form *form,
 static gboolean
 print_function (const Form *form)
 {
-  gpointer type = get_held_type (form, "function_type"), visibility = get (form, "sym_visibility");
+  gpointer type = get_type_attribute (form, "function_type"),
+           visibility = get (form, "sym_visibility");
   const char *keyword =
       is_symbol (visibility) ? mlattr_string_attr_get_value (visibility, NULL) : NULL;
   guint body = mlattr_program_get_body (form->program, form->operation);
@@ -265,7 +270,7 @@ print_return (const Form *form)
 {
   gboolean is_util = mlattr_program_is_named (form->program, form->operation, "util.return");
 
-  /* The results of an operation after it would read as its operands. */
+  /* The result names of a following operation would be read as operands of the return. */
   if ((!form->is_in_function && !is_util) || form->data->next != MLATTR_NO_INDEX)
     return FALSE;
 
@@ -274,7 +279,7 @@ print_return (const Form *form)
   write_text (form, form->n_operands > 0 ? " " : "");
   print_operands (form, 0, form->n_operands);
   write_text (form, form->n_operands > 0 ? " : " : "");
-  mlattr_print_operand_types (form->file, form->operation);
+  mlattr_print_operand_types (form->operation_printer, form->operation);
   return TRUE;
 }
 
@@ -337,7 +342,7 @@ fits_global (gpointer value, gpointer type)
 static gboolean
 print_global (const Form *form)
 {
-  gpointer type = get_held_type (form, "type"), value = get (form, "initial_value"),
+  gpointer type = get_type_attribute (form, "type"), value = get (form, "initial_value"),
            visibility = get (form, "sym_visibility"), constant = get (form, "constant");
 
   if (form->n_operands > 0 || !MLATTR_IS_MEMREF_TYPE (type)
@@ -433,7 +438,8 @@ print_subview (const Form *form)
   return TRUE;
 }
 
-/* A custom form cannot say that anything else is a property. */
+/* A custom form does not mark its properties, so it can only have those that the table of layouts
+ * lists. */
 static gboolean
 has_known_properties (const char *name, const MlattrPrintedOperation *operation)
 {
@@ -475,12 +481,12 @@ mlattr_print_custom (MlattrOperationPrinter *self, guint id, gboolean is_in_func
   if (i == G_N_ELEMENTS (forms) || data->n_results != forms[i].n_results || data->n_successors > 0
       || (data->first_region != MLATTR_NO_INDEX) != forms[i].has_region
       || data->first_region != data->last_region
-      || (g_str_has_prefix (name, "util.") && !self->klass->spells_util))
+      || (g_str_has_prefix (name, "util.") && !self->klass->prints_custom_util))
     return FALSE;
 
   MlattrPrintedOperation operation = mlattr_operation_printer_load (self, id);
   Form form = {
-    .file = self,
+    .operation_printer = self,
     .printer = &self->printer,
     .program = self->program,
     .operation = id,

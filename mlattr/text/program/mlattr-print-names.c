@@ -4,14 +4,15 @@
 
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 
-/* Names values as MLIR does: a region's come before those of the regions in it. */
+/* This file names values as MLIR does: those of a region are numbered before those of the regions
+ * in it. */
 
 typedef struct
 {
   guint next_value;
   guint next_argument;
   guint next_suffix;
-  guint first_taken;
+  guint first_used;
 } Scope;
 
 struct _MlattrValueNames
@@ -21,8 +22,8 @@ struct _MlattrValueNames
   guint *numbers;
 
   GArray *scopes;
-  GPtrArray *taken;
-  GHashTable *is_taken;
+  GPtrArray *used_names;
+  GHashTable *is_used;
   GStringChunk *texts;
   GString *scratch;
 };
@@ -72,7 +73,7 @@ take_name (MlattrValueNames *self, const char *suggestion)
 {
   const char *name = suggestion;
 
-  while (g_hash_table_contains (self->is_taken, name))
+  while (g_hash_table_contains (self->is_used, name))
     {
       char digits[MLATTR_MAX_DIGITS];
 
@@ -82,8 +83,8 @@ take_name (MlattrValueNames *self, const char *suggestion)
       name = g_string_chunk_insert_len (self->texts, self->scratch->str, self->scratch->len);
     }
 
-  g_ptr_array_add (self->taken, (gpointer) name);
-  g_hash_table_add (self->is_taken, (gpointer) name);
+  g_ptr_array_add (self->used_names, (gpointer) name);
+  g_hash_table_add (self->is_used, (gpointer) name);
   return name;
 }
 
@@ -97,8 +98,8 @@ mlattr_value_names_new (const MlattrProgram *program)
     .suggestions = g_new0 (const char *, program->values->len),
     .numbers = g_new (guint, program->values->len),
     .scopes = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Scope)), 1),
-    .taken = g_ptr_array_new (),
-    .is_taken = g_hash_table_new (g_str_hash, g_str_equal),
+    .used_names = g_ptr_array_new (),
+    .is_used = g_hash_table_new (g_str_hash, g_str_equal),
     .texts = g_string_chunk_new (4096),
     .scratch = g_string_new (NULL),
   };
@@ -111,8 +112,8 @@ mlattr_value_names_free (MlattrValueNames *self)
   g_free (self->suggestions);
   g_free (self->numbers);
   g_array_unref (self->scopes);
-  g_ptr_array_unref (self->taken);
-  g_hash_table_unref (self->is_taken);
+  g_ptr_array_unref (self->used_names);
+  g_hash_table_unref (self->is_used);
   g_string_chunk_free (self->texts);
   g_string_free (self->scratch, TRUE);
   g_free (self);
@@ -150,7 +151,7 @@ mlattr_value_names_enter (MlattrValueNames *self, guint region)
 {
   Scope outer = *get_scope (self);
 
-  outer.first_taken = self->taken->len;
+  outer.first_used = self->used_names->len;
   g_array_append_val (self->scopes, outer);
 
   Scope *scope = get_scope (self);
@@ -168,9 +169,9 @@ mlattr_value_names_enter (MlattrValueNames *self, guint region)
 void
 mlattr_value_names_leave (MlattrValueNames *self)
 {
-  while (self->taken->len > get_scope (self)->first_taken)
-    g_hash_table_remove (self->is_taken,
-                         g_ptr_array_steal_index (self->taken, self->taken->len - 1));
+  while (self->used_names->len > get_scope (self)->first_used)
+    g_hash_table_remove (self->is_used,
+                         g_ptr_array_steal_index (self->used_names, self->used_names->len - 1));
   g_array_set_size (self->scopes, self->scopes->len - 1);
 }
 

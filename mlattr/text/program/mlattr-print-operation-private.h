@@ -11,11 +11,12 @@ typedef struct _MlattrAliases MlattrAliases;
 typedef struct _MlattrEntryView MlattrEntryView;
 typedef struct _MlattrOperationPrinter MlattrOperationPrinter;
 
-/* A view reads a file's entries for printing alone, which is quicker than making true values of them.
- * Equal values are one object. */
+/* An entry view reads a file's entries only in order to print them, which is quicker than decoding
+ * them in full. It returns the same object for equal values. */
 struct _MlattrEntryView
 {
-  /* Fails, with the reason alone, if the operation cannot be printed. */
+  /* Fails if the operation cannot be printed. The message has only the reason, and the caller adds
+   * the operation. */
   gboolean (*check) (MlattrEntryView *self, guint operation, GError **error);
 
   /* Gives a value that the view owns. */
@@ -24,18 +25,19 @@ struct _MlattrEntryView
   /* Returns TRUE if the properties are one small tensor, named `value`. */
   gboolean (*read_bare_tensor) (MlattrEntryView *self, guint properties, MlattrBareTensor *tensor);
 
-  /* Gives the alias of a location. */
+  /* Adds a location to @aliases, and returns the number of its alias. */
   guint (*name_location) (MlattrEntryView *self,
                           MlattrAliases *aliases,
                           guint entry,
                           GError **error);
 
-  /* This is for mlattr_aliases_add_own_location(), and writes what stands inside `loc(…)`. */
+  /* Writes what stands inside `loc(…)`, for a @handle that the view gave to
+   * mlattr_aliases_add_own_location(). */
   void (*print_location) (MlattrEntryView *self, MlattrPrinter *printer, guint handle);
 };
 
-/* Writes an operation as an MLIR file, and finishes the sink. A refusal comes before any text. @view
- * may be NULL. */
+/* Writes an operation as an MLIR file, and finishes the sink. If the operation cannot be printed,
+ * this fails before it writes anything. @view may be NULL. */
 gboolean mlattr_print_program (const MlattrProgram *program,
                                guint root,
                                MlattrEntryView *view,
@@ -43,33 +45,34 @@ gboolean mlattr_print_program (const MlattrProgram *program,
                                MlattrSink *sink,
                                GError **error);
 
-/* The same for a handle, in the way that suits its file. */
+/* Prints the operation of a handle, in the way that suits its file. */
 gboolean mlattr_print_operation (MlattrOperation *operation,
                                  const MlattrPrintOptions *options,
                                  MlattrSink *sink,
                                  GError **error);
 
-/* A whole program and a patched text spell these differently. */
+/* These hooks differ between printing a whole program and patching a text. */
 typedef struct
 {
   /* Writes the `%name` of a value, without the `#1` of one among several results. */
   void (*print_name) (MlattrOperationPrinter *self, guint value);
 
   /* Gives the number after that `#`, or MLATTR_NO_INDEX. */
-  guint (*get_member) (MlattrOperationPrinter *self, guint value);
+  guint (*get_result_number) (MlattrOperationPrinter *self, guint value);
   void (*print_label) (MlattrOperationPrinter *self, guint block);
 
   /* Writes ` loc(…)`, or nothing. */
   void (*print_location) (MlattrOperationPrinter *self, guint entry);
 
-  /* Optional. Writes the entry as its file spells it, or returns FALSE. */
+  /* This optional hook writes the entry as its file spells it, or returns FALSE. */
   gboolean (*copy_entry) (MlattrOperationPrinter *self, guint entry);
 
   /* IREE's functions are written in custom syntax only where the file had them so. */
-  gboolean spells_util;
+  gboolean prints_custom_util;
 } MlattrOperationPrinterClass;
 
-/* This prints the parts of one operation. Whoever walks the program embeds it first. */
+/* The operation printer prints the parts of one operation. The code that walks the program has one
+ * as the first member of its own struct. */
 struct _MlattrOperationPrinter
 {
   MlattrPrinter printer; /* first, so that `substitute` finds the rest */
@@ -86,8 +89,9 @@ typedef struct
   MlattrAttribute *properties;
   MlattrDictionaryAttr *attributes;
 
-  /* If this has a type, it is the property `value`, and there is no other property or attribute.
-   * Each constant has a tensor of its own, and making them values would take most of the time. */
+  /* If `value` has a type, it is the operation's only property, and there are no attributes. This
+   * is a fast path: each constant has its own tensor, and making attributes of them would take most
+   * of the time. */
   MlattrBareTensor value;
 } MlattrPrintedOperation;
 
@@ -108,16 +112,18 @@ void mlattr_print_operand_types (MlattrOperationPrinter *self, guint operation);
 void mlattr_print_result_names (MlattrOperationPrinter *self, guint operation);
 
 /* Prints an operation from its name up to its first region or its location. Prints nothing, and
- * returns FALSE, unless it has a custom form that would parse to the same operation. @is_in_function
- * says that it stands directly in a `func.func` in custom syntax. */
+ * returns FALSE, unless it has a custom form that would parse to the same operation.
+ * @is_in_function says that it stands directly in a `func.func` in custom syntax. */
 gboolean
 mlattr_print_custom (MlattrOperationPrinter *self, guint operation, gboolean is_in_function);
 
-/* The same in the generic form; and the rest of that form, from after its regions. */
+/* These print the generic form of an operation. The head goes from its name up to its regions, and
+ * the tail from after its regions up to its location. */
 void mlattr_print_generic_head (MlattrOperationPrinter *self, guint operation);
 void mlattr_print_generic_tail (MlattrOperationPrinter *self, guint operation);
 
-/* Writes what opens a region, up to its `{`. Returns FALSE for one that a custom form leaves out. */
+/* Writes what opens a region, up to its `{`. Returns FALSE for one that a custom form leaves
+ * out. */
 gboolean mlattr_print_region_start (MlattrOperationPrinter *self, guint region, gboolean is_custom);
 
 gboolean mlattr_needs_label (const MlattrProgram *program, guint block, gboolean is_custom);
@@ -135,7 +141,8 @@ void mlattr_aliases_add_value (MlattrAliases *self, gpointer value);
 /* Every location has an alias, known by a number; that of `unknown` is 0. */
 guint mlattr_aliases_add_location (MlattrAliases *self, MlattrLocation *location);
 
-/* Makes an alias for a location that the view prints itself. Add what it holds first. */
+/* Makes an alias for a location that the view prints itself. The locations and values inside it
+ * must be added first. */
 guint mlattr_aliases_add_own_location (MlattrAliases *self, guint handle);
 void mlattr_print_location_alias (MlattrPrinter *printer, guint number);
 
@@ -150,7 +157,8 @@ typedef struct _MlattrValueNames MlattrValueNames;
 MlattrValueNames *mlattr_value_names_new (const MlattrProgram *program);
 void mlattr_value_names_free (MlattrValueNames *self);
 
-/* Notes the name that an operation's one result would rather have than a number. */
+/* Chooses a name such as `%cst` for an operation's only result, where MLIR would use one instead of
+ * a number. */
 void mlattr_value_names_suggest (MlattrValueNames *self, const MlattrPrintedOperation *operation);
 
 /* Names are given a region at a time, and are free again after it. */

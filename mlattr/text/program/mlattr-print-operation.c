@@ -70,14 +70,14 @@ print_type_of (MlattrOperationPrinter *self, guint value)
 void
 mlattr_print_use (MlattrOperationPrinter *self, guint value)
 {
-  guint member = self->klass->get_member (self, value);
+  guint result_number = self->klass->get_result_number (self, value);
 
   self->klass->print_name (self, value);
-  if (member == MLATTR_NO_INDEX)
+  if (result_number == MLATTR_NO_INDEX)
     return;
 
   write_text (self, "#");
-  mlattr_sink_write_unsigned (self->printer.sink, member);
+  mlattr_sink_write_unsigned (self->printer.sink, result_number);
 }
 
 void

@@ -5,10 +5,11 @@
 #include <mlattr/ir/mlattr-program-edit-private.h>
 #include <mlattr/ir/mlattr-verify-private.h>
 
-/* A program is printed in two walks. The first reads all that the text will show, so that it knows
- * the aliases and the resources, and can refuse. */
+/* A program is printed in two walks. The first reads all that the text will show. It collects the
+ * aliases and the resources, and finds any error before there is output. */
 
-/* Beyond this, indentation would make the text of a deep program grow with the square of its size. */
+/* Beyond this, indentation would make the text of a deep program grow with the square of its
+ * size. */
 #define MAX_INDENT 64
 
 typedef struct
@@ -119,7 +120,7 @@ add_operation (ProgramPrinter *self, guint id)
 }
 
 static gboolean
-survey (ProgramPrinter *self, guint root, GError **error)
+collect_aliases_and_resources (ProgramPrinter *self, guint root, GError **error)
 {
   const MlattrProgram *program = self->base.program;
 
@@ -147,7 +148,7 @@ print_name (MlattrOperationPrinter *base, guint value)
 }
 
 static guint
-get_member (MlattrOperationPrinter *base, guint value)
+get_result_number (MlattrOperationPrinter *base, guint value)
 {
   guint operation = mlattr_program_get_value (base->program, value)->operation;
 
@@ -291,7 +292,7 @@ mlattr_print_program (const MlattrProgram *program,
 {
   static const MlattrOperationPrinterClass program_class = {
     .print_name = print_name,
-    .get_member = get_member,
+    .get_result_number = get_result_number,
     .print_label = print_label,
     .print_location = print_location,
   };
@@ -311,7 +312,7 @@ mlattr_print_program (const MlattrProgram *program,
     .names = mlattr_value_names_new (program),
     .is_custom = g_byte_array_new (),
   };
-  if (!survey (&self, root, error))
+  if (!collect_aliases_and_resources (&self, root, error))
     return FALSE;
 
   self.base.printer.substitute = substitute;

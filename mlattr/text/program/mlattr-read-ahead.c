@@ -11,12 +11,6 @@
 /* Names of operations */
 
 static gboolean
-has_dot (MlattrSpan word)
-{
-  return memchr (word.start, '.', mlattr_span_length (word)) != NULL;
-}
-
-static gboolean
 try_dialect (MlattrReader *self, const char *dialect, gsize length, MlattrSpan word)
 {
   g_string_append_len (g_string_truncate (self->scratch, 0), dialect, length);
@@ -26,7 +20,8 @@ try_dialect (MlattrReader *self, const char *dialect, gsize length, MlattrSpan w
   return mlattr_is_known_operation (self->scratch->str, self->scratch->len);
 }
 
-/* Puts the full name of an operation that has no dot in `scratch`. Returns whether it is known. */
+/* Puts the full name of an operation that is written without its dialect in `scratch`. Returns
+ * whether mlattr knows that operation. */
 static gboolean
 complete_name_in (MlattrReader *self, guint parent, MlattrSpan word)
 {
@@ -37,7 +32,7 @@ complete_name_in (MlattrReader *self, guint parent, MlattrSpan word)
   if (try_dialect (self, "builtin", strlen ("builtin"), word))
     return TRUE;
 
-  /* Generic text and text for people have a bare `return` wherever a function would. */
+  /* A bare `return` means `func.return` even where the default dialect is the builtin one. */
   if (mlattr_span_is (word, "return") && g_str_has_prefix (dialect, "builtin"))
     dialect = "func";
   return try_dialect (self, dialect, strcspn (dialect, "."), word)
@@ -50,7 +45,8 @@ complete_name (MlattrReader *self, MlattrSpan word)
   return complete_name_in (self, mlattr_reader_get_region (self)->statement.operation, word);
 }
 
-/* Only an operation with a `sym_name` defines a symbol. Of one that is unknown, a call does not. */
+/* Only an operation with a `sym_name` defines a symbol. An unknown operation is taken to have one,
+ * unless it has "call" in its name. */
 static gboolean
 may_define_symbol (const char *name)
 {
@@ -115,7 +111,7 @@ mlattr_reader_find_name (MlattrReader *self, MlattrSpan text)
   if (found != 0)
     return found - 1;
 
-  if (*text.start != '"' && !has_dot (text))
+  if (*text.start != '"' && !mlattr_span_contains (text, '.'))
     {
       complete_name (self, text);
       return intern_name (self, self->scratch->str, self->scratch->len);
@@ -154,15 +150,16 @@ mlattr_reader_is_at_operation_name (MlattrReader *self,
   if (mlattr_lexer_peek (&ahead) == '"')
     {
       ahead.p = mlattr_skip_string (ahead.p, ahead.end);
-      return expectation != MLATTR_SURELY_IN_LINE && mlattr_lexer_peek (&ahead) == '(';
+      return expectation != MLATTR_START_UNLIKELY && mlattr_lexer_peek (&ahead) == '(';
     }
 
   MlattrSpan word = mlattr_lexer_read_word (&ahead);
   if (word.start == word.end || is_at_equals_sign (ahead))
     return FALSE;
-  if (expectation == MLATTR_SURELY_IN_LINE)
-    return has_dot (word) && is_of_known_dialect (self, word);
-  return expectation == MLATTR_MUST_START || has_dot (word) || complete_name (self, word);
+  if (expectation == MLATTR_START_UNLIKELY)
+    return mlattr_span_contains (word, '.') && is_of_known_dialect (self, word);
+  return expectation == MLATTR_START_REQUIRED || mlattr_span_contains (word, '.')
+         || complete_name (self, word);
 }
 
 MlattrSpan
@@ -220,7 +217,7 @@ mlattr_reader_is_at_alias (MlattrReader *self)
          && mlattr_lexer_peek (&ahead) == '=';
 }
 
-/* Gives the span of @spans, which are in order, that the lexer is in; or NULL. */
+/* Returns the span that the lexer is in, or NULL. @spans must be in the order of the file. */
 static const MlattrSpan *
 find_span_here (MlattrReader *self, GArray *spans, guint *next)
 {
@@ -232,7 +229,7 @@ find_span_here (MlattrReader *self, GArray *spans, guint *next)
 }
 
 const MlattrSpan *
-mlattr_reader_find_insertion_here (MlattrReader *self)
+mlattr_reader_find_non_program_text (MlattrReader *self)
 {
   const MlattrOutline *outline = self->file->outline;
 
@@ -247,7 +244,7 @@ mlattr_reader_is_at_statement (MlattrReader *self, char previous, gboolean is_af
   MlattrLexer ahead = self->lexer;
   char c = *ahead.p;
 
-  if (mlattr_reader_find_insertion_here (self) != NULL)
+  if (mlattr_reader_find_non_program_text (self) != NULL)
     return TRUE;
   if (statement->n_brackets > 0 || previous == ',' || previous == '=' || previous == '<'
       || previous == ':' || statement->after_arrow == self->token_end)
@@ -263,13 +260,13 @@ mlattr_reader_is_at_statement (MlattrReader *self, char previous, gboolean is_af
   if (c == '%')
     return mlattr_reader_skip_results (&ahead) > 0
            && mlattr_reader_is_at_operation_name (
-               self, ahead, is_line_start ? MLATTR_MUST_START : MLATTR_MAY_START);
+               self, ahead, is_line_start ? MLATTR_START_REQUIRED : MLATTR_START_POSSIBLE);
   if (is_line_start || statement->may_end)
-    return mlattr_reader_is_at_operation_name (self, ahead, MLATTR_MAY_START);
+    return mlattr_reader_is_at_operation_name (self, ahead, MLATTR_START_POSSIBLE);
 
   /* A word after a keyword is an option, as in `applies stablehlo.add`. */
   return !is_after_keyword
-         && mlattr_reader_is_at_operation_name (self, ahead, MLATTR_SURELY_IN_LINE);
+         && mlattr_reader_is_at_operation_name (self, ahead, MLATTR_START_UNLIKELY);
 }
 
 gboolean
@@ -278,7 +275,7 @@ mlattr_reader_is_at_region (MlattrReader *self, gboolean may_be_empty)
   MlattrLexer ahead = self->lexer;
 
   /* Before its operands, linalg has attributes or the short form of a body: `{ arith.addf }`. */
-  if (self->mentions->len == self->statement.first_mention
+  if (self->value_tokens->len == self->statement.first_value_token
       && g_str_has_prefix (mlattr_program_get_name (self->program, self->statement.operation),
                            "linalg."))
     return FALSE;
@@ -293,7 +290,7 @@ mlattr_reader_is_at_region (MlattrReader *self, gboolean may_be_empty)
            && (mlattr_reader_get_text (self)->syntax == MLATTR_SYNTAX_OPAQUE
                || mlattr_reader_get_operation (self)->is_isolated);
   if (first == '^' || first == '"')
-    return first == '^' || mlattr_reader_is_at_operation_name (self, ahead, MLATTR_MUST_START);
+    return first == '^' || mlattr_reader_is_at_operation_name (self, ahead, MLATTR_START_REQUIRED);
 
   MlattrSpan word = mlattr_lexer_read_word (&ahead);
   char next = mlattr_lexer_peek (&ahead);
@@ -301,7 +298,8 @@ mlattr_reader_is_at_region (MlattrReader *self, gboolean may_be_empty)
     return FALSE;
 
   /* A keyword before a value starts a list, as in IREE's `{ ro %buffer[…] }`. */
-  if (next == '%' && !has_dot (word) && !mlattr_reader_get_operation (self)->is_isolated)
+  if (next == '%' && !mlattr_span_contains (word, '.')
+      && !mlattr_reader_get_operation (self)->is_isolated)
     return complete_name_in (self, self->statement.operation, word);
 
   /* IREE's `stream.cmd.dispatch` has the access to each of its resources in braces. */
@@ -310,21 +308,22 @@ mlattr_reader_is_at_region (MlattrReader *self, gboolean may_be_empty)
   if (next != '}')
     return TRUE;
 
-  /* This is `{ return }` or `{ some.flag }`. MLIR breaks the line in a region alone. */
+  /* One word in braces is a region such as `{ return }` or a dictionary such as `{ some.flag }`.
+   * MLIR breaks the line only in a region. */
   if (memchr (self->lexer.p, '\n', word.start - self->lexer.p) != NULL)
     return TRUE;
-  if (has_dot (word))
+  if (mlattr_span_contains (word, '.'))
     return mlattr_is_known_operation (word.start, mlattr_span_length (word))
            || (mlattr_get_operation_traits (word.start, mlattr_span_length (word))
                & MLATTR_TRAIT_TERMINATOR);
   return mlattr_span_is (word, "return");
 }
 
-MlattrMention *
-mlattr_reader_read_mention (MlattrReader *self)
+MlattrValueToken *
+mlattr_reader_read_value_token (MlattrReader *self)
 {
   MlattrLexer *lexer = &self->lexer;
-  MlattrMention mention = {
+  MlattrValueToken token = {
     .name = mlattr_lexer_read_name (lexer),
     .type = MLATTR_NO_INDEX,
     .location = MLATTR_NO_INDEX,
@@ -332,16 +331,17 @@ mlattr_reader_read_mention (MlattrReader *self)
 
   if (lexer->end - lexer->p > 1 && lexer->p[0] == '#' && g_ascii_isdigit (lexer->p[1]))
     {
-      guint64 member;
+      guint64 result_number;
       guint base;
 
       lexer->p++;
 
       MlattrSpan digits = mlattr_lexer_read_digits (lexer, &base);
-      mention.member =
-          mlattr_span_to_unsigned (digits, base, &member) ? MIN (member, G_MAXINT) : G_MAXINT;
+      token.result_number = mlattr_span_to_unsigned (digits, base, &result_number)
+                                ? MIN (result_number, G_MAXINT)
+                                : G_MAXINT;
     }
-  mention.token = (MlattrSpan){ mention.name.start, lexer->p };
-  g_array_append_val (self->mentions, mention);
-  return mlattr_reader_get_mention (self, self->mentions->len - 1);
+  token.text = (MlattrSpan){ token.name.start, lexer->p };
+  g_array_append_val (self->value_tokens, token);
+  return mlattr_reader_get_value_token (self, self->value_tokens->len - 1);
 }

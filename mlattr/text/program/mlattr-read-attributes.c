@@ -4,16 +4,16 @@
 
 #include <mlattr/values/mlattr-opaque-private.h>
 
-/* The reader passes over attributes and types, and notes only the constants and symbols in them. The
- * outline lets it jump over all data. */
+/* The reader passes over attributes and types, and notes only the constants and symbols in them.
+ * The outline lets it jump over all data. */
 
-/* A longer text seldom comes twice. */
+/* A longer text is seldom repeated, so it is not worth hashing. */
 #define MAX_INTERNED_LENGTH 512
 
 /* In a damaged file, brackets that are open for longer than this are taken not to close. */
-#define MAX_DOUBTFUL_LENGTH 4096
+#define MAX_UNCLOSED_LENGTH 4096
 
-/* This is what an alias holds. */
+/* These are the constants and the symbols in an alias. */
 typedef struct
 {
   GArray *records;
@@ -56,7 +56,8 @@ mlattr_reader_clear_attributes (MlattrReader *self)
 guint
 mlattr_reader_add_entry (MlattrReader *self, MlattrEntryKind kind, MlattrSpan text)
 {
-  /* The arguments of a block have no operation of their own, and any of the chunk will do. */
+  /* An entry needs an operation only to find its chunk. The arguments of a block have none, so they
+   * use the last one that was read. */
   MlattrEntryText entry = { text, self->statement.operation, kind };
 
   if (entry.operation == MLATTR_NO_INDEX)
@@ -94,7 +95,7 @@ mlattr_reader_measure_body (MlattrReader *self, const char *start)
 {
   const char *end = self->lexer.end, *p = start + 1;
 
-  /* Most are a shape and an element type. */
+  /* Most bodies are only a shape and an element type, which this loop passes quickly. */
   while (p < end
          && (mlattr_is_word_char (*p) || *p == ',' || *p == '[' || *p == ']' || *p == '?'
              || *p == ' '))
@@ -121,7 +122,7 @@ mlattr_reader_skip_brackets (MlattrReader *self, MlattrLexer *lexer)
       /* Once brackets have failed to close, each try could run to the end of the file. */
       self->has_open_brackets |= lexer->p == self->lexer.end;
       if (lexer->p == lexer->end
-          || (self->has_open_brackets && lexer->p - start > MAX_DOUBTFUL_LENGTH))
+          || (self->has_open_brackets && lexer->p - start > MAX_UNCLOSED_LENGTH))
         return;
       if (c == '"')
         {
@@ -277,7 +278,7 @@ pass_literal (MlattrReader *self)
   return TRUE;
 }
 
-/* Takes @string, which is NULL if @lexer failed to read it. */
+/* Takes ownership of @string, which is NULL if @lexer failed to read it. */
 static const char *
 intern_string (MlattrReader *self, MlattrLexer *lexer, MlattrStringAttr *string)
 {
@@ -364,7 +365,8 @@ mlattr_reader_read_location (MlattrReader *self)
 
 /* Dictionaries */
 
-/* A comma may also stand inside `<…>`, where no `=` follows a word in builtin syntax. */
+/* Tells whether a key and its `=` come next. A comma inside `<…>` does not mislead this, since
+ * builtin syntax has no `word =` there. */
 static gboolean
 is_at_key (MlattrLexer ahead)
 {
@@ -438,7 +440,7 @@ mlattr_reader_pass_dictionary (MlattrReader *self)
           && is_at_key (*lexer))
         read_key (self);
       else if (c == '%' && self->statement.operation != MLATTR_NO_INDEX)
-        mlattr_reader_read_mention (self)->is_assigned = TRUE;
+        mlattr_reader_read_value_token (self)->is_assigned = TRUE;
       else
         mlattr_reader_pass_token (self);
 

@@ -33,14 +33,14 @@ mlattr_reader_note_fault (MlattrReader *self, const char *at, const char *format
 }
 
 void
-mlattr_reader_note_name (MlattrReader *self, MlattrSpan name, const char *complaint)
+mlattr_reader_note_name (MlattrReader *self, MlattrSpan name, const char *message)
 {
   g_autofree char *quoted = mlattr_quote (name.start, mlattr_span_length (name));
 
-  mlattr_reader_note_fault (self, name.start, "%s %s", quoted, complaint);
+  mlattr_reader_note_fault (self, name.start, "%s %s", quoted, message);
 }
 
-/* Yields FALSE. */
+/* Notes that @what was expected at the next token, and returns FALSE. */
 static gboolean
 note_expected (MlattrReader *self, const char *what)
 {
@@ -63,9 +63,9 @@ expect (MlattrReader *self, char c)
 
 /* Extents */
 
-/* Gives the end of the line, if only blanks and a comment are left of it; or else @p. */
+/* Returns the start of the next line if only blanks and a comment follow @p, and otherwise @p. */
 static const char *
-take_in_line_end (MlattrReader *self, const char *p)
+skip_rest_of_line (MlattrReader *self, const char *p)
 {
   const char *end = self->lexer.end, *q = p;
 
@@ -78,8 +78,8 @@ take_in_line_end (MlattrReader *self, const char *p)
   return *q == '\n' ? q + 1 : p;
 }
 
-/* Gives where the extent of what starts at @start begins. At the top of a chunk, the comments before
- * it are about the file. */
+/* Returns where the extent of the statement at @start begins. The comments at the top of a chunk
+ * are about the file, so no extent includes them. */
 static const char *
 find_lead (MlattrReader *self, const char *start)
 {
@@ -95,9 +95,9 @@ find_lead (MlattrReader *self, const char *start)
 }
 
 static MlattrSpan
-cover (MlattrReader *self, const char *start, const char *end)
+take_extent (MlattrReader *self, const char *start, const char *end)
 {
-  MlattrSpan extent = { find_lead (self, start), take_in_line_end (self, end) };
+  MlattrSpan extent = { find_lead (self, start), skip_rest_of_line (self, end) };
 
   mlattr_reader_get_region (self)->covered = extent.end;
   return extent;
@@ -116,14 +116,14 @@ begin_block (MlattrReader *self, guint block)
 }
 
 static void
-add_argument (MlattrReader *self, const MlattrMention *mention)
+add_argument (MlattrReader *self, const MlattrValueToken *token)
 {
   guint value = mlattr_reader_add_values (self, 1);
 
-  mlattr_program_get_value (self->program, value)->type = mention->type;
-  mlattr_program_get_value (self->program, value)->location = mention->location;
+  mlattr_program_get_value (self->program, value)->type = token->type;
+  mlattr_program_get_value (self->program, value)->location = token->location;
   mlattr_program_link_argument (self->program, mlattr_reader_get_region (self)->block, value);
-  mlattr_reader_define (self, mention->name, value, 1);
+  mlattr_reader_define (self, token->name, value, 1);
 }
 
 static gboolean
@@ -134,8 +134,8 @@ read_argument (MlattrReader *self)
   if (mlattr_lexer_peek (lexer) != '%')
     return note_expected (self, "a value such as '%0'");
 
-  MlattrMention mention = *mlattr_reader_read_mention (self);
-  g_array_set_size (self->mentions, self->mentions->len - 1);
+  MlattrValueToken token = *mlattr_reader_read_value_token (self);
+  g_array_set_size (self->value_tokens, self->value_tokens->len - 1);
   if (!expect (self, ':'))
     return FALSE;
 
@@ -145,10 +145,10 @@ read_argument (MlattrReader *self)
     return note_expected (self, "a type");
 
   mlattr_reader_pass_to (self, type.end);
-  mention.type = mlattr_reader_intern_entry (self, MLATTR_ENTRY_TYPE, type);
+  token.type = mlattr_reader_intern_entry (self, MLATTR_ENTRY_TYPE, type);
   if (mlattr_lexer_accept_token (lexer, "loc") && mlattr_lexer_peek (lexer) == '(')
-    mention.location = mlattr_reader_read_location (self);
-  add_argument (self, &mention);
+    token.location = mlattr_reader_read_location (self);
+  add_argument (self, &token);
   return TRUE;
 }
 
@@ -173,7 +173,7 @@ read_label (MlattrReader *self)
       expect (self, ')');
     }
   expect (self, ':');
-  mlattr_text_file_get_block (self->file, block)->extent = cover (self, start, lexer->p);
+  mlattr_text_file_get_block (self->file, block)->extent = take_extent (self, start, lexer->p);
 }
 
 static guint
@@ -188,8 +188,8 @@ start_statement (MlattrReader *self, guint operation)
 {
   self->statement = (MlattrStatement){
     .operation = operation,
-    .first_mention = self->mentions->len,
-    .first_argument = self->mentions->len,
+    .first_value_token = self->value_tokens->len,
+    .first_argument = self->value_tokens->len,
   };
 }
 
@@ -202,7 +202,7 @@ open_region (MlattrReader *self)
   gboolean is_custom = mlattr_reader_get_text (self)->syntax != MLATTR_SYNTAX_GENERIC;
 
   if (is_custom)
-    mlattr_reader_sort_mentions (self);
+    mlattr_reader_find_region_arguments (self);
   self->statement.may_end = TRUE;
   lexer->p++;
 
@@ -210,7 +210,7 @@ open_region (MlattrReader *self)
     .statement = self->statement,
     .region = add_region (self, self->statement.operation),
     .block = MLATTR_NO_INDEX,
-    .covered = take_in_line_end (self, lexer->p),
+    .covered = skip_rest_of_line (self, lexer->p),
     .first_definition = self->definitions->len,
     .first_use = self->program->uses->len,
     .first_visible =
@@ -227,9 +227,9 @@ open_region (MlattrReader *self)
     return;
 
   begin_block (self, mlattr_reader_add_block (self));
-  for (guint i = region.statement.first_argument; i < self->mentions->len; i++)
-    if (mlattr_reader_get_mention (self, i)->is_argument)
-      add_argument (self, mlattr_reader_get_mention (self, i));
+  for (guint i = region.statement.first_argument; i < self->value_tokens->len; i++)
+    if (mlattr_reader_get_value_token (self, i)->is_argument)
+      add_argument (self, mlattr_reader_get_value_token (self, i));
 }
 
 /* Operations */
@@ -257,9 +257,9 @@ define_results (MlattrReader *self)
 static void
 add_operands (MlattrReader *self)
 {
-  for (guint i = self->statement.first_mention; i < self->mentions->len; i++)
-    if (!mlattr_reader_get_mention (self, i)->is_argument)
-      mlattr_reader_add_operand (self, mlattr_reader_get_mention (self, i));
+  for (guint i = self->statement.first_value_token; i < self->value_tokens->len; i++)
+    if (!mlattr_reader_get_value_token (self, i)->is_argument)
+      mlattr_reader_add_operand (self, mlattr_reader_get_value_token (self, i));
 }
 
 static void
@@ -269,15 +269,15 @@ end_operation (MlattrReader *self)
 
   define_results (self);
   text->end = self->lexer.p;
-  text->tail = mlattr_reader_get_region (self)->covered = take_in_line_end (self, text->end);
-  g_array_set_size (self->mentions, self->statement.first_mention);
+  text->tail = mlattr_reader_get_region (self)->covered = skip_rest_of_line (self, text->end);
+  g_array_set_size (self->value_tokens, self->statement.first_value_token);
   start_statement (self, MLATTR_NO_INDEX);
 }
 
 static guint
 add_custom_entry (MlattrReader *self, MlattrEntryKind kind, const char *name)
 {
-  return mlattr_reader_add_entry (self, kind, (MlattrSpan){ name, name + strlen (name) });
+  return mlattr_reader_add_entry (self, kind, mlattr_span_from_string (name));
 }
 
 static void
@@ -314,15 +314,15 @@ end_custom (MlattrReader *self)
   if (mlattr_program_has_trait (self->program, id, MLATTR_TRAIT_FUNCTION)
       && mlattr_reader_get_operation (self)->first_region == MLATTR_NO_INDEX)
     {
-      g_array_set_size (self->mentions, self->statement.first_mention);
+      g_array_set_size (self->value_tokens, self->statement.first_value_token);
       add_region (self, id);
     }
 
   if (is_known)
-    mlattr_reader_settle_operands (self);
+    mlattr_reader_set_operand_types (self);
   add_operands (self);
   if (mlattr_reader_get_operation (self)->n_results > 0)
-    mlattr_reader_settle_results (self, syntax.rule);
+    mlattr_reader_set_result_types (self, syntax.rule);
   if (is_known && !mlattr_program_has_trait (self->program, id, MLATTR_TRAIT_CALL))
     end_known_form (self, syntax.known_name);
 
@@ -334,7 +334,7 @@ end_custom (MlattrReader *self)
 }
 
 static void
-go_on_skimming (MlattrReader *self)
+continue_skimming (MlattrReader *self)
 {
   if (mlattr_reader_skim (self))
     open_region (self);
@@ -342,14 +342,15 @@ go_on_skimming (MlattrReader *self)
     end_custom (self);
 }
 
-/* The generic form. A function that returns FALSE has noted a fault, and the rest is skimmed. */
+/* The next functions read the generic form. One that returns FALSE has noted a fault, and the rest
+ * of the operation is then skimmed. */
 
 static void
 skim_damaged (MlattrReader *self)
 {
   mlattr_reader_get_text (self)->syntax = MLATTR_SYNTAX_OPAQUE;
   self->statement.may_end = TRUE;
-  go_on_skimming (self);
+  continue_skimming (self);
 }
 
 static gboolean
@@ -364,7 +365,7 @@ read_operands (MlattrReader *self)
     {
       if (mlattr_lexer_peek (lexer) != '%')
         return note_expected (self, "a value such as '%0'");
-      mlattr_reader_read_mention (self)->is_assigned = TRUE;
+      mlattr_reader_read_value_token (self)->is_assigned = TRUE;
     }
   while (mlattr_lexer_accept (lexer, ','));
   return expect (self, ')');
@@ -421,7 +422,7 @@ read_properties (MlattrReader *self)
   return expect (self, '>');
 }
 
-/* Appends to `types` from after a `(` to after its `)`. */
+/* Reads a list of types from after its `(` to after its `)`, and appends them to `types`. */
 static gboolean
 list_types (MlattrReader *self, MlattrLexer *lexer)
 {
@@ -468,7 +469,7 @@ static gboolean
 read_function_type (MlattrReader *self)
 {
   MlattrLexer ahead = self->lexer;
-  guint n_operands = self->mentions->len - self->statement.first_mention, n_inputs;
+  guint n_operands = self->value_tokens->len - self->statement.first_value_token, n_inputs;
 
   if (!list_function_type (self, &ahead, &n_inputs))
     {
@@ -493,7 +494,7 @@ read_function_type (MlattrReader *self)
     mlattr_program_link_results (self->program, self->statement.operation,
                                  mlattr_reader_add_values (self, n_results), n_results);
   for (guint i = 0; i < n_inputs; i++)
-    mlattr_reader_get_mention (self, self->statement.first_mention + i)->type =
+    mlattr_reader_get_value_token (self, self->statement.first_value_token + i)->type =
         intern_listed_type (self, i);
   for (guint i = 0; i < n_results; i++)
     mlattr_program_get_value (self->program, mlattr_reader_get_operation (self)->first_result + i)
@@ -580,7 +581,7 @@ begin_custom (MlattrReader *self)
     mlattr_reader_get_operation (self)->properties = mlattr_reader_intern_entry (
         self, MLATTR_ENTRY_OPERATOR,
         (MlattrSpan){ ahead.p, mlattr_skip_string (ahead.p, ahead.end) });
-  go_on_skimming (self);
+  continue_skimming (self);
 }
 
 /* Returns FALSE, and reads nothing, if no operation is next. */
@@ -594,8 +595,8 @@ read_operation (MlattrReader *self)
   /* A few digits could ask for any number of results, but each needs a type in the text. */
   if ((*lexer->p == '%' && n_results == 0)
       || self->program->values->len + n_results > g_bytes_get_size (self->file->bytes)
-      || !mlattr_reader_is_at_operation_name (self, ahead,
-                                              n_results > 0 ? MLATTR_MUST_START : MLATTR_MAY_START))
+      || !mlattr_reader_is_at_operation_name (
+          self, ahead, n_results > 0 ? MLATTR_START_REQUIRED : MLATTR_START_POSSIBLE))
     return FALSE;
 
   gboolean is_generic = mlattr_lexer_peek (&ahead) == '"';
@@ -638,7 +639,7 @@ close_region (MlattrReader *self)
   g_array_set_size (self->regions, self->regions->len - 1);
 
   if (mlattr_reader_get_text (self)->syntax != MLATTR_SYNTAX_GENERIC)
-    go_on_skimming (self);
+    continue_skimming (self);
   else if (mlattr_lexer_accept (lexer, ','))
     begin_generic_region (self);
   else if (expect (self, ')'))
@@ -685,29 +686,30 @@ read_alias (MlattrReader *self)
   mlattr_reader_end_alias (self, alias.name);
 
   lexer->p = self->token_end;
-  alias.extent = cover (self, alias.name.start, lexer->p);
+  alias.extent = take_extent (self, alias.name.start, lexer->p);
   g_array_append_val (self->file->aliases, alias);
   start_statement (self, MLATTR_NO_INDEX);
 }
 
-/* What is no part of the program stays where it is. */
+/* Skips text that is no part of the program. At the top level it is left out of every extent, so
+ * that no edit moves it. */
 static void
-pass_over (MlattrReader *self, const char *end)
+skip_non_program (MlattrReader *self, const char *end)
 {
   self->lexer.p = MIN (end, self->lexer.end);
   if (mlattr_reader_is_at_top (self))
-    mlattr_reader_get_region (self)->covered = take_in_line_end (self, self->lexer.p);
+    mlattr_reader_get_region (self)->covered = skip_rest_of_line (self, self->lexer.p);
 }
 
 static void
 read_next (MlattrReader *self)
 {
   MlattrLexer *lexer = &self->lexer;
-  const MlattrSpan *insertion = mlattr_reader_find_insertion_here (self);
+  const MlattrSpan *non_program = mlattr_reader_find_non_program_text (self);
   char c = *lexer->p;
 
-  if (insertion != NULL)
-    pass_over (self, insertion->end);
+  if (non_program != NULL)
+    skip_non_program (self, non_program->end);
   else if (c == '}' && !mlattr_reader_is_at_top (self))
     close_region (self);
   else if (c == '^' && !mlattr_reader_is_at_top (self))
@@ -722,7 +724,7 @@ read_next (MlattrReader *self)
       note_expected (self, "an operation");
       mlattr_reader_pass_token (self);
       g_array_append_val (self->file->stray_tokens, ((MlattrSpan){ start, lexer->p }));
-      pass_over (self, lexer->p);
+      skip_non_program (self, lexer->p);
     }
 }
 
@@ -750,7 +752,7 @@ read_chunk (MlattrReader *self)
 }
 
 static MlattrRootPortability
-judge_portability (const MlattrTextFile *file)
+get_root_portability (const MlattrTextFile *file)
 {
   guint n_operations = file->operations->len;
 
@@ -771,7 +773,7 @@ mlattr_read_text_program (GBytes *text,
                           const guint *record_of_literal)
 {
   g_autoptr (GArray) regions = g_array_new (FALSE, TRUE, sizeof (MlattrOpenRegion));
-  g_autoptr (GArray) mentions = g_array_new (FALSE, FALSE, sizeof (MlattrMention));
+  g_autoptr (GArray) value_tokens = g_array_new (FALSE, FALSE, sizeof (MlattrValueToken));
   g_autoptr (GArray) types = g_array_new (FALSE, FALSE, sizeof (MlattrSpan));
   g_autoptr (GArray) syntaxes = g_array_new (FALSE, FALSE, sizeof (MlattrNameSyntax));
   g_autoptr (GHashTable) names =
@@ -782,14 +784,14 @@ mlattr_read_text_program (GBytes *text,
     .file = mlattr_text_file_new (text, outline),
     .record_of_literal = record_of_literal,
     .regions = g_array_set_size (regions, 1),
-    .mentions = mentions,
+    .value_tokens = value_tokens,
     .types = types,
     .names = names,
     .syntaxes = syntaxes,
     .scratch = scratch,
   };
 
-  /* Faults are noted apart, so this lexer's own need no place. */
+  /* Faults are reported through other lexers, so the errors of this one need no line and column. */
   self.lexer = mlattr_outline_lex_at (self.file->outline, NULL);
   self.lexer.anchor_line = 0;
   mlattr_reader_init_scope (&self);
@@ -812,6 +814,6 @@ mlattr_read_text_program (GBytes *text,
                               program->operations->len > 0
                                   && mlattr_program_is_named (program, 0, "builtin.module"));
   mlattr_program_get_operation (program, program->root)->root_portability =
-      judge_portability (self.file);
+      get_root_portability (self.file);
   return program;
 }

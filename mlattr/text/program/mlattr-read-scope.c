@@ -2,7 +2,7 @@
 
 #include <mlattr/text/program/mlattr-reader-private.h>
 
-/* The names of values and blocks. Either may be used before it is defined. */
+/* This file resolves the names of values and blocks. Either may be used before it is defined. */
 
 #define BINDINGS_PER_PAGE 256
 
@@ -11,26 +11,27 @@ typedef struct
   guint first_value;
   guint n_values; /* 0 while no open region has the name */
   guint depth;
-} Meaning;
+} NamedValues;
 
-/* A name keeps its binding when its region closes, for the next region that has it. */
+/* A binding says which values a name stands for. It outlives its region, so that the next region
+ * with that name can use it again. */
 typedef struct
 {
   MlattrSpan name; /* first, so that a binding is its own key */
-  Meaning meaning;
+  NamedValues values;
   guint last_early_use; /* in `early_uses`, or MLATTR_NO_INDEX */
 } Binding;
 
 typedef struct
 {
   Binding *binding;
-  Meaning shadowed;
+  NamedValues shadowed;
 } Definition;
 
 typedef struct
 {
   guint use;
-  guint member;
+  guint result_number;
   guint type;
   guint previous; /* of the same name */
 } EarlyUse;
@@ -96,7 +97,7 @@ link_use (MlattrReader *self, guint use, guint value, guint type)
   if (type == MLATTR_NO_INDEX || type == data->type)
     return;
 
-  /* A declared type is surer than one that was skimmed. */
+  /* The type that a use declares is more reliable than one that was guessed by skimming. */
   if (data->type == MLATTR_NO_INDEX || is_defined_in_opaque_syntax (self, data))
     data->type = type;
   else
@@ -112,8 +113,8 @@ link_early_uses (MlattrReader *self, Binding *binding)
 
       if (early.use < mlattr_reader_get_region (self)->first_use)
         return;
-      if (early.member < binding->meaning.n_values)
-        link_use (self, early.use, binding->meaning.first_value + early.member, early.type);
+      if (early.result_number < binding->values.n_values)
+        link_use (self, early.use, binding->values.first_value + early.result_number, early.type);
       binding->last_early_use = early.previous;
     }
 }
@@ -122,46 +123,46 @@ void
 mlattr_reader_define (MlattrReader *self, MlattrSpan name, guint first, guint count)
 {
   Binding *binding = get_binding (self, name);
-  Definition definition = { binding, binding->meaning };
+  Definition definition = { binding, binding->values };
 
-  if (binding->meaning.n_values > 0
-      && binding->meaning.depth >= mlattr_reader_get_region (self)->first_visible)
+  if (binding->values.n_values > 0
+      && binding->values.depth >= mlattr_reader_get_region (self)->first_visible)
     mlattr_reader_note_name (self, name, "is defined twice");
 
   for (guint i = 0; i < count; i++)
     *mlattr_text_file_get_value (self->file, first + i) =
         (MlattrValueText){ name, count > 1 ? i : MLATTR_NO_INDEX };
-  binding->meaning = (Meaning){ first, count, self->regions->len - 1 };
+  binding->values = (NamedValues){ first, count, self->regions->len - 1 };
   g_array_append_val (self->definitions, definition);
   link_early_uses (self, binding);
 }
 
 guint
-mlattr_reader_find_value (MlattrReader *self, const MlattrMention *mention)
+mlattr_reader_find_value (MlattrReader *self, const MlattrValueToken *token)
 {
-  const Binding *binding = g_hash_table_lookup (self->bindings, &mention->name);
+  const Binding *binding = g_hash_table_lookup (self->bindings, &token->name);
 
-  if (binding == NULL || mention->member >= binding->meaning.n_values)
+  if (binding == NULL || token->result_number >= binding->values.n_values)
     return MLATTR_NO_INDEX;
-  return binding->meaning.first_value + mention->member;
+  return binding->values.first_value + token->result_number;
 }
 
 void
-mlattr_reader_add_operand (MlattrReader *self, const MlattrMention *mention)
+mlattr_reader_add_operand (MlattrReader *self, const MlattrValueToken *token)
 {
   guint use =
       mlattr_program_add_operand (self->program, self->statement.operation, MLATTR_NO_INDEX);
-  guint value = mlattr_reader_find_value (self, mention);
+  guint value = mlattr_reader_find_value (self, token);
 
-  g_array_append_val (self->file->uses, mention->token);
+  g_array_append_val (self->file->uses, token->text);
   if (value != MLATTR_NO_INDEX)
     {
-      link_use (self, use, value, mention->type);
+      link_use (self, use, value, token->type);
       return;
     }
 
-  Binding *binding = get_binding (self, mention->name);
-  EarlyUse early = { use, mention->member, mention->type, binding->last_early_use };
+  Binding *binding = get_binding (self, token->name);
+  EarlyUse early = { use, token->result_number, token->type, binding->last_early_use };
   binding->last_early_use = g_array_append_val (self->early_uses, early)->len - 1;
 }
 
@@ -219,7 +220,7 @@ mlattr_reader_close_scope (MlattrReader *self)
     {
       const Definition *definition = &g_array_index (self->definitions, Definition, i);
 
-      definition->binding->meaning = definition->shadowed;
+      definition->binding->values = definition->shadowed;
     }
   g_array_set_size (self->definitions, region->first_definition);
   if (labels != NULL)

@@ -4,26 +4,27 @@
 
 #include <mlattr/ir/mlattr-table-private.h>
 
-/* The result types of a skimmed operation are those after its last `->`, `to` or `into`; else those
- * of `outs`; else those after its last `:`. The rows here are the exceptions. */
+/* The result types of a skimmed operation are those after its last `->`, `to` or `into`. Failing
+ * that, they are those of `outs`, and failing that, those after its last `:`. The table here says
+ * where that rule is known to hold, and has the exceptions. */
 
 typedef enum
 {
   TRAILING,    /* the rule above */
-  ARROW,       /* the same, but types after a `:` are those of operands, if it has any */
-  LONE,        /* the same, but several types after a `:` may be in any order, and settle nothing */
+  ARROW,       /* like TRAILING, but with operands the types after a `:` are theirs */
+  UNAMBIGUOUS, /* like TRAILING, but several types after a `:` must all be the same */
   FIRST,       /* the first type after the `:` */
-  BEFORE_FROM, /* the same, if `from` follows it */
+  BEFORE_FROM, /* like FIRST, but only if `from` follows the type */
   FIXED,       /* always `type` */
   ELEMENT,     /* the element type of the one after the `:` */
-  BOOL,        /* the same shape, of i1 */
+  BOOL,        /* the shape of the type after the `:`, with i1 elements */
   WHOLE,       /* the type after the `:`, even if that has an arrow in it */
-} Source;
+} TypePosition;
 
 struct _MlattrResultRule
 {
   char name[32]; /* one that ends in a dot stands for all that start with it */
-  Source source;
+  TypePosition position;
   char type[16];
 };
 
@@ -75,14 +76,14 @@ static const MlattrResultRule rules[] = {
   { "memref.load", ELEMENT },
   { "memref.rank", FIXED, "index" },
   { "mhlo.", TRAILING },
-  { "sdy.", LONE },
+  { "sdy.", UNAMBIGUOUS },
   { "stablehlo.", TRAILING },
   { "tensor.dim", FIXED, "index" },
   { "tensor.extract", ELEMENT },
   { "tensor.rank", FIXED, "index" },
   { "tensor.", TRAILING },
   { "tensor_ext.rotate", FIRST },
-  { "tfl.", LONE },
+  { "tfl.", UNAMBIGUOUS },
   { "torch.constant.bool", FIXED, "!torch.bool" },
   { "torch.constant.device", FIXED, "!torch.Device" },
   { "torch.constant.float", FIXED, "!torch.float" },
@@ -110,16 +111,17 @@ static const MlattrResultRule rules[] = {
 const MlattrResultRule *
 mlattr_find_result_rule (const char *name)
 {
-  static const MlattrResultRule lone = { .source = LONE }, arrow = { .source = ARROW };
+  static const MlattrResultRule unambiguous = { .position = UNAMBIGUOUS },
+                                arrow = { .position = ARROW };
 
   for (gsize i = 0; i < G_N_ELEMENTS (rules); i++)
     if (g_str_has_suffix (rules[i].name, ".") ? g_str_has_prefix (name, rules[i].name)
                                               : g_str_equal (name, rules[i].name))
       return &rules[i];
 
-  /* Dialects for buffers and hardware often end in the type of an operand, so a dialect that mlattr
-   * knows needs a row. */
-  return mlattr_table_classify_dialect_of (name) == MLATTR_DIALECT_UNKNOWN ? &lone : &arrow;
+  /* Operations on buffers and hardware often end in the type of an operand. So in a dialect that
+   * mlattr knows, a type after a `:` is trusted only if a row says so. */
+  return mlattr_table_classify_dialect_of (name) == MLATTR_DIALECT_UNKNOWN ? &unambiguous : &arrow;
 }
 
 /* IREE has a result's dynamic sizes after its type, as in `tensor<?xf32>{%size}`. */
@@ -144,7 +146,8 @@ skip_tied_operand (MlattrLexer *lexer)
     lexer->p = ahead.p;
 }
 
-/* Other words after a list, such as the `in` of `T in U`, give it another meaning. */
+/* Tells whether a list of types ends here. Most words after a list, such as the `in` of `T in U`,
+ * show that it is not that of the results. */
 static gboolean
 is_at_end_of_list (MlattrReader *self, MlattrLexer ahead)
 {
@@ -157,8 +160,8 @@ is_at_end_of_list (MlattrReader *self, MlattrLexer ahead)
          || mlattr_span_is (word, "reducer");
 }
 
-/* Appends the span of each type of a list, which may be in parentheses. Leaves @types empty unless all
- * of it can be read. */
+/* Appends the span of each type of a list, which may be in parentheses. Leaves @types empty unless
+ * all of it can be read. */
 static void
 list_types (MlattrReader *self, const char *start, gboolean may_be_function, GArray *types)
 {
@@ -190,50 +193,43 @@ list_types (MlattrReader *self, const char *start, gboolean may_be_function, GAr
 static void
 set_result_type (MlattrReader *self, guint index, MlattrEntryKind kind, MlattrSpan text)
 {
-  guint first =
-      mlattr_program_get_operation (self->program, self->statement.operation)->first_result;
+  guint first = mlattr_reader_get_operation (self)->first_result;
 
   mlattr_program_get_value (self->program, first + index)->type =
       mlattr_reader_intern_entry (self, kind, text);
 }
 
-static MlattrSpan
-span_of (const char *text)
-{
-  return (MlattrSpan){ text, text + strlen (text) };
-}
-
 /* Gives which of the types after a `:` is that of the only result, or MLATTR_NO_INDEX. */
 static guint
-choose_type (MlattrReader *self, Source source, const MlattrSpan *types, guint n_types)
+choose_type (MlattrReader *self, TypePosition position, const MlattrSpan *types, guint n_types)
 {
   MlattrLexer ahead = self->lexer;
 
   ahead.p = types[0].end;
-  if (source == BEFORE_FROM && !mlattr_lexer_accept_token (&ahead, "from"))
+  if (position == BEFORE_FROM && !mlattr_lexer_accept_token (&ahead, "from"))
     return MLATTR_NO_INDEX;
-  for (guint i = 1; source == LONE && i < n_types; i++)
+  for (guint i = 1; position == UNAMBIGUOUS && i < n_types; i++)
     if (!mlattr_span_equal (&types[0], &types[i]))
       return MLATTR_NO_INDEX;
-  return source == FIRST ? 0 : n_types - 1;
+  return position == FIRST ? 0 : n_types - 1;
 }
 
 void
-mlattr_reader_settle_results (MlattrReader *self, const MlattrResultRule *rule)
+mlattr_reader_set_result_types (MlattrReader *self, const MlattrResultRule *rule)
 {
   const MlattrStatement *statement = &self->statement;
-  const MlattrOperationData *operation =
-      mlattr_program_get_operation (self->program, statement->operation);
+  const MlattrOperationData *operation = mlattr_reader_get_operation (self);
   guint n_results = operation->n_results;
-  gboolean follows_colon = rule->source == ELEMENT || rule->source == BOOL || rule->source == WHOLE
+  gboolean follows_colon = rule->position == ELEMENT || rule->position == BOOL
+                           || rule->position == WHOLE
                            || (statement->after_arrow == NULL && statement->after_outs == NULL);
   const char *start = follows_colon ? statement->after_colon
                                     : statement->after_arrow ?: statement->after_outs;
 
-  if (rule->source == FIXED && n_results == 1)
-    set_result_type (self, 0, MLATTR_ENTRY_FIXED_TYPE, span_of (rule->type));
-  if (rule->source == FIXED || start == NULL
-      || (rule->source == ARROW && follows_colon && operation->n_operands > 0))
+  if (rule->position == FIXED && n_results == 1)
+    set_result_type (self, 0, MLATTR_ENTRY_FIXED_TYPE, mlattr_span_from_string (rule->type));
+  if (rule->position == FIXED || start == NULL
+      || (rule->position == ARROW && follows_colon && operation->n_operands > 0))
     return;
 
   g_array_set_size (self->types, 0);
@@ -243,21 +239,22 @@ mlattr_reader_settle_results (MlattrReader *self, const MlattrResultRule *rule)
   guint n_types = self->types->len;
   if (n_results != 1)
     {
-      /* As many types after a `:` may as well be those of the operands. */
+      /* With several results, the types after a `:` could just as well be those of the operands. */
       if (n_types != n_results
-          || (rule->source == LONE && follows_colon && operation->n_operands > 0))
+          || (rule->position == UNAMBIGUOUS && follows_colon && operation->n_operands > 0))
         return;
       for (guint i = 0; i < n_results; i++)
         set_result_type (self, i, MLATTR_ENTRY_TYPE, types[i]);
       return;
     }
 
-  guint index = follows_colon && n_types > 0 ? choose_type (self, rule->source, types, n_types) : 0;
+  guint index =
+      follows_colon && n_types > 0 ? choose_type (self, rule->position, types, n_types) : 0;
   if (index < n_types)
     set_result_type (self, 0,
-                     rule->source == ELEMENT ? MLATTR_ENTRY_ELEMENT_TYPE
-                     : rule->source == BOOL  ? MLATTR_ENTRY_BOOL_TYPE
-                                             : MLATTR_ENTRY_TYPE,
+                     rule->position == ELEMENT ? MLATTR_ENTRY_ELEMENT_TYPE
+                     : rule->position == BOOL  ? MLATTR_ENTRY_BOOL_TYPE
+                                               : MLATTR_ENTRY_TYPE,
                      types[index]);
 }
 
@@ -281,7 +278,7 @@ count_call_results (MlattrReader *self)
 }
 
 void
-mlattr_reader_settle_operands (MlattrReader *self)
+mlattr_reader_set_operand_types (MlattrReader *self)
 {
   const MlattrStatement *statement = &self->statement;
   gboolean is_return =
@@ -299,23 +296,23 @@ mlattr_reader_settle_operands (MlattrReader *self)
       count_call_results (self);
       mlattr_lexer_accept (&lexer, '(');
     }
-  for (guint i = statement->first_mention; i < self->mentions->len; i++)
+  for (guint i = statement->first_value_token; i < self->value_tokens->len; i++)
     {
-      MlattrMention *mention = mlattr_reader_get_mention (self, i);
+      MlattrValueToken *token = mlattr_reader_get_value_token (self, i);
 
-      if (mention->is_argument)
+      if (token->is_argument)
         continue;
 
-      if (is_return || is_call || (is_subview && i == statement->first_mention))
+      if (is_return || is_call || (is_subview && i == statement->first_value_token))
         {
           MlattrSpan type = mlattr_reader_measure_type (self, &lexer);
 
           if (type.start < type.end)
-            mention->type = mlattr_reader_intern_entry (self, MLATTR_ENTRY_TYPE, type);
+            token->type = mlattr_reader_intern_entry (self, MLATTR_ENTRY_TYPE, type);
           mlattr_lexer_accept (&lexer, ',');
         }
       else
-        mention->type =
-            mlattr_reader_intern_entry (self, MLATTR_ENTRY_FIXED_TYPE, span_of ("index"));
+        token->type = mlattr_reader_intern_entry (self, MLATTR_ENTRY_FIXED_TYPE,
+                                                  mlattr_span_from_string ("index"));
     }
 }

@@ -10,32 +10,26 @@ is_outside_brackets (const MlattrStatement *statement)
   return statement->n_brackets == 0 && statement->n_angles == 0;
 }
 
-static MlattrOperationData *
-get_operation (MlattrReader *self)
+static MlattrValueToken *
+get_last_value_token (MlattrReader *self)
 {
-  return mlattr_program_get_operation (self->program, self->statement.operation);
-}
-
-static MlattrMention *
-get_last_mention (MlattrReader *self)
-{
-  if (self->mentions->len == self->statement.first_mention)
+  if (self->value_tokens->len == self->statement.first_value_token)
     return NULL;
-  return mlattr_reader_get_mention (self, self->mentions->len - 1);
+  return mlattr_reader_get_value_token (self, self->value_tokens->len - 1);
 }
 
 static void
 skim_value (MlattrReader *self, char previous)
 {
   MlattrStatement *statement = &self->statement;
-  MlattrMention *mention = mlattr_reader_read_mention (self);
+  MlattrValueToken *token = mlattr_reader_read_value_token (self);
   MlattrLexer ahead = self->lexer;
   gboolean has_tight_colon = ahead.p < ahead.end && *ahead.p == ':';
 
-  mention->is_assigned = previous == '=';
-  mention->is_bracketed = statement->n_brackets > 0;
-  mention->may_shadow = statement->is_in_assigned_list && has_tight_colon;
-  mention->is_bound = has_tight_colon || mlattr_lexer_peek (&ahead) == '=';
+  token->is_assigned = previous == '=';
+  token->is_bracketed = statement->n_brackets > 0;
+  token->may_shadow = statement->is_in_assigned_list && has_tight_colon;
+  token->is_bound = has_tight_colon || mlattr_lexer_peek (&ahead) == '=';
 }
 
 /* The names in `(%i, %j) in (…)` and `(%i, %j) = (…)` are bound together. */
@@ -47,10 +41,10 @@ bind_list (MlattrReader *self, const char *opening)
   if (!mlattr_lexer_accept_token (&ahead, "in") && !mlattr_lexer_accept (&ahead, '='))
     return;
 
-  for (guint i = self->mentions->len;
-       i-- > self->statement.first_mention
-       && mlattr_reader_get_mention (self, i)->token.start > opening;)
-    mlattr_reader_get_mention (self, i)->is_bound = TRUE;
+  for (guint i = self->value_tokens->len;
+       i-- > self->statement.first_value_token
+       && mlattr_reader_get_value_token (self, i)->text.start > opening;)
+    mlattr_reader_get_value_token (self, i)->is_bound = TRUE;
 }
 
 static void
@@ -61,8 +55,8 @@ skim_symbol (MlattrReader *self)
   gboolean is_nested = self->lexer.end - self->lexer.p > 1 && memcmp (self->lexer.p, "::", 2) == 0;
 
   if (statement->symbol != NULL || is_nested || !is_outside_brackets (statement)
-      || get_operation (self)->n_results > 0 || get_last_mention (self) != NULL
-      || !g_array_index (self->syntaxes, MlattrNameSyntax, get_operation (self)->name)
+      || mlattr_reader_get_operation (self)->n_results > 0 || get_last_value_token (self) != NULL
+      || !g_array_index (self->syntaxes, MlattrNameSyntax, mlattr_reader_get_operation (self)->name)
               .may_define_symbol)
     {
       mlattr_reader_add_symbol_use (self, symbol);
@@ -70,9 +64,9 @@ skim_symbol (MlattrReader *self)
     }
 
   statement->symbol = symbol;
-  if (get_operation (self)->properties == MLATTR_NO_INDEX
+  if (mlattr_reader_get_operation (self)->properties == MLATTR_NO_INDEX
       && mlattr_program_has_trait (self->program, statement->operation, MLATTR_TRAIT_FUNCTION))
-    get_operation (self)->properties = mlattr_reader_add_entry (
+    mlattr_reader_get_operation (self)->properties = mlattr_reader_add_entry (
         self, MLATTR_ENTRY_FUNCTION_TYPE, (MlattrSpan){ self->lexer.p, self->lexer.p });
 }
 
@@ -83,21 +77,20 @@ skim_location (MlattrReader *self)
   MlattrLexer ahead = self->lexer;
 
   /* In `affine.for %i loc(…) = 0`, the location stands between a name and what binds it. */
-  if (get_last_mention (self) != NULL && mlattr_lexer_peek (&ahead) == '=')
+  if (get_last_value_token (self) != NULL && mlattr_lexer_peek (&ahead) == '=')
     {
-      get_last_mention (self)->location = location;
-      get_last_mention (self)->is_bound = TRUE;
+      get_last_value_token (self)->location = location;
+      get_last_value_token (self)->is_bound = TRUE;
     }
   else if (self->statement.n_brackets == 0)
     {
-      get_operation (self)->location = location;
+      mlattr_reader_get_operation (self)->location = location;
       self->statement.may_end = TRUE;
     }
-  else if (get_last_mention (self) != NULL)
-    get_last_mention (self)->location = location;
+  else if (get_last_value_token (self) != NULL)
+    get_last_value_token (self)->location = location;
 }
 
-/* Returns the word. */
 static MlattrSpan
 skim_word (MlattrReader *self)
 {
@@ -122,20 +115,19 @@ static void
 skim_dictionary (MlattrReader *self)
 {
   MlattrSpan text = { self->lexer.p };
-  guint n_mentions = self->mentions->len;
+  guint n_value_tokens = self->value_tokens->len;
 
   mlattr_reader_pass_dictionary (self);
   text.end = self->lexer.p;
 
   /* The attributes of an operation are the last dictionary that it has outside brackets. */
-  if (is_outside_brackets (&self->statement) && self->mentions->len == n_mentions
-      && mlattr_text_file_get_operation (self->file, self->statement.operation)->syntax
-             == MLATTR_SYNTAX_OPAQUE)
-    get_operation (self)->attributes =
+  if (is_outside_brackets (&self->statement) && self->value_tokens->len == n_value_tokens
+      && mlattr_reader_get_text (self)->syntax == MLATTR_SYNTAX_OPAQUE)
+    mlattr_reader_get_operation (self)->attributes =
         mlattr_reader_intern_entry (self, MLATTR_ENTRY_ATTRIBUTE, text);
 }
 
-/* Returns the character that stands for the token. An arrow is a colon, as a type follows both. */
+/* Returns the token's character. For an arrow it returns a colon, since a type follows both. */
 static char
 skim_punctuation (MlattrReader *self, char previous, const char **opening)
 {
@@ -216,18 +208,19 @@ mlattr_reader_skim (MlattrReader *self)
 
 /* Custom syntax names the arguments of a region before it, among the operands. */
 static gboolean
-is_argument (MlattrReader *self, const MlattrMention *mention)
+is_argument (MlattrReader *self, const MlattrValueToken *token)
 {
-  if (mention->is_assigned)
+  if (token->is_assigned)
     return FALSE;
-  if (self->statement.symbol != NULL || mention->may_shadow)
+  if (self->statement.symbol != NULL || token->may_shadow)
     return TRUE;
-  if (mlattr_reader_find_value (self, mention) != MLATTR_NO_INDEX)
+  if (mlattr_reader_find_value (self, token) != MLATTR_NO_INDEX)
     return FALSE;
 
-  /* The name is new, or else it is defined further down. */
-  return mention->is_bound
-         || (mention->is_bracketed && !mlattr_reader_get_region (self)->has_later_blocks);
+  /* The name is not defined yet. So it is an argument, unless it is an operand that is defined
+   * further down. */
+  return token->is_bound
+         || (token->is_bracketed && !mlattr_reader_get_region (self)->has_later_blocks);
 }
 
 /* The type of an argument follows its colon, or is that of the value which is assigned to it. */
@@ -236,7 +229,7 @@ find_argument_type (MlattrReader *self, guint index)
 {
   MlattrLexer ahead = self->lexer;
 
-  ahead.p = mlattr_reader_get_mention (self, index)->token.end;
+  ahead.p = mlattr_reader_get_value_token (self, index)->text.end;
   if (mlattr_lexer_accept (&ahead, ':'))
     {
       MlattrSpan type = mlattr_reader_measure_type (self, &ahead);
@@ -244,33 +237,33 @@ find_argument_type (MlattrReader *self, guint index)
       return type.start < type.end ? mlattr_reader_intern_entry (self, MLATTR_ENTRY_TYPE, type)
                                    : MLATTR_NO_INDEX;
     }
-  if (!mlattr_lexer_accept (&ahead, '=') || index + 1 == self->mentions->len
-      || mlattr_reader_get_mention (self, index + 1)->token.start != mlattr_lexer_mark (&ahead))
+  if (!mlattr_lexer_accept (&ahead, '=') || index + 1 == self->value_tokens->len
+      || mlattr_reader_get_value_token (self, index + 1)->text.start != mlattr_lexer_mark (&ahead))
     return MLATTR_NO_INDEX;
 
-  guint value = mlattr_reader_find_value (self, mlattr_reader_get_mention (self, index + 1));
+  guint value = mlattr_reader_find_value (self, mlattr_reader_get_value_token (self, index + 1));
   return value != MLATTR_NO_INDEX ? mlattr_program_get_value (self->program, value)->type : value;
 }
 
 void
-mlattr_reader_sort_mentions (MlattrReader *self)
+mlattr_reader_find_region_arguments (MlattrReader *self)
 {
   MlattrStatement *statement = &self->statement;
-  guint first = statement->first_mention + statement->n_sorted;
+  guint first = statement->first_value_token + statement->n_classified;
   gboolean has_arguments = FALSE;
 
-  for (guint i = first; i < self->mentions->len; i++)
+  for (guint i = first; i < self->value_tokens->len; i++)
     {
-      MlattrMention *mention = mlattr_reader_get_mention (self, i);
+      MlattrValueToken *token = mlattr_reader_get_value_token (self, i);
 
-      mention->is_argument = is_argument (self, mention);
-      has_arguments |= mention->is_argument;
-      if (mention->is_argument)
-        mention->type = find_argument_type (self, i);
+      token->is_argument = is_argument (self, token);
+      has_arguments |= token->is_argument;
+      if (token->is_argument)
+        token->type = find_argument_type (self, i);
     }
 
   /* A region without names of its own has those of the one before it, as in `stablehlo.while`. */
   if (has_arguments)
     statement->first_argument = first;
-  statement->n_sorted = self->mentions->len - statement->first_mention;
+  statement->n_classified = self->value_tokens->len - statement->first_value_token;
 }

@@ -15,8 +15,8 @@ typedef enum
   MLATTR_SYNTAX_OPAQUE, /* any other, or damage */
 } MlattrSyntax;
 
-/* An operation's extent runs from `lead` to `tail`. It takes in the comments and blank lines above
- * the operation and the rest of its last line, which move and go with it. */
+/* An operation's extent runs from `lead` to `tail`. It includes the comments and blank lines above
+ * the operation and the rest of its last line, which are moved or erased together with it. */
 typedef struct
 {
   const char *lead;
@@ -30,8 +30,8 @@ typedef struct
 
 typedef struct
 {
-  MlattrSpan name; /* where it is defined; empty if it has none */
-  guint member;    /* as in `%name#1`; MLATTR_NO_INDEX if it is alone under its name */
+  MlattrSpan name;     /* where it is defined; empty if it has none */
+  guint result_number; /* as in `%name#1`; MLATTR_NO_INDEX if it is alone under its name */
 } MlattrValueText;
 
 typedef struct
@@ -40,8 +40,8 @@ typedef struct
   MlattrSpan label;
 } MlattrBlockText;
 
-/* `blocks` is the part of `inside` that the extents of blocks and operations cover. A function without
- * a body has a region that is not spelled, in which all pointers are NULL. */
+/* `blocks` is the part of `inside` that the extents of blocks and operations cover. A function
+ * without a body has a region that is not spelled, in which all pointers are NULL. */
 typedef struct
 {
   MlattrSpan inside; /* between the braces */
@@ -62,7 +62,8 @@ typedef enum
   MLATTR_ENTRY_ATTRIBUTE,
   MLATTR_ENTRY_LOCATION,
 
-  /* These types follow from their `text`, which for the first is no part of the file. */
+  /* These types are derived from their `text`. That of a fixed type is a static string and no part
+   * of the file. */
   MLATTR_ENTRY_FIXED_TYPE,
   MLATTR_ENTRY_ELEMENT_TYPE,
   MLATTR_ENTRY_BOOL_TYPE,
@@ -84,7 +85,8 @@ typedef struct
   MlattrEntryKind kind;
 } MlattrEntryText;
 
-/* A use says that its value has a type which is not spelled as the definition spells it. */
+/* A type check is needed where a use spells the type of its value differently from the definition.
+ * The two types are compared once they are parsed. */
 typedef struct
 {
   guint use;
@@ -108,17 +110,19 @@ typedef struct
 
   GArray *aliases;
   GArray *type_checks;
-  GArray *stray_tokens; /* the MlattrSpan of each that is part of no operation or alias */
+  GArray *stray_tokens; /* the MlattrSpan of each token outside all operations and aliases */
   GArray *replacements; /* MlattrReplacement, which it owns; or NULL */
 
   /* The file's lock guards these. */
   MlattrParser parser;
-  guint parsed_operation; /* the last whose custom form was parsed, and what came of it */
-  gpointer parsed[3];
+  guint parsed_operation; /* the last whose custom form was parsed; the rest is from that */
+  MlattrDictionaryAttr *parsed_properties;
+  MlattrDictionaryAttr *parsed_attributes;
+  MlattrType *parsed_result;
 } MlattrTextFile;
 
-/* Reads the program of a scanned text. Whatever the text has, that gives a program, and the file's
- * `error` says what is wrong with it. The outline must outlive the file. @record_of_literal may be
+/* Reads the program of a scanned text. This never fails: the `error` of the program's file says
+ * what is wrong with the text. The outline must outlive the file. @record_of_literal may be
  * NULL. */
 MlattrProgram *mlattr_read_text_program (GBytes *text,
                                          const MlattrOutline *outline,
@@ -126,7 +130,8 @@ MlattrProgram *mlattr_read_text_program (GBytes *text,
 
 MlattrTextFile *mlattr_text_file_new (GBytes *text, const MlattrOutline *outline);
 
-/* Gives a file for one thread, whose class reads the entries of @self without the data of tensors. */
+/* Returns a file that reads the same entries as @self, but without the data of tensors. Only one
+ * thread may use it. */
 MlattrTextFile *mlattr_text_file_share_without_data (const MlattrTextFile *self);
 
 /* Gives the file's parser, placed at @at in a chunk. */
@@ -169,11 +174,11 @@ mlattr_text_file_get_entry (const MlattrTextFile *self, guint id)
   return &g_array_index (self->entries, MlattrEntryText, id);
 }
 
-/* Fails as an operation in custom syntax does that mlattr cannot parse. Yields FALSE. */
+/* Sets the error for an operation in custom syntax that mlattr cannot parse, and returns FALSE. */
 gboolean
 mlattr_text_file_refuse_syntax (const MlattrTextFile *self, guint operation, GError **error);
 
-/* The custom forms that mlattr knows. */
+/* This is the state for parsing one of the custom forms that mlattr knows. */
 
 typedef struct
 {

@@ -9,8 +9,9 @@ static void
 forget_parsed (MlattrTextFile *self)
 {
   self->parsed_operation = MLATTR_NO_INDEX;
-  for (gsize i = 0; i < G_N_ELEMENTS (self->parsed); i++)
-    g_clear_object (&self->parsed[i]);
+  g_clear_object (&self->parsed_properties);
+  g_clear_object (&self->parsed_attributes);
+  g_clear_object (&self->parsed_result);
 }
 
 static void
@@ -39,20 +40,17 @@ MlattrParser *
 mlattr_text_file_start_parser (MlattrTextFile *self, guint chunk_index, const char *at)
 {
   MlattrParser *parser = &self->parser;
-  const MlattrChunk *chunk = self->outline->chunks->pdata[chunk_index];
 
-  /* The parser remembers types by their text, which an alias makes another's in another chunk. */
-  if (parser->chunk != chunk)
-    g_clear_pointer (&parser->types, g_hash_table_unref);
-  parser->chunk = chunk;
+  parser->chunk = self->outline->chunks->pdata[chunk_index];
   parser->replacements = self->replacements;
 
-  /* Where brackets do not close, each operation could be measured to the end of the file. */
+  /* In a file with unclosed brackets, each operation could be scanned to the end of the file. So a
+   * reader without data keeps one limit for all operations. */
   if (!parser->omits_data || !self->outline->has_broken_body)
     parser->n_skipped = 0;
   parser->lexer = mlattr_outline_lex_at (self->outline, at);
 
-  /* Whoever reads without data expects some failures, and counting lines for each would be slow. */
+  /* A reader without data expects some failures, and counting lines for each would be slow. */
   if (parser->omits_data)
     parser->lexer.anchor_line = 0;
   return parser;
@@ -138,20 +136,19 @@ parse_custom (MlattrTextFile *self, const MlattrEntryText *entry, GError **error
   if (lexer->error == NULL)
     mlattr_lexer_check (lexer, text->start,
                         mlattr_entries_split (&custom.entries, entry->text.start,
-                                              (MlattrDictionaryAttr **) &self->parsed[0],
-                                              (MlattrDictionaryAttr **) &self->parsed[1],
+                                              &self->parsed_properties, &self->parsed_attributes,
                                               &lexer->error));
   if (!mlattr_lexer_finish (lexer, error))
     return FALSE;
 
-  self->parsed[2] = g_steal_pointer (&custom.result);
+  self->parsed_result = g_steal_pointer (&custom.result);
   self->parsed_operation = entry->operation;
   return TRUE;
 }
 
 /* The entry's `text` starts at the signature, or at the string that names the operator. */
 static gpointer
-parse_lone_property (MlattrTextFile *self, const MlattrEntryText *entry)
+parse_single_property (MlattrTextFile *self, const MlattrEntryText *entry)
 {
   g_auto (MlattrCustomParser) custom = start_custom_parser (self, entry->operation);
   MlattrLexer *lexer = &custom.parser->lexer;
@@ -190,7 +187,7 @@ file_read (MlattrProgramFile *file, guint id, GType class, GError **error)
       return type != NULL ? derive_type (type, entry->kind) : NULL;
     case MLATTR_ENTRY_FUNCTION_TYPE:
     case MLATTR_ENTRY_OPERATOR:
-      return parse_lone_property (self, entry);
+      return parse_single_property (self, entry);
     case MLATTR_ENTRY_CUSTOM_PROPERTIES:
     case MLATTR_ENTRY_CUSTOM_ATTRIBUTES:
     case MLATTR_ENTRY_CUSTOM_RESULT:
@@ -200,7 +197,11 @@ file_read (MlattrProgramFile *file, guint id, GType class, GError **error)
   if (self->parsed_operation != entry->operation && !parse_custom (self, entry, error))
     return NULL;
 
-  gpointer value = self->parsed[entry->kind - MLATTR_ENTRY_CUSTOM_PROPERTIES];
+  gpointer value = self->parsed_result;
+  if (entry->kind == MLATTR_ENTRY_CUSTOM_PROPERTIES)
+    value = self->parsed_properties;
+  else if (entry->kind == MLATTR_ENTRY_CUSTOM_ATTRIBUTES)
+    value = self->parsed_attributes;
   return value != NULL ? g_object_ref (value) : NULL;
 }
 

@@ -35,7 +35,7 @@ text_has_run (MlattrRange text)
          != NULL;
 }
 
-/* As it would be judged in text. */
+/* Checks a string in its printed form, so that text and bytecode get the same answer. */
 static gboolean
 string_has_run (MlattrRange string)
 {
@@ -49,8 +49,9 @@ string_has_run (MlattrRange string)
   return text_has_run ((MlattrRange){ text.buffer, text.buffer + text.length });
 }
 
-/* The numbers in an array and in those inside it, up to MIN_NUMBERS. @counts has 1 + the answer for
- * each array that was seen, so shared and circular ones cost no more than their size. */
+/* Counts the numbers in an array and in the arrays inside it, up to MIN_NUMBERS. @counts has 1 +
+ * the answer for each array that was seen, so shared and circular ones cost no more than their
+ * size. */
 static guint
 count_numbers (const MlattrContainer *container, guint entry, guint8 *counts, guint depth)
 {
@@ -137,7 +138,8 @@ check_resources (MlattrBytecodeSource *self, GError **error)
   return TRUE;
 }
 
-/* The rule for weights could not judge these. */
+/* The rule for weights cannot be applied to a constant that cannot be read, so a large one is
+ * refused here. */
 static gboolean
 check_unreadable (MlattrRevision *revision, GError **error)
 {
@@ -184,7 +186,7 @@ check_strings (MlattrRevision *revision, GError **error)
 }
 
 gboolean
-mlattr_bytecode_source_check_remains (MlattrRevision *revision, GError **error)
+mlattr_bytecode_source_check_data_runs (MlattrRevision *revision, GError **error)
 {
   MlattrBytecodeSource *self = (MlattrBytecodeSource *) revision->source;
 

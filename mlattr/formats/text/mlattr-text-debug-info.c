@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/formats/text/mlattr-text-remarks-private.h>
+#include <mlattr/formats/text/mlattr-text-debug-info-private.h>
 
 #include <mlattr/values/mlattr-opaque-private.h>
 
-/* `#name = loc(…)`, which can go whole unless an attribute uses it. */
+/* This is a `#name = loc(…)`. The whole definition can be removed unless an attribute uses it. */
 typedef struct
 {
   MlattrSpan name;
-  guint remark;
+  guint debug_span; /* the index of its location */
 } LocationAlias;
 
 typedef struct
@@ -17,7 +17,7 @@ typedef struct
   const MlattrChunk *chunk;
   const GArray *diagnostics;
   guint next_diagnostic;
-  GArray *remarks;
+  GArray *debug_spans;
   GArray *location_aliases;
   GHashTable *used_aliases; /* the definitions of those that are used outside locations */
   GHashTable *hex_ends;     /* the quote before the data of a tensor → what follows that data */
@@ -43,16 +43,18 @@ skip_line_break (const char *p, const char *end)
   return p;
 }
 
-/* Takes the blanks before a span along, and the line break too if nothing else is on its line. */
+/* Extends a span over the blanks before it, and over the line break too if nothing else is on its
+ * line. */
 static MlattrSpan
 widen (Finder *self, MlattrSpan span)
 {
-  const char *floor = self->chunk->text.start;
+  const char *earliest = self->chunk->text.start;
 
-  if (self->remarks->len > 0)
-    floor =
-        MAX (floor, g_array_index (self->remarks, MlattrRemark, self->remarks->len - 1).span.end);
-  while (span.start > floor && is_blank (span.start[-1]))
+  if (self->debug_spans->len > 0)
+    earliest = MAX (
+        earliest,
+        g_array_index (self->debug_spans, MlattrDebugSpan, self->debug_spans->len - 1).span.end);
+  while (span.start > earliest && is_blank (span.start[-1]))
     span.start--;
   if (span.start > self->chunk->text.start && span.start[-1] != '\n')
     return span;
@@ -62,11 +64,12 @@ widen (Finder *self, MlattrSpan span)
 }
 
 static void
-add_remark (Finder *self, MlattrSpan span, gboolean is_needed)
+add_debug_span (Finder *self, MlattrSpan span, gboolean needs_location)
 {
-  MlattrRemark remark = { .span = is_needed ? span : widen (self, span), .is_needed = is_needed };
+  MlattrDebugSpan debug = { .span = needs_location ? span : widen (self, span),
+                            .needs_location = needs_location };
 
-  g_array_append_val (self->remarks, remark);
+  g_array_append_val (self->debug_spans, debug);
 }
 
 static void
@@ -78,7 +81,7 @@ read_comment (Finder *self)
   if (comment.start == self->chunk->text.start && mlattr_is_chunk_marker (comment))
     comment.start += strlen (MLATTR_CHUNK_MARKER);
   if (comment.start < comment.end)
-    add_remark (self, comment, FALSE);
+    add_debug_span (self, comment, FALSE);
 }
 
 /* A diagnostic names the author's files and quotes them. */
@@ -95,7 +98,7 @@ read_diagnostic (Finder *self)
   self->next_diagnostic++;
   if (span.start == self->lexer.p)
     {
-      add_remark (self, span, FALSE);
+      add_debug_span (self, span, FALSE);
       self->lexer.p = span.end;
     }
   return TRUE;
@@ -117,10 +120,11 @@ read_location (Finder *self, MlattrSpan keyword)
 
   lexer->p = ahead.p + length;
   if (self->defined.start != NULL)
-    g_array_append_val (self->location_aliases,
-                        ((LocationAlias){ .name = self->defined, .remark = self->remarks->len }));
-  add_remark (self, (MlattrSpan){ keyword.start, lexer->p },
-              keyword.start < self->body_end || strchr ("=,:([<", self->previous) != NULL);
+    g_array_append_val (
+        self->location_aliases,
+        ((LocationAlias){ .name = self->defined, .debug_span = self->debug_spans->len }));
+  add_debug_span (self, (MlattrSpan){ keyword.start, lexer->p },
+                  keyword.start < self->body_end || strchr ("=,:([<", self->previous) != NULL);
 }
 
 /* Returns the name if it begins the definition of an alias. */
@@ -177,17 +181,18 @@ drop_unused_aliases (Finder *self)
   for (guint i = 0; i < self->location_aliases->len; i++)
     {
       LocationAlias alias = g_array_index (self->location_aliases, LocationAlias, i);
-      MlattrRemark *remark = &g_array_index (self->remarks, MlattrRemark, alias.remark);
-      const char *floor = alias.remark > 0 ? remark[-1].span.end : self->chunk->text.start;
+      MlattrDebugSpan *debug =
+          &g_array_index (self->debug_spans, MlattrDebugSpan, alias.debug_span);
+      const char *earliest = alias.debug_span > 0 ? debug[-1].span.end : self->chunk->text.start;
 
       if (g_hash_table_contains (self->used_aliases,
                                  g_hash_table_lookup (self->chunk->aliases, &alias.name))
-          || alias.name.start < floor)
+          || alias.name.start < earliest)
         continue;
 
-      remark->span.start = alias.name.start;
-      remark->is_needed = FALSE;
-      remark->span.end = skip_line_break (remark->span.end, self->lexer.end);
+      debug->span.start = alias.name.start;
+      debug->needs_location = FALSE;
+      debug->span.end = skip_line_break (debug->span.end, self->lexer.end);
     }
   g_array_set_size (self->location_aliases, 0);
 }
@@ -215,7 +220,8 @@ read_chunk (Finder *self)
   drop_unused_aliases (self);
 }
 
-/* The scanner has been through these strings, which are nearly all of a model. */
+/* Maps the start of each string of hex data to its end. These strings are nearly all of a model,
+ * and the scanner has found their ends already. */
 static GHashTable *
 list_hex_ends (const MlattrOutline *outline)
 {
@@ -244,7 +250,7 @@ list_hex_ends (const MlattrOutline *outline)
 }
 
 GArray *
-mlattr_text_source_list_remarks (MlattrTextSource *source)
+mlattr_text_source_list_debug_info (MlattrTextSource *source)
 {
   g_autoptr (GArray) location_aliases = g_array_new (FALSE, FALSE, sizeof (LocationAlias));
   g_autoptr (GHashTable) used_aliases = g_hash_table_new (NULL, NULL);
@@ -252,7 +258,7 @@ mlattr_text_source_list_remarks (MlattrTextSource *source)
   Finder self = {
     .hex_ends = hex_ends,
     .diagnostics = source->outline.diagnostics,
-    .remarks = g_array_new (FALSE, FALSE, sizeof (MlattrRemark)),
+    .debug_spans = g_array_new (FALSE, FALSE, sizeof (MlattrDebugSpan)),
     .location_aliases = location_aliases,
     .used_aliases = used_aliases,
   };
@@ -262,5 +268,5 @@ mlattr_text_source_list_remarks (MlattrTextSource *source)
       self.chunk = source->outline.chunks->pdata[i];
       read_chunk (&self);
     }
-  return self.remarks;
+  return self.debug_spans;
 }

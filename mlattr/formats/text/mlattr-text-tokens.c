@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/formats/text/mlattr-text-details-private.h>
+#include <mlattr/formats/text/mlattr-text-tokens-private.h>
 
-#include <mlattr/formats/text/mlattr-text-remarks-private.h>
+#include <mlattr/formats/text/mlattr-text-debug-info-private.h>
 #include <mlattr/numeric/mlattr-float-format-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* This is what holds for a value, or for all that is inside a pair of brackets. */
+/* A context says how to interpret the next value, or all that is inside a pair of brackets. */
 typedef struct
 {
   char bracket;
@@ -25,12 +25,12 @@ typedef struct
 {
   MlattrLexer lexer;
   const MlattrChunk *chunk;
-  GArray *passed; /* the spans without details, in the order of the file */
-  guint next_passed;
-  GArray *brackets; /* the Context of each that is open, after that of the text */
+  GArray *skipped; /* SkippedSpan, in the order of the file */
+  guint next_skipped;
+  GArray *brackets; /* the Context of the whole text, and then that of each open bracket */
   Context next;     /* of the value that comes next */
-  MlattrSpan key;   /* what an `=` would follow */
-  MlattrDetailFunc func;
+  MlattrSpan key;   /* the last token, if it could be the key before an `=` */
+  MlattrTextTokenFunc func;
   gpointer data;
 } Finder;
 
@@ -44,13 +44,6 @@ static void
 end_value (Finder *self)
 {
   self->next = *get_innermost (self);
-}
-
-static gboolean
-starts_with (MlattrSpan span, const char *prefix)
-{
-  return mlattr_span_length (span) >= strlen (prefix)
-         && memcmp (span.start, prefix, strlen (prefix)) == 0;
 }
 
 static MlattrSpan
@@ -76,9 +69,9 @@ get_role (Finder *self, MlattrSpan attribute)
 }
 
 static void
-report (Finder *self, MlattrDetailKind kind, MlattrSpan span, MlattrStringRole role)
+report (Finder *self, MlattrTextTokenKind kind, MlattrSpan span, MlattrStringRole role)
 {
-  self->func (&(MlattrDetail){ .kind = kind, .span = span, .role = role }, self->data);
+  self->func (&(MlattrTextToken){ .kind = kind, .span = span, .role = role }, self->data);
 }
 
 static void
@@ -101,8 +94,8 @@ static void
 report_quoted (Finder *self, MlattrSpan text, MlattrStringRole role)
 {
   self->func (
-      &(MlattrDetail){
-          .kind = MLATTR_DETAIL_STRING, .span = text, .role = role, .is_quoted = TRUE },
+      &(MlattrTextToken){
+          .kind = MLATTR_TEXT_TOKEN_STRING, .span = text, .role = role, .is_quoted = TRUE },
       self->data);
 }
 
@@ -110,7 +103,7 @@ static void
 read_string (Finder *self, MlattrSpan previous)
 {
   MlattrSpan text = read_quoted (self);
-  gboolean has_dot = memchr (text.start, '.', mlattr_span_length (text)) != NULL;
+  gboolean has_dot = mlattr_span_contains (text, '.');
   MlattrStringRole role = self->next.role;
 
   /* In `torch.operator "onnx.Add"(%x)` the string is not the name of the operation. */
@@ -121,7 +114,7 @@ read_string (Finder *self, MlattrSpan previous)
     role = get_role (self, (MlattrSpan){ text.start, text.start });
 
   /* VHLO spells the key of a dictionary as `#vhlo.string_v1<"key"> =`. */
-  if (starts_with (get_rest (self), "> = #vhlo."))
+  if (mlattr_span_has_prefix (get_rest (self), "> = #vhlo."))
     role = MLATTR_STRING_KEYWORD;
   else if (peek (self) == '=' && role != MLATTR_STRING_NAME)
     role = MLATTR_STRING_UNKNOWN;
@@ -151,18 +144,16 @@ read_identifier (Finder *self, MlattrStringRole role)
 
   while (lexer->p < lexer->end && mlattr_is_symbol_char (*lexer->p))
     lexer->p++;
-  report (self, MLATTR_DETAIL_STRING, (MlattrSpan){ start, lexer->p }, role);
+  report (self, MLATTR_TEXT_TOKEN_STRING, (MlattrSpan){ start, lexer->p }, role);
 }
 
 static void
 read_symbol (Finder *self)
 {
-  static const char attribute[] = "sym_name";
-
   self->lexer.p++;
   read_identifier (self, self->next.has_key
                              ? MLATTR_STRING_NAME
-                             : get_role (self, (MlattrSpan){ attribute, attribute + 8 }));
+                             : get_role (self, mlattr_span_from_string ("sym_name")));
   end_value (self);
 }
 
@@ -174,7 +165,7 @@ read_name (Finder *self)
 
   if (*name.start == '%' || *name.start == '^' || (is_alias && peek (self) != '<'))
     {
-      report (self, MLATTR_DETAIL_VARIABLE, (MlattrSpan){ name.start + 1, name.end }, 0);
+      report (self, MLATTR_TEXT_TOKEN_VARIABLE, (MlattrSpan){ name.start + 1, name.end }, 0);
       if (is_alias && peek (self) == '=' && self->brackets->len == 1)
         set_operation (self, name);
       end_value (self);
@@ -189,7 +180,7 @@ read_name (Finder *self)
 
   if (get_role (self, name) == MLATTR_STRING_NAME)
     self->next.role = MLATTR_STRING_NAME;
-  if (starts_with (name, "!quant") || starts_with (name, "!vhlo.quant"))
+  if (mlattr_span_has_prefix (name, "!quant") || mlattr_span_has_prefix (name, "!vhlo.quant"))
     self->next.place = MLATTR_FLOAT_SCALE;
   self->next.has_key = self->next.is_in_dialect = TRUE;
 }
@@ -200,13 +191,7 @@ read_format (MlattrLexer *ahead, MlattrFloatFormat *format)
 {
   MlattrSpan word = mlattr_lexer_read_word (ahead);
 
-  for (MlattrFloatFormat candidate = 0; candidate < MLATTR_N_FLOAT_FORMATS; candidate++)
-    if (mlattr_span_is (word, mlattr_float_infos[candidate].name))
-      {
-        *format = candidate;
-        return TRUE;
-      }
-  return FALSE;
+  return mlattr_float_format_from_name (word.start, mlattr_span_length (word), format);
 }
 
 /* Tells whether `:line:column` comes next. */
@@ -235,9 +220,8 @@ is_affine_operator (MlattrSpan word)
 static gboolean
 may_be_operation (MlattrSpan word)
 {
-  return memchr (word.start, '.', mlattr_span_length (word)) != NULL
-         || mlattr_span_is (word, "call") || mlattr_span_is (word, "module")
-         || mlattr_span_is (word, "return");
+  return mlattr_span_contains (word, '.') || mlattr_span_is (word, "call")
+         || mlattr_span_is (word, "module") || mlattr_span_is (word, "return");
 }
 
 static void
@@ -247,9 +231,9 @@ read_word (Finder *self)
   MlattrLexer ahead = self->lexer;
 
   if (is_before_position (self))
-    report (self, MLATTR_DETAIL_PATH, word, 0);
+    report (self, MLATTR_TEXT_TOKEN_PATH, word, 0);
   if (self->next.is_affine && !is_affine_operator (word))
-    report (self, MLATTR_DETAIL_VARIABLE, word, 0);
+    report (self, MLATTR_TEXT_TOKEN_VARIABLE, word, 0);
 
   if (peek (self) != '=' && may_be_operation (word))
     set_operation (self, word);
@@ -257,7 +241,7 @@ read_word (Finder *self)
   self->key = word;
   if (mlattr_lexer_accept (&ahead, '<') && !mlattr_lexer_accept (&ahead, '='))
     {
-      self->next.is_affine = starts_with (word, "affine_");
+      self->next.is_affine = mlattr_span_has_prefix (word, "affine_");
       self->next.has_resource_key = mlattr_span_is (word, "dense_resource");
       if (mlattr_span_is (word, "array") && read_format (&ahead, &self->next.format))
         self->next.place = MLATTR_FLOAT_IN_ARRAY;
@@ -267,7 +251,7 @@ read_word (Finder *self)
   /* This is the key of a resource that is not builtin. */
   if (self->next.is_in_resources && mlattr_lexer_accept (&ahead, ':')
       && mlattr_lexer_peek (&ahead) != '{')
-    report (self, MLATTR_DETAIL_STRING, word, MLATTR_STRING_EXTERNAL);
+    report (self, MLATTR_TEXT_TOKEN_STRING, word, MLATTR_STRING_EXTERNAL);
 
   end_value (self);
 }
@@ -296,10 +280,10 @@ static void
 read_number (Finder *self)
 {
   MlattrLexer *lexer = &self->lexer;
-  MlattrDetail detail = { .kind = MLATTR_DETAIL_FLOAT,
-                          .span.start = lexer->p,
-                          .place = self->next.place,
-                          .format = self->next.format };
+  MlattrTextToken token = { .kind = MLATTR_TEXT_TOKEN_FLOAT,
+                            .span.start = lexer->p,
+                            .place = self->next.place,
+                            .format = self->next.format };
   guint base;
 
   mlattr_lexer_read_digits (lexer, &base);
@@ -307,15 +291,15 @@ read_number (Finder *self)
   gboolean is_float = base == 10 && lexer->p < lexer->end && *lexer->p == '.';
   if (is_float)
     lexer->p = skip_fraction (lexer->p, lexer->end);
-  detail.span.end = lexer->p;
+  token.span.end = lexer->p;
 
   MlattrLexer ahead = *lexer;
-  gboolean has_type = mlattr_lexer_accept (&ahead, ':') && read_format (&ahead, &detail.format);
+  gboolean has_type = mlattr_lexer_accept (&ahead, ':') && read_format (&ahead, &token.format);
   if (is_float
       || (base == 16
-          && (has_type || detail.place != MLATTR_FLOAT_SCALAR
+          && (has_type || token.place != MLATTR_FLOAT_SCALAR
               || mlattr_span_is (self->next.operation, "torch.constant.float"))))
-    self->func (&detail, self->data);
+    self->func (&token, self->data);
   end_value (self);
 }
 
@@ -326,7 +310,7 @@ open_bracket (Finder *self, char bracket)
 
   self->next.bracket = bracket;
   self->next.has_resource_key = FALSE;
-  if (bracket == '{' && starts_with (get_rest (self), "-#"))
+  if (bracket == '{' && mlattr_span_has_prefix (get_rest (self), "-#"))
     self->next.is_in_resources = self->next.has_key = TRUE;
   g_array_append_val (self->brackets, self->next);
   if (has_resource_key)
@@ -384,7 +368,7 @@ read_punctuation (Finder *self, MlattrSpan key)
       if (p > self->chunk->text.start && p[-1] == '-')
         break;
       if (is_before_position (self))
-        report (self, MLATTR_DETAIL_PATH, (MlattrSpan){ p, p }, 0);
+        report (self, MLATTR_TEXT_TOKEN_PATH, (MlattrSpan){ p, p }, 0);
       if (key.end == p - 1)
         self->key = key;
       G_GNUC_FALLTHROUGH;
@@ -401,7 +385,7 @@ read_punctuation (Finder *self, MlattrSpan key)
       break;
     case '/':
       if (starts_path (self))
-        report (self, MLATTR_DETAIL_PATH, (MlattrSpan){ p, p }, 0);
+        report (self, MLATTR_TEXT_TOKEN_PATH, (MlattrSpan){ p, p }, 0);
       break;
     default:
       break;
@@ -429,48 +413,41 @@ read_token (Finder *self)
     read_punctuation (self, key);
 }
 
-/* A span that has no details, or that is a blob and has only its key. */
+/* The search jumps over a skipped span. Of a blob, it still reports the key. */
 typedef struct
 {
-  MlattrSpan span;
+  MlattrSpan span; /* first, for the functions on arrays of spans */
   gboolean is_blob;
-} Passed;
+} SkippedSpan;
 
 static gboolean
-pass (Finder *self)
+skip_span (Finder *self)
 {
-  if (self->next_passed == self->passed->len)
+  if (self->next_skipped == self->skipped->len)
     return FALSE;
 
-  const Passed *passed = &g_array_index (self->passed, Passed, self->next_passed);
-  if (passed->span.start > self->lexer.p)
+  const SkippedSpan *skipped = &g_array_index (self->skipped, SkippedSpan, self->next_skipped);
+  if (skipped->span.start > self->lexer.p)
     return FALSE;
 
-  self->next_passed++;
-  if (passed->is_blob && passed->span.start == self->lexer.p)
+  self->next_skipped++;
+  if (skipped->is_blob && skipped->span.start == self->lexer.p)
     read_identifier (self, MLATTR_STRING_NAME);
-  self->lexer.p = CLAMP (passed->span.end, self->lexer.p, self->lexer.end);
+  self->lexer.p = CLAMP (skipped->span.end, self->lexer.p, self->lexer.end);
   end_value (self);
   return TRUE;
 }
 
-static int
-compare_passed (gconstpointer a, gconstpointer b)
-{
-  const char *x = ((const Passed *) a)->span.start, *y = ((const Passed *) b)->span.start;
-
-  return (x > y) - (x < y);
-}
-
 static GArray *
-list_passed (MlattrTextSource *source)
+list_skipped_spans (MlattrTextSource *source)
 {
-  GArray *passed = g_array_new (FALSE, FALSE, sizeof (Passed));
-  g_autoptr (GArray) remarks = mlattr_text_source_list_remarks (source);
+  GArray *skipped = g_array_new (FALSE, FALSE, sizeof (SkippedSpan));
+  g_autoptr (GArray) debug_spans = mlattr_text_source_list_debug_info (source);
   const MlattrOutline *outline = &source->outline;
 
-  for (guint i = 0; i < remarks->len; i++)
-    g_array_append_val (passed, ((Passed){ g_array_index (remarks, MlattrRemark, i).span }));
+  for (guint i = 0; i < debug_spans->len; i++)
+    g_array_append_val (skipped,
+                        ((SkippedSpan){ g_array_index (debug_spans, MlattrDebugSpan, i).span }));
 
   for (guint i = 0; i < outline->literals->len; i++)
     {
@@ -480,7 +457,7 @@ list_passed (MlattrTextSource *source)
 
       if ((literal->kind == MLATTR_LITERAL_DENSE || literal->kind == MLATTR_LITERAL_SPARSE)
           && type != NULL && mlattr_type_is_number (mlattr_shaped_type_get_element_type (type)))
-        g_array_append_val (passed, ((Passed){ literal->text }));
+        g_array_append_val (skipped, ((SkippedSpan){ literal->text }));
     }
 
   for (guint i = 0; i < outline->chunks->len; i++)
@@ -491,22 +468,23 @@ list_passed (MlattrTextSource *source)
         {
           const MlattrBlob *blob = blobs->pdata[j];
 
-          g_array_append_val (passed, ((Passed){ { blob->start, blob->value.end + 1 }, TRUE }));
+          g_array_append_val (skipped,
+                              ((SkippedSpan){ { blob->start, blob->value.end + 1 }, TRUE }));
         }
     }
-  g_array_sort (passed, compare_passed);
-  return passed;
+  mlattr_spans_sort (skipped);
+  return skipped;
 }
 
 void
-mlattr_text_source_find_details (MlattrTextSource *source,
-                                 MlattrStringRole role,
-                                 MlattrDetailFunc func,
-                                 gpointer data)
+mlattr_text_source_foreach_token (MlattrTextSource *source,
+                                  MlattrStringRole role,
+                                  MlattrTextTokenFunc func,
+                                  gpointer data)
 {
-  g_autoptr (GArray) passed = list_passed (source);
+  g_autoptr (GArray) skipped = list_skipped_spans (source);
   g_autoptr (GArray) brackets = g_array_new (FALSE, FALSE, sizeof (Context));
-  Finder self = { .passed = passed, .brackets = brackets, .func = func, .data = data };
+  Finder self = { .skipped = skipped, .brackets = brackets, .func = func, .data = data };
 
   for (guint i = 0; i < source->outline.chunks->len; i++)
     {
@@ -521,7 +499,7 @@ mlattr_text_source_find_details (MlattrTextSource *source,
 
       while (self.lexer.p < self.lexer.end)
         {
-          if (pass (&self))
+          if (skip_span (&self))
             continue;
           if (g_ascii_isspace (*self.lexer.p))
             self.lexer.p++;

@@ -1,19 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/formats/text/mlattr-text-remarks-private.h>
+#include <mlattr/formats/text/mlattr-text-debug-info-private.h>
 
 #include <mlattr/formats/mlattr-data-runs-private.h>
-#include <mlattr/formats/text/mlattr-text-details-private.h>
 #include <mlattr/revision/mlattr-revision-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
-
-static int
-compare_spans (gconstpointer a, gconstpointer b)
-{
-  const char *x = ((const MlattrSpan *) a)->start, *y = ((const MlattrSpan *) b)->start;
-
-  return (x > y) - (x < y);
-}
 
 static gboolean
 is_numbers (MlattrTextSource *self, guint index)
@@ -24,7 +15,8 @@ is_numbers (MlattrTextSource *self, guint index)
          && self->source.klass->check (&self->source, index, NULL);
 }
 
-/* What the revision removes, and the data of constants, which the rule for weights has judged. */
+/* Lists the spans that need no search: what the revision removes, and the data of constants, to
+ * which the rule for weights applies instead. */
 static GArray *
 list_known_spans (MlattrTextSource *self, MlattrEdit *const *edits, MlattrCleanup cleanup)
 {
@@ -53,12 +45,12 @@ list_known_spans (MlattrTextSource *self, MlattrEdit *const *edits, MlattrCleanu
 
   if (cleanup & MLATTR_CLEANUP_ANONYMOUS)
     {
-      g_autoptr (GArray) remarks = mlattr_text_source_list_remarks (self);
+      g_autoptr (GArray) debug_spans = mlattr_text_source_list_debug_info (self);
 
-      for (guint i = 0; i < remarks->len; i++)
-        g_array_append_val (spans, g_array_index (remarks, MlattrRemark, i).span);
+      for (guint i = 0; i < debug_spans->len; i++)
+        g_array_append_val (spans, g_array_index (debug_spans, MlattrDebugSpan, i).span);
     }
-  g_array_sort (spans, compare_spans);
+  mlattr_spans_sort (spans);
   return spans;
 }
 
@@ -95,7 +87,7 @@ mlattr_text_source_count_lines (MlattrTextSource *self, const char *at)
 }
 
 gboolean
-mlattr_text_source_check_remains (MlattrRevision *revision, GError **error)
+mlattr_text_source_check_data_runs (MlattrRevision *revision, GError **error)
 {
   MlattrTextSource *self = (MlattrTextSource *) revision->source;
   const char *run = mlattr_text_source_find_data_run (self, revision->edits, revision->cleanup);
@@ -106,31 +98,4 @@ mlattr_text_source_check_remains (MlattrRevision *revision, GError **error)
   g_autofree char *place =
       g_strdup_printf ("line %" G_GUINT64_FORMAT, mlattr_text_source_count_lines (self, run));
   return mlattr_refuse_data_run (place, error);
-}
-
-typedef struct
-{
-  MlattrFloatCounts *counts;
-  GHashTable *scales; /* a text spells a type at each of its uses, so equal scales count once */
-} Counter;
-
-static void
-count_float (const MlattrDetail *detail, gpointer data)
-{
-  Counter *self = data;
-
-  if (detail->kind == MLATTR_DETAIL_FLOAT
-      && (detail->place != MLATTR_FLOAT_SCALE
-          || g_hash_table_add (self->scales, g_memdup2 (&detail->span, sizeof detail->span))))
-    mlattr_float_counts_add (self->counts, detail->place, detail->format, 1);
-}
-
-void
-mlattr_text_source_count_floats (MlattrSource *source, MlattrFloatCounts *counts)
-{
-  g_autoptr (GHashTable) scales =
-      g_hash_table_new_full (mlattr_span_hash, mlattr_span_equal, g_free, NULL);
-
-  mlattr_text_source_find_details ((MlattrTextSource *) source, MLATTR_STRING_UNKNOWN, count_float,
-                                   &(Counter){ counts, scales });
 }
