@@ -9,8 +9,8 @@
 typedef enum
 {
   STATUS_OK,
-  STATUS_FAILED, /* or there is a difference */
-  STATUS_USAGE,  /* or a difference cannot be told */
+  STATUS_FAILED, /* also: diff found a difference */
+  STATUS_USAGE,  /* also: diff cannot tell */
 } Status;
 
 typedef struct
@@ -23,11 +23,11 @@ typedef struct
   int min_arguments;
   int max_arguments;
 
-  /* An error in G_OPTION_ERROR is one of usage. A command may also fail without an error, when it
-   * has said why already. */
+  /* An error in the domain G_OPTION_ERROR is a usage error. A command may also fail without an
+   * error, if it has already reported why. */
   gboolean (*run) (char **arguments, GError **error);
 
-  /* As with diff(1): failing without an error is an answer, and so any error has the status 2. */
+  /* As with diff(1), the status 1 is an answer, so every error has the status 2. */
   gboolean answers_by_status;
 } Command;
 
@@ -35,7 +35,8 @@ extern const Command info_command, list_command, show_command, extract_command, 
     strip_command, repack_command, match_command, diff_command, layout_command, convert_command,
     ops_command, cut_command, reduce_command, expose_command, lift_command, freeze_command;
 
-/* An option that takes text. As a file name, GLib hands it over whatever the locale is. */
+/* This declares an option that takes text. It uses the type for file names, so that GLib passes the
+ * text on unchanged in any locale. */
 #define TEXT_OPTION(name, letter, variable, help, placeholder)                                     \
   {                                                                                                \
     name, letter, 0, G_OPTION_ARG_FILENAME, &(variable), help, placeholder                         \
@@ -62,18 +63,20 @@ extern const Command info_command, list_command, show_command, extract_command, 
 
 /* terminal.c */
 
-/* A line on standard error. */
+/* Prints a line on standard error, with its control characters escaped. */
 void report (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
 /* Draws a bar on a terminal once the work has taken a while. It is a MlattrProgressFunc. */
 void show_progress (guint64 done, guint64 total, gpointer label);
-/* For work whose total is unknown: shows the time and the bytes written, until hide_progress(). */
+/* Shows the elapsed time and the bytes written until hide_progress(), for work whose total is
+ * unknown. */
 void show_activity (const char *label);
 /* Shows a line on a terminal, until the next or until hide_progress(). */
 void show_status (const char *text);
 void hide_progress (void);
 
-/* A number of bytes such as `4096`, `64K` or `1.5MiB`. Without @text, @size stays as it is. */
+/* Parses a number of bytes such as `4096`, `64K` or `1.5MiB`. If @text is NULL, @size stays as it
+ * is. */
 gboolean parse_size (const char *text, guint64 *size, GError **error);
 char *format_size (guint64 size);
 
@@ -83,17 +86,19 @@ char *format_size (guint64 size);
  * or open_weights() has read. */
 GBytes *read_input (const char *path, GError **error);
 
-/* Gives the files of --layouts, or NULL, to every document that is opened from now on. */
+/* Loads the files of --layouts for every document that is opened from now on. @paths may be
+ * NULL. */
 gboolean load_layouts (char **paths, GError **error);
 
 MlattrDocument *open_document (const char *path, GError **error);
 MlattrWeights *open_weights (const char *path, GError **error);
 MlattrNameMap *open_name_map (const char *path, GError **error);
 
-/* Binds the files of --parameters, or NULL, to every document that is opened from now on. */
+/* Loads the files of --parameters, to bind them to every document that is opened from now on.
+ * @arguments may be NULL. */
 gboolean load_parameters (char **arguments, GError **error);
 
-/* Puts the path before the message. Yields FALSE. */
+/* Puts the path before the error's message, and returns FALSE. */
 gboolean blame_file (const char *path, GError **error);
 
 gboolean require_output (const char *path, GError **error);
@@ -102,7 +107,8 @@ gboolean require_output (const char *path, GError **error);
 GOutputStream *open_output (const char *path, gboolean is_binary, GError **error);
 gboolean commit_output (GOutputStream *stream, GError **error);
 
-/* Writes an edited root of the document at @source, in the format that @path promises or else in its own. */
+/* Writes an edited root of the document at @source. The suffix of @path chooses the format, if it
+ * names one. */
 gboolean write_root (MlattrOperation *root,
                      const char *source,
                      GOutputStream *stream,
@@ -121,8 +127,9 @@ gboolean save_document (MlattrDocument *document,
                         gboolean is_forced,
                         GError **error);
 
-/* Commits and saves. With a @verb, such as "replaced", it says how many of the weights that was done
- * to, for which it may have to read the whole program. @archive may be NULL. */
+/* Commits the batch and saves the document. With a @verb, such as "replaced", it reports how many
+ * weights the batch changed, for which it may have to read the whole program. @archive may be
+ * NULL. */
 gboolean save_batch (MlattrDocument *document,
                      MlattrBatch *batch,
                      const char *verb,
@@ -140,9 +147,9 @@ Table *table_new (const char *alignments);
 void table_free (Table *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Table, table_free)
 
-/* Fills the next cell. A loud one stands out on a terminal. */
+/* These fill the next cell. A highlighted one is red on a terminal. */
 void table_add (Table *self, const char *text);
-void table_add_loud (Table *self, const char *text);
+void table_add_highlighted (Table *self, const char *text);
 void table_print (Table *self);
 
 /* slice.c */
@@ -161,6 +168,7 @@ gboolean parse_slice (const char *text, MlattrShapedType *type, Slice *slice, GE
 
 /* values.c */
 
-/* Prints the elements of a slice, shortened as numpy does: those of @real, unless that is NULL. */
+/* Prints the elements of a slice, shortened as numpy does. They come from @real if that is given,
+ * and otherwise from @value. */
 gboolean
 print_values (MlattrElementsAttr *value, MlattrView *real, const Slice *slice, GError **error);

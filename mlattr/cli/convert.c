@@ -95,7 +95,8 @@ run (char **arguments, GError **error)
   if (!g_str_equal (arguments[0], "-") && !g_str_equal (output, "-"))
     show_activity ("converting");
 
-  /* It stays until the process ends: freeing a large tree takes half as long as converting it. */
+  /* The document is never freed, because freeing a large one takes half as long as converting
+   * it. */
   static MlattrDocument *volatile document;
   document = open_document (arguments[0], error);
   if (document == NULL)
@@ -119,12 +120,12 @@ run (char **arguments, GError **error)
 }
 
 const Command convert_command = {
-  "convert",
-  "FILE -o OUT",
-  "Convert between text and bytecode, or make a module from weights",
-  "model.mlir -o model.mlirbc",
-  options,
-  1,
-  1,
-  run
+  .name = "convert",
+  .arguments = "FILE -o OUT",
+  .summary = "Convert between text and bytecode, or make a module from weights",
+  .example = "model.mlir -o model.mlirbc",
+  .options = options,
+  .min_arguments = 1,
+  .max_arguments = 1,
+  .run = run,
 };

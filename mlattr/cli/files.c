@@ -20,7 +20,7 @@ blame_file (const char *path, GError **error)
   return FALSE;
 }
 
-/* The files that no output may replace. FILE is not among them, since the library knows which outputs
+/* No output may replace these files. FILE is not among them, since the library knows which outputs
  * are a new version of it. */
 static GPtrArray *inputs, *parameter_inputs;
 
@@ -33,7 +33,7 @@ note_input (GPtrArray **list, const char *path)
 }
 
 static gboolean
-check_spares (const char *path, GPtrArray *list, GError **error)
+check_not_among (const char *path, GPtrArray *list, GError **error)
 {
   return list == NULL || mlattr_check_output (path, (const char *const *) list->pdata, error);
 }
@@ -220,8 +220,8 @@ require_output (const char *path, GError **error)
 static GFile *
 find_output (const char *path, gboolean is_archive, GError **error)
 {
-  if (!check_spares (path, inputs, error)
-      || (!is_archive && !check_spares (path, parameter_inputs, error)))
+  if (!check_not_among (path, inputs, error)
+      || (!is_archive && !check_not_among (path, parameter_inputs, error)))
     return NULL;
   return mlattr_file_new_for_path (path, error);
 }

@@ -20,9 +20,9 @@ name_format (MlattrInfo *info)
   return g_enum_get_value (formats, mlattr_info_get_format (info))->value_nick;
 }
 
-/* NULL if there is no type. */
+/* Returns NULL if @type is NULL. */
 static char *
-spell_type (MlattrType *type)
+format_type (MlattrType *type)
 {
   if (type == NULL)
     return NULL;
@@ -51,7 +51,7 @@ element_types_to_json (MlattrInfo *info)
 
   for (gsize i = 0; i < n_types; i++)
     {
-      g_autofree char *name = spell_type (types[i]);
+      g_autofree char *name = format_type (types[i]);
 
       json_object_set_new (object, name, weights_to_json (info, types[i]));
     }
@@ -65,7 +65,7 @@ functions_to_json (MlattrInfo *info)
 
   for (guint i = 0; i < mlattr_info_get_n_functions (info); i++)
     {
-      g_autofree char *type = spell_type (mlattr_info_get_function_type (info, i));
+      g_autofree char *type = format_type (mlattr_info_get_function_type (info, i));
 
       json_array_append_new (
           array,
@@ -74,7 +74,7 @@ functions_to_json (MlattrInfo *info)
   return array;
 }
 
-/* Takes @names. */
+/* Takes ownership of @names. */
 static json_t *
 counts_to_json (MlattrInfo *info, char **names, guint (*count) (MlattrInfo *, const char *))
 {
@@ -132,7 +132,7 @@ print_functions (MlattrInfo *info)
     puts ("\nFUNCTIONS");
   for (guint i = 0; i < MIN (count, MAX_FUNCTIONS); i++)
     {
-      g_autofree char *type = spell_type (mlattr_info_get_function_type (info, i));
+      g_autofree char *type = format_type (mlattr_info_get_function_type (info, i));
 
       printf ("@%s %s\n", mlattr_info_get_function_name (info, i), type != NULL ? type : "?");
     }
@@ -154,7 +154,7 @@ add_count (Table *table, guint64 count)
 static void
 add_weights (Table *table, MlattrInfo *info, MlattrType *element_type)
 {
-  g_autofree char *name = spell_type (element_type);
+  g_autofree char *name = format_type (element_type);
   g_autofree char *size = format_size (mlattr_info_count_bytes (info, element_type));
 
   table_add (table, name != NULL ? name : "total");
@@ -205,7 +205,8 @@ print_reaches (MlattrInfo *info)
   table_print (table);
 }
 
-/* The operators that share a prefix, which for `torch.operator` is not the dialect. */
+/* A group has the operators that share a prefix. For `torch.operator`, that prefix is not the
+ * dialect. */
 typedef struct
 {
   char *prefix;

@@ -18,7 +18,7 @@ typedef struct
   gsize length;
 } List;
 
-/* Without @text, the list is @length times @fallback. */
+/* If @text is NULL, the list gets @length copies of @fallback. */
 static gboolean
 parse_list (const char *text, gsize length, gint64 fallback, List *list, GError **error)
 {
@@ -115,11 +115,13 @@ run (char **arguments, GError **error)
   return print_layout (MLATTR_MEMREF_TYPE (type), error);
 }
 
-const Command layout_command = { "layout",
-                                 "TYPE",
-                                 "Work out the strides of a memref type, or of a subview of it",
-                                 "'memref<10x10xi32>' --offsets 1,1 --sizes 3,3 --strides 1,1",
-                                 options,
-                                 1,
-                                 1,
-                                 run };
+const Command layout_command = {
+  .name = "layout",
+  .arguments = "TYPE",
+  .summary = "Work out the strides of a memref type, or of a subview of it",
+  .example = "'memref<10x10xi32>' --offsets 1,1 --sizes 3,3 --strides 1,1",
+  .options = options,
+  .min_arguments = 1,
+  .max_arguments = 1,
+  .run = run,
+};

@@ -57,7 +57,7 @@ compare_constants (gconstpointer a, gconstpointer b)
          - (mlattr_constant_get_size (x) > mlattr_constant_get_size (y));
 }
 
-/* One that cannot be read is not hidden, since it may be anything. */
+/* A constant that cannot be read is always listed, since it might pass any filter. */
 static gboolean
 is_wanted (MlattrConstant *constant, guint64 min_size)
 {
@@ -87,7 +87,7 @@ choose_constants (MlattrDocument *document, char **patterns, guint64 min_size, G
 
 /* Models repeat a few types, so @types keeps the text of each. */
 static const char *
-spell_type (gpointer type, GHashTable *types)
+format_type (gpointer type, GHashTable *types)
 {
   char *text = g_hash_table_lookup (types, type);
 
@@ -113,10 +113,10 @@ compute_hash (MlattrConstant *constant)
 static Row
 make_row (MlattrConstant *constant, GHashTable *types)
 {
-  Row row = { constant, spell_type (mlattr_constant_get_value_type (constant), types) };
+  Row row = { constant, format_type (mlattr_constant_get_value_type (constant), types) };
 
   if (as_json)
-    row.quantization = spell_type (mlattr_constant_get_quant_type (constant), types);
+    row.quantization = format_type (mlattr_constant_get_quant_type (constant), types);
   if (!mlattr_constant_check (constant, &row.error) || !with_statistics)
     return row;
 
@@ -153,7 +153,7 @@ static const struct
 /* A Jansson object for each row would take most of the time, so Jansson spells only floats and the
  * strings that need escapes. */
 
-/* Takes @value, which is null if it is NULL. */
+/* Takes ownership of @value. NULL is written as `null`. */
 static void
 append_value (GString *line, json_t *value)
 {
@@ -213,7 +213,7 @@ append_statistics (GString *line, MlattrStatistics *statistics)
     append_integer (line, counts[i].key, counts[i].get (statistics));
 }
 
-/* Takes @users. */
+/* Takes ownership of @users. */
 static void
 append_users (GString *line, const char *key, GPtrArray *users)
 {
@@ -326,11 +326,11 @@ add_statistics (Table *table, MlattrStatistics *statistics)
   for (gsize i = 0; i < G_N_ELEMENTS (counts); i++)
     {
       guint64 count = statistics != NULL ? counts[i].get (statistics) : 0;
-      gboolean is_loud = counts[i].is_alarming && count > 0;
+      gboolean is_highlighted = counts[i].is_alarming && count > 0;
 
       if (statistics != NULL)
-        g_snprintf (text, sizeof text, "%s%" G_GUINT64_FORMAT, is_loud ? "! " : "", count);
-      (is_loud ? table_add_loud : table_add) (table, text);
+        g_snprintf (text, sizeof text, "%s%" G_GUINT64_FORMAT, is_highlighted ? "! " : "", count);
+      (is_highlighted ? table_add_highlighted : table_add) (table, text);
     }
 }
 
@@ -371,7 +371,7 @@ add_row (Table *table, const Row *row)
   table_add (table, mlattr_constant_get_name (row->constant));
   table_add (table, row->type != NULL ? row->type : "?");
   if (row->error != NULL)
-    table_add_loud (table, "unreadable");
+    table_add_highlighted (table, "unreadable");
   else
     table_add (table, mlattr_storage_to_string (mlattr_constant_get_storage (row->constant)));
   table_add (table, size);

@@ -13,7 +13,7 @@ static const Command *const commands[] = {
   &lift_command,    &freeze_command,
 };
 
-static volatile sig_atomic_t status_of_trouble = STATUS_FAILED;
+static volatile sig_atomic_t error_status = STATUS_FAILED;
 
 static void
 print_overview (FILE *stream)
@@ -40,8 +40,8 @@ run_command (const Command *command, int argc, char **argv, GError **error)
   const GOptionEntry common_options[] = {
     LIST_OPTION ("parameters", parameters, "The data of a model's IREE parameters; may be repeated",
                  "[SCOPE=]WEIGHTS"),
-    { "layouts", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &layouts,
-      "Operations of your own dialect, from mlattr-make-layouts", "FILE" },
+    LIST_OPTION ("layouts", layouts, "Operations of your own dialect, from mlattr-make-layouts",
+                 "FILE"),
     { "help", 'h', 0, G_OPTION_ARG_NONE, &wants_help, "Show this help" },
     G_OPTION_ENTRY_NULL
   };
@@ -55,7 +55,7 @@ run_command (const Command *command, int argc, char **argv, GError **error)
   if (!g_option_context_parse (context, &argc, &argv, error))
     return FALSE;
 
-  /* GLib would print it in the locale's encoding, and all other output is UTF-8. */
+  /* GLib would print the help in the locale's encoding, but all other output is UTF-8. */
   if (wants_help)
     {
       g_autofree char *help = g_option_context_get_help (context, TRUE, NULL);
@@ -114,7 +114,7 @@ dispatch (int argc, char **argv)
       if (!g_str_equal (argv[1], commands[i]->name))
         continue;
       if (commands[i]->answers_by_status)
-        status_of_trouble = STATUS_USAGE;
+        error_status = STATUS_USAGE;
       if (run_command (commands[i], argc - 1, argv + 1, &error))
         return STATUS_OK;
 
@@ -127,21 +127,21 @@ dispatch (int argc, char **argv)
         }
 
       report ("%s", error->message);
-      return status_of_trouble;
+      return error_status;
     }
 
   report ("there is no command '%s'; see 'mlattr --help'", argv[1]);
   return STATUS_USAGE;
 }
 
-/* Files are mapped, so this is what reading one that has shrunk looks like. */
+/* Input files are mapped, so reading one that has shrunk raises SIGBUS. */
 static void
 on_bus_error (int number)
 {
   static const char message[] = "mlattr: the file changed while being read\n";
   G_GNUC_UNUSED gssize ignored = write (STDERR_FILENO, message, sizeof message - 1);
 
-  _exit (status_of_trouble);
+  _exit (error_status);
 }
 
 int
@@ -161,5 +161,5 @@ main (int argc, char **argv)
     return status;
 
   report ("cannot write to standard output: %s", g_strerror (errno));
-  return status_of_trouble;
+  return error_status;
 }

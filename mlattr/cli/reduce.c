@@ -11,7 +11,7 @@
 #define TIMEOUT_FACTOR 5
 #define TIMEOUT_MARGIN 10
 
-/* Of what the command printed, a message repeats this much of the start and of the end. */
+/* A message repeats this many bytes from the start and from the end of the command's output. */
 #define MAX_SHOWN_OUTPUT 2000
 
 static char *output, *error_text, *timeout_text, *jobs_text;
@@ -47,8 +47,8 @@ typedef struct
 
   GMutex lock;
   guint n_runs;
-  guint n_late;
-  GError *error; /* the first that a callback met */
+  guint n_timeouts;
+  GError *error; /* the first error in a callback */
 } Reduction;
 
 /* Signals */
@@ -106,7 +106,7 @@ is_fault (const TrialResult *result)
   gsize size;
   const char *text = g_bytes_get_data (result->output, &size);
 
-  if (result->is_late)
+  if (result->has_timed_out)
     return FALSE;
   if (error_text == NULL)
     return result->status == 0;
@@ -132,7 +132,7 @@ report_first_run (const TrialResult *result)
   const char *text = g_bytes_get_data (result->output, &size);
   const char *printed = size > 0 ? "printed:" : "printed nothing";
 
-  if (result->is_late)
+  if (result->has_timed_out)
     report ("the command passed its --timeout, and %s", printed);
   else if (WIFSIGNALED (result->status))
     report ("the command ended with signal %d, and %s", WTERMSIG (result->status), printed);
@@ -159,7 +159,7 @@ start_run (Reduction *self)
   return self->n_runs;
 }
 
-/* The first run is that of the input, and no other is beside it. */
+/* The first run tests the input, and no other run is going on at that time. */
 static gboolean
 shows_fault (MlattrDocument *candidate, gpointer data)
 {
@@ -177,7 +177,7 @@ shows_fault (MlattrDocument *candidate, gpointer data)
     }
 
   gboolean has_fault = is_fault (&result);
-  self->n_late += result.is_late;
+  self->n_timeouts += result.has_timed_out;
   if (is_first && !has_fault)
     report_first_run (&result);
   if (is_first && self->trial.timeout == 0)
@@ -196,7 +196,8 @@ describe_size (Size size)
                           size.n_operations == 1 ? "" : "s", bytes);
 }
 
-/* Unlike a document, its root can be saved as the bare artifact of a jax.export file. */
+/* The root is saved, and not the document, because only a root can be written as the bare artifact
+ * of a jax.export file. */
 static gboolean
 save_best (MlattrDocument *best, GError **error)
 {
@@ -233,9 +234,9 @@ report_outcome (const Reduction *self)
 {
   g_autofree char *before = describe_size (self->before), *after = describe_size (self->after);
 
-  if (self->n_late > 0)
-    report ("%u run%s passed the timeout of %.3g s", self->n_late, self->n_late == 1 ? "" : "s",
-            self->trial.timeout);
+  if (self->n_timeouts > 0)
+    report ("%u run%s passed the timeout of %.3g s", self->n_timeouts,
+            self->n_timeouts == 1 ? "" : "s", self->trial.timeout);
   report ("%s %s to %s in %u run%s", caught_signal != 0 ? "interrupted; reduced" : "reduced",
           before, after, self->n_runs, self->n_runs == 1 ? "" : "s");
 }
@@ -258,7 +259,7 @@ parse_options (double *timeout, guint64 *n_jobs, GError **error)
          || usage_error (error, "--jobs takes a number from 1 to %d", MLATTR_MAX_JOBS);
 }
 
-/* What is wrong with the output is better told before a long first run than after it. */
+/* A problem with the output is reported now, rather than after a long first run. */
 static gboolean
 check_output (MlattrDocument *document, GError **error)
 {

@@ -2,7 +2,7 @@
 
 #include "cli.h"
 
-/* A blob costs a key and some padding, which less data than this is not worth. */
+/* A blob costs a key and some padding, so smaller data is not worth moving. */
 #define DEFAULT_MIN_SIZE 1024
 
 static char *output, *min_size_text, *storage_name, *scope, *archive;

@@ -135,7 +135,8 @@ run (char **arguments, GError **error)
   if (requires_all && !mlattr_batch_require_all_weights (batch, error))
     return FALSE;
 
-  /* Only a checkpoint can miss weights unnoticed, so only then are they counted. */
+  /* The weights are counted only for --from, since only a checkpoint can leave some out
+   * unnoticed. */
   if (!save_batch (document, batch, sources != NULL ? "replaced" : NULL, output, archive, is_forced,
                    error))
     return FALSE;

@@ -147,7 +147,7 @@ run (char **arguments, GError **error)
   if (constants->len == 1)
     return show (constants->pdata[0], error);
 
-  /* A constant that cannot be shown hides none of the others. */
+  /* If one constant cannot be shown, the others still are. */
   gboolean are_all_shown = TRUE;
   for (guint i = 0; i < constants->len; i++)
     {
@@ -164,11 +164,13 @@ run (char **arguments, GError **error)
   return are_all_shown;
 }
 
-const Command show_command = { "show",
-                               "FILE NAME or GLOB...",
-                               "Print the values of constants, and their histograms",
-                               "model.mlirbc fc1.weight --slice 0:4,::2",
-                               options,
-                               2,
-                               G_MAXINT,
-                               run };
+const Command show_command = {
+  .name = "show",
+  .arguments = "FILE NAME or GLOB...",
+  .summary = "Print the values of constants, and their histograms",
+  .example = "model.mlirbc fc1.weight --slice 0:4,::2",
+  .options = options,
+  .min_arguments = 2,
+  .max_arguments = G_MAXINT,
+  .run = run,
+};

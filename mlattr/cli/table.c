@@ -11,7 +11,7 @@ typedef struct
 {
   const char *text;
   guint width;
-  gboolean is_loud;
+  gboolean is_highlighted;
 } Cell;
 
 struct Table
@@ -56,9 +56,9 @@ measure (const char *text)
 }
 
 static void
-add (Table *self, const char *text, gboolean is_loud)
+add (Table *self, const char *text, gboolean is_highlighted)
 {
-  Cell cell = { g_string_chunk_insert (self->text, text), measure (text), is_loud };
+  Cell cell = { g_string_chunk_insert (self->text, text), measure (text), is_highlighted };
   guint *width = &self->widths[self->cells->len % self->n_columns];
 
   *width = MAX (*width, MIN (cell.width, MAX_WIDTH));
@@ -72,7 +72,7 @@ table_add (Table *self, const char *text)
 }
 
 void
-table_add_loud (Table *self, const char *text)
+table_add_highlighted (Table *self, const char *text)
 {
   add (self, text, TRUE);
 }
@@ -89,9 +89,10 @@ table_print (Table *self)
       const Cell *cell = &g_array_index (self->cells, Cell, i);
       guint column = i % self->n_columns,
             padding = self->widths[column] - MIN (cell->width, self->widths[column]);
-      gboolean is_right = self->alignments[column] == 'r', is_colored = has_color && cell->is_loud;
+      gboolean is_right = self->alignments[column] == 'r',
+               is_colored = has_color && cell->is_highlighted;
 
-      /* Spaces wait for text to follow them, so that no line ends in any. */
+      /* Spaces are written only once text follows them, so that no line ends in spaces. */
       for (n_spaces += is_right ? padding : 0; cell->width > 0 && n_spaces > 0; n_spaces--)
         g_string_append_c (line, ' ');
       if (is_colored)

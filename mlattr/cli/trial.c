@@ -16,7 +16,7 @@ typedef struct
   GSubprocess *process;
   pid_t group;
   gboolean has_ended;
-  gboolean is_late;
+  gboolean has_timed_out;
 } Run;
 
 static int
@@ -60,8 +60,8 @@ dup_arguments (char **command, const char *path)
   return g_strv_builder_end (builder);
 }
 
-/* In a session of its own, the command can be ended with its children, and Ctrl-C cannot reach it and
- * pass for a crash. */
+/* The command gets a session of its own. It can then be killed together with its children, and
+ * Ctrl-C does not reach it, which would look like a crash. */
 static void
 prepare_child (gpointer data)
 {
@@ -77,24 +77,24 @@ on_ended (GObject *process, GAsyncResult *result, gpointer run)
 }
 
 static void
-end_group (Run *run)
+kill_group (Run *run)
 {
   if (run->group > 0)
     kill (-run->group, SIGKILL);
 }
 
 static gboolean
-on_late (gpointer run)
+on_timeout (gpointer run)
 {
-  ((Run *) run)->is_late = TRUE;
-  end_group (run);
+  ((Run *) run)->has_timed_out = TRUE;
+  kill_group (run);
   return G_SOURCE_REMOVE;
 }
 
 static void
 on_cancelled (GCancellable *cancellable, gpointer run)
 {
-  end_group (run);
+  kill_group (run);
 }
 
 static void
@@ -107,7 +107,7 @@ wait_for_end (Run *run, double timeout, GCancellable *cancellable)
 
   /* A process that has ended already has no identifier. */
   run->group = identifier != NULL ? (pid_t) g_ascii_strtoll (identifier, NULL, 10) : 0;
-  g_source_set_callback (timer, on_late, run, NULL);
+  g_source_set_callback (timer, on_timeout, run, NULL);
   if (timeout > 0)
     g_source_attach (timer, context);
 
@@ -116,7 +116,7 @@ wait_for_end (Run *run, double timeout, GCancellable *cancellable)
   while (!run->has_ended)
     g_main_context_iteration (context, TRUE);
   g_cancellable_disconnect (cancellable, handler);
-  end_group (run);
+  kill_group (run);
 }
 
 /* The output goes to a file, since a pipe would stay open for as long as any child lives. */
@@ -148,7 +148,7 @@ run_in_folder (const Trial *self,
 
   wait_for_end (&run, self->timeout, self->cancellable);
   result->seconds = (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC;
-  result->is_late = run.is_late;
+  result->has_timed_out = run.has_timed_out;
   result->status = g_subprocess_get_status (process);
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error)
          && (result->output = mlattr_map_file (log, error)) != NULL;

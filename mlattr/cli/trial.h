@@ -4,7 +4,8 @@
 
 #include <mlattr/mlattr.h>
 
-/* A trial runs the user's command on a candidate, in a private folder that lasts for that one run. */
+/* A trial runs the user's command on a candidate, in a private folder that lasts for that one
+ * run. */
 typedef struct
 {
   char **command;
@@ -16,7 +17,7 @@ typedef struct
 typedef struct
 {
   int status; /* as from waitpid() */
-  gboolean is_late;
+  gboolean has_timed_out;
   double seconds;
   GBytes *output; /* both streams together */
 } TrialResult;

@@ -2,15 +2,15 @@
 
 #include "cli.h"
 
-/* As in numpy: past so many elements, each dimension shows only its edges. */
+/* As in numpy, a tensor of more than THRESHOLD elements shows only the edges of each dimension. */
 #define THRESHOLD 1000
 #define EDGE 3
 #define LINE_WIDTH 80
 
-/* Many dimensions multiply even their edges. */
+/* With many dimensions even the edges are too many, so the total is limited too. */
 #define MAX_PRINTED 10000
 
-/* Runs twice: to learn the width of the widest element, and then to print. */
+/* The elements are laid out twice: first to find the widest one, and then to print them. */
 typedef struct
 {
   MlattrElementsAttr *value;
@@ -27,7 +27,7 @@ typedef struct
 } Layout;
 
 static gboolean
-spell_element (Layout *self, gint64 index, GError **error)
+format_element (Layout *self, gint64 index, GError **error)
 {
   g_autoptr (MlattrAttribute) element =
       self->real != NULL ? mlattr_view_get_element (self->real, index, error)
@@ -45,7 +45,7 @@ spell_element (Layout *self, gint64 index, GError **error)
 static gboolean
 add_element (Layout *self, gint64 index, GError **error)
 {
-  if (self->n_printed == self->texts->len && !spell_element (self, index, error))
+  if (self->n_printed == self->texts->len && !format_element (self, index, error))
     return FALSE;
 
   const char *text = self->texts->pdata[self->n_printed++];

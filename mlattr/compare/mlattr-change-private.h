@@ -19,5 +19,5 @@ struct _MlattrChange
   double relative_error;
 };
 
-/* Takes @subject and @detail. */
+/* Takes ownership of @subject and @detail. */
 MlattrChange *mlattr_change_new (MlattrChangeKind kind, char *subject, char *detail);

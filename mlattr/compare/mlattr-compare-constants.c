@@ -16,7 +16,7 @@ typedef struct
   MlattrConstant *after;
 } ConstantPair;
 
-/* Takes @detail. */
+/* Takes ownership of @detail. */
 static MlattrChange *
 add_change (const ConstantPair *self, MlattrChangeKind kind, char *detail)
 {
@@ -46,7 +46,7 @@ compare_types (const ConstantPair *self, gpointer before, gpointer after)
       == mlattr_digest_value (&self->comparer->digests, after))
     return FALSE;
 
-  add_change (self, MLATTR_CHANGE_KIND_CHANGED, mlattr_describe_becoming (before, after));
+  add_change (self, MLATTR_CHANGE_KIND_CHANGED, mlattr_describe_value_change (before, after));
   return TRUE;
 }
 
@@ -62,7 +62,7 @@ takes_tolerance (MlattrConstant *constant)
   return mlattr_constant_is_weight (constant);
 }
 
-/* NULL if the constant is not quantized, or does not suit its scales. */
+/* Returns NULL if the constant is not quantized, or if its shape does not fit its scales. */
 static MlattrElementsAttr *
 dup_real_values (MlattrConstant *constant)
 {
@@ -80,8 +80,9 @@ is_quantized (const ConstantPair *self)
          && mlattr_constant_get_quantization (self->after) != NULL;
 }
 
-/* The stored integers tell whether anything differs, since two may round to one real value. The
- * real values tell by how much, if there are any: @real_a then gets the first constant's. */
+/* The stored integers decide whether anything differs, since two of them may round to one real
+ * value. The size of the difference is measured on the real values if both constants have them, and
+ * @real_a is then set to those of the first. */
 static gboolean
 measure_quantized (const ConstantPair *self,
                    MlattrElementsAttr *a,
@@ -155,7 +156,7 @@ compare_elements (const ConstantPair *self,
   return TRUE;
 }
 
-/* A blob of a dialect's own type has no elements that mlattr could tell apart. */
+/* mlattr cannot split a blob into elements if the element type is a dialect's own. */
 static gboolean
 is_opaque_blob (MlattrElementsAttr *value)
 {
@@ -185,7 +186,7 @@ compare_data (const ConstantPair *self, GError **error)
   return TRUE;
 }
 
-/* NULL unless the constant is a parameter. */
+/* Returns the scope and key of a parameter, or NULL for any other constant. */
 static char *
 describe_reference (MlattrConstant *constant)
 {
@@ -213,7 +214,7 @@ compare_without_data (const ConstantPair *self)
                                  before != NULL ? before : "no parameter"));
 }
 
-/* Fails for what cannot be read. */
+/* Fails if either constant cannot be read. */
 static gboolean
 compare_pair (const ConstantPair *self, GError **error)
 {
@@ -223,7 +224,8 @@ compare_pair (const ConstantPair *self, GError **error)
                      mlattr_constant_get_value_type (self->after)))
     return TRUE;
 
-  /* An owner may give the scales, so without it nothing is known of them. */
+  /* The scales may come from a constant's owner, so they are compared only if both owners are
+   * known. */
   if (mlattr_constant_get_owner (self->before) != NULL
       && mlattr_constant_get_owner (self->after) != NULL)
     compare_types (self, mlattr_constant_get_quantization (self->before),

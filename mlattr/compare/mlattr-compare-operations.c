@@ -8,7 +8,9 @@
 
 typedef struct
 {
-  guint place; /* the operation of the first file that it is about, or that it precedes */
+  /* Findings are sorted by this operation of the first file. For an added operation, it is the one
+   * that follows. */
+  guint sort_position;
   guint a;
   guint b;
   char *detail;
@@ -20,7 +22,8 @@ typedef struct
   const MlattrProgram *a;
   const MlattrProgram *b;
 
-  /* These are the first operation that has an unread part, and the first in which that differs. */
+  /* These are the first operation with a part that mlattr cannot read, and the first in which the
+   * bytes of such a part differ. */
   guint first_unread;
   guint first_unequal_unread;
 } OperationComparer;
@@ -45,11 +48,11 @@ compare_types (OperationComparer *self, guint operation, guint a, guint b)
 
   note_unread (self, operation, mlattr_read_type_contents (a_reader, a),
                mlattr_read_type_contents (b_reader, b));
-  return mlattr_describe_other_type (a_reader, a, b_reader, b);
+  return mlattr_describe_type_change (a_reader, a, b_reader, b);
 }
 
 static char *
-compare_results (OperationComparer *self, MlattrOperationPair pair, gboolean have_one_form)
+compare_results (OperationComparer *self, MlattrOperationPair pair, gboolean have_same_form)
 {
   const MlattrOperationData *a = mlattr_program_get_operation (self->a, pair.a);
   const MlattrOperationData *b = mlattr_program_get_operation (self->b, pair.b);
@@ -59,9 +62,9 @@ compare_results (OperationComparer *self, MlattrOperationPair pair, gboolean hav
 
   /* Custom syntax need not name its results. */
   if (a->n_results != b->n_results
-      && (MIN (a->n_results, b->n_results) > 0 || (have_one_form && !has_tokens)))
+      && (MIN (a->n_results, b->n_results) > 0 || (have_same_form && !has_tokens)))
     return g_strdup ("it has other results");
-  if (have_one_form && has_tokens)
+  if (have_same_form && has_tokens)
     return NULL;
 
   for (guint i = 0; i < MIN (a->n_results, b->n_results) && detail == NULL; i++)
@@ -111,8 +114,9 @@ compare_regions (OperationComparer *self, MlattrOperationPair pair, gboolean has
   return detail;
 }
 
-/* Gives a number for an operand, or past those for a successor. It is 0 for one without a partner,
- * which is a finding of its own and so agrees with anything. */
+/* Returns a number for the operand at @index that is the same in both files. The indices after the
+ * operands are those of the successors. The number is 0 if the value or block has no partner; that
+ * is reported on its own, so 0 agrees with anything. */
 static guint64
 identify_use (MlattrComparedFile *file, guint operation, guint index)
 {
@@ -153,7 +157,7 @@ have_equal_uses (OperationComparer *self, MlattrOperationPair pair)
   return TRUE;
 }
 
-/* Gives a digest of the set of an operation's uses, or 0 if one has no partner. */
+/* Returns a digest of the set of an operation's uses, or 0 if one has no partner. */
 static guint64
 digest_set_of_uses (MlattrComparedFile *file, guint operation)
 {
@@ -182,7 +186,8 @@ have_equal_sets_of_uses (OperationComparer *self, MlattrOperationPair pair)
   return a == b || a == 0 || b == 0;
 }
 
-/* A piece of a program gives a value that it does not define its type where it uses it. */
+/* A fragment of a program may use a value that it does not define. The type of such a value is only
+ * written at its uses, so it is compared here. */
 static char *
 compare_undefined_operands (OperationComparer *self, MlattrOperationPair pair)
 {
@@ -203,7 +208,7 @@ compare_undefined_operands (OperationComparer *self, MlattrOperationPair pair)
 }
 
 static char *
-compare_places (OperationComparer *self, MlattrOperationPair pair)
+compare_positions (OperationComparer *self, MlattrOperationPair pair)
 {
   guint block = mlattr_program_get_operation (self->a, pair.a)->block;
   guint partner = block != NONE ? self->comparer->a.block_partners[block] : NONE;
@@ -214,12 +219,12 @@ compare_places (OperationComparer *self, MlattrOperationPair pair)
 }
 
 static char *
-compare_contents (OperationComparer *self, MlattrOperationPair pair, gboolean have_one_form)
+compare_contents (OperationComparer *self, MlattrOperationPair pair, gboolean have_same_form)
 {
   MlattrContentsReader *a = self->comparer->a.reader, *b = self->comparer->b.reader;
 
   note_unread (self, pair.a, mlattr_read_contents (a, pair.a), mlattr_read_contents (b, pair.b));
-  return mlattr_describe_other_contents (a, pair.a, b, pair.b, have_one_form);
+  return mlattr_describe_contents_change (a, pair.a, b, pair.b, have_same_form);
 }
 
 static char *
@@ -240,7 +245,7 @@ compare_texts (const char *sigil, const char *before, const char *after)
   return g_strdup_printf ("%s%s became %s%s", sigil, before, sigil, after);
 }
 
-/* Gives NULL unless the operation names an operator other than itself. */
+/* Returns the operator of an operation such as `torch.operator`, or NULL for an ordinary one. */
 static const char *
 find_operator (const MlattrProgram *program, guint operation)
 {
@@ -249,48 +254,50 @@ find_operator (const MlattrProgram *program, guint operation)
   return mlattr_program_is_named (program, operation, name) ? NULL : name;
 }
 
-/* This compares what every form of an operation spells alike. */
+/* Compares only the parts that are written alike in custom syntax, the generic form and VHLO. */
 static char *
 compare_in_part (OperationComparer *self, MlattrOperationPair pair)
 {
-  /* VHLO has attributes and types of its own. */
-  gboolean have_one_name =
+  /* The names differ if only one file is VHLO, whose attributes and types cannot be compared with
+   * others. */
+  gboolean have_same_name =
       mlattr_program_is_named (self->b, pair.b, mlattr_program_get_name (self->a, pair.a));
   char *detail =
       compare_texts ("@", mlattr_program_get_operation (self->a, pair.a)->symbol,
                      mlattr_program_get_operation (self->b, pair.b)->symbol)
           ?: compare_texts ("", find_operator (self->a, pair.a), find_operator (self->b, pair.b));
 
-  if (detail == NULL && have_one_name)
+  if (detail == NULL && have_same_name)
     detail = compare_contents (self, pair, FALSE) ?: compare_results (self, pair, FALSE);
   if (detail == NULL && mlattr_program_has_trait (self->a, pair.a, MLATTR_TRAIT_FUNCTION))
-    return compare_regions (self, pair, have_one_name);
+    return compare_regions (self, pair, have_same_name);
   if (detail == NULL && !have_equal_sets_of_uses (self, pair))
     return g_strdup ("it takes other operands");
   return detail;
 }
 
-/* Gives what surely differs, or NULL. */
+/* Returns a description of a difference that is certain, or NULL. */
 static char *
 compare_pair (OperationComparer *self, MlattrOperationPair pair)
 {
   gboolean is_in_full =
-      !pair.is_doubtful && mlattr_comparer_have_one_form (self->comparer, pair.a, pair.b);
+      !pair.is_uncertain && mlattr_comparer_have_same_form (self->comparer, pair.a, pair.b);
 
   self->comparer->n_partly_compared += !is_in_full;
-  if (pair.is_doubtful)
+  if (pair.is_uncertain)
     return NULL;
   return (is_in_full ? compare_in_full : compare_in_part) (self, pair)
-             ?: compare_places (self, pair);
+             ?: compare_positions (self, pair);
 }
 
 /* Reporting */
 
-/* This tells where a file's operations are, without a search from the top for each. */
+/* A locator finds the function and the line of each operation without searching from the top of the
+ * file. */
 typedef struct
 {
   const char **functions; /* for each operation: the nearest symbol around it, or NULL */
-  gsize offset;           /* in a text, of the last that was asked for */
+  gsize offset;           /* of the operation whose line was found last */
   guint64 line;
 } Locator;
 
@@ -353,41 +360,39 @@ compare_findings (gconstpointer a, gconstpointer b)
 {
   const Finding *x = a, *y = b;
 
-  if (x->place != y->place)
-    return x->place < y->place ? -1 : 1;
+  if (x->sort_position != y->sort_position)
+    return x->sort_position < y->sort_position ? -1 : 1;
   if (x->a != y->a)
     return x->a == NONE ? -1 : 1;
   return (x->b > y->b) - (x->b < y->b);
 }
 
-/* The line of an added or removed constant stands for its operation too. */
+/* An operation that only holds an added or removed constant is not reported a second time. */
 static gboolean
 is_reported_as_constant (const MlattrComparedFile *file, guint operation)
 {
-  guint count;
-  const MlattrConstantReference *constants =
-      mlattr_program_file_list_constants (file->program->file, operation, &count);
+  guint record = mlattr_compared_file_find_only_constant (file, operation);
 
-  return count == 1 && file->is_unpaired[constants->record]
-         && mlattr_program_get_operation (file->program, operation)->n_operands == 0;
+  return record != NONE && file->is_unpaired[record];
 }
 
-/* Gives the place of each operation of the second file: the first partner from there on. */
+/* Returns, for each operation of the second file, the partner of the first paired operation at or
+ * after it. An added operation is reported just before that partner. */
 static guint *
-list_places (const MlattrComparedFile *b)
+list_sort_positions (const MlattrComparedFile *b)
 {
-  guint *places = g_new (guint, b->program->operations->len), next = NONE;
+  guint *sort_positions = g_new (guint, b->program->operations->len), next = NONE;
 
   for (guint i = b->program->operations->len; i-- > 0;)
     {
       if (b->partners[i] != NONE && i != b->program->root)
         next = b->partners[i];
-      places[i] = next;
+      sort_positions[i] = next;
     }
-  return places;
+  return sort_positions;
 }
 
-/* Takes the details. */
+/* Sorts the findings and turns them into changes, which take ownership of their details. */
 static void
 report (MlattrComparer *comparer, GArray *findings)
 {
@@ -440,7 +445,8 @@ report_unknown (OperationComparer *self)
                  "mlattr cannot read them, and they are not stored alike");
 }
 
-/* Gives why a file's program could not be read to its end, or NULL. A text always can be. */
+/* Returns the error that stopped bytecode from being read to its end, or NULL. Text is always read
+ * to its end. */
 static const GError *
 find_damage (const MlattrProgram *program)
 {
@@ -460,11 +466,11 @@ mlattr_comparer_compare_operations (MlattrComparer *comparer, GArray *pairs, GEr
     }
 
   g_autoptr (GArray) findings = g_array_new (FALSE, FALSE, sizeof (Finding));
-  g_autofree guint *places = list_places (&comparer->b);
+  g_autofree guint *sort_positions = list_sort_positions (&comparer->b);
   for (guint i = 0; i < pairs->len && !g_cancellable_is_cancelled (comparer->cancellable); i++)
     {
       MlattrOperationPair pair = g_array_index (pairs, MlattrOperationPair, i);
-      Finding finding = { pair.a != NONE ? pair.a : places[pair.b], pair.a, pair.b };
+      Finding finding = { pair.a != NONE ? pair.a : sort_positions[pair.b], pair.a, pair.b };
       gboolean differs;
 
       if (pair.a != NONE && pair.b != NONE)
@@ -475,10 +481,10 @@ mlattr_comparer_compare_operations (MlattrComparer *comparer, GArray *pairs, GEr
         }
       else
         {
-          differs = !pair.is_doubtful
+          differs = !pair.is_uncertain
                     && !is_reported_as_constant (pair.a != NONE ? &comparer->a : &comparer->b,
                                                  MIN (pair.a, pair.b));
-          comparer->n_operations += !pair.is_doubtful;
+          comparer->n_operations += !pair.is_uncertain;
         }
       if (differs)
         g_array_append_val (findings, finding);

@@ -5,7 +5,8 @@
 #include <mlattr/formats/bytecode/mlattr-bytecode-source-private.h>
 #include <mlattr/formats/text/mlattr-text-source-private.h>
 
-/* What mlattr cannot read is still known to be equal if both files store it alike. */
+/* Data that mlattr cannot read is still known to be equal if both files store it in the same
+ * way. */
 
 static const MlattrContainer *
 get_container (const MlattrComparedFile *file)
@@ -27,9 +28,10 @@ are_equal_entries (const MlattrEntry *a, const MlattrEntry *b)
   return a->dialect == b->dialect && a->flavor == b->flavor && are_equal (a->data, b->data);
 }
 
-/* Tensors are compared as constants, and locations not at all. */
+/* These entries may differ: tensors are compared as constants, and locations are not compared at
+ * all. */
 static gboolean
-is_exempt (const MlattrEntry *entry)
+is_tensor_or_location (const MlattrEntry *entry)
 {
   MlattrRange fields;
 
@@ -47,7 +49,8 @@ is_exempt (const MlattrEntry *entry)
     }
 }
 
-/* The starts of the strings that locations have as names of files. */
+/* Returns the set of strings that locations use as file names, each by the address of its first
+ * byte. */
 static GHashTable *
 find_file_names (const MlattrContainer *container)
 {
@@ -85,7 +88,8 @@ have_equal_strings (const MlattrContainer *a, const MlattrContainer *b)
   return TRUE;
 }
 
-/* An edit only adds to the end of a table, where no bytes that both files have can point. */
+/* Only the entries that both files have are compared. An edit appends to a table, and bytes that
+ * are equal in both files cannot refer to an entry that one of them lacks. */
 gboolean
 mlattr_comparer_have_equal_tables (MlattrComparer *self)
 {
@@ -98,7 +102,7 @@ mlattr_comparer_have_equal_tables (MlattrComparer *self)
       const MlattrEntry *x = mlattr_container_get_attribute (a, i);
       const MlattrEntry *y = mlattr_container_get_attribute (b, i);
 
-      if (!(is_exempt (x) && is_exempt (y)) && !are_equal_entries (x, y))
+      if (!(is_tensor_or_location (x) && is_tensor_or_location (y)) && !are_equal_entries (x, y))
         return FALSE;
     }
   for (guint i = 0; i < MIN (a->types->len, b->types->len); i++)

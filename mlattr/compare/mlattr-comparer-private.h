@@ -8,11 +8,13 @@
 #include <mlattr/document/mlattr-document.h>
 #include <mlattr/source/mlattr-users-private.h>
 
-/* A comparer holds what the steps of a comparison share. docs/comparing.md tells the rules. */
+/* A comparer holds the state that the steps of a comparison share. The rules are in
+ * docs/comparing.md. */
 
 typedef struct _MlattrComparer MlattrComparer;
 
-/* This is one of the two documents. A partner is an id in the other, or MLATTR_NO_INDEX. */
+/* This is one of the two documents. The partner of an operation or a block is the id of the one
+ * that it is paired with in the other document, or MLATTR_NO_INDEX. */
 typedef struct
 {
   MlattrComparer *comparer;
@@ -21,7 +23,7 @@ typedef struct
   MlattrProgram *program;
   MlattrContentsReader *reader; /* NULL for a file of weights */
   gboolean has_vhlo;
-  gboolean skips_casts; /* it alone has VHLO, and so has casts to the types of other dialects */
+  gboolean skips_casts; /* only this file has VHLO, which needs casts that the other lacks */
 
   guint *partners;       /* for each operation */
   guint *block_partners; /* for each block */
@@ -41,11 +43,11 @@ typedef struct
   guint a;
   guint b;
 
-  /* They are inside operations of two forms. Custom syntax may imply, shorten and reorder regions,
-   * so no difference there is sure. */
-  guint is_doubtful : 1;
+  /* The pair is inside two operations that are written in different forms. Custom syntax may imply,
+   * shorten and reorder regions, so a difference here may be only one of notation. */
+  guint is_uncertain : 1;
   guint has_moved : 1;
-  guint has_equal_data : 1; /* that paired them */
+  guint has_equal_data : 1; /* they were paired because their constants are equal */
 } MlattrOperationPair;
 
 struct _MlattrComparer
@@ -61,7 +63,7 @@ struct _MlattrComparer
   /* These are the findings. */
   GPtrArray *changes;
   guint n_constants;    /* pairs, and constants without a partner */
-  guint n_without_data; /* pairs */
+  guint n_without_data; /* pairs in which neither has data */
   guint n_tolerated;    /* pairs that agree thanks to the tolerance */
   guint n_operations;
   guint n_partly_compared; /* pairs of operations */
@@ -69,28 +71,31 @@ struct _MlattrComparer
 
 /* mlattr-pair-operations.c */
 
-/* Sets the partners, and gives each MlattrOperationPair. The operations without a partner are among
- * them, but not those that they hold. */
+/* Sets the partners, and returns an array of MlattrOperationPair. An operation without a partner is
+ * in the array, but the operations in its regions are not. */
 GArray *mlattr_comparer_pair_operations (MlattrComparer *self);
 
-/* Tells whether two operations have one name and are spelled in one form. */
-gboolean mlattr_comparer_have_one_form (MlattrComparer *self, guint a, guint b);
+/* Tells whether two operations have the same name and are written in the same form. */
+gboolean mlattr_comparer_have_same_form (MlattrComparer *self, guint a, guint b);
 
-/* Gives a number that a value shares with its partner alone, or 0 if it has none. */
+/* Returns a number that a value shares with its partner alone, or 0 if it has none. */
 guint64 mlattr_compared_file_identify_value (MlattrComparedFile *self, guint value);
 
-gboolean mlattr_compared_file_skips (const MlattrComparedFile *self, guint operation);
+/* Returns the constant of an operation that holds exactly one and has no operands, or else
+ * MLATTR_NO_INDEX. */
+guint mlattr_compared_file_find_only_constant (const MlattrComparedFile *self, guint operation);
 
 /* mlattr-pair-constants.c */
 
-/* Sets `is_unpaired`, and gives each MlattrIdPair. A constant that several operations hold may be in
- * several pairs. */
+/* Sets `is_unpaired`, and returns an array of MlattrIdPair. A constant that several operations hold
+ * may be in several pairs. */
 GArray *mlattr_comparer_pair_constants (MlattrComparer *self, GArray *operations);
 
-/* Gives a digest of a constant's type and elements, or 0 if it has none that can be read. */
+/* Returns a digest of a constant's type and elements, or 0 if it has none that can be read. */
 guint64 mlattr_compared_file_get_checksum (MlattrComparedFile *self, guint record);
 
-/* Gives NULL unless the constant's author named it, and no other constant has that name. */
+/* Returns the name of a constant if the model's author chose it and no other constant has it, or
+ * else NULL. */
 char *mlattr_compared_file_dup_chosen_name (const MlattrComparedFile *self, guint record);
 
 /* mlattr-compare-unread.c */

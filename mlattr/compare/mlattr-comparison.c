@@ -180,7 +180,7 @@ mlattr_comparer_clear (MlattrComparer *self)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrComparer, mlattr_comparer_clear)
 
 static guint64
-measure_pair (const MlattrComparer *comparer, MlattrIdPair pair)
+get_pair_size (const MlattrComparer *comparer, MlattrIdPair pair)
 {
   return pair.a != MLATTR_NO_INDEX ? mlattr_source_get_record (comparer->a.source, pair.a)->size
                                    : 0;
@@ -196,7 +196,7 @@ compare_constants (MlattrComparer *comparer,
   guint64 done = 0, total = 0;
 
   for (guint i = 0; i < pairs->len; i++)
-    total += measure_pair (comparer, g_array_index (pairs, MlattrIdPair, i));
+    total += get_pair_size (comparer, g_array_index (pairs, MlattrIdPair, i));
 
   for (guint i = 0; i < pairs->len; i++)
     {
@@ -204,7 +204,7 @@ compare_constants (MlattrComparer *comparer,
                                               error))
         return FALSE;
 
-      done += measure_pair (comparer, g_array_index (pairs, MlattrIdPair, i));
+      done += get_pair_size (comparer, g_array_index (pairs, MlattrIdPair, i));
       if (progress != NULL)
         progress (done, total, data);
     }
@@ -218,7 +218,7 @@ append_count (GString *text, const char *before, guint count, const char *noun)
 }
 
 static void
-conclude (MlattrComparison *self, const MlattrComparer *comparer)
+summarize (MlattrComparison *self, const MlattrComparer *comparer)
 {
   GString *text = self->summary;
   guint n_unknown = 0;
@@ -330,7 +330,7 @@ mlattr_comparison_new (MlattrDocument *before,
       || g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
-  conclude (self, &comparer);
+  summarize (self, &comparer);
   return g_steal_pointer (&self);
 }
 

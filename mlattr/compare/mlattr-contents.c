@@ -14,14 +14,15 @@
 
 struct _MlattrContentsReader
 {
-  MlattrDigests digests; /* first, so that `substitute` finds the rest */
+  MlattrDigests digests; /* first, so that substitute() can cast it to the reader */
   MlattrDigests type_digests;
   GHashTable *distinct_numbers; /* an id → 1 + how many others were seen before it */
 
   const MlattrProgram *program;
-  MlattrContents *entries; /* `form` is 0 until one is read, as in the next */
+  /* In these two caches, `form` is 0 until an item has been read. */
+  MlattrContents *entries;
   MlattrContents *operations;
-  GHashTable *spellings; /* a digest of its text → the contents of an opaque operation */
+  GHashTable *contents_by_text; /* for opaque operations, by digest_text() */
 
   MlattrTextFile *text; /* NULL for bytecode */
   MlattrDecoder decoder;
@@ -95,7 +96,8 @@ substitute (MlattrDigests *digests, gpointer value)
 {
   MlattrContentsReader *self = (MlattrContentsReader *) digests;
 
-  /* Bytecode does not list a tensor inside a type as a constant, so there its data counts. */
+  /* Bytecode does not list a tensor inside a type as a constant, so the data of such a tensor is
+   * part of the digest. */
   if (MLATTR_IS_TYPE (value))
     return mlattr_digest_value (&self->type_digests, value);
   if (MLATTR_IS_ELEMENTS_ATTR (value))
@@ -106,16 +108,17 @@ substitute (MlattrDigests *digests, gpointer value)
 }
 
 static gboolean
-says_nothing (gpointer item)
+is_default_item (gpointer item)
 {
   if (MLATTR_IS_DICTIONARY_ATTR (item))
     return mlattr_dictionary_attr_get_n_entries (item) == 0;
   return MLATTR_IS_INTEGER_ATTR (item) && mlattr_integer_attr_get_value (item, NULL) == -1;
 }
 
-/* A signature leaves out these lists if they say nothing of any argument or result. */
+/* Custom syntax leaves these lists out of a function's signature if all their items are
+ * defaults. */
 static gboolean
-is_left_out (MlattrStringAttr *name, gpointer value)
+is_default_list (MlattrStringAttr *name, gpointer value)
 {
   static const char *const lists[] = { "arg_attrs", "res_attrs", "tied_operands", NULL };
 
@@ -124,12 +127,12 @@ is_left_out (MlattrStringAttr *name, gpointer value)
     return FALSE;
 
   for (gsize i = 0; i < mlattr_fields (value)->n_parts; i++)
-    if (!says_nothing (mlattr_part (value, i)))
+    if (!is_default_item (mlattr_part (value, i)))
       return FALSE;
   return TRUE;
 }
 
-/* Gives a new reference to the name that MLIR has used since release 17. */
+/* Returns a new reference to the name that MLIR has used since release 17. */
 static MlattrStringAttr *
 dup_current_name (MlattrStringAttr *name)
 {
@@ -145,7 +148,7 @@ dup_current_name (MlattrStringAttr *name)
 static guint64
 digest_attribute (MlattrContentsReader *self, MlattrStringAttr *name, gpointer value)
 {
-  if (value == NULL || is_left_out (name, value))
+  if (value == NULL || is_default_list (name, value))
     return 0;
 
   g_autoptr (MlattrStringAttr) current = dup_current_name (name);
@@ -153,7 +156,8 @@ digest_attribute (MlattrContentsReader *self, MlattrStringAttr *name, gpointer v
                             mlattr_digest_value (&self->digests, value));
 }
 
-/* That of a dictionary is a sum, so an attribute counts the same among the properties. */
+/* The digest of a dictionary is the sum over its entries, so it does not matter whether an
+ * attribute is among the properties or not. */
 static guint64
 digest_entry (MlattrContentsReader *self, gpointer value)
 {
@@ -170,7 +174,8 @@ digest_entry (MlattrContentsReader *self, gpointer value)
   return sum;
 }
 
-/* The graph compares names and labels. */
+/* SSA names and block labels count only by their kind, since operands and successors are compared
+ * through the graph. */
 static guint64
 digest_token (MlattrContentsReader *self, const MlattrToken *token)
 {
@@ -184,13 +189,13 @@ digest_token (MlattrContentsReader *self, const MlattrToken *token)
 /* Reading */
 
 MlattrContentsReader *
-mlattr_contents_reader_new (const MlattrProgram *program, gboolean spells_vhlo)
+mlattr_contents_reader_new (const MlattrProgram *program, gboolean keeps_vhlo)
 {
   MlattrContentsReader *self = g_new0 (MlattrContentsReader, 1);
 
   self->digests.substitute = substitute;
   self->distinct_numbers = g_hash_table_new (NULL, NULL);
-  self->spellings = g_hash_table_new (NULL, NULL);
+  self->contents_by_text = g_hash_table_new (NULL, NULL);
   self->program = program;
   self->entries = g_new0 (MlattrContents, program->file->n_entries);
   self->operations = g_new0 (MlattrContents, program->operations->len);
@@ -202,7 +207,7 @@ mlattr_contents_reader_new (const MlattrProgram *program, gboolean spells_vhlo)
 
   mlattr_decoder_init (&self->decoder, &mlattr_program_get_bytecode_file (program)->container);
   mlattr_decoder_init (&self->plain, self->decoder.container);
-  self->decoder.plain = spells_vhlo ? &self->plain : NULL;
+  self->decoder.plain = keeps_vhlo ? &self->plain : NULL;
   return self;
 }
 
@@ -212,7 +217,7 @@ mlattr_contents_reader_free (MlattrContentsReader *self)
   mlattr_digests_clear (&self->digests);
   mlattr_digests_clear (&self->type_digests);
   g_hash_table_unref (self->distinct_numbers);
-  g_hash_table_unref (self->spellings);
+  g_hash_table_unref (self->contents_by_text);
   g_free (self->entries);
   g_free (self->operations);
   if (self->text != NULL)
@@ -225,7 +230,8 @@ mlattr_contents_reader_free (MlattrContentsReader *self)
   g_free (self);
 }
 
-/* A decoder that spells VHLO gives values that are good for printing alone. */
+/* A decoder that keeps VHLO returns values that can only be printed, so they are printed and parsed
+ * again. */
 static gpointer
 parse_printed (gpointer value, GError **error)
 {
@@ -242,7 +248,7 @@ parse_printed (gpointer value, GError **error)
                              error);
 }
 
-/* The result is NULL without an error if the entry stands for nothing. */
+/* Returns NULL without an error for an entry that is absent. */
 static gpointer
 decode (MlattrContentsReader *self, guint entry, GType class, GError **error)
 {
@@ -258,7 +264,7 @@ decode (MlattrContentsReader *self, guint entry, GType class, GError **error)
   return g_steal_pointer (&value);
 }
 
-/* What cannot be decoded goes by its number. */
+/* An entry that cannot be decoded is digested by its index. */
 static MlattrContents
 read_entry (MlattrContentsReader *self, guint entry, GType class)
 {
@@ -300,9 +306,10 @@ read_tokens (MlattrContentsReader *self, guint operation)
   return contents;
 }
 
-/* Gives a digest of the bytes of an operation without regions, but for its operands and location. */
+/* Returns a digest of the text of an operation that has no regions. Its operands and its location
+ * are left out. */
 static guint64
-digest_spelling (MlattrContentsReader *self, guint operation)
+digest_text (MlattrContentsReader *self, guint operation)
 {
   const MlattrTextFile *file = mlattr_program_get_text_file (self->program);
   const MlattrOperationData *data = mlattr_program_get_operation (self->program, operation);
@@ -326,7 +333,8 @@ digest_spelling (MlattrContentsReader *self, guint operation)
   return mlattr_digest_add_data (digest, rest.start, mlattr_span_length (rest));
 }
 
-/* A model repeats most of its operations to the byte, and each spelling is parsed once. */
+/* A model repeats the text of most of its operations exactly, so each distinct text is parsed only
+ * once. */
 static MlattrContents
 read_opaque (MlattrContentsReader *self, guint operation)
 {
@@ -337,12 +345,12 @@ read_opaque (MlattrContentsReader *self, guint operation)
       || mlattr_program_get_operation (self->program, operation)->first_region != MLATTR_NO_INDEX)
     return read_tokens (self, operation);
 
-  gpointer spelling = GSIZE_TO_POINTER (digest_spelling (self, operation));
-  const MlattrContents *known = g_hash_table_lookup (self->spellings, spelling);
+  gpointer key = GSIZE_TO_POINTER (digest_text (self, operation));
+  const MlattrContents *known = g_hash_table_lookup (self->contents_by_text, key);
   if (known != NULL)
     return *known;
 
-  g_hash_table_insert (self->spellings, spelling, &self->operations[operation]);
+  g_hash_table_insert (self->contents_by_text, key, &self->operations[operation]);
   return read_tokens (self, operation);
 }
 
@@ -435,7 +443,7 @@ mlattr_digest_stray_text (MlattrContentsReader *self)
 
 /* Describing */
 
-/* The texts of large values are cut short, and what differs may be past that. */
+/* The description of a large value is cut short, so two different values may have equal ones. */
 static char *
 join_texts (const char *before, const char *after)
 {
@@ -445,7 +453,7 @@ join_texts (const char *before, const char *after)
 }
 
 char *
-mlattr_describe_becoming (gpointer before, gpointer after)
+mlattr_describe_value_change (gpointer before, gpointer after)
 {
   g_autofree char *old_text = before != NULL ? mlattr_describe (before) : g_strdup ("nothing");
   g_autofree char *new_text = after != NULL ? mlattr_describe (after) : g_strdup ("nothing");
@@ -454,10 +462,10 @@ mlattr_describe_becoming (gpointer before, gpointer after)
 }
 
 char *
-mlattr_describe_other_type (MlattrContentsReader *a,
-                            guint a_value,
-                            MlattrContentsReader *b,
-                            guint b_value)
+mlattr_describe_type_change (MlattrContentsReader *a,
+                             guint a_value,
+                             MlattrContentsReader *b,
+                             guint b_value)
 {
   MlattrContents x = mlattr_read_type_contents (a, a_value);
   MlattrContents y = mlattr_read_type_contents (b, b_value);
@@ -467,7 +475,7 @@ mlattr_describe_other_type (MlattrContentsReader *a,
 
   g_autoptr (MlattrType) before = decode (a, get_type_entry (a, a_value), MLATTR_TYPE_TYPE, NULL);
   g_autoptr (MlattrType) after = decode (b, get_type_entry (b, b_value), MLATTR_TYPE_TYPE, NULL);
-  return mlattr_describe_becoming (before, after);
+  return mlattr_describe_value_change (before, after);
 }
 
 static char *
@@ -482,10 +490,10 @@ describe_token (GArray *tokens, guint index)
 }
 
 static char *
-describe_other_token (MlattrContentsReader *a,
-                      guint a_operation,
-                      MlattrContentsReader *b,
-                      guint b_operation)
+describe_token_change (MlattrContentsReader *a,
+                       guint a_operation,
+                       MlattrContentsReader *b,
+                       guint b_operation)
 {
   g_autoptr (GArray) x = mlattr_list_tokens (a->program, a->text, a_operation);
   g_autoptr (GArray) y = mlattr_list_tokens (b->program, b->text, b_operation);
@@ -514,7 +522,8 @@ add_attributes (GHashTable *all, gpointer dictionary)
     g_hash_table_insert (all, dup_current_name (names[i]), g_object_ref (values[i]));
 }
 
-/* Gives each MlattrStringAttr with its value, as far as the attributes can be read. */
+/* Returns a table from the name of each attribute that can be read, as a MlattrStringAttr, to its
+ * value. */
 static GHashTable *
 list_attributes (MlattrContentsReader *self, guint operation)
 {
@@ -549,7 +558,7 @@ describe_attribute (MlattrStringAttr *name, gpointer before, gpointer after)
   if (before == NULL || after == NULL)
     return g_strdup_printf ("the attribute %s was %s", quoted, after != NULL ? "added" : "removed");
 
-  g_autofree char *change = mlattr_describe_becoming (before, after);
+  g_autofree char *change = mlattr_describe_value_change (before, after);
   return g_strdup_printf ("the attribute %s: %s", quoted, change);
 }
 
@@ -560,11 +569,11 @@ has_dot (MlattrStringAttr *name)
 }
 
 char *
-mlattr_describe_other_contents (MlattrContentsReader *a,
-                                guint a_operation,
-                                MlattrContentsReader *b,
-                                guint b_operation,
-                                gboolean have_one_form)
+mlattr_describe_contents_change (MlattrContentsReader *a,
+                                 guint a_operation,
+                                 MlattrContentsReader *b,
+                                 guint b_operation,
+                                 gboolean have_same_form)
 {
   MlattrContents x = mlattr_read_contents (a, a_operation);
   MlattrContents y = mlattr_read_contents (b, b_operation);
@@ -581,13 +590,13 @@ mlattr_describe_other_contents (MlattrContentsReader *a,
       gpointer before = g_hash_table_lookup (old, l->data);
       gpointer after = g_hash_table_lookup (new, l->data);
 
-      if ((have_one_form || (before != NULL && after != NULL && has_dot (l->data)))
+      if ((have_same_form || (before != NULL && after != NULL && has_dot (l->data)))
           && digest_attribute (a, l->data, before) != digest_attribute (b, l->data, after))
         return describe_attribute (l->data, before, after);
     }
 
-  if (!have_one_form)
+  if (!have_same_form)
     return NULL;
   return x.form == MLATTR_FORM_ATTRIBUTES ? g_strdup ("it has other properties")
-                                          : describe_other_token (a, a_operation, b, b_operation);
+                                          : describe_token_change (a, a_operation, b, b_operation);
 }

@@ -7,8 +7,9 @@
 #include <mlattr/document/mlattr-constant-context.h>
 #include <mlattr/source/mlattr-names-private.h>
 
-/* Constants are paired by their data where the program changed, then by their authors' names, then
- * by the operations that hold them, and the rest by their order. */
+/* Constants are paired in this order: by their data where the program has changed, by the names
+ * that their authors chose, by the operations that hold them, and last by their order in the
+ * file. */
 
 #define NONE MLATTR_NO_INDEX
 
@@ -16,9 +17,9 @@
 typedef struct
 {
   MlattrComparedFile *file;
-  guint8 *is_settled;
+  guint8 *is_handled;
   guint8 *is_paired_by_name;
-  GArray *open; /* the MlattrConstantReference of each that is being paired */
+  GArray *candidates; /* the MlattrConstantReference items that the current step may pair */
 } Constants;
 
 typedef struct
@@ -75,24 +76,24 @@ constants_new (MlattrComparedFile *file)
 {
   return (Constants){
     .file = file,
-    .is_settled = g_new0 (guint8, file->source->records->len),
+    .is_handled = g_new0 (guint8, file->source->records->len),
     .is_paired_by_name = g_new0 (guint8, file->source->records->len),
-    .open = g_array_new (FALSE, FALSE, sizeof (MlattrConstantReference)),
+    .candidates = g_array_new (FALSE, FALSE, sizeof (MlattrConstantReference)),
   };
 }
 
 static void
 constants_clear (Constants *self)
 {
-  g_free (self->is_settled);
+  g_free (self->is_handled);
   g_free (self->is_paired_by_name);
-  g_array_unref (self->open);
+  g_array_unref (self->candidates);
 }
 
 static MlattrConstantReference *
-get_open (const Constants *self, guint position)
+get_candidate (const Constants *self, guint position)
 {
-  return &g_array_index (self->open, MlattrConstantReference, position);
+  return &g_array_index (self->candidates, MlattrConstantReference, position);
 }
 
 static gboolean
@@ -107,9 +108,9 @@ static void
 add_pair (Pairing *self, guint a, guint b)
 {
   if (a != NONE)
-    self->a.is_settled[a] = TRUE;
+    self->a.is_handled[a] = TRUE;
   if (b != NONE)
-    self->b.is_settled[b] = TRUE;
+    self->b.is_handled[b] = TRUE;
   g_array_append_val (self->pairs, ((MlattrIdPair){ a, b }));
 }
 
@@ -123,8 +124,8 @@ pair_by_names (Pairing *self)
       g_autofree char *other =
           j != NONE ? mlattr_compared_file_dup_chosen_name (self->b.file, j) : NULL;
 
-      if (other == NULL || !g_str_equal (name, other) || self->a.is_settled[i]
-          || self->b.is_settled[j])
+      if (other == NULL || !g_str_equal (name, other) || self->a.is_handled[i]
+          || self->b.is_handled[j])
         continue;
 
       self->a.is_paired_by_name[i] = self->b.is_paired_by_name[j] = TRUE;
@@ -132,7 +133,7 @@ pair_by_names (Pairing *self)
     }
 }
 
-/* Pairing the open constants in order */
+/* Pairing the candidates in order */
 
 typedef guint64 (*KeyFunc) (MlattrComparedFile *file, const MlattrConstantReference *constant);
 typedef void (*PairFunc) (Pairing *self, guint a, guint b);
@@ -164,65 +165,67 @@ key_by_entry (MlattrComparedFile *file, const MlattrConstantReference *constant)
 static guint64 *
 list_keys (const Constants *self, KeyFunc get_key)
 {
-  guint64 *keys = g_new (guint64, self->open->len);
+  guint64 *keys = g_new (guint64, self->candidates->len);
 
-  for (guint i = 0; i < self->open->len; i++)
-    keys[i] = get_key (self->file, get_open (self, i));
+  for (guint i = 0; i < self->candidates->len; i++)
+    keys[i] = get_key (self->file, get_candidate (self, i));
   return keys;
 }
 
 static void
-drop_closed (Constants *self)
+drop_paired_candidates (Constants *self)
 {
   guint n_kept = 0;
 
-  for (guint i = 0; i < self->open->len; i++)
-    if (get_open (self, i)->record != NONE)
-      *get_open (self, n_kept++) = *get_open (self, i);
-  g_array_set_size (self->open, n_kept);
+  for (guint i = 0; i < self->candidates->len; i++)
+    if (get_candidate (self, i)->record != NONE)
+      *get_candidate (self, n_kept++) = *get_candidate (self, i);
+  g_array_set_size (self->candidates, n_kept);
 }
 
 static void
-pair_open (Pairing *self, KeyFunc get_key, PairFunc pair)
+pair_candidates (Pairing *self, KeyFunc get_key, PairFunc pair)
 {
-  if (self->a.open->len == 0 || self->b.open->len == 0)
+  if (self->a.candidates->len == 0 || self->b.candidates->len == 0)
     return;
 
   g_autofree guint64 *a = list_keys (&self->a, get_key), *b = list_keys (&self->b, get_key);
   g_autoptr (GArray) common =
-      mlattr_find_common_subsequence (a, self->a.open->len, b, self->b.open->len);
+      mlattr_find_common_subsequence (a, self->a.candidates->len, b, self->b.candidates->len);
   for (guint i = 0; i < common->len; i++)
     {
       MlattrCommonItem item = g_array_index (common, MlattrCommonItem, i);
 
-      pair (self, get_open (&self->a, item.a)->record, get_open (&self->b, item.b)->record);
-      get_open (&self->a, item.a)->record = get_open (&self->b, item.b)->record = NONE;
+      pair (self, get_candidate (&self->a, item.a)->record,
+            get_candidate (&self->b, item.b)->record);
+      get_candidate (&self->a, item.a)->record = get_candidate (&self->b, item.b)->record = NONE;
     }
-  drop_closed (&self->a);
-  drop_closed (&self->b);
+  drop_paired_candidates (&self->a);
+  drop_paired_candidates (&self->b);
 }
 
 /* The constants of paired operations */
 
 static void
-open_held (Constants *self, guint operation)
+set_candidates_from_operation (Constants *self, guint operation)
 {
   guint count;
   const MlattrConstantReference *constants =
       mlattr_program_file_list_constants (self->file->program->file, operation, &count);
 
-  g_array_append_vals (g_array_set_size (self->open, 0), constants, count);
+  g_array_append_vals (g_array_set_size (self->candidates, 0), constants, count);
 }
 
-/* Two names may have changed places, which shows nowhere else in the program unless they are symbols
- * or their types differ. */
+/* Pairs two constants of paired operations, even if one was already paired by name: nothing else
+ * would show that two named constants have changed places. That is not needed if the program is
+ * left out, or if it shows the exchange through a symbol or a type. */
 static void
-pair_held (Pairing *self, guint a, guint b)
+pair_at_same_operation (Pairing *self, guint a, guint b)
 {
-  gboolean goes_by_names = (self->a.is_paired_by_name[a] && is_named (&self->b, b))
-                           || (self->b.is_paired_by_name[b] && is_named (&self->a, a));
+  gboolean is_paired_by_name = (self->a.is_paired_by_name[a] && is_named (&self->b, b))
+                               || (self->b.is_paired_by_name[b] && is_named (&self->a, a));
 
-  if (goes_by_names
+  if (is_paired_by_name
       && (self->comparer->is_constants_only
           || mlattr_source_get_record (self->a.file->source, a)->name.origin
                  == MLATTR_NAMED_BY_SYMBOL
@@ -231,24 +234,26 @@ pair_held (Pairing *self, guint a, guint b)
   add_pair (self, a, b);
 }
 
-/* VHLO and the generic form have tensors for what custom syntax spells as `dims = [1, 0]`. They are
- * then part of an operation that is not compared in full. */
+/* Marks the candidates that are no weights as handled. VHLO and the generic form have tensors for
+ * what custom syntax writes as `dims = [1, 0]`, and those belong to an operation that is not
+ * compared in full. */
 static void
-settle_all_but_weights (Constants *self)
+ignore_all_but_weights (Constants *self)
 {
-  for (guint i = 0; i < self->open->len; i++)
+  for (guint i = 0; i < self->candidates->len; i++)
     {
-      guint record = get_open (self, i)->record;
+      guint record = get_candidate (self, i)->record;
       g_autoptr (MlattrConstant) constant =
           mlattr_document_get_constant (self->file->document, record, NULL);
 
-      self->is_settled[record] |= !mlattr_constant_is_weight (constant);
+      self->is_handled[record] |= !mlattr_constant_is_weight (constant);
     }
 }
 
-/* The line of an added or removed operation stands for its options too, which VHLO has as tensors. */
+/* VHLO stores the options of an operation as tensors. If the operation is reported as added or
+ * removed, they are not reported again. */
 static void
-settle_options_without_partner (Constants *self)
+ignore_options_of_unpaired_operations (Constants *self)
 {
   const MlattrProgram *program = self->file->program;
 
@@ -256,32 +261,33 @@ settle_options_without_partner (Constants *self)
     if (self->file->partners[i] == NONE
         && mlattr_program_get_operation (program, i)->n_operands > 0)
       {
-        open_held (self, i);
-        settle_all_but_weights (self);
+        set_candidates_from_operation (self, i);
+        ignore_all_but_weights (self);
       }
 }
 
 static void
 pair_by_operations (Pairing *self, MlattrOperationPair operations)
 {
-  open_held (&self->a, operations.a);
-  open_held (&self->b, operations.b);
-  if (self->a.open->len == 0 && self->b.open->len == 0)
+  set_candidates_from_operation (&self->a, operations.a);
+  set_candidates_from_operation (&self->b, operations.b);
+  if (self->a.candidates->len == 0 && self->b.candidates->len == 0)
     return;
 
-  if (self->a.open->len != 1 || self->b.open->len != 1)
+  if (self->a.candidates->len != 1 || self->b.candidates->len != 1)
     {
-      pair_open (self, key_by_attribute, pair_held);
-      pair_open (self, key_by_type, pair_held);
+      pair_candidates (self, key_by_attribute, pair_at_same_operation);
+      pair_candidates (self, key_by_type, pair_at_same_operation);
     }
 
-  if (self->a.open->len == 1 && self->b.open->len == 1)
-    pair_held (self, get_open (&self->a, 0)->record, get_open (&self->b, 0)->record);
-  else if (self->a.open->len + self->b.open->len > 0
-           && !mlattr_comparer_have_one_form (self->comparer, operations.a, operations.b))
+  if (self->a.candidates->len == 1 && self->b.candidates->len == 1)
+    pair_at_same_operation (self, get_candidate (&self->a, 0)->record,
+                            get_candidate (&self->b, 0)->record);
+  else if (self->a.candidates->len + self->b.candidates->len > 0
+           && !mlattr_comparer_have_same_form (self->comparer, operations.a, operations.b))
     {
-      settle_all_but_weights (&self->a);
-      settle_all_but_weights (&self->b);
+      ignore_all_but_weights (&self->a);
+      ignore_all_but_weights (&self->b);
     }
 }
 
@@ -290,9 +296,9 @@ pair_by_operations (Pairing *self, MlattrOperationPair operations)
 typedef gboolean (*FilterFunc) (const Constants *self, guint record);
 
 static gboolean
-is_unsettled (const Constants *self, guint record)
+is_unhandled (const Constants *self, guint record)
 {
-  return !self->is_settled[record];
+  return !self->is_handled[record];
 }
 
 static gboolean
@@ -302,18 +308,18 @@ has_no_owner (const Constants *self, guint record)
 }
 
 static gboolean
-is_unsettled_with_owner (const Constants *self, guint record)
+is_unhandled_with_owner (const Constants *self, guint record)
 {
-  return is_unsettled (self, record) && !has_no_owner (self, record);
+  return is_unhandled (self, record) && !has_no_owner (self, record);
 }
 
 static void
-open_records (Constants *self, FilterFunc filter)
+set_candidates (Constants *self, FilterFunc filter)
 {
-  g_array_set_size (self->open, 0);
+  g_array_set_size (self->candidates, 0);
   for (guint i = 0; i < count_records (self); i++)
     if (filter (self, i))
-      g_array_append_val (self->open, ((MlattrConstantReference){ .record = i }));
+      g_array_append_val (self->candidates, ((MlattrConstantReference){ .record = i }));
 }
 
 static void
@@ -326,12 +332,13 @@ pair_unless_named (Pairing *self, guint a, guint b)
 static void
 pair_records (Pairing *self, FilterFunc filter, KeyFunc get_key, PairFunc pair)
 {
-  open_records (&self->a, filter);
-  open_records (&self->b, filter);
-  pair_open (self, get_key, pair);
+  set_candidates (&self->a, filter);
+  set_candidates (&self->b, filter);
+  pair_candidates (self, get_key, pair);
 }
 
-/* Bytecode that does not tell the owners has neither the order nor the repeats of its text. */
+/* Where bytecode does not tell the owners of its constants, they are in another order than in the
+ * text, and equal ones are stored once. So they are paired by their data alone. */
 static void
 pair_with_ownerless (Pairing *self, Constants *text, Constants *bytecode)
 {
@@ -342,19 +349,19 @@ pair_with_ownerless (Pairing *self, Constants *text, Constants *bytecode)
       || !mlattr_source_is_bytecode (bytecode->file->source))
     return;
 
-  open_records (text, is_unsettled);
-  open_records (bytecode, has_no_owner);
-  for (guint i = 0; i < bytecode->open->len; i++)
-    g_hash_table_insert (records,
-                         GSIZE_TO_POINTER (key_by_data (bytecode->file, get_open (bytecode, i))),
-                         GUINT_TO_POINTER (get_open (bytecode, i)->record));
+  set_candidates (text, is_unhandled);
+  set_candidates (bytecode, has_no_owner);
+  for (guint i = 0; i < bytecode->candidates->len; i++)
+    g_hash_table_insert (
+        records, GSIZE_TO_POINTER (key_by_data (bytecode->file, get_candidate (bytecode, i))),
+        GUINT_TO_POINTER (get_candidate (bytecode, i)->record));
 
-  for (guint i = 0; i < text->open->len && bytecode->open->len > 0; i++)
+  for (guint i = 0; i < text->candidates->len && bytecode->candidates->len > 0; i++)
     {
-      guint record = get_open (text, i)->record;
+      guint record = get_candidate (text, i)->record;
 
       if (!g_hash_table_lookup_extended (
-              records, GSIZE_TO_POINTER (key_by_data (text->file, get_open (text, i))), NULL,
+              records, GSIZE_TO_POINTER (key_by_data (text->file, get_candidate (text, i))), NULL,
               &found))
         continue;
 
@@ -365,17 +372,18 @@ pair_with_ownerless (Pairing *self, Constants *text, Constants *bytecode)
     }
 }
 
-/* Properties that mlattr cannot read refer to a tensor by the number of its entry. */
+/* Properties that mlattr cannot read refer to a tensor by the index of its entry, so such tensors
+ * are paired by that index. */
 static void
 pair_by_entries (Pairing *self)
 {
   if (self->comparer->is_constants_only || !mlattr_source_is_bytecode (self->a.file->source))
     return;
 
-  open_records (&self->a, has_no_owner);
-  open_records (&self->b, has_no_owner);
-  if (self->a.open->len > 0 && mlattr_comparer_have_equal_tables (self->comparer))
-    pair_open (self, key_by_entry, add_pair);
+  set_candidates (&self->a, has_no_owner);
+  set_candidates (&self->b, has_no_owner);
+  if (self->a.candidates->len > 0 && mlattr_comparer_have_equal_tables (self->comparer))
+    pair_candidates (self, key_by_entry, add_pair);
 }
 
 static int
@@ -432,19 +440,19 @@ mlattr_comparer_pair_constants (MlattrComparer *comparer, GArray *operations)
   pair_by_all_operations (&self, operations, FALSE);
   if (!comparer->is_constants_only)
     {
-      settle_options_without_partner (&self.a);
-      settle_options_without_partner (&self.b);
+      ignore_options_of_unpaired_operations (&self.a);
+      ignore_options_of_unpaired_operations (&self.b);
     }
   pair_by_entries (&self);
   if (operations->len > 0)
-    pair_records (&self, is_unsettled_with_owner, key_by_data, pair_unless_named);
-  pair_records (&self, is_unsettled, key_by_type, pair_unless_named);
+    pair_records (&self, is_unhandled_with_owner, key_by_data, pair_unless_named);
+  pair_records (&self, is_unhandled, key_by_type, pair_unless_named);
 
   for (guint i = 0; i < count_records (&self.a); i++)
-    if ((comparer->a.is_unpaired[i] = !self.a.is_settled[i]))
+    if ((comparer->a.is_unpaired[i] = !self.a.is_handled[i]))
       add_pair (&self, i, NONE);
   for (guint i = 0; i < count_records (&self.b); i++)
-    if ((comparer->b.is_unpaired[i] = !self.b.is_settled[i]))
+    if ((comparer->b.is_unpaired[i] = !self.b.is_handled[i]))
       add_pair (&self, NONE, i);
 
   constants_clear (&self.a);

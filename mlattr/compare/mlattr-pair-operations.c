@@ -5,16 +5,17 @@
 #include <mlattr/base/mlattr-subsequence-private.h>
 #include <mlattr/ir/mlattr-program-attributes-private.h>
 
-/* This pairs the operations at the top, then those in each pair, and so on. Two lists with the same
- * operators and edges are paired in order. In others, a symbol, the data of a constant or its name
- * finds a partner anywhere, and the rest keep their order. */
+/* This file pairs the top-level operations, then the operations inside each pair, and so on. If two
+ * lists have the same operators and the same use-def edges, they are paired in order. Otherwise an
+ * operation with a unique symbol, constant data or constant name may be paired with one at any
+ * position, and the rest are paired so that they keep their order. */
 
 #define NONE MLATTR_NO_INDEX
 
-/* Real artifacts have one or two in a row. */
+/* No longer chain of casts is followed. Real VHLO artifacts have one or two in a row. */
 #define MAX_CASTS 8
 
-/* These are operations in a row. */
+/* A run is a part of a list of operations. */
 typedef struct
 {
   const guint *ids;
@@ -25,13 +26,13 @@ typedef struct
 {
   MlattrComparer *comparer;
   GArray *pairs;
-  gboolean is_doubtful; /* of those that are being paired */
+  gboolean is_uncertain; /* is copied into each new pair */
 } Pairing;
 
 /* Values */
 
-gboolean
-mlattr_compared_file_skips (const MlattrComparedFile *self, guint operation)
+static gboolean
+is_skipped_cast (const MlattrComparedFile *self, guint operation)
 {
   return self->skips_casts
          && mlattr_program_is_named (self->program, operation,
@@ -45,7 +46,7 @@ look_through_casts (const MlattrComparedFile *file, guint value)
     {
       guint cast = mlattr_program_get_value (file->program, value)->operation;
 
-      if (cast == NONE || !mlattr_compared_file_skips (file, cast))
+      if (cast == NONE || !is_skipped_cast (file, cast))
         break;
 
       const MlattrOperationData *data = mlattr_program_get_operation (file->program, cast);
@@ -65,7 +66,8 @@ mlattr_compared_file_identify_value (MlattrComparedFile *self, guint value)
   gboolean is_result = data->operation != NONE;
   guint owner = is_result ? data->operation : data->block;
 
-  /* A piece of a text may use a value that it does not define, whose name is all that is known. */
+  /* A fragment of text may use a value that it does not define. Only the name of that value is
+   * known. */
   if (owner == NONE && self->program->file->klass->is_text)
     {
       MlattrSpan name = g_array_index (mlattr_program_get_text_file (self->program)->uses,
@@ -94,7 +96,7 @@ add_text (guint64 digest, const char *text)
   return text != NULL ? mlattr_digest_add_data (digest, text, strlen (text)) : digest;
 }
 
-/* An operation of VHLO goes by the name that it has in StableHLO. */
+/* A VHLO operation gets the same key as the StableHLO operation that it stands for. */
 static guint64
 key_by_name (MlattrComparedFile *file, guint operation)
 {
@@ -148,7 +150,7 @@ key_by_contents (MlattrComparedFile *file, guint operation)
   return key;
 }
 
-/* A model repeats its operations, and what they take tells them apart. */
+/* A model repeats its operations, so only their operands tell them apart. */
 static guint64
 key_by_operands (MlattrComparedFile *file, guint operation)
 {
@@ -167,7 +169,9 @@ key_by_operands (MlattrComparedFile *file, guint operation)
   return key;
 }
 
-/* Without the program, nothing would show that two constants have changed places but their data. */
+/* This key has the distance to the definition of each operand. With --constants-only the distances
+ * are left out: two constants that changed places are then paired by position, so that their data
+ * shows the change. */
 static guint64
 key_by_edges (MlattrComparedFile *file, guint operation)
 {
@@ -184,7 +188,7 @@ key_by_edges (MlattrComparedFile *file, guint operation)
   return key;
 }
 
-/* The next three are 0 for an operation that has no such thing. */
+/* The next three keys are 0 for an operation that has no symbol, data or name. */
 
 static guint64
 key_by_symbol (MlattrComparedFile *file, guint operation)
@@ -194,15 +198,14 @@ key_by_symbol (MlattrComparedFile *file, guint operation)
   return symbol != NULL ? add_text (key_by_name (file, operation), symbol) : 0;
 }
 
-/* Gives the constant of an operation that holds one and takes nothing, or else NONE. */
-static guint
-find_lone_constant (MlattrComparedFile *file, guint operation)
+guint
+mlattr_compared_file_find_only_constant (const MlattrComparedFile *self, guint operation)
 {
   guint count;
   const MlattrConstantReference *constants =
-      mlattr_program_file_list_constants (file->program->file, operation, &count);
+      mlattr_program_file_list_constants (self->program->file, operation, &count);
 
-  return count == 1 && mlattr_program_get_operation (file->program, operation)->n_operands == 0
+  return count == 1 && mlattr_program_get_operation (self->program, operation)->n_operands == 0
              ? constants->record
              : NONE;
 }
@@ -210,7 +213,7 @@ find_lone_constant (MlattrComparedFile *file, guint operation)
 static guint64
 key_by_data (MlattrComparedFile *file, guint operation)
 {
-  guint record = find_lone_constant (file, operation);
+  guint record = mlattr_compared_file_find_only_constant (file, operation);
   guint64 checksum = record != NONE ? mlattr_compared_file_get_checksum (file, record) : 0;
 
   return checksum != 0 ? mlattr_digest_add (key_by_operator (file, operation), checksum) : 0;
@@ -219,7 +222,7 @@ key_by_data (MlattrComparedFile *file, guint operation)
 static guint64
 key_by_constant_name (MlattrComparedFile *file, guint operation)
 {
-  guint record = find_lone_constant (file, operation);
+  guint record = mlattr_compared_file_find_only_constant (file, operation);
   g_autofree char *name =
       record != NONE ? mlattr_compared_file_dup_chosen_name (file, record) : NULL;
 
@@ -241,7 +244,7 @@ list_keys (MlattrComparedFile *file, Run run, KeyFunc get_key)
 static MlattrOperationPair *
 add_pair (Pairing *self, guint a, guint b)
 {
-  MlattrOperationPair pair = { a, b, .is_doubtful = self->is_doubtful };
+  MlattrOperationPair pair = { a, b, .is_uncertain = self->is_uncertain };
 
   if (a != NONE && b != NONE)
     {
@@ -252,7 +255,8 @@ add_pair (Pairing *self, guint a, guint b)
   return &g_array_index (self->pairs, MlattrOperationPair, self->pairs->len - 1);
 }
 
-/* Returns FALSE, and pairs none, unless all keys are equal. */
+/* Pairs the runs in order if all their keys are equal. Otherwise it pairs nothing and returns
+ * FALSE. */
 static gboolean
 pair_all (Pairing *self, Run a, Run b, KeyFunc get_key)
 {
@@ -267,7 +271,8 @@ pair_all (Pairing *self, Run a, Run b, KeyFunc get_key)
   return TRUE;
 }
 
-/* Pairs as many as keep their order by the first key, and those between them by the next. */
+/* Pairs the longest common subsequence by the first of @keys, and then the gaps in it by the
+ * remaining keys. */
 static void
 pair_in_order (Pairing *self, Run a, Run b, const KeyFunc *keys)
 {
@@ -306,7 +311,7 @@ get_run (GArray *ids)
   return (Run){ (const guint *) ids->data, ids->len };
 }
 
-/* Gives a table from each of @keys to its position, or to NONE if it comes twice. */
+/* Returns a table from each of @keys to its position, or to NONE if it comes twice. */
 static GHashTable *
 index_keys (guint64 *keys, guint count)
 {
@@ -355,7 +360,8 @@ key_by_pair (MlattrComparedFile *file, guint operation)
   return file == &file->comparer->a ? operation : file->partners[operation];
 }
 
-/* Marks as few as it can of the pairs from @first_pair on, so that the others are in order. */
+/* Among the pairs from @first_pair on, marks as few as possible as moved, so that the others are in
+ * the same order in both files. */
 static void
 mark_moves (Pairing *self, GArray *a_ids, GArray *b_ids, guint first_pair)
 {
@@ -384,7 +390,7 @@ pair_lists (Pairing *self, GArray *a, GArray *b)
                                   key_by_operator, key_by_name,     NULL };
   guint first_pair = self->pairs->len;
 
-  if (!self->is_doubtful && pair_all (self, get_run (a), get_run (b), key_by_edges))
+  if (!self->is_uncertain && pair_all (self, get_run (a), get_run (b), key_by_edges))
     return;
 
   pair_unique (self, a, b, key_by_symbol);
@@ -396,7 +402,8 @@ pair_lists (Pairing *self, GArray *a, GArray *b)
   g_autoptr (GArray) b_rest = list_by_pairing (&self->comparer->b, b, FALSE);
   Run x = get_run (a_rest), y = get_run (b_rest);
 
-  /* Each pair at the start makes the operands of the later operations known. */
+  /* The common start is paired one by one, because each new pair changes the keys of the operations
+   * that use it. */
   for (; x.count > 0 && y.count > 0
          && key_by_operands (&self->comparer->a, *x.ids)
                 == key_by_operands (&self->comparer->b, *y.ids);
@@ -410,7 +417,7 @@ pair_lists (Pairing *self, GArray *a, GArray *b)
 /* The operations in a pair */
 
 gboolean
-mlattr_comparer_have_one_form (MlattrComparer *self, guint a, guint b)
+mlattr_comparer_have_same_form (MlattrComparer *self, guint a, guint b)
 {
   MlattrForm form = mlattr_read_contents (self->a.reader, a).form;
 
@@ -425,7 +432,7 @@ mlattr_comparer_have_one_form (MlattrComparer *self, guint a, guint b)
 }
 
 static gboolean
-is_bare_terminator (const MlattrComparedFile *file, guint operation)
+is_empty_terminator (const MlattrComparedFile *file, guint operation)
 {
   const MlattrOperationData *data = mlattr_program_get_operation (file->program, operation);
 
@@ -436,21 +443,21 @@ is_bare_terminator (const MlattrComparedFile *file, guint operation)
 }
 
 static GArray *
-list_children (const MlattrComparedFile *file, guint parent, gboolean has_bare_terminators)
+list_children (const MlattrComparedFile *file, guint parent, gboolean with_empty_terminators)
 {
   GArray *ids = g_array_new (FALSE, FALSE, sizeof (guint));
 
   MLATTR_FOR_EACH_REGION (region, file->program, parent)
     MLATTR_FOR_EACH_BLOCK (block, file->program, region)
       MLATTR_FOR_EACH_OPERATION (id, file->program, block)
-        if (!mlattr_compared_file_skips (file, id)
-            && (has_bare_terminators || !is_bare_terminator (file, id)))
+        if (!is_skipped_cast (file, id)
+            && (with_empty_terminators || !is_empty_terminator (file, id)))
           g_array_append_val (ids, id);
   return ids;
 }
 
 static guint
-count_bare_terminators (const MlattrComparedFile *file, guint parent)
+count_empty_terminators (const MlattrComparedFile *file, guint parent)
 {
   g_autoptr (GArray) all = list_children (file, parent, TRUE);
   g_autoptr (GArray) others = list_children (file, parent, FALSE);
@@ -458,7 +465,8 @@ count_bare_terminators (const MlattrComparedFile *file, guint parent)
   return all->len - others->len;
 }
 
-/* Blocks are paired by their places. Where a number differs, that is a change of their operation. */
+/* Blocks are paired by their positions. If the number of blocks or arguments differs, they stay
+ * unpaired, and their parent is reported as changed. */
 static void
 pair_blocks (MlattrComparer *self, guint a_parent, guint b_parent)
 {
@@ -492,18 +500,18 @@ pair_children (Pairing *self, MlattrOperationPair parents)
 {
   MlattrComparedFile *a = &self->comparer->a, *b = &self->comparer->b;
 
-  /* Every form of a function spells its body alike. */
+  /* The body of a function is written alike in every form. */
   gboolean is_function = mlattr_program_has_trait (a->program, parents.a, MLATTR_TRAIT_FUNCTION);
-  self->is_doubtful =
-      parents.is_doubtful
-      || (!is_function && !mlattr_comparer_have_one_form (self->comparer, parents.a, parents.b));
+  self->is_uncertain =
+      parents.is_uncertain
+      || (!is_function && !mlattr_comparer_have_same_form (self->comparer, parents.a, parents.b));
 
   /* Any other custom syntax may leave out a terminator that has no operands. */
-  gboolean has_bare_terminators =
+  gboolean with_empty_terminators =
       is_function || mlattr_read_contents (a->reader, parents.a).form != MLATTR_FORM_CUSTOM_TOKENS
-      || count_bare_terminators (a, parents.a) == count_bare_terminators (b, parents.b);
-  g_autoptr (GArray) a_ids = list_children (a, parents.a, has_bare_terminators);
-  g_autoptr (GArray) b_ids = list_children (b, parents.b, has_bare_terminators);
+      || count_empty_terminators (a, parents.a) == count_empty_terminators (b, parents.b);
+  g_autoptr (GArray) a_ids = list_children (a, parents.a, with_empty_terminators);
+  g_autoptr (GArray) b_ids = list_children (b, parents.b, with_empty_terminators);
 
   pair_blocks (self->comparer, parents.a, parents.b);
   pair_lists (self, a_ids, b_ids);
@@ -523,7 +531,8 @@ list_top (const MlattrComparedFile *file)
   return g_array_append_val (g_array_new (FALSE, FALSE, sizeof (guint)), file->program->root);
 }
 
-/* Only bytecode can be without a module, so one that has no attributes is no difference. */
+/* Text always has a module at its root, and bytecode need not. So a module that only one file has
+ * is a difference only if it has attributes. */
 static void
 pair_roots (Pairing *self)
 {

@@ -45,7 +45,7 @@ skip_location (MlattrLexer *lexer, const char *end, const char **failed_at)
   return FALSE;
 }
 
-/* Gives the function that reads a value which starts with a word. */
+/* Returns the function that reads a value which starts with a word. */
 static MlattrParseFunc
 choose_by_word (MlattrLexer ahead)
 {
@@ -58,7 +58,8 @@ choose_by_word (MlattrLexer ahead)
     if (mlattr_span_is (word, attributes[i]))
       return mlattr_parse_attribute;
 
-  /* Only the first remembers types, and only the second fails cheaply. */
+  /* mlattr_parse_type() caches the types that it reads, but only mlattr_parse_optional_type() fails
+   * cheaply. */
   return mlattr_lexer_peek (&ahead) == '<' ? mlattr_parse_type : mlattr_parse_optional_type;
 }
 
@@ -78,8 +79,9 @@ choose_parser (const MlattrLexer *lexer)
   return NULL;
 }
 
-/* On failure the parser stays where it was. @failed_at is how far the last failure came: brackets
- * before that are not tried again, since each of them could fail at the same place. */
+/* Parses a type or an attribute, and leaves the parser where it was on failure. @failed_at is the
+ * furthest point that a failed attempt reached. Brackets before it are not tried again, since each
+ * of them could fail at the same point, which would take quadratic time. */
 static gpointer
 try_value (MlattrParser *parser, const char *end, const char **failed_at)
 {
@@ -142,7 +144,7 @@ is_token (GArray *tokens, guint from_end, const char *text)
                             text);
 }
 
-/* One result may have parentheses or none. */
+/* A single result type may be written with or without parentheses, so they are dropped. */
 static void
 drop_optional_parentheses (GArray *tokens)
 {
@@ -153,7 +155,8 @@ drop_optional_parentheses (GArray *tokens)
   g_array_remove_index (tokens, tokens->len - 1);
 }
 
-/* An operation's own dictionaries may stand in several places, and with a keyword or without. */
+/* An operation's attribute dictionary may stand in several places, with or without a keyword, so
+ * the keyword is dropped. */
 static void
 append_attributes (GArray *tokens, MlattrToken token)
 {
@@ -238,7 +241,7 @@ mlattr_is_whole_alias (MlattrTextFile *file, const MlattrAliasText *alias)
 {
   g_autoptr (GArray) tokens = new_tokens ();
 
-  /* The first token is the `=`, and a location is none. */
+  /* The first token is the `=`. A location yields no token. */
   append_tokens (file, alias->chunk, (MlattrSpan){ alias->name.end, alias->extent.end }, tokens);
   return tokens->len == 1
          || (tokens->len == 2 && g_array_index (tokens, MlattrToken, 1).value != NULL);

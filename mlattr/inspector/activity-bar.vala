@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** Shows an activity, unless that is over too soon to be worth a glance. */
+/**
+ * Shows the progress of an activity. The bar appears after a delay, so a short one shows nothing.
+ */
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/activity-bar.ui")]
 class Inspector.ActivityBar : Adw.Bin {
     const uint UPDATE_INTERVAL_MS = 150;

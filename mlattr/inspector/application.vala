@@ -70,9 +70,9 @@ class Inspector.Application : Adw.Application {
         }
     }
 
-    /** A file never takes the place of another, so opening one cannot lose an edit. */
+    /** Opens a file in a window that has none, so that opening can never lose an edit. */
     public void open_file (File file) {
-        Window? vacant = null;
+        Window? empty = null;
 
         foreach (var each in get_windows ()) {
             var window = each as Window;
@@ -84,12 +84,12 @@ class Inspector.Application : Adw.Application {
                 window.present ();
                 return;
             }
-            if (vacant == null && window.is_vacant) {
-                vacant = window;
+            if (empty == null && window.is_empty) {
+                empty = window;
             }
         }
 
-        var target = vacant ?? new Window (this);
+        var target = empty ?? new Window (this);
         target.load (file);
         target.present ();
     }

@@ -17,7 +17,8 @@ namespace Inspector {
         });
         yield;
 
-        // What the work captured may hold widgets, so the thread must not be the last to let go.
+        // The closure may hold widgets, so the worker thread must not drop the last reference to
+        // it.
         thread.join ();
         if (failure != null) {
             throw failure;
@@ -32,29 +33,32 @@ namespace Inspector {
         public delegate void CancellableWork (Cancellable cancellable) throws Error;
 
         Cancellable? latest;
-        Mutex turn = Mutex ();
+        Mutex mutex = Mutex ();
 
-        /** Throws IOError.CANCELLED if cancelled or overtaken, even when the work is done. */
+        /**
+         * Throws IOError.CANCELLED if cancelled or followed by newer work, even if this work
+         * finished.
+         */
         public async void run (owned CancellableWork work) throws Error {
             cancel ();
-            var own = latest = new Cancellable ();
+            var cancellable = latest = new Cancellable ();
 
             try {
                 yield run_in_thread (() => {
-                    turn.lock ();
+                    mutex.lock ();
                     try {
-                        own.set_error_if_cancelled ();
-                        work (own);
+                        cancellable.set_error_if_cancelled ();
+                        work (cancellable);
                     } finally {
-                        turn.unlock ();
+                        mutex.unlock ();
                     }
                 });
             } catch (Error error) {
-                if (!own.is_cancelled ()) {
+                if (!cancellable.is_cancelled ()) {
                     throw error;
                 }
             }
-            own.set_error_if_cancelled ();
+            cancellable.set_error_if_cancelled ();
         }
 
         public void cancel () {

@@ -17,7 +17,7 @@ enum Inspector.Command {
     REPLACE_ALL,
     CLOSE;
 
-    /** All but CLOSE, which GTK has an action for. */
+    /** Lists all commands but CLOSE, for which GTK has an action. */
     public static Command[] list_actions () {
         Command[] commands = {};
 
@@ -31,7 +31,7 @@ enum Inspector.Command {
         return (Command) ((EnumClass) typeof (Command).class_ref ()).get_value_by_nick (name).value;
     }
 
-    /** Such as `save-as`. */
+    /** Returns a name such as `save-as`. */
     public unowned string get_action_name () {
         return ((EnumClass) typeof (Command).class_ref ()).get_value (this).value_nick;
     }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** What the user can do with a window's file, from the first question to the last message. */
+/** Runs the commands on a window's file, with their dialogs and messages. */
 class Inspector.Commands : Object {
     unowned Gtk.Window window;
     unowned ActivityBar activity_bar;
@@ -15,7 +15,7 @@ class Inspector.Commands : Object {
     public ModelFile? other { get; set; }
 
     /** Why the window does not show what the file now holds, or null if it does. */
-    public string? staleness { get; private set; }
+    public string? stale_message { get; private set; }
 
     /** Commands run one at a time. This covers their dialogs too. */
     public bool is_busy { get; private set; }
@@ -59,7 +59,7 @@ class Inspector.Commands : Object {
             return;
         }
         if (model.is_modified) {
-            staleness = _("Another program has changed this file.");
+            stale_message = _("Another program has changed this file.");
             return;
         }
 
@@ -67,9 +67,9 @@ class Inspector.Commands : Object {
         try {
             yield reload ();
         } catch (IOError.CANCELLED error) {
-            staleness = _("Another program has changed this file.");
+            stale_message = _("Another program has changed this file.");
         } catch (Error error) {
-            staleness = _("The file has changed, and could not be reloaded: %s")
+            stale_message = _("The file has changed, and could not be reloaded: %s")
                         .printf (Mlattr.escape_text (error.message));
         }
         finish ();
@@ -154,7 +154,7 @@ class Inspector.Commands : Object {
                 yield make_transfers ().replace (constant);
                 break;
             case CLOSE:
-                yield settle_changes ();
+                yield save_or_discard ();
                 break;
             }
         } catch (Error error) {
@@ -166,7 +166,7 @@ class Inspector.Commands : Object {
             wants_to_close = false;
         }
 
-        // Only once it is idle can this window take the file.
+        // This window can take the file only once it is no longer busy.
         finish ();
         if (to_open != null) {
             app.open_file (to_open);
@@ -216,7 +216,7 @@ class Inspector.Commands : Object {
         }
         model = loaded;
         model.touched.connect (() => check_file.begin ());
-        staleness = null;
+        stale_message = null;
     }
 
     async void reload () throws Error {
@@ -230,7 +230,7 @@ class Inspector.Commands : Object {
         notice (_("Reloaded “%s”").printf (file_name));
     }
 
-    async void settle_changes () throws Error {
+    async void save_or_discard () throws Error {
         if (yield Dialogs.ask_to_save (window, model.file)) {
             yield save ();
         } else {
@@ -287,7 +287,7 @@ class Inspector.Commands : Object {
             yield model.save (target, activity_bar.start (_("Saving")));
         }
         activity_bar.stop ();
-        staleness = null;
+        stale_message = null;
         app.recent_files.add (target);
 
         var n_leftovers = model.document.list_leftovers ().length;

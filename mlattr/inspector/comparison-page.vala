@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** What differs between the window's model and another: operations, and then constants. */
+/** Lists the operations and constants that differ between the window's model and another. */
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/comparison-page.ui")]
 class Inspector.ComparisonPage : Adw.Bin {
     [GtkChild] unowned Gtk.Label heading;
@@ -11,7 +11,7 @@ class Inspector.ComparisonPage : Adw.Bin {
 
     LatestJob job = new LatestJob ();
 
-    /** For each changed constant of the window's model, the other's. */
+    /** Maps each changed constant of the window's model to that of the other model. */
     HashTable<Mlattr.Constant, Mlattr.Constant> counterparts =
         new HashTable<Mlattr.Constant, Mlattr.Constant> (direct_hash, direct_equal);
 
@@ -22,7 +22,7 @@ class Inspector.ComparisonPage : Adw.Bin {
         return counterparts[constant];
     }
 
-    /** Call it again after an edit. */
+    /** Compares the two models. It must be called again after an edit. */
     public async void compare (ModelFile model, ModelFile other) {
         Mlattr.Comparison? comparison = null;
 
@@ -63,7 +63,8 @@ class Inspector.ComparisonPage : Adw.Bin {
         for (uint i = 0; i < comparison.get_n_items (); i++) {
             changes.add ((Mlattr.Change) comparison.get_item (i));
         }
-        changes.sort ((a, b) => (int) (weigh (a) < weigh (b)) - (int) (weigh (a) > weigh (b)));
+        changes.sort ((a, b) => (int) (get_sort_key (a) < get_sort_key (b))
+                                - (int) (get_sort_key (a) > get_sort_key (b)));
 
         foreach (var change in changes) {
             var before = change.get_before ();
@@ -80,8 +81,11 @@ class Inspector.ComparisonPage : Adw.Bin {
         program.show_entries (of_program);
     }
 
-    /** A NaN is the largest error. Changes that have none come last. */
-    static double weigh (Mlattr.Change change) {
+    /**
+     * Returns the key to sort by. A NaN counts as the largest error, and changes without an error
+     * come last.
+     */
+    static double get_sort_key (Mlattr.Change change) {
         if (change.get_n_different () == 0) {
             return -1;
         }

@@ -8,12 +8,14 @@ enum Inspector.Order {
 
 /** A document's constants, searched and sorted in small steps so that the window keeps drawing. */
 class Inspector.ConstantList : Object {
-    /** A search looks at every constant. Without one, structure may be hidden. */
+    /**
+     * A search looks at every constant. Without a search, those that are no weights may be hidden.
+     */
     class Filter : Gtk.Filter {
         public string[] folded_words = {};
         public bool hides_structure;
 
-        /** Where this is set, the words only name it: `h.1` would also match `h.10`. */
+        /** If this is set, it replaces the search: the words `h.1` would also match `h.10`. */
         public GenericSet<Mlattr.Constant>? group;
 
         public override bool match (Object? item) {
@@ -52,10 +54,13 @@ class Inspector.ConstantList : Object {
     public ListModel items { get { return sorted; } }
     public Order order { get; set; }
 
-    /** Whether to list what is no weight. A model without weights always does. */
+    /**
+     * Whether to list constants that are no weights. For a model without weights they are always
+     * listed.
+     */
     public bool shows_structure { get; set; }
 
-    /** The items may have changed, and nothing more is about to. */
+    /** Emitted when filtering and sorting have finished. */
     public signal void settled ();
 
     construct {
@@ -105,7 +110,10 @@ class Inspector.ConstantList : Object {
         check_settled ();
     }
 
-    /** The models say that they are done just before they announce their last change. */
+    /**
+     * The check waits for idle, because the models clear `pending` just before they announce their
+     * last change.
+     */
     void check_settled () {
         Idle.add (() => {
             if (filtered.pending == 0 && sorted.pending == 0) {
@@ -140,7 +148,10 @@ class Inspector.ConstantList : Object {
         return strcmp (get_key (a), get_key (b));
     }
 
-    /** Puts layer2 before layer10. A key is slow to make, so the constant keeps it. */
+    /**
+     * Returns a key that sorts layer2 before layer10. It is slow to make, so it is cached on the
+     * constant.
+     */
     static unowned string get_key (Mlattr.Constant constant) {
         if (constant.get_qdata<unowned string?> (key_quark) == null) {
             var key = constant.get_name ().collate_key_for_filename ();
@@ -149,7 +160,7 @@ class Inspector.ConstantList : Object {
         return constant.get_qdata<unowned string> (key_quark);
     }
 
-    /** The first answer counts, so that an edit never moves or hides a row. */
+    /** The first answer is cached, so that an edit never moves or hides a row. */
     static bool was_weight (Mlattr.Constant constant) {
         if (constant.get_qdata<int> (role_quark) == 0) {
             constant.set_qdata<int> (role_quark, constant.is_weight ? 1 : -1);
@@ -157,7 +168,7 @@ class Inspector.ConstantList : Object {
         return constant.get_qdata<int> (role_quark) > 0;
     }
 
-    /** The constant keeps this too. */
+    /** Returns the text that a search looks in, which is cached on the constant. */
     static unowned string get_search_text (Mlattr.Constant constant) {
         if (constant.get_qdata<unowned string?> (text_quark) == null) {
             var text = new StringBuilder (string.join (

@@ -12,7 +12,9 @@ enum Inspector.Side {
 class Inspector.ConstantPage : Gtk.Box {
     const uint SPINNER_DELAY_MS = 200;
 
-    /** So few numbers are read more easily than their colors. */
+    /**
+     * A constant of up to this many elements opens as a table, which is easier to read than a map.
+     */
     const int MAX_SMALL = 64;
 
     [GtkChild] unowned Gtk.Label name_label;
@@ -36,7 +38,7 @@ class Inspector.ConstantPage : Gtk.Box {
     Mlattr.Constant? constant;
     Mlattr.Constant? counterpart;
 
-    // The user's choice of tab holds for constants of a like size.
+    // The user's choice of tab is remembered separately for small and large constants.
     bool is_small;
     bool wants_small_as_table = true;
     bool wants_large_as_table;
@@ -103,14 +105,14 @@ class Inspector.ConstantPage : Gtk.Box {
                 show_value (shown, value);
             }
         } catch (IOError.CANCELLED error) {
-            // Another constant has the page now.
+            // The page has moved on to another constant.
         } catch (Error error) {
             var title = subtracted != null ? _("Could Not Subtract") : _("Could Not Read Constant");
             show_status ("dialog-error-symbolic", title, Mlattr.escape_text (error.message));
         }
     }
 
-    /** Also gives the integers behind them, if the constant is quantized. */
+    /** Returns the real values. For a quantized constant, `stored` gets the integers. */
     static Mlattr.ElementsAttr read_real_values (Mlattr.Constant constant,
                                                  out Mlattr.ElementsAttr? stored) throws Error {
         if (constant.get_quant_type () == null) {

@@ -22,7 +22,7 @@ class Inspector.ConstantRow : Gtk.Box {
     }
 
     void update () {
-        // A space without width lets a long name wrap after a dot.
+        // A zero-width space lets a long name wrap after a dot.
         row_name.label = Format.name (constant).replace (".", ".\u200b");
         row_origin.label = Format.origin (constant) ?? "";
         row_origin.visible = row_origin.label != "";

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** Where a constant stands in the program. It looks only while it is on the screen. */
+/** Shows where a constant is in the program. It does that work only while it is mapped. */
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/context-view.ui")]
 class Inspector.ContextView : Adw.Bin {
     [GtkChild] unowned EntryList context_facts;
@@ -56,7 +56,7 @@ class Inspector.ContextView : Adw.Bin {
             excerpt_group.description = shown.get_line () > 0 ? null
                                                               : _("Printed from the bytecode");
         } catch (IOError.CANCELLED error) {
-            // Another constant has the view now.
+            // The view has moved on to another constant.
         } catch (Error error) {
             excerpt.label = Mlattr.escape_text (error.message);
         }

@@ -10,7 +10,7 @@ class Inspector.Entry {
     /** From 0 to 1, for a bar; negative for none. */
     public double share = -1;
 
-    // Where a click leads, if anywhere.
+    // These say where a click leads, if anywhere.
     public Destination? destination;
     public GenericSet<Mlattr.Constant>? members;
 
@@ -26,7 +26,9 @@ class Inspector.Entry {
     }
 }
 
-/** A titled list of entries that shows the first few, and more on request. Empty, it is hidden. */
+/**
+ * A titled list that shows its first few entries, and more on request. It is hidden while empty.
+ */
 class Inspector.EntryList : Adw.PreferencesGroup {
     const int N_AT_FIRST = 8;
     const int N_MORE = 100;

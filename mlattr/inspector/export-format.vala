@@ -38,7 +38,7 @@ enum Inspector.ExportFormat {
         }
     }
 
-    /** The name decides, so that no file's suffix belies what it holds. */
+    /** Chooses the format by the file's name, so that the suffix always matches the contents. */
     public static ExportFormat choose (File target, ExportFormat[] offered) throws IOError {
         string[] suffixes = {};
 

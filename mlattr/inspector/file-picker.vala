@@ -23,7 +23,7 @@ class Inspector.FilePicker : Object {
                                   make_filter (_("NumPy Arrays"), { "*.npy" }));
     }
 
-    /** Suggests a name in the folder of a neighbor. */
+    /** Asks where to save, and suggests `name` in the folder of `neighbor`. */
     public async File pick_target (Gtk.Window parent, string title, File neighbor, string name,
                                    ExportFormat? format = null) throws Error {
         var chooser = new Gtk.FileChooserNative (title, parent, SAVE, null, null);

@@ -14,22 +14,22 @@ class Inspector.FileWatch : Object {
 
     public File file { get; private set; }
 
-    /** Something happened to the file, and has stopped. It need not have changed. */
+    /** Emitted when events on the file have stopped. Its contents need not have changed. */
     public signal void touched ();
 
-    /** Call this before reading, so that no change is missed. */
+    /** Create the watch before reading the file, so that no change is missed. */
     public async FileWatch (File file) {
         this.file = file;
         try {
             monitor = file.monitor_file (NONE);
             monitor.changed.connect (on_event);
         } catch (Error error) {
-            // The window still looks whenever it gets the focus.
+            // The window still checks the file whenever it gets the focus.
         }
         known_version = yield query_version ();
     }
 
-    /** A file that is gone has nothing newer to offer, and nothing to lose. */
+    /** A deleted file counts as unchanged, since there is nothing to reload or to overwrite. */
     public async bool has_changed () {
         var version = yield query_version ();
         return version != null && version != known_version;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** The constants of a model that look wrong, the gravest first. Make it in a thread. */
+/**
+ * Lists the constants that look wrong, worst first. It reads all data, so create it in a thread.
+ */
 class Inspector.FlawReport {
     public GenericArray<Entry> entries = new GenericArray<Entry> ();
     public uint n_with_data;

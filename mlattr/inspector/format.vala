@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/* How facts are spelled. All of it is plain text, never markup. */
+/* These functions format values for display. They return plain text, never markup. */
 namespace Inspector.Format {
     const int MAX_TEXT = 300;
     const int MAX_FILE_NAME = 100;
 
-    /** Has as many digits more as it takes to tell apart values that lie within the span. */
+    /**
+     * Formats a number, with extra digits if they are needed to tell apart values within `span`.
+     */
     string number (double value, double span = 0, int digits = 4) {
         var buffer = new char[double.DTOSTR_BUF_SIZE];
         var precision = (double) digits;
@@ -26,7 +28,7 @@ namespace Inspector.Format {
         return number (100 * share, 0, 3) + (share.is_finite () ? "%" : "");
     }
 
-    /** A minimum or a maximum, spelled as the element that it is. */
+    /** Formats a minimum or a maximum as an element of its type. */
     string extreme (double value, Mlattr.Type element_type) {
         if (element_type is Mlattr.ComplexType) {
             return number (value, 0, 9);
@@ -50,7 +52,10 @@ namespace Inspector.Format {
         return text.str;
     }
 
-    /** Gives separators to the counts in a phrase of the library, such as `3 of 4096 elements`. */
+    /**
+     * Adds digit separators to the counts in a phrase from the library, such as
+     * `3 of 4096 elements`.
+     */
     string counts_in (string phrase) {
         var words = phrase.split (" ");
         uint64 count;
@@ -98,7 +103,10 @@ namespace Inspector.Format {
         return shorten (constant.name);
     }
 
-    /** What a constant is, where its name does not tell. */
+    /**
+     * Returns the location of a constant whose name is generated, and so tells nothing; or else
+     * null.
+     */
     string? origin (Mlattr.Constant constant) {
         var location = constant.has_generated_name () ? constant.find_location () : null;
         return location != null ? shorten (location) : null;
@@ -123,12 +131,15 @@ namespace Inspector.Format {
         return constant.get_value_type ()?.describe () ?? _("unknown type");
     }
 
-    /** Such as `op12 stablehlo.add`. */
+    /** Returns a title such as `op12 stablehlo.add`. */
     string operation (Mlattr.ListingLine line) {
         return "op%u %s".printf (line.get_id (), shorten (line.get_operator ()));
     }
 
-    /** Such as `2×?×8`, from a builtin or a torch type. One without dimensions stays as it is. */
+    /**
+     * Returns a shape such as `2×?×8` for a builtin or a torch type. A type without dimensions is
+     * returned as it is.
+     */
     string shape (string? type) {
         var dimensions = /^(?|\w+<([\d?x]+)x|!torch\.v?tensor<\[([\d?,]+)\])/;
         MatchInfo match;
@@ -142,7 +153,7 @@ namespace Inspector.Format {
         return type;
     }
 
-    /** Such as `[2, 0, 5]`, or `[2, 0, :]` for all along an axis. */
+    /** Returns text such as `[2, 0, 5]`, or `[2, 0, :]` for a whole axis. */
     string coordinates (Mlattr.ElementsAttr value, int64 index, int whole_axis = -1) {
         string[] parts = {};
         foreach (var coordinate in coordinates_of (index, value.get_shaped_type ().get_shape ())) {
@@ -151,7 +162,7 @@ namespace Inspector.Format {
         return "[%s]".printf (string.joinv (", ", parts));
     }
 
-    /** Such as `[2, 0, 5] = 0.25`. */
+    /** Returns text such as `[2, 0, 5] = 0.25`. */
     string element (Mlattr.ElementsAttr value, int64 index) throws Error {
         return "%s = %s".printf (coordinates (value, index),
                                  Mlattr.format_element (value.get_element (index)));

@@ -2,7 +2,7 @@
 
 /** A document and the file that it belongs in. Each operation happens whole or not at all. */
 class Inspector.ModelFile : Object {
-    /** A smaller file is copied in no time. */
+    /** A smaller file is read into memory, which is quick enough. */
     const int64 MIN_MAPPED_SIZE = 16 << 20;
 
     const uint MAX_UNDO_LEVELS = 32;
@@ -20,13 +20,13 @@ class Inspector.ModelFile : Object {
     /** How many parameters have no data yet. */
     public uint n_unbound { get; private set; }
 
-    /** As the file was opened. */
+    /** The number of weights when the file was opened. */
     public uint n_weights { get; private set; }
 
-    /** The file, or one with parameters, may have changed. */
+    /** Emitted when the file, or one of its parameter files, may have changed. */
     public signal void touched ();
 
-    /** Some constants have other values now. */
+    /** Emitted when constants have got new values. */
     public signal void edited ();
 
     public async ModelFile.load (File file, Activity activity) throws Error {
@@ -47,7 +47,8 @@ class Inspector.ModelFile : Object {
         }
         document.set_max_undo_levels (MAX_UNDO_LEVELS);
 
-        // The first question about users reads the whole program, so the list must not be the one.
+        // The first query for users reads the whole program, so it is made here, off the main
+        // thread.
         yield run_in_thread (() => {
             document[0]?.get_users ();
             count = document.get_info ().count_weights (null);
@@ -99,7 +100,7 @@ class Inspector.ModelFile : Object {
         return n_before - n_unbound;
     }
 
-    /** For one worker thread at a time. */
+    /** Only one worker thread at a time may call this. */
     public Mlattr.ProgramText get_program_text (Cancellable cancellable) throws Error {
         if (program_text == null) {
             program_text = new Mlattr.ProgramText (document, cancellable);
@@ -149,8 +150,8 @@ class Inspector.ModelFile : Object {
     }
 
     /**
-     * Gets the replacements ready. Tensors go by their names; or, given the checkpoint that the
-     * model was exported from, to the constants that have their values in that one.
+     * Prepares the replacements. Tensors are matched by name or, given the `original` checkpoint
+     * that the model was exported from, by the values that they have in it.
      */
     public async Mlattr.Batch plan_import (File checkpoint, File? original, Activity activity)
             throws Error {
@@ -166,7 +167,7 @@ class Inspector.ModelFile : Object {
         return batch;
     }
 
-    /** Widgets hear of an edit in the thread that makes it, so this is for the main one. */
+    /** Call this in the main thread, since an edit notifies widgets in the thread that makes it. */
     public void commit (Mlattr.Batch batch, Cancellable? cancellable) throws Error {
         cancellable?.set_error_if_cancelled ();
         batch.commit ();
@@ -220,7 +221,7 @@ class Inspector.ModelFile : Object {
         }
     }
 
-    /** A constant without data qualifies: it can be given some. */
+    /** A constant without data is replaceable too, since it can be given some. */
     public static bool is_replaceable (Mlattr.Constant constant) {
         var type = constant.get_value_type ();
         return type != null && type.get_element_type ().get_element_size () > 0;
@@ -233,7 +234,7 @@ class Inspector.ModelFile : Object {
                              : new Mlattr.Weights.from_file (file, cancellable);
     }
 
-    /** Returns null if the file had better be copied, which also tells what is wrong with it. */
+    /** Returns null if the file should be read instead. Reading also reports any error. */
     static Bytes? try_to_map (File file) {
         try {
             var size = file.query_info (FileAttribute.STANDARD_SIZE, NONE).get_size ();

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** What the overview says of a model without reading its data. Make it in a thread. */
+/** Collects what the overview shows without reading tensor data. Create it in a thread. */
 class Inspector.ModelReport {
     /** One way to divide the weights. */
     public class Grouping {

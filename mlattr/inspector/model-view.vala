@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** The sidebar beside the page that it chooses, or one of them at a time in a narrow window. */
+/** Shows the sidebar beside the chosen page, or one of them at a time in a narrow window. */
 [GtkTemplate (ui = "/local/mlattr/Inspector/ui/model-view.ui")]
 class Inspector.ModelView : Adw.Bin {
     [GtkChild] unowned Adw.Leaflet leaflet;
@@ -30,7 +30,7 @@ class Inspector.ModelView : Adw.Bin {
         get { return sidebar.page == PROGRAM && program_page.has_selection; }
     }
 
-    /** One of the properties may have changed. */
+    /** Emitted when one of the properties may have changed. */
     public signal void changed ();
 
     construct {
@@ -58,7 +58,7 @@ class Inspector.ModelView : Adw.Bin {
         refresh ();
     }
 
-    /** Null ends the comparison. */
+    /** Starts a comparison, or ends it if `new_other` is null. */
     public void compare_with (ModelFile? new_other) {
         other = new_other;
         history.clear ();
@@ -73,7 +73,7 @@ class Inspector.ModelView : Adw.Bin {
         }
     }
 
-    /** Returns along the links, and in a narrow window then to the sidebar. */
+    /** Goes back through the followed links, and in a narrow window finally to the sidebar. */
     public void go_back () {
         if (history.is_empty ()) {
             leaflet.visible_child = sidebar;

@@ -5,7 +5,7 @@
 class Inspector.OverviewPage : Adw.Bin {
     [GtkChild] unowned EntryList facts;
     [GtkChild] unowned ActivityBar check_bar;
-    [GtkChild] unowned Gtk.Label verdict;
+    [GtkChild] unowned Gtk.Label check_summary;
     [GtkChild] unowned Gtk.Widget overview_attach_button;
     [GtkChild] unowned EntryList flaws;
     [GtkChild] unowned EntryList parts;
@@ -18,7 +18,7 @@ class Inspector.OverviewPage : Adw.Bin {
 
     public signal void chosen (Entry entry);
 
-    /** Call it again after an edit. */
+    /** Fills the page. It must be called again after an edit. */
     public async void show_model (ModelFile model) {
         var document = model.document;
         ModelReport? made = null;
@@ -27,7 +27,7 @@ class Inspector.OverviewPage : Adw.Bin {
         check_bar.stop ();
         flaws.show_entries (null);
         overview_attach_button.visible = model.n_unbound > 0;
-        verdict.label = _("Looking for NaNs, infinities and constants that are all zero…");
+        check_summary.label = _("Looking for NaNs, infinities and constants that are all zero…");
         try {
             yield job.run ((cancellable) => made = new ModelReport (document, cancellable));
             report = made;
@@ -47,11 +47,11 @@ class Inspector.OverviewPage : Adw.Bin {
                 found = new FlawReport (document, activity, cancellable);
             });
             flaws.show_entries (found.entries);
-            verdict.label = describe_check (found);
+            check_summary.label = describe_check (found);
         } catch (IOError.CANCELLED error) {
             return;
         } catch (Error error) {
-            verdict.label = Mlattr.escape_text (error.message);
+            check_summary.label = Mlattr.escape_text (error.message);
         }
         check_bar.stop ();
     }
@@ -61,7 +61,7 @@ class Inspector.OverviewPage : Adw.Bin {
         check_bar.stop ();
     }
 
-    /** The user's choice holds across an edit or a reload. */
+    /** The chosen grouping is kept across an edit or a reload. */
     void offer_groupings () {
         string? before = (parts_kind.selected_item as Gtk.StringObject)?.string;
         var titles = new Gtk.StringList (null);
@@ -99,7 +99,7 @@ class Inspector.OverviewPage : Adw.Bin {
 
     void on_check_cancelled () {
         cancel ();
-        verdict.label = _("The values were not checked.");
+        check_summary.label = _("The values were not checked.");
     }
 
     [GtkCallback]

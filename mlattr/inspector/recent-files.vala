@@ -7,7 +7,7 @@ class Inspector.RecentFiles : Object {
 
     Gtk.RecentManager manager = Gtk.RecentManager.get_default ();
 
-    /** An item for each, newest first, that activates app.open-uri. */
+    /** This has an item for each file, newest first, which activates app.open-uri. */
     public Menu menu { get; private set; default = new Menu (); }
 
     construct {

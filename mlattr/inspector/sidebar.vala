@@ -21,18 +21,21 @@ class Inspector.Sidebar : Gtk.Box {
     ConstantList list = new ConstantList ();
     Gtk.SingleSelection selection;
 
-    // What is to happen once the list has settled.
+    // These say what to do once the list has finished filtering and sorting.
     bool wants_top;
     bool wants_first_match;
 
     public Page page { get; private set; }
 
-    /** That of the page, or null. It stays chosen while a search hides it. */
+    /** The constant that the page shows, or null. It stays chosen while a search hides it. */
     public Mlattr.Constant? constant { get; private set; }
 
     public signal void page_changed ();
 
-    /** The user asked to see the page, rather than passing over it. */
+    /**
+     * Emitted when the user clicks or activates a row, but not when the selection only moves over
+     * it.
+     */
     public signal void activated ();
 
     construct {
@@ -56,7 +59,7 @@ class Inspector.Sidebar : Gtk.Box {
         search_entry.set_key_capture_widget (list_view);
     }
 
-    /** A reloaded document keeps the page, if it has a constant of that name. */
+    /** After a reload, the same constant is shown again if the document still has its name. */
     public void show_model (ModelFile model) {
         var n_others = model.document.get_n_constants () - model.n_weights;
 

@@ -2,9 +2,9 @@
 
 /** Lists the elements of a constant that holds strings. */
 class Inspector.StringView : Adw.Bin {
-    /** Spells a line only when it scrolls into view. */
+    /** Formats a line only when it scrolls into view. */
     class Lines : Object, ListModel {
-        /** A sparse constant may claim more elements than a list can scroll through. */
+        /** A sparse constant may have more elements than a list can scroll through. */
         const int64 MAX_ELEMENTS = 1000000;
 
         Mlattr.ElementsAttr value;
@@ -22,10 +22,10 @@ class Inspector.StringView : Adw.Bin {
         }
 
         public Object? get_item (uint position) {
-            return position < get_n_items () ? new Gtk.StringObject (spell (position)) : null;
+            return position < get_n_items () ? new Gtk.StringObject (format_line (position)) : null;
         }
 
-        string spell (uint index) {
+        string format_line (uint index) {
             if (index == MAX_ELEMENTS) {
                 return _("and %s more").printf (Format.integer (value.get_n_elements () - index));
             }

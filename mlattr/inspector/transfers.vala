@@ -94,7 +94,9 @@ class Inspector.Transfers {
         }
     }
 
-    /** Where no name fits, the values of an older checkpoint can tell which tensor goes where. */
+    /**
+     * If no name matches, the values in the original checkpoint can tell which tensor goes where.
+     */
     async Mlattr.Batch plan_import (File source) throws Error {
         try {
             return yield model.plan_import (source, null, activity_bar.start (_("Replacing")));

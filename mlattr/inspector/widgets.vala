@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/* What several pages build in code. */
+/* These helpers for widgets and actions are shared by several pages. */
 namespace Inspector {
     void remove_children (Gtk.Box box) {
         while (box.get_first_child () != null) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/* The size of the last window that closed. A key file needs no schema, so it works uninstalled. */
+/* Remembers the size of the last window that closed. It uses a key file, which needs no schema and
+ * so works uninstalled. */
 namespace Inspector.WindowState {
     const string GROUP = "Window";
     const int MAX_SIDE = 16384;

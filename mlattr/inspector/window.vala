@@ -30,7 +30,7 @@ class Inspector.Window : Adw.ApplicationWindow {
     ModelFile? model { get { return commands.model; } }
 
     public File? file { get { return model != null ? model.file : commands.loading; } }
-    public bool is_vacant { get { return model == null && !commands.is_busy; } }
+    public bool is_empty { get { return model == null && !commands.is_busy; } }
 
     public Window (Application application) {
         Object (application: application);
@@ -39,7 +39,8 @@ class Inspector.Window : Adw.ApplicationWindow {
         update ();
     }
 
-    // Unlike accelerators, these leave the keys to the search entry while that has a use for them.
+    // These are bindings and not accelerators, so that the search entry keeps its own undo and
+    // redo.
     static construct {
         add_binding_action (Gdk.Key.z, CONTROL_MASK, "win.undo", null);
         add_binding_action (Gdk.Key.z, CONTROL_MASK | SHIFT_MASK, "win.redo", null);
@@ -75,7 +76,7 @@ class Inspector.Window : Adw.ApplicationWindow {
         commands.load.begin (file);
     }
 
-    /** Some changes cause no event, such as those behind a link or on a server. */
+    /** Checks the file now, since a change behind a link or on a server causes no event. */
     public void check_file () {
         commands.check_file.begin ();
     }
@@ -145,8 +146,8 @@ class Inspector.Window : Adw.ApplicationWindow {
         } else {
             title = Environment.get_application_name ();
         }
-        banner.revealed = commands.staleness != null;
-        banner_label.label = commands.staleness ?? "";
+        banner.revealed = commands.stale_message != null;
+        banner_label.label = commands.stale_message ?? "";
         window_title.subtitle = model != null ? describe (model.document) : "";
         pages.visible_child_name = choose_page ();
         back_button.visible = model != null && model_view.can_go_back;

@@ -4,16 +4,18 @@
 
 #include <mlattr/ir/mlattr-program-private.h>
 
-/* An argument of a function goes by its position, as `arg0`, and by the name in its location. JAX's
- * `p['a']['b']` also goes by `p.a.b` and, unless another has a better claim to that, by `a.b`. */
+/* An argument of a function can be named by its position, as `arg0`, or by the name in its
+ * location. JAX's `p['a']['b']` can also be named `p.a.b`, and `a.b` unless that is the full name
+ * of another argument. */
 
-/* Gives the name in an argument's location, escaped as a constant's is, or NULL if it has none. */
+/* Returns the name in an argument's location, escaped as a constant's is, or NULL if it has
+ * none. */
 char *mlattr_dup_argument_name (const MlattrProgram *program, guint argument);
 
-/* Gives a table of all names of the arguments of a block. */
+/* Returns a table of all names of the arguments of a block, for mlattr_find_argument(). */
 GHashTable *mlattr_index_arguments (const MlattrProgram *program, guint block);
 
-/* Gives the position of the argument with that name. Fails with NOT_FOUND if none has it, and with
+/* Finds the position of the argument with that name. Fails with NOT_FOUND if none has it, and with
  * INVALID if two do. */
 gboolean
 mlattr_find_argument (GHashTable *index, const char *name, guint *position, GError **error);

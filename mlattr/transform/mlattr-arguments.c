@@ -4,7 +4,7 @@
 
 #include <mlattr/base/mlattr-limits.h>
 
-/* From the worst claim to a name to the best. */
+/* If several arguments have the same name, the one with the highest of these values gets it. */
 typedef enum
 {
   NAMED_BY_TAIL,
@@ -16,8 +16,8 @@ typedef struct
 {
   Naming naming;
   guint position;
-  guint rival; /* another position with as good a claim, or MLATTR_NO_INDEX */
-} Claim;
+  guint other_position; /* another argument that is named in the same way, or MLATTR_NO_INDEX */
+} NamedArgument;
 
 char *
 mlattr_dup_argument_name (const MlattrProgram *program, guint argument)
@@ -37,7 +37,7 @@ mlattr_dup_argument_name (const MlattrProgram *program, guint argument)
   return g_string_free (text, FALSE);
 }
 
-/* Gives `p.a.0` for `p['a'][0]`. Sets @root_length to that of the `p`. */
+/* Returns `p.a.0` for `p['a'][0]`. Sets @root_length to that of the `p`. */
 static char *
 dup_path (const char *name, gsize *root_length)
 {
@@ -58,16 +58,17 @@ dup_path (const char *name, gsize *root_length)
 }
 
 static void
-add_claim (GHashTable *index, const char *name, Naming naming, guint position)
+add_name (GHashTable *index, const char *name, Naming naming, guint position)
 {
-  Claim *held = g_hash_table_lookup (index, name), claim = { naming, position, MLATTR_NO_INDEX };
+  NamedArgument *existing = g_hash_table_lookup (index, name);
+  NamedArgument argument = { naming, position, MLATTR_NO_INDEX };
 
-  if (held == NULL)
-    g_hash_table_insert (index, g_strdup (name), g_memdup2 (&claim, sizeof claim));
-  else if (held->naming < naming)
-    *held = claim;
-  else if (held->naming == naming && held->position != position)
-    held->rival = position;
+  if (existing == NULL)
+    g_hash_table_insert (index, g_strdup (name), g_memdup2 (&argument, sizeof argument));
+  else if (existing->naming < naming)
+    *existing = argument;
+  else if (existing->naming == naming && existing->position != position)
+    existing->other_position = position;
 }
 
 GHashTable *
@@ -81,16 +82,16 @@ mlattr_index_arguments (const MlattrProgram *program, guint block)
       g_autofree char *numbered = g_strdup_printf ("arg%u", position);
       g_autofree char *name = mlattr_dup_argument_name (program, argument);
 
-      add_claim (index, numbered, NAMED_EXACTLY, position);
+      add_name (index, numbered, NAMED_EXACTLY, position);
       if (name != NULL)
         {
           gsize root_length;
           g_autofree char *path = dup_path (name, &root_length);
 
-          add_claim (index, name, NAMED_EXACTLY, position);
-          add_claim (index, path, NAMED_BY_PATH, position);
+          add_name (index, name, NAMED_EXACTLY, position);
+          add_name (index, path, NAMED_BY_PATH, position);
           if (root_length < strlen (path))
-            add_claim (index, path + root_length + 1, NAMED_BY_TAIL, position);
+            add_name (index, path + root_length + 1, NAMED_BY_TAIL, position);
         }
       position++;
     }
@@ -101,13 +102,13 @@ gboolean
 mlattr_find_argument (GHashTable *index, const char *name, guint *position, GError **error)
 {
   g_autofree char *escaped = mlattr_escape_text (name), *quoted = mlattr_quote (name, -1);
-  const Claim *claim = g_hash_table_lookup (index, escaped);
+  const NamedArgument *argument = g_hash_table_lookup (index, escaped);
 
-  if (claim == NULL)
+  if (argument == NULL)
     return mlattr_fail (error, NOT_FOUND, "no argument is named %s", quoted);
 
-  *position = claim->position;
-  return claim->rival == MLATTR_NO_INDEX
+  *position = argument->position;
+  return argument->other_position == MLATTR_NO_INDEX
          || mlattr_fail (error, INVALID, "%s may mean arg%u or arg%u: say which with --map", quoted,
-                         claim->position, claim->rival);
+                         argument->position, argument->other_position);
 }

@@ -3,10 +3,11 @@
 #include <mlattr/transform/mlattr-cut-private.h>
 
 #include <mlattr/ir/mlattr-program-edit-private.h>
-#include <mlattr/transform/mlattr-selector-private.h>
+#include <mlattr/transform/mlattr-signatures-private.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 
-/* This carries out the plan of a cut. A signature that stays the same keeps its text. */
+/* This file carries out the plan of a cut. A signature that does not change is not edited, so that
+ * it keeps its text. */
 
 static gboolean
 returns_already (const MlattrProgram *program, guint operation, const GArray *values)
@@ -29,12 +30,13 @@ set_results (const MlattrCutter *self, const GArray *values, MlattrProgram *prog
 
   /* The old location may name the layer that ended the function. */
   mlattr_program_get_operation (program, last)->location = MLATTR_NO_INDEX;
-  return mlattr_program_forget_signature (program, self->function, error)
+  return mlattr_program_drop_signature_attributes (program, self->function, error)
          && mlattr_program_set_returned (program, last, (const guint *) values->data, values->len,
                                          error);
 }
 
-/* Erases the steps that are not kept, and gives the new arguments in the order of the file. */
+/* Erases the steps that are not kept, and returns the values that become arguments, in the order of
+ * the file. */
 static GArray *
 erase_steps (const MlattrCutter *self, const MlattrCutPlan *plan, MlattrProgram *program)
 {
@@ -83,7 +85,7 @@ set_arguments (const MlattrCutter *self,
 
   for (guint i = 0; i < values->len; i++)
     added[i].type = mlattr_program_read_type (program, g_array_index (values, guint, i), NULL);
-  if (!mlattr_program_forget_signature (program, self->function, error)
+  if (!mlattr_program_drop_signature_attributes (program, self->function, error)
       || !mlattr_program_change_arguments (program, self->body, is_unused->data, added, values->len,
                                            error))
     return FALSE;
@@ -103,7 +105,7 @@ isolate_function (MlattrProgram *program, guint function, GError **error)
   return (mlattr_program_is_public_function (program, function)
           || mlattr_program_get_body (program, function) == MLATTR_NO_INDEX
           || mlattr_program_set_attribute (program, function, "sym_visibility", public, error))
-         && mlattr_program_drop_unnamed_symbols (program, function, error);
+         && mlattr_program_drop_unreferenced_symbols (program, function, error);
 }
 
 static gboolean
@@ -115,11 +117,9 @@ check_not_called (const MlattrProgram *program, guint function, GError **error)
   MLATTR_FOR_EACH_REFERENCE (reference, &graph, 0, incoming)
     if (mlattr_program_has_trait (program, reference->user, MLATTR_TRAIT_CALL)
         || mlattr_program_is_named (program, reference->user, "func.constant"))
-      {
-        (void) mlattr_fail (error, UNSUPPORTED,
-                            "it would stay, but needs the whole of the function that is cut");
-        return mlattr_program_blame (program, reference->user, error);
-      }
+      return mlattr_refuse_operation (
+          program, reference->user, error,
+          "it would stay, but needs the whole of the function that is cut");
   return TRUE;
 }
 

@@ -13,8 +13,9 @@
 #include <mlattr/transform/mlattr-selector-private.h>
 #include <mlattr/transform/mlattr-signatures-private.h>
 
-/* Saving a cut takes time in the size of the model that it is from. So where there are many parts, the
- * model is first cut down to groups of them, and each group again. */
+/* A part is the cut of one operation. The time to save it grows with the size of the model that it
+ * is cut from. So if there are many parts, the model is first cut down to groups of them, and each
+ * group is cut again. */
 #define MAX_DIRECT_PARTS 16
 #define N_GROUPS 8
 
@@ -73,7 +74,8 @@ save_part (Job *self, MlattrCutter *cutter, Part part, GError **error)
                                    self->cancellable, error);
 }
 
-/* Gives a model that has all that these parts need, and renumbers their steps for it. */
+/* Returns a model with everything that these parts need, and changes their step numbers to those in
+ * that model. */
 static MlattrDocument *
 cut_group (Job *self, MlattrCutter *cutter, Part *parts, guint n_parts, GError **error)
 {
@@ -145,8 +147,9 @@ make_filename (const MlattrProgram *program, guint operation)
                           program->file->klass->is_text ? "mlir" : "mlirbc");
 }
 
-/* Saves those of a function's operations whose number has no part yet. One that is refused leaves its
- * number to the next that has it. */
+/* Saves a part for each of a function's operations whose number, from
+ * mlattr_number_distinct_operations(), has none yet. If an operation is refused, the next one with
+ * the same number is tried. */
 static gboolean
 cut_function (Job *self,
               const MlattrProgram *program,
@@ -191,7 +194,7 @@ cut_function (Job *self,
   return save_parts (self, &cutter, (Part *) parts->data, parts->len, error);
 }
 
-/* Gives the selected operations that compute something directly in a function. */
+/* Returns the selected operations that compute something directly in a function. */
 static GArray *
 list_operations (const MlattrProgram *program,
                  const char *const *selectors,

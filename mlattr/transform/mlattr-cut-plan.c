@@ -5,10 +5,10 @@
 #include <mlattr/ir/mlattr-program-edit-private.h>
 #include <mlattr/transform/mlattr-selector-private.h>
 
-/* This decides what a cut keeps, and edits nothing. */
+/* This file decides what a cut keeps. It edits nothing. */
 
-/* Gives the step that defines a value of the body. For any other value, and for an argument, that is
- * MLATTR_NO_INDEX. */
+/* Returns the step that defines a value, or MLATTR_NO_INDEX for an argument and for a value that is
+ * not defined directly in the body. */
 static guint
 find_definition (const MlattrCutter *self, guint value)
 {
@@ -21,13 +21,13 @@ find_definition (const MlattrCutter *self, guint value)
 }
 
 static gboolean
-value_varies (const MlattrCutter *self, guint value)
+is_value_variable (const MlattrCutter *self, guint value)
 {
   guint definition = find_definition (self, value);
 
   if (definition >= self->steps->len)
     return mlattr_program_get_value (self->program, value)->block == self->body;
-  return mlattr_cutter_get_step (self, definition)->varies;
+  return mlattr_cutter_get_step (self, definition)->is_variable;
 }
 
 static void
@@ -41,11 +41,12 @@ add_step (MlattrCutter *self, guint operation)
       self->positions[walk.operation] = self->steps->len;
       step.effects |= self->effects.effects[walk.operation];
       for (guint i = 0; i < mlattr_program_get_operation (program, walk.operation)->n_operands; i++)
-        step.varies |= value_varies (self, mlattr_program_get_operand (program, walk.operation, i));
+        step.is_variable |=
+            is_value_variable (self, mlattr_program_get_operand (program, walk.operation, i));
     }
 
-  step.varies |= (step.effects & (MLATTR_EFFECT_RANDOM | MLATTR_EFFECT_WRITES))
-                 || ((step.effects & MLATTR_EFFECT_READS) && self->writers->len > 0);
+  step.is_variable |= (step.effects & (MLATTR_EFFECT_RANDOM | MLATTR_EFFECT_WRITES))
+                      || ((step.effects & MLATTR_EFFECT_READS) && self->writers->len > 0);
   if (step.effects & MLATTR_EFFECT_WRITES)
     g_array_append_val (self->writers, self->steps->len);
   g_array_append_val (self->steps, step);
@@ -129,7 +130,7 @@ typedef struct
 {
   MlattrCutter *cutter;
   MlattrCutPlan *plan;
-  guint number;
+  guint plan_number;
   gboolean follows_operands; /* back to the arguments, or to the results of `from` */
   guint n_followed;          /* of the kept steps */
   guint after_from;          /* the step after the last of `from`, or 0 */
@@ -139,7 +140,7 @@ typedef struct
 static gboolean
 is_kept (const Planner *self, guint position)
 {
-  return mlattr_cutter_get_step (self->cutter, position)->kept_in == self->number;
+  return mlattr_cutter_get_step (self->cutter, position)->kept_by_plan == self->plan_number;
 }
 
 static void
@@ -147,16 +148,17 @@ keep (Planner *self, guint position)
 {
   MlattrCutStep *step = mlattr_cutter_get_step (self->cutter, position);
 
-  if (step->kept_in == self->number)
+  if (step->kept_by_plan == self->plan_number)
     return;
 
-  step->kept_in = self->number;
+  step->kept_by_plan = self->plan_number;
   g_array_append_val (self->plan->kept, position);
   if (step->effects & (MLATTR_EFFECT_READS | MLATTR_EFFECT_WRITES))
     self->last_access = MAX (self->last_access, position);
 }
 
-/* A value whose type is not settled is listed as an argument, and so refused later. */
+/* Makes a value available to the cut: either it becomes an argument, or its definition is kept. A
+ * value whose type is not settled becomes an argument, which check_types() then refuses. */
 static void
 need_value (Planner *self, guint value)
 {
@@ -166,7 +168,7 @@ need_value (Planner *self, guint value)
     return;
 
   const MlattrCutStep *step = mlattr_cutter_get_step (self->cutter, position);
-  if (step->varies && (!self->follows_operands || step->from_in == self->number)
+  if (step->is_variable && (!self->follows_operands || step->starts_plan == self->plan_number)
       && (mlattr_effects_classify (&self->cutter->effects, value) == MLATTR_VALUE_DATA
           || mlattr_program_read_type (self->cutter->program, value, NULL) == NULL))
     g_array_append_val (self->plan->arguments, value);
@@ -212,7 +214,7 @@ compare_ids (gconstpointer a, gconstpointer b)
   return (*(const guint *) a > *(const guint *) b) - (*(const guint *) a < *(const guint *) b);
 }
 
-/* Gives the steps of some operations in order, each once. */
+/* Returns the steps of some operations in order, each once. */
 static GArray *
 list_steps (const MlattrCutter *self, const GArray *operations, GError **error)
 {
@@ -237,7 +239,8 @@ list_steps (const MlattrCutter *self, const GArray *operations, GError **error)
   return g_array_set_size (g_steal_pointer (&steps), n_distinct);
 }
 
-/* An operation such as an assertion makes nothing of its operands, so it does not count. */
+/* Tells whether a kept operation uses the value. A user without results or writes, such as an
+ * assertion, does not count. */
 static gboolean
 is_used (const Planner *self, guint value)
 {
@@ -289,7 +292,7 @@ add_old_results (Planner *self)
     }
 }
 
-/* An operation that came along for one result has its others at hand too. */
+/* If an operation was kept for one of its results, its other results need not be arguments. */
 static void
 remove_kept_arguments (Planner *self)
 {
@@ -315,7 +318,7 @@ check_no_write_is_lost (Planner *self, GError **error)
   MlattrCutter *cutter = self->cutter;
   guint end = self->last_access;
 
-  /* Whoever gets a buffer as a result sees all writes to it. */
+  /* A caller that gets a buffer as a result sees all writes to it. */
   for (guint i = 0; i < self->plan->results->len; i++)
     if (mlattr_effects_is_mutable (&cutter->effects, g_array_index (self->plan->results, guint, i)))
       end = cutter->steps->len;
@@ -350,11 +353,12 @@ mlattr_cutter_plan (MlattrCutter *self, const MlattrCut *cut, MlattrCutPlan *pla
   gboolean goes_to_end = selected->len == 0 && to->len == 0;
   Planner planner = { .cutter = self,
                       .plan = plan,
-                      .number = ++self->n_plans,
+                      .plan_number = ++self->n_plans,
                       .follows_operands = goes_to_end || to->len > 0 };
   for (guint i = 0; i < from->len; i++)
     {
-      mlattr_cutter_get_step (self, g_array_index (from, guint, i))->from_in = planner.number;
+      mlattr_cutter_get_step (self, g_array_index (from, guint, i))->starts_plan =
+          planner.plan_number;
       planner.after_from = g_array_index (from, guint, i) + 1;
     }
 
@@ -363,7 +367,7 @@ mlattr_cutter_plan (MlattrCutter *self, const MlattrCut *cut, MlattrCutPlan *pla
       guint position = i < selected->len ? g_array_index (selected, guint, i)
                                          : g_array_index (to, guint, i - selected->len);
 
-      if (mlattr_cutter_get_step (self, position)->from_in != planner.number)
+      if (mlattr_cutter_get_step (self, position)->starts_plan != planner.plan_number)
         keep (&planner, position);
     }
   add_results (&planner, to, FALSE);

@@ -5,9 +5,9 @@
 #include <mlattr/transform/mlattr-effects-private.h>
 #include <mlattr/transform/mlattr-symbols-private.h>
 
-/* This says what a cut keeps of a function. Each array has ids of operations, or is NULL. An
- * operation in a region stands for the one of the function's body that holds it, and those outside
- * the function are ignored. */
+/* This says what a cut keeps of a function. Each array has ids of operations, or is NULL. A nested
+ * operation selects the operation of the function's body that contains it. Operations outside the
+ * function are ignored. */
 typedef struct
 {
   const GArray *selected;
@@ -18,32 +18,34 @@ typedef struct
   gboolean ignores_effects;
 } MlattrCut;
 
-/* Makes @function the public one of a program that is not frozen, with what @cut keeps of its
- * body. If it has no array, the whole body stays. After a failure the program is of no use. */
+/* Cuts a program that is not frozen down to @function, made public, with what @cut keeps of its
+ * body. If all arrays of @cut are NULL, the whole body stays. A failure leaves the program
+ * unusable. */
 gboolean
 mlattr_program_cut (MlattrProgram *self, guint function, const MlattrCut *cut, GError **error);
 
-/* In a damaged file, the graph may lack uses that a cut must know. */
+/* Fails for a damaged file, whose graph may lack uses that a cut must know. */
 static inline gboolean
 mlattr_program_check_undamaged (const MlattrProgram *self, GError **error)
 {
   return self->file->damage == NULL || mlattr_pass_error (g_error_copy (self->file->damage), error);
 }
 
-/* Any other operation around a function, such as an executable, may depend on its signature. */
+/* Fails unless all ancestors of @function are modules. Any other, such as an executable, may depend
+ * on its signature. */
 gboolean
 mlattr_check_only_in_modules (const MlattrProgram *program, guint function, GError **error);
 
-/* These make a cut in steps, for many cuts of one function. A step is an operation of the body, and goes by
- * its position there. */
+/* A cutter analyzes a function once, so that many cuts can be made of it. A step is an operation
+ * directly in the function's body, and is identified by its position there. */
 
 typedef struct
 {
   guint operation;
-  MlattrEffect effects; /* with those of the operations in it */
-  gboolean varies;      /* it depends on an argument, or on something else than constants */
-  guint kept_in;        /* the number of the last plan that kept it, as the next is */
-  guint from_in;
+  MlattrEffect effects; /* includes those of the nested operations */
+  gboolean is_variable; /* it depends on something other than constants */
+  guint kept_by_plan;   /* the number of the last plan that kept it */
+  guint starts_plan;    /* the number of the last plan that had it in `from` */
 } MlattrCutStep;
 
 typedef struct
@@ -60,8 +62,8 @@ typedef struct
 
 typedef struct
 {
-  GArray *kept;      /* steps, in any order and perhaps repeated, as the next are */
-  GArray *arguments; /* the values that become new arguments */
+  GArray *kept;      /* steps, in any order and perhaps repeated */
+  GArray *arguments; /* the values that become new arguments, likewise */
   GArray *results;
 } MlattrCutPlan;
 

@@ -18,7 +18,7 @@
  * an operation's name or location.
  */
 
-/* These are in the order of the arrays of a MlattrCut. */
+/* The lists of selectors are in the order of the arrays of a MlattrCut: selected, from, to. */
 #define N_LISTS 3
 
 static void
@@ -28,7 +28,7 @@ unref_array_if_set (gpointer array)
     g_array_unref (array);
 }
 
-/* Gives an array of ids for each list of selectors, or NULL for one that is empty. */
+/* Returns an array of ids for each list of selectors, or NULL for one that is empty. */
 static GPtrArray *
 select_lists (const MlattrProgram *program,
               const char *const *const *lists,

@@ -4,6 +4,7 @@
 
 #include <mlattr/ir/mlattr-program-private.h>
 
-/* Gives a number for each of @operations, which a file must spell. Those that have the same name,
- * attributes, types and regions share one, and the numbers count up from 0. */
+/* Returns a number for each of @operations, which must come from the file and not from an edit.
+ * Operations with the same name, attributes, types and regions share a number. The numbers count up
+ * from 0. */
 guint *mlattr_number_distinct_operations (const MlattrProgram *program, const GArray *operations);

@@ -4,22 +4,22 @@
 
 #include <mlattr/text/program/mlattr-text-file-private.h>
 
-/* Each operation is spelled as a key, which leaves out its locations and the names of values. */
+/* This turns an operation into a key, which leaves out its locations and the names of values. */
 typedef struct
 {
   const MlattrProgram *program;
   GHashTable *values; /* a type or an attribute → its number */
   GHashTable *inner;  /* a value that the operation defines → its number */
   GString *key;
-} Speller;
+} KeyBuilder;
 
 static void
-add_number (Speller *self, guint number)
+add_number (KeyBuilder *self, guint number)
 {
   g_string_append_len (self->key, (const char *) &number, sizeof number);
 }
 
-/* Numbers count from 1. */
+/* Returns the number of @key, and gives it the next one if it has none. Numbers count from 1. */
 static guint
 intern (GHashTable *numbers, gpointer key)
 {
@@ -31,7 +31,7 @@ intern (GHashTable *numbers, gpointer key)
 }
 
 static void
-add_entry (Speller *self, guint entry, GType class)
+add_entry (KeyBuilder *self, guint entry, GType class)
 {
   gpointer value = mlattr_program_read (self->program, entry, class, NULL);
 
@@ -39,7 +39,7 @@ add_entry (Speller *self, guint entry, GType class)
 }
 
 static void
-add_value (Speller *self, guint value)
+add_value (KeyBuilder *self, guint value)
 {
   add_entry (self, mlattr_program_get_value (self->program, value)->type, MLATTR_TYPE_TYPE);
 }
@@ -57,7 +57,7 @@ skip_location (const char *p, const char *end)
 
 /* Custom syntax has attributes that only its text shows. */
 static void
-add_text (Speller *self, const MlattrOperationText *text)
+add_text (KeyBuilder *self, const MlattrOperationText *text)
 {
   MlattrLexer lexer = { .p = text->name.start, .end = text->end };
 
@@ -90,7 +90,7 @@ add_text (Speller *self, const MlattrOperationText *text)
 }
 
 static void
-add_operation (Speller *self, guint operation, gboolean is_nested)
+add_operation (KeyBuilder *self, guint operation, gboolean is_nested)
 {
   const MlattrOperationData *data = mlattr_program_get_operation (self->program, operation);
 
@@ -122,7 +122,7 @@ add_operation (Speller *self, guint operation, gboolean is_nested)
 }
 
 static GBytes *
-spell (Speller *self, guint operation)
+make_key (KeyBuilder *self, guint operation)
 {
   const MlattrProgram *program = self->program;
 
@@ -151,12 +151,12 @@ mlattr_number_distinct_operations (const MlattrProgram *program, const GArray *o
   g_autoptr (GHashTable) values = g_hash_table_new (mlattr_hash, mlattr_equal);
   g_autoptr (GHashTable) inner = g_hash_table_new (NULL, NULL);
   g_autoptr (GString) text = g_string_new (NULL);
-  Speller speller = { program, values, inner, text };
+  KeyBuilder builder = { program, values, inner, text };
   guint *numbers = g_new (guint, operations->len);
 
   for (guint i = 0; i < operations->len; i++)
     {
-      g_autoptr (GBytes) key = spell (&speller, g_array_index (operations, guint, i));
+      g_autoptr (GBytes) key = make_key (&builder, g_array_index (operations, guint, i));
 
       numbers[i] = intern (keys, g_hash_table_contains (keys, key) ? key : g_bytes_ref (key)) - 1;
     }

@@ -27,7 +27,7 @@ mlattr_effects_is_mutable (MlattrEffects *self, guint value)
       || (!self->writes_any_type && g_hash_table_size (self->written_types) == 0))
     return kind == MLATTR_VALUE_BUFFER;
 
-  /* A type that is not settled may be any. */
+  /* A type that is not settled could be any of the written ones. */
   MlattrType *type = mlattr_program_read_type (self->program, value, NULL);
   return type == NULL || self->writes_any_type || g_hash_table_contains (self->written_types, type);
 }
@@ -46,8 +46,8 @@ get_facts (const MlattrProgram *program, GHashTable *known, guint operation)
   return GPOINTER_TO_UINT (facts);
 }
 
-/* Any operation may write a buffer. One that has no result is there for its effect, and so may write
- * any operand that is not known to be immutable. */
+/* Any operation may write a buffer that it takes. An operation without results exists only for its
+ * effect, so it may write any operand that is not known to be immutable. */
 static void
 find_writes (MlattrEffects *self, guint operation, MlattrFacts facts)
 {
@@ -84,7 +84,8 @@ find_reads (MlattrEffects *self, guint operation)
       self->effects[operation] |= MLATTR_EFFECT_READS;
 }
 
-/* A function without a body may read anything, as the user of a global that is written does. */
+/* Marks the operations that read or write a symbol. A use counts as a read if the symbol is a
+ * global that something may write, or a function without a body, which may read anything. */
 static void
 find_accesses (MlattrEffects *self, const MlattrSymbolGraph *graph, guint member)
 {

@@ -20,14 +20,14 @@
  * tells where a model first goes wrong.
  */
 
-/* Of the results that a selector matches, only the most fitting are exposed. */
+/* Of the results that a selector matches, only those with the highest priority are exposed. */
 typedef enum
 {
-  FIT_NOT,
-  FIT_POSSIBLE, /* a constant, a cast, or a value of a dialect's type such as a list */
-  FIT_CALLED,   /* one of the best, but in a function that has callers, so it will be refused */
-  FIT_BEST,     /* a tensor or a number that is computed */
-} Fit;
+  PRIORITY_NEVER,
+  PRIORITY_LOW,       /* a constant, a cast, or a value of a dialect's type such as a list */
+  PRIORITY_IN_CALLEE, /* like the next, but its function has callers, so it is refused */
+  PRIORITY_HIGH,      /* a tensor or a number that is computed */
+} Priority;
 
 typedef struct
 {
@@ -51,9 +51,9 @@ exposer_clear (Exposer *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Exposer, exposer_clear)
 
-/* Gives the reason why no result of the operation can be returned, or NULL. */
+/* Returns the reason why no result of the operation can be returned, or NULL. */
 static const char *
-find_obstacle (const MlattrProgram *program, guint operation)
+find_refusal_reason (const MlattrProgram *program, guint operation)
 {
   guint function = mlattr_program_get_parent (program, operation);
 
@@ -67,25 +67,27 @@ find_obstacle (const MlattrProgram *program, guint operation)
   return NULL;
 }
 
-/* A type that is not settled fits best, so that it is refused and not passed over. */
-static Fit
-rate (const Exposer *self, guint operation, guint value)
+/* A value whose type is not settled counts as a tensor, so that it is refused and not silently
+ * skipped. */
+static Priority
+get_priority (const Exposer *self, guint operation, guint value)
 {
   MlattrType *type = mlattr_program_read_type (self->program, value, NULL);
   MlattrValueKind kind = type != NULL ? mlattr_classify_type (type) : MLATTR_VALUE_DATA;
 
-  if (kind == MLATTR_VALUE_BUFFER || find_obstacle (self->program, operation) != NULL)
-    return FIT_NOT;
+  if (kind == MLATTR_VALUE_BUFFER || find_refusal_reason (self->program, operation) != NULL)
+    return PRIORITY_NEVER;
   if (kind != MLATTR_VALUE_DATA || self->notation[operation].kind != MLATTR_NOTATION_NONE)
-    return FIT_POSSIBLE;
+    return PRIORITY_LOW;
 
   guint function = mlattr_program_get_parent (self->program, operation);
-  return mlattr_find_callers (self->symbol_users, self->program, function) != NULL ? FIT_CALLED
-                                                                                   : FIT_BEST;
+  return mlattr_find_callers (self->symbol_users, self->program, function) != NULL
+             ? PRIORITY_IN_CALLEE
+             : PRIORITY_HIGH;
 }
 
 static gboolean
-mark_results (Exposer *self, const GArray *operations, Fit fit)
+mark_results (Exposer *self, const GArray *operations, Priority priority)
 {
   gboolean is_found = FALSE;
 
@@ -95,7 +97,7 @@ mark_results (Exposer *self, const GArray *operations, Fit fit)
       const MlattrOperationData *data = mlattr_program_get_operation (self->program, operation);
 
       for (guint value = data->first_result; value - data->first_result < data->n_results; value++)
-        if (rate (self, operation, value) == fit)
+        if (get_priority (self, operation, value) == priority)
           self->is_exposed[value] = is_found = TRUE;
     }
   return is_found;
@@ -109,18 +111,18 @@ mark_selected (Exposer *self, const char *selector, const char *function, GError
 
   if (operations == NULL)
     return FALSE;
-  for (Fit fit = FIT_BEST; fit > FIT_NOT; fit--)
-    if (mark_results (self, operations, fit))
+  for (Priority priority = PRIORITY_HIGH; priority > PRIORITY_NEVER; priority--)
+    if (mark_results (self, operations, priority))
       return TRUE;
 
   guint first = g_array_index (operations, guint, 0);
   return mlattr_refuse_operation (self->program, first, error, "%s",
-                                  find_obstacle (self->program, first)
+                                  find_refusal_reason (self->program, first)
                                       ?: "its result is a buffer, which may change before the "
                                          "function returns");
 }
 
-/* Gives MLATTR_NO_INDEX unless the function has exactly one. */
+/* Returns the function's return operation, or MLATTR_NO_INDEX unless it has exactly one. */
 static guint
 find_return (const MlattrProgram *program, guint function)
 {
@@ -208,7 +210,7 @@ expose_in (Exposer *self, guint function, GError **error)
       add_note (self, function, values->len, value);
       g_array_append_val (values, value);
     }
-  return mlattr_program_forget_signature (program, function, error)
+  return mlattr_program_drop_signature_attributes (program, function, error)
          && mlattr_program_set_returned (program, last, (const guint *) values->data, values->len,
                                          error);
 }

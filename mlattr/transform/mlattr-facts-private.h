@@ -4,8 +4,8 @@
 
 #include <mlattr/ir/mlattr-program-private.h>
 
-/* This is what the transforms know of dialects. Where it is silent, they assume the worst that an
- * operation's operands and results allow. */
+/* These are the facts that the transforms know about dialects. For an operation without any, they
+ * assume the worst that its operands and results allow. */
 
 typedef enum
 {
@@ -13,7 +13,7 @@ typedef enum
   MLATTR_FACT_ONLY_READS = 1 << 0,
   /* It changes an operand or a global, although it has a result. */
   MLATTR_FACT_WRITES = 1 << 1,
-  /* It gives other results each time, so a copy of it would not stand for it. */
+  /* It gives different results each time, so it is not a constant even without operands. */
   MLATTR_FACT_RANDOM = 1 << 2,
 } MlattrFacts;
 
@@ -32,4 +32,5 @@ MlattrValueKind mlattr_classify_type (MlattrType *type);
 
 /* Removes the attributes that describe a function's arguments or results by their position, and so
  * are wrong once those change. */
-gboolean mlattr_program_forget_signature (MlattrProgram *self, guint function, GError **error);
+gboolean
+mlattr_program_drop_signature_attributes (MlattrProgram *self, guint function, GError **error);

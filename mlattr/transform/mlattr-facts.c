@@ -56,7 +56,7 @@ static const struct
   { "vhlo.rng_v?", MLATTR_FACT_RANDOM },
 };
 
-/* A dialect's type goes by its name without the parameters. */
+/* A dialect's type is looked up by its name, without its parameters. */
 static const struct
 {
   char name[20];
@@ -81,10 +81,11 @@ static const char *const signature_attributes[] = {
   "iree.reflection", "input_names", "output_names", "tf.entry_function", "tied_operands",
 };
 
-/* An argument that has one of these names a result by its position. */
+/* These attributes of an argument refer to a result by its position. */
 static const char *const argument_attributes[] = { "iree.abi.output", "tf.aliasing_output" };
 
-/* Unlike GPatternSpec this allocates nothing, and a table is asked often. */
+/* fnmatch() is used because the tables are searched often, and GPatternSpec would allocate each
+ * time. */
 static gboolean
 matches (const char *glob, const char *name)
 {
@@ -137,7 +138,7 @@ remove_argument_attributes (MlattrDictionaryAttr *dictionary, GError **error)
 }
 
 gboolean
-mlattr_program_forget_signature (MlattrProgram *self, guint function, GError **error)
+mlattr_program_drop_signature_attributes (MlattrProgram *self, guint function, GError **error)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (signature_attributes); i++)
     if (mlattr_program_find_attribute (self, function, signature_attributes[i]) != NULL

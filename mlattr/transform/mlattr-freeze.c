@@ -31,7 +31,8 @@
  * and a later one takes the place of an earlier one.
  */
 
-/* The first row whose dialect the program uses makes the constants of builtin tensors. */
+/* A constant of a builtin tensor type uses the operation of the first row whose dialect is in the
+ * program. */
 static const struct
 {
   char prefix[11];
@@ -49,8 +50,8 @@ typedef struct
 {
   guint id;
   MlattrAttribute *value; /* NULL while it stays an argument */
-  char *name;             /* that it was given under */
-  guint n_imports;        /* of the freezer, when it was given */
+  char *name;             /* the name under which the value was given */
+  guint n_imports;        /* the freezer's count when the value was given */
 } Argument;
 
 struct _MlattrFreezer
@@ -139,8 +140,7 @@ choose_function (MlattrFreezer *self, const char *name, GError **error)
     {
       guint id = g_array_index (candidates, guint, i);
 
-      if (mlattr_program_has_trait (program, id, MLATTR_TRAIT_FUNCTION)
-          && mlattr_program_get_body (program, id) != MLATTR_NO_INDEX
+      if (mlattr_program_is_defined_function (program, id)
           && (is_named
               || (mlattr_program_is_public_function (program, id)
                   && mlattr_find_callers (symbol_users, program, id) == NULL)))
@@ -197,7 +197,7 @@ get_argument (MlattrFreezer *self, guint position)
 }
 
 static gboolean
-blame_argument (MlattrFreezer *self, guint position, GError **error)
+prefix_error_with_argument (MlattrFreezer *self, guint position, GError **error)
 {
   g_autofree char *name =
       mlattr_dup_argument_name (self->program, get_argument (self, position)->id);
@@ -207,7 +207,7 @@ blame_argument (MlattrFreezer *self, guint position, GError **error)
   return FALSE;
 }
 
-/* Gives `tensor<2x3xsi32>` for `!torch.vtensor<[2,3],si32>`, and NULL for any other type. */
+/* Returns `tensor<2x3xsi32>` for `!torch.vtensor<[2,3],si32>`, and NULL for any other type. */
 static MlattrType *
 parse_torch_tensor (MlattrOpaqueType *type)
 {
@@ -235,7 +235,8 @@ choose_constant (MlattrFreezer *self, MlattrType *type)
   return MLATTR_IS_RANKED_TENSOR_TYPE (type) ? self->tensor_constant : ANY_OTHER_CONSTANT;
 }
 
-/* Gives the type of a value's elements attribute. A number is taken as a tensor of rank 0. */
+/* Returns the type of the elements attribute that holds a constant of @type, or NULL. A scalar is
+ * held as a tensor of rank 0. */
 static MlattrShapedType *
 dup_literal_type (MlattrType *type)
 {
@@ -275,7 +276,7 @@ dup_value_type (MlattrFreezer *self, guint position, GError **error)
   g_autofree char *text = mlattr_describe (type);
   (void) mlattr_fail (error, UNSUPPORTED, "mlattr knows no operation for a constant of the type %s",
                       text);
-  blame_argument (self, position, error);
+  prefix_error_with_argument (self, position, error);
   return NULL;
 }
 
@@ -318,10 +319,10 @@ store (MlattrFreezer *self,
       (MlattrAttribute *) mlattr_dense_elements_attr_new_from_view (view, type, error);
 
   if (value == NULL)
-    return blame_argument (self, position, error);
+    return prefix_error_with_argument (self, position, error);
   if (argument->n_imports == self->n_imports && !mlattr_equal (argument->value, value))
     return mlattr_fail (error, INVALID, "two tensors with different values belong to it")
-           || blame_argument (self, position, error);
+           || prefix_error_with_argument (self, position, error);
 
   argument_clear (argument);
   *argument =
@@ -379,11 +380,12 @@ import_tensor (MlattrFreezer *self,
     view = mapping != NULL ? mlattr_view_arrange (given, &mapping->permutation, type, error)
                            : g_object_ref (given);
   if (view == NULL)
-    return blame_argument (self, position, error);
+    return prefix_error_with_argument (self, position, error);
   return store (self, position, mapping != NULL ? mapping->name : key, view, type, error);
 }
 
-/* Notes in @keys and @is_mapped the tensors and the arguments that the map speaks for. */
+/* Imports the tensors that @map names. Adds their keys to @keys, and marks their arguments in
+ * @is_mapped. */
 static gboolean
 import_mapped (MlattrFreezer *self,
                MlattrWeights *weights,
@@ -408,7 +410,7 @@ import_mapped (MlattrFreezer *self,
 }
 
 static gboolean
-pass_over (MlattrFreezer *self, GPtrArray *extra, gboolean ignore_extra, GError **error)
+report_extra_tensors (MlattrFreezer *self, GPtrArray *extra, gboolean ignore_extra, GError **error)
 {
   g_autofree char *names = mlattr_abridge_names (extra);
 
@@ -477,7 +479,7 @@ mlattr_freezer_import_weights (MlattrFreezer *self,
     return mlattr_fail (error, NOT_FOUND,
                         "no tensor belongs to an argument: a key is 'arg0', or the name that "
                         "'mlattr ops' shows; or see --map");
-  return pass_over (self, extra, ignore_extra, error);
+  return report_extra_tensors (self, extra, ignore_extra, error);
 }
 
 static guint
@@ -579,7 +581,7 @@ mlattr_freezer_freeze_root (MlattrFreezer *self, GError **error)
     }
 
   mlattr_object_inherit_read_permissions (program, self);
-  if (!mlattr_program_forget_signature (program, self->function, error)
+  if (!mlattr_program_drop_signature_attributes (program, self->function, error)
       || !mlattr_program_change_arguments (program, body, is_frozen, NULL, 0, error))
     return NULL;
   return mlattr_program_dup_root (program);

@@ -22,21 +22,22 @@
  * goes the other way.
  */
 
-/* The regions of these may use a value from outside. Those of any other may be isolated. */
-static const char *const open_prefixes[] = {
+/* The regions of these operations may use values from outside. Any other operation may be isolated
+ * from above. */
+static const char *const non_isolated_prefixes[] = {
   "affine.",        "linalg.",      "mhlo.",           "onnx.",   "scf.",
   "stablehlo.case", "stablehlo.if", "stablehlo.while", "tensor.", "torch.prim.",
   "vhlo.case_",     "vhlo.if_",     "vhlo.while_",
 };
 
-/* An operation gives the value of a constant. */
+/* This is an operation whose result is the value of a constant. */
 typedef struct
 {
   guint record;
   guint operation;
 } Definition;
 
-/* A function gets a new argument, for its own body or for a callee. */
+/* This is a new argument of a function, for use in its own body or to pass to a callee. */
 typedef struct
 {
   guint record;
@@ -49,10 +50,10 @@ typedef struct
   MlattrProgram *program;
   MlattrNotation *notation;
   GHashTable *symbol_users;
-  guint8 *is_lifted; /* for each constant, as the next is */
-  MlattrNewArgument *forms;
-  GArray *definitions; /* by constant */
-  GArray **arguments;  /* for each operation: those of a function by constant, or NULL */
+  guint8 *is_lifted;                /* for each constant */
+  MlattrNewArgument *new_arguments; /* for each constant: its type and location */
+  GArray *definitions;              /* sorted by constant */
+  GArray **arguments; /* for each function: its new ones sorted by constant, or NULL */
   guint n_operations;
 } Lifter;
 
@@ -62,13 +63,13 @@ lifter_clear (Lifter *self)
   for (guint i = 0; i < self->n_operations; i++)
     g_clear_pointer (&self->arguments[i], g_array_unref);
   for (guint i = 0; i < self->document->source->records->len; i++)
-    g_clear_object (&self->forms[i].location);
+    g_clear_object (&self->new_arguments[i].location);
   g_clear_object (&self->program);
   g_clear_pointer (&self->symbol_users, g_hash_table_unref);
   g_array_unref (self->definitions);
   g_free (self->notation);
   g_free (self->is_lifted);
-  g_free (self->forms);
+  g_free (self->new_arguments);
   g_free (self->arguments);
 }
 
@@ -86,7 +87,7 @@ compare_records (gconstpointer a, gconstpointer b)
 /* Choosing */
 
 static gboolean
-check_holders (Lifter *self, guint record, GError **error)
+check_liftable (Lifter *self, guint record, GError **error)
 {
   MlattrSource *source = self->document->source;
   guint n_references;
@@ -99,12 +100,12 @@ check_holders (Lifter *self, guint record, GError **error)
 
   for (guint i = 0; i < n_references; i++)
     {
-      guint holder =
+      guint owner =
           mlattr_program_get_constant_reference (mlattr_source_get_program (source), references[i])
               ->operation;
 
-      if (self->notation[holder].kind == MLATTR_NOTATION_NONE)
-        return mlattr_refuse_operation (self->program, holder, error,
+      if (self->notation[owner].kind == MLATTR_NOTATION_NONE)
+        return mlattr_refuse_operation (self->program, owner, error,
                                         "it is neither a constant operation that mlattr knows, nor "
                                         "a global of a tensor that is only loaded");
     }
@@ -132,7 +133,7 @@ choose (Lifter *self, const char *const *patterns, GError **error)
     }
 
   for (guint record = 0; record < source->records->len; record++)
-    if (self->is_lifted[record] && !check_holders (self, record, error))
+    if (self->is_lifted[record] && !check_liftable (self, record, error))
       return mlattr_source_blame (source, record, error);
   return TRUE;
 }
@@ -146,7 +147,8 @@ is_dropped (const Lifter *self, guint operation)
          && self->is_lifted[notation.record];
 }
 
-/* A global that nothing loads has no function to go to, so it stays. */
+/* Lists the operations whose results become arguments. A global that nothing loads has none, so it
+ * is not lifted after all. */
 static void
 list_definitions (Lifter *self)
 {
@@ -166,21 +168,22 @@ list_definitions (Lifter *self)
 /* Planning */
 
 static gboolean
-has_open_regions (const MlattrProgram *program, guint operation)
+can_use_outer_values (const MlattrProgram *program, guint operation)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (open_prefixes); i++)
-    if (g_str_has_prefix (mlattr_program_get_operator (program, operation), open_prefixes[i]))
+  for (gsize i = 0; i < G_N_ELEMENTS (non_isolated_prefixes); i++)
+    if (g_str_has_prefix (mlattr_program_get_operator (program, operation),
+                          non_isolated_prefixes[i]))
       return TRUE;
   return FALSE;
 }
 
-/* Gives the function whose arguments the operation can use, or MLATTR_NO_INDEX. */
+/* Returns the function whose arguments the operation can use, or MLATTR_NO_INDEX. */
 static guint
 find_function (const MlattrProgram *program, guint operation, GError **error)
 {
   guint outer = mlattr_program_get_parent (program, operation);
 
-  while (outer != MLATTR_NO_INDEX && has_open_regions (program, outer))
+  while (outer != MLATTR_NO_INDEX && can_use_outer_values (program, outer))
     outer = mlattr_program_get_parent (program, outer);
   if (outer != MLATTR_NO_INDEX && mlattr_program_has_trait (program, outer, MLATTR_TRAIT_FUNCTION)
       && mlattr_has_types_of_function (program, operation, outer))
@@ -197,11 +200,11 @@ check_call (const MlattrProgram *program, guint call, guint function, GError **e
 {
   guint outer = call;
 
-  /* The name stands for this function only among the members of its module. */
+  /* A symbol refers to this function only from within the function's own module. */
   while (outer != MLATTR_NO_INDEX && !mlattr_program_is_named (program, outer, "builtin.module"))
     outer = mlattr_program_get_parent (program, outer);
   if (mlattr_program_has_trait (program, call, MLATTR_TRAIT_CALL)
-      && !mlattr_hides_properties (program, call)
+      && !mlattr_has_unreadable_properties (program, call)
       && outer == mlattr_program_get_parent (program, function)
       && !mlattr_program_are_in_different_chunks (program, call, function)
       && mlattr_program_find_attribute (program, call, "arg_attrs") == NULL)
@@ -227,7 +230,7 @@ check_globals_unneeded (const Lifter *self, GError **error)
   return TRUE;
 }
 
-/* Constants come in order, so a function that has this one already has it last. */
+/* Constants are planned in order, so only the last argument can be a repeat. */
 static void
 add_argument (Lifter *self, guint function, guint record, GArray *pending)
 {
@@ -242,7 +245,8 @@ add_argument (Lifter *self, guint function, guint record, GArray *pending)
   g_array_append_val (pending, function);
 }
 
-/* Gives an argument to the function around a definition, and to all that call it in turn. */
+/* Plans an argument for the function around a definition, and for all its direct and indirect
+ * callers. */
 static gboolean
 plan_arguments (Lifter *self, Definition definition, GError **error)
 {
@@ -273,9 +277,9 @@ plan_arguments (Lifter *self, Definition definition, GError **error)
 }
 
 static gboolean
-plan_form (Lifter *self, Definition definition, GError **error)
+plan_type_and_location (Lifter *self, Definition definition, GError **error)
 {
-  MlattrNewArgument *form = &self->forms[definition.record];
+  MlattrNewArgument *argument = &self->new_arguments[definition.record];
   MlattrType *type = mlattr_program_read_type (
       self->program,
       mlattr_program_get_operation (self->program, definition.operation)->first_result, error);
@@ -285,16 +289,16 @@ plan_form (Lifter *self, Definition definition, GError **error)
   if (mlattr_classify_type (type) != MLATTR_VALUE_DATA)
     return mlattr_refuse_operation (self->program, definition.operation, error,
                                     "its result is no tensor");
-  if (form->type != NULL)
-    return mlattr_equal (form->type, type)
+  if (argument->type != NULL)
+    return mlattr_equal (argument->type, type)
            || mlattr_refuse_operation (self->program, definition.operation, error,
                                        "another operation gives the same data another type");
 
   g_autofree char *name = mlattr_source_dup_name (self->document->source, definition.record);
   g_autoptr (MlattrStringAttr) string = mlattr_string_attr_new (name);
-  form->type = type;
-  form->location = (MlattrLocation *) mlattr_name_loc_new (string, NULL, error);
-  return form->location != NULL;
+  argument->type = type;
+  argument->location = (MlattrLocation *) mlattr_name_loc_new (string, NULL, error);
+  return argument->location != NULL;
 }
 
 /* Editing */
@@ -306,8 +310,8 @@ extend_function (Lifter *self, guint function, GError **error)
   g_autofree MlattrNewArgument *added = g_new (MlattrNewArgument, list->len);
 
   for (guint i = 0; i < list->len; i++)
-    added[i] = self->forms[g_array_index (list, Argument, i).record];
-  if (!mlattr_program_forget_signature (self->program, function, error)
+    added[i] = self->new_arguments[g_array_index (list, Argument, i).record];
+  if (!mlattr_program_drop_signature_attributes (self->program, function, error)
       || !mlattr_program_change_arguments (self->program,
                                            mlattr_program_get_body (self->program, function), NULL,
                                            added, list->len, error))
@@ -318,7 +322,7 @@ extend_function (Lifter *self, guint function, GError **error)
   return TRUE;
 }
 
-/* Gives the argument that stands for a constant where the operation is. */
+/* Returns the new argument for a constant in the function around @operation. */
 static guint
 find_argument (const Lifter *self, guint operation, guint record)
 {
@@ -404,7 +408,7 @@ lift (Lifter *self, const char *const *patterns, GError **error)
     {
       Definition each = g_array_index (self->definitions, Definition, i);
 
-      if (!plan_form (self, each, error) || !plan_arguments (self, each, error))
+      if (!plan_type_and_location (self, each, error) || !plan_arguments (self, each, error))
         return mlattr_source_blame (self->document->source, each.record, error);
     }
   return check_globals_unneeded (self, error) && apply (self, error);
@@ -447,7 +451,7 @@ mlattr_document_lift_root (MlattrDocument *self,
     .document = self,
     .program = mlattr_document_copy_program (self, error),
     .is_lifted = g_malloc0 (self->source->records->len),
-    .forms = g_new0 (MlattrNewArgument, self->source->records->len),
+    .new_arguments = g_new0 (MlattrNewArgument, self->source->records->len),
     .definitions = g_array_new (FALSE, FALSE, sizeof (Definition)),
   };
   MlattrOperation *result = lifter.program != NULL && lift (&lifter, patterns, error)

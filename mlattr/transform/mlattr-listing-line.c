@@ -10,8 +10,8 @@ struct _MlattrListingLine
 {
   GObject parent_instance;
 
-  MlattrListing
-      *listing; /* NULL until first need if a script made the line without a constructor */
+  /* If a script made the line without a constructor, this is NULL until it is first needed. */
+  MlattrListing *listing;
   guint id;
 };
 
@@ -76,7 +76,7 @@ get_place (MlattrListingLine *self)
   return &get_listing (self)->places[self->id];
 }
 
-/* Gives the value before all casts, or MLATTR_NO_INDEX if there are not so many operands. */
+/* Returns an operand with its casts skipped, or MLATTR_NO_INDEX if @index is out of range. */
 static guint
 find_operand (MlattrListingLine *self, guint index)
 {

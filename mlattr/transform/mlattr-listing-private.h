@@ -26,17 +26,17 @@ struct _MlattrListing
 
   MlattrNotation *notation;   /* by operation */
   MlattrListingPlace *places; /* by operation */
-  guint *argument_numbers;    /* by value; they run through all blocks of an operation */
+  guint *argument_numbers;    /* by value; they count on through all blocks of an operation */
   GHashTable *type_texts;     /* by entry; made on first need */
 };
 
-/* Gives NULL where the file does not settle the type. The listing owns the text. */
+/* Returns NULL where the file does not settle the type. The listing owns the text. */
 const char *mlattr_listing_get_type_text (MlattrListing *self, guint value);
 
 void mlattr_listing_append_value (MlattrListing *self, guint value, GString *text);
 void mlattr_listing_append_line (MlattrListing *self, guint operation, GString *text);
 
-/* Gives a listing of nothing, for an instance that a script made without a constructor. */
+/* Returns an empty listing, for a line that a script made without a constructor. */
 MlattrListing *mlattr_listing_new_placeholder (void);
 
 MlattrListingLine *mlattr_listing_line_new (MlattrListing *listing, guint operation);

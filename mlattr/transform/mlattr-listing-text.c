@@ -13,11 +13,11 @@
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 #include <mlattr/values/mlattr-element-text.h>
 
-/* A line shows no more of a list than this, and then says how much it has left out. */
+/* A line shows at most this many items of a list, and then says how many it has left out. */
 #define MAX_ITEMS 12
 #define MAX_TYPED_ITEMS 3
 
-/* A longer vector of integers goes by its name. */
+/* A vector of integers with more elements than this is shown by its name. */
 #define MAX_ELEMENTS 8
 
 #define MAX_INDENT 32
@@ -29,7 +29,7 @@ typedef void (*AppendFunc) (MlattrListing *self, guint value, GString *text);
 
 /* VHLO's text has `!vhlo.tensor_v1<2x!vhlo.f32_v1>` for `tensor<2xf32>`. */
 static char *
-respell_vhlo (const char *text)
+vhlo_type_to_builtin (const char *text)
 {
   GString *builtin = g_string_new (text);
 
@@ -40,12 +40,12 @@ respell_vhlo (const char *text)
 }
 
 static char *
-spell_type (MlattrListing *self, MlattrType *type)
+format_type (MlattrListing *self, MlattrType *type)
 {
   g_autofree char *whole = self->flags & MLATTR_LISTING_ALL ? mlattr_type_to_string (type) : NULL;
   g_autofree char *text = whole != NULL ? mlattr_escape_text (whole) : mlattr_describe (type);
 
-  return respell_vhlo (text);
+  return vhlo_type_to_builtin (text);
 }
 
 const char *
@@ -57,7 +57,7 @@ mlattr_listing_get_type_text (MlattrListing *self, guint value)
     return text;
 
   MlattrType *type = mlattr_program_read_type (self->program, value, NULL);
-  text = type != NULL ? spell_type (self, type) : NULL;
+  text = type != NULL ? format_type (self, type) : NULL;
   g_hash_table_insert (self->type_texts, entry, text);
   return text;
 }
@@ -109,7 +109,8 @@ is_short_list (MlattrConstant *constant, MlattrShapedType *type)
          && !mlattr_constant_is_weight (constant);
 }
 
-/* A splat with a key or a symbol may be a weight that was stripped. */
+/* A splat that has a key or a symbol is shown by its name, since it may be a weight that was
+ * stripped. */
 static gboolean
 is_one_number (MlattrConstant *constant, MlattrShapedType *type)
 {
@@ -119,7 +120,8 @@ is_one_number (MlattrConstant *constant, MlattrShapedType *type)
                     < MLATTR_NAMED_BY_KEY);
 }
 
-/* A number and a short list of indices tell more by their values than by a name. */
+/* Appends the value of a number or a short list of indices, which tells more than a name. Returns
+ * FALSE for any other constant. */
 static gboolean
 append_elements (MlattrListing *self, guint record, GString *text)
 {
@@ -164,19 +166,20 @@ append_constant (MlattrListing *self, guint record, GString *text)
 static MlattrSpan
 find_custom_literal (const MlattrProgram *program, guint operation)
 {
-  const MlattrOperationText *spelled =
+  const MlattrOperationText *source_text =
       mlattr_text_file_get_operation (mlattr_program_get_text_file (program), operation);
-  MlattrLexer lexer = { .p = spelled->name.end, .end = spelled->end };
+  MlattrLexer lexer = { .p = source_text->name.end, .end = source_text->end };
   const char *start = mlattr_lexer_mark (&lexer);
 
-  if (spelled->syntax != MLATTR_SYNTAX_OPAQUE || start >= lexer.end
+  if (source_text->syntax != MLATTR_SYNTAX_OPAQUE || start >= lexer.end
       || mlattr_lexer_accept_token (&lexer, "loc"))
     return (MlattrSpan){ NULL };
   return (MlattrSpan){ start, *start == '"' ? mlattr_skip_string (start, lexer.end)
                                             : mlattr_find_any (start, lexer.end, " \r\n") };
 }
 
-/* One without a value is known by its last word, as `torch.constant.none` is. */
+/* A constant without a value, such as `torch.constant.none`, is shown as the last word of its
+ * name. */
 static void
 append_literal (MlattrListing *self, guint operation, GString *text)
 {
@@ -339,8 +342,9 @@ append_results (MlattrListing *self, const MlattrOperationData *data, GString *t
   append_values (self, results, append_type, "()", text);
 }
 
-/* The folders of a source file would take half of the line, and PyTorch repeats one place for many
- * operations. A name such as `/fc/MatMul` stays whole. */
+/* The folders of a source file are left out, since they would take half of the line. A file
+ * position that repeats the one on the line before is left out too, since PyTorch gives many
+ * operations the same one. A name such as `/fc/MatMul` stays whole. */
 static void
 append_location (MlattrListing *self, guint operation, GString *text)
 {
@@ -352,14 +356,15 @@ append_location (MlattrListing *self, guint operation, GString *text)
     return;
 
   const char *last = strrchr (location, '/') ?: location;
-  gboolean is_place = strstr (location, ", ") == NULL && g_pattern_match_simple ("*:*:*", last);
-  if (is_place && position > 0
+  gboolean is_file_position =
+      strstr (location, ", ") == NULL && g_pattern_match_simple ("*:*:*", last);
+  if (is_file_position && position > 0
       && g_strcmp0 (location, mlattr_source_get_location_text (
                                   source, g_array_index (self->ids, guint, position - 1)))
              == 0)
     return;
 
-  gboolean is_path = is_place && location[0] == '/' && last > location;
+  gboolean is_path = is_file_position && location[0] == '/' && last > location;
   g_string_append_printf (text, "  at %s%s", is_path ? "..." : "", is_path ? last : location);
 }
 

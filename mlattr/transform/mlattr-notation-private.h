@@ -4,17 +4,18 @@
 
 #include <mlattr/ir/mlattr-program-private.h>
 
-/* An operation is notation if it computes nothing, and only spells a constant, a list or a cast. */
+/* An operation counts as notation if it computes nothing, and only writes down a constant, a list
+ * or a cast. */
 
 typedef enum
 {
   MLATTR_NOTATION_NONE,
   MLATTR_NOTATION_LITERAL, /* its result is a number or a tensor that it holds */
   MLATTR_NOTATION_GLOBAL,  /* it holds a constant, and is only ever loaded from */
-  MLATTR_NOTATION_ADDRESS, /* of such a global */
-  MLATTR_NOTATION_LOAD,    /* from such a global */
+  MLATTR_NOTATION_ADDRESS, /* it takes the address of such a global */
+  MLATTR_NOTATION_LOAD,    /* it loads from such a global */
   MLATTR_NOTATION_CAST,    /* its result is its operand, under another type */
-  MLATTR_NOTATION_LIST,    /* of its operands, none of which is a list */
+  MLATTR_NOTATION_LIST,    /* it makes a list of its operands, none of which is a list */
 } MlattrNotationKind;
 
 typedef struct
@@ -24,10 +25,11 @@ typedef struct
   guint uncast; /* for a cast, the value before all casts */
 } MlattrNotation;
 
-/* Gives a new array with an item for each operation of a program that no edit has changed. */
+/* Returns a new array with an item for each operation. The program must not have been edited. */
 MlattrNotation *mlattr_find_notation (const MlattrProgram *program);
 
-/* Gives that of the operation which defines @value. For an argument, the kind is none. */
+/* Returns the notation of the operation that defines @value. For an argument, the kind is
+ * MLATTR_NOTATION_NONE. */
 static inline MlattrNotation
 mlattr_notation_of_value (const MlattrNotation *all, const MlattrProgram *program, guint value)
 {

@@ -51,7 +51,8 @@ find_kind (const char *name)
   return MLATTR_NOTATION_NONE;
 }
 
-/* Gives what the table says of each operation that has the form of its kind. */
+/* Looks up each operation in the table. One that lacks the operands or results which its kind
+ * requires is not notation. */
 static MlattrNotation *
 look_up_all (const MlattrProgram *program)
 {
@@ -68,11 +69,11 @@ look_up_all (const MlattrProgram *program)
         g_hash_table_insert (kinds, (gpointer) name, known = GUINT_TO_POINTER (find_kind (name)));
 
       MlattrNotationKind kind = GPOINTER_TO_UINT (known);
-      gboolean has_form =
+      gboolean is_well_formed =
           data->first_region == MLATTR_NO_INDEX
           && data->n_results == (kind != MLATTR_NOTATION_GLOBAL)
           && (kind == MLATTR_NOTATION_LIST || data->n_operands == (kind == MLATTR_NOTATION_CAST));
-      all[id] = (MlattrNotation){ has_form ? kind : MLATTR_NOTATION_NONE, MLATTR_NO_INDEX };
+      all[id] = (MlattrNotation){ is_well_formed ? kind : MLATTR_NOTATION_NONE, MLATTR_NO_INDEX };
     }
   return all;
 }
@@ -86,10 +87,10 @@ find_records (const MlattrProgram *program, MlattrNotation *all)
         continue;
 
       guint count;
-      const MlattrConstantReference *held =
+      const MlattrConstantReference *constants =
           mlattr_program_file_list_constants (program->file, id, &count);
       if (count == 1)
-        all[id].record = held->record;
+        all[id].record = constants->record;
       else if (count > 1 || all[id].kind == MLATTR_NOTATION_GLOBAL)
         all[id].kind = MLATTR_NOTATION_NONE;
     }
@@ -160,7 +161,8 @@ connect_globals (const MlattrProgram *program, MlattrNotation *all)
 
 /* Operands */
 
-/* An operand that is defined later could close a circle of casts. */
+/* Only operations whose operands are defined earlier can be notation, which rules out a cycle of
+ * casts. */
 static gboolean
 has_earlier_operands (const MlattrProgram *program, guint operation)
 {
@@ -189,9 +191,9 @@ has_list_operand (const MlattrProgram *program, const MlattrNotation *all, guint
   return FALSE;
 }
 
-/* The operations before this one must be settled. */
+/* Returns the final notation of an operation. The operations before it must have theirs already. */
 static MlattrNotation
-settle (const MlattrProgram *program, const MlattrNotation *all, guint operation)
+resolve (const MlattrProgram *program, const MlattrNotation *all, guint operation)
 {
   const MlattrNotation none = { MLATTR_NOTATION_NONE, MLATTR_NO_INDEX };
   MlattrNotation self = all[operation];
@@ -225,6 +227,6 @@ mlattr_find_notation (const MlattrProgram *program)
   find_records (program, all);
   connect_globals (program, all);
   for (guint id = 0; id < program->operations->len; id++)
-    all[id] = settle (program, all, id);
+    all[id] = resolve (program, all, id);
   return all;
 }

@@ -6,8 +6,8 @@
 #include <mlattr/ir/mlattr-roles-private.h>
 #include <mlattr/transform/mlattr-facts-private.h>
 
-/* These steps erase operations where they are: in a callee, in a region or in one of several blocks.
- * No cut can do that, and unlike a cut they need not keep what the program computes. */
+/* These steps erase operations where they are: in a callee, in a region or in one of several
+ * blocks. No cut can do that, and unlike a cut they need not keep what the program computes. */
 
 static gboolean
 is_among (const MlattrProgram *program, guint operation, const char *const *names)
@@ -15,7 +15,8 @@ is_among (const MlattrProgram *program, guint operation, const char *const *name
   return g_strv_contains (names, mlattr_program_get_name (program, operation));
 }
 
-/* The regions of these may use any value around them, and what is in them is valid outside too. */
+/* The regions of these operations may use any outer value, and their contents are also valid
+ * outside them. */
 static gboolean
 is_control_flow (const MlattrProgram *program, guint operation)
 {
@@ -38,17 +39,18 @@ is_control_flow (const MlattrProgram *program, guint operation)
   return is_among (program, operation, names);
 }
 
-/* The body of a named operation of linalg follows from its name. */
+/* The body of a named linalg operation is implied by its name, so it must not be edited. */
 static gboolean
 has_fixed_body (const MlattrProgram *program, guint operation)
 {
-  static const char *const free_ones[] = { "linalg.generic", "linalg.map", "linalg.reduce", NULL };
+  static const char *const with_free_body[] = { "linalg.generic", "linalg.map", "linalg.reduce",
+                                                NULL };
 
   return g_str_has_prefix (mlattr_program_get_name (program, operation), "linalg.")
-         && !is_among (program, operation, free_ones);
+         && !is_among (program, operation, with_free_body);
 }
 
-/* A terminator of an unknown dialect can only be told by its place. */
+/* A terminator of an unknown dialect can only be recognized by its position. */
 static gboolean
 may_end_block (const MlattrProgram *program, guint operation)
 {
@@ -101,7 +103,8 @@ has_type (const MlattrProgram *program, guint value, MlattrType *type)
   return own != NULL && mlattr_equal (own, type);
 }
 
-/* An operand comes first, since what computes it then stays in use. */
+/* Returns an existing value of the same type as @result, or MLATTR_NO_INDEX. An operand is
+ * preferred, since its definition then stays in use. */
 static guint
 find_substitute (const MlattrProgram *program, guint operation, guint result)
 {
@@ -139,7 +142,7 @@ reuse_values (MlattrProgram *program, guint operation)
                                    MLATTR_NO_INDEX, NULL);
 }
 
-/* Users come before what they use, so that most results need no substitute. */
+/* Users are erased before definitions, so that most results need no substitute. */
 static MlattrOperation *
 remove_by_reuse (MlattrDocument *document,
                  MlattrProgram *base,
@@ -202,7 +205,7 @@ results_can_be_arguments (const MlattrProgram *program, guint operation)
   return TRUE;
 }
 
-/* Appends the results to @values, whose users must get others. */
+/* Erases an operation and appends its results to @values. The caller must replace their uses. */
 static void
 erase_operation (MlattrProgram *program, guint operation, GArray *values)
 {
@@ -213,7 +216,8 @@ erase_operation (MlattrProgram *program, guint operation, GArray *values)
   mlattr_program_erase_unchecked (program, operation);
 }
 
-/* Gives the users of each of @values a new argument of the entry, and then the root. */
+/* Replaces each of @values that is still used by a new argument of the entry function, and returns
+ * the root. */
 static MlattrOperation *
 finish_with_arguments (MlattrProgram *program, guint entry, const GArray *values)
 {
@@ -232,7 +236,7 @@ finish_with_arguments (MlattrProgram *program, guint entry, const GArray *values
       g_array_append_val (added, argument);
     }
   if (added->len > 0
-      && (!mlattr_program_forget_signature (program, entry, NULL)
+      && (!mlattr_program_drop_signature_attributes (program, entry, NULL)
           || !mlattr_program_change_arguments (program, mlattr_program_get_body (program, entry),
                                                NULL, (gpointer) added->data, added->len, NULL)))
     return NULL;

@@ -12,8 +12,8 @@ typedef struct
   /* Appends an id for each item. */
   void (*list) (MlattrDocument *document, const MlattrProgram *program, GArray *items);
 
-  /* Gives the root of the candidate, or NULL if that would not be valid. Both lists are in the order
-   * of the items. */
+  /* Returns the root of the candidate, or NULL if that would not be valid. Both lists are in the
+   * order of the items. */
   MlattrOperation *(*remove) (MlattrDocument *document,
                               MlattrProgram *program,
                               const GArray *removed,
@@ -25,35 +25,38 @@ typedef struct
 /* Weights become splats of zero. */
 extern const MlattrReduceStep mlattr_reduce_weights;
 
-/* Functions that nothing names go, and those that only they named become public. */
+/* Functions that nothing refers to are erased, and the ones that only they called become public. */
 extern const MlattrReduceStep mlattr_reduce_functions;
 
-/* Other symbols that nothing names go. */
+/* Other symbols that nothing refers to are erased. */
 extern const MlattrReduceStep mlattr_reduce_globals;
 
-/* The entry is cut down to some of its operations. */
+/* The entry function is cut down to some of its operations. */
 extern const MlattrReduceStep mlattr_reduce_by_cut;
 
-/* Operations go wherever they are. Their users take other values, so that no signature changes. */
+/* Operations are erased at any depth. Their users get existing values, so that no signature
+ * changes. */
 extern const MlattrReduceStep mlattr_reduce_by_reuse;
 
-/* The same, but their users take new arguments of the entry. */
+/* Operations are erased, and their users get new arguments of the entry function. */
 extern const MlattrReduceStep mlattr_reduce_by_arguments;
 
-/* Loops and branches give way to the operations in them. */
+/* Loops and branches are replaced by the operations in them. */
 extern const MlattrReduceStep mlattr_reduce_regions;
 
-/* The entry returns only what it computes and does not use. */
+/* The entry function returns only the values that it computes and does not use itself. */
 extern const MlattrReduceStep mlattr_reduce_passed_values;
 
-/* The entry loses its unused arguments, and all results but one. */
+/* The entry function loses its unused arguments, and all results but one. */
 extern const MlattrReduceStep mlattr_reduce_arguments, mlattr_reduce_results;
 
-/* The entry is the one function that nothing calls. Without exactly one, this is MLATTR_NO_INDEX. */
+/* Returns the entry function, which is the one that nothing calls, or MLATTR_NO_INDEX unless there
+ * is exactly one. */
 guint mlattr_reduce_find_entry (const MlattrProgram *program);
 
-/* Cuts the entry to all its operations, if it can be cut. It then returns what has lost its users. */
+/* Cuts the entry function with all its operations selected, if it can be cut. The function then
+ * returns the values that have lost their users. */
 gboolean mlattr_reduce_cut_to_all (MlattrProgram *program, guint entry);
 
-/* Gives the root of an edited program, whose save will drop all that is unused. */
+/* Returns the root of an edited program, whose save will drop all that is unused. */
 MlattrOperation *mlattr_reduce_finish (MlattrProgram *program);

@@ -3,17 +3,17 @@
 #include <mlattr/transform/mlattr-reduce-steps-private.h>
 
 #include <mlattr/edit/mlattr-batch-private.h>
-#include <mlattr/ir/mlattr-handle-private.h>
 #include <mlattr/ir/mlattr-program-edit-private.h>
 #include <mlattr/transform/mlattr-cut-private.h>
+#include <mlattr/transform/mlattr-signatures-private.h>
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 
-/* Data that mlattr cannot drop for certain only makes a candidate larger, so it is no obstacle. */
+/* Leftovers are allowed, since they only make a candidate larger. */
 MlattrOperation *
 mlattr_reduce_finish (MlattrProgram *program)
 {
   program->drops_all_unused = program->allows_leftovers = TRUE;
-  return g_object_ref (mlattr_program_get_handle (program, MLATTR_PART_OPERATION, program->root));
+  return mlattr_program_dup_root (program);
 }
 
 /* Weights */
@@ -48,9 +48,9 @@ remove_weights (MlattrDocument *base,
   g_autoptr (MlattrBatch) batch = mlattr_batch_new (document);
   for (guint i = 0; i < removed->len; i++)
     {
-      MlattrEdit draft = { .index = g_array_index (removed, guint, i), .is_for_all_users = TRUE };
+      MlattrEdit edit = { .index = g_array_index (removed, guint, i), .is_for_all_users = TRUE };
 
-      mlattr_batch_add_strip (batch, draft, TRUE, NULL);
+      mlattr_batch_add_strip (batch, edit, TRUE, NULL);
     }
   batch->cleanup |= MLATTR_CLEANUP_UNUSED_BLOBS;
   return mlattr_batch_commit (batch, NULL) ? mlattr_document_get_root (document, NULL) : NULL;
@@ -69,12 +69,12 @@ is_in_module (const MlattrProgram *program, guint operation)
              ".module");
 }
 
-/* Lists the functions, or else the other symbols, that no other symbol names. A mere remark on a
- * function, such as `onnx.EntryPoint`, does not count, and neither does recursion. */
+/* Lists the functions, or else the other symbols, that nothing refers to. Recursion does not count,
+ * and neither does an operation that only annotates a function, such as `onnx.EntryPoint`. */
 static void
-list_unnamed (const MlattrProgram *program, gboolean wants_functions, GArray *items)
+list_unreferenced (const MlattrProgram *program, gboolean wants_functions, GArray *items)
 {
-  g_autoptr (GHashTable) named = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) referenced = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autoptr (GArray) symbols = g_array_new (FALSE, FALSE, sizeof (guint));
 
@@ -98,13 +98,13 @@ list_unnamed (const MlattrProgram *program, gboolean wants_functions, GArray *it
 
           if (around == MLATTR_NO_INDEX || !mlattr_program_is_defined_function (program, around)
               || !g_str_equal (name, mlattr_program_get_operation (program, around)->symbol))
-            g_hash_table_add (named, g_steal_pointer (&name));
+            g_hash_table_add (referenced, g_steal_pointer (&name));
         }
     }
 
   for (guint i = 0; i < symbols->len; i++)
     if (!g_hash_table_contains (
-            named,
+            referenced,
             mlattr_program_get_operation (program, g_array_index (symbols, guint, i))->symbol))
       g_array_append_val (items, g_array_index (symbols, guint, i));
 }
@@ -114,17 +114,17 @@ mlattr_reduce_find_entry (const MlattrProgram *program)
 {
   g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (guint));
 
-  list_unnamed (program, TRUE, functions);
+  list_unreferenced (program, TRUE, functions);
   return functions->len == 1 ? g_array_index (functions, guint, 0) : MLATTR_NO_INDEX;
 }
 
 static void
 list_globals (MlattrDocument *document, const MlattrProgram *program, GArray *items)
 {
-  list_unnamed (program, FALSE, items);
+  list_unreferenced (program, FALSE, items);
 }
 
-/* The only function is left to the other steps, until they have emptied it. */
+/* If there is only one function, it is not listed until the other steps have emptied it. */
 static void
 list_functions (MlattrDocument *document, const MlattrProgram *program, GArray *items)
 {
@@ -140,7 +140,7 @@ list_functions (MlattrDocument *document, const MlattrProgram *program, GArray *
                 ->n_operations;
       }
   if (n_functions > 1 || n_operations <= 1)
-    list_unnamed (program, TRUE, items);
+    list_unreferenced (program, TRUE, items);
 }
 
 static MlattrProgram *
@@ -148,7 +148,7 @@ copy_without (MlattrProgram *base, const GArray *removed)
 {
   MlattrProgram *program = mlattr_program_copy (base);
 
-  /* A module comes before the symbols in it. */
+  /* A module is listed before the symbols in it, so erasing goes backward. */
   for (guint i = removed->len; i-- > 0;)
     mlattr_program_erase (program, g_array_index (removed, guint, i), NULL);
   return program;
@@ -165,7 +165,8 @@ remove_globals (MlattrDocument *document,
   return mlattr_reduce_finish (program);
 }
 
-/* A compiler would not look at a private function that nothing calls. */
+/* A function that loses its last caller becomes public, since a compiler would otherwise skip
+ * it. */
 static MlattrOperation *
 remove_functions (MlattrDocument *document,
                   MlattrProgram *base,
@@ -174,12 +175,12 @@ remove_functions (MlattrDocument *document,
 {
   g_autoptr (MlattrProgram) program = copy_without (base, removed);
   g_autoptr (MlattrStringAttr) public = mlattr_string_attr_new ("public");
-  g_autoptr (GArray) unnamed = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autoptr (GArray) unreferenced = g_array_new (FALSE, FALSE, sizeof (guint));
 
-  list_unnamed (program, TRUE, unnamed);
-  for (guint i = 0, j = 0; i < unnamed->len; i++)
+  list_unreferenced (program, TRUE, unreferenced);
+  for (guint i = 0, j = 0; i < unreferenced->len; i++)
     {
-      guint function = g_array_index (unnamed, guint, i);
+      guint function = g_array_index (unreferenced, guint, i);
 
       if (j < kept->len && g_array_index (kept, guint, j) == function)
         j++;
@@ -195,10 +196,11 @@ const MlattrReduceStep mlattr_reduce_functions = { list_functions, remove_functi
 
 /* Cuts */
 
-/* An operation is left out if it comes along with its users. Selected without them it would become a
- * result, and few compilers can return a list or a shape. */
+/* Tells whether a cut keeps an operation anyway for the sake of its users. Such an operation is not
+ * listed: selected without its users it would become a result, and few compilers can return a list
+ * or a shape. */
 static gboolean
-comes_along (MlattrCutter *cutter, const MlattrCutStep *step)
+is_kept_for_users (MlattrCutter *cutter, const MlattrCutStep *step)
 {
   const MlattrProgram *program = cutter->program;
   const MlattrOperationData *data = mlattr_program_get_operation (program, step->operation);
@@ -206,7 +208,8 @@ comes_along (MlattrCutter *cutter, const MlattrCutStep *step)
 
   for (guint value = data->first_result; value - data->first_result < data->n_results; value++)
     {
-      if (step->varies && mlattr_effects_classify (&cutter->effects, value) == MLATTR_VALUE_DATA)
+      if (step->is_variable
+          && mlattr_effects_classify (&cutter->effects, value) == MLATTR_VALUE_DATA)
         return FALSE;
       MLATTR_FOR_EACH_USE (use, program, value)
         is_used |=
@@ -222,7 +225,7 @@ list_selectable (const MlattrProgram *program, guint entry, GArray *items)
 
   if (entry != MLATTR_NO_INDEX && mlattr_cutter_init (&cutter, program, entry, NULL))
     for (guint i = 0; i < cutter.steps->len; i++)
-      if (!comes_along (&cutter, mlattr_cutter_get_step (&cutter, i)))
+      if (!is_kept_for_users (&cutter, mlattr_cutter_get_step (&cutter, i)))
         g_array_append_val (items, mlattr_cutter_get_step (&cutter, i)->operation);
 }
 
@@ -315,7 +318,7 @@ remove_arguments (MlattrDocument *document,
 
   for (guint i = 0; i < removed->len; i++)
     is_erased[g_array_index (removed, guint, i)] = TRUE;
-  if (!mlattr_program_forget_signature (program, entry, NULL)
+  if (!mlattr_program_drop_signature_attributes (program, entry, NULL)
       || !mlattr_program_change_arguments (program, body, is_erased, NULL, 0, NULL))
     return NULL;
   return mlattr_reduce_finish (program);
@@ -323,7 +326,8 @@ remove_arguments (MlattrDocument *document,
 
 const MlattrReduceStep mlattr_reduce_arguments = { list_arguments, remove_arguments };
 
-/* Gives MLATTR_NO_INDEX unless the entry is one block that ends in a return. */
+/* Returns the entry function's return operation, or MLATTR_NO_INDEX unless the function is one
+ * block that ends in a return. */
 static guint
 find_return (const MlattrProgram *program)
 {
@@ -360,7 +364,8 @@ remove_results (MlattrDocument *document,
   guint last = find_return (base);
 
   if (kept->len == 0
-      || !mlattr_program_forget_signature (program, mlattr_program_get_parent (base, last), NULL)
+      || !mlattr_program_drop_signature_attributes (program, mlattr_program_get_parent (base, last),
+                                                    NULL)
       || !mlattr_program_set_returned (program, last, (const guint *) kept->data, kept->len, NULL))
     return NULL;
   return mlattr_reduce_finish (program);

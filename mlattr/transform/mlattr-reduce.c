@@ -18,11 +18,11 @@
  * yours still finds the fault. It starts no process itself.
  */
 
-/* In a quick round, a step gives way to the next after this many failures in a row. That is enough to
- * try the whole, its halves, its quarters and its eighths. */
-#define QUICK_PATIENCE 15
+/* In a quick round, a step ends after this many failures in a row. That is enough to try the whole,
+ * its halves, its quarters and its eighths. */
+#define QUICK_MAX_FAILURES 15
 
-/* Those that save most come first. */
+/* The steps that usually remove the most come first. */
 static const MlattrReduceStep *const steps[] = {
   &mlattr_reduce_functions, &mlattr_reduce_by_cut,        &mlattr_reduce_regions,
   &mlattr_reduce_by_reuse,  &mlattr_reduce_by_arguments,  &mlattr_reduce_globals,
@@ -111,7 +111,7 @@ candidate_new (MlattrDocument *document, GError **error)
   return self;
 }
 
-/* Only a smaller candidate is tested, and so the search ends. */
+/* Only a smaller candidate is tested, which guarantees that the search ends. */
 static gboolean
 is_smaller (const Candidate *self, const Candidate *other)
 {
@@ -146,10 +146,10 @@ get_digest (Candidate *self)
 
 typedef enum
 {
-  VERDICT_UNKNOWN,
-  VERDICT_NO_FAULT,
-  VERDICT_FAULT,
-} Verdict;
+  NOT_TESTED,
+  SHOWS_NO_FAULT,
+  SHOWS_FAULT,
+} TestResult;
 
 typedef struct
 {
@@ -161,7 +161,7 @@ typedef struct
   GCancellable *cancellable;
 
   Candidate *best;
-  GHashTable *verdicts; /* by digest */
+  GHashTable *results; /* by digest */
 } Search;
 
 typedef struct
@@ -169,20 +169,20 @@ typedef struct
   const Search *search;
   Candidate *candidate;
   GThread *thread;
-  Verdict verdict;
+  TestResult result;
 } Job;
 
-static Verdict
-look_up_verdict (Search *self, Candidate *candidate)
+static TestResult
+look_up_result (Search *self, Candidate *candidate)
 {
-  return GPOINTER_TO_INT (g_hash_table_lookup (self->verdicts, get_digest (candidate)));
+  return GPOINTER_TO_INT (g_hash_table_lookup (self->results, get_digest (candidate)));
 }
 
 static void
-note_verdict (Search *self, Candidate *candidate, Verdict verdict)
+store_result (Search *self, Candidate *candidate, TestResult result)
 {
-  g_hash_table_insert (self->verdicts, g_bytes_ref (get_digest (candidate)),
-                       GINT_TO_POINTER (verdict));
+  g_hash_table_insert (self->results, g_bytes_ref (get_digest (candidate)),
+                       GINT_TO_POINTER (result));
 }
 
 /* A callback gets a copy, since it may edit what it gets. */
@@ -192,9 +192,9 @@ run_job (gpointer data)
   Job *job = data;
   g_autoptr (MlattrDocument) copy = mlattr_document_copy (job->candidate->document, NULL);
 
-  job->verdict = copy != NULL && job->search->shows_fault (copy, job->search->fault_data)
-                     ? VERDICT_FAULT
-                     : VERDICT_NO_FAULT;
+  job->result = copy != NULL && job->search->shows_fault (copy, job->search->fault_data)
+                    ? SHOWS_FAULT
+                    : SHOWS_NO_FAULT;
   return NULL;
 }
 
@@ -215,7 +215,7 @@ test_side_by_side (Search *self, GPtrArray *candidates)
         g_thread_join (jobs[i].thread);
       else
         run_job (&jobs[i]);
-      note_verdict (self, jobs[i].candidate, jobs[i].verdict);
+      store_result (self, jobs[i].candidate, jobs[i].result);
     }
 }
 
@@ -232,7 +232,8 @@ set_best (Search *self, Candidate *candidate)
                     g_bytes_get_size (get_file (candidate)), self->progress_data);
 }
 
-/* Bisection. A range of a step's items is removed if the fault stays, and otherwise split in two. */
+/* Bisection. A range of a step's items is removed if the fault stays, and otherwise split in
+ * two. */
 
 typedef struct
 {
@@ -268,7 +269,7 @@ split (Bisection *self, Range range)
     g_array_append_vals (self->ranges, halves, G_N_ELEMENTS (halves));
 }
 
-/* Gives NULL if the candidate would not be valid. */
+/* Returns NULL if the candidate would not be valid. */
 static Candidate *
 make_candidate (const Bisection *self, Range range)
 {
@@ -290,33 +291,34 @@ make_candidate (const Bisection *self, Range range)
   return document != NULL ? candidate_new (document, NULL) : NULL;
 }
 
-/* Spare jobs test what comes next if this candidate fails. They only make verdicts known sooner, so
- * the search takes the same way with any number of them. */
+/* Tells whether @candidate shows the fault. Spare jobs test the candidates that would come next if
+ * it does not. They only fill the cache of results, so the search takes the same path with any
+ * number of jobs. */
 static gboolean
 test (Bisection *self, Candidate *candidate, guint position)
 {
   Search *search = self->search;
   g_autoptr (GPtrArray) batch = g_ptr_array_new_with_free_func ((GDestroyNotify) candidate_unref);
 
-  if (look_up_verdict (search, candidate) != VERDICT_UNKNOWN)
-    return look_up_verdict (search, candidate) == VERDICT_FAULT;
+  if (look_up_result (search, candidate) != NOT_TESTED)
+    return look_up_result (search, candidate) == SHOWS_FAULT;
 
-  /* A verdict that is noted in advance keeps an equal candidate out of the batch. */
-  note_verdict (search, candidate, VERDICT_NO_FAULT);
+  /* A provisional result keeps an equal candidate out of the batch. */
+  store_result (search, candidate, SHOWS_NO_FAULT);
   g_ptr_array_add (batch, g_rc_box_acquire (candidate));
   for (guint i = position + 1; i < MIN (position + search->n_jobs, self->ranges->len); i++)
     {
       g_autoptr (Candidate) next = make_candidate (self, get_range (self, i));
 
       if (next == NULL || !is_smaller (next, search->best)
-          || look_up_verdict (search, next) != VERDICT_UNKNOWN)
+          || look_up_result (search, next) != NOT_TESTED)
         continue;
-      note_verdict (search, next, VERDICT_NO_FAULT);
+      store_result (search, next, SHOWS_NO_FAULT);
       g_ptr_array_add (batch, g_steal_pointer (&next));
     }
 
   test_side_by_side (search, batch);
-  return look_up_verdict (search, candidate) == VERDICT_FAULT;
+  return look_up_result (search, candidate) == SHOWS_FAULT;
 }
 
 static gboolean
@@ -328,7 +330,8 @@ try_removing (Bisection *self, guint position)
   if (candidate == NULL)
     return FALSE;
 
-  /* Such items stay because others use them, and will go with those. One alone may be the fault. */
+  /* These items could not be removed because others use them. A longer range counts as done, since
+   * it will go with those users. A single item counts as needed, since it may cause the fault. */
   if (!is_smaller (candidate, self->search->best))
     return range.length > 1;
 
@@ -339,27 +342,28 @@ try_removing (Bisection *self, guint position)
   return TRUE;
 }
 
-/* Gives up after @patience failures in a row. Returns whether it found a smaller program. */
+/* Stops after @max_failures failures in a row. Returns whether it found a smaller program. */
 static gboolean
-bisect (Search *search, const MlattrReduceStep *step, guint patience)
+bisect (Search *search, const MlattrReduceStep *step, guint max_failures)
 {
   g_autoptr (Candidate) base = g_rc_box_acquire (search->best);
   g_autoptr (GArray) items = list_items (base, step);
   g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (Range));
-  g_autofree guint8 *is_removed = g_malloc0 (items->len + 1);
+  g_autofree guint8 *is_removed = g_malloc0 (items->len);
   Bisection self = { search, step, base, items, is_removed, ranges };
   gboolean was_removed = FALSE;
   guint n_failures = 0;
 
   if (items->len > 0)
     g_array_append_val (ranges, ((Range){ 0, items->len, FALSE }));
-  for (guint i = 0; i < ranges->len && n_failures < patience
+  for (guint i = 0; i < ranges->len && n_failures < max_failures
                     && !g_cancellable_is_cancelled (search->cancellable);
        i++)
     {
       Range range = get_range (&self, i);
 
-      /* If a range was needed and its first half was not, the second is. */
+      /* If a range could not be removed but its first half could, then the second half is needed,
+       * and is split without a test. */
       was_removed = !(range.is_second_half && was_removed) && try_removing (&self, i);
       n_failures = was_removed ? 0 : n_failures + 1;
       if (was_removed)
@@ -371,12 +375,12 @@ bisect (Search *search, const MlattrReduceStep *step, guint patience)
 }
 
 static gboolean
-run_round (Search *self, guint patience)
+run_round (Search *self, guint max_failures)
 {
   gboolean has_shrunk = FALSE;
 
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
-    while (bisect (self, steps[i], patience))
+    while (bisect (self, steps[i], max_failures))
       {
         has_shrunk = TRUE;
         if (!steps[i]->repeats)
@@ -432,21 +436,21 @@ mlattr_document_reduce (MlattrDocument *self,
   if (input == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
-  g_autoptr (GHashTable) verdicts =
+  g_autoptr (GHashTable) results =
       g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
   Search search = {
-    n_jobs, shows_fault, fault_data, progress, progress_data, cancellable, .verdicts = verdicts,
+    n_jobs, shows_fault, fault_data, progress, progress_data, cancellable, .results = results,
   };
   Job job = { .search = &search, .candidate = input };
 
   run_job (&job);
-  if (job.verdict == VERDICT_FAULT)
+  if (job.result == SHOWS_FAULT)
     {
       set_best (&search, input);
 
       /* Without its weights a model is small, so that all later tests are quick. */
       bisect (&search, &mlattr_reduce_weights, 1);
-      while (run_round (&search, QUICK_PATIENCE) || run_round (&search, G_MAXUINT))
+      while (run_round (&search, QUICK_MAX_FAILURES) || run_round (&search, G_MAXUINT))
         continue;
     }
 

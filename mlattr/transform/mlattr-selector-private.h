@@ -4,10 +4,10 @@
 
 #include <mlattr/ir/mlattr-program-private.h>
 
-/* A selector names operations of a file. It is `op12`, a range `op12..op40`, an SSA name such as `%37`
- * in text, or a glob that matches the whole of an operation's name, operator or location. */
+/* A selector names operations of a file. It is `op12`, a range `op12..op40`, an SSA name such as
+ * `%37` in text, or a glob that matches the whole of an operation's name, operator or location. */
 
-/* Gives the ids of the operations that match any of @selectors, in the order of the file. Without
+/* Returns the ids of the operations that match any of @selectors, in the order of the file. Without
  * selectors that is all of them. If @function is not NULL, only a function of that name and what is
  * in it count. Fails if a selector matches nothing. */
 GArray *mlattr_select_operations (const MlattrProgram *program,
@@ -15,5 +15,5 @@ GArray *mlattr_select_operations (const MlattrProgram *program,
                                   const char *function,
                                   GError **error);
 
-/* Gives the nearest function around an operation, or MLATTR_NO_INDEX. */
+/* Returns the nearest function around an operation, or MLATTR_NO_INDEX. */
 guint mlattr_get_enclosing_function (const MlattrProgram *program, guint operation);

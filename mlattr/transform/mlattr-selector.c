@@ -17,7 +17,8 @@ typedef struct
 {
   SelectorKind kind;
   const char *text;
-  guint64 first; /* No id outside these two is tried, so that many numbers take little time. */
+  /* Only the ids from `first` to `last` are tried, so that a long list of ids takes little time. */
+  guint64 first;
   guint64 last;
   GPatternSpec *glob;
   GHashTable *location_matches; /* by entry, because many operations share a location */
@@ -32,7 +33,7 @@ selector_clear (Selector *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Selector, selector_clear)
 
-/* Gives the rest of the text after `op12`, or NULL if it starts otherwise. */
+/* Returns the rest of the text after `op12`, or NULL if it starts otherwise. */
 static const char *
 parse_id (const char *text, guint64 *id)
 {

@@ -5,26 +5,28 @@
 #include <mlattr/document/mlattr-document.h>
 #include <mlattr/ir/mlattr-program-private.h>
 
-/* This is what the transforms share that change the arguments or results of functions. */
+/* These helpers are shared by the transforms that change the arguments or results of functions. */
 
-/* Gives a copy of the document's program that can be edited. */
+/* Returns a copy of the document's program that can be edited. */
 MlattrProgram *mlattr_document_copy_program (MlattrDocument *self, GError **error);
 MlattrOperation *mlattr_program_dup_root (MlattrProgram *program);
 
-/* Tells whether none of the properties that bytecode has for the operation can be read. */
-gboolean mlattr_hides_properties (const MlattrProgram *program, guint operation);
+/* Tells whether an operation has properties in bytecode that mlattr cannot read at all. */
+gboolean mlattr_has_unreadable_properties (const MlattrProgram *program, guint operation);
 
-/* Gives a table from each symbol to an array of the operations that name it, or may do so. */
+/* Returns a table from each symbol to an array of the operations that name it, or may do so. */
 GHashTable *mlattr_index_symbol_users (const MlattrProgram *program);
 
-/* Fails because @user names the symbol of @definition, whose @fate is a clause. Yields FALSE. */
+/* Sets an error which says that @user refers to the symbol of @definition. @consequence is the
+ * clause that ends the message. Returns FALSE. */
 gboolean mlattr_refuse_symbol_user (const MlattrProgram *program,
                                     guint user,
                                     guint definition,
-                                    const char *fate,
+                                    const char *consequence,
                                     GError **error);
 
-/* Gives NULL if nothing names the function, which may also be a global. */
+/* Returns the operations that refer to @function, which may also be a global, or NULL if there are
+ * none. */
 GArray *
 mlattr_find_callers (GHashTable *symbol_users, const MlattrProgram *program, guint function);
 
@@ -42,7 +44,7 @@ mlattr_has_types_of_function (const MlattrProgram *program, guint operation, gui
          == mlattr_program_has_trait (program, function, MLATTR_TRAIT_VHLO);
 }
 
-/* Fails with a reason that names the operation. Yields FALSE. */
+/* Sets an error whose message names the operation, and evaluates to FALSE. */
 #define mlattr_refuse_operation(program, operation, error, ...)                                    \
   (mlattr_fail (error, UNSUPPORTED, __VA_ARGS__)                                                   \
    || mlattr_program_blame (program, operation, error))

@@ -42,7 +42,7 @@ add_user (GHashTable *index, const char *symbol, guint user)
   g_array_append_val (users, user);
 }
 
-/* An entry point only says where to start, and fits any signature. */
+/* `onnx.EntryPoint` only says which function to start at, so it is valid with any signature. */
 static gboolean
 counts_as_user (const MlattrProgram *program, guint operation)
 {
@@ -50,7 +50,7 @@ counts_as_user (const MlattrProgram *program, guint operation)
 }
 
 gboolean
-mlattr_hides_properties (const MlattrProgram *program, guint operation)
+mlattr_has_unreadable_properties (const MlattrProgram *program, guint operation)
 {
   guint entry = mlattr_program_get_operation (program, operation)->properties;
 
@@ -59,15 +59,16 @@ mlattr_hides_properties (const MlattrProgram *program, guint operation)
                 == MLATTR_READABILITY_NONE;
 }
 
-/* The first operation that hides its properties stands for all of them. */
+/* Adds the symbols that unreadable properties may refer to. The first operation with such
+ * properties is recorded as the user of them all. */
 static void
-add_hidden_users (GHashTable *index, const MlattrProgram *program)
+add_possible_users (GHashTable *index, const MlattrProgram *program)
 {
   g_autoptr (GArray) opaque = g_array_new (FALSE, FALSE, sizeof (MlattrOpaqueOperation));
   guint first = MLATTR_NO_INDEX;
 
   for (guint id = 0; id < program->operations->len; id++)
-    if (mlattr_hides_properties (program, id) && counts_as_user (program, id))
+    if (mlattr_has_unreadable_properties (program, id) && counts_as_user (program, id))
       {
         const MlattrPropertiesEntry *entry = mlattr_bytecode_file_get_properties (
             mlattr_program_get_bytecode_file (program),
@@ -114,7 +115,7 @@ mlattr_index_symbol_users (const MlattrProgram *program)
         add_user (index, symbols->pdata[i], walk.operation);
       g_ptr_array_set_size (symbols, 0);
     }
-  add_hidden_users (index, program);
+  add_possible_users (index, program);
   return index;
 }
 
@@ -122,20 +123,21 @@ gboolean
 mlattr_refuse_symbol_user (const MlattrProgram *program,
                            guint user,
                            guint definition,
-                           const char *fate,
+                           const char *consequence,
                            GError **error)
 {
   g_autofree char *name =
       mlattr_quote (mlattr_program_get_operation (program, definition)->symbol, -1);
 
-  if (mlattr_hides_properties (program, user))
+  if (mlattr_has_unreadable_properties (program, user))
     return mlattr_refuse_operation (program, user, error,
                                     "bytecode does not name its properties, and such an operation "
                                     "may name %s, %s; give its layout with --layouts",
-                                    name, fate);
+                                    name, consequence);
   return mlattr_refuse_operation (
       program, user, error, "it %s %s, %s",
-      mlattr_program_has_trait (program, user, MLATTR_TRAIT_CALL) ? "calls" : "names", name, fate);
+      mlattr_program_has_trait (program, user, MLATTR_TRAIT_CALL) ? "calls" : "names", name,
+      consequence);
 }
 
 GArray *

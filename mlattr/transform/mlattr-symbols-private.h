@@ -4,8 +4,8 @@
 
 #include <mlattr/ir/mlattr-program-private.h>
 
-/* A symbol graph tells which members name which. A member is an operation of a module around some
- * function: a function, a global, an initializer or a module beside it. */
+/* A symbol graph tells which members refer to which. A member is an operation directly in one of
+ * the modules around a given function: a function, a global, an initializer or a sibling module. */
 
 typedef struct
 {
@@ -16,8 +16,8 @@ typedef struct
 
 typedef struct
 {
-  guint user; /* the operation that has the name */
-  guint from; /* the member that is or holds the user; for a module's own, the function */
+  guint user; /* the operation that has the symbol reference */
+  guint from; /* the member that is or contains the user; the function if that is a module */
   guint to;
   guint next_outgoing;
   guint next_incoming;
@@ -28,7 +28,7 @@ typedef struct
   const MlattrProgram *program;
   GArray *members; /* the first is the function */
   GArray *references;
-  gboolean has_unresolved; /* some name is that of no member */
+  gboolean has_unresolved; /* some reference matches no member */
 } MlattrSymbolGraph;
 
 void
@@ -75,6 +75,7 @@ mlattr_program_is_defined_function (const MlattrProgram *self, guint operation)
 /* Tells whether an operation is a function with a body that is not private. */
 gboolean mlattr_program_is_public_function (const MlattrProgram *self, guint operation);
 
-/* Erases every member but @function, what that names in turn, and the initializers of the globals
- * among those. */
-gboolean mlattr_program_drop_unnamed_symbols (MlattrProgram *self, guint function, GError **error);
+/* Erases every member except @function, the members that it refers to directly or indirectly, and
+ * the initializers of the globals among those. */
+gboolean
+mlattr_program_drop_unreferenced_symbols (MlattrProgram *self, guint function, GError **error);

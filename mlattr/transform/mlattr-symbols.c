@@ -8,7 +8,7 @@
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 #include <mlattr/values/mlattr-opaque.h>
 
-/* Gives the modules around the function, from the inside. */
+/* Fills in the members, and returns the modules around the function, innermost first. */
 static GArray *
 list_members (MlattrSymbolGraph *self, guint function)
 {
@@ -31,7 +31,7 @@ list_members (MlattrSymbolGraph *self, guint function)
   return modules;
 }
 
-/* Members of several modules may share a name, which then stands for them all. */
+/* Members of different modules may share a name. A reference then counts for them all. */
 static GHashTable *
 index_members (MlattrSymbolGraph *self)
 {
@@ -54,7 +54,8 @@ index_members (MlattrSymbolGraph *self)
   return index;
 }
 
-/* A dialect's own encoding may hold the index of an attribute anywhere, plain or as an optional one. */
+/* A dialect's own encoding may hold the index of an attribute at any offset, plain or shifted as an
+ * optional one. So every possible index is tried for symbols. */
 static void
 guess_symbols (const MlattrProgram *program, gpointer value, GPtrArray *names)
 {
@@ -79,8 +80,9 @@ guess_symbols (const MlattrProgram *program, gpointer value, GPtrArray *names)
             mlattr_program_read (program, number >> shift, MLATTR_TYPE_ATTRIBUTE, NULL), names);
 }
 
-/* @last has, for each name, 1 + the latest operation of bytecode that named no symbol, or 0. The next
- * of that name mostly has the same attributes. */
+/* Appends the symbols that an operation refers to. For each operation name, @last has 1 + the
+ * latest operation in bytecode that referred to none, or 0. The next operation of that name mostly
+ * has the same attributes, and is then skipped. */
 static void
 list_names (const MlattrProgram *program, guint operation, guint *last, GPtrArray *names)
 {
@@ -233,7 +235,8 @@ get_member_data (const MlattrSymbolGraph *graph, guint member)
                                        mlattr_symbol_graph_get_member (graph, member)->operation);
 }
 
-/* A member without a symbol cannot be named, so it stays for what it writes, as an initializer does. */
+/* Nothing can refer to a member without a symbol, such as an initializer. It is kept if it writes a
+ * global that is kept. */
 static void
 spread_marks (const MlattrSymbolGraph *graph, guint8 *marks, GArray *pending)
 {
@@ -255,7 +258,7 @@ spread_marks (const MlattrSymbolGraph *graph, guint8 *marks, GArray *pending)
 }
 
 gboolean
-mlattr_program_drop_unnamed_symbols (MlattrProgram *self, guint function, GError **error)
+mlattr_program_drop_unreferenced_symbols (MlattrProgram *self, guint function, GError **error)
 {
   g_auto (MlattrSymbolGraph) graph;
 
@@ -276,7 +279,7 @@ mlattr_program_drop_unnamed_symbols (MlattrProgram *self, guint function, GError
         return FALSE;
     }
 
-  /* An operation such as `onnx.EntryPoint` only says something of the function. */
+  /* An operation that only annotates the function, such as `onnx.EntryPoint`, stays with it. */
   MLATTR_FOR_EACH_REFERENCE (reference, &graph, 0, incoming)
     if (get_member_data (&graph, reference->from)->symbol == NULL
         && get_member_data (&graph, reference->from)->first_region == MLATTR_NO_INDEX)

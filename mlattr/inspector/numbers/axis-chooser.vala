@@ -13,7 +13,7 @@ class Inspector.AxisChooser : Adw.Bin {
     Gtk.DropDown extent;
     Gtk.SpinButton[] steppers;
 
-    /** A vector leaves nothing to choose. */
+    /** This is false for a vector, which has no axes to choose. */
     public bool has_choice { get; private set; }
 
     bool shows_slice { get { return extent.selected == 1; } }
@@ -21,7 +21,9 @@ class Inspector.AxisChooser : Adw.Bin {
     /** Emitted for the user's changes only. */
     public signal void changed ();
 
-    /** Keeps the choice if the shape is the same, so that like constants can be compared. */
+    /**
+     * Keeps the chosen axes if the shape is the same, so that similar constants can be compared.
+     */
     public void set_value (Mlattr.ElementsAttr? new_value) throws Error {
         value = new_value;
         if (value == null) {

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** Blue below zero and red above, fading out at the end or the middle that is nearest to zero. */
+/**
+ * Maps negative values to blue and positive ones to red. The color is faintest at the point of the
+ * range that is nearest to zero.
+ */
 struct Inspector.ColorScale {
-    // From faint to strong.
+    // The stops go from faint to strong.
     const uint32[] LIGHT_NEGATIVE = { 0xf6f5f4, 0x62a0ea, 0x123f80 };
     const uint32[] LIGHT_POSITIVE = { 0xf6f5f4, 0xf67f61, 0x8f1420 };
     const uint32[] DARK_NEGATIVE = { 0x2a2a2e, 0x2a74d0, 0xb0d3fa };

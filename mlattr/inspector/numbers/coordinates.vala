@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/* Between an element's row-major index and its coordinates. */
+/* These convert between an element's row-major index and its coordinates. */
 namespace Inspector {
     int64[] coordinates_of (int64 index, int64[] shape) {
         var coordinates = new int64[shape.length];

@@ -1,15 +1,20 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** A sheet as a picture, from the whole of it down to single values. */
+/** Shows a sheet as a picture, at any zoom from the whole of it down to single values. */
 class Inspector.HeatMap : SheetView {
     const double MAX_ZOOM = 80;
     const double ZOOM_STEP = 2;
     const double WHEEL_ZOOM_STEP = 1.25;
 
-    /** A sheet that would fit only as a thinner strip than this opens on its start. */
+    /**
+     * If the whole sheet would be thinner than this many pixels, it opens zoomed in on its start.
+     */
     const double MIN_THICKNESS = 48;
 
-    /** No larger than an overview, less the cells that are cut off at the edges. */
+    /**
+     * This is a little below the size limit of an overview, to leave room for partial cells at the
+     * edges.
+     */
     const int MAX_CELLS = 4000;
 
     LatestJob job = new LatestJob ();
@@ -17,7 +22,10 @@ class Inspector.HeatMap : SheetView {
     MapImage? image;
     bool is_image_stale;
 
-    /** Pixels to an element, or 0 until the user zooms. The least is that of the whole sheet. */
+    /**
+     * The pixels per element, or 0 until the user zooms. It is clamped so that the sheet never gets
+     * smaller than the view.
+     */
     double chosen_zoom;
 
     double scroll_x_at_grab;
@@ -55,7 +63,7 @@ class Inspector.HeatMap : SheetView {
         this.distribution = distribution;
         is_image_stale = true;
 
-        // A like picture stays until the new one is ready, which does not flicker.
+        // A picture of the same size stays until the new one is ready, to avoid flicker.
         if (!set_sheet (sheet)) {
             image = null;
             chosen_zoom = 0;
@@ -156,7 +164,10 @@ class Inspector.HeatMap : SheetView {
         return block;
     }
 
-    /** White within black, to show on any color, and wide enough to go around a marker. */
+    /**
+     * The frame is white within black, to show on any color, and is wide enough to go around a
+     * marker.
+     */
     void draw_pointer (Cairo.Context cr) {
         int64 row = 0, column = 0;
 
@@ -187,7 +198,7 @@ class Inspector.HeatMap : SheetView {
         }
     }
 
-    /** What is at the position stays there. */
+    /** Zooms so that the point under (x, y) stays in place. */
     void zoom_at (double zoom, double x, double y) {
         if (sheet == null) {
             return;

@@ -10,7 +10,7 @@ class Inspector.Histogram : Gtk.Widget {
 
     Mlattr.Distribution? distribution;
 
-    /** The bins, between the counts below and above them. */
+    /** The count below the range, then those of the bins, and then the count above the range. */
     uint64[] counts;
 
     public bool is_logarithmic { get; set; }
@@ -49,12 +49,13 @@ class Inspector.Histogram : Gtk.Widget {
         var tallest = 0.0;
 
         foreach (var count in counts) {
-            tallest = double.max (tallest, weigh (count));
+            tallest = double.max (tallest, scale_count (count));
         }
         for (var bar = 0; bar < counts.length; bar++) {
             var left = get_width () * bar / counts.length;
             var width = get_width () * (bar + 1) / counts.length - left;
-            var height = int.max ((int) (weigh (counts[bar]) / tallest * bottom), MIN_BAR_HEIGHT);
+            var height = int.max ((int) (scale_count (counts[bar]) / tallest * bottom),
+                                  MIN_BAR_HEIGHT);
             var color = ColorScale.to_rgba (Mark.CLIPPED.get_color ());
             var is_bin = 0 < bar <= N_BINS;
 
@@ -81,23 +82,23 @@ class Inspector.Histogram : Gtk.Widget {
         var count = Format.elements (counts[bar]);
         if (bar == 0) {
             // TRANSLATORS: “12 elements below -0.5”
-            tooltip.set_text (_("%s below %s").printf (count, spell_edge (0)));
+            tooltip.set_text (_("%s below %s").printf (count, format_edge (0)));
         } else if (bar > N_BINS) {
             // TRANSLATORS: “12 elements above 0.5”
-            tooltip.set_text (_("%s above %s").printf (count, spell_edge (N_BINS)));
+            tooltip.set_text (_("%s above %s").printf (count, format_edge (N_BINS)));
         } else {
             // TRANSLATORS: “12 elements from 0.25 to 0.5”
-            tooltip.set_text (_("%s from %s to %s").printf (count, spell_edge (bar - 1),
-                                                            spell_edge (bar)));
+            tooltip.set_text (_("%s from %s to %s").printf (count, format_edge (bar - 1),
+                                                            format_edge (bar)));
         }
         return true;
     }
 
-    double weigh (uint64 count) {
+    double scale_count (uint64 count) {
         return is_logarithmic ? Math.log1p (count) : count;
     }
 
-    string spell_edge (int bin) {
+    string format_edge (int bin) {
         var scale = ColorScale (distribution);
 
         return Format.number (scale.get_value ((double) bin / N_BINS), scale.high - scale.low);

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** An overview of part of a sheet, and how to draw it. A position is that of its corner. */
+/** Draws an overview of a part of a sheet. The x and y of its methods are its top left corner. */
 class Inspector.MapImage {
-    /** More markers than this would hide the picture, and so many cells show without them. */
+    /**
+     * More markers than this would hide the picture, and that many cells are visible without them.
+     */
     const int MAX_MARKERS = 200;
     const int MAX_CLIPPED_MARKERS = 20;
 
-    // How many pixels a cell needs to hold these.
+    // A cell must be this many pixels wide to hold a marker or a number.
     const int MARKER_ROOM = 16;
     const int NUMBER_ROOM = 56;
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
 /**
- * What a color scale has no place for. Each has a hue that the scale never reaches, and also a
- * shape, for those who cannot tell the hues apart.
+ * The kinds of value that are not on the color scale. Each has a hue that the scale never reaches,
+ * and also a shape, for people who cannot tell the hues apart.
  */
 enum Inspector.Mark {
     NONE,

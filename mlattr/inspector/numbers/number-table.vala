@@ -15,20 +15,20 @@ class Inspector.NumberTable : SheetView {
 
         public Page (Mlattr.Sheet sheet, Mlattr.ElementsAttr value, Place first, Place last,
                      Cancellable? cancellable) throws Error {
-            string[] spelled = {};
+            string[] formatted = {};
 
             for (var row = first.row; row <= last.row; row++) {
                 for (var column = first.column; column <= last.column; column++) {
                     var index = sheet.get_index (row, column);
 
                     cancellable?.set_error_if_cancelled ();
-                    spelled += index < 0 ? "" : Mlattr.format_element (value.get_element (index));
-                    longest = int.max (longest, spelled[spelled.length - 1].length);
+                    formatted += index < 0 ? "" : Mlattr.format_element (value.get_element (index));
+                    longest = int.max (longest, formatted[formatted.length - 1].length);
                 }
             }
             this.first = first;
             this.last = last;
-            texts = (owned) spelled;
+            texts = (owned) formatted;
         }
 
         public unowned string? get_text (int64 row, int64 column) {
@@ -40,7 +40,7 @@ class Inspector.NumberTable : SheetView {
                          + column - first.column];
         }
 
-        /** With tabs between the columns, as spreadsheets take it. */
+        /** Joins the texts with tabs between the columns, as spreadsheets expect. */
         public string join () {
             var joined = new StringBuilder ();
             var width = (int) (last.column - first.column + 1);
@@ -180,7 +180,7 @@ class Inspector.NumberTable : SheetView {
             return;
         }
 
-        // A margin, so that slow scrolling never shows a gap.
+        // A margin is fetched too, so that slow scrolling never shows a gap.
         var from = clamp_place ({ first.row - 8, first.column - 2 });
         var to = clamp_place ({ last.row + 8, last.column + 2 });
         var source = sheet;

@@ -171,7 +171,7 @@ class Inspector.NumbersView : Adw.Bin {
         copy.begin ();
     }
 
-    /** The other view takes up where this one was. */
+    /** The view that appears takes over the cursor of the other. */
     void on_view_switched () {
         var index = shows_table ? heat_map.cursor_index : table.cursor_index;
 
@@ -213,7 +213,7 @@ class Inspector.NumbersView : Adw.Bin {
         range_label.visible = range_label.label != "";
     }
 
-    /** Says nothing if the whole sheet is in view. */
+    /** Returns an empty string if the whole sheet is in view. */
     string describe_range () {
         int64 n_rows = sheet.get_n_rows (), n_columns = sheet.get_n_columns ();
         string[] ranges = {};

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** What the map, the table and the statistics show. It reads all data, so make it in a thread. */
+/**
+ * Holds what the map, the table and the statistics show. It reads all data, so create it in a
+ * thread.
+ */
 class Inspector.Numbers {
     public Mlattr.ElementsAttr value { get; private set; }
 
@@ -20,7 +23,7 @@ class Inspector.Numbers {
         distribution = new Mlattr.Distribution (value, clips, Histogram.N_BINS, cancellable);
     }
 
-    /** Such as `[2, 0, 5] = 0.25`. In a sparse constant, this searches all entries. */
+    /** Returns text such as `[2, 0, 5] = 0.25`. In a sparse constant, this searches all entries. */
     public string describe_element (int64 index) throws Error {
         var text = Format.element (value, index);
 

@@ -16,7 +16,7 @@ abstract class Inspector.SheetView : Gtk.Widget, Gtk.Scrollable {
     protected Mlattr.Sheet? sheet;
     protected Place cursor_place;
 
-    // In pixels. The margins hold headers, or center a small sheet.
+    // These are in pixels. The margins hold headers, or center a small sheet.
     protected double cell_width = 1;
     protected double cell_height = 1;
     protected double left_margin;
@@ -29,21 +29,21 @@ abstract class Inspector.SheetView : Gtk.Widget, Gtk.Scrollable {
 
     public Gtk.Adjustment hadjustment {
         get { return across; }
-        set construct { adopt (ref across, value); }
+        set construct { replace_adjustment (ref across, value); }
     }
 
     public Gtk.Adjustment vadjustment {
         get { return down; }
-        set construct { adopt (ref down, value); }
+        set construct { replace_adjustment (ref down, value); }
     }
 
     /** The row-major index of the element that was clicked, found or moved to; or -1. */
     public int64 cursor_index { get; private set; default = -1; }
 
-    /** That of the element under the pointer, or else the cursor's. */
+    /** The index of the element under the pointer, or else `cursor_index`. */
     public int64 pointed_index { get; private set; default = -1; }
 
-    /** Other places may be in view now. */
+    /** Emitted when other cells may have come into view. */
     public signal void moved ();
 
     public signal void failed (Error error);
@@ -99,7 +99,10 @@ abstract class Inspector.SheetView : Gtk.Widget, Gtk.Scrollable {
         refresh.begin ();
     }
 
-    /** A sheet of the same size keeps the position, so that slices can be compared. */
+    /**
+     * Returns whether the new sheet has the same size. If so, the scroll position is kept, so that
+     * slices can be compared.
+     */
     protected bool set_sheet (Mlattr.Sheet? new_sheet) {
         var is_alike = sheet != null && new_sheet != null
             && sheet.get_n_rows () == new_sheet.get_n_rows ()
@@ -141,13 +144,16 @@ abstract class Inspector.SheetView : Gtk.Widget, Gtk.Scrollable {
                  place.column.clamp (0, sheet.get_n_columns () - 1) };
     }
 
-    /** A cell that only begins at the far edge is not among them. */
+    /**
+     * Gets the corners of the visible cells. A cell that begins exactly at the far edge is not
+     * included.
+     */
     public void get_visible_places (out Place first, out Place last) {
         first = clamp_place (get_place (left_margin, top_margin));
         last = clamp_place (get_place (get_width () - 0.001, get_height () - 0.001));
     }
 
-    /** The view may be hidden now, and so have no size yet. */
+    /** Scrolls to the cursor at the next allocation, since a hidden view has no size yet. */
     protected void reveal_cursor () {
         wants_cursor_in_view = true;
         queue_resize ();
@@ -170,7 +176,7 @@ abstract class Inspector.SheetView : Gtk.Widget, Gtk.Scrollable {
         return 1;
     }
 
-    /** An extending move keeps a selection's other corner. */
+    /** With `extends`, a selection keeps its other corner. */
     protected virtual void move_cursor (Place place, bool extends) {
         var clamped = clamp_place (place);
 
@@ -238,10 +244,10 @@ abstract class Inspector.SheetView : Gtk.Widget, Gtk.Scrollable {
         return color;
     }
 
-    void adopt (ref Gtk.Adjustment held, Gtk.Adjustment? given) {
-        held.value_changed.disconnect (on_scrolled);
-        held = given ?? new Gtk.Adjustment (0, 0, 0, 0, 0, 0);
-        held.value_changed.connect (on_scrolled);
+    void replace_adjustment (ref Gtk.Adjustment current, Gtk.Adjustment? given) {
+        current.value_changed.disconnect (on_scrolled);
+        current = given ?? new Gtk.Adjustment (0, 0, 0, 0, 0, 0);
+        current.value_changed.connect (on_scrolled);
     }
 
     static void fit_adjustment (Gtk.Adjustment adjustment, double size, double room) {

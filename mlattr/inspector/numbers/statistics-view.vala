@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** The figures of a whole constant. */
+/** Shows the statistics of a whole constant. */
 class Inspector.StatisticsView : Adw.Bin {
     const int DIGITS = 6;
 

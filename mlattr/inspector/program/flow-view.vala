@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** Draws what feeds an operation above it and what it feeds below it, as two small trees. */
+/**
+ * Draws the definitions of an operation's operands above it and its users below it, as two small
+ * trees.
+ */
 class Inspector.FlowView : Gtk.Box {
     const int N_STEPS = 2;
     const int MAX_BRANCHES = 4;
@@ -74,7 +77,7 @@ class Inspector.FlowView : Gtk.Box {
         cr.fill ();
     }
 
-    /** Numbers that the line spells out would only crowd the drawing. */
+    /** Literal operands are left out, since they would only crowd the drawing. */
     GenericArray<Neighbor> list_neighbors (Mlattr.ListingLine line, bool is_above) {
         var neighbors = new GenericArray<Neighbor> ();
         var seen = new GenericSet<string> (str_hash, str_equal);
@@ -115,7 +118,10 @@ class Inspector.FlowView : Gtk.Box {
         return row;
     }
 
-    /** From the inside out, a branch has the shape, the neighbor, and that one's branches. */
+    /**
+     * Going outward from the center, a branch has the value's shape, the neighbor, and the
+     * neighbor's own branches.
+     */
     Gtk.Widget make_branch (Neighbor neighbor, Gtk.Widget inner_node, bool is_above, int n_steps) {
         var branch = new Gtk.Box (VERTICAL, 0) {
             valign = is_above ? Gtk.Align.END : Gtk.Align.START,
@@ -159,7 +165,7 @@ class Inspector.FlowView : Gtk.Box {
         return node;
     }
 
-    /** The dialect would take half of a node's width. */
+    /** The dialect is left out, since it would take half of a node's width. */
     static string abbreviate (Mlattr.ListingLine line) {
         if (line.get_symbol () != null) {
             return "op%u @%s".printf (line.get_id (), Format.shorten (line.get_symbol ()));

@@ -5,7 +5,7 @@ class Inspector.LineList : Object, ListModel {
     Program program;
     Array<uint> positions = new Array<uint> ();
 
-    /** By position, how many lines a fold hides after it. */
+    /** For each position, the number of lines after it that its fold hides. */
     uint[] n_hidden;
 
     Mlattr.ListingLine? function;
@@ -34,14 +34,18 @@ class Inspector.LineList : Object, ListModel {
         return index < positions.length ? program[positions.index (index)] : null;
     }
 
-    /** Null stands for all functions, and for no search. Matches are positions, in order. */
+    /**
+     * Shows only one function, or only the matches of a search; null means no such limit. The
+     * matches are positions, in order.
+     */
     public void narrow (Mlattr.ListingLine? new_function, Array<uint>? new_matches) {
         var n_before = positions.length;
 
         function = new_function;
         matches = new_matches;
 
-        // After a replacement in one step, GTK would look for its old rows among all new items.
+        // The items are removed and added in two steps. With one, GTK would search all new items
+        // for each of its old rows.
         positions = new Array<uint> ();
         items_changed (0, n_before, 0);
         positions = list_positions ();

@@ -54,7 +54,7 @@ class Inspector.LineRow : Gtk.Box {
     /** The text is like `func.call @f(op3, w) -> tensor<2xf32>`, and may leave out operands. */
     void show_text (string text) {
         var end = line.get_operator ().length;
-        var markup = new StringBuilder (mark ("<b>%s</b>", text[0:end]));
+        var markup = new StringBuilder (format_markup ("<b>%s</b>", text[0:end]));
 
         callee = program.find_callee (line);
         if (callee != null) {
@@ -64,13 +64,14 @@ class Inspector.LineRow : Gtk.Box {
 
         var open = text.index_of_char ('(', end);
         if (open >= 0 && line.get_n_operands () > 0) {
-            markup.append (mark ("%s", text[end:open]));
+            markup.append (format_markup ("%s", text[end:open]));
             end = open;
             append_operands (markup, text, ref end);
         }
 
         var arrow = line.get_n_results () > 0 ? text.index_of (" -> ", end) : -1;
-        line_call.label = markup.str + mark ("%s", text[end:arrow >= 0 ? arrow : text.length]);
+        line_call.label = markup.str
+                          + format_markup ("%s", text[end:arrow >= 0 ? arrow : text.length]);
         line_results.visible = arrow >= 0;
         line_results.label = arrow >= 0 ? "→ " + link (RESULTS, text.substring (arrow + 4)) : "";
     }
@@ -78,24 +79,24 @@ class Inspector.LineRow : Gtk.Box {
     void append_operands (StringBuilder markup, string text, ref int end) {
         for (uint i = 0; i < line.get_n_operands (); i++) {
             var separator = i == 0 ? "(" : ", ";
-            var spelling = line.dup_operand (i);
+            var operand = line.dup_operand (i);
 
-            if (!text.offset (end).has_prefix (separator + spelling)) {
+            if (!text.offset (end).has_prefix (separator + operand)) {
                 return;
             }
             markup.append (separator);
-            markup.append (find_source (i) != null ? link (i.to_string (), spelling)
-                                                   : mark ("%s", spelling));
-            end += separator.length + spelling.length;
+            markup.append (find_source (i) != null ? link (i.to_string (), operand)
+                                                   : format_markup ("%s", operand));
+            end += separator.length + operand.length;
         }
     }
 
-    static string mark (string format, string text) {
+    static string format_markup (string format, string text) {
         return Markup.printf_escaped (format, Format.shorten (text));
     }
 
     static string link (string address, string text) {
-        return mark (@"<a href='$address'>%s</a>", text);
+        return format_markup (@"<a href='$address'>%s</a>", text);
     }
 
     Destination? find_source (uint operand) {
@@ -106,7 +107,10 @@ class Inspector.LineRow : Gtk.Box {
         fold_button.icon_name = list.is_folded (line) ? "pan-end-symbolic" : "pan-down-symbolic";
     }
 
-    /** Setting a tooltip for each row would ask the display where the pointer is, each time. */
+    /**
+     * The tooltip is made on demand, because setting one on each row would ask the display for the
+     * pointer's position each time.
+     */
     [GtkCallback]
     bool on_location_tooltip (int x, int y, bool is_for_keyboard, Gtk.Tooltip tooltip) {
         tooltip.set_text (Format.shorten (line.get_location () ?? ""));
@@ -118,7 +122,10 @@ class Inspector.LineRow : Gtk.Box {
         list.toggle_fold (line);
     }
 
-    /** The label must not be given another line before it is done with the click. */
+    /**
+     * The link is followed on idle, because the label must not get another line while it handles
+     * the click.
+     */
     [GtkCallback]
     bool on_link (string address) {
         var from = line;

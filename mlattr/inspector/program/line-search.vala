@@ -6,14 +6,14 @@ class Inspector.LineSearch {
     Mlattr.Document document;
     Mlattr.Listing? listing;
 
-    /** The first search spells the lines, and later ones find them here. */
+    /** The first search formats and case-folds the lines, and later ones reuse them. */
     GenericArray<string> folded_lines = new GenericArray<string> ();
 
     public LineSearch (Mlattr.Document document) {
         this.document = document;
     }
 
-    /** Gives the positions of the lines that have every word. */
+    /** Returns the positions of the lines that have every word. */
     public async Array<uint> find (string text) throws Error {
         var folded_words = text.casefold ().split (" ");
         var positions = new Array<uint> ();

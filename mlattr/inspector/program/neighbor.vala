@@ -2,16 +2,16 @@
 
 /** An operation, an argument or a constant at the other end of an operand or a result. */
 class Inspector.Neighbor {
-    /** Such as `op12 stablehlo.add`, `arg0` or `fc.weight`. */
+    /** The title is like `op12 stablehlo.add`, `arg0` or `fc.weight`. */
     public string title;
 
-    /** That of the value in between, or null if the file does not settle it. */
+    /** The type of the value in between, or null if the file does not settle it. */
     public string? value_type;
 
-    /** Such as `op12#1`, for the user of one of several results. */
+    /** For a user of one of several results, this names the result, as in `op12#1`. */
     public string? result;
 
-    /** A number that the line spells out leads nowhere. */
+    /** This is null for a literal operand, which leads nowhere. */
     public Destination? destination;
 
     /** This is set only for an operation, which has neighbors of its own. */
@@ -28,17 +28,17 @@ class Inspector.Neighbor {
         this.line = line;
     }
 
-    /** Gives one neighbor for an operand, or for a list each operation that makes a member. */
+    /** Returns the one neighbor of an operand, or for a list the definition of each member. */
     public static GenericArray<Neighbor> list_sources (Program program, Mlattr.ListingLine line,
                                                        uint operand) {
         var sources = new GenericArray<Neighbor> ();
-        var spelling = line.dup_operand (operand);
+        var operand_text = line.dup_operand (operand);
         var value_type = line.dup_operand_type (operand);
         var constant = line.dup_operand_constant (operand);
         var positions = line.list_definitions (operand);
 
-        if (constant != null && constant.name == spelling) {
-            sources.add (new Neighbor (spelling, value_type,
+        if (constant != null && constant.name == operand_text) {
+            sources.add (new Neighbor (operand_text, value_type,
                                        new Destination.of_constant (constant)));
             return sources;
         }
@@ -46,7 +46,8 @@ class Inspector.Neighbor {
             var source = program[position];
 
             if (Program.is_within (line, source)) {
-                sources.add (new Neighbor (spelling, value_type, new Destination.of_line (source)));
+                sources.add (new Neighbor (operand_text, value_type,
+                                           new Destination.of_line (source)));
             } else if (source.get_n_results () == 1) {
                 sources.add (new Neighbor.operation (source, source.dup_result_type (0)));
             } else {
@@ -54,7 +55,7 @@ class Inspector.Neighbor {
             }
         }
         if (sources.length == 0) {
-            sources.add (new Neighbor (spelling, value_type, null));
+            sources.add (new Neighbor (operand_text, value_type, null));
         }
         return sources;
     }
@@ -69,7 +70,7 @@ class Inspector.Neighbor {
         return sources;
     }
 
-    /** Gives the users of each result in turn, or the callers of a function. */
+    /** Returns the users of each result in turn, or the callers of a function. */
     public static GenericArray<Neighbor> list_users (Program program, Mlattr.ListingLine line) {
         var users = new GenericArray<Neighbor> ();
         var callers = program.list_callers (line);

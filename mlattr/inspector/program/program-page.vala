@@ -171,7 +171,10 @@ class Inspector.ProgramPage : Gtk.Box {
         }
     }
 
-    /** A line spells out a small constant, which may have another value now. */
+    /**
+     * The search starts anew, because a line shows the value of a small constant, which may have
+     * changed.
+     */
     void on_edited (ModelFile model) {
         forget_search ();
         search = new LineSearch (model.document);
@@ -238,7 +241,7 @@ class Inspector.ProgramPage : Gtk.Box {
         followed (destination);
     }
 
-    /** Back then returns to the line of the link. */
+    /** The link's own line is selected first, so that Back returns to it. */
     void on_link_followed (Mlattr.ListingLine from, Destination destination) {
         select (from);
         followed (destination);

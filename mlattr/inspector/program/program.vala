@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-or-later
 
-/** A model's listing, and where its functions and regions are. Make it in a thread. */
+/** Holds a model's listing, and where its functions and regions are. Create it in a thread. */
 class Inspector.Program {
     public Mlattr.Listing listing { get; private set; }
     public uint n_lines { get { return listing.get_n_lines (); } }
@@ -14,7 +14,7 @@ class Inspector.Program {
     HashTable<string, Mlattr.ListingLine> functions_by_name =
         new HashTable<string, Mlattr.ListingLine> (str_hash, str_equal);
 
-    /** By the position of a function, those of the lines that name it. */
+    /** Maps the position of each function to those of the lines that refer to it. */
     HashTable<uint, Array<uint>> callers =
         new HashTable<uint, Array<uint>> (direct_hash, direct_equal);
 
@@ -59,7 +59,7 @@ class Inspector.Program {
         return line.get_position () in callers;
     }
 
-    /** Gives the function that a line names after its operation, as in `func.call @f(op3)`. */
+    /** Returns the function that a line names after its operation, as in `func.call @f(op3)`. */
     public Mlattr.ListingLine? find_callee (Mlattr.ListingLine line) {
         if (line.get_symbol () != null) {
             return null;
@@ -77,7 +77,7 @@ class Inspector.Program {
         return words.length > 0 ? find_function (words[0]) : null;
     }
 
-    /** Gives positions. A line that is no function has none. */
+    /** Returns the positions of a function's callers. Any other line has none. */
     public Array<uint> list_callers (Mlattr.ListingLine line) {
         return callers[line.get_position ()] ?? new Array<uint> ();
     }
