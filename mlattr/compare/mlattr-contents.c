@@ -283,6 +283,24 @@ read_entry (MlattrContentsReader *self, guint entry, GType class)
   return *contents;
 }
 
+/* Tells whether the token at @index is a dictionary of the operation's own attributes, whose place
+ * does not matter. One that follows `=`, or repeats any of the earlier @names, is a value. */
+static gboolean
+has_own_attributes (GArray *tokens, guint index, GHashTable *names)
+{
+  const MlattrToken *token = &g_array_index (tokens, MlattrToken, index);
+  gboolean are_new = TRUE;
+  gsize count;
+
+  if (token->kind != MLATTR_TOKEN_ATTRIBUTES || (index > 0 && mlattr_span_is (token[-1].text, "=")))
+    return FALSE;
+
+  MlattrStringAttr **own = mlattr_dictionary_attr_get_names (token->value, &count);
+  for (gsize i = 0; i < count; i++)
+    are_new &= g_hash_table_add (names, own[i]);
+  return are_new;
+}
+
 static MlattrContents
 read_tokens (MlattrContentsReader *self, guint operation)
 {
@@ -291,13 +309,14 @@ read_tokens (MlattrContentsReader *self, guint operation)
   MlattrContents contents = {
     .form = is_generic ? MLATTR_FORM_GENERIC_TOKENS : MLATTR_FORM_CUSTOM_TOKENS,
   };
+  g_autoptr (GHashTable) names = g_hash_table_new (mlattr_hash, mlattr_equal);
   guint64 attributes = 0;
 
   for (guint i = 0; i < tokens->len; i++)
     {
       const MlattrToken *token = &g_array_index (tokens, MlattrToken, i);
 
-      if (token->kind == MLATTR_TOKEN_ATTRIBUTES)
+      if (has_own_attributes (tokens, i, names))
         attributes += digest_entry (self, token->value);
       else
         contents.digest = mlattr_digest_add (contents.digest, digest_token (self, token));

@@ -292,6 +292,15 @@ def test_spellings_of_one_thing(a, b):
     assert diff(a, b).is_same
 
 
+@pytest.mark.parametrize("a, b", [
+    ("my.op lhs {n = 1} rhs {n = 2}", "my.op lhs {n = 2} rhs {n = 1}"),
+    ("my.op lhs = {m = 1} rhs = {n = 2}", "my.op lhs = {n = 2} rhs = {m = 1}"),
+])
+def test_dictionaries_that_are_values_keep_their_places(a, b):
+    assert diff(a, a).is_same
+    assert diff(a, b).verdict == mlattr.Verdict.DIFFERENT
+
+
 def test_a_short_form_is_no_sure_difference():
     found = diff("my.reduce %a applies my.add", "my.reduce %a (%x: f32) {\n my.return %x\n}")
     assert found.verdict == mlattr.Verdict.UNKNOWN
