@@ -354,8 +354,20 @@ void test_no_layers_without_evidence () throws Error {
     driver.close ();
 }
 
+void test_repeated_location () throws Error {
+    var driver = new Driver (write_file ("repeated.mlir", """
+        %0 = "x.first"() : () -> f32 loc("net.py":7:2)
+        %1 = "x.second"(%0) : (f32) -> f32 loc("net.py":7:2)""".data));
+
+    driver.activate_row ("page_rows", "Program");
+    assert_cmpstr (read_text (find_row (driver, "op0")), EQ, "op0|x.first|→ f32|net.py:7:2");
+    assert_cmpstr (read_text (find_row (driver, "op1")), EQ, "op1|x.second(op0)|→ f32");
+    driver.close ();
+}
+
 void add_program_cases () {
     add_case ("program/lines", test_lines);
+    add_case ("program/repeated-location", test_repeated_location);
     add_case ("program/links", test_links);
     add_case ("program/context-leads-to-the-program", test_context_leads_to_the_program);
     add_case ("program/links-scroll-and-focus", test_links_scroll_and_focus);

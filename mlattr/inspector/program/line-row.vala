@@ -27,7 +27,6 @@ class Inspector.LineRow : Gtk.Box {
     public signal void users_wanted (Mlattr.ListingLine line);
 
     public void show_line (Program program, LineList list, Mlattr.ListingLine line) {
-        var location = line.get_location ();
         var text = line.to_string ();
 
         if (this.list != list) {
@@ -37,13 +36,14 @@ class Inspector.LineRow : Gtk.Box {
         this.list = list;
         this.line = line;
 
-        // The number and the location have labels of their own.
-        var end = location != null ? text.last_index_of (AT) : text.length;
-        show_text (text[text.index_of_char (' '):end].chug ());
+        // The number and the location have labels of their own. The text leaves out a location
+        // that repeats the one on the line before.
+        var at = line.get_location () != null ? text.last_index_of (AT) : -1;
+        show_text (text[text.index_of_char (' '):at >= 0 ? at : text.length].chug ());
         line_id.label = "op%u".printf (line.get_id ());
         line_id.width_chars = "op%u".printf (program[program.n_lines - 1].get_id ()).length;
-        line_location.label = location != null ? Format.shorten (text.offset (end + AT.length)) : "";
-        line_location.parent.visible = location != null || line.get_n_results () > 0;
+        line_location.label = at >= 0 ? Format.shorten (text.offset (at + AT.length)) : "";
+        line_location.parent.visible = at >= 0 || line.get_n_results () > 0;
 
         fold_button.margin_start = INDENT * (int) uint.min (line.get_depth (), MAX_DEPTH);
         fold_button.sensitive = line.get_n_nested () > 0 && !list.shows_matches;
