@@ -1,5 +1,7 @@
 """An edited program is saved over its own file."""
 
+import time
+
 import mlattr
 import numpy as np
 import pytest
@@ -174,3 +176,31 @@ def test_each_chunk_has_its_own_symbols(mlir_opt, tmp_path):
     last.set_attribute("sym_name", mlattr.StringAttr.get("f"))
     with pytest.raises(mlattr.Error, match="op4 'func.func': its module has another symbol"):
         root.save(tmp_path / "out.mlir")
+
+
+def nested(depth, innermost):
+    return '"x.nest"() ({\n' * depth + innermost + "\n}) : () -> ()" * depth
+
+
+@pytest.mark.parametrize("depth", [1, 2, 4])
+def test_a_value_may_come_into_regions_that_had_their_own_scope(depth, mlir_opt, tmp_path):
+    def make(operand):
+        inner = f'%inner = "x.inner"() : () -> i8\n"x.use"({operand}) : (i8) -> ()'
+        return nested(2, '%outer = "x.outer"() : () -> i8\n' + nested(depth, inner))
+
+    mlir_opt("--emit-bytecode", "-o", tmp_path / "in.mlirbc", text=make("%inner"))
+    root = mlattr.load(tmp_path / "in.mlirbc").root.clone()
+    named(root, "x.use")[0].set_operand(0, named(root, "x.outer")[0].results[0])
+    root.save(tmp_path / "out.mlirbc")
+    assert mlir_opt(tmp_path / "out.mlirbc") == mlir_opt(text=make("%outer"))
+
+
+def test_deep_bytecode_is_saved_in_linear_time(tmp_path):
+    depth = 100_000
+    text = '%x = "x.def"() : () -> i8\n' + '"x.nest"(%x) ({\n' * depth + "}) : (i8) -> ()\n" * depth
+    mlattr.loads(text).root.save(tmp_path / "in.mlirbc")
+    root = mlattr.load(tmp_path / "in.mlirbc").root.clone()
+    root.set_attribute("x.mark", mlattr.StringAttr.get("a"))
+    start = time.process_time()
+    root.save(tmp_path / "out.mlirbc")
+    assert time.process_time() - start < 5

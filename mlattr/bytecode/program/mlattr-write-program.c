@@ -71,7 +71,7 @@ typedef struct
   GArray *lengths;
   guint64 n_length_bytes; /* that the lengths of the closed sections will take */
   guint *numbers;         /* for each value */
-  guint8 *uses_outer;     /* for each operation: a region of it uses a value from outside */
+  guint *outer_levels;    /* for each operation: how many levels out its regions use a value */
   guint *indices;         /* for each entry of another file: 1 + its index, or 0 */
 
   Name *names;
@@ -93,7 +93,7 @@ writer_clear (Writer *self)
   g_array_unref (self->frames);
   g_array_unref (self->lengths);
   g_free (self->numbers);
-  g_free (self->uses_outer);
+  g_free (self->outer_levels);
   g_free (self->indices);
   g_free (self->names);
   mlattr_sink_clear (&self->new_names);
@@ -468,7 +468,8 @@ static void
 begin_regions (Writer *self, guint id)
 {
   const MlattrOperationData *operation = mlattr_program_get_operation (self->program, id);
-  gboolean has_own_scope = self->file != NULL && operation->has_own_scope && !self->uses_outer[id];
+  gboolean has_own_scope =
+      self->file != NULL && operation->has_own_scope && self->outer_levels[id] == 0;
   Frame frame = { .first_number = has_own_scope ? 0 : get_frame (self)->end_number,
                   .section = MLATTR_NO_INDEX,
                   .n_length_bytes = self->n_length_bytes };
@@ -601,25 +602,38 @@ write_block (Writer *self, guint operation, guint block)
 }
 
 /* MLIR gives its own scope to any operation that happens to use no value from outside, and an edit
- * may have brought one in. */
+ * may have brought one in. Each operation passes its count on to its parent when it ends, so that a
+ * deep program takes linear time. */
 static void
 find_outer_uses (Writer *self, guint root)
 {
   const MlattrProgram *program = self->program;
+  g_autofree guint *depths = g_new0 (guint, program->operations->len);
+  guint *levels = self->outer_levels = g_new0 (guint, program->operations->len);
 
-  self->uses_outer = g_new0 (guint8, program->operations->len);
-  for (MlattrWalk walk = mlattr_walk_new (program, root); mlattr_walk_next_operation (&walk);)
-    for (guint i = 0; i < mlattr_program_get_operation (program, walk.operation)->n_operands; i++)
-      {
-        guint block = mlattr_program_get_defining_block (
-            program, mlattr_program_get_operand (program, walk.operation, i));
-        guint owner = mlattr_program_get_block_parent (program, block);
+  for (MlattrWalk walk = mlattr_walk_new (program, root); mlattr_walk_next (&walk);)
+    {
+      guint id = walk.operation;
 
-        for (guint outer = mlattr_program_get_parent (program, walk.operation);
-             outer != owner && outer != MLATTR_NO_INDEX;
-             outer = mlattr_program_get_parent (program, outer))
-          self->uses_outer[outer] = TRUE;
-      }
+      if (walk.visit == MLATTR_VISIT_OPERATION)
+        depths[id] = walk.depth;
+      if (walk.visit != MLATTR_VISIT_OPERATION_END || id == root)
+        continue;
+
+      guint parent = mlattr_program_get_parent (program, id);
+
+      if (levels[id] > 1)
+        levels[parent] = MAX (levels[parent], levels[id] - 1);
+      for (guint i = 0; i < mlattr_program_get_operation (program, id)->n_operands; i++)
+        {
+          guint value = mlattr_program_get_operand (program, id, i);
+          guint block = mlattr_program_get_defining_block (program, value);
+          guint owner = mlattr_program_get_block_parent (program, block);
+
+          if (owner != MLATTR_NO_INDEX)
+            levels[parent] = MAX (levels[parent], depths[parent] - depths[owner]);
+        }
+    }
 }
 
 static gboolean
