@@ -15,12 +15,14 @@ typedef struct
   const char *operations;
 } MlattrOperandRow;
 
+/* A row gives a role either to all attributes of some operations, or to some attributes of any
+ * operation. No name is in two rows. If a row of each kind applies, the earlier one counts. */
 typedef struct
 {
   MlattrRole role;
-  const char *operations; /* NULL for any */
-  const char *attributes; /* NULL for all */
-  const char *condition;  /* an attribute that the operation must have, or NULL */
+  const char *operations; /* NULL in a row of attributes */
+  const char *attributes; /* NULL in a row of operations */
+  const char *condition;  /* an attribute that those operations must have, or NULL */
 } MlattrAttributeRow;
 
 extern const MlattrOperandRow mlattr_operand_rows[];

@@ -31,31 +31,63 @@ get_key (const MlattrProgram *self, guint operation, char *key)
   return key;
 }
 
-static GHashTable *
-index_operand_rows (void)
+/* These find the row of a name, since searching the tables for each operation would be slow. */
+typedef struct
 {
-  GHashTable *rows = g_hash_table_new (g_str_hash, g_str_equal);
+  GHashTable *operand_roles; /* an operation → its letters */
+  GHashTable *by_operation;  /* an operation → its MlattrAttributeRow */
+  GHashTable *by_attribute;  /* an attribute → its MlattrAttributeRow */
+} Index;
+
+/* Maps each of @names, with @prefix before it, to @value. */
+static void
+add_names (GHashTable *table, const char *prefix, const char *names, gconstpointer value)
+{
+  g_auto (GStrv) words = g_strsplit (names, " ", -1);
+
+  for (char **word = words; *word != NULL; word++)
+    g_hash_table_insert (table, g_strconcat (prefix, *word, NULL), (gpointer) value);
+}
+
+static Index *
+index_new (void)
+{
+  Index *self = g_new (Index, 1);
+
+  self->operand_roles = g_hash_table_new (g_str_hash, g_str_equal);
+  self->by_operation = g_hash_table_new (g_str_hash, g_str_equal);
+  self->by_attribute = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (const MlattrOperandRow *row = mlattr_operand_rows; row->dialect != NULL; row++)
     {
-      g_auto (GStrv) names = g_strsplit (row->operations, " ", -1);
+      g_autofree char *prefix = g_strconcat (row->dialect, ".", NULL);
 
-      for (char **name = names; *name != NULL; name++)
-        g_hash_table_insert (rows, g_strconcat (row->dialect, ".", *name, NULL),
-                             (gpointer) row->roles);
+      add_names (self->operand_roles, prefix, row->operations, row->roles);
     }
-  return rows;
+  for (const MlattrAttributeRow *row = mlattr_attribute_rows; row->role != 0; row++)
+    if (row->operations != NULL)
+      add_names (self->by_operation, "", row->operations, row);
+    else
+      add_names (self->by_attribute, "", row->attributes, row);
+  return self;
+}
+
+static const Index *
+get_index (void)
+{
+  static Index *shared;
+
+  if (g_once_init_enter (&shared))
+    g_once_init_leave (&shared, index_new ());
+  return shared;
 }
 
 const char *
 mlattr_program_get_roles (const MlattrProgram *self, guint operation)
 {
-  static GHashTable *rows;
   char key[KEY_SIZE];
 
-  if (g_once_init_enter (&rows))
-    g_once_init_leave (&rows, index_operand_rows ());
-  return g_hash_table_lookup (rows, get_key (self, operation, key)) ?: "";
+  return g_hash_table_lookup (get_index ()->operand_roles, get_key (self, operation, key)) ?: "";
 }
 
 MlattrRole
@@ -84,33 +116,20 @@ mlattr_program_passes_value_on (const MlattrProgram *self, guint operation)
          && mlattr_program_get_operand_role (self, operation, 0) == MLATTR_ROLE_PASSED;
 }
 
-/* A list that is NULL has every word. */
-static gboolean
-has_word (const char *list, const char *word)
-{
-  if (list == NULL)
-    return TRUE;
-
-  gsize length = strlen (word);
-  for (const char *p = list; length > 0 && (p = strstr (p, word)) != NULL; p += length)
-    if ((p == list || p[-1] == ' ') && (p[length] == ' ' || p[length] == '\0'))
-      return TRUE;
-  return FALSE;
-}
-
 MlattrRole
 mlattr_program_get_attribute_role (const MlattrProgram *self,
                                    guint operation,
                                    const char *attribute)
 {
-  char room[KEY_SIZE];
-  const char *key = get_key (self, operation, room);
+  char key[KEY_SIZE];
+  const MlattrAttributeRow *row =
+      g_hash_table_lookup (get_index ()->by_attribute, attribute != NULL ? attribute : "value");
+  const MlattrAttributeRow *operation_row =
+      g_hash_table_lookup (get_index ()->by_operation, get_key (self, operation, key));
 
-  attribute = attribute != NULL ? attribute : "value";
-  for (const MlattrAttributeRow *row = mlattr_attribute_rows; row->role != 0; row++)
-    if (has_word (row->operations, key) && has_word (row->attributes, attribute)
-        && (row->condition == NULL
-            || mlattr_program_find_attribute (self, operation, row->condition) != NULL))
-      return row->role;
-  return MLATTR_ROLE_UNKNOWN;
+  if (operation_row != NULL && (row == NULL || operation_row < row)
+      && (operation_row->condition == NULL
+          || mlattr_program_find_attribute (self, operation, operation_row->condition) != NULL))
+    row = operation_row;
+  return row != NULL ? row->role : MLATTR_ROLE_UNKNOWN;
 }
