@@ -4,9 +4,9 @@ headers = files(
 
 sources = files(
   'dialects/mlattr-codec.c',
+  'dialects/mlattr-entry-printer.c',
   'dialects/mlattr-quant.c',
   'dialects/mlattr-sdy.c',
-  'dialects/mlattr-spelling.c',
   'dialects/mlattr-stablehlo.c',
   'dialects/mlattr-vhlo-text.c',
   'dialects/mlattr-vhlo.c',

@@ -4,11 +4,11 @@
 
 #include <mlattr/numeric/mlattr-float-format.h>
 
-/* The numbers of MLIR's bytecode format. */
+/* These are the constants of MLIR's bytecode format. */
 
 #define MLATTR_BYTECODE_MAGIC "ML\xEFR"
 
-/* The version of the format that brought each feature. */
+/* Each of these is the version of the format that brought a feature. */
 enum
 {
   MLATTR_SINCE_DIALECT_VERSIONS = 1,
@@ -36,7 +36,7 @@ typedef enum
 
 #define MLATTR_SECTION_IS_ALIGNED 0x80
 
-/* The parts that an operation has. */
+/* These flags say which parts an operation has. */
 enum
 {
   MLATTR_HAS_DICTIONARY = 0x01,
@@ -110,7 +110,7 @@ enum
 
 #define MLATTR_NO_CODE G_MAXUINT64
 
-/* Whether the first field of a type is an attribute. */
+/* Tells whether the first field of a type is an attribute. */
 static inline gboolean
 mlattr_type_code_has_attribute (guint64 code)
 {
@@ -128,10 +128,11 @@ enum
   MLATTR_VHLO_F8E5M3FNU_TYPE = 43,
 };
 
-/* The builtin code with the same fields, or MLATTR_NO_CODE. */
+/* Gives the builtin code that has the same fields as a VHLO code, or MLATTR_NO_CODE. */
 guint64 mlattr_translate_vhlo_code (guint64 code, gboolean is_type);
 
-/* The codes of each float format's type, in the builtin dialect and in VHLO; 0 if it has none. */
+/* These are the codes of a float format's type, in the builtin dialect and in VHLO. Each is 0 if
+ * there is none. */
 typedef struct
 {
   guint8 builtin;

@@ -8,7 +8,7 @@
 /* A container attribute is an entry that is little more than references to other attributes: an array, a
  * dictionary, or one of StableHLO's records. It can be copied with some of them changed. */
 
-/* A reference on the way from an operation to a tensor. */
+/* A link is one reference on the path from an operation to a tensor. */
 typedef struct
 {
   MlattrReference reference;
@@ -25,7 +25,7 @@ typedef struct
   guint next_field;
   gboolean is_dictionary;
 
-  /* What the last step found. */
+  /* The next fields describe what the last step found. */
   guint name; /* in a dictionary */
   MlattrLink link;
 } MlattrContainerAttrIter;
@@ -38,7 +38,8 @@ gboolean mlattr_container_attr_iter_init (MlattrContainerAttrIter *self,
 /* Stops early if the entry is damaged, which is left for the decoder to report. */
 gboolean mlattr_container_attr_iter_next (MlattrContainerAttrIter *self);
 
-/* The entries of a binary sparse attribute's indices and values. FALSE if it is anything else. */
+/* Gives the entries of a binary sparse attribute's indices and values. Returns FALSE for any other
+ * entry. */
 gboolean
 mlattr_get_sparse_parts (const MlattrContainer *container, guint attribute, guint parts[2]);
 

@@ -7,7 +7,8 @@
 #include <mlattr/ir/mlattr-layouts-private.h>
 #include <mlattr/values/attributes/mlattr-string-attrs.h>
 
-/* A bytecode file with its tables located, and nothing in them decoded. It never changes. */
+/* A container is a bytecode file with its tables located, and nothing in them decoded. It never
+ * changes. */
 
 typedef struct
 {
@@ -28,7 +29,7 @@ mlattr_range_is (MlattrRange range, const char *text)
          && memcmp (range.start, text, strlen (text)) == 0;
 }
 
-/* Moves past a varint. FALSE if it is cut. */
+/* Reads a varint and moves past it. Returns FALSE if it is cut off. */
 static inline gboolean
 mlattr_range_take_varint (MlattrRange *range, guint64 *value)
 {
@@ -38,7 +39,8 @@ mlattr_range_take_varint (MlattrRange *range, guint64 *value)
   return length > 0;
 }
 
-/* Who can read an entry. */
+/* This says how an entry is encoded: as text, or in the binary encoding of builtin, of VHLO or of
+ * another dialect. */
 typedef enum
 {
   MLATTR_FLAVOR_TEXT,
@@ -47,7 +49,7 @@ typedef enum
   MLATTR_FLAVOR_FOREIGN,
 } MlattrFlavor;
 
-/* An attribute or a type. */
+/* An entry is an attribute or a type. */
 typedef struct
 {
   MlattrRange data;
@@ -107,7 +109,7 @@ typedef struct
   MlattrLayouts *layouts; /* or NULL */
 } MlattrContainer;
 
-/* @layouts may be NULL. */
+/* Locates the tables of @bytes. @layouts may be NULL. */
 gboolean mlattr_container_open (MlattrContainer *self,
                                 GBytes *bytes,
                                 MlattrLayouts *layouts,
@@ -160,8 +162,8 @@ mlattr_is_builtin_resource (const MlattrContainer *self, guint index)
                 == MLATTR_FLAVOR_BUILTIN;
 }
 
-/* The builtin code of an attribute, or the one that it amounts to in VHLO, and where its fields
- * start. MLATTR_NO_CODE for text and for other dialects. */
+/* Gives the builtin code of an attribute, or the one that its VHLO code amounts to, and where its
+ * fields start. The result is MLATTR_NO_CODE for text and for other dialects. */
 static inline guint64
 mlattr_entry_get_code (const MlattrEntry *entry, MlattrRange *fields)
 {
@@ -176,14 +178,15 @@ mlattr_entry_get_code (const MlattrEntry *entry, MlattrRange *fields)
 
 MlattrStringAttr *mlattr_container_dup_string (const MlattrContainer *self, guint index);
 
-/* `dialect.name`, with any bytes. */
+/* Gives `dialect.name`, which may hold any bytes. */
 MlattrStringAttr *mlattr_container_dup_operation_name (const MlattrContainer *self, guint index);
 
-/* Part of the file, without a copy. */
+/* Gives a part of the file, without copying it. */
 GBytes *
 mlattr_container_slice (const MlattrContainer *self, const guint8 *start, const guint8 *end);
 
-/* The text of a builtin or VHLO string attribute. FALSE if the entry is anything else. */
+/* Gives the text of a builtin or VHLO string attribute. Returns FALSE if the entry is anything
+ * else. */
 gboolean
 mlattr_container_peek_string (const MlattrContainer *self, guint attribute, MlattrRange *text);
 

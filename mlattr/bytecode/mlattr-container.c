@@ -86,7 +86,8 @@ read_strings (MlattrContainer *self, MlattrCursor *cursor)
     }
 }
 
-/* Before @since, the flag is absent and counts as unset. */
+/* Reads the index of a string and its flag. Before version @since, the flag is absent and counts as
+ * unset. */
 static guint
 read_flagged_string (MlattrContainer *self, MlattrCursor *cursor, guint since, gboolean *flag)
 {

@@ -5,9 +5,9 @@
 #include <mlattr/base/mlattr-error-private.h>
 #include <mlattr/base/mlattr-sink-private.h>
 
-/* Reads a range of a bytecode file within bounds. After a failure the range is empty and every read
- * gives zero, so a caller may read several fields and check once. Copies of a cursor, and those
- * split off from it, share its error. */
+/* A cursor reads a range of a bytecode file within bounds. After a failure the range is empty and
+ * every read gives zero, so a caller may read several fields and check once. Copies of a cursor,
+ * and those split off from it, share its error. */
 typedef struct
 {
   const guint8 *p;
@@ -38,7 +38,8 @@ mlattr_cursor_has_more (const MlattrCursor *self)
 void mlattr_cursor_set_error (MlattrCursor *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 #define mlattr_cursor_fail(self, ...) (mlattr_cursor_set_error (self, __VA_ARGS__), FALSE)
 
-/* Passes on the result of a call that was given the cursor's error, and puts the offset in it. */
+/* Returns @ok, the result of a call that was given the cursor's error. If it is FALSE, the cursor's
+ * offset is put in that error. */
 gboolean mlattr_cursor_check (MlattrCursor *self, gboolean ok);
 
 gboolean mlattr_cursor_expect_end (MlattrCursor *self, const char *what);
@@ -113,7 +114,7 @@ mlattr_cursor_read (MlattrCursor *self)
   return value;
 }
 
-/* Splits off a blob that its length comes before. */
+/* Reads a length, and splits off that many bytes. */
 static inline MlattrCursor
 mlattr_cursor_take_blob (MlattrCursor *self)
 {
@@ -128,7 +129,7 @@ mlattr_cursor_read_signed (MlattrCursor *self)
   return (value >> 1) ^ -(value & 1);
 }
 
-/* A number with a flag in its lowest bit. */
+/* Reads a number that has a flag in its lowest bit. */
 static inline guint64
 mlattr_cursor_read_flagged (MlattrCursor *self, gboolean *flag)
 {
@@ -138,7 +139,7 @@ mlattr_cursor_read_flagged (MlattrCursor *self, gboolean *flag)
   return value >> 1;
 }
 
-/* The number of items that follow, each of a byte at least. */
+/* Checks a count of items that follow, each of which takes at least a byte. */
 static inline guint
 mlattr_cursor_check_count (MlattrCursor *self, guint64 count)
 {
@@ -155,7 +156,8 @@ mlattr_cursor_read_count (MlattrCursor *self)
   return mlattr_cursor_check_count (self, mlattr_cursor_read (self));
 }
 
-/* An index into a table of @size entries. It is 0 after a failure, even if the table is empty. */
+/* Checks an index into a table of @size entries. The result is 0 after a failure, even if the table
+ * is empty. */
 static inline guint
 mlattr_cursor_check_index (MlattrCursor *self, guint64 index, guint64 size, const char *table)
 {
@@ -171,7 +173,7 @@ mlattr_cursor_read_index (MlattrCursor *self, guint64 size, const char *table)
   return mlattr_cursor_check_index (self, mlattr_cursor_read (self), size, table);
 }
 
-/* The other direction. */
+/* These functions write what a cursor reads. */
 gsize mlattr_measure_varint (guint64 value);
 void mlattr_write_varint_as (MlattrSink *sink, guint64 value, gsize length);
 void mlattr_write_varint (MlattrSink *sink, guint64 value);

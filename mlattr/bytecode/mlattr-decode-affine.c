@@ -31,14 +31,16 @@ read_expression (MlattrCursor *cursor, guint depth)
   if (kind == MLATTR_AFFINE_KIND_SYMBOL)
     return mlattr_affine_expr_new_symbol (mlattr_cursor_read_index (cursor, G_MAXUINT, "symbol"));
   if (kind == MLATTR_AFFINE_KIND_CONSTANT)
-    return mlattr_cursor_made (cursor, mlattr_affine_expr_new_constant (
-                                           mlattr_cursor_read_signed (cursor), cursor->error));
+    return mlattr_cursor_check_value (
+        cursor,
+        mlattr_affine_expr_new_constant (mlattr_cursor_read_signed (cursor), cursor->error));
 
   g_autoptr (MlattrAffineExpr) left = read_expression (cursor, depth + 1);
   g_autoptr (MlattrAffineExpr) right = read_expression (cursor, depth + 1);
-  return mlattr_cursor_is_ok (cursor) ? mlattr_cursor_made (
-             cursor, mlattr_affine_expr_new_binary (kind, left, right, cursor->error))
-                                      : NULL;
+  if (!mlattr_cursor_is_ok (cursor))
+    return NULL;
+  return mlattr_cursor_check_value (
+      cursor, mlattr_affine_expr_new_binary (kind, left, right, cursor->error));
 }
 
 gpointer
@@ -65,12 +67,12 @@ mlattr_decode_affine_map (MlattrCursor *cursor)
   if (!mlattr_cursor_is_ok (cursor))
     return NULL;
   if (form == IDENTITY)
-    return mlattr_cursor_made (cursor,
-                               mlattr_affine_map_attr_new_identity (n_dimensions, cursor->error));
-  return mlattr_cursor_made (cursor,
-                             mlattr_affine_map_attr_new (n_dimensions, n_symbols,
-                                                         (MlattrAffineExpr **) results->pdata,
-                                                         results->len, cursor->error));
+    return mlattr_cursor_check_value (
+        cursor, mlattr_affine_map_attr_new_identity (n_dimensions, cursor->error));
+  return mlattr_cursor_check_value (
+      cursor,
+      mlattr_affine_map_attr_new (n_dimensions, n_symbols, (MlattrAffineExpr **) results->pdata,
+                                  results->len, cursor->error));
 }
 
 gpointer
@@ -89,10 +91,10 @@ mlattr_decode_integer_set (MlattrCursor *cursor)
 
   if (!mlattr_cursor_is_ok (cursor))
     return NULL;
-  return mlattr_cursor_made (cursor,
-                             mlattr_integer_set_attr_new (n_dimensions, n_symbols,
-                                                          (MlattrAffineExpr **) constraints->pdata,
-                                                          count, equalities, count, cursor->error));
+  return mlattr_cursor_check_value (
+      cursor, mlattr_integer_set_attr_new (n_dimensions, n_symbols,
+                                           (MlattrAffineExpr **) constraints->pdata, count,
+                                           equalities, count, cursor->error));
 }
 
 static gint64
@@ -119,6 +121,6 @@ mlattr_decode_strided_layout (MlattrCursor *cursor)
     strides[i] = read_extent (cursor);
   if (!mlattr_cursor_is_ok (cursor))
     return NULL;
-  return mlattr_cursor_made (cursor,
-                             mlattr_strided_layout_attr_new (offset, strides, rank, cursor->error));
+  return mlattr_cursor_check_value (
+      cursor, mlattr_strided_layout_attr_new (offset, strides, rank, cursor->error));
 }

@@ -18,10 +18,11 @@ decode_array (MlattrDecoder *self, MlattrCursor *cursor)
 {
   g_autoptr (GPtrArray) elements = mlattr_decoder_read_list (self, cursor, MLATTR_TYPE_ATTRIBUTE);
 
-  return mlattr_cursor_is_ok (cursor) ? mlattr_cursor_made (
-             cursor, mlattr_array_attr_new ((MlattrAttribute **) elements->pdata, elements->len,
-                                            cursor->error))
-                                      : NULL;
+  if (!mlattr_cursor_is_ok (cursor))
+    return NULL;
+  return mlattr_cursor_check_value (
+      cursor,
+      mlattr_array_attr_new ((MlattrAttribute **) elements->pdata, elements->len, cursor->error));
 }
 
 static gpointer
@@ -38,10 +39,10 @@ decode_dictionary (MlattrDecoder *self, MlattrCursor *cursor)
 
   if (!mlattr_cursor_is_ok (cursor))
     return NULL;
-  return mlattr_cursor_made (cursor, mlattr_dictionary_attr_new ((MlattrStringAttr **) names->pdata,
-                                                                 names->len,
-                                                                 (MlattrAttribute **) values->pdata,
-                                                                 values->len, cursor->error));
+  return mlattr_cursor_check_value (
+      cursor,
+      mlattr_dictionary_attr_new ((MlattrStringAttr **) names->pdata, names->len,
+                                  (MlattrAttribute **) values->pdata, values->len, cursor->error));
 }
 
 static gpointer
@@ -52,8 +53,8 @@ decode_string (MlattrDecoder *self, MlattrCursor *cursor, gboolean is_typed)
 
   if (!mlattr_cursor_is_ok (cursor))
     return NULL;
-  return is_typed ? mlattr_cursor_made (cursor,
-                                        mlattr_string_attr_with_type (string, type, cursor->error))
+  return is_typed ? mlattr_cursor_check_value (
+             cursor, mlattr_string_attr_with_type (string, type, cursor->error))
                   : g_object_ref (string);
 }
 
@@ -72,11 +73,12 @@ decode_symbol_ref (MlattrDecoder *self, MlattrCursor *cursor, gboolean is_nested
   for (guint i = 0; i < path->len; i++)
     path->pdata[i] = mlattr_symbol_ref_attr_get_path (path->pdata[i], &n_names)[0];
   g_ptr_array_insert (path, 0, root);
-  return mlattr_cursor_made (cursor, mlattr_symbol_ref_attr_new ((MlattrStringAttr **) path->pdata,
-                                                                 path->len, cursor->error));
+  return mlattr_cursor_check_value (
+      cursor,
+      mlattr_symbol_ref_attr_new ((MlattrStringAttr **) path->pdata, path->len, cursor->error));
 }
 
-/* A byte, a word, or a list of words from the least significant up. */
+/* Reads a number, which is a byte, a word, or a list of words from the least significant up. */
 static void
 read_bits (MlattrCursor *cursor, guint width, mpz_t bits)
 {
@@ -105,9 +107,10 @@ decode_integer (MlattrDecoder *self, MlattrCursor *cursor)
   if (encoding.kind == MLATTR_NUMBER_SIGNED && encoding.width > 0
       && mpz_tstbit (bits.value, encoding.width - 1))
     mpz_cdiv_r_2exp (bits.value, bits.value, encoding.width);
-  return mlattr_cursor_is_ok (cursor) ? mlattr_cursor_made (
-             cursor, mlattr_integer_attr_new_from_mpz (type, bits.value, cursor->error))
-                                      : NULL;
+  if (!mlattr_cursor_is_ok (cursor))
+    return NULL;
+  return mlattr_cursor_check_value (
+      cursor, mlattr_integer_attr_new_from_mpz (type, bits.value, cursor->error));
 }
 
 static gpointer
@@ -122,9 +125,9 @@ decode_float (MlattrDecoder *self, MlattrCursor *cursor)
 
   read_bits (cursor, mlattr_float_type_get_width (MLATTR_FLOAT_TYPE (type)), bits.value);
   mpz_export (bytes, NULL, -1, 1, 0, 0, bits.value);
-  return mlattr_cursor_is_ok (cursor) ? mlattr_float_attr_new_from_bits (
-             type, bytes, mlattr_type_get_element_size (type), NULL)
-                                      : NULL;
+  if (!mlattr_cursor_is_ok (cursor))
+    return NULL;
+  return mlattr_float_attr_new_from_bits (type, bytes, mlattr_type_get_element_size (type), NULL);
 }
 
 static gpointer
@@ -137,7 +140,7 @@ decode_wrapper (MlattrDecoder *self, MlattrCursor *cursor, gboolean is_distinct)
 
   if (inner == NULL)
     return NULL;
-  return mlattr_cursor_made (
+  return mlattr_cursor_check_value (
       cursor, is_distinct ? (gpointer) mlattr_distinct_attr_new (id, inner, cursor->error)
                           : (gpointer) mlattr_type_attr_new (inner, cursor->error));
 }
@@ -151,7 +154,7 @@ decode_location_pair (MlattrDecoder *self, MlattrCursor *cursor, gboolean is_nam
 
   if (second == NULL)
     return NULL;
-  return mlattr_cursor_made (
+  return mlattr_cursor_check_value (
       cursor, is_name ? (gpointer) mlattr_name_loc_new (first, second, cursor->error)
                       : (gpointer) mlattr_call_site_loc_new (first, second, cursor->error));
 }
@@ -183,7 +186,7 @@ decode_file_location (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
 
   if (!mlattr_cursor_is_ok (cursor))
     return NULL;
-  return mlattr_cursor_made (
+  return mlattr_cursor_check_value (
       cursor, mlattr_file_line_col_loc_new_range (filename, range.line, range.column,
                                                   range.end_line, range.end_column, cursor->error));
 }
@@ -197,8 +200,9 @@ decode_fused (MlattrDecoder *self, MlattrCursor *cursor, gboolean has_metadata)
 
   if (!mlattr_cursor_is_ok (cursor))
     return NULL;
-  return mlattr_cursor_made (cursor, mlattr_location_fuse ((MlattrLocation **) members->pdata,
-                                                           members->len, metadata, cursor->error));
+  return mlattr_cursor_check_value (cursor,
+                                    mlattr_location_fuse ((MlattrLocation **) members->pdata,
+                                                          members->len, metadata, cursor->error));
 }
 
 static gpointer
@@ -216,8 +220,9 @@ decode_resource (MlattrDecoder *self, MlattrCursor *cursor)
       resource->alignment != 0
           ? mlattr_container_slice (self->container, resource->data.start, resource->data.end)
           : NULL;
-  return mlattr_cursor_made (cursor, mlattr_dense_resource_elements_attr_new (
-                                         type, key, data, resource->alignment, cursor->error));
+  return mlattr_cursor_check_value (
+      cursor, mlattr_dense_resource_elements_attr_new (type, key, data, resource->alignment,
+                                                       cursor->error));
 }
 
 static gpointer
@@ -232,7 +237,7 @@ decode_dense_array (MlattrDecoder *self, MlattrCursor *cursor)
 
   g_autoptr (GBytes) data = mlattr_container_slice (self->container, blob.p, blob.end);
   MlattrDenseArrayAttr *array =
-      mlattr_cursor_made (&blob, mlattr_dense_array_attr_new (type, data, cursor->error));
+      mlattr_cursor_check_value (&blob, mlattr_dense_array_attr_new (type, data, cursor->error));
   if (array != NULL && (guint64) mlattr_dense_array_attr_get_n_elements (array) != count)
     mlattr_cursor_set_error (
         &blob, "a dense array does not have the %" G_GUINT64_FORMAT " elements that it claims",
@@ -251,8 +256,9 @@ mlattr_decode_dense (MlattrDecoder *self, MlattrCursor *cursor, gboolean may_def
 
   g_autoptr (GBytes) stored = mlattr_container_slice (self->container, blob.p, blob.end);
   if (may_defer && g_bytes_get_size (stored) > MLATTR_MAX_ELEMENT_SIZE)
-    return mlattr_cursor_made (&blob, mlattr_stored_tensor_new (type, stored, cursor->error));
-  return mlattr_cursor_made (&blob, mlattr_decode_stored_data (type, stored, cursor->error));
+    return mlattr_cursor_check_value (&blob,
+                                      mlattr_stored_tensor_new (type, stored, cursor->error));
+  return mlattr_cursor_check_value (&blob, mlattr_decode_stored_data (type, stored, cursor->error));
 }
 
 static gpointer
@@ -268,7 +274,7 @@ decode_dense_strings (MlattrDecoder *self, MlattrCursor *cursor)
 
   if (!mlattr_cursor_is_ok (cursor))
     return NULL;
-  return mlattr_cursor_made (
+  return mlattr_cursor_check_value (
       cursor, mlattr_dense_string_elements_attr_new (type, (MlattrStringAttr **) strings->pdata,
                                                      strings->len, cursor->error));
 }
@@ -281,9 +287,10 @@ decode_sparse (MlattrDecoder *self, MlattrCursor *cursor)
       mlattr_decoder_read (self, cursor, MLATTR_TYPE_DENSE_ELEMENTS_ATTR);
   MlattrElementsAttr *values = mlattr_decoder_read (self, cursor, MLATTR_TYPE_ELEMENTS_ATTR);
 
-  return values != NULL ? mlattr_cursor_made (
-             cursor, mlattr_sparse_elements_attr_new (type, indices, values, cursor->error))
-                        : NULL;
+  if (values == NULL)
+    return NULL;
+  return mlattr_cursor_check_value (
+      cursor, mlattr_sparse_elements_attr_new (type, indices, values, cursor->error));
 }
 
 gpointer

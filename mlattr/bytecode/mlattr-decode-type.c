@@ -74,10 +74,10 @@ decode_integer (MlattrCursor *cursor)
 {
   guint64 packed = mlattr_cursor_read (cursor);
 
-  return mlattr_cursor_is_ok (cursor)
-             ? mlattr_cursor_made (cursor, mlattr_integer_type_new (MIN (packed >> 2, G_MAXUINT),
-                                                                    packed & 3, cursor->error))
-             : NULL;
+  if (!mlattr_cursor_is_ok (cursor))
+    return NULL;
+  return mlattr_cursor_check_value (
+      cursor, mlattr_integer_type_new (MIN (packed >> 2, G_MAXUINT), packed & 3, cursor->error));
 }
 
 static gpointer
@@ -88,10 +88,10 @@ decode_function (MlattrDecoder *self, MlattrCursor *cursor)
 
   if (!mlattr_cursor_is_ok (cursor))
     return NULL;
-  return mlattr_cursor_made (cursor,
-                             mlattr_function_type_new ((MlattrType **) inputs->pdata, inputs->len,
-                                                       (MlattrType **) results->pdata, results->len,
-                                                       cursor->error));
+  return mlattr_cursor_check_value (
+      cursor,
+      mlattr_function_type_new ((MlattrType **) inputs->pdata, inputs->len,
+                                (MlattrType **) results->pdata, results->len, cursor->error));
 }
 
 static gpointer
@@ -99,10 +99,10 @@ decode_tuple (MlattrDecoder *self, MlattrCursor *cursor)
 {
   g_autoptr (GPtrArray) types = mlattr_decoder_read_list (self, cursor, MLATTR_TYPE_TYPE);
 
-  return mlattr_cursor_is_ok (cursor)
-             ? mlattr_cursor_made (cursor, mlattr_tuple_type_new ((MlattrType **) types->pdata,
-                                                                  types->len, cursor->error))
-             : NULL;
+  if (!mlattr_cursor_is_ok (cursor))
+    return NULL;
+  return mlattr_cursor_check_value (
+      cursor, mlattr_tuple_type_new ((MlattrType **) types->pdata, types->len, cursor->error));
 }
 
 static gpointer
@@ -111,10 +111,11 @@ decode_tensor (MlattrDecoder *self, MlattrCursor *cursor, MlattrAttribute *encod
   Shape shape;
   MlattrType *element = read_shaped (self, cursor, &shape);
 
-  return element != NULL ? mlattr_cursor_made (
-             cursor, mlattr_ranked_tensor_type_new (shape.sizes, shape.rank, element, encoding,
-                                                    cursor->error))
-                         : NULL;
+  if (element == NULL)
+    return NULL;
+  return mlattr_cursor_check_value (
+      cursor,
+      mlattr_ranked_tensor_type_new (shape.sizes, shape.rank, element, encoding, cursor->error));
 }
 
 static gpointer
@@ -124,10 +125,11 @@ decode_memref (MlattrDecoder *self, MlattrCursor *cursor, MlattrAttribute *space
   MlattrType *element = read_shaped (self, cursor, &shape);
   MlattrAttribute *layout = mlattr_decoder_read (self, cursor, MLATTR_TYPE_ATTRIBUTE);
 
-  return layout != NULL
-             ? mlattr_cursor_made (cursor, mlattr_memref_type_new (shape.sizes, shape.rank, element,
-                                                                   layout, space, cursor->error))
-             : NULL;
+  if (layout == NULL)
+    return NULL;
+  return mlattr_cursor_check_value (
+      cursor,
+      mlattr_memref_type_new (shape.sizes, shape.rank, element, layout, space, cursor->error));
 }
 
 /* MLIR 16 counts trailing scalable dimensions, where later releases have a flag for each. The
@@ -149,12 +151,12 @@ decode_vector (MlattrDecoder *self, MlattrCursor *cursor, gboolean is_scalable)
 
   for (gsize i = 0; !has_flags && i < shape.rank; i++)
     scalable[i] = i + count >= shape.rank;
-  return mlattr_cursor_made (
+  return mlattr_cursor_check_value (
       cursor, mlattr_vector_type_new (shape.sizes, shape.rank, element, scalable,
                                       has_flags ? count : shape.rank, cursor->error));
 }
 
-/* The types that consist of an element type alone, and perhaps a memory space. */
+/* Decodes a type that consists of an element type, and perhaps a memory space. */
 static gpointer
 decode_wrapper (MlattrDecoder *self, MlattrCursor *cursor, guint64 code, MlattrAttribute *space)
 {
@@ -163,11 +165,12 @@ decode_wrapper (MlattrDecoder *self, MlattrCursor *cursor, guint64 code, MlattrA
   if (element == NULL)
     return NULL;
   if (code == MLATTR_CODE_COMPLEX_TYPE)
-    return mlattr_cursor_made (cursor, mlattr_complex_type_new (element, cursor->error));
+    return mlattr_cursor_check_value (cursor, mlattr_complex_type_new (element, cursor->error));
   if (code == MLATTR_CODE_UNRANKED_TENSOR_TYPE)
-    return mlattr_cursor_made (cursor, mlattr_unranked_tensor_type_new (element, cursor->error));
-  return mlattr_cursor_made (cursor,
-                             mlattr_unranked_memref_type_new (element, space, cursor->error));
+    return mlattr_cursor_check_value (cursor,
+                                      mlattr_unranked_tensor_type_new (element, cursor->error));
+  return mlattr_cursor_check_value (
+      cursor, mlattr_unranked_memref_type_new (element, space, cursor->error));
 }
 
 gpointer

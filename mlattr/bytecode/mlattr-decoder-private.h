@@ -6,7 +6,8 @@
 #include <mlattr/text/mlattr-printer-private.h>
 #include <mlattr/values/types/mlattr-types-private.h>
 
-/* Decodes attributes and types on demand, and keeps them while it lives. For one thread. */
+/* A decoder decodes attributes and types on demand, and keeps them while it lives. It belongs to
+ * one thread. */
 typedef struct _MlattrDecoder MlattrDecoder;
 
 struct _MlattrDecoder
@@ -17,11 +18,13 @@ struct _MlattrDecoder
   guint depth;
   guint64 n_repeated; /* bytes of text that codecs have copied from other entries */
 
-  /* Optional: the `values` of a decoder that has finished, which any thread may then draw on. */
+  /* This is NULL, or the `values` of a decoder that has finished, which any thread may then
+   * read. */
   GHashTable *earlier;
 
-  /* Optional: a second decoder of the container. With it, this one gives values that are good for
-   * printing alone: VHLO as itself and not as builtin values, and large tensors undecoded. */
+  /* This is NULL, or a second decoder of the container. With it, this one gives values that are
+   * only good for printing: VHLO stays VHLO and does not become builtin values, and large tensors
+   * are not decoded. */
   MlattrDecoder *plain;
 };
 
@@ -36,12 +39,13 @@ gpointer mlattr_decoder_read (MlattrDecoder *self, MlattrCursor *cursor, GType c
 MlattrStringAttr *mlattr_decoder_get_string (MlattrDecoder *self, guint index);
 MlattrStringAttr *mlattr_decoder_read_string (MlattrDecoder *self, MlattrCursor *cursor);
 
-/* A count and that many entries. The array, which is never NULL, does not own them. */
+/* Reads a count and that many entries. The array, which is never NULL, does not own them. */
 GPtrArray *mlattr_decoder_read_list (MlattrDecoder *self, MlattrCursor *cursor, GType class);
 
-/* Passes on the result of a constructor that was given the cursor's error. */
+/* Returns @value, the result of a constructor that was given the cursor's error. If it is NULL, the
+ * cursor's offset is put in that error. */
 static inline gpointer
-mlattr_cursor_made (MlattrCursor *cursor, gpointer value)
+mlattr_cursor_check_value (MlattrCursor *cursor, gpointer value)
 {
   mlattr_cursor_check (cursor, value != NULL);
   return value;
@@ -52,11 +56,12 @@ mlattr_cursor_made (MlattrCursor *cursor, gpointer value)
 gpointer mlattr_decode_builtin_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
 gpointer mlattr_decode_builtin_attribute (MlattrDecoder *self, MlattrCursor *cursor, guint64 code);
 
-/* With @may_defer, a large tensor is a MlattrStoredTensor. */
+/* Reads the fields of a dense attribute. With @may_defer, a large one becomes a
+ * MlattrStoredTensor. */
 gpointer mlattr_decode_dense (MlattrDecoder *self, MlattrCursor *cursor, gboolean may_defer);
 gpointer mlattr_decode_affine_map (MlattrCursor *cursor);
 gpointer mlattr_decode_integer_set (MlattrCursor *cursor);
 gpointer mlattr_decode_strided_layout (MlattrCursor *cursor);
 
-/* The numbers of a file location of either @code. */
+/* Reads the lines and columns of a file location, which may have either of the two codes. */
 MlattrFileRange mlattr_read_file_range (MlattrCursor *cursor, guint64 code);

@@ -51,7 +51,7 @@ decode_text (MlattrCursor *cursor, gboolean is_type)
   if ((size == 0 || cursor->end[-1] != '\0')
       && !mlattr_cursor_fail (cursor, "the text of an entry does not end in a NUL"))
     return NULL;
-  return mlattr_cursor_made (
+  return mlattr_cursor_check_value (
       cursor,
       mlattr_parse_whole ((const char *) cursor->p, size - 1,
                           is_type ? mlattr_parse_type : mlattr_parse_attribute, cursor->error));
@@ -107,7 +107,7 @@ decode_entry (MlattrDecoder *self, const MlattrEntry *entry, gboolean is_type, G
       self, mlattr_container_get_dialect (self->container, entry->dialect)->name);
   g_autoptr (GBytes) body =
       mlattr_container_slice (self->container, entry->data.start, entry->data.end);
-  return mlattr_cursor_made (
+  return mlattr_cursor_check_value (
       &cursor, is_type ? (gpointer) mlattr_opaque_type_new_encoded (dialect, body, error)
                        : (gpointer) mlattr_opaque_attr_new_encoded (dialect, body, error));
 }
@@ -120,7 +120,8 @@ mlattr_decoder_get (MlattrDecoder *self, MlattrCursor *cursor, guint64 index, GT
   const char *noun = is_type ? "type" : "attribute";
   gpointer value = NULL;
 
-  /* Whoever asks for a tensor means to read it. */
+  /* A caller that asks for a tensor by its class needs the data, which only the plain decoder
+   * gives. */
   if (self->plain != NULL && g_type_is_a (class, MLATTR_TYPE_ELEMENTS_ATTR))
     return mlattr_decoder_get (self->plain, cursor, index, class);
 
@@ -133,9 +134,10 @@ mlattr_decoder_get (MlattrDecoder *self, MlattrCursor *cursor, guint64 index, GT
     value = g_hash_table_lookup (self->earlier, entry);
   if (value == NULL && !g_hash_table_lookup_extended (self->values, entry, NULL, &value))
     {
-      /* A memref's layout and a symbol's names are a level here that the value does not have. */
+      /* The two extra levels are for a memref's layout and a symbol's names, which are entries here
+       * but add no level to the value. */
       if (self->depth > MLATTR_MAX_NESTING + 2)
-        return mlattr_cursor_made (
+        return mlattr_cursor_check_value (
             cursor, mlattr_fail_null (cursor->error, LIMIT, "nesting passes the limit of %d levels",
                                       MLATTR_MAX_NESTING));
 

@@ -19,7 +19,7 @@ mlattr_may_need_blob (const GPtrArray *schemas)
   return FALSE;
 }
 
-/* Whether the schema has a field for each of the properties. */
+/* Tells whether the schema has a field for each of the properties. */
 static gboolean
 has_room_for (const MlattrSchema *schema, MlattrDictionaryAttr *properties, gboolean may_be_native)
 {
@@ -53,7 +53,7 @@ encode_field (MlattrEncoder *encoder,
   return TRUE;
 }
 
-/* NULL if the values do not suit the schema. */
+/* Encodes a blob by one schema, or gives NULL if the values do not suit it. */
 static GBytes *
 encode_with (MlattrEncoder *encoder,
              const MlattrSchema *schema,

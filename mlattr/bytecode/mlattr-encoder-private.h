@@ -6,36 +6,36 @@
 #include <mlattr/ir/mlattr-resource-list-private.h>
 #include <mlattr/values/attributes/mlattr-container-attrs.h>
 
-/* Appends to the tables of a file. Equal values share an entry. */
+/* An encoder appends to the tables of a file. Equal values share an entry. */
 typedef struct _MlattrEncoder MlattrEncoder;
 
 struct _MlattrEncoder
 {
   MlattrTables tables;
-  MlattrSink *errors;  /* where a lack of memory goes */
-  GError *error;       /* why the first value that could not be written could not */
+  MlattrSink *errors;  /* gets the error if memory runs out */
+  GError *error;       /* for the first value that could not be written */
   GPtrArray *values;   /* owns them: releasing them in this order spares many cache misses */
   GHashTable *strings; /* MlattrStringAttr → index */
   GHashTable *handles; /* the key of a resource → its handle */
   MlattrResourceList resources; /* check it before writing */
 
-  /* These map a value to its index in its table, for each setting of `is_vhlo`. The second goes by the
-   * value's address, and has what the tables held from the start. */
+  /* These map a value to its index in its table, for each setting of `is_vhlo`. `existing` has the
+   * entries that the tables held from the start, and compares values by address. */
   GHashTable *entries[2];
-  GHashTable *offered[2];
+  GHashTable *existing[2];
 
-  /* Whoever writes the operations sets the rest. */
+  /* The writer of the operations sets the remaining fields. */
   gboolean is_vhlo;          /* builtin values are written as VHLO's */
   gboolean encodes_dialects; /* otherwise the types of all dialects are written as text */
   guint builtin_dialect;
   guint n_external_resources;
   guint (*add_dialect) (MlattrEncoder *self, const char *name);
 
-  /* This is told of each offered entry that is used. It is NULL for a new file. */
+  /* This is called whenever an existing entry is used. It is NULL for a new file. */
   void (*note_reuse) (MlattrEncoder *self, gboolean is_type, guint index);
 
   /* This adds the key to `handles` if the file has that resource. It is NULL for a new file. */
-  void (*offer_resource) (MlattrEncoder *self, MlattrStringAttr *key, GBytes *data);
+  void (*reuse_resource) (MlattrEncoder *self, MlattrStringAttr *key, GBytes *data);
 };
 
 void mlattr_encoder_init (MlattrEncoder *self, MlattrSink *errors);
@@ -46,8 +46,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrEncoder, mlattr_encoder_clear)
 guint mlattr_encoder_add (MlattrEncoder *self, gpointer value);
 guint mlattr_encoder_add_string (MlattrEncoder *self, MlattrStringAttr *string);
 
-/* The same for the dictionary of an operation, which is a builtin one in VHLO too. */
+/* Adds the dictionary of an operation, which is a builtin one even in VHLO, and returns its
+ * index. */
 guint mlattr_encoder_add_attributes (MlattrEncoder *self, MlattrDictionaryAttr *attributes);
 
-/* Says that @value was decoded from the entry at @index. */
-void mlattr_encoder_offer (MlattrEncoder *self, gpointer value, guint index, MlattrFlavor flavor);
+/* Tells the encoder that @value was decoded from the entry at @index, so that it reuses that
+ * entry. */
+void mlattr_encoder_note_existing (MlattrEncoder *self,
+                                   gpointer value,
+                                   guint index,
+                                   MlattrFlavor flavor);

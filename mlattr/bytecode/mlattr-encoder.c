@@ -18,10 +18,11 @@
 /* Smaller tensors are not worth the padding that would align them. */
 #define MIN_ALIGNED_SIZE 1024
 
-/* So little data is quicker to copy than to come back for. */
+/* Up to this many bytes are copied into the entry, which is quicker than loading them later as a
+ * payload. */
 #define MAX_COPIED_SIZE 64
 
-/* An entry that is being written. */
+/* This holds an entry while it is being encoded. */
 typedef struct
 {
   MlattrEncoder *encoder;
@@ -30,7 +31,7 @@ typedef struct
   guint dialect;
   gboolean is_type;
   gboolean is_vhlo;
-} Draft;
+} EntryWriter;
 
 void
 mlattr_encoder_init (MlattrEncoder *self, MlattrSink *errors)
@@ -42,7 +43,7 @@ mlattr_encoder_init (MlattrEncoder *self, MlattrSink *errors)
   for (int is_vhlo = FALSE; is_vhlo <= TRUE; is_vhlo++)
     {
       self->entries[is_vhlo] = g_hash_table_new (mlattr_hash, mlattr_equal);
-      self->offered[is_vhlo] = g_hash_table_new (NULL, NULL);
+      self->existing[is_vhlo] = g_hash_table_new (NULL, NULL);
     }
   self->strings = g_hash_table_new_full (mlattr_hash, mlattr_equal, g_object_unref, NULL);
   self->handles = g_hash_table_new (mlattr_hash, mlattr_equal);
@@ -58,7 +59,7 @@ mlattr_encoder_clear (MlattrEncoder *self)
   for (int is_vhlo = FALSE; is_vhlo <= TRUE; is_vhlo++)
     {
       g_clear_pointer (&self->entries[is_vhlo], g_hash_table_unref);
-      g_clear_pointer (&self->offered[is_vhlo], g_hash_table_unref);
+      g_clear_pointer (&self->existing[is_vhlo], g_hash_table_unref);
     }
   g_clear_error (&self->error);
   g_clear_pointer (&self->values, g_ptr_array_unref);
@@ -78,116 +79,117 @@ mlattr_encoder_add_string (MlattrEncoder *self, MlattrStringAttr *string)
 }
 
 static void
-put (Draft *draft, guint64 number)
+put (EntryWriter *writer, guint64 number)
 {
-  mlattr_write_varint (&draft->head, number);
+  mlattr_write_varint (&writer->head, number);
 }
 
 /* VHLO has the same fields under other codes. */
 static void
-put_code (Draft *draft, guint64 code)
+put_code (EntryWriter *writer, guint64 code)
 {
-  put (draft, draft->is_vhlo ? mlattr_find_vhlo_code (code, draft->is_type) : code);
+  put (writer, writer->is_vhlo ? mlattr_find_vhlo_code (code, writer->is_type) : code);
 }
 
-/* Puts nothing for NULL. */
+/* Writes the index of @value, or nothing for NULL. */
 static void
-put_entry (Draft *draft, gpointer value)
+put_entry (EntryWriter *writer, gpointer value)
 {
   if (value != NULL)
-    put (draft, mlattr_encoder_add (draft->encoder, value));
+    put (writer, mlattr_encoder_add (writer->encoder, value));
 }
 
-/* Takes @value, which is never NULL: it is a part of a value that is within the limits. */
+/* Writes the index of @value and releases it. @value is never NULL, since it is a part of a value
+ * that is within the limits. */
 static void
-put_new_entry (Draft *draft, gpointer value)
+put_new_entry (EntryWriter *writer, gpointer value)
 {
-  put_entry (draft, value);
+  put_entry (writer, value);
   g_object_unref (value);
 }
 
 static void
-put_list (Draft *draft, gconstpointer values, gsize count)
+put_list (EntryWriter *writer, gconstpointer values, gsize count)
 {
-  put (draft, count);
+  put (writer, count);
   for (gsize i = 0; i < count; i++)
-    put_entry (draft, ((const gpointer *) values)[i]);
+    put_entry (writer, ((const gpointer *) values)[i]);
 }
 
-/* A code, and then the value's parts in their order. */
+/* Writes a code, and then the value's parts in their order. */
 static gboolean
-put_parts (Draft *draft, guint code, gpointer value)
+put_parts (EntryWriter *writer, guint code, gpointer value)
 {
-  put_code (draft, code);
+  put_code (writer, code);
   for (gsize i = 0; i < mlattr_fields (value)->n_parts; i++)
-    put_entry (draft, mlattr_part (value, i));
+    put_entry (writer, mlattr_part (value, i));
   return TRUE;
 }
 
 /* The codes of shaped types come in pairs: the second is for one with a @detail. */
 static gboolean
-put_shaped (Draft *draft, guint code, gpointer type, MlattrAttribute *detail)
+put_shaped (EntryWriter *writer, guint code, gpointer type, MlattrAttribute *detail)
 {
   gsize rank;
   const gint64 *shape = mlattr_shaped_type_get_shape (type, &rank);
 
-  put_code (draft, code + (detail != NULL));
-  put_entry (draft, detail);
+  put_code (writer, code + (detail != NULL));
+  put_entry (writer, detail);
   if (mlattr_shaped_type_has_rank (type))
-    put (draft, rank);
+    put (writer, rank);
   for (gsize i = 0; i < rank; i++)
-    mlattr_write_signed_varint (&draft->head, mlattr_extent_to_file (shape[i]));
-  put_entry (draft, mlattr_shaped_type_get_element_type (type));
+    mlattr_write_signed_varint (&writer->head, mlattr_extent_to_file (shape[i]));
+  put_entry (writer, mlattr_shaped_type_get_element_type (type));
   return TRUE;
 }
 
 static gboolean
-put_memref (Draft *draft, gpointer type)
+put_memref (EntryWriter *writer, gpointer type)
 {
   MlattrAttribute *layout = mlattr_memref_type_get_layout (type);
 
-  put_shaped (draft, MLATTR_CODE_MEMREF_TYPE, type, mlattr_memref_type_get_memory_space (type));
-  put_new_entry (draft, layout != NULL ? (gpointer) g_object_ref (layout)
-                                       : mlattr_affine_map_attr_new_identity (
-                                           mlattr_shaped_type_get_rank (type), NULL));
+  put_shaped (writer, MLATTR_CODE_MEMREF_TYPE, type, mlattr_memref_type_get_memory_space (type));
+  put_new_entry (writer, layout != NULL ? (gpointer) g_object_ref (layout)
+                                        : mlattr_affine_map_attr_new_identity (
+                                            mlattr_shaped_type_get_rank (type), NULL));
   return TRUE;
 }
 
 static gboolean
-put_function (Draft *draft, MlattrFunctionType *type)
+put_function (EntryWriter *writer, MlattrFunctionType *type)
 {
   gsize n_inputs, n_results;
   MlattrType **inputs = mlattr_function_type_get_inputs (type, &n_inputs),
              **results = mlattr_function_type_get_results (type, &n_results);
 
-  put_code (draft, MLATTR_CODE_FUNCTION_TYPE);
-  put_list (draft, inputs, n_inputs);
-  put_list (draft, results, n_results);
+  put_code (writer, MLATTR_CODE_FUNCTION_TYPE);
+  put_list (writer, inputs, n_inputs);
+  put_list (writer, results, n_results);
   return TRUE;
 }
 
 static gboolean
-put_float_type (Draft *draft, gpointer type)
+put_float_type (EntryWriter *writer, gpointer type)
 {
   guint code = mlattr_get_float_codes (mlattr_float_type_get_format (type)).builtin;
 
-  return code != 0 && code < MLATTR_FIRST_NEW_TYPE_CODE && put_parts (draft, code, type);
+  return code != 0 && code < MLATTR_FIRST_NEW_TYPE_CODE && put_parts (writer, code, type);
 }
 
 static gboolean
-put_quantized_type (Draft *draft, gpointer type)
+put_quantized_type (EntryWriter *writer, gpointer type)
 {
-  if (!draft->encoder->encodes_dialects)
+  if (!writer->encoder->encodes_dialects)
     return FALSE;
 
-  draft->dialect = draft->encoder->add_dialect (draft->encoder, "quant");
-  mlattr_encode_quantized_type (draft->encoder, &draft->head, type);
+  writer->dialect = writer->encoder->add_dialect (writer->encoder, "quant");
+  mlattr_encode_quantized_type (writer->encoder, &writer->head, type);
   return TRUE;
 }
 
-/* A byte, a word, or a list of words from the least significant up. */
+/* Writes a number as a byte, a word, or a list of words from the least significant up. */
 static gboolean
-put_number (Draft *draft, gpointer number)
+put_number (EntryWriter *writer, gpointer number)
 {
   MlattrType *type = mlattr_attribute_get_value_type (number);
   g_auto (MlattrBigInt) bits = mlattr_big_int_new ();
@@ -206,62 +208,62 @@ put_number (Draft *draft, gpointer number)
   mpz_fdiv_r_2exp (bits.value, bits.value, encoding.width);
   size = MAX (mpz_size (bits.value), 1);
 
-  put_code (draft, MLATTR_IS_FLOAT_ATTR (number) ? MLATTR_CODE_FLOAT : MLATTR_CODE_INTEGER);
-  put_entry (draft, type);
+  put_code (writer, MLATTR_IS_FLOAT_ATTR (number) ? MLATTR_CODE_FLOAT : MLATTR_CODE_INTEGER);
+  put_entry (writer, type);
   if (encoding.width > 64)
-    put (draft, size);
+    put (writer, size);
   if (encoding.width <= 8)
-    mlattr_sink_write_byte (&draft->head, mpz_get_ui (bits.value));
+    mlattr_sink_write_byte (&writer->head, mpz_get_ui (bits.value));
   for (gsize i = 0; encoding.width > 8 && i < size; i++)
-    mlattr_write_signed_varint (&draft->head, mpz_getlimbn (bits.value, i));
+    mlattr_write_signed_varint (&writer->head, mpz_getlimbn (bits.value, i));
   return TRUE;
 }
 
 static gboolean
-put_string (Draft *draft, gpointer string)
+put_string (EntryWriter *writer, gpointer string)
 {
   MlattrType *type = mlattr_attribute_get_value_type (string);
 
-  put_code (draft, type != NULL ? MLATTR_CODE_TYPED_STRING : MLATTR_CODE_STRING);
-  put (draft, mlattr_encoder_add_string (draft->encoder, string));
-  put_entry (draft, type);
+  put_code (writer, type != NULL ? MLATTR_CODE_TYPED_STRING : MLATTR_CODE_STRING);
+  put (writer, mlattr_encoder_add_string (writer->encoder, string));
+  put_entry (writer, type);
   return TRUE;
 }
 
 static gboolean
-put_dictionary (Draft *draft, MlattrDictionaryAttr *dictionary)
+put_dictionary (EntryWriter *writer, MlattrDictionaryAttr *dictionary)
 {
   gsize count;
   MlattrStringAttr **names = mlattr_dictionary_attr_get_names (dictionary, &count);
   MlattrAttribute **values = mlattr_dictionary_attr_get_values (dictionary, &count);
 
-  put_code (draft, MLATTR_CODE_DICTIONARY);
-  put (draft, count);
+  put_code (writer, MLATTR_CODE_DICTIONARY);
+  put (writer, count);
   for (gsize i = 0; i < count; i++)
     {
-      put_entry (draft, names[i]);
-      put_entry (draft, values[i]);
+      put_entry (writer, names[i]);
+      put_entry (writer, values[i]);
     }
   return TRUE;
 }
 
 static gboolean
-put_symbol_ref (Draft *draft, MlattrSymbolRefAttr *reference)
+put_symbol_ref (EntryWriter *writer, MlattrSymbolRefAttr *reference)
 {
   gsize count;
   MlattrStringAttr **path = mlattr_symbol_ref_attr_get_path (reference, &count);
 
-  put (draft, count > 1 ? MLATTR_CODE_SYMBOL_REF : MLATTR_CODE_FLAT_SYMBOL_REF);
-  put_entry (draft, path[0]);
+  put (writer, count > 1 ? MLATTR_CODE_SYMBOL_REF : MLATTR_CODE_FLAT_SYMBOL_REF);
+  put_entry (writer, path[0]);
   if (count > 1)
-    put (draft, count - 1);
+    put (writer, count - 1);
   for (gsize i = 1; i < count; i++)
-    put_new_entry (draft, mlattr_symbol_ref_attr_new (&path[i], 1, NULL));
+    put_new_entry (writer, mlattr_symbol_ref_attr_new (&path[i], 1, NULL));
   return TRUE;
 }
 
 static gboolean
-put_file_location (Draft *draft, MlattrFileLineColLoc *location)
+put_file_location (EntryWriter *writer, MlattrFileLineColLoc *location)
 {
   guint line = mlattr_file_line_col_loc_get_line (location),
         end_line = mlattr_file_line_col_loc_get_end_line (location);
@@ -269,29 +271,29 @@ put_file_location (Draft *draft, MlattrFileLineColLoc *location)
         end_column = mlattr_file_line_col_loc_get_end_column (location);
   gboolean is_range = end_line != line || end_column != column;
 
-  put_parts (draft, is_range ? MLATTR_CODE_FILE_RANGE_LOC : MLATTR_CODE_FILE_LINE_COL_LOC,
+  put_parts (writer, is_range ? MLATTR_CODE_FILE_RANGE_LOC : MLATTR_CODE_FILE_LINE_COL_LOC,
              location);
   if (is_range)
-    put (draft, end_line != line ? 4 : 3);
-  put (draft, line);
-  put (draft, column);
+    put (writer, end_line != line ? 4 : 3);
+  put (writer, line);
+  put (writer, column);
   if (end_line != line)
-    put (draft, end_line);
+    put (writer, end_line);
   if (is_range)
-    put (draft, end_column);
+    put (writer, end_column);
   return TRUE;
 }
 
 static gboolean
-put_fused (Draft *draft, MlattrFusedLoc *fused)
+put_fused (EntryWriter *writer, MlattrFusedLoc *fused)
 {
   MlattrAttribute *metadata = mlattr_fused_loc_get_metadata (fused);
   gsize count;
   MlattrLocation **members = mlattr_fused_loc_get_locations (fused, &count);
 
-  put (draft, metadata != NULL ? MLATTR_CODE_FUSED_LOC_WITH_METADATA : MLATTR_CODE_FUSED_LOC);
-  put_list (draft, members, count);
-  put_entry (draft, metadata);
+  put (writer, metadata != NULL ? MLATTR_CODE_FUSED_LOC_WITH_METADATA : MLATTR_CODE_FUSED_LOC);
+  put_list (writer, members, count);
+  put_entry (writer, metadata);
   return TRUE;
 }
 
@@ -308,50 +310,50 @@ load_stored (gpointer value, GError **error)
 }
 
 static gboolean
-put_payload (Draft *draft, MlattrPayload payload)
+put_payload (EntryWriter *writer, MlattrPayload payload)
 {
-  put (draft, payload.size);
+  put (writer, payload.size);
   if (payload.size <= MAX_COPIED_SIZE)
-    mlattr_write_payload (&draft->head, &payload);
+    mlattr_write_payload (&writer->head, &payload);
   else
-    draft->payload = payload;
+    writer->payload = payload;
   return TRUE;
 }
 
 static gboolean
-put_dense_array (Draft *draft, gpointer array)
+put_dense_array (EntryWriter *writer, gpointer array)
 {
-  put_parts (draft, MLATTR_CODE_DENSE_ARRAY, array);
-  put (draft, mlattr_dense_array_attr_get_n_elements (array));
+  put_parts (writer, MLATTR_CODE_DENSE_ARRAY, array);
+  put (writer, mlattr_dense_array_attr_get_n_elements (array));
   return put_payload (
-      draft, (MlattrPayload){ g_bytes_get_size (mlattr_dense_array_attr_get_raw_data (array)),
-                              load_raw, array });
+      writer, (MlattrPayload){ g_bytes_get_size (mlattr_dense_array_attr_get_raw_data (array)),
+                               load_raw, array });
 }
 
 static gboolean
-put_dense (Draft *draft, gpointer dense)
+put_dense (EntryWriter *writer, gpointer dense)
 {
   MlattrShapedType *type = mlattr_elements_attr_get_shaped_type (dense);
   gsize size = g_bytes_get_size (mlattr_dense_elements_attr_get_raw_data (dense));
   MlattrEncoding encoding;
 
   mlattr_type_get_encoding (mlattr_shaped_type_get_element_type (type), &encoding, NULL);
-  return !mlattr_encoding_is_tf32 (&encoding) && put_parts (draft, MLATTR_CODE_DENSE, dense)
+  return !mlattr_encoding_is_tf32 (&encoding) && put_parts (writer, MLATTR_CODE_DENSE, dense)
          && put_payload (
-             draft, (MlattrPayload){ mlattr_get_stored_size (type, size), load_stored, dense });
+             writer, (MlattrPayload){ mlattr_get_stored_size (type, size), load_stored, dense });
 }
 
 static gboolean
-put_dense_strings (Draft *draft, gpointer dense)
+put_dense_strings (EntryWriter *writer, gpointer dense)
 {
   gsize count;
   MlattrStringAttr **strings = mlattr_dense_string_elements_attr_get_strings (dense, &count);
 
-  put (draft, MLATTR_CODE_DENSE_STRINGS);
-  put_entry (draft, mlattr_elements_attr_get_shaped_type (dense));
-  put (draft, count == 1);
+  put (writer, MLATTR_CODE_DENSE_STRINGS);
+  put_entry (writer, mlattr_elements_attr_get_shaped_type (dense));
+  put (writer, count == 1);
   for (gsize i = 0; i < count; i++)
-    put (draft, mlattr_encoder_add_string (draft->encoder, strings[i]));
+    put (writer, mlattr_encoder_add_string (writer->encoder, strings[i]));
   return TRUE;
 }
 
@@ -362,8 +364,8 @@ add_resource (MlattrEncoder *self, gpointer resource)
   GBytes *data = mlattr_dense_resource_elements_attr_get_raw_data (resource);
   gpointer handle;
 
-  if (self->offer_resource != NULL && !g_hash_table_contains (self->handles, key))
-    self->offer_resource (self, key, data);
+  if (self->reuse_resource != NULL && !g_hash_table_contains (self->handles, key))
+    self->reuse_resource (self, key, data);
   if (g_hash_table_lookup_extended (self->handles, key, NULL, &handle))
     return GPOINTER_TO_UINT (handle);
 
@@ -385,88 +387,88 @@ add_resource (MlattrEncoder *self, gpointer resource)
 
 /* Returns FALSE, having written nothing, if some release reads no binary form of the value. */
 static gboolean
-put_binary (Draft *draft, gpointer value)
+put_binary (EntryWriter *writer, gpointer value)
 {
   switch (mlattr_kind (value))
     {
     case MLATTR_KIND_NONE_TYPE:
-      return put_parts (draft, MLATTR_CODE_NONE_TYPE, value);
+      return put_parts (writer, MLATTR_CODE_NONE_TYPE, value);
     case MLATTR_KIND_TOKEN_TYPE:
     case MLATTR_KIND_MXI8_TYPE:
       return FALSE;
     case MLATTR_KIND_INDEX_TYPE:
-      return put_parts (draft, MLATTR_CODE_INDEX_TYPE, value);
+      return put_parts (writer, MLATTR_CODE_INDEX_TYPE, value);
     case MLATTR_KIND_COMPLEX_TYPE:
-      return put_parts (draft, MLATTR_CODE_COMPLEX_TYPE, value);
+      return put_parts (writer, MLATTR_CODE_COMPLEX_TYPE, value);
     case MLATTR_KIND_INTEGER_TYPE:
-      put (draft, MLATTR_CODE_INTEGER_TYPE);
-      put (draft,
+      put (writer, MLATTR_CODE_INTEGER_TYPE);
+      put (writer,
            mlattr_integer_type_get_width (value) << 2 | mlattr_integer_type_get_signedness (value));
       return TRUE;
     case MLATTR_KIND_FLOAT_TYPE:
-      return put_float_type (draft, value);
+      return put_float_type (writer, value);
     case MLATTR_KIND_QUANTIZED_TYPE:
-      return put_quantized_type (draft, value);
+      return put_quantized_type (writer, value);
     case MLATTR_KIND_FUNCTION_TYPE:
-      return put_function (draft, value);
+      return put_function (writer, value);
     case MLATTR_KIND_VECTOR_TYPE:
       return !mlattr_vector_type_is_scalable (value)
-             && put_shaped (draft, MLATTR_CODE_VECTOR_TYPE, value, NULL);
+             && put_shaped (writer, MLATTR_CODE_VECTOR_TYPE, value, NULL);
     case MLATTR_KIND_RANKED_TENSOR_TYPE:
-      return put_shaped (draft, MLATTR_CODE_TENSOR_TYPE, value,
+      return put_shaped (writer, MLATTR_CODE_TENSOR_TYPE, value,
                          mlattr_ranked_tensor_type_get_encoding (value));
     case MLATTR_KIND_UNRANKED_TENSOR_TYPE:
-      return put_shaped (draft, MLATTR_CODE_UNRANKED_TENSOR_TYPE, value, NULL);
+      return put_shaped (writer, MLATTR_CODE_UNRANKED_TENSOR_TYPE, value, NULL);
     case MLATTR_KIND_MEMREF_TYPE:
-      return put_memref (draft, value);
+      return put_memref (writer, value);
     case MLATTR_KIND_UNRANKED_MEMREF_TYPE:
-      return put_shaped (draft, MLATTR_CODE_UNRANKED_MEMREF_TYPE, value,
+      return put_shaped (writer, MLATTR_CODE_UNRANKED_MEMREF_TYPE, value,
                          mlattr_unranked_memref_type_get_memory_space (value));
     case MLATTR_KIND_TUPLE_TYPE:
     case MLATTR_KIND_ARRAY_ATTR:
-      put_code (draft, MLATTR_IS_TYPE (value) ? MLATTR_CODE_TUPLE_TYPE : MLATTR_CODE_ARRAY);
-      put_list (draft, mlattr_fields (value)->parts, mlattr_fields (value)->n_parts);
+      put_code (writer, MLATTR_IS_TYPE (value) ? MLATTR_CODE_TUPLE_TYPE : MLATTR_CODE_ARRAY);
+      put_list (writer, mlattr_fields (value)->parts, mlattr_fields (value)->n_parts);
       return TRUE;
 
     case MLATTR_KIND_UNIT_ATTR:
-      return put_parts (draft, MLATTR_CODE_UNIT, value);
+      return put_parts (writer, MLATTR_CODE_UNIT, value);
     case MLATTR_KIND_TYPE_ATTR:
-      return put_parts (draft, MLATTR_CODE_TYPE, value);
+      return put_parts (writer, MLATTR_CODE_TYPE, value);
     case MLATTR_KIND_DISTINCT_ATTR:
-      return put_parts (draft, MLATTR_CODE_DISTINCT, value);
+      return put_parts (writer, MLATTR_CODE_DISTINCT, value);
     case MLATTR_KIND_INTEGER_ATTR:
     case MLATTR_KIND_FLOAT_ATTR:
-      return put_number (draft, value);
+      return put_number (writer, value);
     case MLATTR_KIND_STRING_ATTR:
-      return put_string (draft, value);
+      return put_string (writer, value);
     case MLATTR_KIND_DICTIONARY_ATTR:
-      return put_dictionary (draft, value);
+      return put_dictionary (writer, value);
     case MLATTR_KIND_SYMBOL_REF_ATTR:
-      return put_symbol_ref (draft, value);
+      return put_symbol_ref (writer, value);
     case MLATTR_KIND_DENSE_ARRAY_ATTR:
-      return put_dense_array (draft, value);
+      return put_dense_array (writer, value);
     case MLATTR_KIND_DENSE_ELEMENTS_ATTR:
-      return put_dense (draft, value);
+      return put_dense (writer, value);
     case MLATTR_KIND_DENSE_STRING_ELEMENTS_ATTR:
-      return put_dense_strings (draft, value);
+      return put_dense_strings (writer, value);
     case MLATTR_KIND_SPARSE_ELEMENTS_ATTR:
-      return put_parts (draft, MLATTR_CODE_SPARSE, value);
+      return put_parts (writer, MLATTR_CODE_SPARSE, value);
     case MLATTR_KIND_DENSE_RESOURCE_ELEMENTS_ATTR:
-      put (draft, MLATTR_CODE_DENSE_RESOURCE);
-      put_entry (draft, mlattr_elements_attr_get_shaped_type (value));
-      put (draft, add_resource (draft->encoder, value));
+      put (writer, MLATTR_CODE_DENSE_RESOURCE);
+      put_entry (writer, mlattr_elements_attr_get_shaped_type (value));
+      put (writer, add_resource (writer->encoder, value));
       return TRUE;
 
     case MLATTR_KIND_UNKNOWN_LOC:
-      return put_parts (draft, MLATTR_CODE_UNKNOWN_LOC, value);
+      return put_parts (writer, MLATTR_CODE_UNKNOWN_LOC, value);
     case MLATTR_KIND_NAME_LOC:
-      return put_parts (draft, MLATTR_CODE_NAME_LOC, value);
+      return put_parts (writer, MLATTR_CODE_NAME_LOC, value);
     case MLATTR_KIND_CALL_SITE_LOC:
-      return put_parts (draft, MLATTR_CODE_CALL_SITE_LOC, value);
+      return put_parts (writer, MLATTR_CODE_CALL_SITE_LOC, value);
     case MLATTR_KIND_FILE_LINE_COL_LOC:
-      return put_file_location (draft, value);
+      return put_file_location (writer, value);
     case MLATTR_KIND_FUSED_LOC:
-      return put_fused (draft, value);
+      return put_fused (writer, value);
 
     case MLATTR_KIND_OPAQUE_TYPE:
     case MLATTR_KIND_OPAQUE_ATTR:
@@ -479,7 +481,8 @@ put_binary (Draft *draft, gpointer value)
   return FALSE;
 }
 
-/* The parts of a value that is written as text get no entries. */
+/* The parts of a value that is written as text get no entries, so their resources are noted
+ * here. */
 static void
 note_parts (MlattrEncoder *self, gpointer value)
 {
@@ -493,7 +496,7 @@ note_parts (MlattrEncoder *self, gpointer value)
 
 /* Returns FALSE, having written nothing, for a value that VHLO has no form of. */
 static gboolean
-put_vhlo (Draft *draft, gpointer value)
+put_vhlo (EntryWriter *writer, gpointer value)
 {
   MlattrKind kind = mlattr_kind (value);
 
@@ -502,19 +505,19 @@ put_vhlo (Draft *draft, gpointer value)
       guint64 code = mlattr_find_vhlo_number_type (value);
 
       if (code != MLATTR_NO_CODE)
-        put (draft, code);
+        put (writer, code);
       return code != MLATTR_NO_CODE;
     }
   if (MLATTR_IS_BOOL_ATTR (value))
     {
-      put (draft, MLATTR_VHLO_BOOL);
-      put (draft, mlattr_bool_attr_is_true (value));
+      put (writer, MLATTR_VHLO_BOOL);
+      put (writer, mlattr_bool_attr_is_true (value));
       return TRUE;
     }
   if (kind == MLATTR_KIND_SYMBOL_REF_ATTR && mlattr_fields (value)->n_parts == 1)
-    return put_string (draft, mlattr_part (value, 0));
+    return put_string (writer, mlattr_part (value, 0));
   if (kind == MLATTR_KIND_STRING_ATTR)
-    return mlattr_attribute_get_value_type (value) == NULL && put_string (draft, value);
+    return mlattr_attribute_get_value_type (value) == NULL && put_string (writer, value);
 
   static const MlattrKind same_fields[] = {
     MLATTR_KIND_NONE_TYPE,           MLATTR_KIND_INDEX_TYPE,
@@ -527,40 +530,41 @@ put_vhlo (Draft *draft, gpointer value)
   };
   for (gsize i = 0; i < G_N_ELEMENTS (same_fields); i++)
     if (kind == same_fields[i])
-      return put_binary (draft, value);
+      return put_binary (writer, value);
   return FALSE;
 }
 
 static void
-put_text (Draft *draft, gpointer value)
+put_text (EntryWriter *writer, gpointer value)
 {
-  MlattrEncoder *self = draft->encoder;
-  g_auto (MlattrPrinter) printer = { &draft->head };
+  MlattrEncoder *self = writer->encoder;
+  g_auto (MlattrPrinter) printer = { &writer->head };
   gboolean is_of_dialect = MLATTR_IS_OPAQUE_ATTR (value) || MLATTR_IS_OPAQUE_TYPE (value);
 
   if (self->error == NULL && mlattr_fields (value)->is_encoded)
     mlattr_refuse (value, "is in the private encoding of another file", &self->error);
-  if (self->error == NULL && draft->is_vhlo && !is_of_dialect)
+  if (self->error == NULL && writer->is_vhlo && !is_of_dialect)
     mlattr_refuse (value, "has no form in VHLO", &self->error);
 
   note_parts (self, value);
   mlattr_print (&printer, value);
-  mlattr_sink_write_byte (&draft->head, '\0');
-  draft->dialect = self->builtin_dialect;
+  mlattr_sink_write_byte (&writer->head, '\0');
+  writer->dialect = self->builtin_dialect;
 }
 
-/* Aligning a tensor takes the entries before their index, as only a new file surely has them. */
+/* A tensor is aligned only in a new file. A filler needs the entries to come before their index,
+ * and an existing file may have them after it. */
 static guint
-append_entry (Draft *draft, gpointer value, gboolean is_text)
+append_entry (EntryWriter *writer, gpointer value, gboolean is_text)
 {
-  MlattrEncoder *self = draft->encoder;
-  GArray *table = draft->is_type ? self->tables.types : self->tables.attributes;
+  MlattrEncoder *self = writer->encoder;
+  GArray *table = writer->is_type ? self->tables.types : self->tables.attributes;
 
-  if (draft->payload.size >= MIN_ALIGNED_SIZE && self->note_reuse == NULL)
+  if (writer->payload.size >= MIN_ALIGNED_SIZE && self->note_reuse == NULL)
     g_array_append_val (table, ((MlattrItem){ .is_filler = TRUE }));
 
-  MlattrItem item = { mlattr_tables_keep (&self->tables, &draft->head, self->errors),
-                      draft->payload, .dialect = draft->dialect, .is_text = is_text };
+  MlattrItem item = { mlattr_tables_keep (&self->tables, &writer->head, self->errors),
+                      writer->payload, .dialect = writer->dialect, .is_text = is_text };
   g_ptr_array_add (self->values, g_object_ref (value));
   return g_array_append_val (table, item)->len - 1;
 }
@@ -571,7 +575,7 @@ mlattr_encoder_add (MlattrEncoder *self, gpointer value)
   gpointer found;
 
   if (self->note_reuse != NULL
-      && g_hash_table_lookup_extended (self->offered[self->is_vhlo], value, NULL, &found))
+      && g_hash_table_lookup_extended (self->existing[self->is_vhlo], value, NULL, &found))
     {
       self->note_reuse (self, MLATTR_IS_TYPE (value), GPOINTER_TO_UINT (found));
       return GPOINTER_TO_UINT (found);
@@ -579,19 +583,19 @@ mlattr_encoder_add (MlattrEncoder *self, gpointer value)
   if (g_hash_table_lookup_extended (self->entries[self->is_vhlo], value, NULL, &found))
     return GPOINTER_TO_UINT (found);
 
-  Draft draft = {
+  EntryWriter writer = {
     .encoder = self,
     .dialect = self->is_vhlo ? self->add_dialect (self, "vhlo") : self->builtin_dialect,
     .is_type = MLATTR_IS_TYPE (value),
     .is_vhlo = self->is_vhlo,
   };
-  gboolean is_text = !(self->is_vhlo ? put_vhlo (&draft, value) : put_binary (&draft, value));
+  gboolean is_text = !(self->is_vhlo ? put_vhlo (&writer, value) : put_binary (&writer, value));
 
   mlattr_resource_list_add (&self->resources, value);
   if (is_text)
-    put_text (&draft, value);
+    put_text (&writer, value);
 
-  guint index = append_entry (&draft, value, is_text);
+  guint index = append_entry (&writer, value, is_text);
   g_hash_table_insert (self->entries[self->is_vhlo], value, GUINT_TO_POINTER (index));
   return index;
 }
@@ -599,7 +603,7 @@ mlattr_encoder_add (MlattrEncoder *self, gpointer value)
 guint
 mlattr_encoder_add_attributes (MlattrEncoder *self, MlattrDictionaryAttr *attributes)
 {
-  Draft draft = { .encoder = self, .dialect = self->builtin_dialect };
+  EntryWriter writer = { .encoder = self, .dialect = self->builtin_dialect };
   gsize count;
 
   if (!self->is_vhlo)
@@ -607,26 +611,26 @@ mlattr_encoder_add_attributes (MlattrEncoder *self, MlattrDictionaryAttr *attrib
 
   MlattrStringAttr **names = mlattr_dictionary_attr_get_names (attributes, &count);
   MlattrAttribute **values = mlattr_dictionary_attr_get_values (attributes, &count);
-  put (&draft, MLATTR_CODE_DICTIONARY);
-  put (&draft, count);
+  put (&writer, MLATTR_CODE_DICTIONARY);
+  put (&writer, count);
   for (gsize i = 0; i < count; i++)
     {
       self->is_vhlo = FALSE;
-      put_entry (&draft, names[i]);
+      put_entry (&writer, names[i]);
       self->is_vhlo = TRUE;
-      put_entry (&draft, values[i]);
+      put_entry (&writer, values[i]);
     }
-  return append_entry (&draft, attributes, FALSE);
+  return append_entry (&writer, attributes, FALSE);
 }
 
 void
-mlattr_encoder_offer (MlattrEncoder *self, gpointer value, guint index, MlattrFlavor flavor)
+mlattr_encoder_note_existing (MlattrEncoder *self, gpointer value, guint index, MlattrFlavor flavor)
 {
   gboolean is_of_dialect = flavor == MLATTR_FLAVOR_FOREIGN || MLATTR_IS_OPAQUE_ATTR (value)
                            || MLATTR_IS_OPAQUE_TYPE (value);
 
   if (flavor != MLATTR_FLAVOR_VHLO || is_of_dialect)
-    g_hash_table_insert (self->offered[FALSE], value, GUINT_TO_POINTER (index));
+    g_hash_table_insert (self->existing[FALSE], value, GUINT_TO_POINTER (index));
   if (flavor == MLATTR_FLAVOR_VHLO || is_of_dialect)
-    g_hash_table_insert (self->offered[TRUE], value, GUINT_TO_POINTER (index));
+    g_hash_table_insert (self->existing[TRUE], value, GUINT_TO_POINTER (index));
 }

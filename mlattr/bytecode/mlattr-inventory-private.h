@@ -4,7 +4,8 @@
 
 #include <mlattr/bytecode/mlattr-container-attributes-private.h>
 
-/* Finds the tensors and symbols among an operation's attributes, without decoding any. */
+/* An inventory lists the tensors and symbols among an operation's attributes, without decoding
+ * any. */
 
 typedef enum
 {
@@ -16,17 +17,18 @@ typedef enum
   MLATTR_TENSOR_TEXT, /* text that has literals in it */
 } MlattrTensorKind;
 
-/* What the entry is if it is binary; MLATTR_TENSOR_NONE for all text. */
+/* Gives the kind of a binary entry, and MLATTR_TENSOR_NONE for any text. */
 MlattrTensorKind mlattr_classify_tensor (const MlattrEntry *entry);
 
-/* One way from an operation to a tensor. */
+/* A use is one path from an operation to a tensor. */
 typedef struct
 {
   guint entry;
   MlattrRange attribute; /* the name of the operation's attribute that it goes through */
   gboolean is_nested;    /* the tensor is inside that attribute, and not all of it */
 
-  /* In the inventory's `links`. The first is in the IR section, and the last leads to the entry. */
+  /* The path is in the inventory's `links`. Its first link is in the IR section, and its last leads
+   * to the entry. */
   guint first_link;
   guint n_links;
 } MlattrUse;
@@ -35,14 +37,17 @@ typedef struct
 {
   const MlattrContainer *container;
   const guint8 *kinds; /* a MlattrTensorKind for each attribute */
-  guint8 *
-      has_no_tensor; /* for each attribute: a container attribute that leads to nothing of interest */
-  guint
-      *names_without_tensors; /* for each blob: 1 + a name of operations that have nothing in it */
+
+  /* These spare searching again. The first flags each container attribute that has no tensor. The
+   * second has, for each blob, 1 + the name of an operation for which it held no tensor and no
+   * symbol. */
+  guint8 *has_no_tensor;
+  guint *names_without_tensors;
+
   gint64 steps_left;
   MlattrLink *path;
 
-  /* What the last operation has. */
+  /* The next fields describe the operation that was scanned last. */
   GArray *uses;       /* MlattrUse */
   GArray *links;      /* MlattrLink */
   GArray *references; /* the MlattrRange of each symbol that an attribute names */
@@ -57,10 +62,10 @@ void mlattr_inventory_init (MlattrInventory *self,
 void mlattr_inventory_clear (MlattrInventory *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrInventory, mlattr_inventory_clear)
 
-/* Takes stock of the operation that @walker is at. Past a limit, it makes the walker fail. */
-void mlattr_inventory_take (MlattrInventory *self, MlattrWalker *walker);
+/* Scans the operation that @walker is at. Past a limit, it makes the walker fail. */
+void mlattr_inventory_scan (MlattrInventory *self, MlattrWalker *walker);
 
-/* Goes on to the next operation, and takes stock of it. Returns FALSE at the end. */
+/* Goes on to the next operation, and scans it. Returns FALSE at the end. */
 gboolean mlattr_inventory_next (MlattrInventory *self, MlattrWalker *walker);
 
 static inline const MlattrUse *

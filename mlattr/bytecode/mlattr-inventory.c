@@ -9,7 +9,8 @@
 #define FREE_STEPS (1 << 20)
 #define STEPS_PER_BYTE 4
 
-/* Properties and their dictionary come before the levels of an attribute. */
+/* A path has two links, to the properties and their dictionary, before the levels of an
+ * attribute. */
 #define MAX_LINKS (MLATTR_MAX_NESTING + 2)
 
 MlattrTensorKind
@@ -75,7 +76,7 @@ add_use (MlattrInventory *self, guint depth, MlattrRange attribute, gboolean is_
   self->steps_left -= use.n_links;
 }
 
-/* Looks at what `path[depth]` leads to. Returns whether there is a tensor in it. */
+/* Searches the attribute that `path[depth]` leads to. Returns whether there is a tensor in it. */
 static gboolean
 search (MlattrInventory *self, guint depth, MlattrRange attribute, gboolean is_nested)
 {
@@ -119,7 +120,8 @@ peek_reference (const MlattrContainer *container, guint entry, MlattrRange *symb
          && mlattr_container_peek_string (container, name, symbol);
 }
 
-/* The same for an attribute of the operation. Returns whether it is of any interest. */
+/* Searches one of the operation's own attributes. Returns whether it has a tensor, or defines or
+ * names a symbol. */
 static gboolean
 search_attribute (MlattrInventory *self, guint depth, MlattrRange name)
 {
@@ -139,7 +141,8 @@ search_attribute (MlattrInventory *self, guint depth, MlattrRange name)
   return TRUE;
 }
 
-/* `is_barren` has a bit for this too: one dictionary may be a value and an operation's own. */
+/* This second bit of `has_no_tensor` says that a dictionary has no symbols either. It is separate,
+ * because a dictionary that was searched as a nested value was not searched for symbols. */
 #define HAS_NO_SYMBOLS 2
 
 static void
@@ -204,7 +207,7 @@ search_properties (MlattrInventory *self, const MlattrOperationRecord *operation
 }
 
 void
-mlattr_inventory_take (MlattrInventory *self, MlattrWalker *walker)
+mlattr_inventory_scan (MlattrInventory *self, MlattrWalker *walker)
 {
   const MlattrOperationRecord *operation = &walker->operation;
 
@@ -240,6 +243,6 @@ mlattr_inventory_next (MlattrInventory *self, MlattrWalker *walker)
   if (step == MLATTR_STEP_DONE)
     return FALSE;
 
-  mlattr_inventory_take (self, walker);
+  mlattr_inventory_scan (self, walker);
   return mlattr_cursor_is_ok (&walker->cursor);
 }

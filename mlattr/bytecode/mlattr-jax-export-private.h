@@ -5,11 +5,12 @@
 #include <mlattr/base/mlattr-sink-private.h>
 #include <mlattr/ir/mlattr-pseudonyms-private.h>
 
-/* The FlatBuffer that jax.export's serialize() writes, as far as it leads to the module. */
+/* These functions find and replace the module in the FlatBuffer that jax.export's serialize()
+ * writes. */
 
 gboolean mlattr_is_jax_export (GBytes *file);
 
-/* The module's bytecode, as a part of @file that begins at @offset. */
+/* Gives the module's bytecode, as a part of @file that begins at @offset. */
 GBytes *mlattr_jax_export_get_module (GBytes *file, gsize *offset, GError **error);
 
 /* Fails if the file also has a module for the gradient, which no edit would reach. */

@@ -4,7 +4,7 @@
 
 #include <mlattr/base/mlattr-limits.h>
 
-/* Fields of the table `Exported`. */
+/* These are fields of the table `Exported`. */
 #define FIELD_FUNCTION_NAME 1
 #define FIELD_ARGUMENT_TREE 2
 #define FIELD_ARGUMENTS 3
@@ -14,7 +14,7 @@
 #define FIELD_GRADIENT 17
 #define FIELD_DISTINCT_VALUES 19
 
-/* Fields of the table `PyTreeDef`, and the kind that a tuple has. */
+/* These are fields of the table `PyTreeDef`, and the kind that a tuple has. */
 #define FIELD_KIND 0
 #define FIELD_CHILDREN 1
 #define FIELD_KEYS 2
@@ -22,7 +22,7 @@
 #define FIELD_CLASS_DATA 4
 #define KIND_TUPLE 2
 
-/* A field of the table `AbstractValue`. */
+/* This is a field of the table `AbstractValue`. */
 #define FIELD_SHAPE 1
 
 typedef struct Schema Schema;
@@ -50,8 +50,9 @@ struct Schema
     G_N_ELEMENTS (((const Field[]){ __VA_ARGS__ })), (const Field[]) { __VA_ARGS__ }               \
   }
 
-/* JAX 0.12's tables, as far as they can lie before the module. JAX puts those of the fields 1 to 12
- * after it, where their contents do not matter; they have a schema without fields. */
+/* These schemas describe the tables of JAX 0.12 that can lie before the module. JAX puts those of
+ * the fields 1 to 12 after it, where their contents do not matter, so they have a schema without
+ * fields. */
 static const Schema later_schema = { 0 };
 static const Schema value_schema =
     SCHEMA ({ NUMBER }, { LIST }, { NUMBER }, { NUMBER }, { NUMBER });
@@ -91,7 +92,7 @@ typedef struct
   gsize length;
 } Export;
 
-/* Zero beyond the file. */
+/* Reads a number, or gives 0 if it lies beyond the file. */
 static guint32
 read_number (const Export *self, gsize position, gsize size)
 {
@@ -114,7 +115,7 @@ count_fields (const Export *self, gsize table)
   return (MAX (read_number (self, find_vtable (self, table), 2), 4) - 4) / 2;
 }
 
-/* The position of a field, or 0 if it is absent. */
+/* Gives the position of a field, or 0 if it is absent. */
 static gsize
 find_field (const Export *self, gsize table, gsize field)
 {
@@ -130,7 +131,8 @@ follow (const Export *self, gsize position)
   return position + read_number (self, position, 4);
 }
 
-/* The format has no magic number, but the module has. */
+/* Finds the module. The FlatBuffer has no magic number, so it is recognized by that of the
+ * module. */
 static gboolean
 locate (Export *self, GBytes *file)
 {
@@ -188,7 +190,8 @@ store (guint8 *head, gsize position, guint32 number)
   memcpy (head + position, &number, sizeof number);
 }
 
-/* The part of the file before the module, as it must be if the module's room changes. */
+/* When the module changes its size, the offsets that point across it change too. This adjusts them
+ * in `head`, a copy of the bytes before the module. */
 typedef struct
 {
   const Export *export;
@@ -229,8 +232,9 @@ adjust_field (Resizing *self, gsize position, Field field)
   return TRUE;
 }
 
-/* Tables of one layout share a vtable, so that too may lie across the module. Returns FALSE if the
- * table has a field that mlattr does not know, and which therefore might. */
+/* Adjusts the offsets in a table. Tables of one layout share a vtable, so that too may lie across
+ * the module. Returns FALSE if the table has a field that mlattr does not know, since that might
+ * point across it. */
 static gboolean
 adjust_table (Resizing *self, gsize table, const Schema *schema)
 {
@@ -255,8 +259,8 @@ adjust_table (Resizing *self, gsize table, const Schema *schema)
   return TRUE;
 }
 
-/* A copy of what precedes the module, for a module that has @room bytes. It is NULL unless all that
- * points across the module is known. */
+/* Gives a copy of the bytes before the module, adjusted for a module that has @room bytes. Gives
+ * NULL if something unknown may point across the module. */
 static guint8 *
 resize_head (const Export *self, gsize room)
 {
@@ -285,7 +289,7 @@ write_tail (const Export *self, MlattrSink *sink)
   mlattr_sink_write (sink, self->data + end, self->size - end);
 }
 
-/* The module gets @room bytes in place of the old one's, after @head. */
+/* Writes @head, the module in @room bytes where the old one was, and the rest of the file. */
 static void
 write_in_place (const Export *self, guint8 *head, GBytes *module, gsize room, MlattrSink *sink)
 {
@@ -397,7 +401,7 @@ rename_tree (Renaming *self, gsize position, guint depth)
   if (position == 0 || depth > MLATTR_MAX_NESTING)
     return;
 
-  /* JAX sorts keys, so the new ones have one length. */
+  /* JAX sorts keys, so the new ones are padded to one length, which keeps their order. */
   gsize n_keys = open_vector (self, find_field (export, table, FIELD_KEYS), 4, &start);
   int width = g_snprintf (key, sizeof key, "%zu", n_keys);
   for (gsize i = 0; i < n_keys; i++)

@@ -2,30 +2,31 @@
 
 #include <mlattr/bytecode/mlattr-opaque-references-private.h>
 
-/* Operations of one name have their properties in one order, so the numbers at one place of their
- * blobs form a column with one meaning. Two equal numbers in a column are evidence of sharing, if
- * the column holds tensors. But any column can be read as indices, and one of flags or types may
- * hit a tensor by chance. So each entry goes by the column that explains it best: the one with the
- * most different tensors. */
+/* Operations of one name have their properties in one order, so the numbers at one position of
+ * their blobs form a column of one property. If a column holds tensors, two equal numbers in it
+ * mean that a tensor is shared. But any column can be read as indices, and one of flags or types
+ * may hit a tensor by chance. So each entry is judged by the column that most likely holds tensors:
+ * the one with the most different ones. */
 
 #define MAX_COLUMNS 64
 
-/* The best explanation of an entry so far. */
+/* This scores one column for one entry. */
 typedef struct
 {
-  guint n_different; /* tensors in that column */
-  guint n_owners;    /* operations that have the entry there */
-} Evidence;
+  guint n_different;  /* tensors in that column */
+  guint n_operations; /* operations that have the entry there */
+} ColumnScore;
 
 typedef struct
 {
   const MlattrContainer *container;
   guint8 *leads_to_tensor;
-  Evidence *evidence;
+  ColumnScore *best_scores;
   guint *counts; /* for each attribute; all zero between columns */
 } ColumnSearch;
 
-/* Adds the tensors that the column names if it is read this way. FALSE if it cannot be. */
+/* Reads a column as indices, and appends those that lead to tensors. Returns FALSE if its numbers
+ * cannot be indices of attributes. */
 static gboolean
 read_column (ColumnSearch *self, GArray *column, gboolean is_optional, GArray *tensors)
 {
@@ -50,7 +51,7 @@ read_column (ColumnSearch *self, GArray *column, gboolean is_optional, GArray *t
 }
 
 static void
-weigh_column (ColumnSearch *self, GArray *column, gboolean is_optional)
+score_column (ColumnSearch *self, GArray *column, gboolean is_optional)
 {
   g_autoptr (GArray) tensors = g_array_new (FALSE, FALSE, sizeof (guint));
   guint n_different = 0;
@@ -64,23 +65,24 @@ weigh_column (ColumnSearch *self, GArray *column, gboolean is_optional)
   for (guint i = 0; i < tensors->len; i++)
     {
       guint entry = g_array_index (tensors, guint, i);
-      Evidence found = { n_different, self->counts[entry] }, *best = &self->evidence[entry];
+      ColumnScore found = { n_different, self->counts[entry] }, *best = &self->best_scores[entry];
 
       self->counts[entry] = 0;
-      if (found.n_owners == 0 || found.n_different < best->n_different)
+      if (found.n_operations == 0 || found.n_different < best->n_different)
         continue;
-      if (found.n_different > best->n_different || found.n_owners > best->n_owners)
+      if (found.n_different > best->n_different || found.n_operations > best->n_operations)
         *best = found;
     }
 }
 
-/* @blobs is what is left of each operation's, and is used up. */
+/* Scores each column of the operations of one name. @blobs has a range for each operation, and this
+ * consumes the ranges. */
 static void
-weigh_operations (ColumnSearch *self, GArray *blobs)
+score_columns (ColumnSearch *self, GArray *blobs)
 {
   g_autoptr (GArray) column = g_array_new (FALSE, FALSE, sizeof (guint64));
 
-  for (guint place = 0; place < MAX_COLUMNS; place++)
+  for (guint position = 0; position < MAX_COLUMNS; position++)
     {
       g_array_set_size (column, 0);
       for (guint i = 0; i < blobs->len; i++)
@@ -96,14 +98,14 @@ weigh_operations (ColumnSearch *self, GArray *blobs)
       if (column->len == 0)
         return;
 
-      weigh_column (self, column, FALSE);
-      weigh_column (self, column, TRUE);
+      score_column (self, column, FALSE);
+      score_column (self, column, TRUE);
     }
 }
 
-/* A tensor, or a container attribute with one directly in it. */
+/* Flags each attribute that is a tensor, or a container attribute with one directly in it. */
 static guint8 *
-find_ways_to_tensors (const MlattrContainer *container, const guint8 *kinds)
+flag_paths_to_tensors (const MlattrContainer *container, const guint8 *kinds)
 {
   guint8 *flags = g_memdup2 (kinds, container->attributes->len);
   MlattrContainerAttrIter iter;
@@ -150,23 +152,23 @@ mlattr_find_likely_references (const MlattrContainer *container,
 {
   guint n_attributes = container->attributes->len;
   g_autoptr (GPtrArray) groups = group_by_name (container, opaque_operations);
-  g_autofree guint8 *leads_to_tensor = find_ways_to_tensors (container, kinds);
-  g_autofree Evidence *evidence = g_new0 (Evidence, n_attributes);
+  g_autofree guint8 *leads_to_tensor = flag_paths_to_tensors (container, kinds);
+  g_autofree ColumnScore *best_scores = g_new0 (ColumnScore, n_attributes);
   g_autofree guint *counts = g_new0 (guint, n_attributes);
   ColumnSearch search = {
     .container = container,
     .leads_to_tensor = leads_to_tensor,
-    .evidence = evidence,
+    .best_scores = best_scores,
     .counts = counts,
   };
   guint8 *flags = g_malloc (n_attributes + 1);
 
   for (guint i = 0; i < groups->len; i++)
     if (groups->pdata[i] != NULL)
-      weigh_operations (&search, groups->pdata[i]);
+      score_columns (&search, groups->pdata[i]);
 
   for (guint i = 0; i < n_attributes; i++)
-    flags[i] = evidence[i].n_owners > 1;
+    flags[i] = best_scores[i].n_operations > 1;
   mlattr_spread_through_container_attrs (container, flags);
   return flags;
 }

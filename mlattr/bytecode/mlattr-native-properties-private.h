@@ -5,7 +5,8 @@
 #include <mlattr/bytecode/mlattr-container-private.h>
 #include <mlattr/bytecode/mlattr-encoder-private.h>
 
-/* The properties that stand in the blob itself: native ones, and segment sizes from version 6 on. */
+/* These functions handle the properties that stand in the blob itself: native ones, and segment
+ * sizes from version 6 on. */
 
 /* Moves @rest past the value of @field. Returns FALSE if there is no such value. */
 gboolean mlattr_skip_native (const MlattrContainer *container,
@@ -14,12 +15,13 @@ gboolean mlattr_skip_native (const MlattrContainer *container,
                              guint n_results,
                              MlattrRange *rest);
 
-/* The attribute that generic text has for @bytes, which mlattr_skip_native() has accepted. */
+/* Gives the attribute that generic text has for @bytes, which mlattr_skip_native() has accepted. */
 MlattrAttribute *mlattr_decode_native (const MlattrContainer *container,
                                        const MlattrField *field,
                                        MlattrRange bytes);
 
-/* The other direction. Returns FALSE, perhaps after writing a part, if @value does not suit. */
+/* Writes @value as the bytes of @field. Returns FALSE, perhaps after writing a part, if it does not
+ * suit the field. */
 gboolean mlattr_encode_native (MlattrEncoder *encoder,
                                const MlattrField *field,
                                MlattrAttribute *value,

@@ -12,7 +12,7 @@
 /* Operations share blobs, so without a limit a small file could take long to check. */
 #define MAX_ELEMENTS 4096
 
-/* By the value of the flags. */
+/* The index into this array is the value of the flags. */
 static const char overflow_bodies[][20] = { "overflow<none>", "overflow<nsw>", "overflow<nuw>",
                                             "overflow<nsw, nuw>" };
 
@@ -26,7 +26,8 @@ take_byte (MlattrRange *rest, guint64 *value)
   return TRUE;
 }
 
-/* All sizes in order, or the nonzero ones, each with its position in the low bits. */
+/* Reads segment sizes. The blob has either all of them in order, or the nonzero ones, each with its
+ * position in the low bits. */
 static gboolean
 take_segments (MlattrRange *rest, guint n_segments, gint32 *segments)
 {
@@ -203,7 +204,7 @@ mlattr_decode_native (const MlattrContainer *container, const MlattrField *field
       mlattr_array_attr_new ((MlattrAttribute **) elements->pdata, count, NULL));
 }
 
-/* Takes any spacing and order, as MLIR does. */
+/* Encodes `#llvm.overflow<…>`, with its flags in any order and spacing, as MLIR accepts them. */
 static gboolean
 encode_overflow (MlattrAttribute *value, MlattrSink *sink)
 {

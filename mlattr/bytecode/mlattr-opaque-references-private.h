@@ -7,33 +7,35 @@
 /* An opaque reference refers to an entry in a way that an edit cannot redirect. Each function here
  * returns a flag for each attribute. */
 
-/* An operation whose properties cannot be read. */
+/* This is an operation whose properties cannot be read. */
 typedef struct
 {
   guint name;
   guint properties;
 } MlattrOpaqueOperation;
 
-/* The entries that a type, a location or a distinct attribute certainly uses. */
+/* Flags the attributes that a type, a location or a distinct attribute certainly uses. */
 guint8 *mlattr_find_certain_users (const MlattrContainer *container);
 
-/* Those, and what the bytes of an opaque operation or entry may use. It errs towards yes. */
+/* Flags those, and also the attributes that the bytes of an opaque operation or entry may use. It
+ * may flag too many, but never too few. */
 guint8 *mlattr_find_possible_users (const MlattrContainer *container, GArray *opaque_operations);
 
-/* The part of that which is due to opaque bytes, added to @flags. */
+/* Adds to @flags only the attributes that opaque bytes may use. */
 void mlattr_mark_opaque_users (const MlattrContainer *container,
                                GArray *opaque_operations,
                                guint8 *flags);
 
-/* The same for strings, with a flag for each. */
+/* Gives a flag for each string, which is set if an opaque entry may use it. */
 guint8 *mlattr_find_possible_strings (const MlattrContainer *container);
 
-/* Whether its bytes are in an encoding that mlattr does not know. */
+/* Tells whether an entry is in an encoding that mlattr does not know. */
 gboolean mlattr_is_opaque_entry (const MlattrContainer *container,
                                  const MlattrEntry *entry,
                                  gboolean is_type);
 
-/* The entries that several opaque operations seem to hold. It errs towards no. */
+/* Flags the attributes that several opaque operations seem to share. In doubt, it leaves an
+ * attribute unflagged. */
 guint8 *mlattr_find_likely_references (const MlattrContainer *container,
                                        const guint8 *kinds,
                                        GArray *opaque_operations);

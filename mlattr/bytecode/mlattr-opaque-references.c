@@ -83,7 +83,8 @@ mlattr_find_certain_users (const MlattrContainer *container)
   return flags;
 }
 
-/* Opaque bytes may hold an index anywhere, plain or as an optional one. */
+/* Flags each item that opaque bytes may refer to. An index may start at any byte, and may be stored
+ * as an optional one (2i + 1). */
 static void
 mark_anywhere (guint8 *flags, guint n_flags, MlattrRange bytes)
 {

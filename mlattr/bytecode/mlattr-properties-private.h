@@ -5,7 +5,7 @@
 #include <mlattr/bytecode/mlattr-decoder-private.h>
 #include <mlattr/bytecode/mlattr-walker-private.h>
 
-/* One property: an entry of the attribute table, or bytes of the blob itself, or absent. */
+/* A property is an entry of the attribute table, or bytes of the blob itself, or absent. */
 typedef struct
 {
   const char *name; /* lives as long as the container; NULL for the one attribute */
@@ -15,7 +15,7 @@ typedef struct
   const MlattrField *field;
 } MlattrProperty;
 
-/* Properties whose meaning is known. */
+/* These are the properties of one operation, as a schema has read them. */
 typedef struct
 {
   gboolean is_one_attribute; /* `values[0]` is all there is, as for an unregistered operation */
@@ -24,19 +24,15 @@ typedef struct
   MlattrProperty values[MLATTR_MAX_PROPERTIES]; /* in the order of the blob */
 } MlattrProperties;
 
-/* For an operation that has a blob. Returns FALSE if that is opaque. Allocates nothing, and may be
- * called from any thread. */
+/* Reads the properties of an operation that has a blob. Returns FALSE if that is opaque. This
+ * allocates nothing, and may be called from any thread. */
 gboolean mlattr_read_properties (const MlattrContainer *container,
                                  const MlattrOperationRecord *operation,
                                  MlattrProperties *properties);
 
-/* What generic text has in `<...>`: a dictionary with native properties and segment sizes, or the
- * one attribute. Returns a new reference; NULL if all are absent, or with the error in @cursor. */
+/* Decodes what generic text has in `<...>`: a dictionary with native properties and segment sizes,
+ * or the one attribute. Returns a new reference; or NULL if all are absent, or with the error in
+ * @cursor. */
 MlattrAttribute *mlattr_decode_properties (MlattrDecoder *decoder,
                                            MlattrCursor *cursor,
                                            const MlattrProperties *properties);
-
-/* The same for a single property. NULL if it is absent, or with the error in @cursor. */
-MlattrAttribute *mlattr_decode_property (MlattrDecoder *decoder,
-                                         MlattrCursor *cursor,
-                                         const MlattrProperty *property);

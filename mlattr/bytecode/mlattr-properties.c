@@ -56,17 +56,20 @@ has_kind (const MlattrContainer *container, guint attribute, MlattrFieldKind kin
   return code < G_N_ELEMENTS (kinds) && kinds[code] == kind;
 }
 
-/* An operation and its blob. */
+/* This is all that reading one operation's blob depends on. */
 typedef struct
 {
   const MlattrContainer *container;
   const MlattrOperationRecord *operation;
   const GPtrArray *schemas;
   MlattrRange blob;
-} Subject;
+} BlobReader;
 
 static gboolean
-read_entry (const Subject *self, const MlattrField *field, MlattrRange *rest, MlattrProperty *value)
+read_entry (const BlobReader *self,
+            const MlattrField *field,
+            MlattrRange *rest,
+            MlattrProperty *value)
 {
   *value =
       (MlattrProperty){ .name = field->name, .is_optional = field->is_optional, .field = field };
@@ -78,7 +81,7 @@ read_entry (const Subject *self, const MlattrField *field, MlattrRange *rest, Ml
 }
 
 static gboolean
-read_inline (const Subject *self,
+read_inline (const BlobReader *self,
              const MlattrField *field,
              MlattrRange *rest,
              MlattrProperty *value)
@@ -94,7 +97,7 @@ read_inline (const Subject *self,
 }
 
 static gboolean
-read_with (const Subject *self, const MlattrSchema *schema, MlattrProperties *properties)
+read_with (const BlobReader *self, const MlattrSchema *schema, MlattrProperties *properties)
 {
   gboolean segments_come_last =
       schema->has_segments && self->container->version >= MLATTR_SINCE_INLINE_SEGMENTS;
@@ -153,7 +156,7 @@ has_same_text (const MlattrField *a, const MlattrField *b)
   return a->kind == b->kind && a->width == b->width;
 }
 
-/* Two readings of one blob. What is absent from both may have any name. */
+/* Compares two readings of one blob. A property that is absent from both may have any name. */
 static Agreement
 compare (const MlattrProperties *older, const MlattrProperties *newer)
 {
@@ -171,16 +174,17 @@ compare (const MlattrProperties *older, const MlattrProperties *newer)
   return a == b ? agreement : OTHER_ENTRIES;
 }
 
-/* The schemas to try, from the likeliest to all. */
+/* The schemas are tried in these groups, from the likeliest on: the user's before the table's, and
+ * those of the file's producer before the rest. */
 typedef enum
 {
   GIVEN_OF_PRODUCER,
   GIVEN,
   OF_PRODUCER,
   ALL,
-} Circle;
+} SchemaGroup;
 
-/* The release that the producer is, or leads up to. */
+/* Gives the release that the producer is, or leads up to. */
 static guint
 round_up_to_release (guint producer)
 {
@@ -188,13 +192,13 @@ round_up_to_release (guint producer)
 }
 
 static gboolean
-is_in_circle (const MlattrSchema *schema, Circle circle, guint producer)
+is_in_group (const MlattrSchema *schema, SchemaGroup group, guint producer)
 {
-  gboolean is_given = circle == GIVEN_OF_PRODUCER || circle == GIVEN;
+  gboolean is_given = group == GIVEN_OF_PRODUCER || group == GIVEN;
 
   if (schema->is_given != is_given)
     return FALSE;
-  if (circle == GIVEN || circle == ALL)
+  if (group == GIVEN || group == ALL)
     return TRUE;
 
   /* A build between two releases may be like either. */
@@ -203,9 +207,10 @@ is_in_circle (const MlattrSchema *schema, Circle circle, guint producer)
                                       round_up_to_release (producer));
 }
 
-/* Reads with the newest schema of the circle that fits, and tells how all that fit compare. */
+/* Reads with the newest schema of the group that fits, and tells how far all those that fit
+ * agree. */
 static Agreement
-read_in_circle (const Subject *self, Circle circle, MlattrProperties *properties)
+read_with_group (const BlobReader *self, SchemaGroup group, MlattrProperties *properties)
 {
   guint producer = self->container->producer, release = round_up_to_release (producer);
   const MlattrSchema *newest = NULL;
@@ -216,7 +221,7 @@ read_in_circle (const Subject *self, Circle circle, MlattrProperties *properties
     {
       const MlattrSchema *schema = self->schemas->pdata[i];
 
-      if (!is_in_circle (schema, circle, producer)
+      if (!is_in_group (schema, group, producer)
           || !read_with (self, schema, newest == NULL ? properties : &older))
         continue;
 
@@ -230,7 +235,7 @@ read_in_circle (const Subject *self, Circle circle, MlattrProperties *properties
     return NONE_FITS;
 
   /* A build that leads up to a release gets the names that this release would read. */
-  if (agreement == OTHER_NAMES && circle == OF_PRODUCER && producer != release
+  if (agreement == OTHER_NAMES && group == OF_PRODUCER && producer != release
       && mlattr_schema_is_used_in (newest, release, release))
     return SAME;
   return agreement;
@@ -243,7 +248,7 @@ mlattr_read_properties (const MlattrContainer *container,
 {
   const MlattrOperationName *name =
       mlattr_container_get_operation_name (container, operation->name);
-  Subject self = {
+  BlobReader self = {
     .container = container,
     .operation = operation,
     .schemas = name->schemas,
@@ -266,17 +271,16 @@ mlattr_read_properties (const MlattrContainer *container,
     return read_with (&self, self.schemas->pdata[0], properties);
 
   Agreement agreement = NONE_FITS;
-  for (Circle circle = GIVEN_OF_PRODUCER; circle <= ALL && agreement == NONE_FITS; circle++)
-    agreement = read_in_circle (&self, circle, properties);
+  for (SchemaGroup group = GIVEN_OF_PRODUCER; group <= ALL && agreement == NONE_FITS; group++)
+    agreement = read_with_group (&self, group, properties);
 
   properties->is_certain = agreement == SAME;
   return agreement == SAME || agreement == OTHER_NAMES;
 }
 
-MlattrAttribute *
-mlattr_decode_property (MlattrDecoder *decoder,
-                        MlattrCursor *cursor,
-                        const MlattrProperty *property)
+/* Gives a new reference; or NULL if the property is absent, or with the error in @cursor. */
+static MlattrAttribute *
+decode_property (MlattrDecoder *decoder, MlattrCursor *cursor, const MlattrProperty *property)
 {
   if (property->bytes.start != NULL)
     return mlattr_decode_native (decoder->container, property->field, property->bytes);
@@ -294,14 +298,14 @@ mlattr_decode_properties (MlattrDecoder *decoder,
                           const MlattrProperties *properties)
 {
   if (properties->is_one_attribute)
-    return mlattr_decode_property (decoder, cursor, &properties->values[0]);
+    return decode_property (decoder, cursor, &properties->values[0]);
 
   g_auto (MlattrEntries) entries = mlattr_entries_new ();
   for (guint i = 0; i < properties->n_values; i++)
     mlattr_entries_take (&entries, properties->values[i].name,
-                         mlattr_decode_property (decoder, cursor, &properties->values[i]));
+                         decode_property (decoder, cursor, &properties->values[i]));
 
   if (!mlattr_cursor_is_ok (cursor) || entries.names->len == 0)
     return NULL;
-  return mlattr_cursor_made (cursor, mlattr_entries_to_dictionary (&entries, cursor->error));
+  return mlattr_cursor_check_value (cursor, mlattr_entries_to_dictionary (&entries, cursor->error));
 }

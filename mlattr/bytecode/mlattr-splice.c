@@ -24,7 +24,7 @@ mlattr_write_spliced (MlattrSink *sink, MlattrRange range, GArray *splices)
       mlattr_write_varint (sink, splice.value);
       range.start = splice.at.end;
     }
-  mlattr_sink_write (sink, range.start, mlattr_range_get_size (range));
+  mlattr_write_range (sink, range);
   g_array_set_size (splices, 0);
 }
 
@@ -38,13 +38,13 @@ void
 mlattr_write_spliced_ir (MlattrSink *sink, const MlattrContainer *container, GArray *splices)
 {
   g_autoptr (GArray) growth_at_entry = g_array_new (FALSE, FALSE, sizeof (gint64));
-  g_autoptr (GError) ruled_out = NULL; /* the file was walked when it was opened */
+  g_autoptr (GError) unused_error = NULL; /* the file was walked when it was opened */
   g_auto (MlattrWalker) walker;
   guint n_given = splices->len, next = 0;
   gint64 growth = 0;
 
   g_array_sort (splices, compare_splices);
-  mlattr_walker_init (&walker, container, &ruled_out);
+  mlattr_walker_init (&walker, container, &unused_error);
   for (MlattrStep step; (step = mlattr_walker_next (&walker)) != MLATTR_STEP_DONE;)
     {
       for (;

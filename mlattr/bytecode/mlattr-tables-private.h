@@ -4,9 +4,10 @@
 
 #include <mlattr/bytecode/mlattr-container-private.h>
 
-/* The tables of a file that is about to be written, whether a new one or an edited copy. */
+/* These are the tables of a file that is about to be written, whether a new one or an edited
+ * copy. */
 
-/* Bulk data that is fetched only when its turn comes, and dropped after it. */
+/* A payload is bulk data that is loaded just before it is written, and dropped afterwards. */
 typedef struct
 {
   guint64 size;
@@ -14,9 +15,10 @@ typedef struct
   gpointer source;
 } MlattrPayload;
 
+void mlattr_write_range (MlattrSink *sink, MlattrRange range);
 void mlattr_write_payload (MlattrSink *sink, const MlattrPayload *payload);
 
-/* An attribute or a type. */
+/* An item is an attribute or a type. Its bytes are `head` and then the payload. */
 typedef struct
 {
   MlattrRange head;
@@ -45,7 +47,8 @@ typedef struct
   GArray *resources;  /* MlattrResourceItem */
   GArray *order;      /* MlattrSectionId; fillers need the entries before their index */
 
-  /* What ranges point into: small pieces, and GBytes. */
+  /* These own the bytes that ranges point into: `copies` has the small pieces, and `kept` a GBytes
+   * for each large one. */
   GStringChunk *copies;
   GPtrArray *kept;
 } MlattrTables;
@@ -55,7 +58,7 @@ void mlattr_tables_init (MlattrTables *self);
 /* Starts from the tables of a file, which must outlive these. */
 void mlattr_tables_init_from (MlattrTables *self, const MlattrContainer *container);
 
-/* The same from other tables. */
+/* Starts from other tables, which must outlive these. */
 void mlattr_tables_init_like (MlattrTables *self, const MlattrTables *other);
 void mlattr_tables_clear (MlattrTables *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrTables, mlattr_tables_clear)
@@ -66,7 +69,7 @@ guint mlattr_tables_add_string (MlattrTables *self, MlattrStringAttr *string);
 
 void mlattr_tables_write (MlattrTables *self, MlattrSink *sink);
 
-/* A varint to write in place of a range. */
+/* A splice is a varint to write in place of a range. */
 typedef struct
 {
   MlattrRange at;
@@ -76,5 +79,5 @@ typedef struct
 /* Copies @range with the splices, which it sorts and then clears. */
 void mlattr_write_spliced (MlattrSink *sink, MlattrRange range, GArray *splices);
 
-/* The same for the IR section, whose nested sections get their new lengths. */
+/* Copies the IR section with the splices, and gives its nested sections their new lengths. */
 void mlattr_write_spliced_ir (MlattrSink *sink, const MlattrContainer *container, GArray *splices);

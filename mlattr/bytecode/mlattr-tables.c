@@ -4,7 +4,8 @@
 
 #include <mlattr/base/mlattr-memory-private.h>
 
-/* Enough for any vector instruction, and a filler's size still takes one byte in the index. */
+/* This alignment is enough for any vector instruction, and a filler's size still takes one byte in
+ * the index. */
 #define PAYLOAD_ALIGNMENT 64
 #define LONGEST_VARINT 9
 #define MAX_COPY 256
@@ -146,8 +147,8 @@ mlattr_tables_add_string (MlattrTables *self, MlattrStringAttr *string)
   return self->strings->len - 1;
 }
 
-static void
-write_range (MlattrSink *sink, MlattrRange range)
+void
+mlattr_write_range (MlattrSink *sink, MlattrRange range)
 {
   mlattr_sink_write (sink, range.start, mlattr_range_get_size (range));
 }
@@ -197,13 +198,14 @@ write_entries (MlattrTables *self, MlattrSink *sink)
         size += measure_item (item);
       }
 
-  /* Fillers count on where the section starts, so its length must not depend on them. */
+  /* The size of a filler depends on where the section starts, so the section's length is then
+   * written in a fixed number of bytes. */
   mlattr_sink_write_byte (sink, MLATTR_SECTION_ENTRIES);
   mlattr_write_varint_as (sink, size, has_fillers ? LONGEST_VARINT : mlattr_measure_varint (size));
   for (gsize t = 0; t < G_N_ELEMENTS (tables); t++)
     for (guint i = 0; i < tables[t]->len; i++)
       {
-        write_range (sink, g_array_index (tables[t], MlattrItem, i).head);
+        mlattr_write_range (sink, g_array_index (tables[t], MlattrItem, i).head);
         mlattr_write_payload (sink, &g_array_index (tables[t], MlattrItem, i).payload);
       }
 }
@@ -233,7 +235,7 @@ get_blob_size (const MlattrResourceItem *item)
                                     : mlattr_range_get_size (item->resource.data);
 }
 
-/* The bytes that a resource takes if it starts @offset bytes into its aligned section. */
+/* Counts the bytes that a resource takes if it starts @offset bytes into its aligned section. */
 static guint64
 measure_resource (const MlattrResourceItem *item, guint64 offset)
 {
@@ -275,7 +277,7 @@ write_resources (MlattrTables *self, MlattrSink *sink)
       if (items[i].payload.load != NULL)
         mlattr_write_payload (sink, &items[i].payload);
       else
-        write_range (sink, items[i].resource.data);
+        mlattr_write_range (sink, items[i].resource.data);
     }
 }
 
@@ -317,7 +319,7 @@ write_strings (MlattrTables *self, MlattrSink *sink)
                          mlattr_range_get_size (g_array_index (self->strings, MlattrRange, i)) + 1);
   for (guint i = 0; i < self->strings->len; i++)
     {
-      write_range (sink, g_array_index (self->strings, MlattrRange, i));
+      mlattr_write_range (sink, g_array_index (self->strings, MlattrRange, i));
       mlattr_sink_write_byte (sink, '\0');
     }
 }
@@ -330,7 +332,7 @@ write_properties (MlattrTables *self, MlattrSink *sink)
     {
       mlattr_write_varint (
           sink, mlattr_range_get_size (g_array_index (self->properties, MlattrRange, i)));
-      write_range (sink, g_array_index (self->properties, MlattrRange, i));
+      mlattr_write_range (sink, g_array_index (self->properties, MlattrRange, i));
     }
 }
 
@@ -352,10 +354,10 @@ write_section (MlattrTables *self, MlattrSink *sink, MlattrSectionId id)
       write_strings (self, &gathered);
       break;
     case MLATTR_SECTION_DIALECTS:
-      write_range (&gathered, self->dialects);
+      mlattr_write_range (&gathered, self->dialects);
       break;
     case MLATTR_SECTION_IR:
-      write_range (&gathered, self->ir);
+      mlattr_write_range (&gathered, self->ir);
       break;
     case MLATTR_SECTION_RESOURCE_INDEX:
       write_resource_index (self, &gathered);
@@ -377,13 +379,13 @@ write_section (MlattrTables *self, MlattrSink *sink, MlattrSectionId id)
   MlattrRange payload = mlattr_tables_keep (self, &gathered, sink);
   mlattr_sink_write_byte (sink, id);
   mlattr_write_varint (sink, mlattr_range_get_size (payload));
-  write_range (sink, payload);
+  mlattr_write_range (sink, payload);
 }
 
 void
 mlattr_tables_write (MlattrTables *self, MlattrSink *sink)
 {
-  write_range (sink, self->header);
+  mlattr_write_range (sink, self->header);
   for (guint i = 0; i < self->order->len && !mlattr_sink_has_failed (sink); i++)
     write_section (self, sink, g_array_index (self->order, MlattrSectionId, i));
 }

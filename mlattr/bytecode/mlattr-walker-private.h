@@ -4,7 +4,7 @@
 
 #include <mlattr/bytecode/mlattr-container-private.h>
 
-/* Streams through the IR section without recursion and without building anything. */
+/* A walker steps through the IR section without recursion and without building anything. */
 
 typedef enum
 {
@@ -15,14 +15,15 @@ typedef enum
   MLATTR_STEP_REGIONS_END, /* after the last region of an operation */
 } MlattrStep;
 
-/* Varints that are known to be whole. */
+/* This is a list of varints that the walker has already checked. */
 typedef struct
 {
   guint count;
   const guint8 *start;
 } MlattrIndexList;
 
-/* An index, and where the file has it. `at.start` is NULL if it is absent. */
+/* A reference is an index and the bytes of the file that hold it. `at.start` is NULL if it is
+ * absent. */
 typedef struct
 {
   guint index;
@@ -49,14 +50,14 @@ typedef struct
   GArray *frames;
   guint64 budget; /* how many more values and blocks the section has bytes for */
 
-  /* What the last step found. */
+  /* The next fields describe what the last step found. */
   MlattrOperationRecord operation;
   guint n_blocks;
   guint n_values;
   MlattrIndexList arguments;
 
-  /* At MLATTR_STEP_REGIONS_END: where the length of the regions' own section stands, if they have
-   * one. Its payload runs from there to the cursor. */
+  /* At MLATTR_STEP_REGIONS_END, these bytes hold the length of the regions' own section, if they
+   * have one. Its payload runs from there to the cursor. */
   MlattrRange section_length;
 } MlattrWalker;
 

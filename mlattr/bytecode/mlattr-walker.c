@@ -2,7 +2,7 @@
 
 #include <mlattr/bytecode/mlattr-walker-private.h>
 
-/* The regions of one operation. */
+/* A frame counts what is left to read in the regions of one operation. */
 typedef struct
 {
   guint regions_left;
@@ -102,7 +102,8 @@ read_operation (MlattrWalker *self)
   MlattrCursor *cursor = &self->cursor;
   MlattrOperationRecord *operation = &self->operation;
 
-  /* gcc would clear it with `rep stos`, which takes as long as reading a short operation. */
+  /* The record is cleared by a copy, since gcc would otherwise use `rep stos`, which takes as long
+   * as reading a short operation. */
   static const MlattrOperationRecord blank;
   memcpy (operation, &blank, sizeof blank);
   operation->name =

@@ -38,7 +38,8 @@ mlattr_region_add_block (MlattrRegion *self, GError **error)
   guint block = mlattr_program_add_block (program);
   mlattr_program_link_block (program, handle->id, block);
 
-  /* A model is whole from the start, while a script that builds a program may look at it unfinished. */
+  /* A new block in a function of a file must get a terminator. One that a script is building need
+   * not, since the script may print it unfinished. */
   mlattr_program_get_block (program, block)->needs_terminator =
       operation != MLATTR_NO_INDEX && mlattr_program_is_from_file (program, operation)
       && mlattr_program_has_trait (program, operation, MLATTR_TRAIT_FUNCTION);

@@ -203,7 +203,7 @@ check_indices (MlattrBuilder *self,
   return TRUE;
 }
 
-/* @result_type may be NULL. The block owns the operation. */
+/* Creates an operation at the end of @block, which owns it. @result_type may be NULL. */
 static MlattrOperation *
 append (MlattrBuilder *self,
         MlattrBlock *block,
@@ -588,7 +588,7 @@ mlattr_builder_add_alloc (MlattrBuilder *self,
                              MLATTR_TYPE (type), &entries, error));
 }
 
-/* The offsets, sizes and strides of a subview, after folding. */
+/* These are the offsets, sizes and strides of a subview, after constants are folded. */
 typedef struct
 {
   gsize lengths[3];

@@ -7,7 +7,8 @@
 #include <mlattr/values/mlattr-immutable-private.h>
 #include <mlattr/values/types/mlattr-shaped-type.h>
 
-/* Gathers the attributes of an operation whose properties mlattr knows by name. */
+/* This gathers the names and values of an operation's attributes, from which dictionaries are
+ * made. */
 typedef struct
 {
   GPtrArray *names;
@@ -18,7 +19,7 @@ MlattrEntries mlattr_entries_new (void);
 void mlattr_entries_clear (MlattrEntries *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrEntries, mlattr_entries_clear)
 
-/* Takes @value. NULL adds nothing. */
+/* Adds an entry, and takes ownership of @value. NULL adds nothing. */
 void mlattr_entries_take (MlattrEntries *self, const char *name, gpointer value);
 void mlattr_entries_remove (MlattrEntries *self, const char *name);
 void mlattr_entries_add_all (MlattrEntries *self, MlattrDictionaryAttr *dictionary);
@@ -32,12 +33,12 @@ gboolean mlattr_entries_split (MlattrEntries *self,
                                MlattrDictionaryAttr **attributes,
                                GError **error);
 
-/* The attributes that hold operand counts, and offsets, sizes or strides. */
+/* These make the attribute for operand counts, and the one for offsets, sizes or strides. */
 MlattrDenseArrayAttr *mlattr_make_segments (const gint32 *sizes, gsize count);
 MlattrDenseArrayAttr *mlattr_make_extents (const gint64 *extents, gsize count);
 
-/* What memref.subview calls its three lists. */
+/* These are the names of the three lists of memref.subview. */
 extern const char *const mlattr_subview_list_names[3];
 
-/* The type of the initial value of a memref.global. */
+/* Gives the tensor type that the initial value of a memref.global of @type must have. */
 MlattrShapedType *mlattr_tensor_like (MlattrShapedType *type, GError **error);

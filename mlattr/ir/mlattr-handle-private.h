@@ -32,7 +32,7 @@ typedef struct
   MlattrPart part;
   guint id;
   gint is_held;            /* it has a reference to the program */
-  MlattrHandleList *lists; /* those that were lent */
+  MlattrHandleList *lists; /* the arrays that getters have returned */
 } MlattrHandle;
 
 /* Gives the handle of an instance of any of the four classes. One that has no program gets its own. */
@@ -42,7 +42,7 @@ MlattrHandle *mlattr_handle_resolve (gpointer instance);
 gpointer mlattr_program_get_handle (MlattrProgram *self, MlattrPart part, guint id);
 void mlattr_program_free_handles (MlattrProgram *self);
 
-/* Lends a list of handles, which is good until it is asked for again after an edit. */
+/* Lends a list of handles, which is valid until it is asked for again after an edit. */
 gpointer mlattr_handle_get_list (gpointer instance, MlattrListKind kind, gsize *length);
 
 gboolean mlattr_handle_is_erased (gpointer instance);
@@ -51,5 +51,6 @@ gboolean mlattr_handle_check_not_erased (gpointer instance, GError **error);
 /* Fails if the handle is erased or its program frozen. */
 gboolean mlattr_handle_check_editable (gpointer instance, GError **error);
 
-/* Checks that of both, and makes their programs one. That may change the ids of either. */
+/* Checks that both handles can be edited, and merges their programs. That may change the ids of
+ * either. */
 gboolean mlattr_handle_join (gpointer instance, gpointer other, GError **error);

@@ -90,7 +90,8 @@ get_slot (MlattrProgram *program, MlattrPart part, guint id)
   return &program->handles[part]->pdata[id];
 }
 
-/* The caller has a reference to the handle, so that holds the program from the start. */
+/* Ties a handle to its program. The caller has a reference to the handle, so the handle starts with
+ * a reference to the program. */
 static void
 bind (MlattrHandle *self, MlattrProgram *program, MlattrPart part, guint id)
 {
@@ -270,7 +271,8 @@ mlattr_handle_get_list (gpointer instance, MlattrListKind kind, gsize *length)
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&self->program->handle_lock);
   MlattrHandleList **link = find_list (self, kind), *list = *link;
 
-  /* Only operands change without a change of length or of a block's count. */
+  /* A change of any list shows in its length or in its block's count of edits, except for the
+   * operands. */
   if (list != NULL && list->length == start.length && list->n_edits == start.n_edits
       && (kind != MLATTR_LIST_OPERANDS || self->program->is_frozen))
     return list->items;

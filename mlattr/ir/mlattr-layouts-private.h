@@ -9,8 +9,10 @@
 
 /* These answer from @self, which may be NULL, and from the built-in table. */
 
-/* The schemas of an operation, oldest first; NULL if it is unknown. They live as long as @self. */
+/* Gives the schemas of an operation, oldest first, or NULL if it is unknown. They live as long as
+ * @self. */
 const GPtrArray *mlattr_layouts_get_schemas (MlattrLayouts *self, const char *name);
 
-/* A dialect of @self is never plain, since its layouts are known exactly. */
+/* A dialect of @self counts as native, so that its properties are written by the layouts that were
+ * given. */
 MlattrDialectKind mlattr_layouts_classify_dialect_of (MlattrLayouts *self, const char *name);

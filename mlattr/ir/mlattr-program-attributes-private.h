@@ -7,21 +7,22 @@
 
 /* These read what the attributes of an operation say. */
 
-/* Gives one dictionary of both, either of which may be NULL. Fails if they share a name. */
+/* Merges properties and attributes, either of which may be NULL, into one dictionary. Fails if they
+ * share a name. */
 MlattrDictionaryAttr *mlattr_merge_attributes (MlattrAttribute *properties,
                                                MlattrDictionaryAttr *attributes,
                                                GError **error);
 
-/* Looks among both, and gives NULL if neither has @name. */
+/* Finds @name among the attributes or the properties, or gives NULL. */
 MlattrAttribute *mlattr_find_attribute (MlattrAttribute *properties,
                                         MlattrDictionaryAttr *attributes,
                                         const char *name);
 
-/* Fails, naming the operation, if it is opaque in that some of its attributes cannot be read. */
+/* Fails, naming the operation, if some of its attributes cannot be read. */
 gboolean mlattr_program_check_readable (const MlattrProgram *self, guint operation, GError **error);
 
-/* Gives both, which the program owns and which may be NULL. They are incomplete if the operation is
- * opaque. */
+/* Gives the properties and the attributes, which the program owns and which may be NULL. They are
+ * incomplete if the operation is opaque. */
 gboolean mlattr_program_read_attributes (const MlattrProgram *self,
                                          guint operation,
                                          MlattrAttribute **properties,
@@ -32,7 +33,8 @@ gboolean mlattr_program_read_attributes (const MlattrProgram *self,
 MlattrDictionaryAttr *
 mlattr_program_dup_attributes (const MlattrProgram *self, guint operation, GError **error);
 
-/* Gives NULL if the operation has no such attribute that can be read. This decodes its tensors. */
+/* Finds an attribute or a property, or gives NULL if there is none that can be read. This decodes
+ * the operation's tensors. */
 gpointer
 mlattr_program_find_attribute (const MlattrProgram *self, guint operation, const char *name);
 
@@ -51,8 +53,9 @@ void mlattr_program_update_symbol (MlattrProgram *self, guint operation);
 void
 mlattr_program_list_symbol_uses (const MlattrProgram *self, guint operation, GPtrArray *symbols);
 
-/* The same for one attribute, which may be NULL. */
+/* Appends the symbols that one attribute names. The attribute may be NULL. */
 void mlattr_attribute_list_symbols (MlattrAttribute *self, GPtrArray *symbols);
 
-/* This is a quick test, which decodes nothing. */
+/* Returns FALSE if the operation certainly names no symbol. This is quick, since it decodes
+ * nothing. */
 gboolean mlattr_program_may_name_symbols (const MlattrProgram *self, guint operation);

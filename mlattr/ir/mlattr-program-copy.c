@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/ir/mlattr-program-attributes-private.h>
 
+#include <mlattr/base/mlattr-memory-private.h>
 #include <mlattr/base/mlattr-permissions-private.h>
 
 static void
-take_over_settings (MlattrProgram *self, MlattrProgram *other)
+copy_all_but_graph (MlattrProgram *self, MlattrProgram *other)
 {
   self->file = other->file != NULL ? g_atomic_rc_box_acquire (other->file) : NULL;
   self->origin = other->origin != NULL ? g_atomic_rc_box_acquire (other->origin) : NULL;
@@ -43,17 +43,17 @@ share_array (GArray **array, GArray *other)
 MlattrProgram *
 mlattr_program_share (MlattrProgram *self)
 {
-  MlattrProgram *twin = mlattr_program_new ();
+  MlattrProgram *shared = mlattr_program_new ();
 
-  take_over_settings (twin, self);
-  share_array (&twin->operations, self->operations);
-  share_array (&twin->values, self->values);
-  share_array (&twin->uses, self->uses);
-  share_array (&twin->blocks, self->blocks);
-  share_array (&twin->regions, self->regions);
-  share_array (&twin->successors, self->successors);
-  twin->is_frozen = TRUE;
-  return twin;
+  copy_all_but_graph (shared, self);
+  share_array (&shared->operations, self->operations);
+  share_array (&shared->values, self->values);
+  share_array (&shared->uses, self->uses);
+  share_array (&shared->blocks, self->blocks);
+  share_array (&shared->regions, self->regions);
+  share_array (&shared->successors, self->successors);
+  shared->is_frozen = TRUE;
+  return shared;
 }
 
 static void
@@ -79,7 +79,7 @@ mlattr_program_copy (MlattrProgram *self)
 {
   MlattrProgram *copy = mlattr_program_new ();
 
-  take_over_settings (copy, self);
+  copy_all_but_graph (copy, self);
   reserve_like (copy->operations, self->operations);
   reserve_like (copy->values, self->values);
   reserve_like (copy->uses, self->uses);
@@ -189,7 +189,7 @@ mlattr_program_absorb (MlattrProgram *self, MlattrProgram *other, guint *offsets
     .blocks = offsets[MLATTR_PART_BLOCK] = self->blocks->len,
     .regions = offsets[MLATTR_PART_REGION] = self->regions->len,
     .successors = self->successors->len,
-    .entries = (self->file != NULL ? self->file->n_entries : 0) + self->entries->len,
+    .entries = mlattr_program_count_file_entries (self) + self->entries->len,
   };
 
   append_arrays (self, other);

@@ -5,7 +5,7 @@
 #include <mlattr/ir/mlattr-program-attributes-private.h>
 
 /* These are the edits of a program that is not frozen, for ids that are not erased. One that fails
- * changes nothing. What can only be judged of the whole program is left to mlattr_program_verify(). */
+ * changes nothing. Checks that need the whole program are left to mlattr_program_verify(). */
 
 gboolean mlattr_check_operation_name (MlattrStringAttr *name, GError **error);
 
@@ -26,7 +26,8 @@ mlattr_program_move (MlattrProgram *self, guint operation, guint block, guint ne
 /* Erases an operation and all in it. Fails while one of its results is used elsewhere. */
 gboolean mlattr_program_erase (MlattrProgram *self, guint operation, GError **error);
 
-/* The same without a check, for one whose users are about to be erased too. */
+/* Erases an operation although its results may be used. This is for one whose users are about to be
+ * erased too. */
 void mlattr_program_erase_unchecked (MlattrProgram *self, guint operation);
 
 void mlattr_program_drop_operands (MlattrProgram *self, guint operation);
@@ -34,21 +35,23 @@ void mlattr_program_drop_operands (MlattrProgram *self, guint operation);
 /* An operand keeps its type, so these fail for a value that is known to have another. */
 gboolean mlattr_program_set_use (MlattrProgram *self, guint use, guint value, GError **error);
 
-/* @except is an operation whose uses stay, or MLATTR_NO_INDEX. */
+/* Makes the uses of @old refer to @replacement. @except is an operation whose uses stay, or
+ * MLATTR_NO_INDEX. */
 gboolean mlattr_program_replace_uses (MlattrProgram *self,
                                       guint old,
                                       guint replacement,
                                       guint except,
                                       GError **error);
 
-/* Removes the attribute if @value is NULL. */
+/* Adds or replaces an attribute, or removes it if @value is NULL. */
 gboolean mlattr_program_set_attribute (MlattrProgram *self,
                                        guint operation,
                                        const char *name,
                                        gpointer value,
                                        GError **error);
 
-/* Replaces both, either of which may be NULL. The operation must not be opaque. */
+/* Replaces the properties and the attributes, either of which may be NULL. The operation must not
+ * be opaque. */
 void mlattr_program_set_attributes (MlattrProgram *self,
                                     guint operation,
                                     MlattrAttribute *properties,
@@ -58,16 +61,16 @@ void mlattr_program_set_attributes (MlattrProgram *self,
  * Fails if its text cannot be written anew. */
 gboolean mlattr_program_begin_change (MlattrProgram *self, guint operation, GError **error);
 
-/* This is what an argument that is added has. */
+/* This describes an argument that is to be added to a block. */
 typedef struct
 {
   MlattrType *type;
   MlattrLocation *location; /* or NULL */
 } MlattrNewArgument;
 
-/* Erases the arguments that @is_erased, which may be NULL, flags by their position. Then appends new
- * ones, whose ids are the last of the program's values. If the block is the entry of a function whose
- * type matched it, that type and the attributes of the arguments follow. */
+/* Erases each argument whose position is flagged in @is_erased, which may be NULL. Then appends new
+ * ones, whose ids are the last of the program's values. If the block is the entry of a function
+ * whose type matched it, that type and the attributes of the arguments are updated. */
 gboolean mlattr_program_change_arguments (MlattrProgram *self,
                                           guint block,
                                           const guint8 *is_erased,
@@ -75,7 +78,7 @@ gboolean mlattr_program_change_arguments (MlattrProgram *self,
                                           guint n_added,
                                           GError **error);
 
-/* Makes @values the operands of a function's return. The function's type follows, and a result that
+/* Makes @values the operands of a function's return, and updates the function's type. A result that
  * is the same value as before keeps its attributes. */
 gboolean mlattr_program_set_returned (MlattrProgram *self,
                                       guint return_operation,

@@ -55,7 +55,8 @@ has_nested_operations (MlattrProgram *self, guint operation)
   return mlattr_walk_next_operation (&walk);
 }
 
-/* This climbs only if it must, so that building a deep program takes linear time. */
+/* Tells whether a block is anywhere inside an operation. It climbs the parents only if the
+ * operation has nested ones, so that building a deep program takes linear time. */
 static gboolean
 is_inside (MlattrProgram *self, guint block, guint operation)
 {
@@ -102,7 +103,7 @@ mlattr_program_move (MlattrProgram *self, guint operation, guint block, guint ne
   if (next == operation || (block == data->block && next == data->next))
     return TRUE;
 
-  /* What leaves a model for an operation that is in no block is as good as erased. */
+  /* The new block may be outside the model, so the move must be treated like an erasure. */
   if (data->block != MLATTR_NO_INDEX && data->block != block)
     self->has_dropped = self->has_lost_symbol = TRUE;
   take_out (self, operation);
@@ -241,15 +242,16 @@ mlattr_program_replace_uses (MlattrProgram *self,
 
 /* Attributes */
 
-/* A script may set one attribute many times, so an entry of the operation's own is used again. */
+/* A script may set one attribute many times, so an entry that only this operation has is
+ * overwritten. */
 static guint
 store_entry (MlattrProgram *self, guint entry, gboolean is_own, gpointer value)
 {
   if (!is_own)
     return mlattr_program_add_entry (self, value);
 
-  guint n_file_entries = self->file != NULL ? self->file->n_entries : 0;
-  g_set_object ((GObject **) &self->entries->pdata[entry - n_file_entries], value);
+  guint position = entry - mlattr_program_count_file_entries (self);
+  g_set_object ((GObject **) &self->entries->pdata[position], value);
   return value != NULL ? entry : MLATTR_NO_INDEX;
 }
 

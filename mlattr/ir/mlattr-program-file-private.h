@@ -10,7 +10,7 @@
 typedef struct _MlattrProgram MlattrProgram;
 typedef struct _MlattrProgramFile MlattrProgramFile;
 
-/* An operation has a constant of the document among its attributes. */
+/* This says that an operation has a constant of the document among its attributes. */
 typedef struct
 {
   guint record;
@@ -18,7 +18,7 @@ typedef struct
   const char *attribute; /* NULL where custom syntax does not spell it */
 } MlattrConstantReference;
 
-/* An operation names a symbol. */
+/* This says that an operation refers to a symbol. */
 typedef struct
 {
   guint operation;
@@ -32,7 +32,8 @@ typedef struct
   /* If an operation is in custom syntax that mlattr cannot parse, the file's own text is written. */
   gboolean keeps_custom_syntax;
 
-  /* Text that leaves out large tensors is for people, so nothing else need be faithful either. */
+  /* Large tensors are left out. Such text is only for people, so the rest need not be faithful
+   * either. */
   gboolean elides;
   guint64 max_elements;
 } MlattrPrintOptions;
@@ -48,17 +49,18 @@ typedef struct
    * one at a time. */
   gpointer (*read) (MlattrProgramFile *self, guint entry, GType class, GError **error);
 
-  /* Fails, with the reason alone, if some attributes of one of the file's operations cannot be
-   * read. */
+  /* Fails if some attributes of one of the file's operations cannot be read. The message does not
+   * name the operation. */
   gboolean (*check_readable) (const MlattrProgram *program, guint operation, GError **error);
 
-  /* Optional. The same for whatever else ties the operation to its file. */
+  /* Optional. Fails likewise for anything else that keeps the operation from being written to
+   * another file. */
   gboolean (*check_portable) (const MlattrProgram *program, guint operation, GError **error);
 
   /* Optional. Counts the `// -----` lines before one of the file's operations. */
   guint (*get_chunk) (const MlattrProgramFile *self, guint operation);
 
-  /* Optional. Fails for a fault of the file that its reader could not judge without decoding. */
+  /* Optional. Fails for a fault of the file that its reader could not find without decoding. */
   gboolean (*check_sound) (const MlattrProgram *program, GError **error);
 
   /* Optional. Tells without decoding them that the attributes of an operation name no symbol. */
@@ -72,12 +74,12 @@ typedef struct
                      GError **error);
 } MlattrProgramFileClass;
 
-/* Each format embeds this first. */
+/* The struct of each format starts with this one. */
 struct _MlattrProgramFile
 {
   const MlattrProgramFileClass *klass;
 
-  /* The ids below these are the file's own. */
+  /* An id that is less than its count here comes from the file. */
   guint n_operations;
   guint n_values;
   guint n_uses;
@@ -89,7 +91,7 @@ struct _MlattrProgramFile
   GArray *symbol_uses; /* MlattrSymbolUse, by operation; in bytecode, only whole attributes */
   GHashTable *symbols; /* the set of those that the file defines */
   GError *error;       /* the first fault that the reader went past, or NULL */
-  GError *damage;      /* the same, where custom syntax that is opaque is no fault */
+  GError *damage;      /* the same, not counting opaque custom syntax */
 
   /* Private. */
   GMutex lock;
@@ -101,7 +103,8 @@ struct _MlattrProgramFile
 gpointer mlattr_program_file_new (const MlattrProgramFileClass *klass, gsize size);
 void mlattr_program_file_unref (MlattrProgramFile *self);
 
-/* Gives the text escaped, and at one address for as long as the file lives. This is for its reader. */
+/* Gives an escaped copy of the text, which the file owns. Equal texts get one address. Only the
+ * file's reader may call this. */
 const char *mlattr_program_file_intern (MlattrProgramFile *self, gconstpointer text, gsize length);
 
 /* Gets the file ready for use, once `n_entries` is set. */
@@ -111,7 +114,7 @@ void mlattr_program_file_end_reading (MlattrProgramFile *self);
 gpointer
 mlattr_program_file_read (MlattrProgramFile *self, guint entry, GType class, GError **error);
 
-/* These give those of one operation. */
+/* These give the constants, and the symbol uses, of one operation. */
 const MlattrConstantReference *
 mlattr_program_file_list_constants (const MlattrProgramFile *self, guint operation, guint *count);
 const MlattrSymbolUse *

@@ -25,7 +25,7 @@ file_clear (gpointer data)
 {
   MlattrProgramFile *self = data;
 
-  /* The file itself marks an entry that stands for nothing. */
+  /* An entry that was read and has no value holds a pointer to the file itself. */
   for (guint i = 0; self->values != NULL && i < self->n_entries; i++)
     if (self->values[i] != self)
       mlattr_unref_if_set (self->values[i]);
@@ -80,7 +80,7 @@ compare_symbol_uses (gconstpointer a, gconstpointer b)
   return (x->operation > y->operation) - (x->operation < y->operation);
 }
 
-/* A reader finds nearly everything in order, and sorting even that would take a copy. */
+/* A reader finds nearly everything in order, and g_array_sort() would copy even a sorted array. */
 static void
 sort_if_needed (GArray *array, GCompareFunc compare)
 {

@@ -28,7 +28,7 @@ typedef struct
   MlattrTraits traits;
 } MlattrNameData;
 
-/* The first of these reasons, if any, keeps a root from being written to another file. */
+/* This is the first reason, if any, why a root cannot be written to another file. */
 typedef enum
 {
   MLATTR_ROOT_IS_PORTABLE,
@@ -59,10 +59,10 @@ typedef struct
   guint is_isolated : 1;   /* its regions use no value from outside */
   guint has_own_scope : 1; /* bytecode numbers the values in its regions from 0 */
   guint is_erased : 1;
-  guint is_moved : 1;           /* an edit gave it its place */
+  guint is_moved : 1;           /* an edit placed or moved it */
   guint is_changed : 1;         /* an edit changed more than which values its operands are */
   guint has_new_operand : 1;    /* an edit gave it an operand */
-  guint has_lost_attribute : 1; /* an edit removed one */
+  guint has_lost_attribute : 1; /* an edit removed an attribute */
   guint has_own_properties : 1; /* no other operation has that entry */
   guint has_own_attributes : 1;
 } MlattrOperationData;
@@ -103,7 +103,7 @@ typedef struct
   guint n_edits; /* of its lists of arguments and operations */
   guint is_erased : 1;
   guint has_new_arguments : 1;
-  guint needs_terminator : 1; /* an edit took away the one that it had */
+  guint needs_terminator : 1; /* an edit took away its terminator */
 } MlattrBlockData;
 
 typedef struct
@@ -125,8 +125,8 @@ typedef enum
   MLATTR_N_PARTS,
 } MlattrPart;
 
-/* The document that a program was read from, as it was edited then. It is an atomic rc box, and
- * keeps alive all that the program's file borrows. */
+/* The origin is the document that a program was read from, with the edits that it had then. It is
+ * an atomic rc box, and keeps alive all that the program's file borrows. */
 typedef struct
 {
   /* Writes @operation in the file's own format, and finishes the sink. Only text can write an
@@ -162,7 +162,7 @@ struct _MlattrProgram
   gboolean is_edited;
   gboolean has_dropped;      /* an edit may have left something in the file unused */
   gboolean has_lost_symbol;  /* an edit erased or renamed a symbol, or changed a function's type */
-  gboolean drops_all_unused; /* a save also drops what the file had no use for from the start */
+  gboolean drops_all_unused; /* a save also drops what was unused before any edit */
   gboolean allows_leftovers;
 
   /* These are made on first need. */
@@ -191,7 +191,7 @@ void mlattr_program_absorb (MlattrProgram *self, MlattrProgram *other, guint *of
 /* Decodes every entry, so that the program no longer needs its file. */
 gboolean mlattr_program_detach_from_file (MlattrProgram *self, GError **error);
 
-/* A pointer from these is good until its array grows. */
+/* A pointer from these getters is valid until its array grows. */
 
 static inline MlattrOperationData *
 mlattr_program_get_operation (const MlattrProgram *self, guint id)
@@ -264,7 +264,7 @@ mlattr_program_get_successor (const MlattrProgram *self, guint operation, guint 
                         mlattr_program_get_operation (self, operation)->first_successor + index);
 }
 
-/* Gives the operation around a block. Both may be MLATTR_NO_INDEX. */
+/* Gives the operation around a block. Both @block and the result may be MLATTR_NO_INDEX. */
 static inline guint
 mlattr_program_get_block_parent (const MlattrProgram *self, guint block)
 {
@@ -300,12 +300,18 @@ mlattr_program_get_defining_block (const MlattrProgram *self, guint value)
   return mlattr_program_get_operation (self, data->operation)->block;
 }
 
-/* Tells whether the file spells the operation. The module that is implied around a text is not
- * spelled. */
+/* Tells whether the operation is written in the file. The module that is implied around a text is
+ * not. */
 static inline gboolean
 mlattr_program_is_from_file (const MlattrProgram *self, guint operation)
 {
   return self->file != NULL && operation < self->file->n_operations;
+}
+
+static inline guint
+mlattr_program_count_file_entries (const MlattrProgram *self)
+{
+  return self->file != NULL ? self->file->n_entries : 0;
 }
 
 static inline gboolean
@@ -320,7 +326,7 @@ guint mlattr_program_get_enclosing_symbol (const MlattrProgram *self, guint oper
 /* Tells whether a `// -----` line stands between two operations, which then share no symbols. */
 gboolean mlattr_program_are_in_different_chunks (const MlattrProgram *self, guint a, guint b);
 
-/* Puts the operation before the message, as in `op12 'onnx.Add': `. Yields FALSE. */
+/* Prefixes the error's message with the operation, as in `op12 'onnx.Add': `. Returns FALSE. */
 gboolean mlattr_program_blame (const MlattrProgram *self, guint operation, GError **error);
 
 /* These loop over ids. The body must not take the current one out of its list. */
@@ -351,16 +357,16 @@ gboolean mlattr_program_blame (const MlattrProgram *self, guint operation, GErro
  * is none. */
 gpointer mlattr_program_read (const MlattrProgram *self, guint entry, GType class, GError **error);
 
-/* Gives MLATTR_NO_INDEX for NULL. */
+/* Makes @value a new entry and gives its id, or MLATTR_NO_INDEX for NULL. */
 guint mlattr_program_add_entry (MlattrProgram *self, gpointer value);
 
-/* Fails if the text does not settle the type. */
+/* Gives the type of a value. Fails if custom syntax does not determine it. */
 MlattrType *mlattr_program_read_type (const MlattrProgram *self, guint value, GError **error);
 
 /* Gives `unknown` where there is no location, or it cannot be read. */
 MlattrLocation *mlattr_program_read_location (const MlattrProgram *self, guint entry);
 
-/* Building. These check nothing, and do not count as edits. */
+/* The next functions build a program. They check nothing, and do not count as edits. */
 
 guint mlattr_program_add_name (MlattrProgram *self, MlattrStringAttr *name);
 
@@ -373,15 +379,15 @@ guint mlattr_program_add_block (MlattrProgram *self);
 /* Adds values that nothing defines yet, and gives the first. */
 guint mlattr_program_add_values (MlattrProgram *self, guint count);
 
-/* @operation may be MLATTR_NO_INDEX. */
+/* Appends a region to @operation. The region has no owner if that is MLATTR_NO_INDEX. */
 guint mlattr_program_add_region (MlattrProgram *self, guint operation);
 
-/* An operation's operands must be added without another's between them. @value may be
- * MLATTR_NO_INDEX until it is known. Gives the use. */
+/* Appends an operand and gives its use. All operands of one operation must be added in a row.
+ * @value may be MLATTR_NO_INDEX until it is known. */
 guint mlattr_program_add_operand (MlattrProgram *self, guint operation, guint value);
 void mlattr_program_add_successor (MlattrProgram *self, guint operation, guint block);
 
-/* Makes a use one of @value, which may be MLATTR_NO_INDEX. */
+/* Makes a use refer to @value, which may be MLATTR_NO_INDEX. */
 void mlattr_program_link_use (MlattrProgram *self, guint use, guint value);
 
 void mlattr_program_link_results (MlattrProgram *self, guint operation, guint first, guint count);
@@ -392,8 +398,9 @@ void mlattr_program_link_block (MlattrProgram *self, guint region, guint block);
 void mlattr_program_link_operation (MlattrProgram *self, guint operation, guint block, guint next);
 void mlattr_program_unlink_operation (MlattrProgram *self, guint operation);
 
-/* A reader ends with this, and gives up @file. The operations at the top are in block 0 of region 0.
- * If there is only one and it @is_root, it becomes the root; otherwise a module is implied. */
+/* A reader calls this last, and the program takes @file. The top-level operations must be in block
+ * 0 of region 0. If there is only one and it @is_root, it becomes the root; otherwise a module is
+ * implied. */
 void mlattr_program_end_reading (MlattrProgram *self, MlattrProgramFile *file, gboolean is_root);
 
 /* Walking */

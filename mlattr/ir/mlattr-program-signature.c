@@ -4,7 +4,8 @@
 
 #include <mlattr/values/attributes/mlattr-simple-attrs.h>
 
-/* These edits change the arguments of a block or the results of a function, whose type follows. */
+/* These edits change the arguments of a block or the results of a function, and update the
+ * function's type to match. */
 
 /* These are the arguments of a function, or its results. */
 typedef struct
@@ -37,8 +38,8 @@ parameters_add (Parameters *self, MlattrType *type, guint old_position)
   g_array_append_val (self->old_positions, old_position);
 }
 
-/* A function has a dictionary for each parameter or, if all would be empty, no list. VHLO then has an
- * empty one. */
+/* Updates `arg_attrs` or `res_attrs`, which has a dictionary for each parameter. If all would be
+ * empty the attribute is removed, except in VHLO, where it becomes an empty list. */
 static gboolean
 reorder_attributes (MlattrProgram *self, guint function, const Parameters *list, GError **error)
 {

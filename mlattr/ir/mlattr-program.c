@@ -6,7 +6,8 @@
 #include <mlattr/ir/mlattr-handle-private.h>
 #include <mlattr/ir/mlattr-program-attributes-private.h>
 
-/* A script makes a program for each operation without operands, and those have no use for a table. */
+/* Up to this many names are searched without a hash table. Each new operation without operands
+ * starts in a program of its own, which is too small to need one. */
 #define MAX_SEARCHED_NAMES 4
 
 G_DEFINE_FINAL_TYPE (MlattrProgram, mlattr_program, G_TYPE_OBJECT)
@@ -108,7 +109,8 @@ mlattr_program_are_in_different_chunks (const MlattrProgram *self, guint a, guin
 gboolean
 mlattr_program_blame (const MlattrProgram *self, guint operation, GError **error)
 {
-  /* Reading the operator may fail in turn, which it does without an error. */
+  /* Reading the operator may fail and come back here without an error, so this ends the
+   * recursion. */
   if (error == NULL)
     return FALSE;
 
@@ -122,12 +124,6 @@ mlattr_program_blame (const MlattrProgram *self, guint operation, GError **error
 
 /* Entries */
 
-static guint
-count_file_entries (const MlattrProgram *self)
-{
-  return self->file != NULL ? self->file->n_entries : 0;
-}
-
 gpointer
 mlattr_program_read (const MlattrProgram *self, guint entry, GType class, GError **error)
 {
@@ -135,7 +131,7 @@ mlattr_program_read (const MlattrProgram *self, guint entry, GType class, GError
     return NULL;
   if (mlattr_program_is_file_entry (self, entry))
     return mlattr_program_file_read (self->file, entry, class, error);
-  return self->entries->pdata[entry - count_file_entries (self)];
+  return self->entries->pdata[entry - mlattr_program_count_file_entries (self)];
 }
 
 guint
@@ -145,7 +141,7 @@ mlattr_program_add_entry (MlattrProgram *self, gpointer value)
     return MLATTR_NO_INDEX;
 
   g_ptr_array_add (self->entries, g_object_ref (value));
-  return count_file_entries (self) + self->entries->len - 1;
+  return mlattr_program_count_file_entries (self) + self->entries->len - 1;
 }
 
 MlattrType *
@@ -500,7 +496,8 @@ visit_operation (MlattrWalk *self, guint operation)
   self->operation = operation;
 }
 
-/* Each of the next two goes to the end of the list if it is given MLATTR_NO_INDEX. */
+/* visit_region() and visit_block() visit the end of their list if they are given
+ * MLATTR_NO_INDEX. */
 
 static void
 visit_region (MlattrWalk *self, guint region)

@@ -5,10 +5,12 @@
 #include <mlattr/ir/mlattr-program-private.h>
 #include <mlattr/ir/mlattr-string-roles-private.h>
 
-/* Pseudonyms are what an anonymous model has in place of its names. Equal texts get one pseudonym, so
- * that what referred to each other still does. A text that must stay in one place stays in all.
+/* Pseudonyms are what an anonymous model has in place of its names. Equal texts get one pseudonym,
+ * so that a reference still matches its definition. A text that must stay in one place stays in
+ * all.
  *
- * Every text that must stay is noted before the first pseudonym is asked for. This is an rc box. */
+ * Every text that must stay has to be noted before the first pseudonym is asked for. This is an rc
+ * box. */
 typedef struct _MlattrPseudonyms MlattrPseudonyms;
 
 MlattrPseudonyms *mlattr_pseudonyms_new (void);
@@ -21,11 +23,12 @@ void mlattr_pseudonyms_note (MlattrPseudonyms *self,
                              gsize length,
                              MlattrStringRole role);
 
-/* A function of an executable does not count, since it is public only to that executable. */
+/* Tells whether a function is public. One inside an executable is not, since only that executable
+ * can see it. */
 gboolean mlattr_function_is_public (const MlattrProgram *program, guint operation);
 
-/* Notes the name of a function if it is public or only declared. Custom syntax may say that it
- * @is_private without an attribute. */
+/* Keeps the name of a function if it is public or only declared. @is_private is for custom syntax,
+ * which can say so without an attribute. */
 void mlattr_pseudonyms_note_function (MlattrPseudonyms *self,
                                       const MlattrProgram *program,
                                       guint operation,

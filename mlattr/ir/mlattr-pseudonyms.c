@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* All texts in here are escaped. */
+/* Every text in this struct is escaped. */
 struct _MlattrPseudonyms
 {
   GHashTable *table; /* a text → its pseudonym, or NULL if it stays */
@@ -16,7 +16,7 @@ struct _MlattrPseudonyms
   GString *scratch;
 };
 
-/* Tools give these names, and some look for them again. */
+/* These names stay, because tools give them and some look for them again. */
 static const char *const usual_names[] = {
   "",     "__elided__", "_platform_index", "empty_mesh", "maximal_mesh_0",
   "mesh", "model",      "module",          "private",    "public",
@@ -93,9 +93,13 @@ mlattr_pseudonyms_note (MlattrPseudonyms *self,
     }
 }
 
-/* The value is a string, or a dialect's attribute with the word in its body. */
+/* Tells whether @word occurs in an attribute that is a string, or in the body of a dialect's
+ * attribute. */
 static gboolean
-says (const MlattrProgram *program, guint operation, const char *attribute, const char *word)
+attribute_contains (const MlattrProgram *program,
+                    guint operation,
+                    const char *attribute,
+                    const char *word)
 {
   gpointer value = mlattr_program_find_attribute (program, operation, attribute);
   GBytes *bytes = value != NULL ? mlattr_fields (value)->bytes : NULL;
@@ -111,10 +115,10 @@ mlattr_function_is_public (const MlattrProgram *program, guint operation)
   guint outer = parent != MLATTR_NO_INDEX ? mlattr_program_get_parent (program, parent) : parent;
 
   return (outer == MLATTR_NO_INDEX || mlattr_program_is_named (program, outer, "builtin.module"))
-         && !says (program, operation, "sym_visibility", "private")
-         && !says (program, operation, "sym_visibility", "nested")
-         && !says (program, operation, "linkage", "private")
-         && !says (program, operation, "linkage", "internal");
+         && !attribute_contains (program, operation, "sym_visibility", "private")
+         && !attribute_contains (program, operation, "sym_visibility", "nested")
+         && !attribute_contains (program, operation, "linkage", "private")
+         && !attribute_contains (program, operation, "linkage", "internal");
 }
 
 void

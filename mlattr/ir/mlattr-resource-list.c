@@ -21,13 +21,14 @@ mlattr_resource_list_clear (MlattrResourceList *self)
 }
 
 static void
-refuse (MlattrResourceList *self, gpointer culprit, const char *complaint)
+refuse (MlattrResourceList *self, gpointer refused_value, const char *reason)
 {
-  self->culprit = culprit;
-  self->complaint = complaint;
+  self->refused_value = refused_value;
+  self->reason = reason;
 }
 
-/* Such text depends on the rest of its file, in ways that only its dialect could carry over. */
+/* Tells whether the text of a dialect's attribute or type names a resource or a distinct attribute.
+ * Only its dialect could carry those over to another file. */
 static gboolean
 refers_to_file (GBytes *body)
 {
@@ -76,5 +77,5 @@ mlattr_resource_list_add (MlattrResourceList *self, gpointer value)
 gboolean
 mlattr_resource_list_check (MlattrResourceList *self, GError **error)
 {
-  return self->culprit == NULL || mlattr_refuse (self->culprit, self->complaint, error);
+  return self->refused_value == NULL || mlattr_refuse (self->refused_value, self->reason, error);
 }

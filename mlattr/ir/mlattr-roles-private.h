@@ -9,23 +9,24 @@
 typedef enum
 {
   MLATTR_ROLE_UNKNOWN = '-',
-  /* Shapes, axes, sizes, pads, the scales of a resize, shifts and case values. */
+  /* Structure is shapes, axes, sizes, pads, the scales of a resize, shifts and case values. */
   MLATTR_ROLE_STRUCTURE = 's',
-  /* Kernels, biases and what they are applied to. */
+  /* Data is kernels, biases and what they are applied to. */
   MLATTR_ROLE_DATA = 'd',
-  /* An attribute that is a compiled executable. */
+  /* The attribute is a compiled executable. */
   MLATTR_ROLE_EXECUTABLE = 'x',
 
-  /* What an operand of the next kinds is for depends on other values. */
+  /* With the remaining roles, what an operand is for depends on how other values are used. */
 
-  /* The result is this operand, cast, loaded, reshaped, transposed or broadcast. Without a result,
-   * the global that the operation names becomes it. */
+  /* The result is this operand after a cast, load, reshape, transpose or broadcast. An operation
+   * without a result stores the operand in the global that it names. */
   MLATTR_ROLE_PASSED = 'p',
-  /* The result is computed from it in a way that serves shapes as well as data, as a sum is. */
+  /* The result is computed from the operand in a way that serves shapes as well as data, as a sum
+   * is. */
   MLATTR_ROLE_ARITHMETIC = 'a',
-  /* It picks elements of the first operand. */
+  /* The operand picks elements of the first operand. */
   MLATTR_ROLE_INDEX = 'i',
-  /* The body takes its elements as the argument of the same number. */
+  /* The body takes the operand's elements as its argument of the same number. */
   MLATTR_ROLE_ELEMENTS = 'e',
 } MlattrRole;
 
@@ -41,8 +42,8 @@ mlattr_program_get_operand_role (const MlattrProgram *self, guint operation, gui
  * load that names its global has no operand, and is not among these. */
 gboolean mlattr_program_passes_value_on (const MlattrProgram *self, guint operation);
 
-/* Gives structure, an executable, unknown, or "passed" for the attribute that is the value of a
- * constant or a global. @attribute is NULL where custom syntax does not spell it. */
+/* Gives STRUCTURE, EXECUTABLE or UNKNOWN; or PASSED for the attribute that is the value of a
+ * constant or a global. @attribute is NULL where custom syntax does not name it. */
 MlattrRole mlattr_program_get_attribute_role (const MlattrProgram *self,
                                               guint operation,
                                               const char *attribute);

@@ -9,7 +9,8 @@
 /* No name in the table is as long as this. */
 #define KEY_SIZE 64
 
-/* Gives the name under which the table has an operation. @key is room for it. */
+/* Gives the name under which the table has an operation. The result may point into @key, which must
+ * have KEY_SIZE bytes. */
 static const char *
 get_key (const MlattrProgram *self, guint operation, char *key)
 {

@@ -12,21 +12,24 @@
 #define MLATTR_MAX_PROPERTIES 128
 #define MLATTR_MAX_SEGMENTS 256
 
-/* Releases and the builds that lead up to them, in order. */
+/* These number each release, and the development builds that lead up to it, in the order of
+ * time. */
 #define MLATTR_RELEASE(major) (2 * (major))
 #define MLATTR_BUILD_BEFORE(major) (2 * (major) -1)
 
-/* The release that mlattr's own text follows. */
+/* mlattr's own text follows this release. */
 #define MLATTR_OWN_RELEASE MLATTR_RELEASE (22)
 
-/* What `MLIR22.1.8` or `MLIR21.0.0git` in a file's header stands for; 0 for anything else. */
+/* Gives the number for `MLIR22.1.8` or `MLIR21.0.0git` in a file's header, and 0 for any other
+ * producer. */
 guint mlattr_parse_producer (const char *producer);
 
 typedef enum
 {
-  /* An index into the table of attributes. */
+  /* The property is an index into the table of attributes. */
   MLATTR_PROPERTY_ATTRIBUTE,
-  /* Such an index in version 5, and plain numbers at the end of the blob after that. */
+  /* Segment sizes are such an index in version 5, and plain numbers at the end of the blob after
+   * that. */
   MLATTR_PROPERTY_SEGMENTS,
   /* The others are native: one value, none or one, or any number. */
   MLATTR_PROPERTY_SCALAR,
@@ -69,14 +72,15 @@ mlattr_field_is_native (const MlattrField *self)
 
 typedef struct
 {
-  /* In the order of version 5: attributes with segments among them, then native properties. */
+  /* The fields are in the order of version 5: attributes with segments among them, then native
+   * properties. */
   MlattrField *fields;
   guint n_fields;
   gboolean has_segments;
   gboolean is_opaque; /* only the dialect itself can read or write the properties */
   gboolean is_given;  /* by the user, and so it comes before those of the table */
 
-  /* The releases of MLIR that are known to use it. */
+  /* These are the first and last release of MLIR that are known to use the schema. */
   guint first_release;
   guint last_release;
 } MlattrSchema;

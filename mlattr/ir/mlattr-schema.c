@@ -125,7 +125,8 @@ parse_field (MlattrField *field, const char *word, GError **error)
   return fail_at (word, "an attribute such as name, name? or name?:string", error);
 }
 
-/* Takes `21` or `21git`, if the text starts with either. */
+/* Reads `21` or `21git` from the start of the text, and returns what follows. Any other text is
+ * returned whole. */
 static const char *
 take_release (const char *text, guint *release)
 {

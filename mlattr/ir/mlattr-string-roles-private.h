@@ -11,7 +11,7 @@ typedef enum
   MLATTR_STRING_UNKNOWN,
   /* An author chose it, and any other would do if all its uses changed with it. */
   MLATTR_STRING_NAME,
-  /* It looks like a name or a path, and yet something outside the file goes by it. */
+  /* It looks like a name or a path, but something outside the file refers to it. */
   MLATTR_STRING_EXTERNAL,
   /* It is one of a dialect's own words, as the name of an operation is. */
   MLATTR_STRING_KEYWORD,

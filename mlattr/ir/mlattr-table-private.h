@@ -4,13 +4,14 @@
 
 #include <mlattr/ir/mlattr-schema-private.h>
 
-/* The table of operations, which is operations.layouts built in. Names are full ones, and need no
- * NUL where they come with a length. */
+/* The table of operations is the file operations.layouts, built into the library. The functions
+ * here take an operation's full name, which needs no NUL if it comes with a length. */
 
-/* The schemas of an operation, oldest first; NULL if it is not in the table. They never go. */
+/* Gives the schemas of an operation, oldest first, or NULL if it is not in the table. They are
+ * never freed. */
 const GPtrArray *mlattr_table_get_schemas (const char *name, gsize length);
 
-/* Whether @property is a property of the operation in MLATTR_OWN_RELEASE. */
+/* Tells whether @property is a property of the operation in MLATTR_OWN_RELEASE. */
 gboolean mlattr_table_has_property (const char *name, const char *property);
 
 typedef enum
@@ -20,5 +21,6 @@ typedef enum
   MLATTR_DIALECT_NATIVE, /* some are not */
 } MlattrDialectKind;
 
-/* What the table knows of the dialect of this operation, which itself may be missing there. */
+/* Tells what the table knows of an operation's dialect. The operation itself need not be in the
+ * table. */
 MlattrDialectKind mlattr_table_classify_dialect_of (const char *name);

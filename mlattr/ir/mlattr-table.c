@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each dialect is deflated by itself, so that a file pays for those that it uses. It inflates to
- * three strings for each operation, sorted by the first: its name after the dot, its default
- * dialect, and a line for each layout. */
+/* Each dialect is compressed separately, so that only those that a file uses are inflated. A
+ * dialect inflates to three strings for each operation, sorted by the first: its name after the
+ * dot, its default dialect, and a line for each layout. */
 typedef struct
 {
   char name[24];

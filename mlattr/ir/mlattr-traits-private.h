@@ -4,8 +4,8 @@
 
 #include <glib.h>
 
-/* What mlattr knows of an operation besides the layout of its properties. Names are full ones, and
- * need no NUL. */
+/* Traits are what mlattr knows of an operation besides the layout of its properties. The functions
+ * here take an operation's full name, which needs no NUL. */
 
 typedef enum
 {
@@ -40,8 +40,9 @@ MlattrTraits mlattr_get_operation_traits (const char *name, gsize length);
 /* VHLO has no references to symbols, and names them by the strings in these attributes. */
 extern const char *const mlattr_vhlo_symbol_attributes[];
 
-/* The dialect whose prefix custom syntax may omit directly inside the operation, or NULL. */
+/* Gives the dialect whose prefix custom syntax may omit directly inside the operation, or NULL. */
 const char *mlattr_get_default_dialect (const char *name, gsize length);
 
-/* True of each operation with properties, and of all in a dialect that is some operation's default. */
+/* Tells whether the built-in table has the operation. It has each one with properties, and all
+ * those of a dialect that is some operation's default. */
 gboolean mlattr_is_known_operation (const char *name, gsize length);

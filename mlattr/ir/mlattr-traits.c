@@ -6,13 +6,14 @@
 
 #define NAME(text) .name = text, .length = sizeof text - 1
 
-/* No dialect declares these, so they are not generated as the rest of the table is. */
+/* No dialect declares these traits, so they are written by hand and not generated like
+ * operations.layouts. */
 static const struct
 {
   char name[31];
   guint8 length;
   MlattrTraits traits;
-} facts[] = {
+} by_name[] = {
   { NAME ("arith.constant"), MLATTR_TRAIT_TYPED_BY_VALUE },
   { NAME ("builtin.module"), MLATTR_TRAIT_ISOLATED },
   { NAME ("cf.br"), MLATTR_TRAIT_BRANCH },
@@ -43,13 +44,13 @@ static const struct
   { NAME ("vhlo.constant_v1"), MLATTR_TRAIT_TYPED_BY_VALUE },
 };
 
-/* Dialects agree on these words for what follows the last dot. */
+/* An operation of any dialect has these traits if this word follows the last dot of its name. */
 static const struct
 {
   char name[11];
   guint8 length;
   MlattrTraits traits;
-} words[] = {
+} by_last_word[] = {
   { NAME ("func"), MLATTR_TRAIT_FUNCTION | MLATTR_TRAIT_ISOLATED },
   { NAME ("func_v1"), MLATTR_TRAIT_FUNCTION | MLATTR_TRAIT_ISOLATED },
   { NAME ("return"), MLATTR_TRAIT_RETURN | MLATTR_TRAIT_TERMINATOR },
@@ -71,13 +72,13 @@ mlattr_get_operation_traits (const char *name, gsize length)
   if (dot == NULL)
     return traits;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (facts); i++)
-    if (facts[i].length == length && memcmp (facts[i].name, name, length) == 0)
-      traits |= facts[i].traits;
-  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
-    if (words[i].length == name + length - dot - 1
-        && memcmp (words[i].name, dot + 1, words[i].length) == 0)
-      traits |= words[i].traits;
+  for (gsize i = 0; i < G_N_ELEMENTS (by_name); i++)
+    if (by_name[i].length == length && memcmp (by_name[i].name, name, length) == 0)
+      traits |= by_name[i].traits;
+  for (gsize i = 0; i < G_N_ELEMENTS (by_last_word); i++)
+    if (by_last_word[i].length == name + length - dot - 1
+        && memcmp (by_last_word[i].name, dot + 1, by_last_word[i].length) == 0)
+      traits |= by_last_word[i].traits;
   if (dot - name == strlen ("vhlo") && memcmp (name, "vhlo", dot - name) == 0)
     traits |= MLATTR_TRAIT_VHLO;
   return traits;

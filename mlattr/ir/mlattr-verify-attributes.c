@@ -28,7 +28,8 @@ is_in_all_releases (const GPtrArray *schemas, const MlattrField *field)
   return first == 0 && last == G_MAXUINT;
 }
 
-/* Gives what @value should be, or NULL. The other kinds have changed since the oldest MLIR. */
+/* Describes what @value should be if it is of the wrong kind, or gives NULL. Only three kinds are
+ * checked, because the others have changed since the oldest MLIR. */
 static const char *
 find_expected_kind (MlattrFieldKind kind, gpointer value)
 {
@@ -101,7 +102,8 @@ check_value (const MlattrProgram *program, guint operation, GError **error)
                       given_text, result_text);
 }
 
-/* VHLO has an empty list where other dialects have none. */
+/* Checks that the list @name has a dictionary for each parameter. VHLO has an empty list where
+ * other dialects omit the attribute. */
 static gboolean
 check_parameter_attributes (const MlattrProgram *program,
                             guint function,

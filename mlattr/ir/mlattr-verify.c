@@ -5,7 +5,7 @@
 #include <mlattr/ir/mlattr-program-edit-private.h>
 #include <mlattr/ir/mlattr-table-private.h>
 
-/* The walk is in a region of an operation. */
+/* A frame describes one of the regions around the operation that is being checked. */
 typedef struct
 {
   guint block;
@@ -21,7 +21,8 @@ typedef struct
   guint *depths;      /* for each region: 1 + its position in `frames` while it is open, or 0 */
   guint8 *is_defined; /* for each value: the walk has passed its definition */
 
-  /* These blocks can be reached from the entry of their region without passing `avoided`. */
+  /* This caches the last search of dominates(): `reached` has the blocks that can be reached from
+   * the entry of their region without passing through `avoided`. */
   guint avoided;
   GHashTable *reached;
 } Verifier;
@@ -127,20 +128,22 @@ check_operand (Verifier *self, guint operation, guint value, GError **error)
       return mlattr_program_refuse_to_write (program, operation, error);
     }
 
-  const Frame *home = get_frame (self, depth - 1), *here = get_frame (self, self->frames->len - 1);
+  const Frame *definition_frame = get_frame (self, depth - 1),
+              *use_frame = get_frame (self, self->frames->len - 1);
   const MlattrOperationData *user = mlattr_program_get_operation (program, operation);
   gboolean is_definition_moved =
       data->operation != MLATTR_NO_INDEX
       && mlattr_program_get_operation (program, data->operation)->is_moved;
   if (!user->is_moved && !user->has_new_operand && !is_definition_moved
-      && here->n_moved == home->n_moved)
+      && use_frame->n_moved == definition_frame->n_moved)
     return TRUE;
 
-  if (depth - 1 < here->first_visible)
+  if (depth - 1 < use_frame->first_visible)
     return refuse (program, operation,
                    "it uses a value from outside a function, or another operation that is isolated",
                    error);
-  if (home->block == block ? !self->is_defined[value] : !dominates (self, block, home->block))
+  if (definition_frame->block == block ? !self->is_defined[value]
+                                       : !dominates (self, block, definition_frame->block))
     return refuse (program, operation, "it uses a value whose definition does not precede it",
                    error);
   return TRUE;
@@ -148,7 +151,8 @@ check_operand (Verifier *self, guint operation, guint value, GError **error)
 
 /* Control flow */
 
-/* A type that cannot be read passes, since the edit that needed it would have failed. */
+/* Tells whether a value has @type. A type that cannot be read passes, since an edit that needed it
+ * would have failed. */
 static gboolean
 has_type (const MlattrProgram *program, guint value, MlattrType *type)
 {
@@ -172,7 +176,9 @@ passes_arguments (const MlattrProgram *program, guint branch)
   return next == data->n_operands;
 }
 
-/* Of other operations than the known branches, only one that no edit touched is sure to be wrong. */
+/* Tells whether an operation's operands can match the arguments of its successor @block. Only the
+ * known branches can be checked. Any other operation is sure to be wrong only if the block got new
+ * arguments and no edit touched the operation. */
 static gboolean
 fits_successor (const MlattrProgram *program, guint operation, guint block)
 {
@@ -393,12 +399,12 @@ check_call (const MlattrProgram *program, guint call, guint function, GError **e
 static gboolean
 refuse_symbol (const MlattrProgram *program,
                guint operation,
-               const char *complaint,
+               const char *problem,
                const char *symbol,
                GError **error)
 {
   g_autofree char *quoted = mlattr_quote (symbol, -1);
-  g_autofree char *reason = g_strconcat (complaint, " ", quoted, NULL);
+  g_autofree char *reason = g_strconcat (problem, " ", quoted, NULL);
 
   return refuse (program, operation, reason, error);
 }
@@ -422,10 +428,11 @@ list_symbols (const MlattrProgram *program, guint root, GHashTable *symbols, GEr
           if (siblings == NULL)
             siblings = g_hash_table_new (g_str_hash, g_str_equal);
 
-          guint twin = GPOINTER_TO_UINT (g_hash_table_lookup (siblings, data->symbol)) - 1;
-          if (twin != MLATTR_NO_INDEX
-              && (is_touched (data) || is_touched (mlattr_program_get_operation (program, twin)))
-              && !mlattr_program_are_in_different_chunks (program, operation, twin)
+          guint duplicate = GPOINTER_TO_UINT (g_hash_table_lookup (siblings, data->symbol)) - 1;
+          if (duplicate != MLATTR_NO_INDEX
+              && (is_touched (data)
+                  || is_touched (mlattr_program_get_operation (program, duplicate)))
+              && !mlattr_program_are_in_different_chunks (program, operation, duplicate)
               && mlattr_program_is_named (program, walk.operation, "builtin.module"))
             return refuse_symbol (program, operation, "its module has another symbol", data->symbol,
                                   error);

@@ -9,7 +9,8 @@
  * error means that the code is unknown, and the entry then stays opaque. */
 typedef gpointer (*MlattrDecodeFunc) (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code);
 
-/* An attribute that a record holds. An optional one is stored as twice its index, plus one. */
+/* This refers to an attribute that one of a dialect's records holds. An optional one is stored as
+ * twice its index, plus one. */
 typedef struct
 {
   MlattrReference reference;
@@ -24,7 +25,7 @@ typedef guint (*MlattrListReferencesFunc) (const MlattrContainer *container,
                                            guint64 code,
                                            MlattrRecordReference *references);
 
-/* How to read the binary encoding of one dialect. Any function may be NULL. */
+/* A codec reads the binary encoding of one dialect. Any of its functions may be NULL. */
 typedef struct
 {
   const char *dialect;
@@ -32,8 +33,8 @@ typedef struct
   MlattrDecodeFunc decode_attribute;
   MlattrListReferencesFunc list_references; /* of the attributes that may lead to a tensor */
 
-  /* Whether the dialect promises never to change a code's fields. An entry that does not fit them
-   * is then damaged. Otherwise it may be another release's, and stays opaque. */
+  /* This is set if the dialect promises never to change a code's fields. An entry that does not fit
+   * them is then damaged. Otherwise it may be another release's, and stays opaque. */
   gboolean is_frozen;
 } MlattrCodec;
 
@@ -43,7 +44,7 @@ extern const MlattrCodec mlattr_sdy_codec;
 extern const MlattrCodec mlattr_stablehlo_codec;
 extern const MlattrCodec mlattr_vhlo_codec;
 
-/* The codec for one of the container's dialects, or NULL. */
+/* Gives the codec for one of the container's dialects, or NULL. */
 const MlattrCodec *mlattr_codec_find (const MlattrContainer *container, guint dialect);
 
 /* Finds the attributes in one of a dialect's records, such as the tensor in a mesh, without decoding.

@@ -14,7 +14,8 @@ mlattr_decode_vhlo_quantized_type (MlattrDecoder *decoder, MlattrCursor *cursor,
 void
 mlattr_encode_quantized_type (MlattrEncoder *encoder, MlattrSink *sink, MlattrQuantizedType *type);
 
-/* Returns a flag for each attribute: a type has its scales or its zero points in it. */
+/* Returns a flag for each attribute, which is set if it holds the scales or the zero points of a
+ * type. */
 guint8 *mlattr_find_scale_tensors (const MlattrContainer *container);
 
 /* Returns how many scales, or ends of a calibrated range, a type has among its own fields. They are

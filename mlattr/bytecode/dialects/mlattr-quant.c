@@ -16,14 +16,14 @@ enum
   CODE_PER_AXIS,
   CODE_PER_BLOCK,
 
-  /* With the same fields as the dialect's own. */
+  /* VHLO's two types have the same fields as the dialect's own. */
   VHLO_CODE_PER_TENSOR = 24,
   VHLO_CODE_PER_AXIS = 30,
 };
 
 #define FLAG_SIGNED 1
 
-/* The few bytes of a splat must not ask for any amount of memory. */
+/* A splat of scales is expanded, so this keeps a few bytes from asking for any amount of memory. */
 #define MAX_SPLAT_SCALES (1 << 16)
 
 static double
@@ -32,7 +32,7 @@ read_double (MlattrCursor *cursor)
   return mlattr_double_from_bits (mlattr_cursor_read_signed (cursor));
 }
 
-/* A count and that many signed numbers. Those of a list of doubles are their bits. */
+/* Reads a count and that many signed numbers. In a list of doubles, the numbers are their bits. */
 static GArray *
 read_numbers (MlattrCursor *cursor)
 {
@@ -167,7 +167,7 @@ decode_uniform (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
 }
 
 static gboolean
-spell_any (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code, MlattrPrinter *printer)
+print_any (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code, MlattrPrinter *printer)
 {
   MlattrQuantizedStorage storage;
   gpointer expressed_type = NULL;
@@ -192,7 +192,7 @@ spell_any (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code, MlattrPri
 }
 
 static gboolean
-spell_calibrated (MlattrDecoder *decoder, MlattrCursor *cursor, MlattrPrinter *printer)
+print_calibrated (MlattrDecoder *decoder, MlattrCursor *cursor, MlattrPrinter *printer)
 {
   gpointer expressed_type = mlattr_decoder_read (decoder, cursor, MLATTR_TYPE_FLOAT_TYPE);
 
@@ -215,9 +215,9 @@ decode_as_opaque (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
 {
   g_auto (MlattrSink) sink = { 0 };
   g_auto (MlattrPrinter) printer = { .sink = &sink };
-  gboolean is_spelled = code == CODE_CALIBRATED ? spell_calibrated (decoder, cursor, &printer)
-                                                : spell_any (decoder, cursor, code, &printer);
-  g_autoptr (GBytes) body = is_spelled ? mlattr_sink_steal_bytes (&sink, NULL) : NULL;
+  gboolean is_printed = code == CODE_CALIBRATED ? print_calibrated (decoder, cursor, &printer)
+                                                : print_any (decoder, cursor, code, &printer);
+  g_autoptr (GBytes) body = is_printed ? mlattr_sink_steal_bytes (&sink, NULL) : NULL;
 
   return body != NULL ? mlattr_opaque_type_new ("quant", body, NULL) : NULL;
 }
@@ -349,7 +349,8 @@ mlattr_encode_quantized_type (MlattrEncoder *encoder, MlattrSink *sink, MlattrQu
     }
 }
 
-/* All the fields of a type that is quantized by block are varints, and these are the last two. */
+/* All the fields of a type that is quantized by block are varints, and the last two are the tensors
+ * of its scales and zero points. */
 static void
 mark_scale_tensors (const MlattrContainer *container, MlattrRange fields, guint8 *flags)
 {

@@ -2,10 +2,10 @@
 
 #include <mlattr/bytecode/dialects/mlattr-codec-private.h>
 
-#include <mlattr/bytecode/dialects/mlattr-spelling-private.h>
+#include <mlattr/bytecode/dialects/mlattr-entry-printer-private.h>
 #include <mlattr/values/mlattr-opaque.h>
 
-/* Shardy, in which JAX says how tensors are spread over devices. */
+/* This file decodes Shardy, the dialect in which JAX says how tensors are spread over devices. */
 
 enum
 {
@@ -33,47 +33,46 @@ static const char *const formats[] = {
 };
 
 static void
-spell_axis_ref (MlattrSpelling *spelling)
+print_axis_ref (MlattrEntryPrinter *printer)
 {
   gboolean has_sub_axis;
 
-  mlattr_spell (spelling, "axis_ref%s");
+  mlattr_entry_printer_add (printer, "axis_ref%s");
 
-  guint64 index = mlattr_cursor_read_flagged (spelling->cursor, &has_sub_axis);
+  guint64 index = mlattr_cursor_read_flagged (printer->cursor, &has_sub_axis);
   if (!has_sub_axis)
     return;
 
-  mlattr_spell (spelling, ":");
-  mlattr_spell_nested (
-      spelling,
-      mlattr_decoder_get (spelling->decoder, spelling->cursor, index, MLATTR_TYPE_ATTRIBUTE),
+  mlattr_entry_printer_add (printer, ":");
+  mlattr_entry_printer_add_nested (
+      printer, mlattr_decoder_get (printer->decoder, printer->cursor, index, MLATTR_TYPE_ATTRIBUTE),
       FALSE);
 }
 
 static void
-spell_dimension_sharding (MlattrSpelling *spelling)
+print_dimension_sharding (MlattrEntryPrinter *printer)
 {
-  gboolean has_axes = !mlattr_skip_if_zero (spelling->cursor), has_priority;
+  gboolean has_axes = !mlattr_skip_if_zero (printer->cursor), has_priority;
 
-  mlattr_spell (spelling, has_axes ? "dimension_sharding{%N" : "dimension_sharding{");
-  if (mlattr_cursor_read_byte (spelling->cursor) == 0) /* it is open */
-    mlattr_spell (spelling, has_axes ? ", ?" : "?");
-  mlattr_spell (spelling, "}");
+  mlattr_entry_printer_add (printer, has_axes ? "dimension_sharding{%N" : "dimension_sharding{");
+  if (mlattr_cursor_read_byte (printer->cursor) == 0) /* it is open */
+    mlattr_entry_printer_add (printer, has_axes ? ", ?" : "?");
+  mlattr_entry_printer_add (printer, "}");
 
-  guint64 priority = mlattr_cursor_read_flagged (spelling->cursor, &has_priority);
+  guint64 priority = mlattr_cursor_read_flagged (printer->cursor, &has_priority);
   if (has_priority)
     {
-      mlattr_spell (spelling, "p");
-      mlattr_sink_write_unsigned (&spelling->text, priority);
+      mlattr_entry_printer_add (printer, "p");
+      mlattr_sink_write_unsigned (&printer->text, priority);
     }
 }
 
 /* The reduction comes after the axes in the entry, and before them in the text. */
 static void
-spell_unreduced_axes (MlattrSpelling *spelling)
+print_unreduced_axes (MlattrEntryPrinter *printer)
 {
   static const char *const reductions[] = { "", "max", "min" }; /* a sum goes unsaid */
-  MlattrCursor ahead = *spelling->cursor;
+  MlattrCursor ahead = *printer->cursor;
   guint n_axes = mlattr_cursor_read_count (&ahead);
 
   for (guint i = 0; i < n_axes; i++)
@@ -81,70 +80,70 @@ spell_unreduced_axes (MlattrSpelling *spelling)
 
   guint64 reduction = mlattr_cursor_read_signed (&ahead);
   if (reduction >= G_N_ELEMENTS (reductions))
-    mlattr_cursor_set_error (spelling->cursor, "a reduction is unknown");
-  else if (!mlattr_skip_if_zero (spelling->cursor))
+    mlattr_cursor_set_error (printer->cursor, "a reduction is unknown");
+  else if (!mlattr_skip_if_zero (printer->cursor))
     {
-      mlattr_spell (spelling, ", unreduced=");
-      mlattr_spell (spelling, reductions[reduction]);
-      mlattr_spell (spelling, "{%N}");
+      mlattr_entry_printer_add (printer, ", unreduced=");
+      mlattr_entry_printer_add (printer, reductions[reduction]);
+      mlattr_entry_printer_add (printer, "{%N}");
     }
-  mlattr_spell (spelling, "%_");
+  mlattr_entry_printer_add (printer, "%_");
 }
 
 static void
-spell_sharding (MlattrSpelling *spelling, guint64 code)
+print_sharding (MlattrEntryPrinter *printer, guint64 code)
 {
-  gpointer mesh = mlattr_decoder_read (spelling->decoder, spelling->cursor, MLATTR_TYPE_ATTRIBUTE);
+  gpointer mesh = mlattr_decoder_read (printer->decoder, printer->cursor, MLATTR_TYPE_ATTRIBUTE);
 
-  mlattr_spell (spelling, "sharding<");
+  mlattr_entry_printer_add (printer, "sharding<");
   if (MLATTR_IS_SYMBOL_REF_ATTR (mesh))
-    mlattr_spell_value (spelling, mesh);
+    mlattr_entry_printer_add_value (printer, mesh);
   else
-    mlattr_spell_nested (spelling, mesh, TRUE);
+    mlattr_entry_printer_add_nested (printer, mesh, TRUE);
 
-  mlattr_spell (spelling, ", [%N]%(, replicated={%N}%)");
+  mlattr_entry_printer_add (printer, ", [%N]%(, replicated={%N}%)");
   if (code == UNREDUCED_SHARDING)
-    mlattr_spell (spelling, "%(, unreduced={%N}%)");
+    mlattr_entry_printer_add (printer, "%(, unreduced={%N}%)");
   else if (code == SHARDING_WITH_REDUCTION)
-    spell_unreduced_axes (spelling);
-  mlattr_spell (spelling, ">");
+    print_unreduced_axes (printer);
+  mlattr_entry_printer_add (printer, ">");
 }
 
 /* Factors are called i to z, and then z_1, z_2 and so on. */
 static void
-spell_factor (MlattrSpelling *spelling, gint64 factor)
+print_factor (MlattrEntryPrinter *printer, gint64 factor)
 {
   const gint64 last_letter = 'z' - 'i';
 
   if (factor < 0)
-    mlattr_cursor_set_error (spelling->cursor, "a factor is negative");
+    mlattr_cursor_set_error (printer->cursor, "a factor is negative");
   else if (factor <= last_letter)
-    mlattr_sink_write_byte (&spelling->text, 'i' + factor);
+    mlattr_sink_write_byte (&printer->text, 'i' + factor);
   else
     {
-      mlattr_spell (spelling, "z_");
-      mlattr_sink_write_signed (&spelling->text, factor - last_letter);
+      mlattr_entry_printer_add (printer, "z_");
+      mlattr_sink_write_signed (&printer->text, factor - last_letter);
     }
 }
 
 static void
-spell_factors (MlattrSpelling *spelling, const char *separator)
+print_factors (MlattrEntryPrinter *printer, const char *separator)
 {
-  guint count = mlattr_cursor_read_count (spelling->cursor);
+  guint count = mlattr_cursor_read_count (printer->cursor);
 
   for (guint i = 0; i < count; i++)
     {
-      mlattr_spell (spelling, i > 0 ? separator : "");
-      spell_factor (spelling, mlattr_cursor_read_signed (spelling->cursor));
+      mlattr_entry_printer_add (printer, i > 0 ? separator : "");
+      print_factor (printer, mlattr_cursor_read_signed (printer->cursor));
     }
 }
 
 static void
-spell_sharding_rule (MlattrSpelling *spelling)
+print_sharding_rule (MlattrEntryPrinter *printer)
 {
   static const char *const groups[] = { " reduction={", " need_replication={", " permutation={",
                                         " blocked_propagation={" };
-  MlattrCursor *cursor = spelling->cursor;
+  MlattrCursor *cursor = printer->cursor;
 
   /* The sizes come first in the entry, and after the mappings in the text. */
   guint n_factors = mlattr_cursor_read_count (cursor);
@@ -152,59 +151,59 @@ spell_sharding_rule (MlattrSpelling *spelling)
   for (guint i = 0; i < n_factors; i++)
     mlattr_cursor_read (cursor);
 
-  mlattr_spell (spelling, "op_sharding_rule<(%N)->(%N)");
+  mlattr_entry_printer_add (printer, "op_sharding_rule<(%N)->(%N)");
   for (guint i = 0; i < n_factors; i++)
     {
-      mlattr_spell (spelling, i > 0 ? ", " : " {");
-      spell_factor (spelling, i);
-      mlattr_spell (spelling, "=");
-      mlattr_sink_write_signed (&spelling->text, mlattr_cursor_read_signed (&sizes));
+      mlattr_entry_printer_add (printer, i > 0 ? ", " : " {");
+      print_factor (printer, i);
+      mlattr_entry_printer_add (printer, "=");
+      mlattr_sink_write_signed (&printer->text, mlattr_cursor_read_signed (&sizes));
     }
-  mlattr_spell (spelling, n_factors > 0 ? "}" : "");
+  mlattr_entry_printer_add (printer, n_factors > 0 ? "}" : "");
 
   for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
     {
       if (mlattr_skip_if_zero (cursor))
         continue;
 
-      mlattr_spell (spelling, groups[i]);
-      spell_factors (spelling, ", ");
-      mlattr_spell (spelling, "}");
+      mlattr_entry_printer_add (printer, groups[i]);
+      print_factors (printer, ", ");
+      mlattr_entry_printer_add (printer, "}");
     }
-  mlattr_spell (spelling, mlattr_cursor_read_byte (cursor) != 0 ? ", custom>" : ">");
+  mlattr_entry_printer_add (printer, mlattr_cursor_read_byte (cursor) != 0 ? ", custom>" : ">");
 }
 
 static gpointer
 decode_attribute (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
 {
-  g_auto (MlattrSpelling) spelling;
+  g_auto (MlattrEntryPrinter) printer;
 
-  mlattr_spelling_init (&spelling, decoder, cursor, "sdy");
+  mlattr_entry_printer_init (&printer, decoder, cursor, "sdy");
   switch (code)
     {
     case AXIS_REF:
-      spell_axis_ref (&spelling);
+      print_axis_ref (&printer);
       break;
     case DIMENSION_SHARDING:
-      spell_dimension_sharding (&spelling);
+      print_dimension_sharding (&printer);
       break;
     case SHARDING:
     case UNREDUCED_SHARDING:
     case SHARDING_WITH_REDUCTION:
-      spell_sharding (&spelling, code);
+      print_sharding (&printer, code);
       break;
     case DIMENSION_MAPPING:
-      mlattr_spell (&spelling, "dim_mapping ");
-      spell_factors (&spelling, "");
+      mlattr_entry_printer_add (&printer, "dim_mapping ");
+      print_factors (&printer, "");
       break;
     case SHARDING_RULE:
-      spell_sharding_rule (&spelling);
+      print_sharding_rule (&printer);
       break;
     default:
-      return mlattr_spelling_follow (&spelling, MLATTR_FIND_FORMAT (formats, code),
-                                     MLATTR_TYPE_OPAQUE_ATTR);
+      return mlattr_entry_printer_finish_with (&printer, MLATTR_FIND_FORMAT (formats, code),
+                                               MLATTR_TYPE_OPAQUE_ATTR);
     }
-  return mlattr_spelling_finish (&spelling, MLATTR_TYPE_OPAQUE_ATTR);
+  return mlattr_entry_printer_finish (&printer, MLATTR_TYPE_OPAQUE_ATTR);
 }
 
 const MlattrCodec mlattr_sdy_codec = {

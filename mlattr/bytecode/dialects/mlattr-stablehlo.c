@@ -2,10 +2,10 @@
 
 #include <mlattr/bytecode/dialects/mlattr-codec-private.h>
 
-#include <mlattr/bytecode/dialects/mlattr-spelling-private.h>
+#include <mlattr/bytecode/dialects/mlattr-entry-printer-private.h>
 #include <mlattr/values/mlattr-opaque.h>
 
-/* StableHLO and its companion CHLO, outside a portable artifact. */
+/* This file decodes StableHLO and its companion CHLO, as they are outside a portable artifact. */
 
 enum
 {
@@ -50,9 +50,9 @@ static const char *const chlo_formats[] = {
 
 /* The text has the role of each dimension in order, where the entry has the dimension of each role. */
 static void
-spell_dimension_roles (MlattrSpelling *spelling, const char *letters)
+print_dimension_roles (MlattrEntryPrinter *printer, const char *letters)
 {
-  MlattrCursor *cursor = spelling->cursor;
+  MlattrCursor *cursor = printer->cursor;
   gint64 dimensions[MLATTR_MAX_RANK];
 
   dimensions[0] = mlattr_cursor_read_signed (cursor);
@@ -71,25 +71,25 @@ spell_dimension_roles (MlattrSpelling *spelling, const char *letters)
       if (role == rank)
         mlattr_cursor_set_error (cursor, "a dimension of a convolution has no role");
 
-      mlattr_spell (spelling, dimension > 0 ? ", " : "[");
+      mlattr_entry_printer_add (printer, dimension > 0 ? ", " : "[");
       if (role < 2)
-        mlattr_sink_write_byte (&spelling->text, letters[role]);
+        mlattr_sink_write_byte (&printer->text, letters[role]);
       else
-        mlattr_sink_write_unsigned (&spelling->text, role - 2);
+        mlattr_sink_write_unsigned (&printer->text, role - 2);
     }
-  mlattr_spell (spelling, "]");
+  mlattr_entry_printer_add (printer, "]");
 }
 
 static void
-spell_convolution (MlattrSpelling *spelling)
+print_convolution (MlattrEntryPrinter *printer)
 {
-  mlattr_spell (spelling, "conv<");
-  spell_dimension_roles (spelling, "bf");
-  mlattr_spell (spelling, "x");
-  spell_dimension_roles (spelling, "io");
-  mlattr_spell (spelling, "->");
-  spell_dimension_roles (spelling, "bf");
-  mlattr_spell (spelling, ">");
+  mlattr_entry_printer_add (printer, "conv<");
+  print_dimension_roles (printer, "bf");
+  mlattr_entry_printer_add (printer, "x");
+  print_dimension_roles (printer, "io");
+  mlattr_entry_printer_add (printer, "->");
+  print_dimension_roles (printer, "bf");
+  mlattr_entry_printer_add (printer, ">");
 }
 
 /* Release 1.1 put two lists into the middle of gather's and scatter's entries, under the same codes.
@@ -105,108 +105,112 @@ has_batching_dimensions (MlattrCursor ahead)
 }
 
 static void
-spell_gather (MlattrSpelling *spelling)
+print_gather (MlattrEntryPrinter *printer)
 {
-  gboolean has_batching = has_batching_dimensions (*spelling->cursor);
+  gboolean has_batching = has_batching_dimensions (*printer->cursor);
 
-  mlattr_spell (spelling, "gather<%(offset_dims = [%I]%)%(%,collapsed_slice_dims = [%I]%)");
+  mlattr_entry_printer_add (printer,
+                            "gather<%(offset_dims = [%I]%)%(%,collapsed_slice_dims = [%I]%)");
   if (has_batching)
-    mlattr_spell (spelling,
-                  "%(%,operand_batching_dims = [%I]%)%(%,start_indices_batching_dims = [%I]%)");
-  mlattr_spell (spelling, "%(%,start_index_map = [%I]%)%(%,index_vector_dim = %i%)>");
+    mlattr_entry_printer_add (
+        printer, "%(%,operand_batching_dims = [%I]%)%(%,start_indices_batching_dims = [%I]%)");
+  mlattr_entry_printer_add (printer, "%(%,start_index_map = [%I]%)%(%,index_vector_dim = %i%)>");
 }
 
 static void
-spell_scatter (MlattrSpelling *spelling)
+print_scatter (MlattrEntryPrinter *printer)
 {
-  gboolean has_batching = has_batching_dimensions (*spelling->cursor);
+  gboolean has_batching = has_batching_dimensions (*printer->cursor);
 
-  mlattr_spell (spelling, "scatter<%(update_window_dims = [%I]%)%(%,inserted_window_dims = [%I]%)");
+  mlattr_entry_printer_add (
+      printer, "scatter<%(update_window_dims = [%I]%)%(%,inserted_window_dims = [%I]%)");
   if (has_batching)
-    mlattr_spell (spelling,
-                  "%(%,input_batching_dims = [%I]%)%(%,scatter_indices_batching_dims = [%I]%)");
-  mlattr_spell (spelling, "%(%,scatter_dims_to_operand_dims = [%I]%)%(%,index_vector_dim = %i%)>");
+    mlattr_entry_printer_add (
+        printer, "%(%,input_batching_dims = [%I]%)%(%,scatter_indices_batching_dims = [%I]%)");
+  mlattr_entry_printer_add (
+      printer, "%(%,scatter_dims_to_operand_dims = [%I]%)%(%,index_vector_dim = %i%)>");
 }
 
-/* The last field of a record, after a byte that says whether it is there. */
+/* Adds the last field of a record if the byte before it says that it is there, and closes the
+ * record. */
 static void
-spell_flagged (MlattrSpelling *spelling, const char *format)
+print_flagged (MlattrEntryPrinter *printer, const char *format)
 {
-  if (mlattr_cursor_read_byte (spelling->cursor) != 0)
-    mlattr_spell (spelling, format);
-  mlattr_spell (spelling, ">");
+  if (mlattr_cursor_read_byte (printer->cursor) != 0)
+    mlattr_entry_printer_add (printer, format);
+  mlattr_entry_printer_add (printer, ">");
 }
 
 static void
-spell_mesh (MlattrSpelling *spelling)
+print_mesh (MlattrEntryPrinter *printer)
 {
   MlattrArrayAttr *array =
-      mlattr_decoder_read (spelling->decoder, spelling->cursor, MLATTR_TYPE_ARRAY_ATTR);
+      mlattr_decoder_read (printer->decoder, printer->cursor, MLATTR_TYPE_ARRAY_ATTR);
   gsize n_axes;
 
   if (array == NULL)
     return;
 
   MlattrAttribute **axes = mlattr_array_attr_get_elements (array, &n_axes);
-  mlattr_spell (spelling, "mesh<axes=[");
+  mlattr_entry_printer_add (printer, "mesh<axes=[");
   for (gsize i = 0; i < n_axes; i++)
     {
-      mlattr_spell (spelling, i > 0 ? ", " : "");
-      mlattr_spell_nested (spelling, axes[i], FALSE);
+      mlattr_entry_printer_add (printer, i > 0 ? ", " : "");
+      mlattr_entry_printer_add_nested (printer, axes[i], FALSE);
     }
-  mlattr_spell (spelling, "]");
-  spell_flagged (spelling, ", device_ids=%a");
+  mlattr_entry_printer_add (printer, "]");
+  print_flagged (printer, ", device_ids=%a");
 }
 
 static gpointer
 decode_attribute (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
 {
-  g_auto (MlattrSpelling) spelling;
+  g_auto (MlattrEntryPrinter) printer;
 
-  mlattr_spelling_init (&spelling, decoder, cursor, "stablehlo");
+  mlattr_entry_printer_init (&printer, decoder, cursor, "stablehlo");
   switch (code)
     {
     case CONVOLUTION:
-      spell_convolution (&spelling);
+      print_convolution (&printer);
       break;
     case GATHER:
-      spell_gather (&spelling);
+      print_gather (&printer);
       break;
     case SCATTER:
-      spell_scatter (&spelling);
+      print_scatter (&printer);
       break;
     case AXIS_REF:
-      mlattr_spell (&spelling, "axis_ref<name = %s");
-      spell_flagged (&spelling, ", sub_axis_info = %n");
+      mlattr_entry_printer_add (&printer, "axis_ref<name = %s");
+      print_flagged (&printer, ", sub_axis_info = %n");
       break;
     case MESH:
-      spell_mesh (&spelling);
+      print_mesh (&printer);
       break;
     default:
-      return mlattr_spelling_follow (&spelling, MLATTR_FIND_FORMAT (attribute_formats, code),
-                                     MLATTR_TYPE_OPAQUE_ATTR);
+      return mlattr_entry_printer_finish_with (
+          &printer, MLATTR_FIND_FORMAT (attribute_formats, code), MLATTR_TYPE_OPAQUE_ATTR);
     }
-  return mlattr_spelling_finish (&spelling, MLATTR_TYPE_OPAQUE_ATTR);
+  return mlattr_entry_printer_finish (&printer, MLATTR_TYPE_OPAQUE_ATTR);
 }
 
 static gpointer
 decode_type (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
 {
-  g_auto (MlattrSpelling) spelling;
+  g_auto (MlattrEntryPrinter) printer;
 
-  mlattr_spelling_init (&spelling, decoder, cursor, "stablehlo");
-  return mlattr_spelling_follow (&spelling, MLATTR_FIND_FORMAT (type_formats, code),
-                                 MLATTR_TYPE_OPAQUE_TYPE);
+  mlattr_entry_printer_init (&printer, decoder, cursor, "stablehlo");
+  return mlattr_entry_printer_finish_with (&printer, MLATTR_FIND_FORMAT (type_formats, code),
+                                           MLATTR_TYPE_OPAQUE_TYPE);
 }
 
 static gpointer
 decode_chlo_attribute (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
 {
-  g_auto (MlattrSpelling) spelling;
+  g_auto (MlattrEntryPrinter) printer;
 
-  mlattr_spelling_init (&spelling, decoder, cursor, "chlo");
-  return mlattr_spelling_follow (&spelling, MLATTR_FIND_FORMAT (chlo_formats, code),
-                                 MLATTR_TYPE_OPAQUE_ATTR);
+  mlattr_entry_printer_init (&printer, decoder, cursor, "chlo");
+  return mlattr_entry_printer_finish_with (&printer, MLATTR_FIND_FORMAT (chlo_formats, code),
+                                           MLATTR_TYPE_OPAQUE_ATTR);
 }
 
 /* A mesh may have a tensor of device ids, and a replica group starts with a mesh. */

@@ -3,12 +3,12 @@
 #include <mlattr/bytecode/dialects/mlattr-vhlo-private.h>
 
 #include <mlattr/bytecode/dialects/mlattr-codec-private.h>
-#include <mlattr/bytecode/dialects/mlattr-spelling-private.h>
+#include <mlattr/bytecode/dialects/mlattr-entry-printer-private.h>
 #include <mlattr/numeric/mlattr-decimal-private.h>
 #include <mlattr/values/attributes/mlattr-number-attrs.h>
 #include <mlattr/values/mlattr-opaque.h>
 
-/* VHLO in its own syntax. */
+/* This file decodes VHLO's entries to opaque values that have VHLO's own syntax. */
 
 enum
 {
@@ -62,102 +62,102 @@ static const char *const attribute_formats[] = {
 };
 
 static void
-begin (MlattrSpelling *spelling, MlattrDecoder *decoder, MlattrCursor *cursor)
+begin (MlattrEntryPrinter *printer, MlattrDecoder *decoder, MlattrCursor *cursor)
 {
-  mlattr_spelling_init (spelling, decoder, cursor, "vhlo");
+  mlattr_entry_printer_init (printer, decoder, cursor, "vhlo");
 
-  /* A tensor may be anywhere within, and is too large to hold as text. */
+  /* A tensor may be nested anywhere in the entry, and is too large to hold as text. */
   if (decoder->plain != NULL)
-    mlattr_spelling_keep_parts (spelling);
+    mlattr_entry_printer_keep_parts (printer);
 }
 
 static void
-spell_function (MlattrSpelling *spelling)
+print_function (MlattrEntryPrinter *printer)
 {
-  mlattr_spell (spelling, "func_v1<(");
-  mlattr_spell (spelling, mlattr_skip_if_zero (spelling->cursor) ? "()) -> " : "%T) -> ");
-  mlattr_spell (spelling, mlattr_skip_if_zero (spelling->cursor) ? "()>" : "%T>");
+  mlattr_entry_printer_add (printer, "func_v1<(");
+  mlattr_entry_printer_add (printer, mlattr_skip_if_zero (printer->cursor) ? "()) -> " : "%T) -> ");
+  mlattr_entry_printer_add (printer, mlattr_skip_if_zero (printer->cursor) ? "()>" : "%T>");
 }
 
 static void
-spell_tensor_with_encoding (MlattrSpelling *spelling)
+print_tensor_with_encoding (MlattrEntryPrinter *printer)
 {
   gpointer encoding =
-      mlattr_decoder_read (spelling->decoder, spelling->cursor, MLATTR_TYPE_ATTRIBUTE);
+      mlattr_decoder_read (printer->decoder, printer->cursor, MLATTR_TYPE_ATTRIBUTE);
 
-  mlattr_spell (spelling, "tensor_v1<%x%t, ");
-  mlattr_spell_value (spelling, encoding);
-  mlattr_spell (spelling, ">");
+  mlattr_entry_printer_add (printer, "tensor_v1<%x%t, ");
+  mlattr_entry_printer_add_value (printer, encoding);
+  mlattr_entry_printer_add (printer, ">");
 }
 
 static void
-spell_quantized (MlattrSpelling *spelling, gboolean is_per_axis)
+print_quantized (MlattrEntryPrinter *printer, gboolean is_per_axis)
 {
-  guint64 flags = mlattr_cursor_read (spelling->cursor);
+  guint64 flags = mlattr_cursor_read (printer->cursor);
 
   if (is_per_axis)
     {
-      mlattr_spell (spelling, "quant_per_axis_v1<%t:%t, %u, ");
+      mlattr_entry_printer_add (printer, "quant_per_axis_v1<%t:%t, %u, ");
 
-      gint64 min = mlattr_cursor_read_signed (spelling->cursor);
-      gint64 max = mlattr_cursor_read_signed (spelling->cursor);
-      mlattr_spell (spelling, "[%F], [%I], ");
-      mlattr_sink_write_signed (&spelling->text, min);
-      mlattr_spell (spelling, ":");
-      mlattr_sink_write_signed (&spelling->text, max);
+      gint64 min = mlattr_cursor_read_signed (printer->cursor);
+      gint64 max = mlattr_cursor_read_signed (printer->cursor);
+      mlattr_entry_printer_add (printer, "[%F], [%I], ");
+      mlattr_sink_write_signed (&printer->text, min);
+      mlattr_entry_printer_add (printer, ":");
+      mlattr_sink_write_signed (&printer->text, max);
     }
   else
-    mlattr_spell (spelling, "quant_v1<%t:%t, %f:%i, %i:%i");
+    mlattr_entry_printer_add (printer, "quant_v1<%t:%t, %f:%i, %i:%i");
 
-  mlattr_spell (spelling, ", ");
-  mlattr_sink_write_unsigned (&spelling->text, flags);
-  mlattr_spell (spelling, ">");
+  mlattr_entry_printer_add (printer, ", ");
+  mlattr_sink_write_unsigned (&printer->text, flags);
+  mlattr_entry_printer_add (printer, ">");
 }
 
 gpointer
-mlattr_spell_vhlo_type (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
+mlattr_decode_vhlo_type_as_text (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
 {
   const char *format = MLATTR_FIND_FORMAT (type_formats, code);
   g_autoptr (MlattrType) number = mlattr_make_vhlo_number_type (code);
-  g_auto (MlattrSpelling) spelling;
+  g_auto (MlattrEntryPrinter) printer;
 
-  begin (&spelling, decoder, cursor);
+  begin (&printer, decoder, cursor);
   if (code == FUNCTION_TYPE)
-    spell_function (&spelling);
+    print_function (&printer);
   else if (code == TENSOR_TYPE_WITH_ENCODING)
-    spell_tensor_with_encoding (&spelling);
+    print_tensor_with_encoding (&printer);
   else if (code == QUANTIZED_TYPE || code == PER_AXIS_TYPE)
-    spell_quantized (&spelling, code == PER_AXIS_TYPE);
+    print_quantized (&printer, code == PER_AXIS_TYPE);
   else if (format == NULL && number != NULL)
     {
       g_autofree char *name = mlattr_describe (number);
 
-      mlattr_spell (&spelling, name);
-      mlattr_spell (&spelling, "_v1");
+      mlattr_entry_printer_add (&printer, name);
+      mlattr_entry_printer_add (&printer, "_v1");
     }
   else
-    return mlattr_spelling_follow (&spelling, format, MLATTR_TYPE_OPAQUE_TYPE);
-  return mlattr_spelling_finish (&spelling, MLATTR_TYPE_OPAQUE_TYPE);
+    return mlattr_entry_printer_finish_with (&printer, format, MLATTR_TYPE_OPAQUE_TYPE);
+  return mlattr_entry_printer_finish (&printer, MLATTR_TYPE_OPAQUE_TYPE);
 }
 
 static void
-spell_dictionary (MlattrSpelling *spelling)
+print_dictionary (MlattrEntryPrinter *printer)
 {
-  guint count = mlattr_cursor_read_count (spelling->cursor);
+  guint count = mlattr_cursor_read_count (printer->cursor);
 
-  mlattr_spell (spelling, "dict_v1<{");
+  mlattr_entry_printer_add (printer, "dict_v1<{");
   for (guint i = 0; i < count; i++)
-    mlattr_spell (spelling, i > 0 ? ", %a = %a" : "%a = %a");
-  mlattr_spell (spelling, "}>");
+    mlattr_entry_printer_add (printer, i > 0 ? ", %a = %a" : "%a = %a");
+  mlattr_entry_printer_add (printer, "}>");
 }
 
 /* StableHLO parses the number as a double whatever its type, so hex must be a double's. */
 static void
-spell_float (MlattrSpelling *spelling)
+print_float (MlattrEntryPrinter *printer)
 {
-  MlattrCursor type = *spelling->cursor;
-  g_autoptr (MlattrFloatAttr) number = mlattr_decode_builtin_attribute (
-      spelling->decoder->plain, spelling->cursor, MLATTR_CODE_FLOAT);
+  MlattrCursor type = *printer->cursor;
+  g_autoptr (MlattrFloatAttr) number =
+      mlattr_decode_builtin_attribute (printer->decoder->plain, printer->cursor, MLATTR_CODE_FLOAT);
   char text[MLATTR_FLOAT_TEXT_SIZE];
   gsize size;
 
@@ -168,52 +168,54 @@ spell_float (MlattrSpelling *spelling)
   gsize length = mlattr_float_print (mlattr_float_type_get_format (float_type),
                                      mlattr_float_attr_get_bits (number, &size), text);
 
-  mlattr_spell (spelling, "float_v1<");
+  mlattr_entry_printer_add (printer, "float_v1<");
   if (text[1] == 'x')
-    mlattr_spell_double (spelling, mlattr_float_attr_get_value (number, spelling->cursor->error));
+    mlattr_entry_printer_add_double (printer,
+                                     mlattr_float_attr_get_value (number, printer->cursor->error));
   else
-    mlattr_sink_write (&spelling->text, text, length);
-  mlattr_spell (spelling, " : ");
-  mlattr_spell_value (spelling, mlattr_decoder_read (spelling->decoder, &type, MLATTR_TYPE_TYPE));
-  mlattr_spell (spelling, ">");
+    mlattr_sink_write (&printer->text, text, length);
+  mlattr_entry_printer_add (printer, " : ");
+  mlattr_entry_printer_add_value (printer,
+                                  mlattr_decoder_read (printer->decoder, &type, MLATTR_TYPE_TYPE));
+  mlattr_entry_printer_add (printer, ">");
 }
 
-/* An integer and a tensor are written as the builtin attribute, which this takes. */
+/* An integer or a tensor is written as its builtin attribute. This releases @attribute. */
 static void
-spell_builtin (MlattrSpelling *spelling, const char *opening, gpointer attribute)
+print_builtin (MlattrEntryPrinter *printer, const char *opening, gpointer attribute)
 {
-  mlattr_spell (spelling, opening);
-  mlattr_spell_value (spelling, attribute);
-  mlattr_spell (spelling, ">");
+  mlattr_entry_printer_add (printer, opening);
+  mlattr_entry_printer_add_value (printer, attribute);
+  mlattr_entry_printer_add (printer, ">");
   mlattr_unref_if_set (attribute);
 }
 
 gpointer
-mlattr_spell_vhlo_attribute (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
+mlattr_decode_vhlo_attribute_as_text (MlattrDecoder *decoder, MlattrCursor *cursor, guint64 code)
 {
-  g_auto (MlattrSpelling) spelling;
+  g_auto (MlattrEntryPrinter) printer;
 
-  begin (&spelling, decoder, cursor);
+  begin (&printer, decoder, cursor);
   switch (code)
     {
     case DICTIONARY:
-      spell_dictionary (&spelling);
+      print_dictionary (&printer);
       break;
     case FLOAT:
-      spell_float (&spelling);
+      print_float (&printer);
       break;
     case INTEGER:
-      spell_builtin (&spelling, "integer_v1<",
+      print_builtin (&printer, "integer_v1<",
                      mlattr_decode_builtin_attribute (decoder->plain, cursor, MLATTR_CODE_INTEGER));
       break;
     case MLATTR_VHLO_DENSE:
-      spell_builtin (&spelling, "tensor_v1<", mlattr_decode_dense (decoder->plain, cursor, TRUE));
+      print_builtin (&printer, "tensor_v1<", mlattr_decode_dense (decoder->plain, cursor, TRUE));
       break;
     default:
-      return mlattr_spelling_follow (&spelling, MLATTR_FIND_FORMAT (attribute_formats, code),
-                                     MLATTR_TYPE_OPAQUE_ATTR);
+      return mlattr_entry_printer_finish_with (
+          &printer, MLATTR_FIND_FORMAT (attribute_formats, code), MLATTR_TYPE_OPAQUE_ATTR);
     }
-  return mlattr_spelling_finish (&spelling, MLATTR_TYPE_OPAQUE_ATTR);
+  return mlattr_entry_printer_finish (&printer, MLATTR_TYPE_OPAQUE_ATTR);
 }
 
 guint

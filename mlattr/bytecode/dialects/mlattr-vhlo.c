@@ -101,7 +101,7 @@ static gpointer
 decode_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
 {
   if (self->plain != NULL)
-    return mlattr_spell_vhlo_type (self, cursor, code);
+    return mlattr_decode_vhlo_type_as_text (self, cursor, code);
 
   guint64 builtin_code = mlattr_translate_vhlo_code (code, TRUE);
   if (builtin_code != MLATTR_NO_CODE)
@@ -110,21 +110,21 @@ decode_type (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
   MlattrType *number = mlattr_make_vhlo_number_type (code);
   if (number == NULL)
     number = mlattr_decode_vhlo_quantized_type (self, cursor, code);
-  return number != NULL ? number : mlattr_spell_vhlo_type (self, cursor, code);
+  return number != NULL ? number : mlattr_decode_vhlo_type_as_text (self, cursor, code);
 }
 
 static gpointer
 decode_attribute (MlattrDecoder *self, MlattrCursor *cursor, guint64 code)
 {
   if (self->plain != NULL)
-    return mlattr_spell_vhlo_attribute (self, cursor, code);
+    return mlattr_decode_vhlo_attribute_as_text (self, cursor, code);
   if (code == MLATTR_VHLO_BOOL)
     return mlattr_bool_attr_new (mlattr_cursor_read (cursor) != 0);
 
   guint64 builtin_code = mlattr_translate_vhlo_code (code, FALSE);
   if (builtin_code != MLATTR_NO_CODE)
     return mlattr_decode_builtin_attribute (self, cursor, builtin_code);
-  return mlattr_spell_vhlo_attribute (self, cursor, code);
+  return mlattr_decode_vhlo_attribute_as_text (self, cursor, code);
 }
 
 const MlattrCodec mlattr_vhlo_codec = {

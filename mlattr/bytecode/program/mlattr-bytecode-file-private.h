@@ -10,7 +10,8 @@
 /* A bytecode file reads the entries of a program from its tables. Those are its attributes, then its
  * types, and then its properties. The id of an operation's name is its index too. */
 
-/* Many operations share a blob of properties. This is all that its reading depends on. */
+/* Many operations share a blob of properties. How a blob is read depends only on the first four
+ * fields here, so operations that agree in those can share an entry. */
 typedef struct
 {
   guint blob;
@@ -36,7 +37,7 @@ typedef struct
   guint first_type;
   guint first_properties;
   GArray *properties;   /* MlattrPropertiesEntry */
-  GArray *dictionaries; /* the attribute of each that an operation has, perhaps more than once */
+  GArray *dictionaries; /* the index of each operation's dictionary; may repeat */
 
   /* If constants were edited, `container` describes these tables, and the decoder knows the values of
    * the edits. */
@@ -45,7 +46,7 @@ typedef struct
   GDestroyNotify free_tables_owner;
 } MlattrBytecodeFile;
 
-/* This is told of each operation that has tensors, which are the uses of @inventory. */
+/* This is called for each operation that has tensors, which are the uses of @inventory. */
 typedef void (*MlattrTensorsFunc) (gpointer data,
                                    MlattrProgramFile *file,
                                    guint operation,
@@ -95,7 +96,8 @@ gpointer mlattr_bytecode_file_decode (const MlattrBytecodeFile *self,
 
 gboolean mlattr_knows_dialect_version (const MlattrContainer *container, guint dialect);
 
-/* Fails, with the reason alone, if the operation's dialect has a version that mlattr does not know. */
+/* Fails if the operation's dialect has a version that mlattr does not know. The message does not
+ * name the operation. */
 gboolean
 mlattr_check_dialect_version (const MlattrProgram *program, guint operation, GError **error);
 
@@ -106,8 +108,9 @@ gboolean mlattr_print_bytecode (MlattrProgram *program,
                                 MlattrSink *sink,
                                 GError **error);
 
-/* These write a file, and finish the sink. The first makes new tables. The second writes the root of a
- * program from bytecode over the tables of its file, which are renumbered only if most of them goes. */
+/* These write a file, and finish the sink. The first makes new tables. The second writes the root
+ * of a program that came from bytecode, and reuses the tables of its file. Those are renumbered
+ * only if most of their items are dropped. */
 gboolean mlattr_write_new_bytecode (const MlattrProgram *program,
                                     guint root,
                                     guint version,

@@ -131,7 +131,7 @@ is_known_func_version (const MlattrContainer *container, const MlattrDialect *di
          && mlattr_range_take_varint (&rest, &version) && rest.start == rest.end && version <= 1;
 }
 
-/* The dialects that have a codec note their version, but no reader acts on it. */
+/* The dialects that have a codec write their version, but none of their readers depends on it. */
 gboolean
 mlattr_knows_dialect_version (const MlattrContainer *container, guint number)
 {
@@ -188,7 +188,8 @@ has_only_numbers (const MlattrContainer *container, guint attribute)
   return TRUE;
 }
 
-/* This spares the constants. Other operations mostly share their attributes, which are decoded once. */
+/* Recognizes the operations that hold only numbers and tensors, so that constants are not decoded.
+ * Other operations mostly share their attributes, which are decoded only once. */
 static gboolean
 file_names_no_symbol (const MlattrProgram *program, guint operation)
 {

@@ -10,8 +10,8 @@
 /* Bytecode is printed through a view of its own, which keeps VHLO's attributes and types as they are
  * and holds no tensor longer than it takes to print it. */
 
-/* This is the size of a tensor and its type. A larger one may deserve an alias, which only a value can
- * have. */
+/* A tensor is printed straight from its bytes if it and its type take no more than this. A larger
+ * one may get an alias, and for that it must be decoded. */
 #define MAX_BARE_SIZE 768
 
 typedef struct
@@ -41,7 +41,6 @@ view_clear (View *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (View, view_clear)
 
-/* Yields FALSE. */
 static gboolean
 refuse (const char *reason, GError **error)
 {
@@ -53,17 +52,18 @@ view_check (MlattrEntryView *view, guint operation, GError **error)
 {
   View *self = (View *) view;
   const MlattrProgram *program = self->program;
-  g_autoptr (GError) obstacle = NULL;
+  g_autoptr (GError) reason = NULL;
 
   if (self->is_lenient
-      || (mlattr_program_check_root_portable (program, operation, &obstacle)
-          && program->file->klass->check_readable (program, operation, &obstacle)
-          && mlattr_check_dialect_version (program, operation, &obstacle)))
+      || (mlattr_program_check_root_portable (program, operation, &reason)
+          && program->file->klass->check_readable (program, operation, &reason)
+          && mlattr_check_dialect_version (program, operation, &reason)))
     return TRUE;
-  return refuse (obstacle->message, error);
+  return refuse (reason->message, error);
 }
 
-/* No parser takes this for the properties of an operation that it knows. */
+/* Makes the attribute that stands for unread properties. No parser accepts it as the properties of
+ * an operation that it knows. */
 static MlattrAttribute *
 make_unread_mark (MlattrRange blob)
 {
@@ -99,7 +99,8 @@ view_read (MlattrEntryView *view, guint entry, GType class, GError **error)
              : NULL;
 }
 
-/* Any other entry is left to the decoder, which has more to say about a damaged one too. */
+/* Reads a small dense tensor of numbers without decoding it. Returns FALSE for any other entry and
+ * for a damaged one, which are left to the decoder. */
 static gboolean
 read_bare_tensor (View *self, guint attribute, MlattrBareTensor *tensor)
 {
@@ -226,7 +227,8 @@ has_vhlo (const MlattrProgram *program)
   return FALSE;
 }
 
-/* An edit brings builtin values, which become VHLO's only in a saved file. */
+/* An edit brings builtin values, which become VHLO's only in a saved file. So an edited VHLO
+ * program is saved first, and printed from the result. */
 gboolean
 mlattr_print_bytecode (MlattrProgram *program,
                        guint operation,

@@ -2,7 +2,7 @@
 
 #include <mlattr/bytecode/program/mlattr-print-locations-private.h>
 
-/* A builtin location, as far as it is read without a look at what it holds. */
+/* This is a builtin location whose children and metadata are not decoded. */
 typedef struct
 {
   guint64 code;
@@ -21,7 +21,8 @@ read_text (const MlattrContainer *container, MlattrCursor *cursor, MlattrRange *
     mlattr_cursor_set_error (cursor, "expected a string");
 }
 
-/* Returns FALSE for anything else, and for damage: the decoder has more to say about both. */
+/* Reads a builtin location. Returns FALSE for any other entry and for a damaged one, which are left
+ * to the decoder. */
 static gboolean
 read_location (const MlattrContainer *container, guint attribute, Location *location)
 {

@@ -4,11 +4,12 @@
 
 #include <mlattr/base/mlattr-memory-private.h>
 
-/* An operation mostly takes more bytes of the file than this. */
+/* Most operations take more bytes of the file than this, which gives an estimate of their
+ * number. */
 #define TYPICAL_OPERATION_SIZE 8
 #define MAX_RESERVED_OPERATIONS (1 << 20)
 
-/* The walk is in the regions of one operation. */
+/* A frame describes an operation whose regions are being read. */
 typedef struct
 {
   guint operation;
@@ -83,7 +84,7 @@ read_attributes (Reader *self, guint id)
       g_array_append_val (self->file->dictionaries, operation->attributes);
     }
 
-  mlattr_inventory_take (inventory, &self->walker);
+  mlattr_inventory_scan (inventory, &self->walker);
   operation->symbol = intern (self, inventory->symbol);
   if (inventory->uses->len > 0)
     self->func (self->func_data, &self->file->file, id, inventory);

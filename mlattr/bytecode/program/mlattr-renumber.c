@@ -2,13 +2,17 @@
 
 #include <mlattr/bytecode/program/mlattr-write-program-private.h>
 
-/* A small part of a large model would consist of empty places. So an item moves down if all that has
- * its index can be rewritten. Where opaque bytes stay, none moves, and the tables only lose their ends. */
+/* When a small part of a large model is saved, its tables consist mostly of emptied items. This
+ * file closes the gaps: an item moves down unless it is pinned, which means that its index is in
+ * bytes that cannot be rewritten. If opaque bytes stay, no item moves, and the tables are only cut
+ * after their last used item. */
 
-/* An empty place takes a byte or two, and renumbering takes a second pass over the operations. */
+/* The tables are renumbered only if they shrink by this factor. An emptied item takes just a byte
+ * or two, and renumbering takes a second pass over the operations. */
 #define MIN_SHRINK_FACTOR 3
 
-/* So few bytes are quicker to copy than to come back for. */
+/* Up to this many bytes after an entry's last index are copied. More stay in the file, as a
+ * payload. */
 #define MAX_COPIED_SIZE 256
 
 static gboolean
@@ -22,7 +26,8 @@ has_opaque_bytes (const MlattrTableUsage *usage)
   return usage->opaque_bytes->len > 0;
 }
 
-/* The section of dialects is copied, with the names that are no longer used. */
+/* The section of dialects is copied as it is, so all its names keep their indices, even unused
+ * ones. */
 static void
 pin_names (const MlattrContainer *container, guint8 *is_pinned)
 {
@@ -60,18 +65,19 @@ get_table (const MlattrTables *tables, MlattrTable table)
                        tables->resources }[table];
 }
 
-/* An entry is copied up to its last index. */
+/* This is an entry that is being copied with new indices. `rest` is the part that is not in `head`
+ * yet. */
 typedef struct
 {
   const MlattrRenumbering *renumbering;
   MlattrSink head;
   MlattrRange rest;
-} Copy;
+} EntryCopy;
 
 static void
 copy_index (gpointer data, MlattrTable table, guint64 index, MlattrRange at)
 {
-  Copy *self = data;
+  EntryCopy *self = data;
   const MlattrTableUsage *usage = self->renumbering->usage;
 
   if (index >= usage->lengths[table])
@@ -96,7 +102,7 @@ rewrite_entry (const MlattrRenumbering *self, MlattrTable table, guint index, Ml
 {
   MlattrTables *tables = self->usage->tables;
   MlattrItem *item = &g_array_index (get_table (tables, table), MlattrItem, index);
-  Copy copy = { self, .rest = item->head };
+  EntryCopy copy = { self, .rest = item->head };
 
   if (!mlattr_table_usage_visit_indices (self->usage, table, index, copy_index, &copy))
     return;
@@ -113,7 +119,8 @@ rewrite_entry (const MlattrRenumbering *self, MlattrTable table, guint index, Ml
   item->head = mlattr_tables_keep (tables, &copy.head, errors);
 }
 
-/* Each item changes places with an empty one, so what is left between pinned items is empty. */
+/* Each item that moves is swapped with an empty one, so the gaps that remain between pinned items
+ * are empty. */
 static void
 move_items (const MlattrRenumbering *self, MlattrTable table)
 {
@@ -143,7 +150,8 @@ rewrite_resource (const MlattrRenumbering *self, MlattrResourceItem *item, Mlatt
   MlattrRange data = resource->data;
   guint64 value;
 
-  /* The key of an emptied resource was an appended string, so that is appended again. */
+  /* An emptied resource has an appended empty string as its key. That was cut off, so it is
+   * appended again. */
   resource->key =
       resource->key < n_strings ? strings[resource->key] : self->lengths[MLATTR_TABLE_STRINGS];
   if (resource->key == tables->strings->len)
@@ -164,13 +172,14 @@ rewrite_resource (const MlattrRenumbering *self, MlattrResourceItem *item, Mlatt
 gboolean
 mlattr_renumber_tables (MlattrRenumbering *self, const MlattrTableUsage *usage, MlattrSink *errors)
 {
+  gboolean pins_all = has_opaque_bytes (usage);
   guint64 before = 0, after = 0;
 
   self->usage = usage;
   pin_names (&usage->file->container, usage->is_pinned[MLATTR_TABLE_STRINGS]);
   for (MlattrTable table = 0; table < MLATTR_N_TRACED_TABLES; table++)
     {
-      choose_indices (self, table, has_opaque_bytes (usage));
+      choose_indices (self, table, pins_all);
       before += usage->lengths[table];
       after += self->lengths[table];
     }
@@ -198,7 +207,8 @@ mlattr_renumbering_clear (MlattrRenumbering *self)
     g_clear_pointer (&self->indices[table], g_free);
 }
 
-/* Operations of two names may read one blob in two ways, so each entry gets its own. */
+/* Operations of two names may read one blob in two ways, so each entry of properties gets its own
+ * copy. */
 GBytes *
 mlattr_renumber_properties (const MlattrRenumbering *self, guint entry, GError **error)
 {

@@ -2,9 +2,11 @@
 
 #include <mlattr/bytecode/program/mlattr-write-program-private.h>
 
-/* Opaque bytes may hold an index, so what is unused is emptied where it stands. */
+/* This file finds the items of a file's tables that are still used, and empties the others. It
+ * moves none, because opaque bytes may hold their indices. */
 
-/* Shapes and splats take less than this, and are no secret worth a refusal. */
+/* A smaller tensor, such as a shape or a splat, gives too little away for a save to refuse it as a
+ * leftover. */
 #define MIN_LEFTOVER_SIZE 32
 
 /* These say where the fields of an entry refer to others:
@@ -149,7 +151,8 @@ visit_field (const MlattrTableUsage *self,
   return TRUE;
 }
 
-/* A decoder keeps each entry and string that it has met. */
+/* Finds what an entry refers to by decoding it, since a decoder keeps each entry and string that it
+ * has met. That does not tell where the indices stand, so those items are pinned. */
 static void
 trace_by_decoding (MlattrTableUsage *self, Item item)
 {
@@ -293,7 +296,8 @@ trace_pending (MlattrTableUsage *self)
     }
 }
 
-/* Opaque bytes may hold an index anywhere, plain or as an optional one. */
+/* Marks each item of the tables @first to @last that opaque bytes may refer to. An index may start
+ * at any byte, and may be stored as an optional one (2i + 1). */
 static void
 mark_anywhere (MlattrTableUsage *self, MlattrRange bytes, MlattrTable first, MlattrTable last)
 {
@@ -333,7 +337,8 @@ mark_properties (MlattrTableUsage *self, guint entry)
     }
 }
 
-/* Follows the marks, and the entries of properties whose flag in `has_properties` is @flag. */
+/* Marks all that can be reached from the marked items, and from the entries of properties whose
+ * flag in @has_properties equals @flag. */
 static void
 trace_all (MlattrTableUsage *self, const guint8 *has_properties, gboolean flag)
 {

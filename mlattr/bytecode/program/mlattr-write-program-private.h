@@ -5,13 +5,13 @@
 #include <mlattr/bytecode/mlattr-encoder-private.h>
 #include <mlattr/bytecode/program/mlattr-bytecode-file-private.h>
 
-/* This says what is used of a file's own tables. There is a level for each item. */
+/* Each item of a file's own tables has one of these levels. */
 typedef enum
 {
   MLATTR_UNUSED,
-  MLATTR_POSSIBLY_USED, /* by opaque bytes */
+  MLATTR_POSSIBLY_USED, /* opaque bytes may refer to it */
   MLATTR_USED,
-} MlattrUsage;
+} MlattrUsageLevel;
 
 typedef enum
 {
@@ -26,15 +26,15 @@ typedef struct
 {
   const MlattrBytecodeFile *file;
   MlattrTables *tables;
-  guint8 *levels[MLATTR_N_TRACED_TABLES];    /* MlattrUsage */
-  guint8 *is_pinned[MLATTR_N_TRACED_TABLES]; /* bytes that are only copied have its index */
-  guint lengths[MLATTR_N_TRACED_TABLES];     /* what is appended after these is used */
+  guint8 *levels[MLATTR_N_TRACED_TABLES];    /* MlattrUsageLevel */
+  guint8 *is_pinned[MLATTR_N_TRACED_TABLES]; /* its index is in bytes that cannot be rewritten */
+  guint lengths[MLATTR_N_TRACED_TABLES];     /* items appended later count as used */
   guint8 *has_properties;                    /* for each entry of properties */
   guint8 *has_name;                          /* for each name of an operation */
   GArray *opaque_bytes;                      /* MlattrRange: what stays, and may hold any index */
 
   /* Private. */
-  MlattrUsage level;
+  MlattrUsageLevel level;
   GArray *pending;
 } MlattrTableUsage;
 
@@ -46,15 +46,18 @@ void mlattr_table_usage_clear (MlattrTableUsage *self);
 
 void mlattr_table_usage_mark (MlattrTableUsage *self, MlattrTable table, guint64 index);
 
-/* Empties in place all that the marked items do not lead to. Unless @allows_leftovers, this fails if a
- * tensor of a dropped operation must stay for opaque bytes. */
+/* Empties every item that cannot be reached from the marked ones, without moving any. Unless
+ * @allows_leftovers, this fails if the tensor of a dropped operation must stay because opaque bytes
+ * may refer to it. */
 gboolean
 mlattr_table_usage_drop_rest (MlattrTableUsage *self, gboolean allows_leftovers, GError **error);
 
-/* This is told of an index in the fields of an entry. One of a resource counts the external ones. */
+/* This is called for each index in the fields of an entry, which stands @at those bytes. The index
+ * of a resource includes the external resources. */
 typedef void (*MlattrIndexFunc) (gpointer data, MlattrTable table, guint64 index, MlattrRange at);
 
-/* Returns FALSE for text, and for an entry that only its decoder can read. */
+/* Calls @func for each index in an entry. Returns FALSE for text, and for an entry that only its
+ * decoder can read. */
 gboolean mlattr_table_usage_visit_indices (const MlattrTableUsage *self,
                                            MlattrTable table,
                                            guint index,

@@ -9,13 +9,13 @@
 #include <mlattr/ir/mlattr-program-edit-private.h>
 #include <mlattr/ir/mlattr-verify-private.h>
 
-/* The IR section is always written anew. An entry of the program's own file keeps its index if the
- * tables are that file's, and any other is appended. */
+/* The IR section is always written anew. When the tables are those of the program's own file, its
+ * entries are referred to where they are. Any other entry is appended. */
 
 #define PRODUCER "mlattr"
-#define N_RECALLED 256
+#define CACHE_SIZE 256
 
-/* Operations of one name have this in common. */
+/* This is what all operations of one name have in common. */
 typedef struct
 {
   guint number; /* 1 + its index, or 0 before it has one */
@@ -24,21 +24,22 @@ typedef struct
   const GPtrArray *schemas; /* or NULL */
 } Name;
 
-/* This is how the file has the attributes of an operation. Either may be MLATTR_NO_INDEX. */
+/* These are the indices under which the file has the attributes of an operation. Either may be
+ * MLATTR_NO_INDEX. */
 typedef struct
 {
   guint dictionary;
   guint blob;
-} Stored;
+} StoredAttributes;
 
-/* Operations repeat their attributes, so the last few are not merged and encoded again. */
+/* Operations repeat their attributes, so a small cache spares merging and encoding them again. */
 typedef struct
 {
   guint name; /* 1 + its id, or 0 in an empty slot */
   guint properties;
   guint attributes;
-  Stored stored;
-} Recalled;
+  StoredAttributes stored;
+} CacheSlot;
 
 /* The regions of an isolated operation are a section, whose length is known only after them. */
 typedef struct
@@ -47,7 +48,7 @@ typedef struct
   guint64 length;
 } SectionLength;
 
-/* The walk is in the regions of one operation. */
+/* A frame describes an operation whose regions are being written. */
 typedef struct
 {
   guint first_number; /* of the values of each region */
@@ -80,7 +81,7 @@ typedef struct
   GPtrArray *dialects;
   GHashTable *dialect_numbers;
   GHashTable *blob_numbers;
-  Recalled recalled[N_RECALLED];
+  CacheSlot cache[CACHE_SIZE];
 } Writer;
 
 static void
@@ -151,7 +152,7 @@ add_dialect_for_encoder (MlattrEncoder *encoder, const char *name)
   return add_dialect ((Writer *) encoder, name, strlen (name));
 }
 
-/* From some version on, a string's index has a flag beside it. */
+/* Writes the index of a string, with @flag in its lowest bit from version @flagged_since on. */
 static void
 write_string (Writer *self,
               MlattrSink *sink,
@@ -304,9 +305,10 @@ add_blob (Writer *self, GBytes *blob)
   return g_array_append_val (blobs, ((MlattrRange){ data, data + size }))->len - 1;
 }
 
-/* MLIR 16, which reads version 0 alone, knows other spellings. Later releases take both. */
+/* MLIR 16 reads only version 0, and knows the segment sizes by their old names. Later releases take
+ * both. */
 static MlattrDictionaryAttr *
-respell_segments (MlattrDictionaryAttr *attributes, GError **error)
+use_old_segment_names (MlattrDictionaryAttr *attributes, GError **error)
 {
   g_auto (MlattrEntries) entries = mlattr_entries_new ();
 
@@ -334,7 +336,7 @@ make_blob (Writer *self, guint operation, const Name *name, MlattrAttribute *pro
       self->file != NULL && mlattr_program_is_from_file (self->program, operation);
   g_autoptr (GBytes) blob = NULL;
 
-  /* A file whose writer did not know an operation has its properties as one attribute. */
+  /* If the file's writer did not know the operation, its properties are stored as one attribute. */
   if (was_in_file && !name->is_registered && self->version >= MLATTR_SINCE_PROPERTIES
       && !self->encoder.is_vhlo)
     {
@@ -377,12 +379,12 @@ add_dictionary (Writer *self, const Name *name, MlattrAttribute *properties, gui
     return MLATTR_NO_INDEX;
 
   g_autoptr (MlattrDictionaryAttr) all = mlattr_merge_attributes (properties, own, &self->error);
-  g_autoptr (MlattrDictionaryAttr) respelled = NULL;
+  g_autoptr (MlattrDictionaryAttr) renamed = NULL;
   if (all != NULL && self->version == 0 && name->dialect_kind != MLATTR_DIALECT_UNKNOWN)
-    respelled = respell_segments (all, &self->error);
+    renamed = use_old_segment_names (all, &self->error);
   if (self->error != NULL || mlattr_dictionary_attr_get_n_entries (all) == 0)
     return MLATTR_NO_INDEX;
-  return mlattr_encoder_add_attributes (&self->encoder, respelled != NULL ? respelled : all);
+  return mlattr_encoder_add_attributes (&self->encoder, renamed != NULL ? renamed : all);
 }
 
 static guint
@@ -396,11 +398,11 @@ keep_blob (Writer *self, guint entry)
   return blob != NULL ? add_blob (self, blob) : MLATTR_NO_INDEX;
 }
 
-static Stored
+static StoredAttributes
 store_attributes (Writer *self, guint id, const Name *name)
 {
   const MlattrOperationData *operation = mlattr_program_get_operation (self->program, id);
-  Stored stored = { .blob = MLATTR_NO_INDEX };
+  StoredAttributes stored = { .blob = MLATTR_NO_INDEX };
   MlattrAttribute *properties = NULL;
 
   if (keeps_index (self, operation->properties))
@@ -416,18 +418,18 @@ store_attributes (Writer *self, guint id, const Name *name)
   return stored;
 }
 
-static Stored
-recall_attributes (Writer *self, guint id, const Name *name)
+static StoredAttributes
+store_attributes_cached (Writer *self, guint id, const Name *name)
 {
   const MlattrOperationData *operation = mlattr_program_get_operation (self->program, id);
-  Recalled *slot =
-      &self->recalled[(operation->name * 31 + operation->properties * 7 + operation->attributes)
-                      % N_RECALLED];
+  CacheSlot *slot =
+      &self->cache[(operation->name * 31 + operation->properties * 7 + operation->attributes)
+                   % CACHE_SIZE];
 
   if (slot->name != operation->name + 1 || slot->properties != operation->properties
       || slot->attributes != operation->attributes)
-    *slot = (Recalled){ operation->name + 1, operation->properties, operation->attributes,
-                        store_attributes (self, id, name) };
+    *slot = (CacheSlot){ operation->name + 1, operation->properties, operation->attributes,
+                         store_attributes (self, id, name) };
   return slot->stored;
 }
 
@@ -439,7 +441,7 @@ get_frame (Writer *self)
   return &g_array_index (self->frames, Frame, self->frames->len - 1);
 }
 
-/* What is added for an operation of a VHLO artifact has VHLO's own encoding. */
+/* New attributes and types of a VHLO operation must be in VHLO's own encoding. */
 static void
 choose_encoding (Writer *self, guint operation)
 {
@@ -516,7 +518,7 @@ write_operation (Writer *self, guint id)
   if (name == NULL)
     return;
 
-  Stored stored = recall_attributes (self, id, name);
+  StoredAttributes stored = store_attributes_cached (self, id, name);
   put (self, name->number - 1);
   mlattr_sink_write_byte (
       &self->ir, (stored.dictionary != MLATTR_NO_INDEX ? MLATTR_HAS_DICTIONARY : 0)
@@ -596,7 +598,8 @@ write_block (Writer *self, guint operation, guint block)
         put (self, add_location (self, location));
     }
 
-  /* The order of a value's uses has no effect on meaning, and an edit may have made it wrong. */
+  /* No use-list order is written: it has no effect on meaning, and an edit may have made it
+   * wrong. */
   if (self->version >= MLATTR_SINCE_USE_ORDERS)
     mlattr_sink_write_byte (&self->ir, 0);
 }
@@ -691,12 +694,6 @@ finish_ir (Writer *self, MlattrSink *errors)
   return mlattr_tables_keep (&self->encoder.tables, &whole, errors);
 }
 
-static void
-copy_range (MlattrSink *sink, MlattrRange range)
-{
-  mlattr_sink_write (sink, range.start, mlattr_range_get_size (range));
-}
-
 static MlattrRange
 finish_dialects (Writer *self, MlattrSink *errors)
 {
@@ -705,15 +702,15 @@ finish_dialects (Writer *self, MlattrSink *errors)
 
   mlattr_write_varint (&section, self->dialects->len);
   if (self->file != NULL)
-    copy_range (&section, self->file->container.dialect_list);
+    mlattr_write_range (&section, self->file->container.dialect_list);
   for (guint i = count_file_dialects (self); i < self->dialects->len; i++)
     write_string (self, &section, self->dialects->pdata[i], MLATTR_SINCE_DIALECT_VERSIONS, FALSE);
 
   if (self->version >= MLATTR_SINCE_NAME_COUNT)
     mlattr_write_varint (&section, self->n_names);
   if (self->file != NULL)
-    copy_range (&section, self->file->container.name_list);
-  copy_range (&section, new_names);
+    mlattr_write_range (&section, self->file->container.name_list);
+  mlattr_write_range (&section, new_names);
   return mlattr_tables_keep (&self->encoder.tables, &section, errors);
 }
 
@@ -726,7 +723,7 @@ writer_init (Writer *self, const MlattrProgram *program, guint version)
     .frames = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (Frame)), 1),
     .lengths = g_array_new (FALSE, FALSE, sizeof (SectionLength)),
     .numbers = g_new0 (guint, program->values->len),
-    .indices = g_new0 (guint, program->file != NULL ? program->file->n_entries : 0),
+    .indices = g_new0 (guint, mlattr_program_count_file_entries (program)),
     .names = g_new0 (Name, program->names->len),
     .dialects = g_ptr_array_new_with_free_func (g_object_unref),
     .dialect_numbers = g_hash_table_new (mlattr_hash, mlattr_equal),
@@ -784,10 +781,10 @@ mlattr_write_new_bytecode (const MlattrProgram *program,
   return mlattr_sink_finish (sink, error);
 }
 
-/* An attribute that a script took from the file goes back as the entry that it was, which may be the
- * only way to write it. */
+/* Lets the encoder reuse the entries that were decoded. An attribute that a script took from the
+ * file is then written as its old entry, which may be the only way to write it. */
 static void
-offer_decoded_entries (Writer *self)
+note_decoded_entries (Writer *self)
 {
   MlattrBytecodeFile *file = mlattr_program_get_bytecode_file (self->program);
   g_autoptr (GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new (&file->file.lock);
@@ -806,7 +803,7 @@ offer_decoded_entries (Writer *self)
       guint index = renumber (self, is_type ? MLATTR_TABLE_TYPES : MLATTR_TABLE_ATTRIBUTES,
                               entry - (const MlattrEntry *) table->data);
       if (index != MLATTR_NO_INDEX)
-        mlattr_encoder_offer (&self->encoder, value, index, entry->flavor);
+        mlattr_encoder_note_existing (&self->encoder, value, index, entry->flavor);
     }
 }
 
@@ -840,7 +837,7 @@ find_resource (Writer *self, MlattrStringAttr *key)
 }
 
 static void
-offer_resource (MlattrEncoder *encoder, MlattrStringAttr *key, GBytes *data)
+reuse_resource (MlattrEncoder *encoder, MlattrStringAttr *key, GBytes *data)
 {
   Writer *self = (Writer *) encoder;
   guint index = find_resource (self, key);
@@ -882,7 +879,7 @@ check_keys_differ (Writer *self, GError **error)
   return TRUE;
 }
 
-/* Starts from @base, or from the tables of the container if that is NULL. */
+/* Writes the operations into a copy of @base, or of the container's tables if that is NULL. */
 static gboolean
 fill_tables (Writer *self, const MlattrTables *base, MlattrSink *errors, GError **error)
 {
@@ -904,9 +901,9 @@ fill_tables (Writer *self, const MlattrTables *base, MlattrSink *errors, GError 
   self->n_names = container->operation_names->len;
   self->encoder.n_external_resources = container->n_external_resources;
   self->encoder.note_reuse = note_reuse;
-  self->encoder.offer_resource = offer_resource;
+  self->encoder.reuse_resource = reuse_resource;
   mlattr_table_usage_init (&self->usage, file, tables);
-  offer_decoded_entries (self);
+  note_decoded_entries (self);
   if (!write_operations (self, self->program->root, error))
     return FALSE;
 

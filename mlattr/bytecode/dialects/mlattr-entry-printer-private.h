@@ -5,14 +5,15 @@
 #include <mlattr/bytecode/mlattr-decoder-private.h>
 #include <mlattr/text/mlattr-printer-private.h>
 
-/* Turns the fields of a binary entry into the opaque value that its text would parse to.
+/* An entry printer turns the fields of a binary entry into the opaque value that its text would
+ * parse to.
  *
  * A format is that text, from after the dialect's name, with a directive for each field:
  *
  *   %i  a signed number           %s  a string            %t  a type
  *   %u  an unsigned number        %b  a byte, as a bool   %a  an attribute
  *   %e  a size, or `?`            %f  a double            %o  the same, stored as an optional one
- *   %x  a shape, as in `2x?x`     %_  a number, unseen    %n  the same without its mnemonic
+ *   %x  a shape, as in `2x?x`     %_  a skipped number    %n  the same without its mnemonic
  *   %{A B}  one of these words, by its position
  *
  * A capital letter is a count and that many fields, between commas. `%(…%)` is left out if its
@@ -27,40 +28,44 @@ typedef struct
   /* If these are set, values stay parts of the result, and are not printed into its text. */
   GPtrArray *parts;
   GArray *offsets;
-} MlattrSpelling;
+} MlattrEntryPrinter;
 
-void mlattr_spelling_init (MlattrSpelling *self,
-                           MlattrDecoder *decoder,
-                           MlattrCursor *cursor,
-                           const char *dialect);
-void mlattr_spelling_clear (MlattrSpelling *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrSpelling, mlattr_spelling_clear)
+void mlattr_entry_printer_init (MlattrEntryPrinter *self,
+                                MlattrDecoder *decoder,
+                                MlattrCursor *cursor,
+                                const char *dialect);
+void mlattr_entry_printer_clear (MlattrEntryPrinter *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (MlattrEntryPrinter, mlattr_entry_printer_clear)
 
 /* Makes the result a template (see mlattr_opaque_new_template()). */
-void mlattr_spelling_keep_parts (MlattrSpelling *self);
+void mlattr_entry_printer_keep_parts (MlattrEntryPrinter *self);
 
-void mlattr_spell (MlattrSpelling *self, const char *format);
+void mlattr_entry_printer_add (MlattrEntryPrinter *self, const char *format);
 
 /* These write what the caller has read. @value may be NULL after a failure. */
-void mlattr_spell_value (MlattrSpelling *self, gpointer value);
-void mlattr_spell_double (MlattrSpelling *self, double number);
+void mlattr_entry_printer_add_value (MlattrEntryPrinter *self, gpointer value);
+void mlattr_entry_printer_add_double (MlattrEntryPrinter *self, double number);
 
-/* The body of @attribute, which must be of the same dialect, with or without its mnemonic. */
-void mlattr_spell_nested (MlattrSpelling *self, gpointer attribute, gboolean keeps_mnemonic);
+/* Adds the body of @attribute, which must be of the same dialect, with or without its mnemonic. */
+void mlattr_entry_printer_add_nested (MlattrEntryPrinter *self,
+                                      gpointer attribute,
+                                      gboolean keeps_mnemonic);
 
-/* A new MlattrOpaqueType or MlattrOpaqueAttr, as @class says; or NULL with the cursor's error. */
-gpointer mlattr_spelling_finish (MlattrSpelling *self, GType class);
+/* Gives a new MlattrOpaqueType or MlattrOpaqueAttr, as @class says; or NULL with the cursor's
+ * error. */
+gpointer mlattr_entry_printer_finish (MlattrEntryPrinter *self, GType class);
 
-/* Spells @format and finishes. Without one, gives the NULL that means an unknown code. */
-gpointer mlattr_spelling_follow (MlattrSpelling *self, const char *format, GType class);
+/* Adds @format and finishes. If @format is NULL, this gives the NULL that means an unknown code. */
+gpointer
+mlattr_entry_printer_finish_with (MlattrEntryPrinter *self, const char *format, GType class);
 
-/* Whether the next field is zero or an empty list. If so, it is skipped. */
+/* Tells whether the next field is zero or an empty list, and skips it if so. */
 gboolean mlattr_skip_if_zero (MlattrCursor *cursor);
 
-/* The format for @code in an array that is indexed by code, or NULL. */
+/* Gives the format for @code in an array that is indexed by code, or NULL. */
 #define MLATTR_FIND_FORMAT(formats, code) ((code) < G_N_ELEMENTS (formats) ? (formats)[code] : NULL)
 
-/* The enums that StableHLO shares with VHLO and CHLO. */
+/* StableHLO shares these enums with VHLO and CHLO. */
 #define MLATTR_COMPARISON_DIRECTIONS "%{EQ NE GE GT LE LT}"
 #define MLATTR_COMPARISON_TYPES "%{NOTYPE FLOAT TOTALORDER SIGNED UNSIGNED}"
 #define MLATTR_FFT_TYPES "%{FFT IFFT RFFT IRFFT}"

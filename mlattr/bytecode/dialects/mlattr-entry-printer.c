@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include <mlattr/bytecode/dialects/mlattr-spelling-private.h>
+#include <mlattr/bytecode/dialects/mlattr-entry-printer-private.h>
 
 #include <mlattr/numeric/mlattr-decimal-private.h>
 #include <mlattr/values/mlattr-opaque-private.h>
@@ -9,16 +9,16 @@
 #define MAX_TEXT_PER_BYTE 256
 
 void
-mlattr_spelling_init (MlattrSpelling *self,
-                      MlattrDecoder *decoder,
-                      MlattrCursor *cursor,
-                      const char *dialect)
+mlattr_entry_printer_init (MlattrEntryPrinter *self,
+                           MlattrDecoder *decoder,
+                           MlattrCursor *cursor,
+                           const char *dialect)
 {
-  *self = (MlattrSpelling){ .decoder = decoder, .cursor = cursor, .dialect = dialect };
+  *self = (MlattrEntryPrinter){ .decoder = decoder, .cursor = cursor, .dialect = dialect };
 }
 
 void
-mlattr_spelling_clear (MlattrSpelling *self)
+mlattr_entry_printer_clear (MlattrEntryPrinter *self)
 {
   mlattr_sink_clear (&self->text);
   g_clear_pointer (&self->parts, g_ptr_array_unref);
@@ -26,15 +26,16 @@ mlattr_spelling_clear (MlattrSpelling *self)
 }
 
 void
-mlattr_spelling_keep_parts (MlattrSpelling *self)
+mlattr_entry_printer_keep_parts (MlattrEntryPrinter *self)
 {
   self->parts = g_ptr_array_new_with_free_func (g_object_unref);
   self->offsets = g_array_new (FALSE, FALSE, sizeof (gint64));
 }
 
-/* Counts what was written from @start on, a copy of a string or of another entry, as expansion. */
+/* Counts the text from @start on, which is a copy of a string or of another entry, against the
+ * limit on expansion. */
 static void
-count_repeated (MlattrSpelling *self, gsize start)
+count_repeated (MlattrEntryPrinter *self, gsize start)
 {
   gsize size = self->text.length - MIN (start, self->text.length);
 
@@ -50,7 +51,7 @@ count_repeated (MlattrSpelling *self, gsize start)
 }
 
 static gboolean
-check_readable (MlattrSpelling *self, gpointer value)
+check_readable (MlattrEntryPrinter *self, gpointer value)
 {
   if (!mlattr_cursor_is_ok (self->cursor))
     return FALSE;
@@ -61,7 +62,7 @@ check_readable (MlattrSpelling *self, gpointer value)
 }
 
 static void
-print_value (MlattrSpelling *self, gpointer value)
+print_value (MlattrEntryPrinter *self, gpointer value)
 {
   g_auto (MlattrPrinter) printer = { .sink = &self->text };
   gsize start = self->text.length;
@@ -74,7 +75,7 @@ print_value (MlattrSpelling *self, gpointer value)
 }
 
 void
-mlattr_spell_value (MlattrSpelling *self, gpointer value)
+mlattr_entry_printer_add_value (MlattrEntryPrinter *self, gpointer value)
 {
   if (self->parts == NULL)
     print_value (self, value);
@@ -88,7 +89,7 @@ mlattr_spell_value (MlattrSpelling *self, gpointer value)
 }
 
 void
-mlattr_spell_double (MlattrSpelling *self, double number)
+mlattr_entry_printer_add_double (MlattrEntryPrinter *self, double number)
 {
   char text[MLATTR_FLOAT_TEXT_SIZE];
 
@@ -97,7 +98,9 @@ mlattr_spell_double (MlattrSpelling *self, double number)
 }
 
 void
-mlattr_spell_nested (MlattrSpelling *self, gpointer attribute, gboolean keeps_mnemonic)
+mlattr_entry_printer_add_nested (MlattrEntryPrinter *self,
+                                 gpointer attribute,
+                                 gboolean keeps_mnemonic)
 {
   gsize start = self->text.length, size, skipped = 0;
 
@@ -135,7 +138,7 @@ mlattr_skip_if_zero (MlattrCursor *cursor)
 }
 
 static void
-spell_extent (MlattrSpelling *self)
+print_extent (MlattrEntryPrinter *self)
 {
   gint64 extent = mlattr_cursor_read_signed (self->cursor);
 
@@ -146,7 +149,7 @@ spell_extent (MlattrSpelling *self)
 }
 
 static gpointer
-read_attribute (MlattrSpelling *self, gboolean is_optional)
+read_attribute (MlattrEntryPrinter *self, gboolean is_optional)
 {
   guint64 index = mlattr_cursor_read (self->cursor);
 
@@ -157,7 +160,7 @@ read_attribute (MlattrSpelling *self, gboolean is_optional)
 }
 
 static void
-spell_field (MlattrSpelling *self, char directive)
+print_field (MlattrEntryPrinter *self, char directive)
 {
   MlattrCursor *cursor = self->cursor;
 
@@ -173,14 +176,14 @@ spell_field (MlattrSpelling *self, char directive)
       mlattr_cursor_read (cursor);
       return;
     case 'e':
-      spell_extent (self);
+      print_extent (self);
       return;
     case 'x':
       for (guint rank = mlattr_cursor_read_count (cursor); rank > 0; rank--)
-        mlattr_spell (self, "%ex");
+        mlattr_entry_printer_add (self, "%ex");
       return;
     case 'b':
-      mlattr_spell (self, mlattr_cursor_read_byte (cursor) != 0 ? "true" : "false");
+      mlattr_entry_printer_add (self, mlattr_cursor_read_byte (cursor) != 0 ? "true" : "false");
       return;
     case 'f':
       {
@@ -190,21 +193,22 @@ spell_field (MlattrSpelling *self, char directive)
           double number;
         } field = { .bits = mlattr_cursor_read_signed (cursor) };
 
-        mlattr_spell_double (self, field.number);
+        mlattr_entry_printer_add_double (self, field.number);
         return;
       }
     case 's':
       print_value (self, mlattr_decoder_read_string (self->decoder, cursor));
       return;
     case 't':
-      mlattr_spell_value (self, mlattr_decoder_read (self->decoder, cursor, MLATTR_TYPE_TYPE));
+      mlattr_entry_printer_add_value (
+          self, mlattr_decoder_read (self->decoder, cursor, MLATTR_TYPE_TYPE));
       return;
     case 'a':
     case 'o':
-      mlattr_spell_value (self, read_attribute (self, directive == 'o'));
+      mlattr_entry_printer_add_value (self, read_attribute (self, directive == 'o'));
       return;
     case 'n':
-      mlattr_spell_nested (self, read_attribute (self, FALSE), FALSE);
+      mlattr_entry_printer_add_nested (self, read_attribute (self, FALSE), FALSE);
       return;
     default:
       g_assert_not_reached ();
@@ -212,19 +216,19 @@ spell_field (MlattrSpelling *self, char directive)
 }
 
 static void
-spell_list (MlattrSpelling *self, char directive)
+print_list (MlattrEntryPrinter *self, char directive)
 {
   guint count = mlattr_cursor_read_count (self->cursor);
 
   for (guint i = 0; i < count && mlattr_cursor_is_ok (self->cursor); i++)
     {
       mlattr_sink_write_string (&self->text, i > 0 ? ", " : "");
-      spell_field (self, directive);
+      print_field (self, directive);
     }
 }
 
 static void
-spell_enum (MlattrSpelling *self, const char *words)
+print_enum (MlattrEntryPrinter *self, const char *words)
 {
   guint64 value = mlattr_cursor_read (self->cursor);
   gsize length = strcspn (words, " }");
@@ -249,12 +253,12 @@ spell_enum (MlattrSpelling *self, const char *words)
 
 /* Returns the last character of the directive at @format, or of the group that it skips. */
 static const char *
-spell_directive (MlattrSpelling *self, const char *format)
+print_directive (MlattrEntryPrinter *self, const char *format)
 {
   switch (*format)
     {
     case '{':
-      spell_enum (self, format + 1);
+      print_enum (self, format + 1);
       return strchr (format, '}');
     case '(':
       return mlattr_skip_if_zero (self->cursor) ? strstr (format, "%)") + 1 : format;
@@ -269,26 +273,26 @@ spell_directive (MlattrSpelling *self, const char *format)
     }
 
   if (g_ascii_isupper (*format))
-    spell_list (self, g_ascii_tolower (*format));
+    print_list (self, g_ascii_tolower (*format));
   else
-    spell_field (self, *format);
+    print_field (self, *format);
   return format;
 }
 
 void
-mlattr_spell (MlattrSpelling *self, const char *format)
+mlattr_entry_printer_add (MlattrEntryPrinter *self, const char *format)
 {
   for (; *format != '\0' && mlattr_cursor_is_ok (self->cursor); format++)
     {
       if (*format == '%')
-        format = spell_directive (self, format + 1);
+        format = print_directive (self, format + 1);
       else
         mlattr_sink_write_byte (&self->text, *format);
     }
 }
 
 gpointer
-mlattr_spelling_finish (MlattrSpelling *self, GType class)
+mlattr_entry_printer_finish (MlattrEntryPrinter *self, GType class)
 {
   GError **error = self->cursor->error;
 
@@ -297,7 +301,7 @@ mlattr_spelling_finish (MlattrSpelling *self, GType class)
 
   g_autoptr (GBytes) body = mlattr_sink_steal_bytes (&self->text, error);
   if (body == NULL)
-    return mlattr_cursor_made (self->cursor, NULL);
+    return mlattr_cursor_check_value (self->cursor, NULL);
 
   gpointer value;
   if (self->parts != NULL)
@@ -307,15 +311,15 @@ mlattr_spelling_finish (MlattrSpelling *self, GType class)
     value = mlattr_opaque_type_new (self->dialect, body, error);
   else
     value = mlattr_opaque_attr_new (self->dialect, body, NULL, error);
-  return mlattr_cursor_made (self->cursor, value);
+  return mlattr_cursor_check_value (self->cursor, value);
 }
 
 gpointer
-mlattr_spelling_follow (MlattrSpelling *self, const char *format, GType class)
+mlattr_entry_printer_finish_with (MlattrEntryPrinter *self, const char *format, GType class)
 {
   if (format == NULL)
     return NULL;
 
-  mlattr_spell (self, format);
-  return mlattr_spelling_finish (self, class);
+  mlattr_entry_printer_add (self, format);
+  return mlattr_entry_printer_finish (self, class);
 }
