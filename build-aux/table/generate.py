@@ -18,6 +18,7 @@ from wheels import UNTOLD, read_classes
 
 HERE = Path(__file__).resolve().parent
 OUTPUT = HERE.parents[1] / "mlattr/ir/operations.layouts"
+LISTED = HERE / "listed.layouts"
 HEADER = """\
 # Written by `./dev table`, in the format of docs/layouts.md. A line `operation {dialect}` adds that
 # custom syntax may omit the dialect's prefix inside the operation. Only such dialects have lines
@@ -175,6 +176,15 @@ def read_vhlo(downloads: Path, wheel: str) -> dict[str, Layout]:
             for name, keys in json.loads(found).items()}
 
 
+def read_listed() -> dict[str, list[str]]:
+    """The lines for each operation that only LISTED describes."""
+    listed = defaultdict(list)
+    for line in LISTED.read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            listed[line.partition(" ")[0]].append(line)
+    return listed
+
+
 def get_shape(layout: Layout) -> Layout:
     return replace(layout, attributes=tuple(replace(a, kind="") for a in layout.attributes))
 
@@ -238,8 +248,10 @@ def main() -> None:
                 for name, dialect in release.default_dialects.items()}
     lines = [HEADER]
     lines += [f"#   {source.label}" for source in sources]
-    for name in sorted(histories):
-        layouts = list(describe_history(name, histories[name]))
+    lines.append(f"#   iree_encoding, iree_linalg_ext and tm_tensor: {LISTED.name}")
+    listed = read_listed()
+    for name in sorted(histories.keys() | listed.keys()):
+        layouts = listed.get(name) or list(describe_history(name, histories[name]))
         lines += layouts
         if name in defaults:
             lines.append(f"{name} {{{defaults[name]}}}")

@@ -205,10 +205,12 @@ const MlattrOperandRow mlattr_operand_rows[] = {
   { "spirv", "p", "Bitcast Load" },
   { "spirv", "as", "ShiftLeftLogical ShiftRightArithmetic ShiftRightLogical" },
 
-  /* IREE. */
+  /* IREE, and torch-mlir's extension of linalg. */
   { "util", "p", "global.load.indirect global.store optimization_barrier" },
   { "flow", "ps*", "tensor.bitcast tensor.clone tensor.reshape tensor.transfer" },
-  { "iree_linalg_ext", "aia", "gather scatter" },
+  { "iree_linalg_ext", "aia*", "gather scatter" },
+  { "iree_linalg_ext", "d*", "dequantize_affine quantize_affine" },
+  { "tm_tensor", "aia", "scatter" },
   { 0 },
 };
 

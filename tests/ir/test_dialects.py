@@ -13,7 +13,7 @@ GENERIC = "--mlir-print-op-generic", "--mlir-print-debuginfo"
 
 # The judge, the program, and the phase of IREE's compiler that it is first taken to.
 PLAIN = [("mlir-opt-19", "upstream", ""), ("mlir-opt-22", "upstream", ""),
-         ("mlir-opt-22", "upstream-22", ""),
+         ("mlir-opt-22", "upstream-22", ""), ("iree-opt", "linalg-ext", ""),
          *(("iree-opt", "stablehlo", phase) for phase in ("", "flow", "stream", "hal"))]
 NATIVE = [("mlir-opt-19", "native", ""), ("mlir-opt-22", "native", ""),
           ("mlir-opt-22", "native-22", ""), ("iree-opt", "torch", "")]
@@ -166,3 +166,47 @@ def test_a_name_ends_with_its_region():
                                                                              text.encode())
     with pytest.raises(ValueError, match="line 3.*'%x' is used but not defined"):
         mlattr.Operation.parse(text + '"x.use"(%x) : (i2) -> ()')
+
+
+@pytest.mark.parametrize("kind", ["text", "bytecode"])
+@pytest.mark.parametrize("name, mask", [
+    ("iree_linalg_ext.scatter", False), ("iree_linalg_ext.scatter", True),
+    ("tm_tensor.scatter", False),
+])
+def test_the_indices_of_a_scatter_are_no_weights(name, mask, kind):
+    dialect = name.partition(".")[0]
+    segments = ", operandSegmentSizes = array<i32: 2, 1>" * (dialect == "tm_tensor")
+    text = f"""!row = tensor<32xf32>
+    func.func @f(%x: !row, %mask: tensor<32xi1>) -> !row {{
+      %i = arith.constant dense<{[[31 - i] for i in range(32)]}> : tensor<32x1xi32>
+      %0 = "{name}"(%x, %i, {"%mask, " * mask}%x) <{{dimension_map = array<i64: 0>{segments}}}> ({{
+      ^bb0(%a: f32, %b: f32):
+        {dialect}.yield %a : f32
+      }}) : (!row, tensor<32x1xi32>, {"tensor<32xi1>, " * mask}!row) -> !row
+      return %0 : !row
+    }}"""
+    data = run("iree-opt", text.encode(), *["--emit-bytecode"] * (kind == "bytecode"))
+    assert [constant.is_weight for constant in mlattr.loads(data).constants] == [False]
+
+
+def test_what_iree_dequantizes_is_a_weight():
+    text = b"""#all = affine_map<(i) -> (i)>
+    !row = tensor<2xf32>
+    func.func @f(%x: !row) -> !row {
+      %q = arith.constant dense<[1, 2]> : tensor<2xi8>
+      %0 = "iree_linalg_ext.dequantize_affine"(%q, %x, %x) <{indexing_maps = [#all, #all, #all]}>
+        : (tensor<2xi8>, !row, !row) -> !row
+      return %0 : !row
+    }"""
+    assert mlattr.loads(run("iree-opt", text, "--emit-bytecode")).constants[0].is_weight
+
+
+def test_the_listed_layouts_are_in_the_table_and_have_examples(root):
+    listed = [line for line in (root / "build-aux/table/listed.layouts").read_text().splitlines()
+              if not line.startswith("#")]
+    table = (root / "mlattr/ir/operations.layouts").read_text().splitlines()
+    dialects = tuple({line.partition(".")[0] + "." for line in listed})
+    assert [line for line in table if line.startswith(dialects)] == listed
+
+    examples = {op.name for op in mlattr.loads(get_generic("iree-opt", "linalg-ext")).root.walk()}
+    assert {line.split()[0] for line in listed} <= examples
