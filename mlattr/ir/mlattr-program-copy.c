@@ -67,22 +67,12 @@ append_arrays (MlattrProgram *self, MlattrProgram *other)
   g_array_append_vals (self->successors, other->successors->data, other->successors->len);
 }
 
-/* Makes room in an empty array for the items of @other, on huge pages if they are many. */
-static void
-reserve_like (GArray *array, GArray *other)
-{
-  g_array_set_size (mlattr_array_grow (array, other->len), 0);
-}
-
 MlattrProgram *
 mlattr_program_copy (MlattrProgram *self)
 {
   MlattrProgram *copy = mlattr_program_new ();
 
   copy_all_but_graph (copy, self);
-  reserve_like (copy->operations, self->operations);
-  reserve_like (copy->values, self->values);
-  reserve_like (copy->uses, self->uses);
   append_arrays (copy, self);
   return copy;
 }
