@@ -62,6 +62,28 @@ def growth():
         subprocess.run(["mlir-opt-22", source, "--mlir-print-op-generic", "-o", path], check=True)
         return path
 
+    def read_padded(count):
+        text = "".join(f'"a.b"() {{w = dense<{i}> : tensor<i32>}} : () -> ()\n'
+                       for i in range(count)) + "\0" * 1000 * count
+        return measure(lambda: list(mlattr.loads(text).values()), repeats=3)
+
+    def strip_chunks(count):
+        text = '"a.b"() : () -> ()\n{-# dialect_resources: {builtin: {w: "0x04000000"}} #-}\n'
+
+        def strip():
+            model = mlattr.loads("// -----\n".join([text] * count))
+            model.strip_weights()
+            return model.tobytes()
+
+        return measure(strip, repeats=3)
+
+    def save_nested(depth):
+        text = '%x = "x.def"() : () -> i8\n' + '"x.nest"(%x) ({\n' * depth
+        root = mlattr.loads(mlattr.loads(text + "}) : (i8) -> ()\n" * depth).root.tobytes()).root
+        clone = root.clone()
+        clone.set_attribute("x.mark", mlattr.UnitAttr.get())
+        return measure(lambda: clone.save("nested.mlirbc"), repeats=3)
+
     print_heading("Ten times the", "Time", "Memory")
     for title, work in (
         ("elements, parsed", lambda scale: parse(10**6 * scale)),
@@ -71,6 +93,9 @@ def growth():
         ("constants, indexed and looked up in Python",
          lambda scale: index_in_python(models.long_bytecode(50000 * scale))),
         ("operations, converted", lambda scale: convert(generic(50000 * scale))),
+        ("constants and final NULs, read", lambda scale: read_padded(2000 * scale)),
+        ("chunks of a log, stripped", lambda scale: strip_chunks(10000 * scale)),
+        ("levels of nesting, edited and saved", lambda scale: save_nested(20000 * scale)),
     ):
         small, large = work(1), work(10)
         print_row(title, f"{large.seconds / small.seconds:.1f}×",

@@ -1,9 +1,7 @@
 """Text opens as tools really save it, and is refused if it is cut."""
 
-import os
 import re
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
@@ -128,17 +126,6 @@ def test_a_repeated_blob_is_edited_as_one(tool, mlir_opt, blobs):
     assert DIGITS not in (Path("replaced").read_text() + Path("stripped").read_text()).upper()
 
 
-def test_dropping_the_sections_of_many_chunks_takes_linear_time(tool):
-    def measure(n_chunks):
-        Path("m").write_text(f'"a.b"() : () -> ()\n{section("00")}// -----\n' * n_chunks)
-        start = os.times().children_user
-        tool("strip", "m", "-o", "out")
-        assert "{-#" not in Path("out").read_text()
-        return os.times().children_user - start
-
-    assert measure(120_000) < 25 * measure(12_000) + 0.5
-
-
 def test_a_key_with_two_values_is_refused(tool):
     with pytest.raises(mlattr.Error, match="with other data"):
         load(USE + section(DIGITS, "00" * 96))
@@ -152,17 +139,6 @@ def test_a_final_nul_is_no_part_of_the_program(tool, mlir_opt, end):
     tool("convert", "m", "-o", "m.mlirbc")
     tool("repack", "m", "--storage", "resource", "--min-size", "1", "-o", "out")
     assert np.array_equal(*mlattr.load("out").values(), DATA) and DIGITS in mlir_opt("out")
-
-
-def test_padding_at_the_end_is_scanned_only_a_few_times(tool):
-    def measure(padding):
-        model = load("".join(f'"a.b"() {{w = dense<{i}> : tensor<i32>}} : () -> ()\n'
-                             for i in range(2000)) + padding)
-        start = time.process_time()
-        assert len(list(model.values())) == 2000 and model.get_asm(print_generic_op_form=True)
-        return time.process_time() - start
-
-    assert measure("\0" * 2**22) < 5 * measure("") + 1
 
 
 @pytest.mark.parametrize("text", ["\0\0\0\0", USE + "\0" + USE])

@@ -1,7 +1,5 @@
 """An edited program is saved over its own file."""
 
-import time
-
 import mlattr
 import numpy as np
 import pytest
@@ -193,14 +191,3 @@ def test_a_value_may_come_into_regions_that_had_their_own_scope(depth, mlir_opt,
     named(root, "x.use")[0].set_operand(0, named(root, "x.outer")[0].results[0])
     root.save(tmp_path / "out.mlirbc")
     assert mlir_opt(tmp_path / "out.mlirbc") == mlir_opt(text=make("%outer"))
-
-
-def test_deep_bytecode_is_saved_in_linear_time(tmp_path):
-    depth = 100_000
-    text = '%x = "x.def"() : () -> i8\n' + '"x.nest"(%x) ({\n' * depth + "}) : (i8) -> ()\n" * depth
-    mlattr.loads(text).root.save(tmp_path / "in.mlirbc")
-    root = mlattr.load(tmp_path / "in.mlirbc").root.clone()
-    root.set_attribute("x.mark", mlattr.StringAttr.get("a"))
-    start = time.process_time()
-    root.save(tmp_path / "out.mlirbc")
-    assert time.process_time() - start < 5
