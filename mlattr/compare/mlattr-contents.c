@@ -284,21 +284,19 @@ read_entry (MlattrContentsReader *self, guint entry, GType class)
 }
 
 /* Tells whether the token at @index is a dictionary of the operation's own attributes, whose place
- * does not matter. One that follows `=`, or repeats any of the earlier @names, is a value. */
+ * does not matter. That is the last dictionary, one right after the name, and one in `<…>`. */
 static gboolean
-has_own_attributes (GArray *tokens, guint index, GHashTable *names)
+has_own_attributes (GArray *tokens, guint index)
 {
-  const MlattrToken *token = &g_array_index (tokens, MlattrToken, index);
-  gboolean are_new = TRUE;
-  gsize count;
+  const MlattrToken *all = (const MlattrToken *) tokens->data;
+  guint next = index + 1;
 
-  if (token->kind != MLATTR_TOKEN_ATTRIBUTES || (index > 0 && mlattr_span_is (token[-1].text, "=")))
+  if (all[index].kind != MLATTR_TOKEN_ATTRIBUTES)
     return FALSE;
 
-  MlattrStringAttr **own = mlattr_dictionary_attr_get_names (token->value, &count);
-  for (gsize i = 0; i < count; i++)
-    are_new &= g_hash_table_add (names, own[i]);
-  return are_new;
+  while (next < tokens->len && all[next].kind != MLATTR_TOKEN_ATTRIBUTES)
+    next++;
+  return next == tokens->len || index == 0 || mlattr_span_is (all[index - 1].text, "<");
 }
 
 static MlattrContents
@@ -309,14 +307,13 @@ read_tokens (MlattrContentsReader *self, guint operation)
   MlattrContents contents = {
     .form = is_generic ? MLATTR_FORM_GENERIC_TOKENS : MLATTR_FORM_CUSTOM_TOKENS,
   };
-  g_autoptr (GHashTable) names = g_hash_table_new (mlattr_hash, mlattr_equal);
   guint64 attributes = 0;
 
   for (guint i = 0; i < tokens->len; i++)
     {
       const MlattrToken *token = &g_array_index (tokens, MlattrToken, i);
 
-      if (has_own_attributes (tokens, i, names))
+      if (has_own_attributes (tokens, i))
         attributes += digest_entry (self, token->value);
       else
         contents.digest = mlattr_digest_add (contents.digest, digest_token (self, token));

@@ -294,6 +294,7 @@ def test_spellings_of_one_thing(a, b):
 
 @pytest.mark.parametrize("a, b", [
     ("my.op lhs {n = 1} rhs {n = 2}", "my.op lhs {n = 2} rhs {n = 1}"),
+    ("my.op lhs {m = 1} rhs {n = 2}", "my.op lhs {n = 2} rhs {m = 1}"),
     ("my.op lhs = {m = 1} rhs = {n = 2}", "my.op lhs = {n = 2} rhs = {m = 1}"),
 ])
 def test_dictionaries_that_are_values_keep_their_places(a, b):
