@@ -6,7 +6,8 @@ import pytest
 from iree.compiler import ir
 
 ARGUMENTS = """%t: tensor<4x4xf32>, %s: tensor<4xf32>, %d: tensor<?xf32>, %m: memref<4x4xf32>,
-    %v: vector<4xf32>, %x: f32, %n: i32, %i: index, %c: i1, %z: complex<f32>, %k: !torch.int"""
+    %v: vector<4xf32>, %x: f32, %n: i32, %i: index, %c: i1, %z: complex<f32>, %k: !torch.int,
+    %l: i64, %file: !stream.file, %r: !stream.resource<constant>, %w: !stream.timepoint"""
 
 SETTLED = """\
 affine.apply affine_map<(d0) -> (d0 + 1)>(%i)
@@ -29,6 +30,8 @@ math.fpowi %x, %n : f32, i32
 memref.load %m[%i, %i] : memref<4x4xf32>
 scf.for %j = %n to %n step %n iter_args(%q = %x) -> (f32) : i32 { scf.yield %q : f32 }
 stablehlo.complex %t, %t : tensor<4x4xcomplex<f32>>
+stream.file.read await(%w) => %file[%l], %r[%i], %i \
+  : !stream.file -> !stream.resource<constant>{%i} => !stream.timepoint
 tensor.dim %d, %i : tensor<?xf32>
 tensor.extract %t[%i, %i] : tensor<4x4xf32>
 tensor.insert %x into %t[%i, %i] : tensor<4x4xf32>
@@ -38,6 +41,7 @@ torch.derefine %k : !torch.int to !torch.optional<int>
 vector.extract %v[0] : f32 from vector<4xf32>
 vector.reduction <add>, %v : vector<4xf32> into f32
 vector.transfer_read %t[%i, %i], %x : tensor<4x4xf32>, vector<4xf32>
+vm.cmp.eq.i64 %l, %l : i64
 """.splitlines()
 
 

@@ -25,7 +25,7 @@ struct _MlattrResultRule
 {
   char name[32]; /* one that ends in a dot stands for all that start with it */
   TypePosition position;
-  char type[16];
+  char type[20];
 };
 
 /* The first row that matches counts. */
@@ -78,6 +78,10 @@ static const MlattrResultRule rules[] = {
   { "mhlo.", TRAILING },
   { "sdy.", UNAMBIGUOUS },
   { "stablehlo.", TRAILING },
+  { "stream.cmd.parameter.", FIXED, "!stream.timepoint" },
+  { "stream.file.read", FIXED, "!stream.timepoint" },
+  { "stream.file.write", FIXED, "!stream.timepoint" },
+  { "stream.parameter.", FIXED, "!stream.timepoint" },
   { "tensor.dim", FIXED, "index" },
   { "tensor.extract", ELEMENT },
   { "tensor.rank", FIXED, "index" },
@@ -106,6 +110,8 @@ static const MlattrResultRule rules[] = {
   { "vector.load", TRAILING },
   { "vector.transfer_read", TRAILING },
   { "vector.transfer_write", TRAILING },
+  { "vm.cmp.", FIXED, "i32" },
+  { "vm.", ARROW },
 };
 
 const MlattrResultRule *

@@ -127,6 +127,15 @@ skim_dictionary (MlattrReader *self)
         mlattr_reader_intern_entry (self, MLATTR_ENTRY_ATTRIBUTE, text);
 }
 
+/* Once an operation has had both, a further arrow gives the types of its next region, as in IREE's
+ * `count() -> (index, index, index)`. */
+static gboolean
+has_arrow_and_region (MlattrReader *self)
+{
+  return self->statement.after_arrow != NULL && self->statement.operation != MLATTR_NO_INDEX
+         && mlattr_reader_get_operation (self)->first_region != MLATTR_NO_INDEX;
+}
+
 /* Returns the token's character. For an arrow it returns a colon, since a type follows both. */
 static char
 skim_punctuation (MlattrReader *self, char previous, const char **opening)
@@ -158,7 +167,10 @@ skim_punctuation (MlattrReader *self, char previous, const char **opening)
   else if ((c == ':' || is_arrow) && is_outside_brackets (statement))
     {
       statement->may_end = TRUE;
-      *(is_arrow ? &statement->after_arrow : &statement->after_colon) = lexer->p;
+      if (!is_arrow)
+        statement->after_colon = lexer->p;
+      else if (!has_arrow_and_region (self))
+        statement->after_arrow = lexer->p;
     }
   return is_arrow ? ':' : c;
 }
