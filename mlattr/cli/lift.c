@@ -11,7 +11,9 @@ static const GOptionEntry options[] = {
                weights_path,
                "Where to write their data, as safetensors or .irpa",
                "WEIGHTS"),
-  FORCE_OPTION (is_forced), OUTPUT_OPTION (output), G_OPTION_ENTRY_NULL
+  FORCE_OPTION (is_forced),
+  TEXT_OPTION ("output", 'o', output, "Where to write the model", "OUT"),
+  G_OPTION_ENTRY_NULL,
 };
 
 static gboolean

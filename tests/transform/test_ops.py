@@ -81,6 +81,7 @@ def test_lines_lead_to_each_other():
     listing = mlattr.loads(TORCH).ops()
     _, _, main, linear, product, cat, *_ = listing
     assert (len(listing), listing[-1].id, listing.list_functions()) == (10, "op17", [2])
+    assert [line.id for line in listing[3:5]] == [linear.id, product.id]
     assert linear.dup_operand_constant(1).name == "fc.weight"
     assert linear.dup_operand_constant(0) is None and linear.dup_operand(3) is None
     assert [linear.list_definitions(i) for i in range(3)] == [[main.get_position()], [], []]

@@ -4,9 +4,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import overload
 
 from . import _c as C
-from ._base import Wrapper, getter
+from ._base import Wrapper, getter, resolve_index
 
 __all__ = ["Listing", "ListingLine"]
 
@@ -50,8 +51,16 @@ class Listing(Wrapper, C.Listing):
     def __len__(self) -> int:
         return self.get_n_lines()
 
-    def __getitem__(self, position: int) -> ListingLine:
-        return self.get_line(range(len(self))[position])
+    @overload
+    def __getitem__(self, position: int) -> ListingLine: ...
+
+    @overload
+    def __getitem__(self, position: slice) -> list[ListingLine]: ...
+
+    def __getitem__(self, position: int | slice) -> ListingLine | list[ListingLine]:
+        if isinstance(position, slice):
+            return [self.get_line(i) for i in range(len(self))[position]]
+        return self.get_line(resolve_index(position, len(self)))
 
     def __iter__(self) -> Iterator[ListingLine]:
         return map(self.get_line, range(len(self)))
