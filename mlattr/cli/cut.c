@@ -16,7 +16,7 @@ static const GOptionEntry options[] = {
   FLAG_OPTION ("each", wants_each, "Write a file for each distinct operation, into the folder OUT"),
   FLAG_OPTION ("allow-leftovers",
                allows_leftovers,
-               "Go on even if a dropped tensor must stay in the file"),
+               "Go on even if a dropped tensor or name must stay in the file"),
   G_OPTION_ENTRY_NULL
 };
 

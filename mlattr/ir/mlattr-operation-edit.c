@@ -241,8 +241,8 @@ mlattr_operation_remove_attribute (MlattrOperation *self, const char *name, GErr
  * @self: a #MlattrOperation
  * @error: return location for a #GError
  *
- * Lets a save keep a tensor that only erased operations are known to have used. Without this, a save
- * of bytecode fails if an opaque operation that stays may refer to such a tensor.
+ * Lets a save keep a tensor, or a name in a location, that only erased operations are known to have
+ * used. Without this, a save of bytecode fails if an opaque operation that stays may refer to one.
  *
  * Returns: whether it is allowed now; %FALSE if the operation is frozen
  *

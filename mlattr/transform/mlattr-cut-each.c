@@ -24,12 +24,14 @@
 typedef struct
 {
   guint step;
-  const char *filename;
+  guint operation; /* in the whole model */
+  guint number;    /* from mlattr_number_distinct_operations() */
 } Part;
 
 typedef struct
 {
   MlattrDocument *document;
+  const MlattrProgram *program; /* the whole model */
   MlattrCutFlags flags;
   GFile *folder;
   GCancellable *cancellable;
@@ -58,13 +60,38 @@ cut_copy (Job *self, const MlattrCutter *cutter, const MlattrCutPlan *plan, GErr
   return mlattr_program_dup_root (copy);
 }
 
-static gboolean
-save_part (Job *self, MlattrCutter *cutter, Part part, GError **error)
+static char *
+make_filename (const MlattrProgram *program, guint operation)
 {
-  g_autoptr (GFile) file = g_file_get_child (self->folder, part.filename);
+  g_autofree char *name =
+      g_strndup (mlattr_program_get_operator (program, operation), MAX_OPERATOR_IN_NAME);
+
+  g_strcanon (name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._", '_');
+  return g_strdup_printf ("op%u-%s.%s", operation, name,
+                          program->file->klass->is_text ? "mlir" : "mlirbc");
+}
+
+static void
+note_refusal (Job *self, Part part, const GError *refusal)
+{
+  if (self->refusals->pdata[part.number] == NULL)
+    self->refusals->pdata[part.number] =
+        g_strdup_printf ("left out op%u: %s", part.operation, refusal->message);
+}
+
+static gboolean
+is_refusal (const GError *error)
+{
+  return g_error_matches (error, MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_UNSUPPORTED);
+}
+
+static gboolean
+write_part (Job *self, MlattrCutter *cutter, guint step, const char *filename, GError **error)
+{
+  g_autoptr (GFile) file = g_file_get_child (self->folder, filename);
   g_auto (MlattrCutPlan) plan = mlattr_cut_plan_new ();
   g_autoptr (MlattrOperation) root =
-      plan_step (cutter, part.step, &plan, error) ? cut_copy (self, cutter, &plan, error) : NULL;
+      plan_step (cutter, step, &plan, error) ? cut_copy (self, cutter, &plan, error) : NULL;
   const char *const *inputs = mlattr_object_get_input_files (self->document);
 
   return root != NULL
@@ -72,6 +99,21 @@ save_part (Job *self, MlattrCutter *cutter, Part part, GError **error)
              || mlattr_check_output (g_file_peek_path (file), inputs, error))
          && mlattr_operation_save (root, file, mlattr_operation_choose_format (root, NULL),
                                    self->cancellable, error);
+}
+
+static gboolean
+save_part (Job *self, MlattrCutter *cutter, Part part, GError **error)
+{
+  g_autofree char *filename = make_filename (self->program, part.operation);
+  g_autoptr (GError) failure = NULL;
+
+  if (write_part (self, cutter, part.step, filename, &failure))
+    g_ptr_array_add (self->filenames, g_steal_pointer (&filename));
+  else if (is_refusal (failure))
+    note_refusal (self, part, failure);
+  else
+    return mlattr_pass_error (g_steal_pointer (&failure), error);
+  return TRUE;
 }
 
 /* Returns a model with everything that these parts need, and changes their step numbers to those in
@@ -104,15 +146,24 @@ cut_group (Job *self, MlattrCutter *cutter, Part *parts, guint n_parts, GError *
 }
 
 static gboolean
-save_parts (Job *self, MlattrCutter *cutter, Part *parts, guint n_parts, GError **error);
+save_parts (Job *self, MlattrCutter *cutter, const Part *parts, guint n_parts, GError **error);
 
 static gboolean
-save_group (Job *self, MlattrCutter *outer, Part *parts, guint n_parts, GError **error)
+save_group (Job *self, MlattrCutter *outer, const Part *parts, guint n_parts, GError **error)
 {
   const char *name = mlattr_program_get_operation (outer->program, outer->function)->symbol;
-  g_autoptr (MlattrDocument) group = cut_group (self, outer, parts, n_parts, error);
-  g_autoptr (MlattrOperation) root = group != NULL ? mlattr_document_get_root (group, error) : NULL;
+  g_autofree Part *in_group = g_memdup2 (parts, n_parts * sizeof *parts);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (MlattrDocument) group = cut_group (self, outer, in_group, n_parts, &failure);
 
+  /* A single part may be the reason for a refusal, so smaller groups are tried. */
+  if (is_refusal (failure))
+    return save_parts (self, outer, parts, n_parts / 2, error)
+           && save_parts (self, outer, parts + n_parts / 2, n_parts - n_parts / 2, error);
+  if (group == NULL)
+    return mlattr_pass_error (g_steal_pointer (&failure), error);
+
+  g_autoptr (MlattrOperation) root = mlattr_document_get_root (group, error);
   if (root == NULL)
     return FALSE;
 
@@ -121,11 +172,11 @@ save_group (Job *self, MlattrCutter *outer, Part *parts, guint n_parts, GError *
   g_auto (MlattrCutter) cutter = { NULL };
   return function != NULL
          && mlattr_cutter_init (&cutter, program, g_array_index (function, guint, 0), error)
-         && save_parts (self, &cutter, parts, n_parts, error);
+         && save_parts (self, &cutter, in_group, n_parts, error);
 }
 
 static gboolean
-save_parts (Job *self, MlattrCutter *cutter, Part *parts, guint n_parts, GError **error)
+save_parts (Job *self, MlattrCutter *cutter, const Part *parts, guint n_parts, GError **error)
 {
   guint size = n_parts > MAX_DIRECT_PARTS ? MAX (n_parts / N_GROUPS + 1, MAX_DIRECT_PARTS) : 1;
 
@@ -136,27 +187,11 @@ save_parts (Job *self, MlattrCutter *cutter, Part *parts, guint n_parts, GError 
   return TRUE;
 }
 
-static char *
-make_filename (const MlattrProgram *program, guint operation)
-{
-  g_autofree char *name =
-      g_strndup (mlattr_program_get_operator (program, operation), MAX_OPERATOR_IN_NAME);
-
-  g_strcanon (name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._", '_');
-  return g_strdup_printf ("op%u-%s.%s", operation, name,
-                          program->file->klass->is_text ? "mlir" : "mlirbc");
-}
-
 /* Saves a part for each of a function's operations whose number, from
  * mlattr_number_distinct_operations(), has none yet. If an operation is refused, the next one with
  * the same number is tried. */
 static gboolean
-cut_function (Job *self,
-              const MlattrProgram *program,
-              const guint *operations,
-              const guint *numbers,
-              guint count,
-              GError **error)
+cut_function (Job *self, const guint *operations, const guint *numbers, guint count, GError **error)
 {
   guint first = 0;
 
@@ -168,8 +203,9 @@ cut_function (Job *self,
   g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (Part));
   g_autoptr (GError) refusal_of_all = NULL;
   g_auto (MlattrCutter) cutter;
-  gboolean can_cut = mlattr_cutter_init (
-      &cutter, program, mlattr_program_get_parent (program, operations[0]), &refusal_of_all);
+  gboolean can_cut = mlattr_cutter_init (&cutter, self->program,
+                                         mlattr_program_get_parent (self->program, operations[0]),
+                                         &refusal_of_all);
   for (guint i = first; i < count; i++)
     {
       if (self->has_part[numbers[i]])
@@ -177,24 +213,21 @@ cut_function (Job *self,
 
       g_auto (MlattrCutPlan) plan = mlattr_cut_plan_new ();
       g_autoptr (GError) refusal = NULL;
-      char **reason = (char **) &self->refusals->pdata[numbers[i]];
-      if (can_cut && plan_step (&cutter, cutter.positions[operations[i]], &plan, &refusal))
+      Part part = { can_cut ? cutter.positions[operations[i]] : 0, operations[i], numbers[i] };
+      if (can_cut && plan_step (&cutter, part.step, &plan, &refusal))
         {
-          char *filename = make_filename (program, operations[i]);
-
-          g_ptr_array_add (self->filenames, filename);
-          g_array_append_val (parts, ((Part){ cutter.positions[operations[i]], filename }));
-          g_clear_pointer (reason, g_free);
-          self->has_part[numbers[i]] = TRUE;
+          g_array_append_val (parts, part);
+          g_clear_pointer (&self->refusals->pdata[part.number], g_free);
+          self->has_part[part.number] = TRUE;
         }
-      else if (*reason == NULL)
-        *reason = g_strdup_printf ("left out op%u: %s", operations[i],
-                                   (refusal ?: refusal_of_all)->message);
+      else
+        note_refusal (self, part, refusal ?: refusal_of_all);
     }
   return save_parts (self, &cutter, (Part *) parts->data, parts->len, error);
 }
 
-/* Returns the selected operations that compute something directly in a function. */
+/* Returns the selected operations that compute something directly in a function. The functions of
+ * an executable are passed over, since they come along with the operations that launch them. */
 static GArray *
 list_operations (const MlattrProgram *program,
                  const char *const *selectors,
@@ -214,6 +247,7 @@ list_operations (const MlattrProgram *program,
 
       if (parent != MLATTR_NO_INDEX
           && mlattr_program_has_trait (program, parent, MLATTR_TRAIT_FUNCTION)
+          && mlattr_check_only_in_modules (program, parent, NULL)
           && notation[id].kind == MLATTR_NOTATION_NONE
           && !mlattr_program_is_terminator (program, id))
         g_array_index (ids, guint, n_listed++) = id;
@@ -279,7 +313,7 @@ mlattr_document_cut_each (MlattrDocument *self,
   g_autofree guint8 *has_part = g_malloc0 (operations->len);
   g_autoptr (GPtrArray) filenames = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) reasons = g_ptr_array_new_with_free_func (g_free);
-  Job job = { self, flags, folder, cancellable, filenames, reasons, has_part };
+  Job job = { self, program, flags, folder, cancellable, filenames, reasons, has_part };
 
   g_ptr_array_set_size (reasons, operations->len);
   for (guint first = 0, end = 0; first < operations->len; first = end)
@@ -288,7 +322,7 @@ mlattr_document_cut_each (MlattrDocument *self,
              && mlattr_program_get_parent (program, ids[end])
                     == mlattr_program_get_parent (program, ids[first]))
         end++;
-      if (!cut_function (&job, program, ids + first, numbers + first, end - first, error))
+      if (!cut_function (&job, ids + first, numbers + first, end - first, error))
         return NULL;
     }
 

@@ -4,6 +4,7 @@
 
 #include <mlattr/ir/mlattr-program-edit-private.h>
 #include <mlattr/transform/mlattr-selector-private.h>
+#include <mlattr/transform/mlattr-signatures-private.h>
 
 /* This file decides what a cut keeps. It edits nothing. */
 
@@ -157,8 +158,18 @@ keep (Planner *self, guint position)
     self->last_access = MAX (self->last_access, position);
 }
 
-/* Makes a value available to the cut: either it becomes an argument, or its definition is kept. A
- * value whose type is not settled becomes an argument, which check_types() then refuses. */
+/* A value whose type is not settled counts too, so that check_types() refuses it. */
+static gboolean
+can_be_argument (MlattrCutter *self, guint value)
+{
+  guint definition = mlattr_program_get_value (self->program, value)->operation;
+
+  return mlattr_has_types_of_function (self->program, definition, self->function)
+         && (mlattr_effects_classify (&self->effects, value) == MLATTR_VALUE_DATA
+             || mlattr_program_read_type (self->program, value, NULL) == NULL);
+}
+
+/* Makes a value available to the cut: either it becomes an argument, or its definition is kept. */
 static void
 need_value (Planner *self, guint value)
 {
@@ -169,8 +180,7 @@ need_value (Planner *self, guint value)
 
   const MlattrCutStep *step = mlattr_cutter_get_step (self->cutter, position);
   if (step->is_variable && (!self->follows_operands || step->starts_plan == self->plan_number)
-      && (mlattr_effects_classify (&self->cutter->effects, value) == MLATTR_VALUE_DATA
-          || mlattr_program_read_type (self->cutter->program, value, NULL) == NULL))
+      && can_be_argument (self->cutter, value))
     g_array_append_val (self->plan->arguments, value);
   else
     keep (self, position);

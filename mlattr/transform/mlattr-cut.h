@@ -10,8 +10,8 @@ G_BEGIN_DECLS
 /**
  * MlattrCutFlags:
  * @MLATTR_CUT_DEFAULT: none of these
- * @MLATTR_CUT_ALLOW_LEFTOVERS: go on even if a dropped tensor must stay in bytecode, since an
- *   operation whose layout is unknown may refer to it
+ * @MLATTR_CUT_ALLOW_LEFTOVERS: go on even if a dropped tensor or layer name must stay in bytecode,
+ *   since an operation whose layout is unknown may refer to it
  *
  * How to cut.
  *

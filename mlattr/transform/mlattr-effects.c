@@ -149,7 +149,13 @@ mlattr_effects_init (MlattrEffects *self, const MlattrProgram *program, guint fu
   };
   for (MlattrWalk walk = mlattr_walk_new (program, program->root);
        mlattr_walk_next_operation (&walk);)
-    find_writes (self, walk.operation, get_facts (program, known_facts, walk.operation));
+    {
+      MlattrFacts facts = get_facts (program, known_facts, walk.operation);
+
+      find_writes (self, walk.operation, facts);
+      if (facts & MLATTR_FACT_PURE_REGIONS)
+        mlattr_walk_skip (&walk);
+    }
   for (MlattrWalk walk = mlattr_walk_new (program, program->root);
        mlattr_walk_next_operation (&walk);)
     find_reads (self, walk.operation);

@@ -15,6 +15,8 @@ typedef enum
   MLATTR_FACT_WRITES = 1 << 1,
   /* It gives different results each time, so it is not a constant even without operands. */
   MLATTR_FACT_RANDOM = 1 << 2,
+  /* The operations inside it write nothing but the results of a dispatch. */
+  MLATTR_FACT_PURE_REGIONS = 1 << 3,
 } MlattrFacts;
 
 MlattrFacts mlattr_program_get_facts (const MlattrProgram *self, guint operation);

@@ -41,6 +41,9 @@ static const struct
   { "torch.aten.pop.*", MLATTR_FACT_WRITES },
   { "torch.prim.CallMethod", MLATTR_FACT_WRITES },
 
+  { "flow.dispatch.workgroups", MLATTR_FACT_PURE_REGIONS },
+  { "flow.executable", MLATTR_FACT_PURE_REGIONS },
+
   { "*hlo.infeed*", MLATTR_FACT_RANDOM },
   { "*hlo.recv*", MLATTR_FACT_RANDOM },
   { "*hlo.rng", MLATTR_FACT_RANDOM },
@@ -78,7 +81,8 @@ static const struct
 };
 
 static const char *const signature_attributes[] = {
-  "iree.reflection", "input_names", "output_names", "tf.entry_function", "tied_operands",
+  "iree.abi.model", "iree.abi.stub",     "iree.reflection", "input_names",
+  "output_names",   "tf.entry_function", "tied_operands",
 };
 
 /* These attributes of an argument refer to a result by its position. */

@@ -37,12 +37,8 @@ gboolean mlattr_check_no_callers (GHashTable *symbol_users,
 
 /* An artifact may mix VHLO's types with builtin ones, which mlattr reads alike. This tells whether
  * the results of an operation are of the kind that the signature of its function has. */
-static inline gboolean
-mlattr_has_types_of_function (const MlattrProgram *program, guint operation, guint function)
-{
-  return mlattr_program_has_trait (program, operation, MLATTR_TRAIT_VHLO)
-         == mlattr_program_has_trait (program, function, MLATTR_TRAIT_VHLO);
-}
+gboolean
+mlattr_has_types_of_function (const MlattrProgram *program, guint operation, guint function);
 
 /* Sets an error whose message names the operation, and evaluates to FALSE. */
 #define mlattr_refuse_operation(program, operation, error, ...)                                    \

@@ -160,3 +160,29 @@ mlattr_check_no_callers (GHashTable *symbol_users,
          || mlattr_refuse_symbol_user (program, g_array_index (callers, guint, 0), function,
                                        "whose type would change", error);
 }
+
+/* An artifact has a cast on each side of another dialect's operations. The one behind them gives
+ * VHLO's types again. */
+static gboolean
+is_cast_to_vhlo (const MlattrProgram *program, guint operation)
+{
+  if (!mlattr_program_is_named (program, operation, "builtin.unrealized_conversion_cast")
+      || mlattr_program_get_operation (program, operation)->n_operands != 1)
+    return FALSE;
+
+  guint operand = mlattr_program_get_operand (program, operation, 0);
+  guint definition = mlattr_program_get_value (program, operand)->operation;
+  return definition != MLATTR_NO_INDEX
+         && !mlattr_program_has_trait (program, definition, MLATTR_TRAIT_VHLO)
+         && !mlattr_program_is_named (program, definition, "builtin.unrealized_conversion_cast");
+}
+
+gboolean
+mlattr_has_types_of_function (const MlattrProgram *program, guint operation, guint function)
+{
+  gboolean is_vhlo = mlattr_program_has_trait (program, operation, MLATTR_TRAIT_VHLO);
+
+  if (!mlattr_program_has_trait (program, function, MLATTR_TRAIT_VHLO))
+    return !is_vhlo;
+  return is_vhlo || is_cast_to_vhlo (program, operation);
+}

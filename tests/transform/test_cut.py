@@ -6,9 +6,13 @@ import io
 import re
 from pathlib import Path
 
+import iree.compiler
+import jax
 import mlattr
 import pytest
 from iree.compiler import ir
+
+from networks import X, assert_close, export, run_with_iree, run_with_jax
 
 T = "tensor<4xf32>"
 
@@ -365,6 +369,66 @@ def test_a_tensor_that_an_opaque_operation_may_hold_stays_only_if_allowed(tool):
     tool("cut", "m.mlirbc", "--each", "--allow-leftovers", "-o", "parts")
     part = mlattr.load("m.mlirbc").cut("op2", allow_leftovers=True)
     assert part.tobytes() == Path("o.mlirbc").read_bytes()
+
+
+def with_opaque_operation(count):
+    """Layers of distinct types. The last has no known layout, and its properties could be the
+    index of any of the first strings."""
+    layers = "".join(f'%{i} = "x.layer"() : () -> i{i + 1} loc("private{i}")\n'
+                     for i in range(count))
+    data = to_bytecode(f"""func.func @main(%x: tensor<9x9x9x9xf32>) {{ {layers}
+      %s = tensor.extract_slice %x[0, 1, 2, 3] [4, 4, 4, 4] [1, 1, 1, 1]
+          : tensor<9x9x9x9xf32> to tensor<4x4x4x4xf32> loc("private")
+      return
+    }}""")
+    return data.replace(b"extract_slice\0", b"extrAct_slice\0")
+
+
+def test_a_layer_name_that_an_opaque_operation_may_hold_stays_only_if_allowed():
+    model = mlattr.loads(with_opaque_operation(40))
+    with pytest.raises(mlattr.Error, match=r"the name 'private\d+' would stay.*tensor.extrAct_slice"):
+        model.cut("tensor.*")
+    assert re.search(rb"private\d", model.cut("tensor.*", allow_leftovers=True).tobytes())
+    assert re.findall(rb"private\d*", model.cut("op7").tobytes()) == [b"private5"]
+
+
+@pytest.mark.parametrize("count", [12, 200])
+def test_each_goes_on_after_a_part_that_would_have_leftovers(tool, count):
+    Path("m.mlirbc").write_bytes(with_opaque_operation(count))
+    done = tool("cut", "m.mlirbc", "--each", "-o", "parts", status=1)
+    assert re.findall(r"left out (op\d+)", done.err) == [f"op{count + 2}"]
+    assert ({path.name: re.findall(rb"private\d*", path.read_bytes())
+             for path in Path("parts").iterdir()}
+            == {f"op{i + 2}-x.layer.mlirbc": [b"private%d" % i] for i in range(count)})
+
+
+def test_an_operation_of_shardy_keeps_the_cast_before_it(tool):
+    sharding = jax.NamedSharding(jax.sharding.Mesh(jax.devices()[:1], "x"), jax.P("x"))
+    model = mlattr.load(
+        export("vhlo", lambda x: -jax.lax.with_sharding_constraint(x * x, sharding), X))
+    model.cut("sdy.sharding_constraint").save("out")
+    assert_close(run_with_jax("out", X), [X])
+
+    model.cut("vhlo.negate*").save("out")
+    assert b"sharding_constraint" not in Path("out").read_bytes().replace(b"/sharding", b"")
+    assert_close(run_with_jax("out", X), [-X])
+
+
+@pytest.mark.parametrize("stage", ["dispatch-creation", "flow"])
+def test_a_dispatch_writes_only_its_results(tool, stage):
+    U = "tensor<2x8xf32>"
+    Path("m").write_bytes(iree.compiler.compile_str(f"""func.func @main(%x: {U}) -> {U} {{
+      %0 = arith.mulf %x, %x : {U}
+      %1 = util.optimization_barrier %0 : {U}
+      %2 = arith.negf %1 : {U}
+      return %2 : {U}
+    }}""", target_backends=["vmvx"], extra_args=[f"--compile-to={stage}"]))
+    model = mlattr.load("m")
+    dispatches = model.ops("flow.dispatch*", function="main")
+    model.cut(dispatches[-1].id).save("out.mlir")
+    assert_close(run_with_iree("out.mlir", X.ravel()), [-X.ravel()])
+    tool("cut", "m", "--each", "-o", "parts")
+    assert len(list(Path("parts").glob("*dispatch*"))) == 2
 
 
 def test_a_callee_that_unreadable_properties_name_comes_along(tool):

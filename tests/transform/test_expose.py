@@ -53,6 +53,10 @@ def test_a_value_of_shardy_stays_inside_an_artifact(tool):
     tool("expose", "m", "*", "-o", "out")
     assert_close(run_with_jax("out", X), [-X * X, X * X, -X * X])
 
+    cast = mlattr.load("m").ops("*conversion_cast", all=True)[1]
+    tool("expose", "m", cast.id, "-o", "out")
+    assert_close(run_with_jax("out", X), [-X * X, X * X])
+
 
 DOUBTFUL = """
 func.func private @callee(%a: f32) -> f32 {
@@ -103,14 +107,15 @@ def test_what_is_in_doubt_is_refused(tool, selector, cause):
     assert not Path("out").exists()
 
 
-def test_the_recipe_finds_the_first_nan(tool, root, capsys):
+@pytest.mark.parametrize("form", ["bytecode", "vhlo"])
+def test_the_recipe_finds_the_first_nan(tool, root, capsys, form):
     damaged = {**P, "layer_1": {**P["layer_1"], "bias": np.float32([1, np.nan] * 4)}}
-    Path(export("bytecode", lambda x: network(x, damaged), X)).rename("model.mlirbc")
+    Path(export(form, lambda x: network(x, damaged), X)).rename("model.mlirbc")
     np.save("input.npy", X)
 
     page = (root / "docs/operations.md").read_text()
     exec(re.search(r"^### Find the first NaN.*?^```python\n(.*?)^```", page, re.M | re.S)[1], {})
-    assert re.fullmatch(r"op\d+ +stablehlo.broadcast_in_dim\(.* at .*layer_1/broadcast_in_dim\n",
+    assert re.fullmatch(r"op\d+ +\w+.broadcast_in_dim\w*\(.* at .*layer_1/broadcast_in_dim\n",
                         capsys.readouterr().out)
 
 

@@ -370,50 +370,136 @@ is_tensor_with_data (const MlattrTableUsage *self, guint attribute)
              && mlattr_range_get_size (fields) + item->payload.size >= MIN_LEFTOVER_SIZE);
 }
 
+/* Tells whether an item that @dropped has reached must stay only because of opaque bytes. */
 static gboolean
-check_no_leftovers (MlattrTableUsage *self, GError **error)
+is_leftover (const MlattrTableUsage *self,
+             const MlattrTableUsage *dropped,
+             MlattrTable table,
+             guint index)
 {
-  const guint8 *levels = self->levels[MLATTR_TABLE_ATTRIBUTES];
-  g_auto (MlattrTableUsage) dropped = { 0 };
+  return self->levels[table][index] == MLATTR_POSSIBLY_USED
+         && dropped->levels[table][index] != MLATTR_UNUSED;
+}
 
-  if (self->opaque_bytes->len == 0)
-    return TRUE;
+static gboolean
+has_leftover_tensor (const MlattrTableUsage *self)
+{
+  const GArray *dictionaries = self->file->dictionaries;
+  g_auto (MlattrTableUsage) dropped;
 
   mlattr_table_usage_init (&dropped, self->file, self->tables);
-  for (guint i = 0; i < self->file->dictionaries->len; i++)
-    if (levels[g_array_index (self->file->dictionaries, guint, i)] != MLATTR_USED)
+  for (guint i = 0; i < dictionaries->len; i++)
+    if (self->levels[MLATTR_TABLE_ATTRIBUTES][g_array_index (dictionaries, guint, i)]
+        != MLATTR_USED)
       mlattr_table_usage_mark (&dropped, MLATTR_TABLE_ATTRIBUTES,
-                               g_array_index (self->file->dictionaries, guint, i));
+                               g_array_index (dictionaries, guint, i));
   trace_all (&dropped, self->has_properties, FALSE);
 
   for (guint i = 0; i < self->lengths[MLATTR_TABLE_ATTRIBUTES]; i++)
-    if (levels[i] == MLATTR_POSSIBLY_USED
-        && dropped.levels[MLATTR_TABLE_ATTRIBUTES][i] != MLATTR_UNUSED
-        && is_tensor_with_data (self, i))
-      return mlattr_fail (
-          error, UNSUPPORTED,
-          "the tensor of entry %u would stay although its operation is gone, since "
-          "an opaque one may refer to it: give that one's layout with --layouts, or "
-          "accept this with --allow-leftovers",
-          i);
-  return TRUE;
+    if (is_leftover (self, &dropped, MLATTR_TABLE_ATTRIBUTES, i) && is_tensor_with_data (self, i))
+      return TRUE;
+  return FALSE;
+}
+
+/* Returns the index of a leftover string that is a name or a path in the location of an erased
+ * operation, or MLATTR_NO_INDEX. */
+static guint
+find_leftover_name (const MlattrTableUsage *self, const MlattrProgram *program)
+{
+  g_auto (MlattrTableUsage) dropped;
+
+  mlattr_table_usage_init (&dropped, self->file, self->tables);
+  for (guint i = 0; i < program->operations->len; i++)
+    {
+      const MlattrOperationData *data = mlattr_program_get_operation (program, i);
+
+      if (data->is_erased && data->location < self->file->first_type)
+        mlattr_table_usage_mark (&dropped, MLATTR_TABLE_ATTRIBUTES, data->location);
+    }
+  trace_pending (&dropped);
+
+  for (guint i = 0; i < self->lengths[MLATTR_TABLE_STRINGS]; i++)
+    if (is_leftover (self, &dropped, MLATTR_TABLE_STRINGS, i))
+      return i;
+  return MLATTR_NO_INDEX;
+}
+
+static guint
+find_opaque_operation (const MlattrTableUsage *self, const MlattrProgram *program)
+{
+  const MlattrBytecodeFile *file = self->file;
+
+  for (MlattrWalk walk = mlattr_walk_new (program, program->root);
+       mlattr_walk_next_operation (&walk);)
+    {
+      guint entry = mlattr_program_get_operation (program, walk.operation)->properties;
+
+      if (entry - file->first_properties < file->properties->len
+          && mlattr_bytecode_file_get_readability (file, entry) == MLATTR_READABILITY_NONE)
+        return walk.operation;
+    }
+  return MLATTR_NO_INDEX;
+}
+
+static gboolean
+refuse_leftover (const MlattrTableUsage *self,
+                 const MlattrProgram *program,
+                 const char *leftover,
+                 GError **error)
+{
+  guint operation = find_opaque_operation (self, program);
+
+  if (operation == MLATTR_NO_INDEX)
+    return mlattr_fail (error, UNSUPPORTED,
+                        "%s would stay although its operation is gone, since a dialect's own "
+                        "encoding may refer to it: accept this with --allow-leftovers",
+                        leftover);
+  return mlattr_fail (error, UNSUPPORTED,
+                      "%s would stay although its operation is gone, since an opaque one may refer "
+                      "to it: give the layout of '%s' with --layouts, or accept this with "
+                      "--allow-leftovers",
+                      leftover, mlattr_program_get_name (program, operation));
+}
+
+static gboolean
+check_no_leftovers (const MlattrTableUsage *self, const MlattrProgram *program, GError **error)
+{
+  if (self->opaque_bytes->len == 0)
+    return TRUE;
+  if (has_leftover_tensor (self))
+    return refuse_leftover (self, program, "a tensor", error);
+
+  guint string = find_leftover_name (self, program);
+  if (string == MLATTR_NO_INDEX)
+    return TRUE;
+
+  MlattrRange name = g_array_index (self->tables->strings, MlattrRange, string);
+  g_autofree char *quoted = mlattr_quote ((const char *) name.start, mlattr_range_get_size (name));
+  g_autofree char *leftover = g_strconcat ("the name ", quoted, NULL);
+  return refuse_leftover (self, program, leftover, error);
 }
 
 /* Dropping */
 
 static void
-mark_names (MlattrTableUsage *self)
+mark_operation_names (MlattrTableUsage *self)
+{
+  const MlattrContainer *container = &self->file->container;
+
+  for (guint i = 0; i < container->operation_names->len; i++)
+    if (self->has_name[i])
+      mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS,
+                               mlattr_container_get_operation_name (container, i)->name);
+}
+
+static void
+mark_dialect_names (MlattrTableUsage *self)
 {
   const MlattrContainer *container = &self->file->container;
   g_autofree guint8 *has_dialect = g_malloc0 (container->dialects->len);
 
   for (guint i = 0; i < container->operation_names->len; i++)
-    if (self->has_name[i])
-      {
-        has_dialect[mlattr_container_get_operation_name (container, i)->dialect] = TRUE;
-        mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS,
-                                 mlattr_container_get_operation_name (container, i)->name);
-      }
+    has_dialect[mlattr_container_get_operation_name (container, i)->dialect] |= self->has_name[i];
 
   for (MlattrTable table = MLATTR_TABLE_ATTRIBUTES; table <= MLATTR_TABLE_TYPES; table++)
     for (guint i = 0; i < self->lengths[table]; i++)
@@ -465,18 +551,19 @@ drop_properties (MlattrTableUsage *self)
 }
 
 gboolean
-mlattr_table_usage_drop_rest (MlattrTableUsage *self, gboolean allows_leftovers, GError **error)
+mlattr_table_usage_drop_rest (MlattrTableUsage *self, const MlattrProgram *program, GError **error)
 {
   const MlattrContainer *container = &self->file->container;
 
   for (guint i = 0; i < container->resources->len; i++)
     if (!mlattr_is_builtin_resource (container, i))
       mark_and_pin (self, MLATTR_TABLE_RESOURCES, i);
+  mark_operation_names (self);
   trace_all (self, self->has_properties, TRUE);
-  if (!allows_leftovers && !check_no_leftovers (self, error))
+  if (program != NULL && !program->allows_leftovers && !check_no_leftovers (self, program, error))
     return FALSE;
 
-  mark_names (self);
+  mark_dialect_names (self);
   drop_entries (self, MLATTR_TABLE_ATTRIBUTES);
   drop_entries (self, MLATTR_TABLE_TYPES);
   drop_properties (self);

@@ -47,10 +47,10 @@ void mlattr_table_usage_clear (MlattrTableUsage *self);
 void mlattr_table_usage_mark (MlattrTableUsage *self, MlattrTable table, guint64 index);
 
 /* Empties every item that cannot be reached from the marked ones, without moving any. Unless
- * @allows_leftovers, this fails if the tensor of a dropped operation must stay because opaque bytes
- * may refer to it. */
+ * @program is NULL or allows leftovers, this fails if a tensor of a dropped operation, or a name in
+ * its location, must stay because opaque bytes may refer to it. */
 gboolean
-mlattr_table_usage_drop_rest (MlattrTableUsage *self, gboolean allows_leftovers, GError **error);
+mlattr_table_usage_drop_rest (MlattrTableUsage *self, const MlattrProgram *program, GError **error);
 
 /* This is called for each index in the fields of an entry, which stands @at those bytes. The index
  * of a resource includes the external resources. */

@@ -933,8 +933,7 @@ mlattr_write_over_tables (const MlattrProgram *program, MlattrSink *sink, GError
   if (!mlattr_program_check_file (program, error)
       || !mlattr_program_verify (program, program->root, FALSE, error)
       || !fill_tables (&first, file->tables, sink, error)
-      || (program->has_dropped
-          && !mlattr_table_usage_drop_rest (&first.usage, program->allows_leftovers, error)))
+      || (program->has_dropped && !mlattr_table_usage_drop_rest (&first.usage, program, error)))
     return FALSE;
   if (!program->has_dropped || !mlattr_renumber_tables (&renumbering, &first.usage, sink))
     return write_tables (&first, sink, error);

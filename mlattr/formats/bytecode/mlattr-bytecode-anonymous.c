@@ -58,7 +58,7 @@ drop_locations (MlattrTables *tables, MlattrBytecodeSource *source, MlattrTableU
     mlattr_table_usage_mark (usage, MLATTR_TABLE_RESOURCES, i);
   for (guint i = 0; i < container->operation_names->len; i++)
     usage->has_name[i] = TRUE;
-  mlattr_table_usage_drop_rest (usage, TRUE, NULL);
+  mlattr_table_usage_drop_rest (usage, NULL, NULL);
 }
 
 void
