@@ -31,4 +31,4 @@ void mlattr_append_escaped (GString *out, const char *text, gsize length);
 char *mlattr_quote (const char *text, gssize length);
 
 /* Puts the constant's name before the message. Yields FALSE. */
-gboolean mlattr_blame_constant (const char *name, GError **error);
+gboolean mlattr_prefix_constant_name (const char *name, GError **error);

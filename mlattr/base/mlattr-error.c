@@ -87,7 +87,7 @@ mlattr_quote (const char *text, gssize length)
 }
 
 gboolean
-mlattr_blame_constant (const char *name, GError **error)
+mlattr_prefix_constant_name (const char *name, GError **error)
 {
   g_autofree char *quoted = mlattr_quote (name, -1);
 

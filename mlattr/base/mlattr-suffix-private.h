@@ -19,7 +19,7 @@ typedef enum
   MLATTR_CONTENT_NAME_MAP,
 } MlattrContentKind;
 
-MlattrContentKind mlattr_get_promised_content (const char *filename);
+MlattrContentKind mlattr_get_content_for_suffix (const char *filename);
 
 /* Fails if the suffix of @filename belongs to another kind of content. */
 gboolean mlattr_check_suffix (const char *filename, MlattrContentKind content, GError **error);

@@ -3,7 +3,7 @@
 #include <mlattr/base/mlattr-suffix-private.h>
 
 MlattrContentKind
-mlattr_get_promised_content (const char *filename)
+mlattr_get_content_for_suffix (const char *filename)
 {
   static const struct
   {
@@ -33,7 +33,7 @@ mlattr_check_suffix (const char *filename, MlattrContentKind content, GError **e
     [MLATTR_CONTENT_NPY] = "a numpy array",
     [MLATTR_CONTENT_NAME_MAP] = "a map of names in JSON",
   };
-  MlattrContentKind promised = mlattr_get_promised_content (filename);
+  MlattrContentKind promised = mlattr_get_content_for_suffix (filename);
 
   if (promised == MLATTR_CONTENT_UNKNOWN || promised == content)
     return TRUE;

@@ -43,24 +43,24 @@ mlattr_range_take_varint (MlattrRange *range, guint64 *value)
  * another dialect. */
 typedef enum
 {
-  MLATTR_FLAVOR_TEXT,
-  MLATTR_FLAVOR_BUILTIN,
-  MLATTR_FLAVOR_VHLO,
-  MLATTR_FLAVOR_FOREIGN,
-} MlattrFlavor;
+  MLATTR_ENTRY_FORMAT_TEXT,
+  MLATTR_ENTRY_FORMAT_BUILTIN,
+  MLATTR_ENTRY_FORMAT_VHLO,
+  MLATTR_ENTRY_FORMAT_FOREIGN,
+} MlattrEntryFormat;
 
 /* An entry is an attribute or a type. */
 typedef struct
 {
   MlattrRange data;
   guint dialect;
-  MlattrFlavor flavor;
+  MlattrEntryFormat format;
 } MlattrEntry;
 
 typedef struct
 {
   guint name;
-  MlattrFlavor flavor;
+  MlattrEntryFormat format;
   MlattrRange version; /* in its own encoding; `start` is NULL if it has none */
 } MlattrDialect;
 
@@ -158,8 +158,8 @@ mlattr_is_builtin_resource (const MlattrContainer *self, guint index)
 {
   return index >= self->n_external_resources
          && mlattr_container_get_dialect (self, mlattr_container_get_resource (self, index)->owner)
-                    ->flavor
-                == MLATTR_FLAVOR_BUILTIN;
+                    ->format
+                == MLATTR_ENTRY_FORMAT_BUILTIN;
 }
 
 /* Gives the builtin code of an attribute, or the one that its VHLO code amounts to, and where its
@@ -171,9 +171,9 @@ mlattr_entry_get_code (const MlattrEntry *entry, MlattrRange *fields)
   gsize length = mlattr_decode_varint (entry->data.start, entry->data.end, &code);
 
   *fields = (MlattrRange){ entry->data.start + length, entry->data.end };
-  if (length > 0 && entry->flavor == MLATTR_FLAVOR_VHLO)
+  if (length > 0 && entry->format == MLATTR_ENTRY_FORMAT_VHLO)
     return mlattr_translate_vhlo_code (code, FALSE);
-  return length > 0 && entry->flavor == MLATTR_FLAVOR_BUILTIN ? code : MLATTR_NO_CODE;
+  return length > 0 && entry->format == MLATTR_ENTRY_FORMAT_BUILTIN ? code : MLATTR_NO_CODE;
 }
 
 MlattrStringAttr *mlattr_container_dup_string (const MlattrContainer *self, guint index);

@@ -114,9 +114,9 @@ read_dialect (MlattrContainer *self, MlattrCursor *cursor)
     return;
 
   MlattrRange name = mlattr_container_get_string (self, dialect.name);
-  dialect.flavor = mlattr_range_is (name, "builtin") ? MLATTR_FLAVOR_BUILTIN
-                   : mlattr_range_is (name, "vhlo")  ? MLATTR_FLAVOR_VHLO
-                                                     : MLATTR_FLAVOR_FOREIGN;
+  dialect.format = mlattr_range_is (name, "builtin") ? MLATTR_ENTRY_FORMAT_BUILTIN
+                   : mlattr_range_is (name, "vhlo")  ? MLATTR_ENTRY_FORMAT_VHLO
+                                                     : MLATTR_ENTRY_FORMAT_FOREIGN;
   g_array_append_val (self->dialects, dialect);
 }
 
@@ -195,8 +195,8 @@ read_table (MlattrContainer *self, MlattrCursor *index, MlattrCursor *data, GArr
 
           g_array_index (table, MlattrEntry, i++) =
               (MlattrEntry){ range, dialect,
-                             is_binary ? mlattr_container_get_dialect (self, dialect)->flavor
-                                       : MLATTR_FLAVOR_TEXT };
+                             is_binary ? mlattr_container_get_dialect (self, dialect)->format
+                                       : MLATTR_ENTRY_FORMAT_TEXT };
         }
     }
 }

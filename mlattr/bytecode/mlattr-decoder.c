@@ -61,7 +61,7 @@ decode_text (MlattrCursor *cursor, gboolean is_type)
 static gboolean
 may_be_of_another_release (const MlattrCodec *codec, const MlattrEntry *entry, const GError *error)
 {
-  if (entry->flavor == MLATTR_FLAVOR_BUILTIN)
+  if (entry->format == MLATTR_ENTRY_FORMAT_BUILTIN)
     return FALSE;
   if (codec->is_frozen)
     return g_error_matches (error, MLATTR_DATA_ERROR, MLATTR_DATA_ERROR_UNSUPPORTED);
@@ -96,7 +96,7 @@ decode_entry (MlattrDecoder *self, const MlattrEntry *entry, gboolean is_type, G
 {
   MlattrCursor cursor = mlattr_container_read (self->container, entry->data, error);
 
-  if (entry->flavor == MLATTR_FLAVOR_TEXT)
+  if (entry->format == MLATTR_ENTRY_FORMAT_TEXT)
     return decode_text (&cursor, is_type);
 
   gpointer value = decode_binary (self, entry, is_type, error);

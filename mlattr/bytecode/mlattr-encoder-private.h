@@ -55,4 +55,4 @@ guint mlattr_encoder_add_attributes (MlattrEncoder *self, MlattrDictionaryAttr *
 void mlattr_encoder_note_existing (MlattrEncoder *self,
                                    gpointer value,
                                    guint index,
-                                   MlattrFlavor flavor);
+                                   MlattrEntryFormat format);

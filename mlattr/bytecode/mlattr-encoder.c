@@ -624,13 +624,16 @@ mlattr_encoder_add_attributes (MlattrEncoder *self, MlattrDictionaryAttr *attrib
 }
 
 void
-mlattr_encoder_note_existing (MlattrEncoder *self, gpointer value, guint index, MlattrFlavor flavor)
+mlattr_encoder_note_existing (MlattrEncoder *self,
+                              gpointer value,
+                              guint index,
+                              MlattrEntryFormat format)
 {
-  gboolean is_of_dialect = flavor == MLATTR_FLAVOR_FOREIGN || MLATTR_IS_OPAQUE_ATTR (value)
+  gboolean is_of_dialect = format == MLATTR_ENTRY_FORMAT_FOREIGN || MLATTR_IS_OPAQUE_ATTR (value)
                            || MLATTR_IS_OPAQUE_TYPE (value);
 
-  if (flavor != MLATTR_FLAVOR_VHLO || is_of_dialect)
+  if (format != MLATTR_ENTRY_FORMAT_VHLO || is_of_dialect)
     g_hash_table_insert (self->existing[FALSE], value, GUINT_TO_POINTER (index));
-  if (flavor == MLATTR_FLAVOR_VHLO || is_of_dialect)
+  if (format == MLATTR_ENTRY_FORMAT_VHLO || is_of_dialect)
     g_hash_table_insert (self->existing[TRUE], value, GUINT_TO_POINTER (index));
 }

@@ -31,7 +31,7 @@ typedef struct
    * to the entry. */
   guint first_link;
   guint n_links;
-} MlattrUse;
+} MlattrTensorPath;
 
 typedef struct
 {
@@ -48,7 +48,7 @@ typedef struct
   MlattrLink *path;
 
   /* The next fields describe the operation that was scanned last. */
-  GArray *uses;       /* MlattrUse */
+  GArray *uses;       /* MlattrTensorPath */
   GArray *links;      /* MlattrLink */
   GArray *references; /* the MlattrRange of each symbol that an attribute names */
   MlattrRange symbol; /* its own; `start` is NULL if it has none */
@@ -68,8 +68,8 @@ void mlattr_inventory_scan (MlattrInventory *self, MlattrWalker *walker);
 /* Goes on to the next operation, and scans it. Returns FALSE at the end. */
 gboolean mlattr_inventory_next (MlattrInventory *self, MlattrWalker *walker);
 
-static inline const MlattrUse *
+static inline const MlattrTensorPath *
 mlattr_inventory_get_use (const MlattrInventory *self, guint index)
 {
-  return &g_array_index (self->uses, MlattrUse, index);
+  return &g_array_index (self->uses, MlattrTensorPath, index);
 }

@@ -43,7 +43,7 @@ mlattr_inventory_init (MlattrInventory *self, const MlattrContainer *container, 
     .names_without_tensors = g_new0 (guint, container->properties->len),
     .steps_left = FREE_STEPS + STEPS_PER_BYTE * g_bytes_get_size (container->bytes),
     .path = g_new (MlattrLink, MAX_LINKS + 1),
-    .uses = g_array_new (FALSE, FALSE, sizeof (MlattrUse)),
+    .uses = g_array_new (FALSE, FALSE, sizeof (MlattrTensorPath)),
     .links = g_array_new (FALSE, FALSE, sizeof (MlattrLink)),
     .references = g_array_new (FALSE, FALSE, sizeof (MlattrRange)),
   };
@@ -63,7 +63,7 @@ mlattr_inventory_clear (MlattrInventory *self)
 static void
 add_use (MlattrInventory *self, guint depth, MlattrRange attribute, gboolean is_nested)
 {
-  MlattrUse use = {
+  MlattrTensorPath use = {
     .entry = self->path[depth].reference.index,
     .attribute = attribute,
     .is_nested = is_nested,

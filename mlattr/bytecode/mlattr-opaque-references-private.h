@@ -15,16 +15,17 @@ typedef struct
 } MlattrOpaqueOperation;
 
 /* Flags the attributes that a type, a location or a distinct attribute certainly uses. */
-guint8 *mlattr_find_certain_users (const MlattrContainer *container);
+guint8 *mlattr_find_certain_references (const MlattrContainer *container);
 
 /* Flags those, and also the attributes that the bytes of an opaque operation or entry may use. It
  * may flag too many, but never too few. */
-guint8 *mlattr_find_possible_users (const MlattrContainer *container, GArray *opaque_operations);
+guint8 *mlattr_find_possible_references (const MlattrContainer *container,
+                                         GArray *opaque_operations);
 
 /* Adds to @flags only the attributes that opaque bytes may use. */
-void mlattr_mark_opaque_users (const MlattrContainer *container,
-                               GArray *opaque_operations,
-                               guint8 *flags);
+void mlattr_mark_opaque_references (const MlattrContainer *container,
+                                    GArray *opaque_operations,
+                                    guint8 *flags);
 
 /* Gives a flag for each string, which is set if an opaque entry may use it. */
 guint8 *mlattr_find_possible_strings (const MlattrContainer *container);

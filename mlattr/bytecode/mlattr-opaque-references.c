@@ -51,7 +51,7 @@ find_last_number (MlattrRange rest)
 }
 
 guint8 *
-mlattr_find_certain_users (const MlattrContainer *container)
+mlattr_find_certain_references (const MlattrContainer *container)
 {
   guint8 *flags = g_malloc0 (container->attributes->len + 1);
   MlattrRange fields;
@@ -70,9 +70,9 @@ mlattr_find_certain_users (const MlattrContainer *container)
       guint64 code;
       gsize length = mlattr_decode_varint (type->data.start, type->data.end, &code);
 
-      if (type->flavor == MLATTR_FLAVOR_VHLO)
+      if (type->format == MLATTR_ENTRY_FORMAT_VHLO)
         code = mlattr_translate_vhlo_code (code, TRUE);
-      else if (type->flavor != MLATTR_FLAVOR_BUILTIN)
+      else if (type->format != MLATTR_ENTRY_FORMAT_BUILTIN)
         continue;
 
       if (mlattr_type_code_has_attribute (code))
@@ -110,17 +110,17 @@ mlattr_is_opaque_entry (const MlattrContainer *container,
   guint64 code;
 
   mlattr_decode_varint (entry->data.start, entry->data.end, &code);
-  switch (entry->flavor)
+  switch (entry->format)
     {
-    case MLATTR_FLAVOR_TEXT:
+    case MLATTR_ENTRY_FORMAT_TEXT:
       return FALSE;
-    case MLATTR_FLAVOR_BUILTIN:
+    case MLATTR_ENTRY_FORMAT_BUILTIN:
       return is_type ? code > MLATTR_CODE_TOKEN_TYPE && code != MLATTR_CODE_MXI8_TYPE
                      : code >= MLATTR_N_ATTRIBUTE_CODES;
-    case MLATTR_FLAVOR_VHLO:
+    case MLATTR_ENTRY_FORMAT_VHLO:
       return is_type ? code >= MLATTR_VHLO_N_TYPE_CODES && code != MLATTR_VHLO_F8E5M3FNU_TYPE
                      : code >= MLATTR_VHLO_N_ATTRIBUTE_CODES;
-    case MLATTR_FLAVOR_FOREIGN:
+    case MLATTR_ENTRY_FORMAT_FOREIGN:
       return mlattr_codec_find (container, entry->dialect) == NULL;
     }
   g_assert_not_reached ();
@@ -151,9 +151,9 @@ mlattr_find_possible_strings (const MlattrContainer *container)
 }
 
 void
-mlattr_mark_opaque_users (const MlattrContainer *container,
-                          GArray *opaque_operations,
-                          guint8 *flags)
+mlattr_mark_opaque_references (const MlattrContainer *container,
+                               GArray *opaque_operations,
+                               guint8 *flags)
 {
   g_autofree guint8 *is_searched = g_malloc0 (container->properties->len);
 
@@ -173,10 +173,10 @@ mlattr_mark_opaque_users (const MlattrContainer *container,
 }
 
 guint8 *
-mlattr_find_possible_users (const MlattrContainer *container, GArray *opaque_operations)
+mlattr_find_possible_references (const MlattrContainer *container, GArray *opaque_operations)
 {
-  guint8 *flags = mlattr_find_certain_users (container);
+  guint8 *flags = mlattr_find_certain_references (container);
 
-  mlattr_mark_opaque_users (container, opaque_operations, flags);
+  mlattr_mark_opaque_references (container, opaque_operations, flags);
   return flags;
 }

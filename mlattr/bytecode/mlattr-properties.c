@@ -49,7 +49,7 @@ has_kind (const MlattrContainer *container, guint attribute, MlattrFieldKind kin
     return TRUE;
 
   /* Any attribute may be text, but those of other dialects start with '#'. */
-  if (entry->flavor == MLATTR_FLAVOR_TEXT)
+  if (entry->format == MLATTR_ENTRY_FORMAT_TEXT)
     return entry->data.start < entry->data.end && *entry->data.start != '#';
 
   guint64 code = mlattr_entry_get_code (entry, &fields);

@@ -35,7 +35,7 @@ copy_table (GArray *items, GArray *entries)
 
       g_array_index (items, MlattrItem, i) =
           (MlattrItem){ entry.data, .dialect = entry.dialect,
-                        .is_text = entry.flavor == MLATTR_FLAVOR_TEXT };
+                        .is_text = entry.format == MLATTR_ENTRY_FORMAT_TEXT };
     }
 }
 

@@ -99,7 +99,7 @@ MlattrNameMap *open_name_map (const char *path, GError **error);
 gboolean load_parameters (char **arguments, GError **error);
 
 /* Puts the path before the error's message, and returns FALSE. */
-gboolean blame_file (const char *path, GError **error);
+gboolean prefix_filename (const char *path, GError **error);
 
 gboolean require_output (const char *path, GError **error);
 

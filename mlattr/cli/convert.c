@@ -114,7 +114,7 @@ run (char **arguments, GError **error)
     return usage_error (error, "%s", failure->message);
 
   if (failure->domain == MLATTR_DATA_ERROR)
-    blame_file (arguments[0], &failure);
+    prefix_filename (arguments[0], &failure);
   g_propagate_error (error, g_steal_pointer (&failure));
   return FALSE;
 }

@@ -39,7 +39,7 @@ cut_each (MlattrDocument *document, char **arguments, GError **error)
       mlattr_document_cut_each (document, (const char *const *) arguments + 1, function,
                                 get_flags (), folder, &refusals, NULL, error);
   if (names == NULL)
-    return (*error)->domain == MLATTR_DATA_ERROR && blame_file (arguments[0], error);
+    return (*error)->domain == MLATTR_DATA_ERROR && prefix_filename (arguments[0], error);
 
   for (char **refusal = refusals; *refusal != NULL; refusal++)
     report ("%s", *refusal);
@@ -70,7 +70,7 @@ run (char **arguments, GError **error)
       document, (const char *const *) arguments + 1, (const char *const *) starts,
       (const char *const *) ends, function, get_flags (), error);
   if (root == NULL)
-    return blame_file (arguments[0], error);
+    return prefix_filename (arguments[0], error);
   return save_root (root, document, arguments[0], output, error);
 }
 

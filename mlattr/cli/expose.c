@@ -23,7 +23,7 @@ run (char **arguments, GError **error)
   g_autoptr (MlattrOperation) exposed = mlattr_document_expose_root (
       document, (const char *const *) arguments + 1, function, &notes, error);
   if (exposed == NULL)
-    return blame_file (arguments[0], error);
+    return prefix_filename (arguments[0], error);
   if (!save_root (exposed, document, arguments[0], output, error))
     return FALSE;
 

@@ -14,7 +14,7 @@ is_standard (const char *path)
 }
 
 gboolean
-blame_file (const char *path, GError **error)
+prefix_filename (const char *path, GError **error)
 {
   g_prefix_error (error, "%s: ", is_standard (path) ? "standard input" : path);
   return FALSE;
@@ -118,7 +118,7 @@ read_weights (const char *path, GPtrArray **list, GError **error)
     }
   if (weights == NULL)
     {
-      blame_file (path, error);
+      prefix_filename (path, error);
       return NULL;
     }
 
@@ -144,7 +144,7 @@ open_name_map (const char *path, GError **error)
 
   MlattrNameMap *map = mlattr_name_map_new_from_json (json, error);
   if (map == NULL)
-    blame_file (path, error);
+    prefix_filename (path, error);
   return map;
 }
 
@@ -189,7 +189,7 @@ read_document (const char *path, GError **error)
 
   MlattrDocument *document = mlattr_document_new_with_layouts (bytes, layouts, NULL, error);
   if (document == NULL)
-    blame_file (path, error);
+    prefix_filename (path, error);
   return document;
 }
 
@@ -204,7 +204,7 @@ open_document (const char *path, GError **error)
 
       if (!mlattr_document_bind_parameters (document, given->scope, given->weights, error))
         {
-          blame_file (given->path, error);
+          prefix_filename (given->path, error);
           return NULL;
         }
     }
@@ -260,7 +260,7 @@ write_root (MlattrOperation *root,
 {
   return mlattr_operation_write (root, stream, mlattr_operation_choose_format (root, path), NULL,
                                  error)
-         || ((*error)->domain == MLATTR_DATA_ERROR && blame_file (source, error));
+         || ((*error)->domain == MLATTR_DATA_ERROR && prefix_filename (source, error));
 }
 
 gboolean

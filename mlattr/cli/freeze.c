@@ -32,7 +32,7 @@ import_files (MlattrFreezer *freezer, GError **error)
       if (weights == NULL)
         return FALSE;
       if (!mlattr_freezer_import_weights (freezer, weights, map, ignores_extra, error))
-        return blame_file (*path, error);
+        return prefix_filename (*path, error);
     }
   return TRUE;
 }
@@ -51,7 +51,7 @@ assign (MlattrFreezer *freezer, const char *assignment, GError **error)
   g_autoptr (MlattrView) view =
       mlattr_view_new_from_npy_for (bytes, mlattr_shaped_type_get_element_type (type), error);
   return (view != NULL && mlattr_freezer_set_value (freezer, name, view, error))
-         || blame_file (path, error);
+         || prefix_filename (path, error);
 }
 
 static gboolean
@@ -73,7 +73,7 @@ run (char **arguments, GError **error)
 
   g_autoptr (MlattrFreezer) freezer = mlattr_freezer_new (document, function, error);
   if (freezer == NULL)
-    return blame_file (arguments[0], error);
+    return prefix_filename (arguments[0], error);
   if (!import_files (freezer, error))
     return FALSE;
   for (char **assignment = arguments + 1; *assignment != NULL; assignment++)
@@ -82,7 +82,7 @@ run (char **arguments, GError **error)
 
   g_autoptr (MlattrOperation) frozen = mlattr_freezer_freeze_root (freezer, error);
   if (frozen == NULL)
-    return blame_file (arguments[0], error);
+    return prefix_filename (arguments[0], error);
   if (!save_root (frozen, document, arguments[0], output, error))
     return FALSE;
 

@@ -83,7 +83,7 @@ run (char **arguments, GError **error)
   g_autoptr (MlattrOperation) lifted =
       mlattr_document_lift_root (document, (const char *const *) arguments + 1, &names, error);
   if (lifted == NULL)
-    return blame_file (arguments[0], error);
+    return prefix_filename (arguments[0], error);
   if (!save_both (document, arguments[0], lifted, names, error))
     return FALSE;
 

@@ -296,7 +296,7 @@ explain_failure (const Reduction *self, const char *path, GError *failure, GErro
     report ("without --error TEXT, the fault is exit status 0");
   else if (self->n_runs == 1)
     report ("the fault is a failure that prints '%s'", error_text);
-  return blame_file (path, error);
+  return prefix_filename (path, error);
 }
 
 static gboolean

@@ -44,7 +44,7 @@ import_file (MlattrBatch *batch, const char *path, GError **error)
     flags |= MLATTR_IMPORT_IGNORE_EXTRA;
 
   if (!mlattr_batch_import_weights (batch, weights, flags, NULL, error))
-    return blame_file (path, error);
+    return prefix_filename (path, error);
   return TRUE;
 }
 
@@ -89,7 +89,7 @@ assign (MlattrDocument *document, MlattrBatch *batch, const char *assignment, GE
   g_autoptr (MlattrView) view = mlattr_view_new_from_npy_for (
       bytes, type != NULL ? mlattr_shaped_type_get_element_type (type) : NULL, error);
   if (view == NULL)
-    return blame_file (path, error);
+    return prefix_filename (path, error);
   return mlattr_batch_replace_from_view (batch, name, view, error);
 }
 

@@ -71,7 +71,7 @@ run (char **arguments, GError **error)
   g_autoptr (MlattrBatch) batch = mlattr_batch_new (document);
   if (!mlattr_batch_strip_weights (batch, flags, min_size, seed, (const char *const *) keep, NULL,
                                    error))
-    return blame_file (arguments[0], error);
+    return prefix_filename (arguments[0], error);
   return save_batch (document, batch, "stripped", output, archive, is_forced, error);
 }
 

@@ -39,7 +39,7 @@ write_candidate (MlattrDocument *candidate,
   return (stream != NULL
           && mlattr_document_write (candidate, stream, cancellable, NULL, NULL, error)
           && g_output_stream_close (stream, cancellable, error))
-         || blame_file (path, error);
+         || prefix_filename (path, error);
 }
 
 static char **

@@ -25,7 +25,7 @@ are_equal (MlattrRange a, MlattrRange b)
 static gboolean
 are_equal_entries (const MlattrEntry *a, const MlattrEntry *b)
 {
-  return a->dialect == b->dialect && a->flavor == b->flavor && are_equal (a->data, b->data);
+  return a->dialect == b->dialect && a->format == b->format && are_equal (a->data, b->data);
 }
 
 /* These entries may differ: tensors are compared as constants, and locations are not compared at

@@ -266,7 +266,7 @@ mlattr_constant_get_name (MlattrConstant *self)
     return "";
 
   if (g_atomic_pointer_get (&self->name) == NULL)
-    mlattr_publish_text (&self->name, mlattr_source_dup_name (get_source (self), self->index));
+    mlattr_set_text_once (&self->name, mlattr_source_dup_name (get_source (self), self->index));
   return g_atomic_pointer_get (&self->name);
 }
 
@@ -413,7 +413,8 @@ mlattr_constant_get_stored_bytes (MlattrConstant *self)
 static gboolean
 check_stored (MlattrSource *source, guint index, GError **error)
 {
-  return source->klass->check (source, index, error) || mlattr_source_blame (source, index, error);
+  return source->klass->check (source, index, error)
+         || mlattr_source_prefix_error (source, index, error);
 }
 
 /**

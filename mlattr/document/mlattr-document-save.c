@@ -38,7 +38,7 @@ mlattr_file_format_from_name (const char *filename, MlattrFileFormat *format)
 {
   g_return_val_if_fail (filename != NULL && format != NULL, FALSE);
 
-  MlattrContentKind promised = mlattr_get_promised_content (filename);
+  MlattrContentKind promised = mlattr_get_content_for_suffix (filename);
   gboolean is_bytecode = promised == MLATTR_CONTENT_BYTECODE;
 
   *format = is_bytecode ? MLATTR_FILE_FORMAT_BYTECODE : MLATTR_FILE_FORMAT_TEXT;

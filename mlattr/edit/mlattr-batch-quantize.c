@@ -110,7 +110,7 @@ mlattr_batch_dup_stored_view (MlattrBatch *self, guint index, MlattrView *view, 
 
   MlattrView *stored = quantize_view (self, index, view, error);
   if (stored == NULL)
-    mlattr_source_blame (self->source, index, error);
+    mlattr_source_prefix_error (self->source, index, error);
   return stored;
 }
 
@@ -136,6 +136,6 @@ mlattr_batch_add_given_data (MlattrBatch *self, MlattrEdit request, GError **err
 
   g_autoptr (MlattrView) view = mlattr_elements_attr_get_view (request.value, error);
   if (view == NULL)
-    return mlattr_source_blame (self->source, request.index, error);
+    return mlattr_source_prefix_error (self->source, request.index, error);
   return add_view (self, request.index, view, error);
 }

@@ -327,7 +327,7 @@ mlattr_batch_add (MlattrBatch *self, MlattrEdit request, GError **error)
   request.is_for_all_users |= self->is_for_all_users;
   request.needs_own_key = current != NULL && current->needs_own_key;
   if (!store (self, &request, error))
-    return mlattr_source_blame (self->source, request.index, error);
+    return mlattr_source_prefix_error (self->source, request.index, error);
 
   if (record->name.origin == MLATTR_NAMED_BY_KEY && !mlattr_storage_has_key (request.storage))
     give_own_keys_to_renamed (self, request.index);

@@ -112,7 +112,7 @@ repack (MlattrBatch *self, const char *name, MlattrStorage storage, GError **err
   if (get_storage_kind (mlattr_batch_get_storage (self, index)) == storage)
     return TRUE;
   if (!check_movable (self, index, storage, error))
-    return mlattr_source_blame (self->source, index, error);
+    return mlattr_source_prefix_error (self->source, index, error);
   return add_move (self, index, storage, error);
 }
 
@@ -194,7 +194,7 @@ repack_weights (MlattrBatch *self,
       else if (storage == MLATTR_STORAGE_PARAMETER && !may_be_parameter (self->source, i))
         n_without_global++;
       else if (!check_movable (self, i, target, &cause))
-        mlattr_source_blame (self->source, i, &cause);
+        mlattr_source_prefix_error (self->source, i, &cause);
       else if (add_move (self, i, target, &cause))
         has_moved = TRUE;
       else if (first_cause == NULL && cause->code == MLATTR_DATA_ERROR_UNSUPPORTED)

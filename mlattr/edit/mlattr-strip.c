@@ -136,7 +136,7 @@ keep_leftover (Stripper *self, guint index, const char *reason, GError **error)
     }
 
   (void) mlattr_fail (error, UNSUPPORTED, "%s: remove it, or use --allow-leftovers", reason);
-  return mlattr_source_blame (self->batch->source, index, error);
+  return mlattr_source_prefix_error (self->batch->source, index, error);
 }
 
 /* Gives NULL if no float changes. */
@@ -303,7 +303,7 @@ fill (Stripper *self, MlattrEdit request, const MlattrEncoding *encoding, GError
 
   if (!mlattr_random_fill_fit (&request.fill, get_type (self, request.index), view,
                                self->cancellable, error))
-    return mlattr_source_blame (batch->source, request.index, error);
+    return mlattr_source_prefix_error (batch->source, request.index, error);
   return mlattr_batch_add (batch, request, error);
 }
 
@@ -403,7 +403,7 @@ make_anonymous (Stripper *self, GError **error)
 }
 
 static gboolean
-check_remains (Stripper *self, GError **error)
+check_data_runs (Stripper *self, GError **error)
 {
   MlattrBatch *batch = self->batch;
   g_autoptr (MlattrRevision) revision = mlattr_batch_dup_revision (batch);
@@ -413,9 +413,9 @@ check_remains (Stripper *self, GError **error)
     {
       (void) mlattr_fail (error, UNSUPPORTED,
                           "its old data would stay in the file: see --allow-leftovers");
-      return mlattr_source_blame (batch->source, g_array_index (leftovers, guint, 0), error);
+      return mlattr_source_prefix_error (batch->source, g_array_index (leftovers, guint, 0), error);
     }
-  if (!batch->source->klass->check_remains (revision, error))
+  if (!batch->source->klass->check_data_runs (revision, error))
     return FALSE;
 
   return self->kept_floats.array_size < MLATTR_MIN_DATA_RUN
@@ -461,7 +461,7 @@ strip_weights (Stripper *self, const char *const *keep, GError **error)
   note_kept_floats (self);
   note_parameters (self);
   return (!(self->flags & MLATTR_STRIP_ANONYMOUS) || make_anonymous (self, error))
-         && ((self->flags & MLATTR_STRIP_ALLOW_LEFTOVERS) || check_remains (self, error));
+         && ((self->flags & MLATTR_STRIP_ALLOW_LEFTOVERS) || check_data_runs (self, error));
 }
 
 /**

@@ -51,7 +51,7 @@ mlattr_program_check_readable (const MlattrProgram *self, guint operation, GErro
     return TRUE;
 
   g_prefix_error (error, "its attributes cannot all be read: ");
-  return mlattr_program_blame (self, operation, error);
+  return mlattr_program_prefix_error (self, operation, error);
 }
 
 gboolean

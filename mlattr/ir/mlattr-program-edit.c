@@ -170,7 +170,7 @@ mlattr_program_erase (MlattrProgram *self, guint operation, GError **error)
 
         g_autofree char *name = mlattr_quote (mlattr_program_get_name (self, user), -1);
         (void) mlattr_fail (error, INVALID, "it cannot be erased while %s uses its result", name);
-        return mlattr_program_blame (self, operation, error);
+        return mlattr_program_prefix_error (self, operation, error);
       }
 
   mlattr_program_erase_unchecked (self, operation);
@@ -213,7 +213,7 @@ mlattr_program_set_use (MlattrProgram *self, guint use, guint value, GError **er
   const MlattrUseData *data = mlattr_program_get_use (self, use);
 
   if (!check_same_type (self, data->value, value, error))
-    return mlattr_program_blame (self, data->operation, error);
+    return mlattr_program_prefix_error (self, data->operation, error);
 
   if (data->value != value)
     redirect_use (self, use, value);
@@ -316,7 +316,7 @@ mlattr_program_set_attribute (MlattrProgram *self,
       g_autofree char *quoted = mlattr_quote (name, -1);
 
       (void) mlattr_fail (error, NOT_FOUND, "it has no attribute %s", quoted);
-      return mlattr_program_blame (self, operation, error);
+      return mlattr_program_prefix_error (self, operation, error);
     }
 
   gboolean is_in_properties = is_property (self, operation, properties, attributes, name);

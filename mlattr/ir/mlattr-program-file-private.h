@@ -61,7 +61,7 @@ typedef struct
   guint (*get_chunk) (const MlattrProgramFile *self, guint operation);
 
   /* Optional. Fails for a fault of the file that its reader could not find without decoding. */
-  gboolean (*check_sound) (const MlattrProgram *program, GError **error);
+  gboolean (*check_valid) (const MlattrProgram *program, GError **error);
 
   /* Optional. Tells without decoding them that the attributes of an operation name no symbol. */
   gboolean (*names_no_symbol) (const MlattrProgram *program, guint operation);

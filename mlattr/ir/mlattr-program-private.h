@@ -327,7 +327,7 @@ guint mlattr_program_get_enclosing_symbol (const MlattrProgram *self, guint oper
 gboolean mlattr_program_are_in_different_chunks (const MlattrProgram *self, guint a, guint b);
 
 /* Prefixes the error's message with the operation, as in `op12 'onnx.Add': `. Returns FALSE. */
-gboolean mlattr_program_blame (const MlattrProgram *self, guint operation, GError **error);
+gboolean mlattr_program_prefix_error (const MlattrProgram *self, guint operation, GError **error);
 
 /* These loop over ids. The body must not take the current one out of its list. */
 

@@ -100,7 +100,7 @@ check_has_function_type (MlattrProgram *self, guint function, GError **error)
     return TRUE;
 
   (void) mlattr_fail (error, UNSUPPORTED, "its type is no builtin function type");
-  return mlattr_program_blame (self, function, error);
+  return mlattr_program_prefix_error (self, function, error);
 }
 
 static gboolean

@@ -107,7 +107,7 @@ mlattr_program_are_in_different_chunks (const MlattrProgram *self, guint a, guin
 }
 
 gboolean
-mlattr_program_blame (const MlattrProgram *self, guint operation, GError **error)
+mlattr_program_prefix_error (const MlattrProgram *self, guint operation, GError **error)
 {
   /* Reading the operator may fail and come back here without an error, so this ends the
    * recursion. */
@@ -164,7 +164,7 @@ mlattr_program_read_type (const MlattrProgram *self, guint value, GError **error
                       "its custom syntax does not settle the type of %s; convert the file with "
                       "mlir-opt --mlir-print-op-generic",
                       data->operation != MLATTR_NO_INDEX ? "a result" : "an argument");
-  mlattr_program_blame (self, owner, error);
+  mlattr_program_prefix_error (self, owner, error);
   return NULL;
 }
 

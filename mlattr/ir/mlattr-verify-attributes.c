@@ -153,5 +153,5 @@ mlattr_program_verify_attributes (const MlattrProgram *self, guint operation, GE
 
   return (check_properties (self, operation, error) && check_value (self, operation, error)
           && check_function (self, operation, error))
-         || mlattr_program_blame (self, operation, error);
+         || mlattr_program_prefix_error (self, operation, error);
 }

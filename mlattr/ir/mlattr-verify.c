@@ -54,7 +54,7 @@ static gboolean
 refuse (const MlattrProgram *program, guint operation, const char *reason, GError **error)
 {
   (void) mlattr_fail (error, INVALID, "%s", reason);
-  return mlattr_program_blame (program, operation, error);
+  return mlattr_program_prefix_error (program, operation, error);
 }
 
 /* Uses */
@@ -490,7 +490,7 @@ mlattr_program_check_file (const MlattrProgram *self, GError **error)
 {
   if (self->file->error != NULL)
     return mlattr_pass_error (g_error_copy (self->file->error), error);
-  return self->file->klass->check_sound == NULL || self->file->klass->check_sound (self, error);
+  return self->file->klass->check_valid == NULL || self->file->klass->check_valid (self, error);
 }
 
 gboolean
@@ -559,7 +559,7 @@ gboolean
 mlattr_program_refuse_to_write (const MlattrProgram *self, guint operation, GError **error)
 {
   g_prefix_error (error, "cannot be written faithfully: ");
-  return mlattr_program_blame (self, operation, error);
+  return mlattr_program_prefix_error (self, operation, error);
 }
 
 gpointer

@@ -15,7 +15,7 @@ mlattr_revision_check_needs_no_archive (MlattrRevision *self, GError **error)
         (void) mlattr_fail (
             error, INVALID,
             "it is a parameter, whose new data needs an archive to be saved in: see --archive");
-        return mlattr_source_blame (self->source, i, error);
+        return mlattr_source_prefix_error (self->source, i, error);
       }
   return TRUE;
 }

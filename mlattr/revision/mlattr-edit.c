@@ -269,7 +269,7 @@ mlattr_source_get_value (MlattrSource *source, guint index, const MlattrEdit *ed
                                            : source->klass->decode (source, index, error);
 
   if (value == NULL)
-    mlattr_source_blame (source, index, error);
+    mlattr_source_prefix_error (source, index, error);
   return value;
 }
 
@@ -283,7 +283,7 @@ mlattr_source_get_view (MlattrSource *source, guint index, const MlattrEdit *edi
 
   MlattrView *view = mlattr_elements_attr_get_view (value, error);
   if (view == NULL)
-    mlattr_source_blame (source, index, error);
+    mlattr_source_prefix_error (source, index, error);
   return view;
 }
 

@@ -117,7 +117,7 @@ mlattr_source_dequantize (MlattrSource *source, guint index, const MlattrEdit *e
 
   if (quantization == NULL)
     {
-      mlattr_source_blame (source, index, error);
+      mlattr_source_prefix_error (source, index, error);
       return NULL;
     }
 
@@ -127,7 +127,7 @@ mlattr_source_dequantize (MlattrSource *source, guint index, const MlattrEdit *e
 
   MlattrView *real = mlattr_view_dequantize (stored, quantization, error);
   if (real == NULL)
-    mlattr_source_blame (source, index, error);
+    mlattr_source_prefix_error (source, index, error);
   return real;
 }
 

@@ -20,7 +20,7 @@ gboolean
 mlattr_source_require_name (MlattrSource *self, const char *name, guint *index, GError **error);
 
 /* Puts the constant's name before the message, and returns FALSE. */
-gboolean mlattr_source_blame (MlattrSource *self, guint index, GError **error);
+gboolean mlattr_source_prefix_error (MlattrSource *self, guint index, GError **error);
 
 /* Tells whether @name has the form of a generated name. Only the form counts, so that a name is
  * still recognized after it has been saved as a resource key. */

@@ -461,9 +461,9 @@ mlattr_source_require_name (MlattrSource *self, const char *name, guint *index, 
 }
 
 gboolean
-mlattr_source_blame (MlattrSource *self, guint index, GError **error)
+mlattr_source_prefix_error (MlattrSource *self, guint index, GError **error)
 {
   g_autofree char *name = error != NULL ? mlattr_source_dup_name (self, index) : NULL;
 
-  return name != NULL && mlattr_blame_constant (name, error);
+  return name != NULL && mlattr_prefix_constant_name (name, error);
 }

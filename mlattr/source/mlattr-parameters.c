@@ -152,7 +152,7 @@ get_type (MlattrSource *source, const MlattrParameter *parameter)
 }
 
 static gboolean
-blame_parameter (const MlattrParameter *parameter, GError **error)
+prefix_parameter_name (const MlattrParameter *parameter, GError **error)
 {
   g_autofree char *key = mlattr_quote (parameter->key, -1);
 
@@ -242,7 +242,7 @@ mlattr_source_bind (MlattrSource *self,
         continue;
       if (!check_element_type (get_type (self, parameter), entry, error)
           || !check_length (self, parameter, entry->length, error))
-        return blame_parameter (parameter, error);
+        return prefix_parameter_name (parameter, error);
       g_ptr_array_add (served, parameter);
     }
 

@@ -31,7 +31,7 @@ struct _MlattrRelease1
 /* The `list_release_1` of a source calls these. A @number is 1 + the index of a constant. */
 guint mlattr_release_1_add_constant (MlattrRelease1 *self, MlattrRelease1Constant constant);
 MlattrRelease1Constant *mlattr_release_1_get_constant (MlattrRelease1 *self, guint number);
-void mlattr_release_1_cover (MlattrRelease1 *self, guint record, guint number);
+void mlattr_release_1_set_number (MlattrRelease1 *self, guint record, guint number);
 
 MlattrRelease1 *mlattr_release_1_new (MlattrSource *source);
 void mlattr_release_1_free (MlattrRelease1 *self);

@@ -16,7 +16,7 @@ mlattr_release_1_get_constant (MlattrRelease1 *self, guint number)
 }
 
 void
-mlattr_release_1_cover (MlattrRelease1 *self, guint record, guint number)
+mlattr_release_1_set_number (MlattrRelease1 *self, guint record, guint number)
 {
   if (self->numbers[record] == 0)
     self->numbers[record] = number;
@@ -26,7 +26,7 @@ guint
 mlattr_release_1_add_constant (MlattrRelease1 *self, MlattrRelease1Constant constant)
 {
   g_array_append_val (self->constants, constant);
-  mlattr_release_1_cover (self, constant.record, self->constants->len);
+  mlattr_release_1_set_number (self, constant.record, self->constants->len);
   return self->constants->len;
 }
 

@@ -142,7 +142,7 @@ typedef struct
   /* The next three are NULL for a file of weights. */
 
   /* Fails if the saved file would keep something that may be data, and is no known constant. */
-  gboolean (*check_remains) (MlattrRevision *revision, GError **error);
+  gboolean (*check_data_runs) (MlattrRevision *revision, GError **error);
 
   /* Adds the floats that are in no constant. */
   void (*count_floats) (MlattrSource *self, MlattrFloatCounts *counts);
@@ -191,7 +191,7 @@ mlattr_source_get_record (MlattrSource *self, guint index)
 /* Takes @text, and puts it in @slot unless another thread was first. g_once_init_enter() would take
  * a global lock for each of a model's many names. */
 static inline void
-mlattr_publish_text (char **slot, char *text)
+mlattr_set_text_once (char **slot, char *text)
 {
   if (!g_atomic_pointer_compare_and_exchange (slot, NULL, text))
     g_free (text);

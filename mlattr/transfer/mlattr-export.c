@@ -51,17 +51,17 @@ mlattr_constant_check_exportable (MlattrConstant *self, GError **error)
 
   g_autoptr (MlattrEdit) edit = mlattr_journal_dup_edit (self->journal, self->index);
   if (!mlattr_source_check_has_data (self->journal->source, self->index, edit, error))
-    return mlattr_blame_constant (name, error);
+    return mlattr_prefix_constant_name (name, error);
   if (g_str_equal (name, MLATTR_METADATA_KEY))
     return mlattr_fail (error, UNSUPPORTED, "safetensors reserves its name")
-           || mlattr_blame_constant (name, error);
+           || mlattr_prefix_constant_name (name, error);
 
   MlattrShapedType *type = mlattr_constant_get_value_type (self);
   if (mlattr_constant_get_storage (self) != MLATTR_STORAGE_RESOURCE
       && !mlattr_check_number_type (mlattr_shaped_type_get_element_type (type), error))
-    return mlattr_blame_constant (name, error);
+    return mlattr_prefix_constant_name (name, error);
   return mlattr_shaped_type_get_data_size (type, &(guint64){ 0 }, error)
-         || mlattr_blame_constant (name, error);
+         || mlattr_prefix_constant_name (name, error);
 }
 
 static MlattrShapedType *

@@ -44,12 +44,12 @@ import_pair (MlattrBatch *self,
   if (type == NULL)
     {
       self->source->klass->check (self->source, pair->record, error);
-      return mlattr_source_blame (self->source, pair->record, error);
+      return mlattr_source_prefix_error (self->source, pair->record, error);
     }
 
   g_autoptr (MlattrView) given = get_view (weights, pair, type, error);
   if (given == NULL)
-    return mlattr_source_blame (self->source, pair->record, error);
+    return mlattr_source_prefix_error (self->source, pair->record, error);
 
   g_autoptr (MlattrView) view = mlattr_batch_dup_stored_view (self, pair->record, given, error);
   if (view == NULL)
@@ -60,7 +60,7 @@ import_pair (MlattrBatch *self,
       (void) mlattr_fail (error, INVALID,
                           "it had other scales when its integers were extracted: use extract "
                           "--dequantize and replace --quantize, or --by-name to keep the integers");
-      return mlattr_source_blame (self->source, pair->record, error);
+      return mlattr_source_prefix_error (self->source, pair->record, error);
     }
 
   mlattr_batch_mark_reached (self, pair->record);
@@ -69,7 +69,7 @@ import_pair (MlattrBatch *self,
   if (is_repeat)
     {
       (void) mlattr_fail (error, INVALID, "two tensors with different values belong to it");
-      return mlattr_source_blame (self->source, pair->record, error);
+      return mlattr_source_prefix_error (self->source, pair->record, error);
     }
 
   MlattrEdit request = {

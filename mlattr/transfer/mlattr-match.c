@@ -80,7 +80,7 @@ read_view (MlattrConstant *constant, GError **error)
 
   MlattrView *view = mlattr_elements_attr_get_view (value, error);
   if (view == NULL)
-    mlattr_blame_constant (mlattr_constant_get_name (constant), error);
+    mlattr_prefix_constant_name (mlattr_constant_get_name (constant), error);
   return view;
 }
 
@@ -95,7 +95,7 @@ match_weight (Search *self, MlattrConstant *constant, GError **error)
 
   MlattrMatch match = mlattr_matcher_find (self->matcher, view, self->own_keys[constant->index]);
   if (!check_match (&match, error))
-    return mlattr_blame_constant (name, error);
+    return mlattr_prefix_constant_name (name, error);
 
   add_match (self, constant, &match);
   return TRUE;
@@ -142,13 +142,13 @@ match_one_float (Search *self, MlattrConstant *constant, GError **error)
   if (may_be_chance (number) && view->rank == 0)
     return TRUE;
   if (!check_match (&match, error))
-    return mlattr_blame_constant (name, error);
+    return mlattr_prefix_constant_name (name, error);
   if (may_be_chance (number))
     {
       g_autofree char *key = mlattr_quote (match.key, -1);
 
       (void) mlattr_fail (error, INVALID, "%s has its one value, but that may be chance", key);
-      return mlattr_blame_constant (name, error);
+      return mlattr_prefix_constant_name (name, error);
     }
 
   add_match (self, constant, &match);

@@ -182,7 +182,7 @@ find_mapped_constant (Mapper *self, const MlattrMapping *mapping, guint *record,
   (void) mlattr_fail (error, INVALID,
                       "it was used in another way when the map was made, so it may be another "
                       "layer here: match again, or use --by-name if the names are right");
-  return mlattr_blame_constant (mapping->name, error);
+  return mlattr_prefix_constant_name (mapping->name, error);
 }
 
 static gboolean

@@ -226,7 +226,7 @@ read_fields (Pairer *self, const char *name, GError **error)
     return TRUE;
 
   (void) mlattr_fail (error, DAMAGED, "the metadata that says where it belongs is damaged");
-  return mlattr_blame_constant (name, error);
+  return mlattr_prefix_constant_name (name, error);
 }
 
 static guint
@@ -273,7 +273,7 @@ check_use (Pairer *self, const char *tensor, guint record, GError **error)
   (void) mlattr_fail (error, INVALID,
                       "it was used in another way when the weights were extracted, so it may be "
                       "another layer here: use --by-name if the names are right");
-  return mlattr_blame_constant (tensor, error);
+  return mlattr_prefix_constant_name (tensor, error);
 }
 
 /* A name that depends on a position is ignored, since text and bytecode give different ones. A
@@ -307,7 +307,7 @@ pair_by_slots (Pairer *self, MlattrImportPair pair, GError **error)
           (void) mlattr_fail (error, INVALID,
                               "it stood at another place when the weights were extracted: use "
                               "--by-name if the names are right");
-          return mlattr_blame_constant (pair.tensor, error);
+          return mlattr_prefix_constant_name (pair.tensor, error);
         }
     }
 

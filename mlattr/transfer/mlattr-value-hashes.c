@@ -170,5 +170,5 @@ mlattr_check_value_hashes (MlattrSource *source,
   (void) mlattr_fail (error, INVALID,
                       "it has traded values with another constant, so two layers may have traded "
                       "places: extract or match again, or use --by-name if the names are right");
-  return mlattr_source_blame (source, traded, error);
+  return mlattr_source_prefix_error (source, traded, error);
 }

@@ -57,7 +57,7 @@ static gboolean
 refuse (const MlattrProgram *program, guint operation, const char *reason, GError **error)
 {
   (void) mlattr_fail (error, UNSUPPORTED, "%s", reason);
-  return mlattr_program_blame (program, operation, error);
+  return mlattr_program_prefix_error (program, operation, error);
 }
 
 gboolean

@@ -134,7 +134,7 @@ choose (Lifter *self, const char *const *patterns, GError **error)
 
   for (guint record = 0; record < source->records->len; record++)
     if (self->is_lifted[record] && !check_liftable (self, record, error))
-      return mlattr_source_blame (source, record, error);
+      return mlattr_source_prefix_error (source, record, error);
   return TRUE;
 }
 
@@ -409,7 +409,7 @@ lift (Lifter *self, const char *const *patterns, GError **error)
       Definition each = g_array_index (self->definitions, Definition, i);
 
       if (!plan_type_and_location (self, each, error) || !plan_arguments (self, each, error))
-        return mlattr_source_blame (self->document->source, each.record, error);
+        return mlattr_source_prefix_error (self->document->source, each.record, error);
     }
   return check_globals_unneeded (self, error) && apply (self, error);
 }

@@ -43,4 +43,4 @@ mlattr_has_types_of_function (const MlattrProgram *program, guint operation, gui
 /* Sets an error whose message names the operation, and evaluates to FALSE. */
 #define mlattr_refuse_operation(program, operation, error, ...)                                    \
   (mlattr_fail (error, UNSUPPORTED, __VA_ARGS__)                                                   \
-   || mlattr_program_blame (program, operation, error))
+   || mlattr_program_prefix_error (program, operation, error))

@@ -82,7 +82,7 @@ add_possible_users (GHashTable *index, const MlattrProgram *program)
 
   const MlattrContainer *container = &mlattr_program_get_bytecode_file (program)->container;
   g_autofree guint8 *is_used = g_malloc0 (container->attributes->len);
-  mlattr_mark_opaque_users (container, opaque, is_used);
+  mlattr_mark_opaque_references (container, opaque, is_used);
   for (guint entry = 0; entry < container->attributes->len; entry++)
     {
       gpointer value =

@@ -164,7 +164,7 @@ read_entry (Reader *self, const MlattrIrpaEntry *entry, GError **error)
   g_autoptr (MlattrWeight) weight = mlattr_weight_new (name, length);
   weight->note = read_string (self, entry->note, "its metadata", error);
   if (weight->note == NULL || !read_data (self, entry, weight, error))
-    return mlattr_blame_tensor (weight->name, error);
+    return mlattr_prefix_tensor_name (weight->name, error);
 
   /* As in IREE, the first entry of a key hides any other. */
   find_type (weight);
@@ -173,7 +173,7 @@ read_entry (Reader *self, const MlattrIrpaEntry *entry, GError **error)
 }
 
 static gboolean
-blame_byte (guint64 position, GError **error)
+prefix_offset (guint64 position, GError **error)
 {
   g_prefix_error (error, "byte %" G_GUINT64_FORMAT ": ", position);
   return FALSE;
@@ -187,7 +187,7 @@ mlattr_weights_read_irpa (MlattrWeights *self, GBytes *bytes, GError **error)
   Reader reader = { .weights = self, .file = bytes, .budget = MIN (size, MLATTR_MAX_JSON_LENGTH) };
 
   if (!read_header (&reader, error))
-    return blame_byte (0, error);
+    return prefix_offset (0, error);
 
   guint64 position = reader.header.entries.offset, end = position + reader.header.entries.length;
   for (guint64 i = 0; i < reader.header.n_entries; i++)
@@ -199,10 +199,10 @@ mlattr_weights_read_irpa (MlattrWeights *self, GBytes *bytes, GError **error)
       if (left == 0 || entry.size > left)
         {
           (void) mlattr_fail (error, DAMAGED, "the archive's table of entries is cut");
-          return blame_byte (position, error);
+          return prefix_offset (position, error);
         }
       if (!read_entry (&reader, &entry, error))
-        return blame_byte (position, error);
+        return prefix_offset (position, error);
 
       position += entry.size + -entry.size % MLATTR_IRPA_ENTRY_ALIGNMENT;
     }

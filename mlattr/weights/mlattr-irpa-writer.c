@@ -177,7 +177,7 @@ mlattr_weights_writer_write_irpa (MlattrWeightsWriter *self, MlattrSink *sink, G
       const MlattrPendingTensor *tensor = self->tensors->pdata[i];
 
       if (!plan_tensor (&plan, tensor, error))
-        return mlattr_blame_constant (tensor->name, error);
+        return mlattr_prefix_constant_name (tensor->name, error);
     }
   plan_metadata (&plan, self);
   write_tables (&plan, sink);

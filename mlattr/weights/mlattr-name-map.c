@@ -237,7 +237,7 @@ mlattr_name_map_new_from_json (GBytes *json, GError **error)
   json_object_foreach (object, name, value)
     if (value != metadata && !read_mapping (self, name, value, json_object_get (uses, name), error))
       {
-        mlattr_blame_constant (name, error);
+        mlattr_prefix_constant_name (name, error);
         return NULL;
       }
   return g_steal_pointer (&self);

@@ -148,7 +148,7 @@ read_header (Reader *self, const char *text, gsize length, GError **error)
   mlattr_weights_read_metadata (self->weights, json_object_get (header, MLATTR_METADATA_KEY));
   json_object_foreach (header, name, node)
     if (!g_str_equal (name, MLATTR_METADATA_KEY) && !read_json_entry (self, name, node, error))
-      return mlattr_blame_tensor (name, error);
+      return mlattr_prefix_tensor_name (name, error);
   return TRUE;
 }
 

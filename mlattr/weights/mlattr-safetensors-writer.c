@@ -52,7 +52,7 @@ plan_entries (MlattrWeightsWriter *self, GError **error)
 
       if (!mlattr_shaped_type_get_data_size (type, &(guint64){ 0 }, error))
         {
-          mlattr_blame_constant (entry.tensor->name, error);
+          mlattr_prefix_constant_name (entry.tensor->name, error);
           return NULL;
         }
 
@@ -128,7 +128,7 @@ write_header (MlattrWeightsWriter *self, GArray *entries, MlattrSink *sink, GErr
       const Entry *entry = &g_array_index (entries, Entry, i);
 
       if (!describe_entry (entry, tensors, self->metadata, &data_size, error))
-        return mlattr_blame_constant (entry->tensor->name, error);
+        return mlattr_prefix_constant_name (entry->tensor->name, error);
     }
 
   g_autofree char *metadata_text = mlattr_json_to_string (self->metadata);

@@ -97,7 +97,7 @@ add_shard (MlattrWeights *self, json_t *map, const char *path, GBytes *bytes, GE
 }
 
 static gboolean
-blame_shard (const char *path, GError **error)
+prefix_shard_name (const char *path, GError **error)
 {
   g_autofree char *quoted = mlattr_quote (path, -1);
 
@@ -135,13 +135,13 @@ mlattr_weights_read_shards (MlattrWeights *self,
       g_autoptr (GBytes) bytes = read_shard (paths->pdata[i], user_data, error);
 
       if (bytes == NULL || !add_shard (self, map, paths->pdata[i], bytes, error))
-        return blame_shard (paths->pdata[i], error);
+        return prefix_shard_name (paths->pdata[i], error);
     }
 
   const char *name;
   json_t *shard;
   json_object_foreach (map, name, shard)
     if (mlattr_weights_lookup (self, name, error) == NULL)
-      return blame_shard (json_string_value (shard), error);
+      return prefix_shard_name (json_string_value (shard), error);
   return TRUE;
 }

@@ -40,4 +40,4 @@ MlattrView *
 mlattr_weight_read_as (MlattrWeight *self, MlattrShapedType *type, guint64 offset, GError **error);
 
 /* Puts a tensor's name before the message, and returns FALSE. */
-gboolean mlattr_blame_tensor (const char *name, GError **error);
+gboolean mlattr_prefix_tensor_name (const char *name, GError **error);

@@ -39,7 +39,7 @@ mlattr_weight_unref (MlattrWeight *self)
 }
 
 gboolean
-mlattr_blame_tensor (const char *name, GError **error)
+mlattr_prefix_tensor_name (const char *name, GError **error)
 {
   g_autofree char *quoted = mlattr_quote (name, -1);
 

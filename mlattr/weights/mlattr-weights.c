@@ -324,7 +324,7 @@ mlattr_weights_get_view (MlattrWeights *self, const char *name, GError **error)
 
   MlattrView *view = mlattr_weight_get_view (weight, error);
   if (view == NULL)
-    mlattr_blame_tensor (name, error);
+    mlattr_prefix_tensor_name (name, error);
   else
     mlattr_object_inherit_read_permissions (view, self);
   return view;
@@ -384,7 +384,7 @@ mlattr_weights_to_module (MlattrWeights *self, GError **error)
   for (guint i = 0; i < self->tensors->len; i++)
     if (!add_global (builder, self->tensors->pdata[i], error))
       {
-        mlattr_blame_tensor (mlattr_weights_get_name (self, i), error);
+        mlattr_prefix_tensor_name (mlattr_weights_get_name (self, i), error);
         return NULL;
       }
   mlattr_object_inherit_read_permissions (

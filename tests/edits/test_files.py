@@ -263,7 +263,7 @@ def test_a_shortened_text_does_not_replace_its_model(tool, name):
     assert np.array_equal(mlattr.load(model)["w"], values("A"))
 
 
-def test_an_array_that_does_not_fit_is_blamed_on_its_constant():
+def test_an_array_that_does_not_fit_names_its_constant():
     with pytest.raises(ValueError, match="constant 'v': the shape"):
         load(make_globals(w="A", v="B")).update({"w": values("B"), "v": values("A")[:3]})
 

@@ -386,7 +386,8 @@ def with_opaque_operation(count):
 
 def test_a_layer_name_that_an_opaque_operation_may_hold_stays_only_if_allowed():
     model = mlattr.loads(with_opaque_operation(40))
-    with pytest.raises(mlattr.Error, match=r"the name 'private\d+' would stay.*tensor.extrAct_slice"):
+    refusal = r"the name 'private\d+' would stay.*tensor.extrAct_slice"
+    with pytest.raises(mlattr.Error, match=refusal):
         model.cut("tensor.*")
     assert re.search(rb"private\d", model.cut("tensor.*", allow_leftovers=True).tobytes())
     assert re.findall(rb"private\d*", model.cut("op7").tobytes()) == [b"private5"]

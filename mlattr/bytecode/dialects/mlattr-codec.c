@@ -47,7 +47,7 @@ mlattr_list_record_references (const MlattrContainer *container,
                                const MlattrEntry *entry,
                                MlattrRecordReference references[MLATTR_MAX_RECORD_REFERENCES])
 {
-  if (entry->flavor != MLATTR_FLAVOR_VHLO && entry->flavor != MLATTR_FLAVOR_FOREIGN)
+  if (entry->format != MLATTR_ENTRY_FORMAT_VHLO && entry->format != MLATTR_ENTRY_FORMAT_FOREIGN)
     return 0;
 
   const MlattrCodec *codec = mlattr_codec_find (container, entry->dialect);

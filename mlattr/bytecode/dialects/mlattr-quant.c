@@ -377,7 +377,7 @@ mlattr_find_scale_tensors (const MlattrContainer *container)
     {
       const MlattrEntry *type = &g_array_index (container->types, MlattrEntry, i);
 
-      if (type->flavor == MLATTR_FLAVOR_FOREIGN
+      if (type->format == MLATTR_ENTRY_FORMAT_FOREIGN
           && mlattr_codec_find (container, type->dialect) == &mlattr_quant_codec)
         mark_scale_tensors (container, type->data, flags);
     }
@@ -388,11 +388,11 @@ gsize
 mlattr_find_scale_numbers (const MlattrContainer *container, guint type, const guint8 **start)
 {
   const MlattrEntry *entry = &g_array_index (container->types, MlattrEntry, type);
-  gboolean is_vhlo = entry->flavor == MLATTR_FLAVOR_VHLO;
+  gboolean is_vhlo = entry->format == MLATTR_ENTRY_FORMAT_VHLO;
   MlattrRange fields = entry->data;
   guint64 code, number = 0;
 
-  if (entry->flavor == MLATTR_FLAVOR_TEXT || !mlattr_range_take_varint (&fields, &code)
+  if (entry->format == MLATTR_ENTRY_FORMAT_TEXT || !mlattr_range_take_varint (&fields, &code)
       || (!is_vhlo && mlattr_codec_find (container, entry->dialect) != &mlattr_quant_codec))
     return 0;
 

@@ -110,7 +110,7 @@ read_bare_tensor (View *self, guint attribute, MlattrBareTensor *tensor)
   MlattrEncoding encoding;
   MlattrRange rest;
 
-  if (entry->flavor != MLATTR_FLAVOR_BUILTIN
+  if (entry->format != MLATTR_ENTRY_FORMAT_BUILTIN
       || mlattr_entry_get_code (entry, &rest) != MLATTR_CODE_DENSE)
     return FALSE;
   if (!mlattr_range_take_varint (&rest, &type_index) || type_index >= container->types->len
@@ -222,7 +222,7 @@ has_vhlo (const MlattrProgram *program)
   const MlattrContainer *container = &mlattr_program_get_bytecode_file (program)->container;
 
   for (guint i = 0; i < container->dialects->len; i++)
-    if (mlattr_container_get_dialect (container, i)->flavor == MLATTR_FLAVOR_VHLO)
+    if (mlattr_container_get_dialect (container, i)->format == MLATTR_ENTRY_FORMAT_VHLO)
       return TRUE;
   return FALSE;
 }

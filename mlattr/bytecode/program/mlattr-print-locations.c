@@ -30,7 +30,7 @@ read_location (const MlattrContainer *container, guint attribute, Location *loca
   g_autoptr (GError) damage = NULL;
   MlattrCursor cursor = mlattr_container_read (container, entry->data, &damage);
 
-  if (entry->flavor != MLATTR_FLAVOR_BUILTIN)
+  if (entry->format != MLATTR_ENTRY_FORMAT_BUILTIN)
     return FALSE;
 
   *location = (Location){ .code = mlattr_cursor_read (&cursor) };
@@ -107,7 +107,7 @@ add_alias (MlattrLocationTable *self, MlattrAliases *aliases, guint attribute, g
       if (metadata != NULL)
         mlattr_aliases_add_value (aliases, metadata);
     }
-  return mlattr_aliases_add_own_location (aliases, attribute);
+  return mlattr_aliases_add_view_location (aliases, attribute);
 }
 
 static guint

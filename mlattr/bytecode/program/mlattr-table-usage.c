@@ -215,14 +215,15 @@ static guint64
 get_code (const MlattrTableUsage *self, Item item, MlattrRange *fields)
 {
   const MlattrItem *data = get_item (self, item.table, item.index);
-  MlattrFlavor flavor =
-      mlattr_container_get_dialect (&self->file->container, data->dialect)->flavor;
+  MlattrEntryFormat format =
+      mlattr_container_get_dialect (&self->file->container, data->dialect)->format;
   guint64 code;
 
   *fields = data->head;
-  if (data->is_text || !mlattr_range_take_varint (fields, &code) || flavor == MLATTR_FLAVOR_FOREIGN)
+  if (data->is_text || !mlattr_range_take_varint (fields, &code)
+      || format == MLATTR_ENTRY_FORMAT_FOREIGN)
     return MLATTR_NO_CODE;
-  return flavor == MLATTR_FLAVOR_VHLO
+  return format == MLATTR_ENTRY_FORMAT_VHLO
              ? mlattr_translate_vhlo_code (code, item.table == MLATTR_TABLE_TYPES)
              : code;
 }
@@ -517,7 +518,7 @@ mark_dialect_names (MlattrTableUsage *self)
 
   for (guint i = 0; i < container->dialects->len; i++)
     if (has_dialect[i]
-        || mlattr_container_get_dialect (container, i)->flavor != MLATTR_FLAVOR_FOREIGN)
+        || mlattr_container_get_dialect (container, i)->format != MLATTR_ENTRY_FORMAT_FOREIGN)
       mlattr_table_usage_mark (self, MLATTR_TABLE_STRINGS,
                                mlattr_container_get_dialect (container, i)->name);
 }
@@ -528,7 +529,8 @@ drop_entries (MlattrTableUsage *self, MlattrTable table)
   guint dialect = 0;
 
   for (guint i = 0; i < self->file->container.dialects->len; i++)
-    if (mlattr_container_get_dialect (&self->file->container, i)->flavor == MLATTR_FLAVOR_BUILTIN)
+    if (mlattr_container_get_dialect (&self->file->container, i)->format
+        == MLATTR_ENTRY_FORMAT_BUILTIN)
       dialect = i;
 
   for (guint i = 0; i < self->lengths[table]; i++)

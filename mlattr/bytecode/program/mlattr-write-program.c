@@ -765,7 +765,7 @@ mlattr_write_new_bytecode (const MlattrProgram *program,
   if (mlattr_program_get_operation (program, root)->n_results > 0)
     return mlattr_fail (error, UNSUPPORTED,
                         "the outermost operation of a bytecode file cannot have results")
-           || mlattr_program_blame (program, root, error);
+           || mlattr_program_prefix_error (program, root, error);
   if (!mlattr_program_verify (program, root, TRUE, error) || !write_operations (&self, root, error))
     return FALSE;
 
@@ -803,7 +803,7 @@ note_decoded_entries (Writer *self)
       guint index = renumber (self, is_type ? MLATTR_TABLE_TYPES : MLATTR_TABLE_ATTRIBUTES,
                               entry - (const MlattrEntry *) table->data);
       if (index != MLATTR_NO_INDEX)
-        mlattr_encoder_note_existing (&self->encoder, value, index, entry->flavor);
+        mlattr_encoder_note_existing (&self->encoder, value, index, entry->format);
     }
 }
 

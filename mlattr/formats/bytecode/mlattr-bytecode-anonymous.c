@@ -227,7 +227,7 @@ note_attribute (StringCollector *self, guint64 index, MlattrStringRole role, gui
   guint64 code = mlattr_entry_get_code (entry, &fields), number;
 
   self->visits[index] |= 1 << role;
-  if (entry->flavor == MLATTR_FLAVOR_TEXT)
+  if (entry->format == MLATTR_ENTRY_FORMAT_TEXT)
     note_text (self, entry->data, role);
   else if (code == MLATTR_CODE_STRING || code == MLATTR_CODE_TYPED_STRING)
     {
@@ -354,15 +354,15 @@ note_other_entries (StringCollector *self, const MlattrTableUsage *usage)
 
       if (usage->levels[MLATTR_TABLE_ATTRIBUTES][i] == MLATTR_UNUSED)
         continue;
-      if (entry->flavor == MLATTR_FLAVOR_TEXT && self->visits[i] == 0)
+      if (entry->format == MLATTR_ENTRY_FORMAT_TEXT && self->visits[i] == 0)
         note_attribute (self, i, MLATTR_STRING_UNKNOWN, 0);
-      if (entry->flavor == MLATTR_FLAVOR_FOREIGN)
+      if (entry->format == MLATTR_ENTRY_FORMAT_FOREIGN)
         note_debug_information (self, usage, entry);
     }
 
   for (guint i = 0; i < container->types->len; i++)
     if (usage->levels[MLATTR_TABLE_TYPES][i] != MLATTR_UNUSED
-        && g_array_index (container->types, MlattrEntry, i).flavor == MLATTR_FLAVOR_TEXT)
+        && g_array_index (container->types, MlattrEntry, i).format == MLATTR_ENTRY_FORMAT_TEXT)
       note_text (self, g_array_index (container->types, MlattrEntry, i).data,
                  MLATTR_STRING_UNKNOWN);
 }

@@ -68,7 +68,7 @@ classify_entries (MlattrBytecodeSource *self)
       MlattrSource *text = NULL;
 
       self->kinds[i] = mlattr_classify_tensor (entry);
-      if (entry->flavor == MLATTR_FLAVOR_TEXT)
+      if (entry->format == MLATTR_ENTRY_FORMAT_TEXT)
         text = open_text (&self->container, entry->data);
       if (text == NULL)
         continue;
@@ -330,7 +330,7 @@ add_uses (ConstantFinder *self,
 
   for (guint i = 0; i < inventory->uses->len; i++)
     {
-      const MlattrUse *use = mlattr_inventory_get_use (inventory, i);
+      const MlattrTensorPath *use = mlattr_inventory_get_use (inventory, i);
       MlattrTensorUse tensor_use = { .entry = use->entry,
                                      .operation = operation,
                                      .operation_name = record->name,
@@ -392,7 +392,7 @@ add_unowned (ConstantFinder *self)
 {
   MlattrBytecodeSource *source = self->source;
   guint n_entries = self->container->attributes->len, parts[2];
-  g_autofree guint8 *has_opaque_reference = mlattr_find_certain_users (self->container);
+  g_autofree guint8 *has_opaque_reference = mlattr_find_certain_references (self->container);
   g_autofree guint8 *is_part = mlattr_find_scale_tensors (self->container);
 
   for (guint i = 0; i < n_entries; i++)

@@ -88,7 +88,7 @@ attribute_has_run (MlattrBytecodeSource *self, guint index, guint8 *counts)
 
   if (text != NULL)
     return mlattr_text_source_find_data_run ((MlattrTextSource *) text, NULL, 0) != NULL;
-  if (entry->flavor == MLATTR_FLAVOR_TEXT)
+  if (entry->format == MLATTR_ENTRY_FORMAT_TEXT)
     return text_has_run (entry->data);
   if (mlattr_is_opaque_entry (&self->container, entry, FALSE)
       || mlattr_entry_get_code (entry, &fields) == MLATTR_CODE_DENSE_ARRAY)
@@ -111,7 +111,7 @@ check_entries (MlattrBytecodeSource *self, GError **error)
     {
       const MlattrEntry *type = &g_array_index (container->types, MlattrEntry, i);
 
-      if ((type->flavor == MLATTR_FLAVOR_TEXT && text_has_run (type->data))
+      if ((type->format == MLATTR_ENTRY_FORMAT_TEXT && text_has_run (type->data))
           || (is_long (type->data) && mlattr_is_opaque_entry (container, type, TRUE)))
         return refuse (self, "a type", type->data, error);
     }

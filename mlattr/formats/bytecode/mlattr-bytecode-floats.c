@@ -163,8 +163,9 @@ count_in_text_entries (GArray *entries, MlattrFloatCounts *counts)
   for (guint i = 0; i < entries->len; i++)
     {
       const MlattrEntry *entry = &g_array_index (entries, MlattrEntry, i);
-      g_autoptr (MlattrSource) text =
-          entry->flavor == MLATTR_FLAVOR_TEXT ? mlattr_open_text_entry (entry->data, NULL) : NULL;
+      g_autoptr (MlattrSource) text = entry->format == MLATTR_ENTRY_FORMAT_TEXT
+                                          ? mlattr_open_text_entry (entry->data, NULL)
+                                          : NULL;
 
       if (text != NULL)
         text->klass->count_floats (text, counts);

@@ -37,11 +37,11 @@ find_dialect_for (const MlattrContainer *container, guint entry)
 {
   const MlattrEntry *old = mlattr_container_get_attribute (container, entry);
 
-  if (old->flavor != MLATTR_FLAVOR_TEXT)
+  if (old->format != MLATTR_ENTRY_FORMAT_TEXT)
     return old->dialect;
 
   for (guint i = 0; i < container->dialects->len; i++)
-    if (mlattr_container_get_dialect (container, i)->flavor == MLATTR_FLAVOR_BUILTIN)
+    if (mlattr_container_get_dialect (container, i)->format == MLATTR_ENTRY_FORMAT_BUILTIN)
       return i;
   return MLATTR_NO_INDEX;
 }
@@ -96,7 +96,8 @@ mlattr_bytecode_source_check_edit (MlattrSource *source, const MlattrEdit *edit,
   if (text != NULL && ((MlattrTextSource *) text)->unclosed_line != 0)
     return mlattr_fail (error, SYNTAX,
                         "the file holds it as text with a literal that is not closed");
-  if (mlattr_container_get_attribute (&self->container, record->item)->flavor == MLATTR_FLAVOR_VHLO
+  if (mlattr_container_get_attribute (&self->container, record->item)->format
+          == MLATTR_ENTRY_FORMAT_VHLO
       && (is_text || has_key))
     return mlattr_fail (error, UNSUPPORTED, "a StableHLO artifact cannot hold %s",
                         has_key ? "resources"
@@ -325,8 +326,8 @@ find_type_index (Patcher *self, guint record)
 static void
 begin_dense (MlattrSink *head, const MlattrEntry *old, guint64 type_index, guint64 size)
 {
-  mlattr_write_varint (head,
-                       old->flavor == MLATTR_FLAVOR_VHLO ? MLATTR_VHLO_DENSE : MLATTR_CODE_DENSE);
+  mlattr_write_varint (head, old->format == MLATTR_ENTRY_FORMAT_VHLO ? MLATTR_VHLO_DENSE
+                                                                     : MLATTR_CODE_DENSE);
   mlattr_write_varint (head, type_index);
   mlattr_write_varint (head, size);
 }
@@ -400,7 +401,7 @@ make_item (Patcher *self, const MlattrAssignment *assignment)
     case MLATTR_ENTRY_CONTENT_COPY:
       return (MlattrItem){ .head = old->data,
                            .dialect = old->dialect,
-                           .is_text = old->flavor == MLATTR_FLAVOR_TEXT };
+                           .is_text = old->format == MLATTR_ENTRY_FORMAT_TEXT };
     case MLATTR_ENTRY_CONTENT_ZEROS:
       return make_zeros_item (self, assignment->entry);
     case MLATTR_ENTRY_CONTENT_NOTHING:
@@ -478,11 +479,11 @@ list_entries (Patcher *self)
       const MlattrItem *item = &g_array_index (items, MlattrItem, i);
       MlattrEntry entry = { .data = item->head,
                             .dialect = item->dialect,
-                            .flavor = MLATTR_FLAVOR_TEXT };
+                            .format = MLATTR_ENTRY_FORMAT_TEXT };
 
       if (!item->is_text)
-        entry.flavor =
-            mlattr_container_get_dialect (&self->source->container, item->dialect)->flavor;
+        entry.format =
+            mlattr_container_get_dialect (&self->source->container, item->dialect)->format;
       g_array_append_val (entries, entry);
     }
   return entries;

@@ -23,7 +23,7 @@ is_literal (const MlattrEntry *entry)
 {
   const char *text = (const char *) entry->data.start;
 
-  if (entry->flavor != MLATTR_FLAVOR_TEXT)
+  if (entry->format != MLATTR_ENTRY_FORMAT_TEXT)
     return TRUE;
   return mlattr_range_get_size (entry->data) > strlen ("sparse<")
          && (strncmp (text, "dense<", 6) == 0 || strncmp (text, "sparse<", 7) == 0);
@@ -46,7 +46,10 @@ was_stripped (const MlattrEntry *entry)
 }
 
 static gboolean
-was_seen (const MlattrInventory *inventory, const MlattrUse *use, guint name, gboolean is_known)
+was_seen (const MlattrInventory *inventory,
+          const MlattrTensorPath *use,
+          guint name,
+          gboolean is_known)
 {
   const MlattrContainer *container = inventory->container;
   guint dialect = mlattr_container_get_operation_name (container, name)->dialect;
@@ -55,7 +58,7 @@ was_seen (const MlattrInventory *inventory, const MlattrUse *use, guint name, gb
 
   if (use->is_nested || !is_literal (mlattr_container_get_attribute (container, use->entry)))
     return FALSE;
-  if (mlattr_container_get_dialect (container, dialect)->flavor == MLATTR_FLAVOR_VHLO)
+  if (mlattr_container_get_dialect (container, dialect)->format == MLATTR_ENTRY_FORMAT_VHLO)
     return is_known;
   return is_known || !is_property;
 }
@@ -147,7 +150,7 @@ mlattr_bytecode_source_list_release_1 (MlattrSource *base, MlattrRelease1 *self)
           || source->kinds[entry] == MLATTR_TENSOR_RESOURCE
           || was_stripped (mlattr_container_get_attribute (container, entry)))
         {
-          mlattr_release_1_cover (self, i, numbers[entry]);
+          mlattr_release_1_set_number (self, i, numbers[entry]);
           self->reached_all_users[i] = TRUE;
         }
     }

@@ -139,7 +139,7 @@ mlattr_bytecode_source_is_possibly_used (MlattrBytecodeSource *self, guint entry
 {
   if (g_once_init_enter (&self->possibly_used))
     g_once_init_leave (&self->possibly_used,
-                       mlattr_find_possible_users (&self->container, self->opaque_operations));
+                       mlattr_find_possible_references (&self->container, self->opaque_operations));
   return self->possibly_used[entry];
 }
 
@@ -297,7 +297,7 @@ mlattr_bytecode_source_get_operation_name (MlattrBytecodeSource *self, guint nam
       const guint8 *text = mlattr_string_attr_get_data (full, &length);
 
       mlattr_append_escaped (escaped, (const char *) text, MIN (length, MLATTR_MAX_NAME_LENGTH));
-      mlattr_publish_text (slot, g_string_free (escaped, FALSE));
+      mlattr_set_text_once (slot, g_string_free (escaped, FALSE));
     }
   return g_atomic_pointer_get (slot);
 }
@@ -331,7 +331,7 @@ static const MlattrSourceClass bytecode_class = {
   .write = mlattr_bytecode_source_write,
   .read_edited_program = mlattr_bytecode_source_read_edited_program,
   .write_program = mlattr_bytecode_source_write_program,
-  .check_remains = mlattr_bytecode_source_check_data_runs,
+  .check_data_runs = mlattr_bytecode_source_check_data_runs,
   .count_floats = mlattr_bytecode_source_count_floats,
   .note_names = mlattr_bytecode_source_note_names,
   .find_leftovers = mlattr_bytecode_source_find_leftovers,

@@ -59,7 +59,7 @@ mlattr_text_source_list_release_1 (MlattrSource *source, MlattrRelease1 *self)
       guint *shared_number = find_shared_number (numbers, text, literal, record);
       if (shared_number != NULL && *shared_number != 0)
         {
-          mlattr_release_1_cover (self, record, *shared_number);
+          mlattr_release_1_set_number (self, record, *shared_number);
           continue;
         }
 

@@ -181,7 +181,7 @@ static const MlattrSourceClass text_class = {
   .write = mlattr_text_source_write,
   .read_edited_program = mlattr_text_source_read_edited_program,
   .write_program = mlattr_text_source_write_program,
-  .check_remains = mlattr_text_source_check_data_runs,
+  .check_data_runs = mlattr_text_source_check_data_runs,
   .count_floats = mlattr_text_source_count_floats,
   .note_names = mlattr_text_source_note_names,
 };

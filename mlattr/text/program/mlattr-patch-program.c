@@ -662,7 +662,7 @@ walk_program (MlattrTextPatch *self, MlattrSink *sink, GError **error)
       if (self->copy == NULL)
         sink->length = 0;
       if (!mlattr_pass_error (g_steal_pointer (&self->base.error), error))
-        return mlattr_program_blame (self->base.program, walk.operation, error);
+        return mlattr_program_prefix_error (self->base.program, walk.operation, error);
     }
 
   if (self->top_depth != MLATTR_NO_INDEX)

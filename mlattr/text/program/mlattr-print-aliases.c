@@ -120,7 +120,7 @@ mlattr_aliases_add_location (MlattrAliases *self, MlattrLocation *location)
 }
 
 guint
-mlattr_aliases_add_own_location (MlattrAliases *self, guint handle)
+mlattr_aliases_add_view_location (MlattrAliases *self, guint handle)
 {
   Item item = { .handle = handle, .location = ++self->n_locations };
 

@@ -32,7 +32,7 @@ struct _MlattrEntryView
                           GError **error);
 
   /* Writes what stands inside `loc(…)`, for a @handle that the view gave to
-   * mlattr_aliases_add_own_location(). */
+   * mlattr_aliases_add_view_location(). */
   void (*print_location) (MlattrEntryView *self, MlattrPrinter *printer, guint handle);
 };
 
@@ -143,7 +143,7 @@ guint mlattr_aliases_add_location (MlattrAliases *self, MlattrLocation *location
 
 /* Makes an alias for a location that the view prints itself. The locations and values inside it
  * must be added first. */
-guint mlattr_aliases_add_own_location (MlattrAliases *self, guint handle);
+guint mlattr_aliases_add_view_location (MlattrAliases *self, guint handle);
 void mlattr_print_location_alias (MlattrPrinter *printer, guint number);
 
 /* Writes the alias of @value and returns TRUE, if it has one by now. */

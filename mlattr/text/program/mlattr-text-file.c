@@ -254,7 +254,7 @@ check_type (const MlattrProgram *program, const MlattrTypeCheck *check, GError *
 }
 
 static gboolean
-file_check_sound (const MlattrProgram *program, GError **error)
+file_check_valid (const MlattrProgram *program, GError **error)
 {
   GArray *checks = mlattr_program_get_text_file (program)->type_checks;
 
@@ -301,7 +301,7 @@ mlattr_text_file_new (GBytes *text, const MlattrOutline *outline)
     .read = file_read,
     .check_readable = file_check_readable,
     .get_chunk = file_get_chunk,
-    .check_sound = file_check_sound,
+    .check_valid = file_check_valid,
     .print = file_print,
   };
   MlattrTextFile *self = mlattr_program_file_new (&text_class, sizeof *self);
