@@ -303,10 +303,11 @@ mlattr_handle_is_erased (gpointer instance)
     case MLATTR_PART_BLOCK:
       return mlattr_program_get_block (self->program, self->id)->is_erased;
     case MLATTR_PART_REGION:
+      return mlattr_program_get_region (self->program, self->id)->is_erased;
     case MLATTR_N_PARTS:
       break;
     }
-  return mlattr_program_get_region (self->program, self->id)->is_erased;
+  g_assert_not_reached ();
 }
 
 gboolean
