@@ -85,7 +85,7 @@ def cutting():
 
     for form, path in layers().items():
         for command in signature_changes(path):
-            yield (f"{command[0]} in 256 MiB, {form}, whole process", 1, PEER.name,
+            yield (f"{command[0]} in 256 MiB, {form}, whole process", 2, PEER.name,
                    run(["mlattr", *command, "-o", OUT]), read_and_write(path, form), None)
 
 
